@@ -1,0 +1,13 @@
+//! `grader init`.
+
+use super::Outcome;
+use super::context::Globals;
+use crate::error::Result;
+
+/// Start a course
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
+    todo!()
+}

@@ -1,0 +1,125 @@
+//! The command line: one file for each command, and the exit codes.
+
+mod audit;
+mod check;
+mod context;
+mod doctor;
+mod explain;
+mod export;
+mod generate;
+mod grade;
+mod gradescope;
+mod hunt;
+mod init;
+mod interrupt;
+mod mark;
+mod marks;
+mod merge;
+mod output;
+mod pack;
+mod regen;
+mod report;
+mod settle;
+mod similarity;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, Result};
+use crate::exec;
+
+const EXAMPLES: &str = "\
+Examples:
+  grader init --example course     write an example course to try
+  grader grade download.zip        grade a class as it came from the LMS
+  grader check                     see why the work in this folder fails a test
+  grader help grade                the options of one command
+
+Exit status: 0 done; 1 a check found a failure; 2 bad usage, settings or input;
+3 the grader failed and marks are withheld; 130 interrupted.";
+
+/// Marks Java and Rust assignments, from the LMS download to the gradebook
+#[derive(Debug, Parser)]
+#[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    globals: context::Globals,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    Grade(grade::Args),
+    Check(check::Args),
+    Report(report::Args),
+    Settle(settle::Args),
+    Mark(mark::Args),
+    Marks(marks::Args),
+    Explain(explain::Args),
+    Export(export::Args),
+    Similarity(similarity::Args),
+    Init(init::Args),
+    Regen(regen::Args),
+    Audit(audit::Args),
+    Hunt(hunt::Args),
+    Pack(pack::Args),
+    Gradescope(gradescope::Args),
+    Merge(merge::Args),
+    Doctor(doctor::Args),
+    Generate(generate::Args),
+}
+
+/// How a command that ran to its end turned out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    /// A check of some kind found what it looks for.
+    FoundFailure,
+    /// The grader failed in part, and some marks are withheld.
+    Withheld,
+}
+
+/// Runs the `grader` command line with this process's arguments.
+pub fn run() -> ExitCode {
+    if let Some(code) = exec::supervise_if_asked() {
+        return code;
+    }
+    let cli = Cli::parse();
+    interrupt::install();
+    let result = dispatch(&cli);
+    interrupt::checkpoint();
+    if let Err(error) = &result {
+        output::error(error);
+    }
+    ExitCode::from(match result {
+        Ok(Outcome::Done) => 0,
+        Ok(Outcome::FoundFailure) => 1,
+        Err(Error::Input(_)) => 2,
+        Ok(Outcome::Withheld) | Err(Error::Fault(_)) => 3,
+    })
+}
+
+fn dispatch(Cli { command, globals }: &Cli) -> Result<Outcome> {
+    match command {
+        Command::Grade(args) => grade::run(args, globals),
+        Command::Check(args) => check::run(args, globals),
+        Command::Report(args) => report::run(args, globals),
+        Command::Settle(args) => settle::run(args, globals),
+        Command::Mark(args) => mark::run(args, globals),
+        Command::Marks(args) => marks::run(args, globals),
+        Command::Explain(args) => explain::run(args, globals),
+        Command::Export(args) => export::run(args, globals),
+        Command::Similarity(args) => similarity::run(args, globals),
+        Command::Init(args) => init::run(args, globals),
+        Command::Regen(args) => regen::run(args, globals),
+        Command::Audit(args) => audit::run(args, globals),
+        Command::Hunt(args) => hunt::run(args, globals),
+        Command::Pack(args) => pack::run(args, globals),
+        Command::Gradescope(args) => gradescope::run(args, globals),
+        Command::Merge(args) => merge::run(args, globals),
+        Command::Doctor(args) => doctor::run(args, globals),
+        Command::Generate(args) => generate::run(args, globals),
+    }
+}

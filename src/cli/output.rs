@@ -1,0 +1,53 @@
+//! The only doors to the terminal. Colour is dropped off a terminal and under `NO_COLOR`.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::error::{Fault, Result};
+use crate::text::printable;
+
+/// Prints a line of results. Styles pass through, so untrusted text must already be printable.
+pub fn say(text: impl Display) {
+    // A reader that has gone away, as `head` does, is no reason to stop grading.
+    let _ = writeln!(anstream::stdout().lock(), "{text}");
+}
+
+/// Prints a line of progress on standard error.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{}", printable(text.to_string().as_bytes()));
+}
+
+pub fn warn(text: impl Display) {
+    labelled("warning", AnsiColor::Yellow, text);
+}
+
+pub fn error(text: impl Display) {
+    labelled("error", AnsiColor::Red, text);
+}
+
+fn labelled(label: &str, colour: AnsiColor, text: impl Display) {
+    let style: Style = colour.on_default().bold();
+    let text = printable(text.to_string().as_bytes());
+    let _ = writeln!(anstream::stderr().lock(), "{style}{label}:{style:#} {text}");
+}
+
+/// Lets `write` put a document, such as JSON, on standard output.
+pub fn document(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Fault::new(format!("cannot write to standard output: {cause}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints `value` as the command's one JSON document.
+pub fn json(value: &impl serde::Serialize) -> Result<()> {
+    document(|stdout| {
+        serde_json::to_writer_pretty(&mut *stdout, value)?;
+        writeln!(stdout)
+    })
+}

@@ -1,0 +1,206 @@
+//! A validated `grader.toml`. Paths here are absolute.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Limits, Marks};
+
+#[derive(Debug, Clone)]
+pub struct Course {
+    /// The `grader.toml` itself.
+    pub config: PathBuf,
+    /// The folder that holds it.
+    pub root: PathBuf,
+    /// In the file's order; never empty.
+    pub assignments: Vec<Assignment>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Assignment {
+    pub name: String,
+    pub title: String,
+    pub problems: Vec<Problem>,
+    /// Parts that a person marks once for the whole assignment, with their maximums.
+    pub manual: Vec<(String, Marks)>,
+    /// From the lowest to the highest.
+    pub levels: Vec<Level>,
+    pub policy: Policy,
+    /// The rubric that markers start from.
+    pub rubric: Option<PathBuf>,
+    /// Where markers' work is kept, if not in the results folder.
+    pub marks_folder: Option<PathBuf>,
+}
+
+/// Reached by passing every test of every problem listed.
+#[derive(Debug, Clone)]
+pub struct Level {
+    pub name: String,
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Policy {
+    /// For times written without a zone, in settings and in LMS downloads. UTC unless set.
+    pub time_zone: TimeZone,
+    pub due: Option<Timestamp>,
+    pub grace: SignedDuration,
+    /// Work handed in after this earns nothing.
+    pub cut_off: Option<Timestamp>,
+    pub late_penalty: Option<LatePenalty>,
+    pub compile_failure: CompileFailure,
+    pub uploads: UploadRule,
+}
+
+/// `percent` for each period or part of one after the due date, up to `max_percent`.
+#[derive(Debug, Clone)]
+pub struct LatePenalty {
+    pub percent: Marks,
+    pub per: LatePeriod,
+    pub of: PenaltyBase,
+    pub max_percent: Marks,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LatePeriod {
+    #[default]
+    Day,
+    Hour,
+    /// The same penalty however late.
+    Once,
+}
+
+/// What a late penalty is a percentage of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum PenaltyBase {
+    /// The mark that the student earned.
+    #[default]
+    Earned,
+    /// The assignment's maximum.
+    Maximum,
+}
+
+/// What gets 0 when a problem does not compile.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CompileFailure {
+    #[default]
+    Problem,
+    Assignment,
+}
+
+/// Which of a student's uploads counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum UploadRule {
+    #[default]
+    Latest,
+    /// The latest by the student's deadline, or failing that the latest.
+    LatestOnTime,
+    /// Every upload, oldest first, later files replacing earlier ones.
+    Overlay,
+}
+
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    /// Without it, a submission's only main is used.
+    pub main: Option<String>,
+    pub suite: PathBuf,
+    /// Sorted by name. An expected output may not exist yet.
+    pub cases: Vec<Case>,
+    pub marks: Marks,
+    /// Parts that a person marks, with their maximums.
+    pub manual: Vec<(String, Marks)>,
+    /// For inputs that are not in the suite; each case carries its own.
+    pub limits: Limits,
+    pub comparison: Comparison,
+    pub io: ProgramIo,
+    /// Suite files are used byte for byte, not as UTF-8 text with LF line endings.
+    pub raw_files: bool,
+    /// Folders of Java sources, or jars, that submissions may use.
+    pub libraries: Vec<PathBuf>,
+    pub checker: Option<Tool>,
+    pub reference: Option<Tool>,
+    pub generator: Option<Tool>,
+    pub validator: Option<Tool>,
+    /// Known solutions, in `right/` and `wrong/`.
+    pub solutions: Option<PathBuf>,
+}
+
+impl Problem {
+    pub fn case(&self, name: &str) -> Option<&Case> {
+        self.cases.iter().find(|case| case.name == name)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// The input's path within the suite, without `.in`.
+    pub name: String,
+    pub input: PathBuf,
+    pub expected: PathBuf,
+    pub limits: Limits,
+    pub weight: Marks,
+    /// Students see its verdict and nothing else.
+    pub hidden: bool,
+}
+
+impl Case {
+    /// Samples have hand-written outputs.
+    pub fn is_sample(&self) -> bool {
+        self.name.split('/').any(|part| part.to_lowercase().starts_with("sample"))
+    }
+}
+
+/// One of the instructor's own programs, built like a submission.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tool {
+    /// A folder, an archive or one source file.
+    pub path: PathBuf,
+    pub main: Option<String>,
+    pub args: Vec<String>,
+}
+
+/// How a program gets its input and gives its output, beside the standard streams.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct ProgramIo {
+    /// The input is also this file in the working folder.
+    pub input_file: Option<String>,
+    /// Given to the program; `{input}` stands for the input file's name.
+    pub args: Vec<String>,
+    /// The output is this file instead of standard output.
+    pub output_file: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub mode: CompareMode,
+    pub ignore_case: bool,
+    pub ignore_punctuation: bool,
+    /// Numbers may differ by this much, absolutely or relative to the expected one.
+    pub float_tolerance: Option<f64>,
+    pub any_order: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CompareMode {
+    /// Forgives line endings, a byte-order mark, trailing spaces and trailing blank lines.
+    #[default]
+    Lines,
+    /// Byte for byte.
+    Exact,
+    /// Forgives all spacing between tokens, line breaks included.
+    Tokens,
+}
+
+/// The entry that an instructor chose for each problem of one student.
+pub type ChosenMains = BTreeMap<String, String>;

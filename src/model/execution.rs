@@ -1,0 +1,87 @@
+//! What happened when a program ran, with no judgement of it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of the whole process tree.
+    pub cpu_ms: u64,
+    /// For Java, the heap.
+    pub memory_mib: u64,
+    /// For each of standard output, standard error and a collected file.
+    pub output_bytes: u64,
+    /// Processes and threads, beyond those that the language's runtime needs.
+    pub processes: u64,
+    pub disk_mib: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { cpu_ms: 2000, memory_mib: 256, output_bytes: 8 << 20, processes: 64, disk_mib: 64 }
+    }
+}
+
+impl Limits {
+    /// A run this slow could time out on another machine.
+    pub fn is_near(&self, usage: &Usage) -> bool {
+        usage.cpu_ms * 4 >= self.cpu_ms * 3
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Execution {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// Those of the files asked for that the program left as regular files.
+    pub files: BTreeMap<String, Vec<u8>>,
+    pub usage: Usage,
+}
+
+/// A limit that was reached outranks the exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    /// Asleep or stuck until the wall-clock backstop.
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    ProcessLimit,
+    DiskLimit,
+    /// The machine was too busy to give the program its CPU time. Never the student's fault.
+    Starved,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    /// Time spent ready to run but waiting for a core; 0 where the platform cannot tell.
+    pub waited_ms: u64,
+    pub peak_memory_kib: u64,
+}
+
+/// How well student code is contained, from the weakest to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tier {
+    LimitsOnly,
+    Restricted,
+    Full,
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::LimitsOnly => "limits-only",
+            Self::Restricted => "restricted",
+            Self::Full => "full",
+        })
+    }
+}

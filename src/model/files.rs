@@ -1,0 +1,86 @@
+//! Files held in memory, under paths that cannot lead out of a folder.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Digest;
+
+/// A relative path with `/` separators and no empty, `.` or `..` part.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct RelPath(String);
+
+impl RelPath {
+    /// Accepts either separator. `None` if the path is empty, absolute or climbs.
+    pub fn new(path: &str) -> Option<Self> {
+        let parts: Vec<&str> =
+            (path.split(['/', '\\'])).filter(|part| !matches!(*part, "" | ".")).collect();
+        let escapes = |part: &&str| {
+            *part == ".." || part.contains('\0') || (cfg!(windows) && part.contains(':'))
+        };
+        let refused =
+            parts.is_empty() || path.starts_with(['/', '\\']) || parts.iter().any(escapes);
+        (!refused).then(|| Self(parts.join("/")))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or(&self.0)
+    }
+
+    /// Where this file goes below `root`.
+    pub fn under(&self, root: &Path) -> PathBuf {
+        root.join(&self.0)
+    }
+}
+
+impl fmt::Display for RelPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl From<RelPath> for String {
+    fn from(path: RelPath) -> Self {
+        path.0
+    }
+}
+
+impl TryFrom<String> for RelPath {
+    type Error = String;
+
+    fn try_from(path: String) -> Result<Self, String> {
+        Self::new(&path).ok_or_else(|| format!("{path:?} is not a path inside its folder"))
+    }
+}
+
+pub type FileSet = BTreeMap<RelPath, Arc<[u8]>>;
+
+/// Covers every path and every byte.
+pub fn digest_files(files: &FileSet) -> Digest {
+    (files.iter())
+        .fold(Digest::builder("files"), |hash, (path, bytes)| {
+            hash.field(path.as_str()).field(bytes)
+        })
+        .finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_that_leave_their_folder_are_refused() {
+        for path in ["", ".", "/etc/x", "\\x", "../x", "a/../../x", "a\\..\\x", "a\0"] {
+            assert_eq!(RelPath::new(path), None, "{path:?}");
+        }
+        assert_eq!(RelPath::new("./a\\b//c").unwrap().as_str(), "a/b/c");
+    }
+}

@@ -1,0 +1,150 @@
+//! Exact numbers for marks, weights and percentages.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Div, Mul, Sub};
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A fraction that stays exact until it is shown, and is then rounded half up to two places.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Marks(BigRational);
+
+impl Marks {
+    pub fn zero() -> Self {
+        Self::default()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_zero()
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.0.is_negative()
+    }
+
+    /// Rounded half up to `places` decimal places.
+    pub fn rounded(&self, places: u32) -> Self {
+        let scale = BigRational::from(BigInt::from(10).pow(places));
+        Self((&self.0 * &scale).round() / scale)
+    }
+
+    /// The nearest float, for drawing and for formats that need a number. Never for arithmetic.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64().unwrap_or(f64::NAN)
+    }
+}
+
+impl From<u32> for Marks {
+    fn from(whole: u32) -> Self {
+        Self(BigInt::from(whole).into())
+    }
+}
+
+impl From<usize> for Marks {
+    fn from(whole: usize) -> Self {
+        Self(BigInt::from(whole).into())
+    }
+}
+
+/// Reads a plain decimal such as `-2.75`.
+impl FromStr for Marks {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let refuse = || format!("{text:?} is not a number such as 7.5");
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let digits = format!("{whole}{fraction}");
+        if digits.len() > 40 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(refuse());
+        }
+        let numerator: BigInt = digits.parse().map_err(|_| refuse())?;
+        let value = BigRational::new(numerator, BigInt::from(10).pow(fraction.len() as u32));
+        Ok(Self(if text.starts_with('-') { -value } else { value }))
+    }
+}
+
+/// Two places at most, without trailing zeros: `22.5`, `8.33`, `40`.
+impl fmt::Display for Marks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hundredths = (&self.0 * BigInt::from(100)).round().to_integer();
+        let sign = if hundredths.is_negative() { "-" } else { "" };
+        let digits = format!("{:03}", hundredths.abs());
+        let (whole, fraction) = digits.split_at(digits.len() - 2);
+        let decimal = format!("{sign}{whole}.{fraction}");
+        f.pad(decimal.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+/// Stored as a number. Decimals that people type come back exactly; round computed marks first.
+impl Serialize for Marks {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.to_i64().filter(|_| self.0.is_integer()) {
+            Some(whole) => serializer.serialize_i64(whole),
+            None => serializer.serialize_f64(self.to_f64()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Marks {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A float prints as the shortest decimal that reads back to it, which is what was typed.
+        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
+    }
+}
+
+macro_rules! arithmetic {
+    ($($operator:ident $method:ident),*) => {$(
+        impl $operator for Marks {
+            type Output = Marks;
+            fn $method(self, other: Marks) -> Marks {
+                Marks(self.0.$method(other.0))
+            }
+        }
+        impl $operator for &Marks {
+            type Output = Marks;
+            fn $method(self, other: &Marks) -> Marks {
+                Marks((&self.0).$method(&other.0))
+            }
+        }
+    )*};
+}
+arithmetic!(Add add, Sub sub, Mul mul, Div div);
+
+impl Sum for Marks {
+    fn sum<I: Iterator<Item = Self>>(marks: I) -> Self {
+        marks.fold(Self::zero(), Add::add)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_round_up_where_floats_would_not() {
+        for (exact, shown) in [("1.005", "1.01"), ("2.675", "2.68"), ("0.004", "0"), ("100", "100")]
+        {
+            assert_eq!(exact.parse::<Marks>().unwrap().to_string(), shown);
+        }
+    }
+
+    #[test]
+    fn thirds_add_up_exactly() {
+        let third = Marks::from(10_u32) / Marks::from(3_u32);
+        assert_eq!(third.to_string(), "3.33");
+        assert_eq!(std::iter::repeat_n(third, 3).sum::<Marks>().to_string(), "10");
+    }
+
+    #[test]
+    fn only_plain_decimals_parse() {
+        for text in ["", ".", "-", "1e3", "NaN", "inf", "1,5", "1.2.3", "--1", "1_0"] {
+            assert!(text.parse::<Marks>().is_err(), "{text}");
+        }
+    }
+}

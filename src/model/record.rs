@@ -1,0 +1,230 @@
+//! What a run found. It holds verdicts, never marks, so reweighting reruns nothing.
+//!
+//! Text that came from a program is bounded and has been through `text::printable` or
+//! `text::visible`. It still needs escaping in a page or CSV, and must be kept from students
+//! for a hidden case.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Identity, Language, Layout, RelPath, StudentId, Tier};
+
+pub const RECORD_FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub format: u32,
+    pub assignment: String,
+    /// Each download or folder that students came from.
+    pub origins: Vec<Origin>,
+    /// Each problem's suite, as of the latest run.
+    pub suites: BTreeMap<String, SuiteRecord>,
+    /// Sorted by id.
+    pub students: Vec<StudentRecord>,
+}
+
+impl RunRecord {
+    pub fn student(&self, id: &StudentId) -> Option<&StudentRecord> {
+        self.students.iter().find(|student| student.identity.id == *id)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub path: String,
+    pub layout: Layout,
+    /// The LMS's own id or title for the assignment, where the download gives one.
+    pub lms_assignment: Option<String>,
+    /// Entries that fit no student, each with the reason.
+    pub unmatched: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SuiteRecord {
+    /// Covers the cases and every setting that decides a verdict.
+    pub digest: Digest,
+    /// The start of each case's input, by case name.
+    pub inputs: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StudentRecord {
+    pub identity: Identity,
+    /// Of the whole submission, after repairs.
+    pub digest: Digest,
+    pub notes: Vec<String>,
+    /// In the assignment's order.
+    pub problems: Vec<ProblemRecord>,
+}
+
+impl StudentRecord {
+    pub fn problem(&self, id: &str) -> Option<&ProblemRecord> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProblemRecord {
+    pub id: String,
+    pub status: Status,
+    /// The compiler's message, or why the problem is missing or withheld.
+    pub message: Option<String>,
+    /// The [`SuiteRecord::digest`] that it was graded against.
+    pub suite: Digest,
+    pub program: Option<ProgramRecord>,
+    /// Empty where no test ran.
+    pub cases: Vec<CaseRecord>,
+    /// What `hunt` found, if it ran.
+    pub hunt: Option<Hunt>,
+}
+
+impl ProblemRecord {
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Passed).count()
+    }
+
+    /// Graded, with every test passed.
+    pub fn is_solved(&self) -> bool {
+        self.status == Status::Graded && self.passed() == self.cases.len()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramRecord {
+    pub language: Language,
+    /// Paths in the submission, entry first.
+    pub sources: Vec<RelPath>,
+    /// Of the contents of `sources` alone: it changes when this problem's code does.
+    pub digest: Digest,
+    /// The compiler's version; `None` if it was not found.
+    pub toolchain: Option<String>,
+    /// The weakest tier that any of its steps ran in.
+    pub sandbox: Option<Tier>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseRecord {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: u64,
+    pub peak_memory_kib: u64,
+    /// Passed, but close to the time limit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_limit: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Box<Failure>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    /// One sentence on what went wrong. It may quote the output or the checker.
+    pub message: String,
+    pub difference: Option<Difference>,
+    /// The start of standard error; often a stack trace.
+    pub stderr: String,
+    pub hints: Vec<Hint>,
+    /// What the checker wrote for staff alone.
+    pub staff_message: Option<String>,
+}
+
+/// Where an output first departs from the expected one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    /// In the program's output, from 1.
+    pub line: usize,
+    pub column: usize,
+    /// The two lines around that column; `None` where there is no such line.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// A few lines of diff. Each starts with `-` (expected), `+` (printed), a space (both)
+    /// or `…` (more was left out).
+    pub diff: String,
+}
+
+/// The cause of a near miss.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hint {
+    /// A stable kebab-case name for grouping, such as `punctuation`.
+    pub kind: String,
+    pub text: String,
+    /// Otherwise it is shown as likely.
+    pub certain: bool,
+    /// The `grader.toml` line that would forgive it.
+    pub forgiven_by: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hunt {
+    /// Inputs on which the program agreed with the reference.
+    pub agreed: u64,
+    pub found: Option<Counterexample>,
+}
+
+/// A small input that the program gets wrong.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    CompileError,
+    Missing,
+    NeedsAttention,
+    GraderFault,
+}
+
+impl Status {
+    /// There is no mark yet, not even 0.
+    pub fn is_withheld(self) -> bool {
+        matches!(self, Self::NeedsAttention | Self::GraderFault)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    WrongOutput,
+    Crashed,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    ResourceLimit,
+    GraderFault,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Graded => "graded",
+            Self::CompileError => "compile-error",
+            Self::Missing => "missing",
+            Self::NeedsAttention => "needs-attention",
+            Self::GraderFault => "grader-fault",
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Passed => "passed",
+            Self::WrongOutput => "wrong-output",
+            Self::Crashed => "crashed",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::ResourceLimit => "resource-limit",
+            Self::GraderFault => "grader-fault",
+        })
+    }
+}

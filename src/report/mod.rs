@@ -1,0 +1,15 @@
+//! Shows a graded class: in the terminal, as pages, and as files for other programs.
+
+pub mod gradebook;
+pub mod pages;
+pub mod terminal;
+
+use crate::class::Class;
+use crate::error::Result;
+use crate::store::ResultsFolder;
+
+/// Rewrites every file that is made from the record and the marks. Hold the folder's lock.
+pub fn publish(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
+    gradebook::write(class, folder)?;
+    pages::write(class, folder)
+}

@@ -1,0 +1,46 @@
+//! Writes that leave either the old file or the new one, never a part.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::error::Fault;
+
+/// Starts the name of a file that is still being written.
+pub const PARTIAL_PREFIX: &str = ".partial-";
+
+/// For what can be made again. Makes the folder, and leaves an identical file untouched.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+    let bytes = bytes.as_ref();
+    let same_size = fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64);
+    if same_size && fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    replace(path, |file| file.write_all(bytes))
+}
+
+/// For a person's work: it has reached the disk when this returns.
+pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+    replace(path, |file| file.write_all(bytes.as_ref()).and_then(|()| file.sync_all()))?;
+    // Not every platform can sync a folder, and the rename has happened either way.
+    let _ = File::open(parent(path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Lets `fill` write a temporary file, which then takes the place of `path`.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Fault> {
+    let attempt = || -> io::Result<()> {
+        fs::create_dir_all(parent(path))?;
+        // Opened by hand so that the umask applies: markers share these files.
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let mut partial =
+            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(parent(path), create)?;
+        fill(partial.as_file_mut())?;
+        partial.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|cause| Fault::io("write", path, cause))
+}
+
+fn parent(path: &Path) -> &Path {
+    (path.parent().filter(|folder| !folder.as_os_str().is_empty())).unwrap_or(Path::new("."))
+}

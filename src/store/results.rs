@@ -1,0 +1,176 @@
+//! The folder that holds one assignment's results.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{BufReader, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{atomic, check_format};
+use crate::error::{Error, Fault, Result};
+use crate::model::{
+    Assignment, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord, StudentRecord, digest_files,
+};
+
+#[derive(Debug, Clone)]
+pub struct ResultsFolder {
+    root: PathBuf,
+    assignment: String,
+    marks: PathBuf,
+}
+
+/// Held while the record and the files made from it are rewritten.
+pub struct Lock {
+    _file: File,
+}
+
+impl ResultsFolder {
+    /// Touches nothing on disk.
+    pub fn new(root: PathBuf, assignment: &Assignment) -> Self {
+        let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join("marks"));
+        Self { root, assignment: assignment.name.clone(), marks }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Markers' work, which no run deletes.
+    pub fn marks(&self) -> &Path {
+        &self.marks
+    }
+
+    /// How the instructor settled doubtful submissions.
+    pub fn overrides(&self) -> PathBuf {
+        self.marks.join("overrides")
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.root.join("cache")
+    }
+
+    pub fn record_path(&self) -> PathBuf {
+        self.root.join("run.json")
+    }
+
+    /// Makes the folder and waits for any other grader that is writing to it, calling
+    /// `on_wait` first if there is one. The system releases the lock however we end.
+    pub fn lock(&self, on_wait: impl FnOnce()) -> Result<Lock, Fault> {
+        let path = self.root.join(".lock");
+        let file =
+            fs::create_dir_all(&self.root).and_then(|()| File::create(&path)).map_err(|cause| {
+                Fault::new(format!(
+                    "cannot write to {}: {cause}; choose another folder with --out",
+                    self.root.display()
+                ))
+            })?;
+        match file.try_lock() {
+            Ok(()) => Ok(()),
+            Err(TryLockError::WouldBlock) => {
+                on_wait();
+                file.lock()
+            }
+            Err(TryLockError::Error(cause)) => Err(cause),
+        }
+        .map_err(|cause| Fault::io("lock", &path, cause))?;
+        Ok(Lock { _file: file })
+    }
+
+    /// The saved results, if there are any. Another assignment's are refused.
+    pub fn saved_record(&self) -> Result<Option<RunRecord>> {
+        let Some(record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)? else {
+            return Ok(None);
+        };
+        if record.assignment != self.assignment {
+            let cause = format!(
+                "it holds the results of assignment `{}`, not `{}`; choose another folder with --out",
+                record.assignment, self.assignment
+            );
+            return Err(Error::in_file(&self.root, cause));
+        }
+        Ok(Some(record))
+    }
+
+    /// The saved results, for commands that can do nothing without them.
+    pub fn record(&self) -> Result<RunRecord> {
+        (self.saved_record()?).ok_or_else(|| {
+            Error::in_file(
+                &self.root,
+                "no results here yet; run `grader grade` first, or name their folder with --out",
+            )
+        })
+    }
+
+    pub fn save_record(&self, record: &RunRecord) -> Result<(), Fault> {
+        write_json(&self.record_path(), record)
+    }
+
+    /// Keeps a submission's source files for marking. They are filed by its digest, so that a
+    /// run that is interrupted leaves the saved record with the code that it describes.
+    pub fn save_sources(&self, files: &FileSet) -> Result<(), Fault> {
+        let folder = self.sources_folder(digest_files(files));
+        (files.iter().filter(|(path, _)| is_source(path)))
+            .try_for_each(|(path, bytes)| atomic::write(&path.under(&folder), bytes))
+    }
+
+    /// Every source file that a student handed in, after repairs.
+    pub fn sources(&self, student: &StudentRecord) -> Result<FileSet, Fault> {
+        let folder = self.sources_folder(student.digest);
+        let mut files = FileSet::new();
+        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
+            let inside = entry.path().strip_prefix(&folder).ok().and_then(Path::to_str);
+            if let Some(path) = inside.and_then(RelPath::new).filter(is_source) {
+                let bytes = fs::read(entry.path())
+                    .map_err(|cause| Fault::io("read", entry.path(), cause))?;
+                files.insert(path, bytes.into());
+            }
+        }
+        Ok(files)
+    }
+
+    fn sources_folder(&self, submission: Digest) -> PathBuf {
+        self.root.join("sources").join(&submission.to_string()[..24])
+    }
+}
+
+fn is_source(path: &RelPath) -> bool {
+    let name = path.file_name().to_lowercase();
+    name.ends_with(".java") || name.ends_with(".rs")
+}
+
+/// Streams `value` to a JSON file, replacing it atomically.
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault> {
+    atomic::replace(path, |file| {
+        let mut writer = BufWriter::new(&mut *file);
+        serde_json::to_writer(&mut writer, value)?;
+        writer.flush()
+    })
+}
+
+/// Reads one of our JSON files, or `None` if it does not exist.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<Option<T>> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    fn parse<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+        let file = match File::open(path) {
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            opened => opened.map_err(|cause| Error::in_file(path, cause))?,
+        };
+        serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
+            Error::in_file(path, format!("it is damaged ({cause}); delete it and grade again, which keeps the manual marks"))
+        })
+    }
+    let Some(header) = parse::<Header>(path)? else {
+        return Ok(None);
+    };
+    check_format(path, header.format, supported)?;
+    parse(path)
+}

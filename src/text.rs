@@ -1,0 +1,168 @@
+//! Decoding text as people save it, and making untrusted text safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// How a file was saved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf8Bom,
+    Utf16Le,
+    Utf16Be,
+    Windows1252,
+}
+
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// Decodes a text file, dropping any byte-order mark. Line endings are kept.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
+    let encoding = detect(bytes);
+    let text = match encoding {
+        Encoding::Utf8 => String::from_utf8_lossy(bytes),
+        Encoding::Utf8Bom => String::from_utf8_lossy(&bytes[BOM.len()..]),
+        Encoding::Utf16Le => UTF_16LE.decode_with_bom_removal(bytes).0,
+        Encoding::Utf16Be => UTF_16BE.decode_with_bom_removal(bytes).0,
+        Encoding::Windows1252 => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    };
+    (text, encoding)
+}
+
+fn detect(bytes: &[u8]) -> Encoding {
+    // Without a mark, UTF-16 shows as a zero in every other byte of the opening ASCII.
+    let unmarked_utf16 = |zero: usize| {
+        bytes.len() >= 4
+            && bytes.len().is_multiple_of(2)
+            && (bytes.chunks_exact(2).take(4)).all(|pair| pair[zero] == 0 && pair[1 - zero] != 0)
+    };
+    if bytes.starts_with(BOM) {
+        Encoding::Utf8Bom
+    } else if bytes.starts_with(b"\xFF\xFE") || unmarked_utf16(1) {
+        Encoding::Utf16Le
+    } else if bytes.starts_with(b"\xFE\xFF") || unmarked_utf16(0) {
+        Encoding::Utf16Be
+    } else if std::str::from_utf8(bytes).is_ok() {
+        Encoding::Utf8
+    } else {
+        Encoding::Windows1252
+    }
+}
+
+/// Turns CRLF and lone CR into LF.
+pub fn unix_newlines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"))
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// True for characters that show as nothing, pass for a plain space, or steer a terminal.
+pub fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c, '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}')
+        || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}')
+}
+
+/// One line of untrusted bytes, with every invisible character and invalid byte spelled out.
+pub fn visible(bytes: &[u8]) -> String {
+    escape(bytes, |_| false)
+}
+
+/// Untrusted text made harmless for a terminal or text file; keeps its lines and tabs.
+pub fn printable(bytes: &[u8]) -> String {
+    escape(bytes, |c| matches!(c, '\n' | '\t')).replace("\\r\n", "\n")
+}
+
+fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                _ if keep(c) || !is_invisible(c) => shown.push(c),
+                '\t' | '\r' | '\n' => shown.extend(c.escape_default()),
+                _ => shown.extend(c.escape_unicode()),
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02X}");
+        }
+    }
+    shown
+}
+
+/// At most `most` characters of `text`, ending in an ellipsis if it was cut.
+pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    if text.chars().nth(most).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let kept = text.chars().take(most.saturating_sub(1));
+    Cow::Owned(kept.chain(['…']).collect())
+}
+
+/// The printable start of untrusted bytes, within `lines` lines of `width` characters.
+pub fn excerpt(bytes: &[u8], lines: usize, width: usize) -> String {
+    let body = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    let mut shown: Vec<String> = (body.split(|&byte| byte == b'\n').take(lines))
+        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
+        .map(|line| clip(&printable(&line[..line.len().min(width * 4 + 4)]), width).into_owned())
+        .collect();
+    let total = memchr::memchr_iter(b'\n', body).count() + 1;
+    if total > lines {
+        shown.push(format!("… {}", count(total - lines, "more line")));
+    }
+    shown.join("\n")
+}
+
+/// "1 test", "2 tests".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "; did you mean `x`?" for the candidate closest to a misspelt name, or nothing.
+pub fn suggestion<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let given = given.to_lowercase();
+    (candidates.into_iter())
+        .map(|name| (strsim::jaro_winkler(&given, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_decodes_to_the_same_text() {
+        let text = "café “x”\r\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for saved in [
+            text.as_bytes().to_vec(),
+            [BOM, text.as_bytes()].concat(),
+            [b"\xFF\xFE", &little[..]].concat(),
+            [b"\xFE\xFF", &big[..]].concat(),
+            little,
+            big,
+            WINDOWS_1252.encode(text).0.into_owned(),
+        ] {
+            assert_eq!(decode(&saved).0, text);
+        }
+    }
+
+    #[test]
+    fn escapes_and_invalid_bytes_are_spelled_out() {
+        assert_eq!(visible(b"\x1b[2J\t\xFF\xC2\xA0"), r"\u{1b}[2J\t\xFF\u{a0}");
+        assert_eq!(printable(b"a\tb\r\n\x07"), "a\tb\n\\u{7}");
+    }
+
+    #[test]
+    fn an_excerpt_is_bounded_both_ways() {
+        assert_eq!(excerpt(b"abcdef\nb\nc\nd\n", 2, 4), "abc…\nb\n… 2 more lines");
+    }
+}
