@@ -1,0 +1,7 @@
+//! Problem p1: how often each word occurs in a grid.
+
+pub mod wordsearch;
+
+fn main() -> std::process::ExitCode {
+    wordsearch::run(wordsearch::Problem::Search)
+}

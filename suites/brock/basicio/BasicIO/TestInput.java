@@ -1,0 +1,70 @@
+package BasicIO;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+
+/** A position in the test's input. The input is read once, so each reader starts from the top. */
+final class TestInput {
+    /** What a dialog or a prompt answers when asked for a file. */
+    static final String FILE_NAME = "input.txt";
+
+    private static String cached;
+
+    private final String text = text();
+    private int at;
+
+    private static String text() {
+        if (cached == null) {
+            try {
+                cached = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return cached;
+    }
+
+    boolean atEnd() {
+        return at == text.length();
+    }
+
+    char raw() {
+        return text.charAt(at++);
+    }
+
+    /** The next character, with CRLF and LFCR read as one LF. */
+    char character() {
+        char c = raw();
+        if (!atEnd() && (c == '\r' && text.charAt(at) == '\n' || c == '\n' && text.charAt(at) == '\r')) {
+            at++;
+            return '\n';
+        }
+        return c;
+    }
+
+    /** The text up to a tab or a line end, which is consumed; null at the end. */
+    String field() {
+        return until(true);
+    }
+
+    /** The text up to a line end, which is consumed; null at the end. */
+    String line() {
+        return until(false);
+    }
+
+    private String until(boolean tabs) {
+        if (atEnd()) {
+            return null;
+        }
+        int start = at;
+        while (!atEnd()) {
+            int end = at;
+            char c = character();
+            if (c == '\n' || c == '\r' || tabs && c == '\t') {
+                return text.substring(start, end);
+            }
+        }
+        return text.substring(start);
+    }
+}

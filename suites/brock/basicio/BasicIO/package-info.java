@@ -1,0 +1,7 @@
+/**
+ * A headless stand-in for Brock University's BasicIO, written from its observed behaviour.
+ *
+ * <p>Files and prompts read the test's input, and windows write to standard output. The original's
+ * quirks are kept, so a program behaves here as it did for its author.
+ */
+package BasicIO;
