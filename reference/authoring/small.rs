@@ -26,9 +26,9 @@ pub fn puzzle(problem: Problem, seed: u64, size: usize) -> Puzzle {
 }
 
 fn attempt(problem: Problem, random: &mut Random, most: usize) -> Puzzle {
-    // Few letters make words repeat and overlap. Chains need words that are mostly unique.
+    // Few letters make words repeat and overlap, which tests counting but hides a missed location.
     let alphabet = *random.pick(match problem {
-        Problem::Chain => &[4, 8, 26, 26],
+        Problem::Chain | Problem::Brock => &[4, 8, 26, 26],
         _ => &[2, 3, 5, 26],
     });
     let side = random.within((most * 3 / 4).max(2)..=most);
