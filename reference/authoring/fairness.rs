@@ -77,9 +77,7 @@ fn no_palindrome_occurs(puzzle: &Puzzle) -> Result<(), String> {
 fn no_word_is_printed_twice(answer: &str) -> Result<(), String> {
     let mut printed = HashSet::new();
     match answer.lines().find(|&word| !printed.insert(word)) {
-        Some(word) => Err(format!(
-            "{word} is listed twice, so could be printed once or twice"
-        )),
+        Some(word) => Err(format!("{word} is listed twice, so could be printed once or twice")),
         None => Ok(()),
     }
 }
@@ -89,9 +87,7 @@ fn whole_words_chain_alike(puzzle: &Puzzle, by_location: &str) -> Result<(), Str
     let mut outside: Vec<(&str, Vec<usize>)> = Vec::new();
     let mut total = 0;
     for word in &puzzle.words {
-        let found: Vec<_> = locations(&puzzle.grids[0], word)
-            .take(MOST_LOCATIONS + 1)
-            .collect();
+        let found: Vec<_> = locations(&puzzle.grids[0], word).take(MOST_LOCATIONS + 1).collect();
         total += found.len();
         if total > MOST_LOCATIONS {
             return Err(format!(
@@ -106,9 +102,8 @@ fn whole_words_chain_alike(puzzle: &Puzzle, by_location: &str) -> Result<(), Str
         return Err("no word occurs, so the handout's algorithm has no start".into());
     }
     let mut chain: HashSet<usize> = outside.remove(0).1.into_iter().collect();
-    while let Some(next) = outside
-        .iter()
-        .position(|(_, cells)| cells.iter().any(|cell| chain.contains(cell)))
+    while let Some(next) =
+        outside.iter().position(|(_, cells)| cells.iter().any(|cell| chain.contains(cell)))
     {
         chain.extend(outside.remove(next).1);
     }

@@ -14,9 +14,7 @@ pub fn puzzle(problem: Problem, seed: u64, shape: &str) -> Option<Puzzle> {
     let random = &mut Random(seed);
     let full_size = |random: &mut Random, alphabet, words| {
         let count = if problem == Problem::Equiv { 2 } else { 1 };
-        let grids = (0..count)
-            .map(|_| random.grid(SIDE, SIDE, alphabet))
-            .collect();
+        let grids = (0..count).map(|_| random.grid(SIDE, SIDE, alphabet)).collect();
         Puzzle { grids, words }
     };
     Some(match shape {
@@ -50,16 +48,8 @@ fn fair(problem: Problem, mut attempt: impl FnMut() -> Puzzle) -> Puzzle {
 /// A huge grid with few words. It is mostly one letter, so that it compresses well.
 fn max_grid(problem: Problem, random: &mut Random) -> Puzzle {
     // Brock's handout names no maximum, so its students cannot be expected to plan for one.
-    let (height, width) = if problem == Problem::Brock {
-        (200, 300)
-    } else {
-        (SIDE, SIDE)
-    };
-    let mut grid = Grid {
-        height,
-        width,
-        letters: vec![b'X'; height * width],
-    };
+    let (height, width) = if problem == Problem::Brock { (200, 300) } else { (SIDE, SIDE) };
+    let mut grid = Grid { height, width, letters: vec![b'X'; height * width] };
     for _ in 0..grid.letters.len() / 50 {
         let cell = random.below(grid.letters.len());
         grid.letters[cell] = random.letter(2);
@@ -77,9 +67,7 @@ fn max_grid(problem: Problem, random: &mut Random) -> Puzzle {
     ];
     let mut spans = Vec::new();
     for (name, start, length) in plantings {
-        let direction = DIRECTIONS
-            .into_iter()
-            .find(|direction| direction.name == name);
+        let direction = DIRECTIONS.into_iter().find(|direction| direction.name == name);
         let ray = grid.ray(start, direction.expect("a known direction"));
         let cells: Vec<usize> = ray.take(length).collect();
         for &cell in &cells {
@@ -98,11 +86,7 @@ fn max_grid(problem: Problem, random: &mut Random) -> Puzzle {
 
 /// A small grid with a huge list, nearly all of it absent.
 fn max_words(problem: Problem, random: &mut Random) -> Puzzle {
-    let (count, side) = if problem == Problem::Brock {
-        (2000, 25)
-    } else {
-        (WORDS, 25)
-    };
+    let (count, side) = if problem == Problem::Brock { (2000, 25) } else { (WORDS, 25) };
     let grid = random.grid(side, side, 26);
     let mut seen = HashSet::new();
     let mut words = Vec::new();
@@ -137,8 +121,5 @@ fn with_second_grid(problem: Problem, grid: Grid, words: Vec<String>, changed: &
 }
 
 fn spell(grid: &Grid, cells: &[usize]) -> String {
-    cells
-        .iter()
-        .map(|&cell| char::from(grid.letters[cell]))
-        .collect()
+    cells.iter().map(|&cell| char::from(grid.letters[cell])).collect()
 }

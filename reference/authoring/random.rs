@@ -37,16 +37,10 @@ impl Random {
     }
 
     pub fn word(&mut self, length: usize, alphabet: usize) -> String {
-        (0..length)
-            .map(|_| char::from(self.letter(alphabet)))
-            .collect()
+        (0..length).map(|_| char::from(self.letter(alphabet))).collect()
     }
 
     pub fn grid(&mut self, height: usize, width: usize, alphabet: usize) -> Grid {
-        Grid {
-            height,
-            width,
-            letters: self.word(height * width, alphabet).into_bytes(),
-        }
+        Grid { height, width, letters: self.word(height * width, alphabet).into_bytes() }
     }
 }

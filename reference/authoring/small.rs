@@ -83,10 +83,7 @@ fn relative(grid: &Grid, random: &mut Random, most: usize, alphabet: usize) -> G
     }
     let larger = random.within(side..=most);
     let mut other = random.grid(larger, larger, 26);
-    let (top, left) = (
-        random.below(larger - side + 1),
-        random.below(larger - side + 1),
-    );
+    let (top, left) = (random.below(larger - side + 1), random.below(larger - side + 1));
     let (transpose, mirror) = (random.one_in(2), random.one_in(2));
     for (cell, &letter) in grid.letters.iter().enumerate() {
         let (mut row, mut column) = (cell / side, cell % side);
@@ -158,18 +155,12 @@ impl WordList<'_> {
             cells.reverse();
         }
         self.used_cells.extend(&cells);
-        cells
-            .iter()
-            .map(|&cell| char::from(grid.letters[cell]))
-            .collect()
+        cells.iter().map(|&cell| char::from(grid.letters[cell])).collect()
     }
 
     /// A word that a program finds if it leaves by one edge and comes back by the other.
     fn wrapped(&mut self, grid: &Grid) -> String {
-        let (row, column) = (
-            self.random.below(grid.height),
-            self.random.below(grid.width),
-        );
+        let (row, column) = (self.random.below(grid.height), self.random.below(grid.width));
         let direction = self.random.direction();
         let as_one_row = self.random.one_in(3);
         let wrap = |from: usize, by: isize, size: usize| {

@@ -18,11 +18,7 @@ pub fn solve(problem: Problem, puzzle: &Puzzle) -> String {
             let differs: Vec<bool> = first.iter().zip(&second).map(|(a, b)| a != b).collect();
             listed(words, &differs, "Grids are equivalent.\n")
         }
-        Problem::Chain => listed(
-            words,
-            &chain::unchained(&automaton, grid),
-            "Grid is chained.\n",
-        ),
+        Problem::Chain => listed(words, &chain::unchained(&automaton, grid), "Grid is chained.\n"),
         Problem::Brock => located(grid, words, &automaton.first_places(grid)),
     }
 }

@@ -98,11 +98,7 @@ impl<'a> Automaton<'a> {
             letters &= letters - 1;
         }
         if parent < TABLE_ROWS {
-            let next = |letter| {
-                state
-                    .child(letter)
-                    .unwrap_or_else(|| fall_back(self, letter))
-            };
+            let next = |letter| state.child(letter).unwrap_or_else(|| fall_back(self, letter));
             let row = std::array::from_fn(|letter| next(letter) as u32);
             self.table.push(row);
         }
@@ -136,11 +132,7 @@ impl<'a> Automaton<'a> {
             let letters = grid.row(row);
             for at in 0..grid.width {
                 let column = backwards(direction.right, at, grid.width);
-                let ahead = if direction.down == 0 {
-                    &current
-                } else {
-                    &previous
-                };
+                let ahead = if direction.down == 0 { &current } else { &previous };
                 let ahead = ahead[(column + 1).wrapping_add_signed(direction.right)];
                 let state = self.step(ahead, index(letters[column]));
                 current[column + 1] = state;

@@ -13,10 +13,7 @@ pub const WORD_COUNTS: RangeInclusive<usize> = 1..=10_000;
 const BROCK_SIDES: RangeInclusive<usize> = 1..=10_000;
 
 pub fn parse(problem: Problem, text: &[u8]) -> Result<Puzzle, String> {
-    let mut lines = Lines {
-        rest: text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text),
-        number: 0,
-    };
+    let mut lines = Lines { rest: text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text), number: 0 };
     match problem {
         Problem::Search | Problem::Chain => lines.counted_puzzle(1),
         Problem::Equiv => lines.counted_puzzle(2),
@@ -108,16 +105,10 @@ impl<'a> Lines<'a> {
             }
             let found = letters.len() - before;
             if found != width {
-                return Err(format!(
-                    "expected {width} letters in the row, found {found}"
-                ));
+                return Err(format!("expected {width} letters in the row, found {found}"));
             }
         }
-        Ok(Grid {
-            height,
-            width,
-            letters,
-        })
+        Ok(Grid { height, width, letters })
     }
 
     fn number(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
@@ -131,10 +122,7 @@ impl<'a> Lines<'a> {
             if self.rest.is_empty() {
                 return None;
             }
-            let end = self
-                .rest
-                .iter()
-                .position(|&byte| matches!(byte, b'\n' | b'\r'));
+            let end = self.rest.iter().position(|&byte| matches!(byte, b'\n' | b'\r'));
             let (line, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
             self.rest = match rest {
                 [b'\r', b'\n', after @ ..] | [_, after @ ..] => after,
@@ -148,8 +136,7 @@ impl<'a> Lines<'a> {
 }
 
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace)
-        .filter(|field| !field.is_empty())
+    line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty())
 }
 
 fn number(field: &[u8], what: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
