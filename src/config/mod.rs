@@ -1,10 +1,146 @@
 //! Reads `grader.toml` and lists the suites.
 
-use std::path::Path;
+mod assignment;
+mod file;
+mod problem;
+mod source;
+mod suite;
+mod values;
 
-use crate::error::Result;
-use crate::model::Course;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+pub use source::Source;
+pub use suite::{as_case_text, read_case_file};
+pub use values::parse_time;
+
+use crate::error::{Error, Result};
+use crate::model::{Course, Marks};
+use crate::text::suggestion;
+use file::{AssignmentTable, CourseFile};
+use values::Amount;
+
+const FORMAT: u32 = 1;
+
+/// The name of the one assignment in a file that declares none.
+pub const DEFAULT_ASSIGNMENT: &str = "default";
+
+/// The course, and warnings about settings that do nothing.
 pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
-    todo!()
+    let source = Source::read(path, FORMAT)?;
+    let file: CourseFile = source.parse()?;
+    if file.problems.is_empty() {
+        return Err(Error::in_file(path, "it has no problem; add a table such as [problems.p1]"));
+    }
+    let config = std::path::absolute(path).map_err(|cause| Error::in_file(path, cause))?;
+    let root = config
+        .parent()
+        .unwrap_or(&config)
+        .canonicalize()
+        .map_err(|cause| Error::in_file(path, cause))?;
+    let at = |section, name| Table { source: &source, root: &root, section, name };
+
+    let mut warnings = Vec::new();
+    let problems = (source.in_order(&["problems"], &file.problems).into_iter())
+        .map(|(id, table)| problem::check(&at("problems", id), table, &mut warnings))
+        .collect::<Result<Vec<_>>>()?;
+    let everything = AssignmentTable::default();
+    let mut tables = source.in_order(&["assignments"], &file.assignments);
+    if tables.is_empty() {
+        tables.push((DEFAULT_ASSIGNMENT, &everything));
+    }
+    let assignments = (tables.into_iter())
+        .map(|(name, table)| assignment::check(&at("assignments", name), table, &problems))
+        .collect::<Result<Vec<_>>>()?;
+    for id in problems.iter().map(|problem| &problem.id) {
+        if !assignments.iter().flat_map(|each| &each.problems).any(|used| used.id == *id) {
+            let message = format!(
+                "`{id}` is in no assignment, so it is never graded; add it to a `problems` list"
+            );
+            warnings.push(source.describe(&["problems", id], message));
+        }
+    }
+    Ok((Course { config, root, assignments }, warnings))
+}
+
+/// The JSON Schema of `grader.toml`.
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(CourseFile)
+}
+
+/// The table `[section.name]`, for resolving its paths and pointing at its keys.
+struct Table<'a> {
+    source: &'a Source,
+    root: &'a Path,
+    section: &'a str,
+    name: &'a str,
+}
+
+impl<'a> Table<'a> {
+    fn keys(&self, inner: &[&'a str]) -> Vec<&'a str> {
+        [&[self.section, self.name], inner].concat()
+    }
+
+    fn error(&self, key: &str, message: impl Display) -> Error {
+        self.source.error(&[self.section, self.name, key], message)
+    }
+
+    fn in_order<'t, T>(&self, key: &str, table: &'t BTreeMap<String, T>) -> Vec<(&'t str, &'t T)> {
+        self.source.in_order(&[self.section, self.name, key], table)
+    }
+
+    fn check_name(&self) -> Result<()> {
+        self.require_plain(self.name, &[])
+    }
+
+    /// Names become folders and column titles such as `p1.quality`.
+    fn require_plain(&self, name: &str, keys: &[&'a str]) -> Result<()> {
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
+        if name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain) {
+            return Ok(());
+        }
+        let message =
+            format!("`{name}` cannot be a name; use letters and digits, with - or _ between them");
+        Err(self.source.error(&self.keys(keys), message))
+    }
+
+    fn manual(&self, parts: &BTreeMap<String, Amount>) -> Result<Vec<(String, Marks)>> {
+        (self.in_order("manual", parts).into_iter())
+            .map(|(name, most)| {
+                self.require_plain(name, &["manual"]).map(|()| (name.to_owned(), most.0.clone()))
+            })
+            .collect()
+    }
+
+    /// A course written on Windows works everywhere.
+    fn path(&self, written: &str) -> PathBuf {
+        let path: PathBuf = self.root.join(written.replace('\\', "/")).components().collect();
+        path.canonicalize().unwrap_or(path)
+    }
+
+    fn existing(&self, key: &str, written: &str) -> Result<PathBuf> {
+        let path = self.path(written);
+        if path.exists() {
+            return Ok(path);
+        }
+        // Look for a misspelling in the first part of the path that is not there.
+        let missing = path.ancestors().take_while(|part| !part.exists()).last().unwrap_or(&path);
+        let siblings = missing
+            .parent()
+            .and_then(|folder| fs::read_dir(folder).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<String> =
+            siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        let given = missing.file_name().unwrap_or_default().to_string_lossy();
+        let mut advice = suggestion(&given, names.iter().map(String::as_str));
+        if advice.is_empty() {
+            advice = format!("; create it, or correct `{key}`, which is relative to this file");
+        }
+        Err(self.error(key, format!("`{written}` does not exist{advice}")))
+    }
 }

@@ -52,6 +52,9 @@ pub struct SuiteRecord {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StudentRecord {
     pub identity: Identity,
+    /// The [`Origin::path`] that it came from.
+    #[serde(default)]
+    pub origin: String,
     /// Of the whole submission, after repairs.
     pub digest: Digest,
     pub notes: Vec<String>,
@@ -138,6 +141,9 @@ pub struct Difference {
     /// The two lines around that column; `None` where there is no such line.
     pub expected: Option<String>,
     pub actual: Option<String>,
+    /// How many characters of `actual` come before the difference.
+    #[serde(default)]
+    pub caret: usize,
     /// A few lines of diff. Each starts with `-` (expected), `+` (printed), a space (both)
     /// or `…` (more was left out).
     pub diff: String,

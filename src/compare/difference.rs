@@ -1,0 +1,156 @@
+//! Shows a mismatch. Only a window is ever diffed, so cost and size stay bounded.
+
+use std::borrow::Cow;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::pieces::{Piece, key, lines, same, tokens};
+use super::{Mismatch, unmatched};
+use crate::model::{CompareMode, Comparison, Difference};
+use crate::text::{clip, count, visible};
+
+pub const SHOWN_LINES: usize = 10;
+const CONTEXT_LINES: usize = 2;
+const WINDOW_LINES: usize = 40;
+const WIDTH: usize = 64;
+/// How much of a long line is shown before the place that differs.
+const LEAD: usize = 24;
+
+pub fn describe(
+    expected: &[u8],
+    actual: &[u8],
+    mismatch: &Mismatch<'_>,
+    rules: Comparison,
+) -> Difference {
+    let (wanted_at, given_at) = offsets(mismatch, rules);
+    let line_of = |piece: &Option<Piece<'_>>, text: &[u8]| {
+        piece.as_ref().map_or_else(|| lines(text, rules).count(), |piece| piece.line)
+    };
+    let (wanted_line, given_line) =
+        (line_of(&mismatch.expected, expected), line_of(&mismatch.actual, actual));
+    let before = mismatch.actual.as_ref().map_or(&[][..], |piece| &piece.text[..given_at]);
+    let given = mismatch.actual.as_ref().map(|piece| around(piece.text, given_at));
+    let diff = if rules.any_order {
+        unordered_diff(expected, actual, rules)
+    } else {
+        windowed_diff((expected, wanted_line), (actual, given_line), rules)
+    };
+    Difference {
+        line: given_line + 1,
+        column: before.iter().filter(|byte| !is_continuation(**byte)).count() + 1,
+        expected: mismatch.expected.as_ref().map(|piece| around(piece.text, wanted_at).0),
+        caret: given.as_ref().map_or(0, |(_, caret)| *caret),
+        actual: given.map(|(shown, _)| shown),
+        diff: diff.join("\n"),
+    }
+}
+
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// Where the two lines part, skipping differences that the rules forgive.
+fn offsets(mismatch: &Mismatch<'_>, rules: Comparison) -> (usize, usize) {
+    let offset = |piece: &Option<Piece<'_>>| piece.as_ref().map_or(0, |piece| piece.offset);
+    let (Some(wanted), Some(given)) = (&mismatch.expected, &mismatch.actual) else {
+        return (offset(&mismatch.expected), offset(&mismatch.actual));
+    };
+    if rules.mode == CompareMode::Tokens || rules.any_order {
+        return (wanted.offset, given.offset);
+    }
+    let forgives_more = rules != Comparison { mode: rules.mode, ..Comparison::default() };
+    let kept = |line| {
+        tokens(line).map(|(at, token)| (at, key(token, rules))).filter(|(_, key)| !key.is_empty())
+    };
+    let first_unlike =
+        || kept(wanted.text).zip(kept(given.text)).find(|((_, a), (_, b))| !same(a, b, rules));
+    if let Some(((wanted_at, _), (given_at, _))) = forgives_more.then(first_unlike).flatten() {
+        return (wanted_at, given_at);
+    }
+    let common = wanted.text.iter().zip(given.text).take_while(|(a, b)| a == b).count();
+    let at = char_start(wanted.text, common);
+    (at, at)
+}
+
+fn char_start(line: &[u8], at: usize) -> usize {
+    let is_start = |at: &usize| line.get(*at).is_none_or(|byte| !is_continuation(*byte));
+    (at.saturating_sub(3)..=at).rev().find(is_start).unwrap_or(at)
+}
+
+/// The part of a line around `at`, and how many of the characters shown come before it.
+fn around(line: &[u8], at: usize) -> (String, usize) {
+    let start = if at > WIDTH - LEAD { char_start(line, at - LEAD) } else { 0 };
+    let lead = format!("{}{}", if start > 0 { "…" } else { "" }, visible(&line[start..at]));
+    let caret = lead.chars().count();
+    let rest = visible(&line[at..line.len().min(at + WIDTH * 4 + 4)]);
+    (lead + &clip(&rest, WIDTH.saturating_sub(caret).max(LEAD)), caret)
+}
+
+fn shown(sign: char, line: &[u8]) -> String {
+    format!("{sign}{}", around(line, 0).0)
+}
+
+fn unordered_diff(expected: &[u8], actual: &[u8], rules: Comparison) -> Vec<String> {
+    let mut diff = Vec::new();
+    for (sign, pieces) in
+        [('-', unmatched(expected, actual, rules)), ('+', unmatched(actual, expected, rules))]
+    {
+        diff.extend(pieces.iter().take(SHOWN_LINES / 2).map(|piece| shown(sign, piece.text)));
+        diff.extend((pieces.len() > SHOWN_LINES / 2).then(|| "… and more".to_owned()));
+    }
+    diff
+}
+
+/// Each side is its text and the line at which it first differs.
+fn windowed_diff(
+    expected: (&[u8], usize),
+    actual: (&[u8], usize),
+    rules: Comparison,
+) -> Vec<String> {
+    let context = CONTEXT_LINES.min(expected.1).min(actual.1);
+    let (wanted, wanted_total) = window(expected.0, expected.1 - context, rules);
+    let (given, given_total) = window(actual.0, actual.1 - context, rules);
+    let wanted_keys: Vec<Cow<'_, [u8]>> = wanted.iter().map(|line| key(line, rules)).collect();
+    // A line within the float tolerance of its opposite number is no change.
+    let given_keys: Vec<Cow<'_, [u8]>> = (given.iter().map(|line| key(line, rules)).enumerate())
+        .map(|(at, key)| {
+            wanted_keys.get(at).filter(|wanted| same(wanted, &key, rules)).cloned().unwrap_or(key)
+        })
+        .collect();
+
+    let mut diff = Vec::new();
+    let mut cut = wanted.len().max(given.len()) == WINDOW_LINES;
+    for change in capture_diff_slices(Algorithm::Myers, &wanted_keys, &given_keys) {
+        let (tag, old, new) = change.as_tag_tuple();
+        let parts = match tag {
+            DiffTag::Equal => vec![(' ', &given[new])],
+            _ => vec![('-', &wanted[old]), ('+', &given[new])],
+        };
+        // Both sides of a long change get room, and a long agreement ends the diff.
+        let room = if tag == DiffTag::Equal { CONTEXT_LINES + 1 } else { SHOWN_LINES / 2 - 1 };
+        let overflows =
+            parts.iter().any(|(_, lines)| lines.len() > room) || diff.len() >= SHOWN_LINES;
+        if diff.len() < SHOWN_LINES {
+            diff.extend(
+                parts.iter().flat_map(|(sign, lines)| {
+                    lines.iter().take(room).map(|line| shown(*sign, line))
+                }),
+            );
+        }
+        if overflows {
+            cut = true;
+            break;
+        }
+    }
+    if cut {
+        diff.push(format!("… {} expected, {given_total} printed", count(wanted_total, "line")));
+    }
+    diff
+}
+
+/// The lines from `start` that are diffed, and how many the whole text has.
+fn window(text: &[u8], start: usize, rules: Comparison) -> (Vec<&[u8]>, usize) {
+    let last_filled = lines(text, rules).enumerate().filter(|(_, line)| !line.is_empty()).last();
+    let total = last_filled.map_or(0, |(at, _)| at + 1);
+    (lines(text, rules).take(total).skip(start).take(WINDOW_LINES).collect(), total)
+}

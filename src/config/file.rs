@@ -1,0 +1,149 @@
+//! `grader.toml` as it is written. These comments are also the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::values::{Amount, Count, Moment, PathOrTool, Positive};
+use crate::model::{CompareMode, CompileFailure, LatePeriod, PenaltyBase, UploadRule};
+
+/// A course for grader. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "grader.toml")]
+pub struct CourseFile {
+    /// The version of this file's format; 1 unless given.
+    #[serde(rename = "format")]
+    pub _format: Option<u32>,
+    /// Each program that students write, by its id.
+    #[serde(default)]
+    pub problems: BTreeMap<String, ProblemTable>,
+    /// Groups of problems handed in together. Without any, all problems form one.
+    #[serde(default)]
+    pub assignments: BTreeMap<String, AssignmentTable>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemTable {
+    /// Shown in reports.
+    pub title: Option<String>,
+    /// The Java class, Rust file or Cargo binary to run. Without it, the submission's only main.
+    pub main: Option<String>,
+    /// The folder of NAME.in and NAME.out files; suites/ID unless given.
+    pub suite: Option<String>,
+    /// Shared among the tests by weight; 100 unless given.
+    pub marks: Option<Amount>,
+    /// Parts that a person marks, with their maximums.
+    #[serde(default)]
+    pub manual: BTreeMap<String, Amount>,
+    /// CPU seconds a test; 2 unless given.
+    pub time_limit: Option<Positive>,
+    /// MiB; for Java, the heap. 256 unless given.
+    pub memory_limit: Option<Count>,
+    /// MiB of output a test; 8 unless given.
+    pub output_limit: Option<Positive>,
+    /// Processes and threads; 64 unless given.
+    pub process_limit: Option<Count>,
+    /// MiB of files that a test may write; 64 unless given.
+    pub disk_limit: Option<Count>,
+    /// Settings for the cases whose names match a pattern with * and ?. Later ones win.
+    #[serde(default)]
+    pub cases: BTreeMap<String, CaseTable>,
+    /// How output is compared.
+    #[serde(default)]
+    pub compare: CompareMode,
+    /// Forgive letter case.
+    #[serde(default)]
+    pub ignore_case: bool,
+    /// Forgive punctuation, except within numbers.
+    #[serde(default)]
+    pub ignore_punctuation: bool,
+    /// Numbers may differ by this much, absolutely or relative to the expected one.
+    pub float_tolerance: Option<f64>,
+    /// Accept the lines in any order.
+    #[serde(default)]
+    pub any_order: bool,
+    /// A program that judges output in place of a comparison: exit 42 accepts, 43 rejects.
+    pub checker: Option<PathOrTool>,
+    /// Use suite files byte for byte, not as UTF-8 text with LF line endings.
+    #[serde(default)]
+    pub raw_files: bool,
+    /// Also give the input as a file of this name in the working folder.
+    pub input_file: Option<String>,
+    /// The program's arguments; {input} stands for a file that holds the input.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// Judge this file instead of standard output.
+    pub output_file: Option<String>,
+    /// Folders of Java sources, or jars, that submissions may use.
+    #[serde(default)]
+    pub libraries: Vec<String>,
+    /// The solution that writes expected outputs, built like a submission.
+    pub reference: Option<String>,
+    /// The reference's entry, if it is not `main`.
+    pub reference_main: Option<String>,
+    /// A program that prints an input, given a seed and a size after its own arguments.
+    pub generator: Option<PathOrTool>,
+    /// A program that reads an input and exits 42 if it is valid.
+    pub validator: Option<PathOrTool>,
+    /// A folder of known solutions for `grader audit`, in right/ and wrong/.
+    pub solutions: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    /// CPU seconds.
+    pub time_limit: Option<Positive>,
+    /// MiB.
+    pub memory_limit: Option<Count>,
+    /// Its share of the problem's marks; 1 unless given.
+    pub weight: Option<Amount>,
+    /// Students see its verdict and nothing else.
+    pub hidden: Option<bool>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignmentTable {
+    /// Shown in reports.
+    pub title: Option<String>,
+    /// Problem ids, in order; all of them unless given.
+    pub problems: Option<Vec<String>>,
+    /// Parts that a person marks once for the whole assignment, with their maximums.
+    #[serde(default)]
+    pub manual: BTreeMap<String, Amount>,
+    /// Each level, with the problems that must pass every test to reach it.
+    #[serde(default)]
+    pub levels: BTreeMap<String, Vec<String>>,
+    /// The rubric file that markers start from.
+    pub rubric: Option<String>,
+    /// Where markers' work is kept; marks/ in the results folder unless given.
+    pub marks_folder: Option<String>,
+    /// What gets 0 when a problem does not compile.
+    #[serde(default)]
+    pub compile_failure: CompileFailure,
+    /// Which of a student's uploads counts.
+    #[serde(default)]
+    pub uploads: UploadRule,
+    /// For times without a zone, here and in LMS downloads, such as "America/Toronto".
+    pub time_zone: Option<String>,
+    /// The deadline, such as "2027-01-29 16:00".
+    pub due: Option<Moment>,
+    /// Minutes after the deadline that still count as on time.
+    pub grace_minutes: Option<u32>,
+    /// Work handed in after this earns nothing.
+    pub cut_off: Option<Moment>,
+    /// Percent lost for each `late_per`, or part of one.
+    pub late_penalty: Option<Amount>,
+    /// How often the late penalty is taken.
+    #[serde(default)]
+    pub late_per: LatePeriod,
+    /// What the late penalty is a percentage of.
+    #[serde(default)]
+    pub late_of: PenaltyBase,
+    /// The most percent that lateness can cost; 100 unless given.
+    pub late_max: Option<Amount>,
+}

@@ -1,0 +1,177 @@
+//! Checks one `[problems.ID]` table.
+
+use wildmatch::WildMatch;
+
+use super::file::ProblemTable;
+use super::values::PathOrTool;
+use super::{Table, suite};
+use crate::error::Result;
+use crate::model::{
+    Case, CompareMode, Comparison, Limits, Marks, Problem, ProgramIo, RelPath, Tool,
+};
+use crate::text::suggestion;
+
+const DEFAULT_MARKS: u32 = 100;
+const DEFAULT_INPUT_FILE: &str = "input.txt";
+
+pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
+    at.check_name()?;
+    let default_suite = format!("suites/{}", at.name);
+    let suite = at.existing("suite", table.suite.as_deref().unwrap_or(&default_suite))?;
+    if !suite.is_dir() {
+        return Err(at.error("suite", "the suite must be a folder of NAME.in and NAME.out files"));
+    }
+    let limits = limits(table);
+    let mut cases = suite::list_cases(&suite, limits, warnings)?;
+    apply_case_settings(at, table, &mut cases, warnings)?;
+
+    let main = entry_name(at, "main", table.main.as_deref())?;
+    let reference_main = entry_name(at, "reference_main", table.reference_main.as_deref())?;
+    let reference = (table.reference.as_deref()).map(|path| Tool {
+        path: at.path(path),
+        main: reference_main.or_else(|| main.clone()),
+        args: Vec::new(),
+    });
+    // Students' copies of a course lack the other tools, so those are looked for only when used.
+    if let Some(checker) = &table.checker {
+        at.existing("checker", tool_path(checker))?;
+    }
+    Ok(Problem {
+        id: at.name.to_owned(),
+        title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
+        main,
+        suite,
+        cases,
+        marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),
+        manual: at.manual(&table.manual)?,
+        limits,
+        comparison: comparison(at, table)?,
+        io: io(at, table)?,
+        raw_files: table.raw_files,
+        libraries: table
+            .libraries
+            .iter()
+            .map(|path| at.existing("libraries", path))
+            .collect::<Result<_>>()?,
+        checker: table.checker.as_ref().map(|setting| tool(at, setting)),
+        reference,
+        generator: table.generator.as_ref().map(|setting| tool(at, setting)),
+        validator: table.validator.as_ref().map(|setting| tool(at, setting)),
+        solutions: table.solutions.as_deref().map(|path| at.path(path)),
+    })
+}
+
+/// People write the file's name as often as the class's.
+fn entry_name(at: &Table<'_>, key: &str, main: Option<&str>) -> Result<Option<String>> {
+    let Some(main) = main.map(str::trim) else { return Ok(None) };
+    let main = main.strip_suffix(".java").or(main.strip_suffix(".rs")).unwrap_or(main);
+    if main.is_empty() || main.contains(['/', '\\', ' ']) {
+        return Err(at.error(
+            key,
+            format!("`{key}` must be the name of a class or program, such as \"Main\""),
+        ));
+    }
+    Ok(Some(main.to_owned()))
+}
+
+fn limits(table: &ProblemTable) -> Limits {
+    let default = Limits::default();
+    Limits {
+        cpu_ms: table.time_limit.map_or(default.cpu_ms, |seconds| seconds.times(1000)),
+        memory_mib: table.memory_limit.map_or(default.memory_mib, |mib| mib.0),
+        output_bytes: table.output_limit.map_or(default.output_bytes, |mib| mib.times(1 << 20)),
+        processes: table.process_limit.map_or(default.processes, |count| count.0),
+        disk_mib: table.disk_limit.map_or(default.disk_mib, |mib| mib.0),
+    }
+}
+
+fn apply_case_settings(
+    at: &Table<'_>,
+    table: &ProblemTable,
+    cases: &mut [Case],
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    for (pattern, settings) in at.in_order("cases", &table.cases) {
+        let wanted = WildMatch::new(pattern);
+        if !cases.iter().any(|case| wanted.matches(&case.name)) {
+            let hint = suggestion(pattern, cases.iter().map(|case| case.name.as_str()));
+            let message = format!("no case of {} matches `{pattern}`{hint}", at.name);
+            warnings.push(at.source.describe(&at.keys(&["cases", pattern]), message));
+        }
+        for case in cases.iter_mut().filter(|case| wanted.matches(&case.name)) {
+            let limits = &mut case.limits;
+            limits.cpu_ms =
+                settings.time_limit.map_or(limits.cpu_ms, |seconds| seconds.times(1000));
+            limits.memory_mib = settings.memory_limit.map_or(limits.memory_mib, |mib| mib.0);
+            case.hidden = settings.hidden.unwrap_or(case.hidden);
+            if let Some(weight) = &settings.weight {
+                case.weight = weight.0.clone();
+            }
+        }
+    }
+    if !cases.is_empty() && cases.iter().all(|case| case.weight.is_zero()) {
+        return Err(at.error("cases", "every case has weight 0; give at least one a weight"));
+    }
+    Ok(())
+}
+
+fn comparison(at: &Table<'_>, table: &ProblemTable) -> Result<Comparison> {
+    let comparison = Comparison {
+        mode: table.compare,
+        ignore_case: table.ignore_case,
+        ignore_punctuation: table.ignore_punctuation,
+        float_tolerance: table.float_tolerance,
+        any_order: table.any_order,
+    };
+    let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
+    if table.float_tolerance.is_some_and(|tolerance| !(tolerance.is_finite() && tolerance >= 0.0)) {
+        Err(at.error("float_tolerance", "the tolerance must be 0 or more, such as 1e-6"))
+    } else if table.checker.is_some() && comparison != Comparison::default() {
+        Err(at.error(
+            "checker",
+            "a checker alone decides what passes; remove it or the comparison settings",
+        ))
+    } else if comparison.mode == CompareMode::Exact && comparison != exact {
+        Err(at.error(
+            "compare",
+            "\"exact\" forgives nothing; remove it or the other comparison settings",
+        ))
+    } else if table.any_order && table.float_tolerance.is_some() {
+        Err(at.error("any_order", "with `float_tolerance`, one line could match several; remove one setting, or use a checker"))
+    } else {
+        Ok(comparison)
+    }
+}
+
+fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
+    for (key, name) in [("input_file", &table.input_file), ("output_file", &table.output_file)] {
+        let is_bare = |name: &str| RelPath::new(name).is_some_and(|path| path.file_name() == name);
+        if name.as_deref().is_some_and(|name| !is_bare(name)) {
+            return Err(at.error(
+                key,
+                format!("`{key}` must be a file name without a folder, such as \"data.txt\""),
+            ));
+        }
+    }
+    let takes_path = table.args.iter().any(|arg| arg.contains("{input}"));
+    let input_file =
+        table.input_file.clone().or_else(|| takes_path.then(|| DEFAULT_INPUT_FILE.to_owned()));
+    Ok(ProgramIo { input_file, args: table.args.clone(), output_file: table.output_file.clone() })
+}
+
+fn tool_path(setting: &PathOrTool) -> &str {
+    match setting {
+        PathOrTool::Path(path) => path,
+        PathOrTool::Tool(table) => &table.path,
+    }
+}
+
+fn tool(at: &Table<'_>, setting: &PathOrTool) -> Tool {
+    let path = at.path(tool_path(setting));
+    match setting {
+        PathOrTool::Path(_) => Tool { path, main: None, args: Vec::new() },
+        PathOrTool::Tool(table) => {
+            Tool { path, main: table.main.clone(), args: table.args.clone() }
+        }
+    }
+}

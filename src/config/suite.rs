@@ -1,0 +1,95 @@
+//! Lists a suite's cases, and reads their files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+use crate::model::{Case, Limits, Marks, Problem};
+use crate::text::{Encoding, decode, unix_newlines};
+
+/// In order of preference.
+const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];
+
+/// Every `NAME.in` below `folder`, sorted by name.
+pub fn list_cases(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for (name, mut files) in files_by_name(folder)? {
+        let mut outputs = OUTPUT_ENDINGS.iter().filter_map(|ending| files.get(*ending).cloned());
+        let (expected, unused) = (outputs.next(), outputs.next());
+        if let (Some(used), Some(unused)) = (&expected, unused) {
+            warnings.push(format!(
+                "{} is not used, because {} is; remove one",
+                unused.display(),
+                used.display()
+            ));
+        }
+        match (files.remove("in"), expected) {
+            (Some(input), expected) => {
+                let expected = expected.unwrap_or_else(|| input.with_extension(OUTPUT_ENDINGS[0]));
+                cases.push(Case {
+                    name,
+                    input,
+                    expected,
+                    limits,
+                    weight: Marks::from(1_u32),
+                    hidden: false,
+                });
+            }
+            (None, Some(orphan)) => {
+                warnings.push(format!(
+                    "{} is not a test, because there is no {name}.in",
+                    orphan.display()
+                ));
+            }
+            (None, None) => {
+                let misnamed = files.get("txt").filter(|_| name.to_lowercase().ends_with(".in"));
+                warnings.extend(misnamed.map(|path| {
+                    format!("{} is not a test; drop the .txt from its name", path.display())
+                }));
+            }
+        }
+    }
+    Ok(cases)
+}
+
+/// Files by their path without its ending, then by that ending.
+fn files_by_name(folder: &Path) -> Result<BTreeMap<String, BTreeMap<String, PathBuf>>> {
+    let is_clutter = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0 && (name.starts_with('.') || name == "__MACOSX")
+    };
+    let mut found: BTreeMap<String, BTreeMap<String, PathBuf>> = BTreeMap::new();
+    for entry in
+        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_clutter(entry))
+    {
+        let entry = entry
+            .map_err(|cause| Error::in_file(folder, format!("cannot read the suite: {cause}")))?;
+        let inside = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        if let Some(ending) = inside.extension().filter(|_| entry.file_type().is_file()) {
+            let name = inside.with_extension("").to_string_lossy().replace('\\', "/");
+            let ending = ending.to_string_lossy().to_lowercase();
+            found.entry(name).or_default().insert(ending, entry.into_path());
+        }
+    }
+    Ok(found)
+}
+
+/// An input or expected output as programs see it: UTF-8 with LF line endings, however it was saved.
+pub fn read_case_file(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
+    let bytes =
+        fs::read(path).map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))?;
+    Ok(as_case_text(problem, bytes))
+}
+
+pub fn as_case_text(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
+    if problem.raw_files {
+        return bytes;
+    }
+    match decode(&bytes) {
+        (text, Encoding::Utf8) if !text.contains('\r') => bytes,
+        (text, _) => unix_newlines(&text).into_owned().into_bytes(),
+    }
+}
