@@ -30,6 +30,7 @@ mod lang;
 
 // Workflows.
 mod class;
+mod expected;
 mod runner;
 
 // Presentation.

@@ -1,13 +1,129 @@
 //! `grader check`.
 
-use super::Outcome;
-use super::context::Globals;
-use crate::error::Result;
+use std::path::{Path, PathBuf};
+
+use wildmatch::WildMatch;
+
+use super::context::{Context, Globals};
+use super::running::{RunArgs, withheld_or};
+use super::{Outcome, interrupt, output};
+use crate::class::Class;
+use crate::error::{Error, Result};
+use crate::intake;
+use crate::model::{Assignment, Marks, ProblemRecord, RECORD_FORMAT, RunRecord};
+use crate::report::gradebook;
+use crate::report::terminal::{Progress, check_report};
+use crate::runner::{self, Batch, Suite, Supplies};
+use crate::text::suggestion;
 
 /// Check one submission and show why tests fail
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  grader check                          the work in this folder
+  grader check work.zip                 the file that you will hand in
+  grader check --problem p1 --case 'sample*'")]
+pub struct Args {
+    /// A folder, an archive or one source file
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Check only this problem
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+    /// Run only the tests with this name; * and ? match anything
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: RunArgs,
+}
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    todo!()
+    let context = Context::load(globals)?;
+    let whole = match &args.problem {
+        Some(id) => context.problem(id)?.0,
+        None => context.assignment(),
+    };
+    let assignment = narrow(whole, args)?;
+    let class = check(&context, &args.running, &args.path, whole, &assignment)?;
+    if args.json {
+        output::document(|stdout| gradebook::write_json(&class, stdout))?;
+    } else {
+        output::say(check_report(&class));
+    }
+    let students = &class.record.students;
+    let all_pass =
+        students.iter().flat_map(|student| &student.problems).all(ProblemRecord::is_solved);
+    Ok(withheld_or(students, if all_pass { Outcome::Done } else { Outcome::FoundFailure }))
+}
+
+/// Grades the one submission at `path` on `assignment`, which is `whole` or a part of it.
+pub fn check<'a>(
+    context: &Context,
+    running: &RunArgs,
+    path: &Path,
+    whole: &Assignment,
+    assignment: &'a Assignment,
+) -> Result<Class<'a>> {
+    let ours = context.course_paths_within(path);
+    let submission =
+        intake::load_one(path, &ours.iter().map(PathBuf::as_path).collect::<Vec<&Path>>())?;
+    let engine = running.engine_for_own_code(context);
+    let supplies: Vec<Supplies> =
+        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
+    let suites = Suite::load_all(&engine, &assignment.problems, &supplies)?;
+    let progress = Progress::new(1, &suites);
+    let batch = Batch {
+        suites: &suites,
+        mains: whole.mains(),
+        students: std::slice::from_ref(&submission.identity),
+        origin: "",
+        load: &|_| Ok(submission.clone()),
+        on_event: &|event| progress.show(event),
+    };
+    let students = runner::grade(&engine, &batch);
+    interrupt::checkpoint();
+    let record = RunRecord {
+        format: RECORD_FORMAT,
+        assignment: assignment.name.clone(),
+        origins: Vec::new(),
+        suites: Suite::records(&suites),
+        students,
+    };
+    let mut class = Class::from_tests(assignment, record);
+    class.stats = Some(engine.stats());
+    Ok(class)
+}
+
+/// The assignment with only the problem and cases asked for.
+fn narrow(whole: &Assignment, args: &Args) -> Result<Assignment> {
+    let mut assignment = whole.clone();
+    if args.problem.is_some() || args.case.is_some() {
+        assignment.levels.clear();
+    }
+    assignment.problems.retain(|problem| args.problem.as_ref().is_none_or(|id| problem.id == *id));
+    let Some(pattern) = &args.case else { return Ok(assignment) };
+    let wanted = WildMatch::new(pattern.strip_suffix(".in").unwrap_or(pattern));
+    let names = || {
+        assignment.problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str())
+    };
+    if !names().any(|name| wanted.matches(name)) {
+        return Err(Error::input(format!(
+            "no test is named `{pattern}`{}",
+            suggestion(pattern, names())
+        )));
+    }
+    assignment
+        .problems
+        .retain(|problem| problem.cases.iter().any(|case| wanted.matches(&case.name)));
+    for problem in &mut assignment.problems {
+        // The chosen tests keep the marks that they are worth in the whole suite.
+        let all: Marks = problem.cases.iter().map(|case| case.weight.clone()).sum();
+        problem.cases.retain(|case| wanted.matches(&case.name));
+        let chosen: Marks = problem.cases.iter().map(|case| case.weight.clone()).sum();
+        problem.marks = &problem.marks * &(chosen / all);
+    }
+    Ok(assignment)
 }

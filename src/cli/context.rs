@@ -8,9 +8,10 @@ use crate::config;
 use crate::error::{Error, Result};
 use crate::model::{Assignment, Course, Problem};
 use crate::store::ResultsFolder;
-use crate::text::suggestion;
+use crate::text::{suggestion, visible};
 
 pub const CONFIG_NAME: &str = "grader.toml";
+const DEFAULT_OUT: &str = "results";
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Course options")]
@@ -57,8 +58,8 @@ impl Context {
             .transpose()?;
         let assignment = &course.assignments[named.unwrap_or(0)];
         let root = globals.out.clone().unwrap_or_else(|| match course.assignments.len() {
-            1 => PathBuf::from("results"),
-            _ => Path::new("results").join(&assignment.name),
+            1 => PathBuf::from(DEFAULT_OUT),
+            _ => Path::new(DEFAULT_OUT).join(&assignment.name),
         });
         let folder = ResultsFolder::new(root, assignment);
         Ok(Self { course, folder, named })
@@ -99,9 +100,56 @@ impl Context {
         Ok((assignment.unwrap_or(self.assignment()), problem))
     }
 
+    /// Every file and folder that belongs to the course or its results, and so to no student.
+    pub fn course_paths(&self) -> Vec<PathBuf> {
+        let results = [self.folder.root(), self.folder.marks()];
+        let mut paths: Vec<PathBuf> =
+            results.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
+        paths.push(self.course.config.clone());
+        for problem in self.course.assignments.iter().flat_map(|each| &each.problems) {
+            let tools =
+                [&problem.checker, &problem.reference, &problem.generator, &problem.validator];
+            paths.extend(tools.into_iter().flatten().map(|tool| tool.path.clone()));
+            paths.extend(
+                problem.libraries.iter().chain(&problem.solutions).chain([&problem.suite]).cloned(),
+            );
+        }
+        paths.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect()
+    }
+
+    /// Those of [`Context::course_paths`] that lie inside `work`, and are not part of it.
+    pub fn course_paths_within(&self, work: &Path) -> Vec<PathBuf> {
+        let work = work.canonicalize().unwrap_or_else(|_| work.to_owned());
+        let mut paths = self.course_paths();
+        paths.extend(
+            Path::new(DEFAULT_OUT)
+                .canonicalize()
+                .ok()
+                .filter(|_| self.folder.root().starts_with(DEFAULT_OUT)),
+        );
+        paths.retain(|path| path.starts_with(&work) && *path != work);
+        paths
+    }
+
     /// The saved results, marked.
     pub fn class(&self) -> Result<Class<'_>> {
         Class::new(self.assignment(), self.folder.record()?, &self.folder)
+    }
+
+    /// The saved results, marked, and the lock under which they were read and may be published.
+    pub fn locked_class(&self) -> Result<(Class<'_>, impl Sized + use<>)> {
+        // Checked first, so that a mistyped --out leaves no empty folder behind.
+        if !self.folder.record_path().exists() {
+            self.folder.record()?;
+        }
+        let lock = self.lock()?;
+        Ok((self.class()?, lock))
+    }
+
+    /// A course's file as the settings would name it.
+    pub fn relative(&self, path: &Path) -> String {
+        let path = path.strip_prefix(&self.course.root).unwrap_or(path);
+        visible(path.as_os_str().as_encoded_bytes())
     }
 
     /// Locks the results folder, saying so if that means waiting.

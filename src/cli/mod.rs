@@ -19,6 +19,8 @@ mod output;
 mod pack;
 mod regen;
 mod report;
+mod running;
+mod saving;
 mod settle;
 mod similarity;
 

@@ -1,13 +1,29 @@
 //! `grader report`.
 
-use super::Outcome;
-use super::context::Globals;
+use super::context::{Context, Globals};
+use super::{Outcome, saving};
 use crate::error::Result;
+use crate::report::{self, gradebook};
 
-/// Show the marks and rewrite the reports from saved results
+/// Show the marks and rewrite the reports from saved results, running nothing
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    todo!()
+    let context = Context::load(globals)?;
+    let (class, lock) = context.locked_class()?;
+    let changes = gradebook::changes(&class, &class.record, &context.folder);
+    report::publish(&class, &context.folder)?;
+    drop(lock);
+    saving::show(
+        &context,
+        &class,
+        Some(&changes[..]).filter(|moved| !moved.is_empty()),
+        args.json,
+    )?;
+    Ok(Outcome::Done)
 }

@@ -36,6 +36,13 @@ pub struct Assignment {
     pub marks_folder: Option<PathBuf>,
 }
 
+impl Assignment {
+    /// Each problem's `main`, in order.
+    pub fn mains(&self) -> Vec<Option<&str>> {
+        self.problems.iter().map(|problem| problem.main.as_deref()).collect()
+    }
+}
+
 /// Reached by passing every test of every problem listed.
 #[derive(Debug, Clone)]
 pub struct Level {

@@ -1,1 +1,15 @@
-//! Runs tests.
+//! From submissions to verdicts: builds each program once, runs it on every case and judges it.
+
+mod engine;
+mod judge;
+mod merge;
+mod pool;
+mod runnable;
+mod suite;
+
+pub use engine::{Engine, Settings};
+pub use judge::{Attempt, Judge, describe_ending};
+pub use merge::{merge, why_unrelated};
+pub use pool::{Batch, Event, grade};
+pub use runnable::{Request, Runnable, Supplies, tool_limits};
+pub use suite::Suite;

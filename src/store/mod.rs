@@ -1,6 +1,7 @@
 //! Everything kept on disk. Files are plain, versioned and replaced atomically.
 
 pub mod atomic;
+pub mod cache;
 pub mod marks;
 mod results;
 

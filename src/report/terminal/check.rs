@@ -1,0 +1,99 @@
+//! One submission's results, for the student who wrote it.
+
+use super::{BAD, BOLD, DOUBT, GOOD, failure_text, indent, styled, wrap};
+use crate::class::Class;
+use crate::model::{Problem, ProblemRecord, Status, Verdict};
+use crate::score::ProblemMarks;
+use crate::text::count;
+
+/// Every failure first, and the score last, where the eye lands.
+pub fn check_report(class: &Class<'_>) -> String {
+    let (Some(student), Some(marks)) =
+        (class.record.students.first(), class.gradebook.students.first())
+    else {
+        return String::new();
+    };
+    let problems = || class.assignment.problems.iter().zip(&student.problems);
+    let mut blocks: Vec<String> =
+        problems().flat_map(|(problem, record)| explain(class, problem, record)).collect();
+    if !student.notes.is_empty() {
+        let notes: Vec<String> =
+            student.notes.iter().map(|note| wrap(&format!("- {note}"), 2, 4)).collect();
+        blocks.push(format!("{}\n{}", styled(BOLD, "Notes on your files"), notes.join("\n")));
+    }
+    let width = problems().map(|(problem, _)| problem.id.chars().count()).max().unwrap_or(0);
+    let mut summary: Vec<String> = (problems().zip(&marks.problems))
+        .map(|((problem, record), marks)| {
+            format!("{:width$}  {}", problem.id, outcome(problem, record, marks))
+        })
+        .collect();
+    if let Some(automatic) = marks.automatic.as_ref().filter(|_| summary.len() > 1) {
+        let level =
+            marks.level.as_ref().map(|level| format!(", level {level}")).unwrap_or_default();
+        summary.push(styled(
+            BOLD,
+            format!("{automatic} of {} marks from tests{level}", class.gradebook.automatic_maximum),
+        ));
+    }
+    blocks.push(summary.join("\n"));
+    blocks.join("\n\n")
+}
+
+fn explain(class: &Class<'_>, problem: &Problem, record: &ProblemRecord) -> Vec<String> {
+    let heading = |style, name: &str, what: &dyn std::fmt::Display| {
+        format!("{} {}", styled(BOLD, format!("{name}:")), styled(style, what))
+    };
+    let message = record.message.as_deref().unwrap_or_default();
+    let mut blocks = match record.status {
+        Status::Graded => Vec::new(),
+        Status::CompileError => {
+            vec![format!("{}\n{}", heading(BAD, &problem.id, &record.status), indent(message, 2))]
+        }
+        _ => vec![format!(
+            "{}\n{}",
+            heading(DOUBT, &problem.id, &record.status),
+            wrap(message, 2, 2)
+        )],
+    };
+    let inputs = class.record.suites.get(&problem.id).map(|suite| &suite.inputs);
+    for case in record.cases.iter().filter(|case| case.verdict != Verdict::GraderFault) {
+        let name = format!("{} {}", problem.id, case.name);
+        if case.near_limit {
+            let seconds = case.cpu_ms as f64 / 1000.0;
+            blocks.push(heading(
+                DOUBT,
+                &name,
+                &format!("passed, but close to the time limit ({seconds} s)"),
+            ));
+        } else if case.verdict == Verdict::Passed {
+            continue;
+        } else if problem.case(&case.name).is_none_or(|case| case.hidden) {
+            blocks.push(format!("{} (hidden test)", heading(BAD, &name, &case.verdict)));
+        } else {
+            let input = inputs.and_then(|inputs| inputs.get(&case.name)).map(String::as_str);
+            blocks.push(format!(
+                "{}\n{}",
+                heading(BAD, &name, &case.verdict),
+                failure_text(case, input)
+            ));
+        }
+    }
+    blocks
+}
+
+fn outcome(problem: &Problem, record: &ProblemRecord, marks: &ProblemMarks) -> String {
+    let what = match record.status {
+        Status::Graded => {
+            let style = if record.is_solved() { GOOD } else { BAD };
+            styled(style, format!("passed {} of {}", marks.passed, count(marks.tests, "test")))
+        }
+        Status::CompileError => styled(BAD, "does not compile"),
+        Status::Missing => styled(BAD, "not attempted"),
+        Status::NeedsAttention => styled(DOUBT, "needs attention"),
+        Status::GraderFault => styled(DOUBT, "the grader failed"),
+    };
+    let earned = marks.marks.as_ref().map_or("mark withheld".to_owned(), |earned| {
+        format!("{earned} of {} marks", problem.marks)
+    });
+    format!("{what}; {earned}")
+}

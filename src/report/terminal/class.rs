@@ -1,0 +1,213 @@
+//! The class at a glance: a table, a summary, and what needs a person.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets};
+
+use super::{BOLD, DOUBT, WIDTH, styled, wrap};
+use crate::class::Class;
+use crate::model::{Marks, ProblemRecord, Status, StudentId, Tier};
+use crate::score::{ProblemMarks, StudentMarks};
+use crate::text::{clip, count, visible};
+
+/// Longer lists are in the report.
+const LISTED: usize = 12;
+
+pub fn class_report(class: &Class<'_>) -> String {
+    let blocks = [
+        table(class),
+        summary(class),
+        list("Needs a person", attention(class)),
+        list("Near misses", near_misses(class)),
+    ];
+    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn table(class: &Class<'_>) -> String {
+    let (assignment, gradebook) = (class.assignment, &class.gradebook);
+    let has_levels = !assignment.levels.is_empty();
+    let has_totals = gradebook
+        .students
+        .iter()
+        .any(|student| student.total.is_some() && student.total != student.automatic);
+    let mut header = vec!["Student".to_owned()];
+    header.extend(assignment.problems.iter().map(|problem| problem.id.clone()));
+    header.push(format!("Mark/{}", gradebook.automatic_maximum));
+    header.extend(has_totals.then(|| format!("Total/{}", gradebook.maximum)));
+    header.extend(has_levels.then(|| "Level".to_owned()));
+
+    let mut table = Table::new();
+    table
+        .load_style(presets::UTF8_FULL_CONDENSED.with_solid_inner_borders())
+        .set_header(header)
+        .enforce_styling();
+    table
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_width(table.width().unwrap_or(0).max(WIDTH as u16));
+    for student in &gradebook.students {
+        let mut row = vec![Cell::new(who(student))];
+        row.extend(student.problems.iter().map(problem_cell));
+        row.push(
+            student.automatic.as_ref().map_or(Cell::new("withheld").fg(Color::Yellow), Cell::new),
+        );
+        row.extend(has_totals.then(|| student.total.as_ref().map_or(Cell::new("-"), Cell::new)));
+        row.extend(has_levels.then(|| Cell::new(student.level.as_deref().unwrap_or("-"))));
+        table.add_row(row);
+    }
+    table
+        .column_iter_mut()
+        .skip(1)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.to_string()
+}
+
+fn who(student: &StudentMarks) -> String {
+    let name = student.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    clip(&visible(format!("{}{name}", student.id).as_bytes()), 60).into_owned()
+}
+
+fn problem_cell(problem: &ProblemMarks) -> Cell {
+    let score = || Cell::new(format!("{}/{}", problem.passed, problem.tests));
+    match problem.status {
+        Status::Graded if problem.passed == problem.tests => score().fg(Color::Green),
+        Status::Graded => score(),
+        Status::CompileError => Cell::new("no build").fg(Color::Red),
+        Status::Missing => Cell::new("missing").fg(Color::DarkGrey),
+        Status::NeedsAttention => Cell::new("attention").fg(Color::Yellow),
+        Status::GraderFault => Cell::new("fault").fg(Color::Yellow),
+    }
+}
+
+fn summary(class: &Class<'_>) -> String {
+    let students = &class.gradebook.students;
+    let mut marks: Vec<&Marks> =
+        students.iter().filter_map(|student| student.automatic.as_ref()).collect();
+    marks.sort();
+    let mut first = styled(BOLD, count(students.len(), "student"));
+    if let Some((lowest, highest)) = marks.first().zip(marks.last()) {
+        let mean = marks.iter().copied().cloned().sum::<Marks>() / Marks::from(marks.len());
+        let median = (marks[(marks.len() - 1) / 2] + marks[marks.len() / 2]) / Marks::from(2_u32);
+        first += &format!(
+            ": mean {mean}, median {median}, lowest {lowest}, highest {highest} of {}",
+            class.gradebook.automatic_maximum
+        );
+    }
+    if marks.len() < students.len() {
+        first += &styled(DOUBT, format!("; {} withheld", students.len() - marks.len()));
+    }
+    let mut lines = vec![first];
+    let at_level = |name: Option<&str>| {
+        students
+            .iter()
+            .filter(|each| each.automatic.is_some() && each.level.as_deref() == name)
+            .count()
+    };
+    let levels: Vec<String> = (class.assignment.levels.iter().rev())
+        .map(|level| format!("{} {}", level.name, at_level(Some(&level.name))))
+        .collect();
+    if !levels.is_empty() {
+        lines.push(format!("Levels: {}, none {}", levels.join(", "), at_level(None)));
+    }
+    let solved = class.assignment.problems.iter().map(|problem| {
+        let solvers =
+            results(class).filter(|(_, record)| record.id == problem.id && record.is_solved());
+        format!("{} by {}", problem.id, solvers.count())
+    });
+    lines.push(format!("Solved: {}", solved.collect::<Vec<_>>().join(", ")));
+    let tiers: BTreeSet<Tier> =
+        results(class).filter_map(|(_, record)| record.program.as_ref()?.sandbox).collect();
+    if !tiers.is_empty() {
+        lines.push(format!(
+            "Sandbox: {}",
+            tiers.iter().map(Tier::to_string).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    lines.iter().map(|line| wrap(line, 0, 2)).collect::<Vec<_>>().join("\n")
+}
+
+fn results<'a>(class: &'a Class<'_>) -> impl Iterator<Item = (&'a StudentId, &'a ProblemRecord)> {
+    class
+        .record
+        .students
+        .iter()
+        .flat_map(|student| student.problems.iter().map(|problem| (&student.identity.id, problem)))
+}
+
+/// Each reason once, with everyone it concerns: a missing JDK is one problem, not three hundred.
+fn attention(class: &Class<'_>) -> Vec<String> {
+    let mut reasons: BTreeMap<(bool, String), BTreeSet<&StudentId>> = BTreeMap::new();
+    for (id, record) in results(class) {
+        if record.status.is_withheld() {
+            let why =
+                format!("{}: {}", record.status, record.message.as_deref().unwrap_or_default());
+            reasons.entry((false, why)).or_default().insert(id);
+        }
+        if record.cases.iter().any(|case| case.near_limit) {
+            reasons
+                .entry((true, format!("passed {} close to the time limit", record.id)))
+                .or_default()
+                .insert(id);
+        }
+        if record.is_solved() && record.hunt.as_ref().is_some_and(|hunt| hunt.found.is_some()) {
+            let why =
+                format!("passed every test of {}, but the hunt found a failing input", record.id);
+            reasons.entry((true, why)).or_default().insert(id);
+        }
+    }
+    let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
+    let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry.as_bytes())));
+    unmatched
+        .chain(
+            reasons
+                .into_iter()
+                .map(|((_, why), ids)| format!("{}: {why}", styled(BOLD, some_of(&ids)))),
+        )
+        .collect()
+}
+
+fn some_of(ids: &BTreeSet<&StudentId>) -> String {
+    let named: Vec<String> = ids.iter().take(6).map(|id| visible(id.as_str().as_bytes())).collect();
+    match ids.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
+/// Who would pass a whole problem if one setting were looser.
+fn near_misses(class: &Class<'_>) -> Vec<String> {
+    let mut forgiven: BTreeMap<(&str, &str, &str), usize> = BTreeMap::new();
+    for (_, record) in results(class).filter(|(_, record)| record.status == Status::Graded) {
+        let failures = || record.cases.iter().filter_map(|case| case.failure.as_deref());
+        let candidates = failures().take(1).flat_map(|failure| &failure.hints);
+        for (kind, setting) in
+            candidates.filter_map(|hint| Some((&hint.kind, hint.forgiven_by.as_ref()?)))
+        {
+            if failures().all(|failure| {
+                failure.hints.iter().any(|hint| hint.forgiven_by.as_ref() == Some(setting))
+            }) {
+                *forgiven.entry((&record.id, kind, setting)).or_default() += 1;
+            }
+        }
+    }
+    let line = |((problem, kind, setting), students): ((&str, &str, &str), usize)| {
+        let verb = if students == 1 { "fails" } else { "fail" };
+        format!(
+            "{} {verb} {problem} only on {}; `{setting}` would forgive it",
+            count(students, "student"),
+            kind.replace('-', " ")
+        )
+    };
+    forgiven.into_iter().map(line).collect()
+}
+
+fn list(title: &str, items: Vec<String>) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let mut lines = vec![styled(DOUBT.bold(), title)];
+    lines.extend(items.iter().take(LISTED).map(|item| wrap(&format!("- {item}"), 2, 4)));
+    if items.len() > LISTED {
+        lines.push(format!("  … and {} more, in report.html", items.len() - LISTED));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,53 @@
+//! One failed test, explained.
+
+use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
+use crate::model::{CaseRecord, Difference};
+
+/// Everything below a test's name and verdict, indented by two. Never call it for a hidden test.
+pub fn failure_text(case: &CaseRecord, input: Option<&str>) -> String {
+    let Some(failure) = &case.failure else { return String::new() };
+    let mut parts = vec![wrap(&failure.message, 2, 2)];
+    for hint in &failure.hints {
+        let label = styled(DOUBT, if hint.certain { "Cause:" } else { "Likely cause:" });
+        parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
+    }
+    parts.extend(input.map(|input| section("Input", input)));
+    parts.extend(failure.difference.as_ref().map(difference_text));
+    if !failure.stderr.is_empty() {
+        parts.push(section("Standard error", &failure.stderr));
+    }
+    parts.join("\n")
+}
+
+pub fn difference_text(difference: &Difference) -> String {
+    let quoted = |line: &Option<String>| {
+        line.as_ref().map_or(styled(DIM, "(no line)"), |line| format!("\"{line}\""))
+    };
+    let mut pair = format!(
+        "expected {}\nprinted  {}",
+        quoted(&difference.expected),
+        quoted(&difference.actual)
+    );
+    if difference.expected.is_some() && difference.actual.is_some() {
+        pair +=
+            &format!("\n{:1$}{2}", "", "printed  \"".len() + difference.caret, styled(BAD, "^"));
+    }
+    let first = section(&format!("First difference, at line {}", difference.line), &pair);
+    // A diff of those same two lines would add nothing.
+    if difference.diff.lines().count() <= 2 {
+        return first;
+    }
+    let coloured = difference.diff.lines().map(|line| match line.chars().next() {
+        Some('-') => styled(GOOD, line),
+        Some('+') => styled(BAD, line),
+        _ => styled(DIM, line),
+    });
+    format!(
+        "{first}\n{}",
+        section("Diff (- expected, + printed)", &coloured.collect::<Vec<_>>().join("\n"))
+    )
+}
+
+fn section(title: &str, body: &str) -> String {
+    format!("  {}\n{}", styled(BOLD, format!("{title}:")), indent(body, 4))
+}

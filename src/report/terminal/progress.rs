@@ -1,0 +1,40 @@
+//! The progress bar. It is drawn on standard error, and only on a terminal.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::runner::{Event, Suite};
+
+/// Cleared when dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    students: usize,
+    done: AtomicUsize,
+}
+
+impl Progress {
+    pub fn new(students: usize, suites: &[Suite<'_>]) -> Self {
+        let tests = students * suites.iter().map(|suite| suite.tests.len()).sum::<usize>();
+        let style = ProgressStyle::with_template("[{wide_bar}] {pos}/{len} tests{msg}, {elapsed}");
+        let bar = ProgressBar::new(tests as u64)
+            .with_style(style.expect("the template is fixed").progress_chars("=> "))
+            .with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+        Self { bar, students, done: AtomicUsize::new(0) }
+    }
+
+    pub fn show(&self, event: Event) {
+        match event {
+            Event::Tests(count) => self.bar.inc(count as u64),
+            Event::StudentDone => self.bar.set_message(format!(
+                ", {}/{} students",
+                self.done.fetch_add(1, Relaxed) + 1,
+                self.students
+            )),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What every job of one command shares: sandbox, toolchains, cache and the machine itself.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::thread;
+
+use serde::Serialize;
+
+use crate::exec::{Containment, Sandbox};
+use crate::lang::Toolchains;
+use crate::model::Digest;
+use crate::store::cache::Cache;
+
+pub struct Settings {
+    pub containment: Containment,
+    /// Folders that no program may see.
+    pub secrets: Vec<PathBuf>,
+    pub cache_folder: PathBuf,
+    /// Whether results are taken from the cache and kept in it.
+    pub use_cache: bool,
+    pub fresh_jvm: bool,
+    pub jobs: usize,
+}
+
+pub struct Engine {
+    pub toolchains: Toolchains,
+    pub sandbox: Arc<Sandbox>,
+    pub jobs: usize,
+    pub(super) stats: Stats,
+    pub(super) cache: Cache,
+    /// Part of every cache key.
+    pub(super) identity: Digest,
+    machine: RwLock<()>,
+}
+
+/// How much work a command did, and how much the cache saved it.
+#[derive(Debug, Default, Serialize)]
+pub struct Stats {
+    pub compiled: AtomicUsize,
+    pub tests_run: AtomicUsize,
+    pub tests_from_cache: AtomicUsize,
+    pub rerun_alone: AtomicUsize,
+}
+
+impl Engine {
+    /// Starts nothing until there is something to run.
+    pub fn new(settings: Settings) -> Self {
+        let sandbox = Arc::new(Sandbox::new(settings.containment, settings.secrets));
+        let support = settings.cache_folder.join("toolchains");
+        // The binary itself stands for the version, since a fix need not change the number.
+        let mut binary = blake3::Hasher::new();
+        let _ = std::env::current_exe()
+            .and_then(File::open)
+            .and_then(|file| binary.update_reader(file).map(drop));
+        let identity = Digest::builder(env!("CARGO_PKG_VERSION"))
+            .field(binary.finalize().as_bytes())
+            .field(format!("{:?}", settings.containment))
+            .value(&settings.fresh_jvm)
+            .finish();
+        Self {
+            toolchains: Toolchains::new(Arc::clone(&sandbox), support, settings.fresh_jvm),
+            sandbox,
+            jobs: settings.jobs.max(1),
+            stats: Stats::default(),
+            cache: Cache::new(settings.use_cache.then_some(settings.cache_folder)),
+            identity,
+            machine: RwLock::new(()),
+        }
+    }
+
+    pub fn stats(&self) -> serde_json::Value {
+        serde_json::json!(self.stats)
+    }
+
+    /// Runs `work` beside other jobs' work. Never nest it, or it could wait on [`Engine::alone`].
+    pub(super) fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// Runs `work` once everything else has paused.
+    pub(super) fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// Maps `items` on every job's thread, keeping their order. Each thread has its own `state`.
+    pub fn map<I: Sync, S, O: Send>(
+        &self,
+        items: &[I],
+        state: impl Fn() -> S + Sync,
+        each: impl Fn(&mut S, &I) -> O + Sync,
+    ) -> Vec<O> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut state = state();
+            let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|index| *index < items.len());
+            claims.map(|index| (index, each(&mut state, &items[index]))).collect::<Vec<_>>()
+        };
+        let mut done: Vec<(usize, O)> = thread::scope(|scope| {
+            let threads: Vec<_> =
+                (0..self.jobs.min(items.len())).map(|_| scope.spawn(work)).collect();
+            threads
+                .into_iter()
+                .flat_map(|thread| {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .collect()
+        });
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, output)| output).collect()
+    }
+}

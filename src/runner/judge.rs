@@ -1,0 +1,279 @@
+//! Gives an execution its verdict.
+
+use std::sync::OnceLock;
+
+use super::runnable::locate_tool;
+use super::{Engine, Runnable, Supplies, tool_limits};
+use crate::compare;
+use crate::error::{Fault, Result};
+use crate::exec::Exchange;
+use crate::hints::{self, Evidence};
+use crate::lang::{Invocation, Session};
+use crate::model::{
+    Comparison, Digest, Ending, Execution, Failure, Limits, Problem, Program, Verdict,
+};
+use crate::store::cache::Compiled;
+use crate::text::{count, excerpt};
+
+/// Kattis's protocol: any other exit, 0 included, is the checker's own failure.
+const ACCEPTED: Ending = Ending::Exited(42);
+const REJECTED: Ending = Ending::Exited(43);
+const FOR_STUDENT: &str = "teammessage.txt";
+const FOR_STAFF: &str = "judgemessage.txt";
+
+const STDERR_HEAD_LINES: usize = 12;
+const STDERR_TAIL_LINES: usize = 8;
+const LINE_WIDTH: usize = 200;
+
+/// One run of a program, and what it should have printed.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub program: &'a Program,
+    pub execution: &'a Execution,
+    pub input: &'a [u8],
+    pub expected: &'a [u8],
+    pub limits: Limits,
+}
+
+/// A problem's comparison or checker.
+pub struct Judge<'a> {
+    engine: &'a Engine,
+    problem: &'a Problem,
+    supplies: &'a Supplies,
+    checker: Option<Program>,
+    /// Built when the first output needs it.
+    built: OnceLock<Result<Runnable<'a>, Fault>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem, supplies: &'a Supplies) -> Result<Self> {
+        let role = format!("the checker of {}", problem.id);
+        let checker =
+            problem.checker.as_ref().map(|tool| locate_tool(&role, tool, supplies)).transpose()?;
+        Ok(Self { engine, problem, supplies, checker, built: OnceLock::new() })
+    }
+
+    /// Changes whenever the same output could get another verdict.
+    pub fn digest(&self) -> Digest {
+        let args = self.problem.checker.as_ref().map(|tool| &tool.args);
+        let checker = self.checker.as_ref().map(Program::digest);
+        Digest::builder("judge")
+            .value(&self.problem.comparison)
+            .value(&checker)
+            .value(&args)
+            .finish()
+    }
+
+    /// What is judged: standard output, or the named file if the program wrote it.
+    pub fn output<'e>(&self, execution: &'e Execution) -> Option<&'e [u8]> {
+        match &self.problem.io.output_file {
+            Some(name) => execution.files.get(name).map(Vec::as_slice),
+            None => Some(&execution.stdout),
+        }
+    }
+
+    /// `session` runs the checker, so it must be an instructor's.
+    pub fn verdict(
+        &self,
+        session: &mut Session<'_>,
+        attempt: Attempt<'_>,
+    ) -> Result<(Verdict, Option<Failure>), Fault> {
+        let Attempt { program, execution, expected, .. } = attempt;
+        let output = self.output(execution);
+        let because = |message: String| Failure { message, ..Failure::default() };
+        let (verdict, mut failure) =
+            match (describe_ending(execution.ending, attempt.limits), output) {
+                (Some((verdict, message)), _) => (verdict, because(message)),
+                (None, None) => {
+                    let name = self.problem.io.output_file.as_deref().unwrap_or_default();
+                    (
+                        Verdict::WrongOutput,
+                        because(format!("The program did not write the file {name}.")),
+                    )
+                }
+                (None, Some(output)) => {
+                    match self.objection(session, attempt.input, expected, output)? {
+                        None => return Ok((Verdict::Passed, None)),
+                        Some(failure) => (Verdict::WrongOutput, failure),
+                    }
+                }
+            };
+        let comparison = self.checker.is_none().then_some(self.problem.comparison);
+        let output = output.unwrap_or_default();
+        failure.hints =
+            hints::explain(&Evidence { verdict, program, execution, output, expected, comparison });
+        failure.stderr = both_ends(&execution.stderr);
+        Ok((verdict, Some(failure)))
+    }
+
+    /// Why `output` is wrong, or `None` if it is right.
+    pub fn objection(
+        &self,
+        session: &mut Session<'_>,
+        input: &[u8],
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Failure>, Fault> {
+        let Some(checker) = &self.checker else {
+            return Ok(compare::difference(expected, output, self.problem.comparison).map(
+                |difference| {
+                    let message = match (&difference.expected, &difference.actual) {
+                        _ if output.is_empty() => "The program printed nothing.".to_owned(),
+                        _ if self.problem.comparison.any_order => {
+                            "The output does not have the expected lines, in any order.".to_owned()
+                        }
+                        (_, None) => format!(
+                            "The output ends too soon, after {}.",
+                            count(difference.line - 1, "line")
+                        ),
+                        (None, _) => {
+                            format!("The output goes on too long, at line {}.", difference.line)
+                        }
+                        _ => format!(
+                            "The output differs at line {}, column {}.",
+                            difference.line, difference.column
+                        ),
+                    };
+                    Failure { message, difference: Some(difference), ..Failure::default() }
+                },
+            ));
+        };
+        let ruling = self.ask(checker, session, input, expected, output)?;
+        let wrote = |name: &str| {
+            ruling
+                .files
+                .get(name)
+                .map(|text| excerpt(text, 6, LINE_WIDTH))
+                .filter(|text| !text.is_empty())
+        };
+        Ok((ruling.ending == REJECTED).then(|| {
+            let reason = wrote(FOR_STUDENT);
+            Failure {
+                // A checker may accept many outputs, so a diff is only worth showing in place of its reason.
+                difference: reason
+                    .is_none()
+                    .then(|| compare::difference(expected, output, Comparison::default()))
+                    .flatten(),
+                message: reason.unwrap_or_else(|| "The checker rejected the output.".to_owned()),
+                staff_message: wrote(FOR_STAFF),
+                ..Failure::default()
+            }
+        }))
+    }
+
+    /// The checker's run, which ended by accepting or rejecting.
+    fn ask(
+        &self,
+        checker: &Program,
+        session: &mut Session<'_>,
+        input: &[u8],
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Execution, Fault> {
+        let build = || {
+            let runnable = Runnable::new(self.engine, checker.clone(), self.supplies)?;
+            match runnable.compile()? {
+                Compiled::Built => Ok(runnable),
+                Compiled::Failed(why) | Compiled::NeedsAttention(why) => Err(Fault::new(format!(
+                    "the checker of {} does not compile:\n{why}",
+                    self.problem.id
+                ))),
+            }
+        };
+        let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
+        let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());
+        let args: Vec<String> =
+            ["test.in", "test.ans", "./"].map(String::from).into_iter().chain(own_args).collect();
+        let exchange = Exchange {
+            stdin: output,
+            files: &[("test.in", input), ("test.ans", expected)],
+            collect: &[FOR_STUDENT, FOR_STAFF],
+        };
+        let limits = tool_limits(self.problem.limits);
+        let key = Digest::builder("check")
+            .value(&args)
+            .field(input)
+            .field(expected)
+            .field(output)
+            .finish();
+        let has_ruled = |run: &Execution| [ACCEPTED, REJECTED].contains(&run.ending);
+        let (ruling, _) = checker.run_cached(
+            session,
+            key,
+            Invocation { args: &args, exchange, limits, fresh: false },
+            has_ruled,
+        )?;
+        if has_ruled(&ruling) {
+            return Ok(ruling);
+        }
+        let how = describe_ending(ruling.ending, limits)
+            .map_or("The program exited with status 0.".to_owned(), |(_, how)| how);
+        // Its standard error may quote a hidden test, and a fault's text reaches students.
+        let stderr = if self.problem.cases.iter().any(|case| case.hidden) {
+            String::new()
+        } else {
+            both_ends(&ruling.stderr)
+        };
+        let message = format!(
+            "the checker of {} failed; it must exit 42 to accept or 43 to reject. {how}\n{stderr}",
+            self.problem.id
+        );
+        Err(Fault::new(message.trim_end()))
+    }
+}
+
+/// The verdict that an ending settles by itself, with its reason; `None` for a clean exit.
+pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, String)> {
+    let seconds = limits.cpu_ms as f64 / 1000.0;
+    let (verdict, what) = match ending {
+        Ending::Exited(0) => return None,
+        Ending::Exited(status) => (Verdict::Crashed, format!("exited with status {status}")),
+        Ending::Signalled(6) => (Verdict::Crashed, "aborted (signal 6)".to_owned()),
+        Ending::Signalled(11) => {
+            (Verdict::Crashed, "used memory that is not its own (signal 11)".to_owned())
+        }
+        Ending::Signalled(signal) => (Verdict::Crashed, format!("was ended by signal {signal}")),
+        Ending::CpuLimit => {
+            (Verdict::TimeLimit, format!("used more than its {seconds} s of CPU time"))
+        }
+        Ending::WallLimit => (
+            Verdict::TimeLimit,
+            "sat idle until the wall-clock limit: it was asleep, or waiting for something"
+                .to_owned(),
+        ),
+        Ending::MemoryLimit => (
+            Verdict::MemoryLimit,
+            format!("needed more than its {} MiB of memory", limits.memory_mib),
+        ),
+        Ending::OutputLimit => (
+            Verdict::OutputLimit,
+            format!("wrote more than its {} KiB of output", limits.output_bytes >> 10),
+        ),
+        Ending::ProcessLimit => (
+            Verdict::ResourceLimit,
+            format!("started more than its {} processes or threads", limits.processes),
+        ),
+        Ending::DiskLimit => (
+            Verdict::ResourceLimit,
+            format!("wrote too many files, or more than its {} MiB of disk", limits.disk_mib),
+        ),
+        Ending::Starved => {
+            (Verdict::GraderFault, "did not get its time on a busy machine".to_owned())
+        }
+    };
+    Some((verdict, format!("The program {what}.")))
+}
+
+/// A stack trace's cause is at its top, but debugging output may come before it.
+fn both_ends(stderr: &[u8]) -> String {
+    let stderr = stderr.trim_ascii_end();
+    let breaks: Vec<usize> = memchr::memchr_iter(b'\n', stderr).collect();
+    if breaks.len() <= STDERR_HEAD_LINES + STDERR_TAIL_LINES {
+        return excerpt(stderr, usize::MAX, LINE_WIDTH);
+    }
+    let (head, tail) = (
+        &stderr[..breaks[STDERR_HEAD_LINES - 1]],
+        &stderr[breaks[breaks.len() - STDERR_TAIL_LINES] + 1..],
+    );
+    [head, tail].map(|end| excerpt(end, usize::MAX, LINE_WIDTH)).join("\n…\n")
+}

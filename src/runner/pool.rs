@@ -1,0 +1,255 @@
+//! Shares a class among the cores.
+//!
+//! A thread takes one student at a time, so that one JVM can serve all of that student's tests.
+//! When no student is left it joins those still in progress, down to single tests, so that one
+//! slow submission, or a lone `check`, uses every core too.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::thread;
+
+use super::{Engine, Runnable, Suite};
+use crate::error::Fault;
+use crate::intake::{self, Located, Wanted};
+use crate::lang::{Owner, Session};
+use crate::model::{
+    CaseRecord, ChosenMains, Digest, FileSet, Identity, ProblemRecord, Program, ProgramRecord,
+    Status, StudentRecord, Submission, Verdict, digest_files,
+};
+use crate::store::cache::Compiled;
+use crate::text::printable;
+
+/// Progress, from any thread.
+pub enum Event {
+    /// This many more tests are settled.
+    Tests(usize),
+    StudentDone,
+}
+
+/// What to grade. `load` gives the submission of `students[index]`.
+pub struct Batch<'a> {
+    pub suites: &'a [Suite<'a>],
+    /// The `main` of every problem in the assignment, graded now or not.
+    pub mains: Vec<Option<&'a str>>,
+    pub students: &'a [Identity],
+    pub origin: &'a str,
+    pub load: &'a (dyn Fn(usize) -> Result<Submission, Fault> + Sync),
+    pub on_event: &'a (dyn Fn(Event) + Sync),
+}
+
+/// A record for each student, in their order.
+pub fn grade(engine: &Engine, batch: &Batch<'_>) -> Vec<StudentRecord> {
+    let count = batch.students.len();
+    let started: Vec<Mutex<Option<Weak<Work<'_>>>>> =
+        (0..count).map(|_| Mutex::new(None)).collect();
+    let records: Vec<OnceLock<StudentRecord>> = (0..count).map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+
+    let join = |index: usize| {
+        let mut slot = started[index].lock().unwrap_or_else(PoisonError::into_inner);
+        match &*slot {
+            Some(work) => work.upgrade(),
+            None => Some(Arc::new(Work::load(engine, batch, index)))
+                .inspect(|work| *slot = Some(Arc::downgrade(work))),
+        }
+    };
+    let serve = || {
+        let mut instructor = engine.toolchains.session(Owner::Instructor);
+        let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+            .take_while(|index| *index < count);
+        for index in own.chain((0..count).rev()) {
+            let Some(work) = join(index) else { continue };
+            work.run(&mut instructor);
+            // The last thread to leave a student writes the record.
+            if let Some(work) = Arc::into_inner(work) {
+                let _ = records[index].set(work.into_record());
+                (batch.on_event)(Event::StudentDone);
+            }
+        }
+    };
+    let tests = count * batch.suites.iter().map(|suite| suite.tests.len()).sum::<usize>();
+    thread::scope(|scope| (0..engine.jobs.min(tests)).for_each(|_| drop(scope.spawn(serve))));
+    records
+        .into_iter()
+        .map(|record| record.into_inner().expect("every student is taken by some thread"))
+        .collect()
+}
+
+/// One student in progress.
+struct Work<'a> {
+    engine: &'a Engine,
+    batch: &'a Batch<'a>,
+    submission: Submission,
+    unreadable: Option<Fault>,
+    jobs: Vec<Job<'a>>,
+}
+
+/// One problem of one student.
+struct Job<'a> {
+    suite: &'a Suite<'a>,
+    claimed: AtomicBool,
+    prepared: OnceLock<Prepared<'a>>,
+    next_test: AtomicUsize,
+    cases: Vec<OnceLock<CaseRecord>>,
+}
+
+/// A job up to the point where tests can run, or cannot.
+#[derive(Default)]
+struct Prepared<'a> {
+    notes: Vec<String>,
+    program: Option<ProgramRecord>,
+    runnable: Option<Runnable<'a>>,
+    stopped: Option<(Status, String)>,
+}
+
+impl<'a> Work<'a> {
+    fn load(engine: &'a Engine, batch: &'a Batch<'a>, index: usize) -> Self {
+        let loaded = (batch.load)(index);
+        let unreadable = loaded.as_ref().err().cloned();
+        let submission = loaded.unwrap_or_else(|_| Submission {
+            identity: batch.students[index].clone(),
+            files: FileSet::new(),
+            notes: Vec::new(),
+            attention: None,
+            chosen_mains: ChosenMains::new(),
+        });
+        let jobs = batch.suites.iter().map(|suite| Job {
+            suite,
+            claimed: AtomicBool::new(false),
+            prepared: OnceLock::new(),
+            next_test: AtomicUsize::new(0),
+            cases: suite.tests.iter().map(|_| OnceLock::new()).collect(),
+        });
+        Self { engine, batch, submission, unreadable, jobs: jobs.collect() }
+    }
+
+    /// Returns when every test has been taken by some thread.
+    fn run(&self, instructor: &mut Session<'_>) {
+        let mut student = self.engine.toolchains.session(Owner::Student);
+        let unclaimed = self.jobs.iter().filter(|job| !job.claimed.swap(true, Relaxed));
+        for job in unclaimed.chain(&self.jobs) {
+            let prepared = job.prepared.get_or_init(|| self.prepare(job.suite));
+            let Some(runnable) = prepared.runnable.as_ref().filter(|_| prepared.stopped.is_none())
+            else {
+                continue;
+            };
+            let claims = std::iter::repeat_with(|| job.next_test.fetch_add(1, Relaxed));
+            for index in claims.take_while(|index| *index < job.cases.len()) {
+                let _ = job.cases[index].set(job.suite.run(
+                    runnable,
+                    &job.suite.tests[index],
+                    &mut student,
+                    instructor,
+                ));
+                (self.batch.on_event)(Event::Tests(1));
+            }
+        }
+    }
+
+    fn prepare(&self, suite: &'a Suite<'a>) -> Prepared<'a> {
+        let mut prepared = Prepared::default();
+        prepared.stopped = self.find_and_compile(suite, &mut prepared).err();
+        if prepared.stopped.is_some() {
+            (self.batch.on_event)(Event::Tests(suite.tests.len()));
+        }
+        prepared
+    }
+
+    fn find_and_compile(
+        &self,
+        suite: &'a Suite<'a>,
+        prepared: &mut Prepared<'a>,
+    ) -> Result<(), (Status, String)> {
+        let fault = |Fault(why): Fault| (Status::GraderFault, why);
+        self.unreadable.clone().map_or(Ok(()), Err).map_err(fault)?;
+        if let Some(why) = &self.submission.attention {
+            return Err((Status::NeedsAttention, why.clone()));
+        }
+        let main = suite.problem.main.as_deref();
+        let other_mains: Vec<&str> =
+            self.batch.mains.iter().filter(|other| **other != main).flatten().copied().collect();
+        let wanted = Wanted {
+            problem: &suite.problem.id,
+            main,
+            other_mains: &other_mains,
+            only_problem: self.batch.mains.len() == 1,
+            libraries: &suite.supplies.files,
+        };
+        let program = match intake::locate(&self.submission, wanted) {
+            Located::Found { program, notes } => {
+                prepared.notes = notes;
+                program
+            }
+            Located::Missing(why) => return Err((Status::Missing, why)),
+            Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
+        };
+        prepared.program = Some(self.describe(&program));
+        let runnable = prepared
+            .runnable
+            .insert(Runnable::new(self.engine, program, suite.supplies).map_err(fault)?);
+        match runnable.compile().map_err(fault)? {
+            Compiled::Built => Ok(()),
+            Compiled::Failed(message) => Err((Status::CompileError, message)),
+            Compiled::NeedsAttention(why) => Err((Status::NeedsAttention, why)),
+        }
+    }
+
+    fn describe(&self, program: &Program) -> ProgramRecord {
+        let contents = program.sources.iter().filter_map(|path| self.submission.files.get(path));
+        ProgramRecord {
+            language: program.language(),
+            sources: program.sources.clone(),
+            digest: contents
+                .fold(Digest::builder("code"), |hash, bytes| hash.field(bytes))
+                .finish(),
+            toolchain: None,
+            sandbox: None,
+        }
+    }
+
+    fn into_record(self) -> StudentRecord {
+        let Submission { identity, files, mut notes, .. } = self.submission;
+        let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
+        let notes = notes.iter().map(|note| printable(note.as_bytes())).collect();
+        StudentRecord {
+            identity,
+            origin: self.batch.origin.to_owned(),
+            digest: digest_files(&files),
+            notes,
+            problems,
+        }
+    }
+}
+
+impl Job<'_> {
+    fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
+        let Prepared { notes: own_notes, mut program, runnable, stopped } =
+            self.prepared.into_inner().unwrap_or_default();
+        for note in own_notes {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+        if let Some((program, runnable)) = program.as_mut().zip(runnable) {
+            program.sandbox = runnable.tier();
+            program.toolchain = Some(runnable.toolchain);
+        }
+        let cases: Vec<CaseRecord> =
+            self.cases.into_iter().filter_map(OnceLock::into_inner).collect();
+        let fault = cases
+            .iter()
+            .find(|case| case.verdict == Verdict::GraderFault)
+            .and_then(|case| case.failure.as_ref());
+        let stopped =
+            stopped.or_else(|| fault.map(|failure| (Status::GraderFault, failure.message.clone())));
+        ProblemRecord {
+            id: self.suite.problem.id.clone(),
+            status: stopped.as_ref().map_or(Status::Graded, |(status, _)| *status),
+            message: stopped.map(|(_, why)| printable(why.trim_end().as_bytes())),
+            suite: self.suite.digest,
+            program,
+            cases,
+            hunt: None,
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! One program, compiled at most once, whose runs are fair and remembered.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::Engine;
+use crate::error::{Error, Fault, Result};
+use crate::exec::Exchange;
+use crate::intake::{self, Located, Wanted};
+use crate::lang::{Build, Executable, Invocation, Libraries, Session};
+use crate::model::{
+    Digest, Ending, Execution, FileSet, Limits, Problem, Program, ProgramIo, Tier, Tool,
+    digest_files,
+};
+use crate::store::cache::{Compiled, ProgramLog};
+
+/// How much of each end of standard error is kept, and of an output that will not be judged.
+const KEPT_BYTES: usize = 16 << 10;
+
+/// What a problem supplies to the programs that solve it.
+pub struct Supplies {
+    pub files: FileSet,
+    pub digest: Digest,
+    libraries: Libraries,
+}
+
+impl Supplies {
+    pub fn of(problem: &Problem) -> Result<Self> {
+        intake::load_libraries(&problem.libraries).map(Self::new)
+    }
+
+    fn new(files: FileSet) -> Self {
+        Self { digest: digest_files(&files), libraries: Libraries::new(files.clone()), files }
+    }
+}
+
+/// Room for the instructor's programs, which a student's limits are not meant to bind.
+pub fn tool_limits(student: Limits) -> Limits {
+    Limits {
+        cpu_ms: (student.cpu_ms * 5).max(20_000),
+        memory_mib: student.memory_mib.max(1024),
+        output_bytes: student.output_bytes.max(64 << 20),
+        disk_mib: student.disk_mib.max(256),
+        ..student
+    }
+}
+
+/// One run to make.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub io: &'a ProgramIo,
+    pub input: &'a [u8],
+    pub limits: Limits,
+    /// Use a new process whatever the program.
+    pub fresh: bool,
+}
+
+impl Request<'_> {
+    pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
+        let name = self.io.input_file.as_deref();
+        let args: Vec<String> = self
+            .io
+            .args
+            .iter()
+            .map(|arg| arg.replace("{input}", name.unwrap_or_default()))
+            .collect();
+        let file = name.map(|name| (name, self.input));
+        let collect = self.io.output_file.as_deref();
+        let exchange =
+            Exchange { stdin: self.input, files: file.as_slice(), collect: collect.as_slice() };
+        run(Invocation { args: &args, exchange, limits: self.limits, fresh: self.fresh })
+    }
+}
+
+pub struct Runnable<'a> {
+    engine: &'a Engine,
+    supplies: &'a Supplies,
+    pub program: Program,
+    pub toolchain: String,
+    log: ProgramLog,
+    executable: OnceLock<Result<Executable, Fault>>,
+    /// It has run out of time with the machine to itself.
+    known_slow: AtomicBool,
+    weakest_tier: Mutex<Option<Tier>>,
+}
+
+impl<'a> Runnable<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        program: Program,
+        supplies: &'a Supplies,
+    ) -> Result<Self, Fault> {
+        let toolchain = engine.toolchains.identify(program.language())?;
+        let key = Digest::builder("build")
+            .field(engine.identity)
+            .field(toolchain.digest)
+            .field(supplies.digest);
+        let log = engine.cache.log(key.field(program.digest()).finish());
+        Ok(Self {
+            engine,
+            supplies,
+            program,
+            toolchain: toolchain.version,
+            known_slow: AtomicBool::new(log.has_run(is_timeout)),
+            log,
+            executable: OnceLock::new(),
+            weakest_tier: Mutex::new(None),
+        })
+    }
+
+    /// One of the instructor's programs, compiled. `role` names it in errors: "the reference of p1".
+    pub fn tool(
+        engine: &'a Engine,
+        role: &str,
+        tool: &Tool,
+        supplies: &'a Supplies,
+    ) -> Result<Self> {
+        let runnable = Self::new(engine, locate_tool(role, tool, supplies)?, supplies)?;
+        match runnable.compile()? {
+            Compiled::Built => Ok(runnable),
+            Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
+                Err(Error::in_file(&tool.path, format!("{role} does not compile:\n{why}")))
+            }
+        }
+    }
+
+    /// Call it once, before any run.
+    pub fn compile(&self) -> Result<Compiled, Fault> {
+        if let Some((outcome, tier)) = self.log.build() {
+            self.ran_in(tier);
+            return Ok(outcome);
+        }
+        let (outcome, files) = self.build()?;
+        if matches!(outcome, Compiled::Built) {
+            let _ = self.executable.set(self.install(&files));
+        }
+        Ok(outcome)
+    }
+
+    /// The weakest tier that any of its steps ran in.
+    pub fn tier(&self) -> Option<Tier> {
+        *self.weakest_tier.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs it without the cache. A timeout is one that load cannot explain.
+    pub fn run(&self, session: &mut Session<'_>, request: Request<'_>) -> Result<Execution, Fault> {
+        request.invoke(|invocation| self.run_fairly(session, invocation))
+    }
+
+    /// Runs it once and takes the result as it comes, for searches that confirm what they find.
+    pub fn try_once(
+        &self,
+        session: &mut Session<'_>,
+        request: Request<'_>,
+    ) -> Result<Execution, Fault> {
+        let executable = self.executable()?;
+        request
+            .invoke(|invocation| self.engine.beside_others(|| session.run(executable, invocation)))
+    }
+
+    /// The run kept under `key`, which must cover all of the invocation; and whether it was.
+    pub(super) fn run_cached(
+        &self,
+        session: &mut Session<'_>,
+        key: Digest,
+        invocation: Invocation<'_>,
+        worth_keeping: impl FnOnce(&Execution) -> bool,
+    ) -> Result<(Execution, bool), Fault> {
+        if let Some((execution, tier)) = self.log.run(key) {
+            self.ran_in(tier);
+            return Ok((execution, true));
+        }
+        let execution = self.run_fairly(session, invocation)?;
+        let tier = self.ran_in(self.engine.sandbox.tier()?);
+        if worth_keeping(&execution) {
+            self.log.keep_run(key, &execution, tier);
+        }
+        Ok((execution, false))
+    }
+
+    /// Load can inflate CPU time, so a timeout is rerun alone before it counts. To spare a program
+    /// that loops on every test from running twice, each run may overshoot by a quarter: once the
+    /// program has timed out alone, a run that is still going by then counts as it is.
+    fn run_fairly(
+        &self,
+        session: &mut Session<'_>,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
+        let executable = self.executable()?;
+        let limits = invocation.limits;
+        let lenient = Limits { cpu_ms: limits.cpu_ms + limits.cpu_ms / 4, ..limits };
+        let first = self.engine.beside_others(|| {
+            session.run(executable, Invocation { limits: lenient, ..invocation })
+        })?;
+        let is_over = |run: &Execution| is_timeout(run.ending) || run.usage.cpu_ms > limits.cpu_ms;
+        let stands = |run: &Execution| match run.ending {
+            Ending::Starved => false,
+            ending if is_timeout(ending) => self.known_slow.load(Relaxed),
+            _ => !is_over(run),
+        };
+        if stands(&first) {
+            return Ok(trimmed(first));
+        }
+        self.engine.alone(|| {
+            // Another thread may have confirmed a timeout while this one waited.
+            if stands(&first) {
+                return Ok(trimmed(first));
+            }
+            self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
+            let mut second = session.run(executable, Invocation { fresh: true, ..invocation })?;
+            if second.ending == Ending::Starved {
+                return Err(Fault::new("the machine is too busy to give the program its time; grade again when it is quieter"));
+            }
+            if matches!(second.ending, Ending::Exited(_) | Ending::Signalled(_)) && is_over(&second) {
+                second.ending = Ending::CpuLimit;
+            }
+            self.known_slow.fetch_or(is_timeout(second.ending), Relaxed);
+            Ok(trimmed(second))
+        })
+    }
+
+    fn executable(&self) -> Result<&Executable, Fault> {
+        let restore = || match self
+            .log
+            .built_files()
+            .map_or_else(|| self.build(), |files| Ok((Compiled::Built, files)))?
+        {
+            (Compiled::Built, files) => self.install(&files),
+            (Compiled::Failed(why) | Compiled::NeedsAttention(why), _) => {
+                Err(Fault::new(format!("it compiled before, but not now: {why}")))
+            }
+        };
+        self.executable.get_or_init(restore).as_ref().map_err(Fault::clone)
+    }
+
+    fn build(&self) -> Result<(Compiled, FileSet), Fault> {
+        let engine = self.engine;
+        let (outcome, files) = match engine
+            .beside_others(|| engine.toolchains.build(&self.program, &self.supplies.libraries))?
+        {
+            Build::Built(files) => (Compiled::Built, files),
+            Build::Failed(message) => (Compiled::Failed(message), FileSet::new()),
+            Build::NeedsAttention(why) => (Compiled::NeedsAttention(why), FileSet::new()),
+        };
+        engine.stats.compiled.fetch_add(1, Relaxed);
+        self.log.keep_build(outcome.clone(), self.ran_in(engine.sandbox.tier()?), &files);
+        Ok((outcome, files))
+    }
+
+    fn install(&self, files: &FileSet) -> Result<Executable, Fault> {
+        self.engine.toolchains.install(&self.program, files, &self.supplies.libraries)
+    }
+
+    fn ran_in(&self, tier: Tier) -> Tier {
+        let mut weakest = self.weakest_tier.lock().unwrap_or_else(PoisonError::into_inner);
+        *weakest = Some(weakest.map_or(tier, |weakest| weakest.min(tier)));
+        tier
+    }
+}
+
+pub(super) fn locate_tool(role: &str, tool: &Tool, supplies: &Supplies) -> Result<Program> {
+    if !tool.path.exists() {
+        return Err(Error::in_file(
+            &tool.path,
+            format!("{role} is not there; correct its path in grader.toml"),
+        ));
+    }
+    let files = intake::load_one(&tool.path, &[])?;
+    let wanted = Wanted {
+        problem: role,
+        main: tool.main.as_deref(),
+        other_mains: &[],
+        only_problem: true,
+        libraries: &supplies.files,
+    };
+    match intake::locate(&files, wanted) {
+        Located::Found { program, .. } => Ok(program),
+        Located::Missing(why) | Located::NeedsAttention(why) => Err(Error::in_file(
+            &tool.path,
+            format!("cannot find {role}; name its entry in grader.toml\n{why}"),
+        )),
+    }
+}
+
+fn is_timeout(ending: Ending) -> bool {
+    matches!(ending, Ending::CpuLimit | Ending::WallLimit)
+}
+
+/// Drops what nobody will read, before it is judged, so that a cached run is judged alike.
+fn trimmed(mut execution: Execution) -> Execution {
+    if execution.ending != Ending::Exited(0) {
+        execution.stdout.truncate(KEPT_BYTES);
+        execution.files.values_mut().for_each(|file| file.truncate(KEPT_BYTES));
+    }
+    let length = execution.stderr.len();
+    if length > 2 * KEPT_BYTES {
+        execution.stderr.splice(KEPT_BYTES..length - KEPT_BYTES, "\n…\n".bytes());
+    }
+    execution
+}

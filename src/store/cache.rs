@@ -1,0 +1,232 @@
+//! What earlier runs built and ran, keyed by content.
+//!
+//! Each program has one log, a checksummed line an entry, appended as soon as the result is
+//! known; larger contents are files named by their hash. Nothing is trusted until it matches its
+//! hash, so a damaged or missing piece is simply computed again, and failing to write costs only time.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::atomic;
+use crate::model::{Digest, Ending, Execution, FileSet, RelPath, Tier, Usage};
+
+/// Text up to this size stays in the log.
+const INLINE_BYTES: usize = 2048;
+
+/// For commands that have no results folder.
+pub fn user_cache() -> Option<PathBuf> {
+    let variable =
+        |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    variable("GRADER_CACHE_DIR").or_else(|| {
+        let caches = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        Some(caches.or_else(|| Some(variable("HOME")?.join(".cache")))?.join("grader"))
+    })
+}
+
+#[derive(Clone)]
+pub struct Cache {
+    /// `None` keeps nothing.
+    root: Option<PathBuf>,
+}
+
+impl Cache {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        if let Some(root) = &root {
+            let _ = atomic::write(&root.join(".gitignore"), "*\n");
+        }
+        Self { root }
+    }
+
+    /// Everything known about the program with this key.
+    pub fn log(&self, program: Digest) -> ProgramLog {
+        let path = self.path("programs", program);
+        let mut known = Known::default();
+        let bytes = path.as_deref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        for line in bytes.split(|&byte| byte == b'\n') {
+            let entry = line
+                .split_at_checked(CHECKSUM_LENGTH)
+                .filter(|(sum, json)| *sum == checksum(program, json).as_bytes());
+            if let Some(entry) = entry.and_then(|(_, json)| serde_json::from_slice(json).ok()) {
+                known.add(entry);
+            }
+        }
+        ProgramLog { cache: self.clone(), program, path, known: Mutex::new(known) }
+    }
+
+    fn path(&self, kind: &str, digest: Digest) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join(kind).join(&digest.to_string()[..40]))
+    }
+
+    fn keep(&self, bytes: &[u8]) -> Content {
+        if let Some(text) =
+            (bytes.len() <= INLINE_BYTES).then(|| str::from_utf8(bytes).ok()).flatten()
+        {
+            return Content::Text(text.to_owned());
+        }
+        let digest = Digest::of(bytes);
+        if let Some(path) = self.path("contents", digest) {
+            let _ = atomic::write(&path, bytes);
+        }
+        Content::File { digest }
+    }
+
+    fn fetch(&self, content: Content) -> Option<Vec<u8>> {
+        match content {
+            Content::Text(text) => Some(text.into_bytes()),
+            Content::File { digest } => fs::read(self.path("contents", digest)?)
+                .ok()
+                .filter(|bytes| Digest::of(bytes) == digest),
+        }
+    }
+}
+
+const CHECKSUM_LENGTH: usize = 12;
+
+/// Covers the program too, so that a log under the wrong name is worth nothing.
+fn checksum(program: Digest, json: &[u8]) -> String {
+    Digest::builder("log entry").field(program).field(json).finish().short()
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    File { digest: Digest },
+}
+
+/// How compiling went.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Compiled {
+    Built,
+    Failed(String),
+    NeedsAttention(String),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Entry {
+    Build(KeptBuild),
+    Run(Digest, KeptRun),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct KeptBuild {
+    outcome: Compiled,
+    tier: Tier,
+    files: BTreeMap<RelPath, Content>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct KeptRun {
+    ending: Ending,
+    usage: Usage,
+    tier: Tier,
+    stdout: Content,
+    stderr: Content,
+    files: BTreeMap<String, Content>,
+}
+
+#[derive(Default)]
+struct Known {
+    build: Option<KeptBuild>,
+    runs: HashMap<Digest, KeptRun>,
+}
+
+impl Known {
+    fn add(&mut self, entry: Entry) {
+        match entry {
+            Entry::Build(build) => self.build = Some(build),
+            Entry::Run(key, run) => drop(self.runs.insert(key, run)),
+        }
+    }
+}
+
+pub struct ProgramLog {
+    cache: Cache,
+    program: Digest,
+    path: Option<PathBuf>,
+    known: Mutex<Known>,
+}
+
+impl ProgramLog {
+    pub fn build(&self) -> Option<(Compiled, Tier)> {
+        self.known().build.as_ref().map(|build| (build.outcome.clone(), build.tier))
+    }
+
+    pub fn built_files(&self) -> Option<FileSet> {
+        let files = self.known().build.as_ref()?.files.clone();
+        files
+            .into_iter()
+            .map(|(path, content)| Some((path, self.cache.fetch(content)?.into())))
+            .collect()
+    }
+
+    pub fn keep_build(&self, outcome: Compiled, tier: Tier, files: &FileSet) {
+        self.append(|| {
+            let files =
+                files.iter().map(|(path, bytes)| (path.clone(), self.cache.keep(bytes))).collect();
+            Entry::Build(KeptBuild { outcome, tier, files })
+        });
+    }
+
+    pub fn run(&self, key: Digest) -> Option<(Execution, Tier)> {
+        let run = self.known().runs.get(&key)?.clone();
+        let files =
+            run.files.into_iter().map(|(name, content)| Some((name, self.cache.fetch(content)?)));
+        let execution = Execution {
+            ending: run.ending,
+            stdout: self.cache.fetch(run.stdout)?,
+            stderr: self.cache.fetch(run.stderr)?,
+            files: files.collect::<Option<_>>()?,
+            usage: run.usage,
+        };
+        Some((execution, run.tier))
+    }
+
+    pub fn keep_run(&self, key: Digest, execution: &Execution, tier: Tier) {
+        self.append(|| {
+            let run = KeptRun {
+                ending: execution.ending,
+                usage: execution.usage,
+                tier,
+                stdout: self.cache.keep(&execution.stdout),
+                stderr: self.cache.keep(&execution.stderr),
+                files: execution
+                    .files
+                    .iter()
+                    .map(|(name, bytes)| (name.clone(), self.cache.keep(bytes)))
+                    .collect(),
+            };
+            Entry::Run(key, run)
+        });
+    }
+
+    pub fn has_run(&self, wanted: impl Fn(Ending) -> bool) -> bool {
+        self.known().runs.values().any(|run| wanted(run.ending))
+    }
+
+    fn append(&self, entry: impl FnOnce() -> Entry) {
+        let Some(path) = &self.path else { return };
+        let entry = entry();
+        if let Ok(json) = serde_json::to_vec(&entry) {
+            // Starting with a newline seals off any line that a killed run left unfinished.
+            let _ =
+                append_to(path, &[b"\n", checksum(self.program, &json).as_bytes(), &json].concat());
+        }
+        self.known().add(entry);
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn append_to(path: &Path, line: &[u8]) -> std::io::Result<()> {
+    let open = || OpenOptions::new().append(true).create(true).open(path);
+    let make_folder = || path.parent().map_or(Ok(()), fs::create_dir_all);
+    open().or_else(|_| make_folder().and_then(|()| open()))?.write_all(line)
+}
