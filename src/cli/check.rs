@@ -93,7 +93,6 @@ pub fn check<'a>(
         students,
     };
     let mut class = Class::from_tests(assignment, record);
-    class.stats = Some(engine.stats());
     Ok(class)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::context::{Context, Globals};
 use super::running::{RunArgs, withheld_or};
 use super::saving::{self, SaveArgs};
-use super::{Outcome, interrupt};
+use super::{Outcome, hunt, interrupt};
 use crate::class;
 use crate::error::{Error, Result};
 use crate::intake::{Download, DownloadOptions};
@@ -34,6 +34,8 @@ pub struct Args {
     save: SaveArgs,
     #[command(flatten)]
     running: RunArgs,
+    #[command(flatten)]
+    hunt: hunt::GradeArgs,
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
@@ -45,7 +47,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     drop(context.lock()?);
 
     let engine = args.running.engine_for_class(&context, &args.path, context.folder.cache());
-    let record = grade(&context, &engine, &download, &chosen)?;
+    let record = grade(args, &context, &engine, &download, &chosen)?;
     let stats = engine.stats();
     drop(engine);
     interrupt::checkpoint();
@@ -85,6 +87,7 @@ fn choose(download: &Download, ids: &[String]) -> Result<Vec<usize>> {
 }
 
 fn grade(
+    args: &Args,
     context: &Context,
     engine: &Engine,
     download: &Download,
@@ -108,7 +111,9 @@ fn grade(
         },
         on_event: &|event| progress.show(event),
     };
-    let students = runner::grade(engine, &batch);
+    let mut students = runner::grade(engine, &batch);
+    progress.finish();
+    hunt::after_grading(&args.hunt, engine, &batch, &mut students)?;
     Ok(RunRecord {
         format: RECORD_FORMAT,
         assignment: assignment.name.clone(),

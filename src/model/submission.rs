@@ -1,6 +1,6 @@
 //! What a student handed in, and the program found in it for one problem.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use jiff::Timestamp;
@@ -89,6 +89,27 @@ pub struct Submission {
     /// Why a person must look before any problem can be graded.
     pub attention: Option<String>,
     pub chosen_mains: ChosenMains,
+    /// Files handed in but not kept, such as documents and compiled classes.
+    pub left_out: Vec<RelPath>,
+    /// Sources that are only in uploads that do not count.
+    pub superseded: FileSet,
+    /// Problems that the instructor has confirmed were not handed in.
+    pub confirmed_missing: BTreeSet<String>,
+}
+
+impl Submission {
+    pub fn empty(identity: Identity) -> Self {
+        Self {
+            identity,
+            files: FileSet::new(),
+            notes: Vec::new(),
+            attention: None,
+            chosen_mains: ChosenMains::new(),
+            left_out: Vec::new(),
+            superseded: FileSet::new(),
+            confirmed_missing: BTreeSet::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

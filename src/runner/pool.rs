@@ -13,8 +13,8 @@ use crate::error::Fault;
 use crate::intake::{self, Located, Wanted};
 use crate::lang::{Owner, Session};
 use crate::model::{
-    CaseRecord, ChosenMains, Digest, FileSet, Identity, ProblemRecord, Program, ProgramRecord,
-    Status, StudentRecord, Submission, Verdict, digest_files,
+    CaseRecord, Digest, Identity, ProblemRecord, Program, ProgramRecord, Status, StudentRecord,
+    Submission, Verdict, digest_files,
 };
 use crate::store::cache::Compiled;
 use crate::text::printable;
@@ -27,8 +27,8 @@ pub enum Event {
 }
 
 /// What to grade. `load` gives the submission of `students[index]`.
-pub struct Batch<'a> {
-    pub suites: &'a [Suite<'a>],
+pub struct Batch<'s, 'a> {
+    pub suites: &'a [Suite<'s>],
     /// The `main` of every problem in the assignment, graded now or not.
     pub mains: Vec<Option<&'a str>>,
     pub students: &'a [Identity],
@@ -38,9 +38,9 @@ pub struct Batch<'a> {
 }
 
 /// A record for each student, in their order.
-pub fn grade(engine: &Engine, batch: &Batch<'_>) -> Vec<StudentRecord> {
+pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
     let count = batch.students.len();
-    let started: Vec<Mutex<Option<Weak<Work<'_>>>>> =
+    let started: Vec<Mutex<Option<Weak<Work<'_, '_>>>>> =
         (0..count).map(|_| Mutex::new(None)).collect();
     let records: Vec<OnceLock<StudentRecord>> = (0..count).map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
@@ -76,17 +76,17 @@ pub fn grade(engine: &Engine, batch: &Batch<'_>) -> Vec<StudentRecord> {
 }
 
 /// One student in progress.
-struct Work<'a> {
+struct Work<'s, 'a> {
     engine: &'a Engine,
-    batch: &'a Batch<'a>,
+    batch: &'a Batch<'s, 'a>,
     submission: Submission,
     unreadable: Option<Fault>,
-    jobs: Vec<Job<'a>>,
+    jobs: Vec<Job<'s, 'a>>,
 }
 
 /// One problem of one student.
-struct Job<'a> {
-    suite: &'a Suite<'a>,
+struct Job<'s, 'a> {
+    suite: &'a Suite<'s>,
     claimed: AtomicBool,
     prepared: OnceLock<Prepared<'a>>,
     next_test: AtomicUsize,
@@ -102,17 +102,12 @@ struct Prepared<'a> {
     stopped: Option<(Status, String)>,
 }
 
-impl<'a> Work<'a> {
-    fn load(engine: &'a Engine, batch: &'a Batch<'a>, index: usize) -> Self {
+impl<'s, 'a> Work<'s, 'a> {
+    fn load(engine: &'a Engine, batch: &'a Batch<'s, 'a>, index: usize) -> Self {
         let loaded = (batch.load)(index);
         let unreadable = loaded.as_ref().err().cloned();
-        let submission = loaded.unwrap_or_else(|_| Submission {
-            identity: batch.students[index].clone(),
-            files: FileSet::new(),
-            notes: Vec::new(),
-            attention: None,
-            chosen_mains: ChosenMains::new(),
-        });
+        let submission =
+            loaded.unwrap_or_else(|_| Submission::empty(batch.students[index].clone()));
         let jobs = batch.suites.iter().map(|suite| Job {
             suite,
             claimed: AtomicBool::new(false),
@@ -146,7 +141,7 @@ impl<'a> Work<'a> {
         }
     }
 
-    fn prepare(&self, suite: &'a Suite<'a>) -> Prepared<'a> {
+    fn prepare(&self, suite: &'a Suite<'s>) -> Prepared<'a> {
         let mut prepared = Prepared::default();
         prepared.stopped = self.find_and_compile(suite, &mut prepared).err();
         if prepared.stopped.is_some() {
@@ -157,7 +152,7 @@ impl<'a> Work<'a> {
 
     fn find_and_compile(
         &self,
-        suite: &'a Suite<'a>,
+        suite: &'a Suite<'s>,
         prepared: &mut Prepared<'a>,
     ) -> Result<(), (Status, String)> {
         let fault = |Fault(why): Fault| (Status::GraderFault, why);
@@ -221,7 +216,7 @@ impl<'a> Work<'a> {
     }
 }
 
-impl Job<'_> {
+impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
         let Prepared { notes: own_notes, mut program, runnable, stopped } =
             self.prepared.into_inner().unwrap_or_default();

@@ -41,9 +41,8 @@ fn table(class: &Class<'_>) -> String {
         .load_style(presets::UTF8_FULL_CONDENSED.with_solid_inner_borders())
         .set_header(header)
         .enforce_styling();
-    table
-        .set_content_arrangement(ContentArrangement::Dynamic)
-        .set_width(table.width().unwrap_or(0).max(WIDTH as u16));
+    let width = table.width().unwrap_or(0).max(WIDTH as u16);
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
     for student in &gradebook.students {
         let mut row = vec![Cell::new(who(student))];
         row.extend(student.problems.iter().map(problem_cell));

@@ -27,6 +27,10 @@ impl Progress {
         Self { bar, students, done: AtomicUsize::new(0) }
     }
 
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn show(&self, event: Event) {
         match event {
             Event::Tests(count) => self.bar.inc(count as u64),
