@@ -12,6 +12,7 @@ for source in reference/*.rs reference/solutions/*/right/*.rs examples/class/rig
 done
 
 echo "Linting the course's Java"
+mkdir "$scratch/library"
 lint_java() {
     javac --release 11 -Xlint:all -Werror -cp "$scratch/library" "$@"
 }

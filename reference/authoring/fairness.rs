@@ -5,7 +5,7 @@ use crate::wordsearch::grid::{DIRECTIONS, Grid};
 use crate::wordsearch::{Problem, Puzzle, answer, input};
 use std::collections::HashSet;
 
-/// Cells times words. Nested loops in Java get through this many in about a second.
+/// Cells times words. Nested loops in Java get through this many in about two seconds.
 const MOST_WORK: usize = 50_000_000;
 /// The handout's algorithm for p3 is cubic in the number of locations.
 const MOST_LOCATIONS: usize = 400;
