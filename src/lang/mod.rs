@@ -1,15 +1,32 @@
 //! Compiles and runs Java and Rust programs.
 
+mod compiling;
+mod file_names;
+mod java;
+mod locate;
+mod rust;
+mod workspace;
+
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
 use crate::exec::{Exchange, Sandbox};
-use crate::model::{Digest, Execution, FileSet, Language, Limits, Program};
+use crate::model::{Digest, Entry, Execution, FileSet, Language, Limits, Program};
+
+pub use java::Libraries;
 
 /// The machine's compilers, found on first use and shared by every thread. Dropping it stops
 /// any resident compiler.
-pub struct Toolchains {}
+pub struct Toolchains {
+    sandbox: Arc<Sandbox>,
+    support: PathBuf,
+    fresh_jvm: bool,
+    java: OnceLock<Result<java::Java, Fault>>,
+    rust: OnceLock<Result<rust::Rust, Fault>>,
+}
 
 #[derive(Debug, Clone)]
 pub struct ToolchainId {
@@ -19,14 +36,19 @@ pub struct ToolchainId {
     pub digest: Digest,
 }
 
-/// Java sources and jars that a problem supplies to every submission. Compiled on first use.
-pub struct Libraries {}
-
-impl Libraries {
-    /// `files` holds the `.java` files and jars of all of a problem's libraries.
-    pub fn new(files: FileSet) -> Self {
-        todo!()
-    }
+/// How the Java work so far was done.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counters {
+    /// Resident compilers started.
+    pub resident_compilers: u64,
+    /// `javac` processes started, each for one program.
+    pub plain_compiles: u64,
+    /// Reusable JVMs started.
+    pub warm_jvms: u64,
+    /// Runs that a reusable JVM settled.
+    pub warm_runs: u64,
+    /// JVMs started for one run each.
+    pub fresh_jvms: u64,
 }
 
 pub enum Build {
@@ -39,7 +61,12 @@ pub enum Build {
 }
 
 /// A built program, ready to run from any thread.
-pub struct Executable {}
+pub struct Executable(Installed);
+
+enum Installed {
+    Java(java::Application),
+    Rust(rust::Binary),
+}
 
 /// Whose code a [`Session`] runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,16 +81,25 @@ pub enum Owner {
 impl Toolchains {
     /// `support` is a cache folder for our own compiled helpers; it may be missing or unwritable.
     pub fn new(sandbox: Arc<Sandbox>, support: PathBuf, fresh_jvm: bool) -> Self {
-        todo!()
+        Self { sandbox, support, fresh_jvm, java: OnceLock::new(), rust: OnceLock::new() }
     }
 
     /// Starts no JVM and no sandbox. The fault for a missing toolchain says how to install it.
     pub fn identify(&self, language: Language) -> Result<ToolchainId, Fault> {
-        todo!()
+        Ok(match language {
+            Language::Java => self.java()?.identify(),
+            Language::Rust => self.rust()?.identify(),
+        })
     }
 
     pub fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build, Fault> {
-        todo!()
+        match &program.entry {
+            Entry::Java { compile, .. } => self.java()?.build(program, compile, libraries),
+            Entry::Rustc { root } => self.rust()?.build_file(program, root),
+            Entry::Cargo { manifest, binary } => {
+                self.rust()?.build_package(program, manifest, binary)
+            }
+        }
     }
 
     /// `built` is what [`Toolchains::build`] gave for the same program, in this run or another.
@@ -73,18 +109,43 @@ impl Toolchains {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Executable, Fault> {
-        todo!()
+        Ok(Executable(match &program.entry {
+            Entry::Java { main_class, .. } => {
+                Installed::Java(self.java()?.install(program, main_class, built, libraries)?)
+            }
+            Entry::Rustc { .. } | Entry::Cargo { .. } => {
+                Installed::Rust(rust::Binary::install(&self.sandbox, program, built)?)
+            }
+        }))
     }
 
     /// Starts nothing until its first run.
     pub fn session(&self, owner: Owner) -> Session<'_> {
-        todo!()
+        Session { toolchains: self, java: java::Runs::new(owner) }
+    }
+
+    pub fn counters(&self) -> Counters {
+        match self.java.get() {
+            Some(Ok(java)) => java.counters(),
+            _ => Counters::default(),
+        }
+    }
+
+    fn java(&self) -> Result<&java::Java, Fault> {
+        let find = || java::Java::find(self.sandbox.clone(), &self.support, self.fresh_jvm);
+        self.java.get_or_init(find).as_ref().map_err(Fault::clone)
+    }
+
+    fn rust(&self) -> Result<&rust::Rust, Fault> {
+        let find = || rust::Rust::find(self.sandbox.clone());
+        self.rust.get_or_init(find).as_ref().map_err(Fault::clone)
     }
 }
 
 /// Runs one owner's programs, one at a time, reusing a JVM where that cannot be noticed.
 pub struct Session<'a> {
     toolchains: &'a Toolchains,
+    java: java::Runs,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -104,6 +165,11 @@ impl Session<'_> {
         executable: &Executable,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
-        todo!()
+        match &executable.0 {
+            Installed::Java(application) => {
+                self.java.run(self.toolchains.java()?, application, invocation)
+            }
+            Installed::Rust(binary) => binary.run(&self.toolchains.sandbox, invocation),
+        }
     }
 }

@@ -1,0 +1,63 @@
+//! The options that make every JVM and every compile behave alike on any machine.
+
+/// The main thread's stack. The launcher reads `-Xss`; other threads get the later setting.
+pub const STACK_MIB: u64 = 64;
+
+/// What a JVM needs beside its heap and its main thread's stack.
+pub const OVERHEAD_MIB: u64 = 192;
+
+/// The JVM's own threads, and its launcher.
+pub const OWN_THREADS: u64 = 20;
+
+pub const EVERY_JVM: [&str; 22] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseSerialGC",
+    "-XX:ActiveProcessorCount=2",
+    "-XX:-UseContainerSupport",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-XX:+DisplayVMOutputToStderr",
+    "-XX:-CreateCoredumpOnCrash",
+    "-Xlog:disable",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdin.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Dsun.stdout.encoding=UTF-8",
+    "-Dsun.stderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
+    "-Dline.separator=\n",
+    "-Djava.awt.headless=true",
+    "-Djava.io.tmpdir=.",
+];
+
+/// For JVMs that run briefly, or run only the compiler: the optimising JIT would not pay.
+pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
+
+pub const COMPILER_JVM: [&str; 4] = [QUICK_JIT, "-Xms96m", "-Xmx768m", "-Xss16m"];
+
+/// Joining strings inline spares each run the start-up of `invokedynamic`. Local variables are
+/// kept so that a `NullPointerException` can name them.
+pub const JAVAC: [&str; 10] = [
+    "-proc:none",
+    "-encoding",
+    "UTF-8",
+    "-g",
+    "-nowarn",
+    "-Xlint:none",
+    "-Xdiags:compact",
+    "-Xprefer:source",
+    "-XDstringConcat=inline",
+    "-XDsuppressNotes",
+];
+
+pub fn heap(mib: u64) -> [String; 2] {
+    [format!("-Xms{mib}m"), format!("-Xmx{mib}m")]
+}
+
+pub fn generous_stacks() -> [String; 2] {
+    [format!("-Xss{STACK_MIB}m"), "-XX:ThreadStackSize=16384".to_owned()]
+}

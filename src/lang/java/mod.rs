@@ -1,0 +1,142 @@
+//! Compiles and runs Java.
+
+mod allowed;
+mod class_path;
+mod flags;
+mod fresh;
+mod javac;
+mod jdk;
+mod libraries;
+mod missing;
+mod runs;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::file_names::FileNames;
+use super::workspace::with_extension;
+use super::{Build, Counters, ToolchainId, compiling};
+use crate::error::Fault;
+use crate::exec::Sandbox;
+use crate::model::{Digest, FileSet, Program, RelPath};
+use class_path::ClassPath;
+use javac::{Compiled, SOURCES};
+use jdk::Jdk;
+pub use libraries::Libraries;
+pub use runs::Runs;
+
+pub struct Java {
+    sandbox: Arc<Sandbox>,
+    jdk: Jdk,
+    readable: OnceLock<Vec<PathBuf>>,
+    counters: Mutex<Counters>,
+}
+
+/// A compiled program with all that it runs on.
+pub struct Application {
+    main_class: String,
+    libraries: Arc<ClassPath>,
+    own: ClassPath,
+    names: FileNames,
+}
+
+impl Java {
+    pub fn find(sandbox: Arc<Sandbox>, support: &Path, fresh_jvm: bool) -> Result<Self, Fault> {
+        let jdk = Jdk::find()?;
+        Ok(Self { sandbox, jdk, readable: OnceLock::new(), counters: Mutex::default() })
+    }
+
+    pub fn identify(&self) -> ToolchainId {
+        let digest = Digest::builder("java")
+            .field(self.jdk.digest)
+            .value(&(flags::EVERY_JVM, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
+            .finish();
+        ToolchainId { version: format!("javac {}", self.jdk.version), digest }
+    }
+
+    pub fn build(
+        &self,
+        program: &Program,
+        roots: &[RelPath],
+        libraries: &Libraries,
+    ) -> Result<Build, Fault> {
+        let libraries = libraries.class_path(self)?;
+        let library_classes = libraries.names();
+        let mut sources = with_extension(&program.files, "java");
+        // A library's class is the one that will run, so a submitted copy is not compiled.
+        let supplied: BTreeSet<_> =
+            library_classes.iter().map(|class| format!("{class}.java")).collect();
+        sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
+        let jars = ClassPath::new(FileSet::new(), usable_jars(program));
+        let message = match self.compile(&sources, roots, &[&libraries, &jars])? {
+            Compiled::Classes(classes) => return Ok(Build::Built(classes)),
+            Compiled::Rejected(message) => message,
+        };
+        let known = missing::Known {
+            library_classes: &library_classes,
+            sources: &sources,
+            folder: SOURCES,
+        };
+        if let Some(reason) = missing::explain(&message, &known) {
+            return Ok(Build::NeedsAttention(reason));
+        }
+        let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
+        Ok(Build::Failed(names.restore_text(message.trim_end())))
+    }
+
+    pub fn install(
+        &self,
+        program: &Program,
+        main_class: &str,
+        built: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Application, Fault> {
+        Ok(Application {
+            main_class: main_class.to_owned(),
+            libraries: libraries.class_path(self)?,
+            own: ClassPath::new(built.clone(), usable_jars(program)),
+            names: FileNames::of_bare_names(program),
+        })
+    }
+
+    pub fn counters(&self) -> Counters {
+        *self.counters.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn compile(
+        &self,
+        sources: &FileSet,
+        roots: &[RelPath],
+        class_path: &[&ClassPath],
+    ) -> Result<Compiled, Fault> {
+        let mut entries = Vec::new();
+        for part in class_path {
+            entries.extend_from_slice(part.entries(&self.sandbox)?);
+        }
+        javac::compile(self, sources, roots, &entries)
+    }
+
+    fn count(&self, change: impl FnOnce(&mut Counters)) {
+        change(&mut self.counters.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    /// What every JVM must be able to read.
+    fn readable(&self) -> &[PathBuf] {
+        self.readable.get_or_init(|| self.jdk.readable())
+    }
+}
+
+/// A damaged jar would stop `javac` even if the program never used it.
+fn usable_jars(program: &Program) -> FileSet {
+    let mut jars = with_extension(&program.files, "jar");
+    jars.retain(|_, jar| class_path::is_jar(jar));
+    jars
+}
+
+fn join_class_path<'a>(entries: impl IntoIterator<Item = &'a PathBuf>) -> Result<OsString, Fault> {
+    std::env::join_paths(entries).map_err(|cause| {
+        Fault::new(format!("Java cannot use the temporary folder ({cause}); set TMPDIR to another"))
+    })
+}

@@ -1,0 +1,97 @@
+//! Runs a built Rust program.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use crate::error::Fault;
+use crate::exec::{Command, Sandbox, Scratch};
+use crate::lang::file_names::FileNames;
+use crate::lang::{Invocation, workspace};
+use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
+
+/// The main thread's stack, which the sandbox sets.
+pub const STACK_MIB: u64 = 64;
+
+const BUILT_NAME: &str = "program";
+
+pub struct Binary {
+    folder: Scratch,
+    path: PathBuf,
+    names: FileNames,
+}
+
+pub fn file_name(stem: &str) -> String {
+    format!("{stem}{}", std::env::consts::EXE_SUFFIX)
+}
+
+pub fn as_built(bytes: Arc<[u8]>) -> FileSet {
+    RelPath::new(BUILT_NAME).map(|name| (name, bytes)).into_iter().collect()
+}
+
+impl Binary {
+    pub fn install(sandbox: &Sandbox, program: &Program, built: &FileSet) -> Result<Self, Fault> {
+        let bytes = built.values().next().ok_or_else(|| Fault::new("the build has no program"))?;
+        let folder = sandbox.scratch()?;
+        let path = folder.path().join(file_name(BUILT_NAME));
+        workspace::write_program(&path, bytes)?;
+        Ok(Self { folder, path, names: super::file_names(program) })
+    }
+
+    pub fn run(&self, sandbox: &Sandbox, invocation: Invocation<'_>) -> Result<Execution, Fault> {
+        let limits = invocation.limits;
+        let command = Command {
+            program: self.path.clone(),
+            args: invocation.args.iter().map(Into::into).collect(),
+            readable: vec![self.folder.path().to_owned()],
+            // With room for a full stack, endless recursion is a crash under any memory limit.
+            limits: Limits {
+                memory_mib: limits.memory_mib + STACK_MIB + 8,
+                processes: limits.processes + 1,
+                ..limits
+            },
+            ..Command::default()
+        };
+        let mut execution = sandbox.run(&command, invocation.exchange)?;
+        let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
+        let overflowed = execution.ending != Ending::Exited(0) && says("has overflowed its stack");
+        let too_big = execution.usage.peak_memory_kib > limits.memory_mib << 10 && !overflowed;
+        let ended_by_itself = matches!(execution.ending, Ending::Exited(_) | Ending::Signalled(_));
+        if allocation_was_refused(&execution) || (ended_by_itself && too_big) {
+            execution.ending = Ending::MemoryLimit;
+        } else if execution.ending == Ending::Exited(101) && says("failed to spawn thread") {
+            execution.ending = Ending::ProcessLimit;
+        }
+        execution.stderr = self.names.restore(&without_thread_ids(&execution.stderr));
+        Ok(execution)
+    }
+}
+
+/// The runtime says so and aborts.
+pub fn allocation_was_refused(execution: &Execution) -> bool {
+    let aborted = match execution.ending {
+        Ending::Signalled(_) => true,
+        Ending::Exited(code) => cfg!(windows) && code != 0,
+        _ => false,
+    };
+    aborted && memmem::find(&execution.stderr, b"memory allocation of ").is_some()
+}
+
+/// A panic says `thread 'main' (4711) panicked`, with another number on each run.
+fn without_thread_ids(stderr: &[u8]) -> Vec<u8> {
+    let mut kept = Vec::with_capacity(stderr.len());
+    for line in stderr.split_inclusive(|&byte| byte == b'\n') {
+        let id = (line.starts_with(b"thread '").then(|| memmem::find(line, b"' (")).flatten())
+            .and_then(|quote| {
+                let digits = line[quote + 3..].iter().take_while(|c| c.is_ascii_digit()).count();
+                let close = quote + 3 + digits;
+                (line.get(close) == Some(&b')')).then_some((quote, close))
+            });
+        match id {
+            Some((quote, close)) => kept.extend([&line[..=quote], &line[close + 1..]].concat()),
+            None => kept.extend_from_slice(line),
+        }
+    }
+    kept
+}

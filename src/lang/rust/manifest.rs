@@ -1,0 +1,31 @@
+//! Takes out of a Cargo package whatever would change how it is built.
+
+use std::sync::Arc;
+
+use toml_edit::DocumentMut;
+
+use crate::model::{FileSet, RelPath};
+
+/// Lock files go too: offline they can only name crates that are missing, or a newer Cargo.
+pub fn without_build_settings(files: &FileSet) -> FileSet {
+    let is_setting = |path: &RelPath| {
+        matches!(path.file_name(), "rust-toolchain" | "rust-toolchain.toml" | "Cargo.lock")
+            || path.as_str().split('/').any(|part| part.eq_ignore_ascii_case(".cargo"))
+    };
+    (files.iter().filter(|(path, _)| !is_setting(path)))
+        .map(|(path, bytes)| {
+            let pinned = (path.file_name() == "Cargo.toml").then(|| pinned(bytes)).flatten();
+            (path.clone(), pinned.unwrap_or_else(|| bytes.clone()))
+        })
+        .collect()
+}
+
+/// `None` for a manifest that does not parse, which Cargo will explain.
+fn pinned(manifest: &[u8]) -> Option<Arc<[u8]>> {
+    let mut manifest: DocumentMut = str::from_utf8(manifest).ok()?.parse().ok()?;
+    // Cargo looks for the crates that only tests use, even when it builds no tests.
+    for table in ["profile", "dev-dependencies", "dev_dependencies"] {
+        manifest.remove(table);
+    }
+    Some(manifest.to_string().into_bytes().into())
+}

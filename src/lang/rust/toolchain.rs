@@ -1,0 +1,73 @@
+//! Finds the Rust installation behind whatever `rustc` is on the path.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::error::Fault;
+use crate::lang::locate;
+use crate::model::Digest;
+
+const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
+
+pub struct Toolchain {
+    sysroot: PathBuf,
+    /// The compiler itself, never rustup's proxy, which would obey a submission's settings.
+    pub rustc: PathBuf,
+    pub version: String,
+    pub digest: Digest,
+}
+
+impl Toolchain {
+    pub fn find() -> Result<Self, Fault> {
+        let first = locate::on_path("rustc").into_iter().next().ok_or_else(|| {
+            Fault::new(format!("there is no `rustc` on the PATH; {HOW_TO_INSTALL}"))
+        })?;
+        let sysroot = PathBuf::from(ask(&first, "--print=sysroot")?);
+        let sysroot = locate::real_path(&sysroot).unwrap_or(sysroot);
+        let real = locate::program_in(&sysroot.join("bin"), "rustc");
+        let rustc = if real.is_file() { real } else { first };
+        let full_version = ask(&rustc, "--version")?;
+        let digest = locate::stamp(Digest::builder("rustc").field(&full_version), &rustc).finish();
+        let version = full_version.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        Ok(Self { sysroot, rustc, version, digest })
+    }
+
+    pub fn cargo(&self) -> Result<PathBuf, Fault> {
+        let beside = locate::program_in(&self.sysroot.join("bin"), "cargo");
+        (beside.is_file().then_some(beside)).ok_or_else(|| {
+            let rustc = self.rustc.display();
+            Fault::new(format!("there is no `cargo` beside {rustc}; {HOW_TO_INSTALL}"))
+        })
+    }
+
+    /// The `PATH` that a build needs, and the folders that it must read.
+    pub fn surroundings(&self) -> Result<(OsString, Vec<PathBuf>), Fault> {
+        let mut readable = vec![self.sysroot.clone()];
+        if cfg!(windows) {
+            return Ok((env::var_os("PATH").unwrap_or_default(), readable));
+        }
+        let linker = locate::on_path("cc").into_iter().next().ok_or_else(|| {
+            Fault::new(
+                "Rust needs a linker, and there is no `cc` on the PATH; install a C compiler \
+                 (Debian or Ubuntu: `sudo apt install gcc`; macOS: `xcode-select --install`)",
+            )
+        })?;
+        let mut path = vec![self.sysroot.join("bin"), "/usr/bin".into(), "/bin".into()];
+        // The system's linker is preferred, since a wrapper such as ccache needs a home folder.
+        if !Path::new("/usr/bin/cc").exists() {
+            path.extend(linker.parent().map(Path::to_owned));
+            readable.extend(linker.parent().map(Path::to_owned));
+            readable.extend(locate::installation_of(&linker));
+        }
+        let path = env::join_paths(path).map_err(|cause| Fault::io("use", &self.sysroot, cause))?;
+        Ok((path, readable))
+    }
+}
+
+fn ask(rustc: &Path, question: &str) -> Result<String, Fault> {
+    let answer = locate::ask(rustc, &[question]).map_err(|cause| {
+        Fault::new(format!("{} does not work ({cause}); {HOW_TO_INSTALL}", rustc.display()))
+    })?;
+    Ok(answer.stdout.trim().to_owned())
+}
