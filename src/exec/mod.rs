@@ -1,12 +1,38 @@
 //! Runs one program under limits, in a sandbox, and says what happened.
+//!
+//! ```text
+//! grader ── plan, input ──▶ supervisor ── starts, meters, kills ──▶ program and descendants
+//!        ◀─ report, output ─┘
+//! ```
+//!
+//! The supervisor is this binary, started again for each program. Its standard input is also its
+//! lifeline: when that closes, however the grader ended, it kills everything beneath it.
+//! All that differs between operating systems is in [`platform`].
+
+mod choice;
+mod link;
+mod platform;
+mod protocol;
+mod resident;
+mod scratch;
+mod supervisor;
 
 use std::ffi::OsString;
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+
+pub use self::choice::Refusal;
+use self::choice::Choice;
+use self::link::Link;
+use self::protocol::{Mode, Plan, Request};
+pub use self::resident::Resident;
+pub use self::scratch::Scratch;
+use self::scratch::ScratchRoot;
 use crate::error::Fault;
-use crate::model::{Ending, Execution, Limits, Tier, Usage};
+use crate::model::{Execution, Limits, Tier};
 
 /// Which tier to use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +45,7 @@ pub enum Containment {
 }
 
 /// A program to run and all that it may touch.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Command {
     pub program: PathBuf,
     pub args: Vec<OsString>,
@@ -35,6 +61,9 @@ pub struct Command {
     pub limits: Limits,
     /// Compilers set permissions on what they write, which running programs may not.
     pub is_compiler: bool,
+    /// Refuses allocations far beyond the memory limit, even untouched. Not for a JVM, which
+    /// reserves much more than it uses.
+    pub caps_allocations: bool,
 }
 
 /// What a program is given, and what is taken from it afterwards.
@@ -47,87 +76,131 @@ pub struct Exchange<'a> {
     pub collect: &'a [&'a str],
 }
 
-pub struct Sandbox {}
+pub struct Sandbox {
+    containment: Containment,
+    secrets: Vec<PathBuf>,
+    root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
+    choice: OnceLock<Choice>,
+}
 
 impl Sandbox {
     /// Does no work until first used. `secrets` stay hidden even beneath a system folder.
     pub fn new(containment: Containment, secrets: Vec<PathBuf>) -> Self {
-        todo!()
+        let secrets = secrets.into_iter().map(|path| std::path::absolute(&path).unwrap_or(path));
+        Self {
+            containment,
+            secrets: secrets.collect(),
+            root: OnceLock::new(),
+            choice: OnceLock::new(),
+        }
     }
 
     /// The tier in force. The first call chooses it and runs the canary.
     pub fn tier(&self) -> Result<Tier, Fault> {
-        todo!()
+        self.choice().tier.clone()
+    }
+
+    /// The stronger tiers that were tried first, and why each could not be used.
+    pub fn refusals(&self) -> &[Refusal] {
+        &self.choice().refusals
+    }
+
+    /// One line for the user if a stronger tier was refused. Silent until a tier has been chosen.
+    pub fn notice(&self) -> Option<String> {
+        self.choice.get()?.notice()
     }
 
     /// An empty private folder, removed when dropped, or by the next run after a kill.
     pub fn scratch(&self) -> Result<Scratch, Fault> {
-        todo!()
+        self.root()?.folder()
     }
 
     pub fn run(&self, command: &Command, exchange: Exchange<'_>) -> Result<Execution, Fault> {
-        todo!()
+        self.run_in(self.tier()?, command, exchange)
     }
 
     /// Starts a program that serves requests over its standard streams. Only the memory,
     /// process and disk limits apply throughout; time is limited request by request.
     pub fn spawn(&self, command: &Command) -> Result<Resident, Fault> {
-        todo!()
-    }
-}
-
-pub struct Scratch {}
-
-impl Scratch {
-    pub fn path(&self) -> &Path {
-        todo!()
-    }
-}
-
-/// A long-lived sandboxed program; `Send`, and killed with all its descendants when dropped.
-/// Writes go to its standard input and reads come from its standard output. Both fail, rather
-/// than block for ever, once it has ended or outrun its allowance.
-pub struct Resident {}
-
-impl Resident {
-    /// Kills it unless `allow` is called again within `cpu_ms` more of CPU time and the matching
-    /// wall-clock backstop. `None` lets it idle. Cheap enough to call for every request.
-    pub fn allow(&mut self, cpu_ms: Option<u64>) {
-        todo!()
+        let link = self.start(self.tier()?, command, Mode::Resident, 0)?;
+        link.send(&Request::Start).map_err(|_| link.failure())?;
+        Ok(Resident::new(link))
     }
 
-    /// Kills it if need be, and says how it ended, with the start of its standard error.
-    pub fn finish(self) -> Result<(Ending, Usage, Vec<u8>), Fault> {
-        todo!()
-    }
-}
-
-impl Read for Resident {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        todo!()
-    }
-}
-
-impl Write for Resident {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        todo!()
+    fn choice(&self) -> &Choice {
+        self.choice.get_or_init(|| Choice::make(self))
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
-        todo!()
+    fn root(&self) -> Result<&Arc<ScratchRoot>, Fault> {
+        self.root.get_or_init(ScratchRoot::create).as_ref().map_err(Fault::clone)
+    }
+
+    fn run_in(
+        &self,
+        tier: Tier,
+        command: &Command,
+        exchange: Exchange<'_>,
+    ) -> Result<Execution, Fault> {
+        let collect = exchange.collect.iter().map(|name| name.to_string()).collect();
+        let given_bytes = exchange.files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
+        let link = self.start(tier, command, Mode::Once { collect }, given_bytes)?;
+        let files = (exchange.files.iter())
+            .flat_map(|&(name, bytes)| [Request::Name(name.into()), Request::File(bytes.into())]);
+        let rest = [Request::Start, Request::Input(exchange.stdin.into()), Request::EndOfInput];
+        // A supervisor that stops listening has finished early, and its report says why.
+        let _ = files.chain(rest).try_for_each(|request| link.send(&request));
+        link.report()
+    }
+
+    fn start(&self, tier: Tier, command: &Command, mode: Mode, given_bytes: u64) -> Result<Link, Fault> {
+        let home = self.scratch()?;
+        let plan = Plan {
+            tier,
+            mode,
+            command: command.clone(),
+            home: home.path().to_owned(),
+            given_bytes,
+            scratch_root: self.root()?.path().to_owned(),
+            secrets: self.secrets.clone(),
+        };
+        Link::start(plan, home)
     }
 }
 
 /// Called first in `main`: `Some` if this process was started as a supervisor, and has finished.
 pub fn supervise_if_asked() -> Option<ExitCode> {
-    None
+    (std::env::args_os().nth(1)? == supervisor::ARGUMENT).then(supervisor::main)
 }
 
 /// After an interrupt: kills every program and removes the scratch. Runs in progress and later
 /// ones end in a [`Fault`], never in an [`Execution`].
-pub fn shut_down() {}
+pub fn shut_down() {
+    link::cut_all();
+    scratch::remove_all();
+}
 
 /// How many programs of this size the machine can run at once, by its cores and its memory.
 pub fn default_jobs(memory_mib: u64) -> usize {
-    2
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    jobs_within(cores, platform::available_memory_mib(), memory_mib)
+}
+
+fn jobs_within(cores: usize, available_mib: Option<u64>, memory_mib: u64) -> usize {
+    /// A job also holds a runtime or a compiler.
+    const OVERHEAD_MIB: u64 = 256;
+    let fitting = available_mib.map(|mib| mib / memory_mib.saturating_add(OVERHEAD_MIB));
+    fitting.map_or(cores, |fitting| fitting.clamp(1, cores as u64) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::jobs_within;
+
+    #[test]
+    fn jobs_are_bounded_by_cores_and_by_memory() {
+        assert_eq!(jobs_within(8, Some(64_000), 256), 8);
+        assert_eq!(jobs_within(8, Some(2048), 256), 4);
+        assert_eq!(jobs_within(8, Some(300), 256), 1);
+        assert_eq!(jobs_within(8, None, 256), 8);
+    }
 }

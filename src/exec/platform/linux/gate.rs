@@ -1,0 +1,159 @@
+//! The system calls that wait for the supervisor's leave.
+//!
+//! A program can start a hundred threads and exit between two samples. Counting at each `clone`
+//! makes the process limit exact, and the same for root as for anyone else.
+
+use std::fs::{File, Permissions};
+use std::io::{self, Read};
+use std::mem;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};
+use walkdir::WalkDir;
+
+use super::{checked, procfs};
+use crate::exec::protocol::Plan;
+use crate::model::{Ending, Limits};
+
+pub struct Gate {
+    socket: UnixStream,
+    limits: Limits,
+    /// A compiler's folders. It asks only to change modes, and a program never does.
+    compiler_folders: Option<Vec<PathBuf>>,
+    /// No fewer than the tasks alive, so most requests need no count.
+    tasks_at_most: u64,
+    /// Shared memory can be kept without being mapped, so it is charged when asked for.
+    shared_bytes: u64,
+}
+
+/// The program's end of the gate, until it execs.
+pub struct Door(UnixStream);
+
+impl Gate {
+    pub fn new(plan: &Plan) -> io::Result<(Self, Door)> {
+        let (socket, door) = UnixStream::pair()?;
+        let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
+        let limits = plan.command.limits;
+        Ok((Self { socket, limits, compiler_folders, tasks_at_most: 1, shared_bytes: 0 }, Door(door)))
+    }
+
+    /// Answers requests on a thread of its own.
+    pub fn keep(mut self, program: u32, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
+        // A start that was retried has sent several; the last is the live one.
+        let Some(listener) = std::iter::from_fn(|| receive(&self.socket)).last() else {
+            return Ok(());
+        };
+        let serve = move || {
+            while let Some(request) = next_request(&listener) {
+                if let Some(folders) = &self.compiler_folders {
+                    folders.iter().for_each(|folder| mark_executables(folder));
+                    reply(&listener, request.id, 0);
+                } else if let Some(limit) = self.limit_passed(&request.data, program) {
+                    stop(limit);
+                } else {
+                    reply(&listener, request.id, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32);
+                }
+            }
+        };
+        std::thread::Builder::new().spawn(serve).map(drop)
+    }
+
+    fn limit_passed(&mut self, call: &libc::seccomp_data, program: u32) -> Option<Ending> {
+        if libc::c_long::from(call.nr) == libc::SYS_mmap {
+            self.shared_bytes = self.shared_bytes.saturating_add(call.args[1]);
+            return (self.shared_bytes >> 20 > self.limits.memory_mib).then_some(Ending::MemoryLimit);
+        }
+        if self.tasks_at_most >= self.limits.processes {
+            let processes = procfs::descendants(Some(program));
+            self.tasks_at_most = processes.iter().map(|each| each.threads.len() as u64).sum();
+        }
+        self.tasks_at_most += 1;
+        (self.tasks_at_most > self.limits.processes).then_some(Ending::ProcessLimit)
+    }
+}
+
+/// Stands in for a linker's `chmod`, without trusting the name that it gave.
+fn mark_executables(folder: &Path) {
+    let mark = |path: &Path| -> io::Result<()> {
+        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = rustix::fs::openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)?;
+        let (mut file, mut magic) = (File::from(file), [0; 4]);
+        file.read_exact(&mut magic)?;
+        if magic == *b"\x7FELF" { file.set_permissions(Permissions::from_mode(0o755)) } else { Ok(()) }
+    };
+    for entry in WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        let _ = mark(entry.path());
+    }
+}
+
+/// `None` once no process is left to ask.
+fn next_request(listener: &OwnedFd) -> Option<libc::seccomp_notif> {
+    loop {
+        let mut waiting = [PollFd::new(listener, PollFlags::IN)];
+        if rustix::event::poll(&mut waiting, None).is_err() {
+            continue;
+        }
+        if !waiting[0].revents().contains(PollFlags::IN) {
+            return None;
+        }
+        // SAFETY: the kernel wants a zeroed request, and writes only within it.
+        unsafe {
+            let mut request: libc::seccomp_notif = mem::zeroed();
+            if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) == 0 {
+                return Some(request);
+            }
+        }
+    }
+}
+
+fn reply(listener: &OwnedFd, id: u64, flags: u32) {
+    let mut response = libc::seccomp_notif_resp { id, val: 0, error: 0, flags };
+    // SAFETY: the call reads only `response`. It fails harmlessly if the asker has been killed.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+}
+
+/// A control message that carries one descriptor.
+#[repr(C)]
+struct Parcel {
+    header: libc::cmsghdr,
+    descriptor: RawFd,
+}
+
+/// Calls `transfer` with a one-byte message that carries `descriptor`; returns what it holds then.
+fn with_parcel(descriptor: RawFd, transfer: impl FnOnce(&mut libc::msghdr) -> isize) -> io::Result<RawFd> {
+    // SAFETY: all zeroes is valid for both of these C structures.
+    let (header, mut message): (libc::cmsghdr, libc::msghdr) = unsafe { mem::zeroed() };
+    let mut parcel = Parcel { header, descriptor };
+    parcel.header.cmsg_level = libc::SOL_SOCKET;
+    parcel.header.cmsg_type = libc::SCM_RIGHTS;
+    parcel.header.cmsg_len = (mem::offset_of!(Parcel, descriptor) + size_of::<RawFd>()) as _;
+    let mut byte = 0u8;
+    let mut body = libc::iovec { iov_base: (&raw mut byte).cast(), iov_len: 1 };
+    message.msg_iov = &raw mut body;
+    message.msg_iovlen = 1;
+    message.msg_control = (&raw mut parcel).cast();
+    message.msg_controllen = size_of::<Parcel>() as _;
+    checked(transfer(&mut message) as libc::c_long)?;
+    Ok(parcel.descriptor)
+}
+
+impl Door {
+    pub fn hand_over(&self, listener: &OwnedFd) -> io::Result<()> {
+        // SAFETY: all that the message points to outlives the call.
+        let send = |message: &mut _| unsafe { libc::sendmsg(self.0.as_raw_fd(), message, 0) };
+        with_parcel(listener.as_raw_fd(), send).map(drop)
+    }
+}
+
+fn receive(socket: &UnixStream) -> Option<OwnedFd> {
+    let flags = libc::MSG_DONTWAIT | libc::MSG_CMSG_CLOEXEC;
+    // SAFETY: all that the message points to outlives the call.
+    let take = |message: &mut _| unsafe { libc::recvmsg(socket.as_raw_fd(), message, flags) };
+    let descriptor = with_parcel(-1, take).ok().filter(|&descriptor| descriptor >= 0)?;
+    // SAFETY: the kernel has just opened this descriptor for us.
+    Some(unsafe { OwnedFd::from_raw_fd(descriptor) })
+}

@@ -1,0 +1,135 @@
+//! Linux: namespaces, Landlock and seccomp, and a process tree that nothing can leave.
+
+mod access;
+mod gate;
+mod identity;
+mod namespaces;
+mod procfs;
+mod seccomp;
+mod view;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Resource, Signal, WaitOptions};
+
+use self::access::Access;
+use self::gate::Gate;
+use self::identity::Identity;
+use self::procfs::Census;
+pub use self::procfs::available_memory_mib;
+use super::{Sample, Totals, unix};
+use crate::error::Fault;
+use crate::exec::protocol::Plan;
+use crate::model::{Ending, Tier};
+
+/// Works even if the binary has since been replaced. Under another name, a supervisor outlasts
+/// `killall grader` and can clean up after it.
+pub fn own_binary() -> io::Result<Command> {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("supervisor").env_clear();
+    command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
+    Ok(command)
+}
+
+/// Sets the supervisor up, while it has one thread. In the full tier it returns in a new process.
+pub fn enter(plan: &Plan) -> Result<(), Fault> {
+    unix::detach();
+    if plan.tier == Tier::Full {
+        namespaces::enter(plan)?;
+    }
+    let adopted = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    match adopted {
+        Err(cause) if plan.tier != Tier::LimitsOnly => Err(cannot("adopt orphans")(cause)),
+        _ => Ok(()),
+    }
+}
+
+/// A program and all its descendants, which stay beneath the supervisor even when orphaned.
+#[derive(Default)]
+pub struct Tree {
+    gate: Option<Gate>,
+    census: Census,
+    /// Landlock's rule for the program's folder in /proc lasts only while that stays cached.
+    _pinned: Option<File>,
+}
+
+impl Tree {
+    /// Arranges for `command` to start with all its restrictions in force.
+    pub fn confine(&mut self, plan: &Plan, command: &mut Command) -> Result<(), Fault> {
+        let identity = Identity::choose(plan)?;
+        let access = Access::prepare(plan)?;
+        let (gate, door) = Gate::new(plan).map_err(cannot("open a socket pair"))?;
+        self.gate = Some(gate);
+        // Outside a user namespace this limit counts all the user's tasks, so it is only a net
+        // beneath the gate and the census.
+        let most_tasks = (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
+        let plan = plan.clone();
+        let restrict = move || {
+            unix::set_limits(&plan);
+            unix::lower(Resource::Nproc, most_tasks);
+            // If the machine runs out of memory, the kernel should take the program first.
+            let _ = fs::write("/proc/self/oom_score_adj", "1000");
+            access.iter().try_for_each(Access::enforce)?;
+            identity.assume().map_err(cannot("give up privileges"))?;
+            // A change of user clears this, so it comes after.
+            let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
+            let scopes_signals = access.as_ref().is_some_and(Access::scopes_signals);
+            let listener = seccomp::install(&plan, scopes_signals).map_err(cannot("use seccomp"))?;
+            listener.map_or(Ok(()), |it| door.hand_over(&it)).map_err(cannot("open the gate"))
+        };
+        let explained = move || {
+            restrict().map_err(|fault: Fault| {
+                let _ = write!(io::stderr(), "{fault}");
+                io::Error::from_raw_os_error(libc::EPERM)
+            })
+        };
+        // SAFETY: the supervisor has one thread until the program has started, so the forked
+        // child may allocate and take locks.
+        unsafe { command.process_group(0).pre_exec(explained) };
+        Ok(())
+    }
+
+    /// `stop` is called from another thread if the program asks for more than its limits allow.
+    pub fn follow(&mut self, child: &Child, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
+        self._pinned = File::open(format!("/proc/{}", child.id())).ok();
+        self.census = Census::of(child.id());
+        self.gate.take().map_or(Ok(()), |gate| gate.keep(child.id(), stop))
+    }
+
+    pub fn sample(&mut self) -> Sample {
+        self.census.take()
+    }
+
+    /// Kills and reaps everything. Only then does the kernel's account include the orphans.
+    pub fn end(&mut self, child: &mut Child) -> io::Result<(ExitStatus, Totals)> {
+        unix::kill_group(child.id());
+        let _ = child.kill();
+        let status = child.wait()?;
+        let deadline = Instant::now() + Duration::from_secs(30);
+        loop {
+            match rustix::process::wait(WaitOptions::NOHANG) {
+                Ok(Some(_)) => continue,
+                Ok(None) if Instant::now() > deadline => return Err(io::ErrorKind::TimedOut.into()),
+                Ok(None) => {}
+                Err(_) => return Ok((status, unix::reaped())),
+            }
+            for pid in procfs::descendants(None).iter().filter_map(|each| unix::pid(each.pid)) {
+                let _ = rustix::process::kill_process(pid, Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+fn cannot<E: std::fmt::Display>(action: &str) -> impl Fn(E) -> Fault {
+    move |cause| Fault(format!("cannot {action}: {cause}"))
+}
+
+/// The result of a C call that returns a negative number on failure.
+fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}

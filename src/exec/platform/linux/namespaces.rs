@@ -1,0 +1,162 @@
+//! The full tier: private processes, network and IPC, and a root that holds only the view.
+
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::StatVfsMountFlags;
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process::{self, DumpableBehavior, Signal, WaitOptions};
+use rustix::thread::UnshareFlags;
+
+use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
+use super::{cannot, checked};
+use crate::error::Fault;
+use crate::exec::platform::MOST_FILES;
+use crate::exec::protocol::Plan;
+
+const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+
+/// Returns as the first process of the new namespaces, whose end kills all the others.
+pub fn enter(plan: &Plan) -> Result<(), Fault> {
+    let view = View::of(plan);
+    unshare()?;
+    continue_in_child().map_err(cannot("start a process in new namespaces"))?;
+    let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
+    mount::mount_change("/", private).map_err(cannot("mount in a new namespace"))?;
+    // On the host the program's folder stays empty, so it can serve as the place to build on.
+    let root = NewRoot(&plan.home);
+    root.build(plan, &view)?;
+    root.move_in().map_err(cannot("change the root folder"))?;
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).map_err(cannot("hide"))
+}
+
+fn unshare() -> Result<(), Fault> {
+    let (uid, gid) = (process::geteuid(), process::getegid());
+    let spaces =
+        UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC;
+    // Root needs no user namespace, and could not become the guest inside one.
+    let spaces = if uid.is_root() { spaces } else { spaces | UnshareFlags::NEWUSER };
+    // SAFETY: the table of descriptors stays shared, and there is no other thread.
+    unsafe { rustix::thread::unshare_unsafe(spaces) }.map_err(cannot("create namespaces"))?;
+    if uid.is_root() {
+        return Ok(());
+    }
+    let itself = |id: u32| format!("{id} {id} 1");
+    fs::write("/proc/self/setgroups", "deny")
+        .and_then(|()| fs::write("/proc/self/uid_map", itself(uid.as_raw())))
+        .and_then(|()| fs::write("/proc/self/gid_map", itself(gid.as_raw())))
+        .map_err(cannot("set up a user namespace"))
+}
+
+/// Only a child can enter a new PID namespace. The parent waits for it and exits.
+fn continue_in_child() -> io::Result<()> {
+    // SAFETY: there is no other thread, so the child may do all that the parent could.
+    if checked(unsafe { libc::fork() }.into())? == 0 {
+        return Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?);
+    }
+    let status = process::wait(WaitOptions::empty())?.and_then(|(_, status)| status.exit_status());
+    std::process::exit(status.unwrap_or(1))
+}
+
+struct NewRoot<'a>(&'a Path);
+
+impl NewRoot<'_> {
+    fn build(&self, plan: &Plan, view: &View) -> Result<(), Fault> {
+        let failed = |path: &Path, cause| Fault::io("mount", path, cause);
+        tmpfs(self.0, "mode=755").map_err(|cause| failed(self.0, cause))?;
+        for (path, grant) in &view.entries {
+            match grant {
+                Grant::Write if *path == plan.home => self.home(plan),
+                Grant::Write => self.bind(path).map(drop),
+                Grant::Read => self.bind(path).and_then(|target| make_read_only(&target)),
+                Grant::Hide => self.mask(path),
+            }
+            .map_err(|cause| failed(path, cause))?;
+        }
+        for (link, target) in &view.links {
+            // A link that lies inside a mounted folder is there already.
+            let _ = self.make_parents(link).and_then(|link| symlink(target, link));
+        }
+        self.devices().map_err(|cause| failed("/dev".as_ref(), cause))?;
+        self.processes().map_err(|cause| failed("/proc".as_ref(), cause))
+    }
+
+    fn inside(&self, path: &Path) -> PathBuf {
+        self.0.join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    fn make_parents(&self, path: &Path) -> io::Result<PathBuf> {
+        let target = self.inside(path);
+        fs::create_dir_all(target.parent().unwrap_or(self.0))?;
+        Ok(target)
+    }
+
+    fn bind(&self, path: &Path) -> io::Result<PathBuf> {
+        let target = self.make_parents(path)?;
+        if !target.exists() {
+            if path.is_dir() { fs::create_dir(&target)? } else { drop(File::create(&target)?) }
+        }
+        mount::mount_bind_recursive(path, &target)?;
+        Ok(target)
+    }
+
+    fn mask(&self, path: &Path) -> io::Result<()> {
+        let target = self.inside(path);
+        match target.metadata() {
+            Ok(secret) if secret.is_dir() => tmpfs(&target, "mode=755,size=4k,nr_inodes=1024"),
+            Ok(_) => {
+                mount::mount_bind(NULL_DEVICE, &target)?;
+                make_read_only(&target)
+            }
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// Larger than the quota, so that the files given fit and going over it shows.
+    fn home(&self, plan: &Plan) -> io::Result<()> {
+        let target = self.inside(&plan.home);
+        fs::create_dir_all(&target)?;
+        let size_mib = plan.command.limits.disk_mib.min(1 << 20) + 2 + (plan.given_bytes >> 20);
+        tmpfs(&target, &format!("mode=700,size={size_mib}m,nr_inodes={}", 2 * MOST_FILES))
+    }
+
+    fn devices(&self) -> io::Result<()> {
+        for device in READABLE_DEVICES.iter().chain([&NULL_DEVICE]) {
+            self.bind(device.as_ref())?;
+        }
+        let dev = self.inside("/dev".as_ref());
+        [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")]
+            .iter()
+            .try_for_each(|(name, fd)| symlink(format!("/proc/self/fd{fd}"), dev.join(name)))
+    }
+
+    fn processes(&self) -> io::Result<()> {
+        let target = self.inside("/proc".as_ref());
+        fs::create_dir(&target)?;
+        Ok(mount::mount("proc", target, "proc", PLAIN | MountFlags::NOEXEC, c"hidepid=2")?)
+    }
+
+    fn move_in(&self) -> io::Result<()> {
+        process::chdir(self.0)?;
+        process::pivot_root(".", ".")?;
+        mount::unmount(".", UnmountFlags::DETACH)?;
+        process::chdir("/")?;
+        Ok(mount::mount_remount("/", MountFlags::BIND | MountFlags::RDONLY | PLAIN, "")?)
+    }
+}
+
+fn tmpfs(target: &Path, options: &str) -> io::Result<()> {
+    Ok(mount::mount("tmpfs", target, "tmpfs", PLAIN, CString::new(options)?.as_c_str())?)
+}
+
+fn make_read_only(target: &Path) -> io::Result<()> {
+    let mut flags = PLAIN;
+    // A user namespace may not clear the flags that the host set.
+    if rustix::fs::statvfs(target)?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
+        flags |= MountFlags::NOEXEC;
+    }
+    Ok(mount::mount_remount(target, flags | MountFlags::BIND | MountFlags::RDONLY, "")?)
+}

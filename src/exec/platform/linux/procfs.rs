@@ -1,0 +1,194 @@
+//! Measures the supervisor's descendants, and the machine, through /proc.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::process::WaitOptions;
+
+use crate::exec::platform::{Sample, unix};
+
+pub struct Process {
+    pub pid: u32,
+    pub threads: Vec<u32>,
+}
+
+/// Parents come before their children, so that time handed up by a `wait` is never seen twice.
+/// `program` is listed even where the kernel does not list children.
+pub fn descendants(program: Option<u32>) -> Vec<Process> {
+    let own = std::process::id();
+    let mut seen = HashSet::new();
+    let mut pids: Vec<u32> = program.into_iter().chain(children(own, own)).collect();
+    let mut found = Vec::new();
+    while let Some(pid) = pids.pop() {
+        if seen.insert(pid) {
+            let threads = numbered_entries(&format!("/proc/{pid}/task"));
+            pids.extend(threads.iter().flat_map(|&thread| children(pid, thread)));
+            found.push(Process { pid, threads });
+        }
+    }
+    found
+}
+
+fn children(pid: u32, thread: u32) -> Vec<u32> {
+    let list = read(format!("/proc/{pid}/task/{thread}/children"));
+    list.split_ascii_whitespace().filter_map(|child| child.parse().ok()).collect()
+}
+
+fn numbered_entries(folder: &str) -> Vec<u32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// Takes samples, and remembers what the kernel forgets when a task ends.
+#[derive(Default)]
+pub struct Census {
+    program: u32,
+    /// Each process's own CPU time. A parent that ignores SIGCHLD never inherits its children's.
+    own_ticks: HashMap<u32, u64>,
+    waited_ns: HashMap<u32, u64>,
+}
+
+impl Census {
+    pub fn of(program: u32) -> Self {
+        Self { program, ..Self::default() }
+    }
+
+    pub fn take(&mut self) -> Sample {
+        self.reap_orphans();
+        let processes = descendants(Some(self.program));
+        let mut sample = Sample::default();
+        let (mut live_ticks, mut mapped_files_kib) = (0, 0);
+        let mut waited_ns = HashMap::new();
+        for process @ Process { pid, threads } in &processes {
+            let stat = Stat::read(format!("/proc/{pid}/stat"));
+            let own_ticks = self.own_ticks.entry(*pid).or_default();
+            *own_ticks = stat.own_ticks().max(*own_ticks);
+            live_ticks += stat.own_ticks() + stat.reaped_ticks();
+            sample.tasks += threads.len() as u64;
+            for &thread in threads {
+                let folder = format!("/proc/{pid}/task/{thread}");
+                sample.is_runnable = sample.is_runnable || Stat::read(format!("{folder}/stat")).is_runnable();
+                let waited = word(&read(format!("{folder}/schedstat")), 1);
+                let before = self.waited_ns.get(&thread).copied().unwrap_or(0);
+                let newly = Duration::from_nanos(waited.saturating_sub(before));
+                sample.newly_waited = sample.newly_waited.max(newly);
+                waited_ns.insert(thread, waited);
+            }
+            // The first thread may have exited, and then shows neither memory nor files.
+            let Some(thread) = process.threads.last() else { continue };
+            let folder = format!("/proc/{pid}/task/{thread}");
+            let memory = Memory::read(&folder, processes.len() > 1);
+            sample.memory_kib += memory.private_kib;
+            mapped_files_kib = memory.files_kib.max(mapped_files_kib);
+            if *pid == self.program {
+                sample.stack_kib = memory.stack_kib;
+            }
+            sample.unlinked_bytes += unlinked_bytes(&folder);
+        }
+        self.waited_ns = waited_ns;
+        sample.memory_kib += mapped_files_kib;
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        sample.cpu = (time(live_ticks) + unix::reaped().cpu).max(time(self.own_ticks.values().sum()));
+        sample
+    }
+
+    fn reap_orphans(&self) {
+        let own = std::process::id();
+        let orphans = children(own, own).into_iter().filter(|&pid| pid != self.program);
+        for orphan in orphans.filter_map(unix::pid) {
+            let _ = rustix::process::waitpid(Some(orphan), WaitOptions::NOHANG);
+        }
+    }
+}
+
+/// The fields of a `stat` file that follow the task's name, which may hold anything.
+struct Stat(String);
+
+impl Stat {
+    fn read(path: String) -> Self {
+        Self(read(path).rsplit_once(") ").map_or("", |(_, fields)| fields).to_owned())
+    }
+
+    fn is_runnable(&self) -> bool {
+        self.0.starts_with('R')
+    }
+
+    fn own_ticks(&self) -> u64 {
+        word(&self.0, 11) + word(&self.0, 12)
+    }
+
+    fn reaped_ticks(&self) -> u64 {
+        word(&self.0, 13) + word(&self.0, 14)
+    }
+}
+
+struct Memory {
+    /// Anonymous and shared memory.
+    private_kib: u64,
+    /// Code and other mapped files, which processes share.
+    files_kib: u64,
+    stack_kib: u64,
+}
+
+impl Memory {
+    fn read(task: &str, may_share: bool) -> Self {
+        let status = read(format!("{task}/status"));
+        let of = |name| field(&status, name).unwrap_or(0);
+        // After a fork, pages are shared: charge each process its part, where we may ask.
+        let parts = if may_share { read(format!("{task}/smaps_rollup")) } else { String::new() };
+        let part = field(&parts, "Pss_Anon:").zip(field(&parts, "Pss_Shmem:"));
+        let whole = of("VmRSS:").saturating_sub(of("RssFile:"));
+        Self {
+            private_kib: part.map_or(whole, |(anonymous, shared)| anonymous + shared),
+            files_kib: of("RssFile:"),
+            stack_kib: of("VmStk:"),
+        }
+    }
+}
+
+fn unlinked_bytes(task: &str) -> u64 {
+    let open = fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten();
+    let files = open.filter_map(|entry| fs::metadata(entry.path()).ok());
+    // A file of the toolchain that an update has replaced is not the program's doing.
+    let written = files.filter(|it| it.is_file() && it.nlink() == 0 && it.uid() != 0);
+    written.map(|file| (file.ino(), file.len())).collect::<HashMap<_, _>>().values().sum()
+}
+
+pub fn tasks_on_machine() -> u64 {
+    read("/proc/loadavg").split_once('/').map_or(0, |(_, total)| word(total, 0))
+}
+
+/// What the machine has free, or the least that a control group around us allows.
+pub fn available_memory_mib() -> Option<u64> {
+    let groups = read("/proc/self/cgroup");
+    let limits = groups.lines().filter_map(|line| {
+        let (top, file, group) = match line.split_once(':')?.1.split_once(":/")? {
+            ("", group) => ("/sys/fs/cgroup", "memory.max", group),
+            ("memory", group) => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+            _ => return None,
+        };
+        let limit = |group| read(Path::new(top).join(group).join(file)).trim().parse::<u64>().ok();
+        Path::new(group).ancestors().filter_map(limit).min()
+    });
+    let free_mib = field(&read("/proc/meminfo"), "MemAvailable:").map(|kib| kib >> 10);
+    limits.map(|bytes| bytes >> 20).chain(free_mib).min()
+}
+
+/// Empty if the task has gone. A task's name need not be UTF-8.
+fn read(path: impl AsRef<Path>) -> String {
+    let mut bytes = Vec::with_capacity(2048);
+    let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn word(text: &str, index: usize) -> u64 {
+    text.split_ascii_whitespace().nth(index).and_then(|word| word.parse().ok()).unwrap_or(0)
+}
+
+fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name)).map(|rest| word(rest, 0))
+}

@@ -1,0 +1,120 @@
+//! Compiles the system-call policy to a BPF filter, and installs it.
+//!
+//! One filter has to refuse, feign and defer to the supervisor, where `seccompiler` offers one
+//! action a filter and no deferring.
+
+mod policy;
+
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+
+use super::checked;
+use crate::exec::protocol::Plan;
+use crate::model::Tier;
+
+/// The kernel's audit number for this architecture's own system calls.
+const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
+    Some(0xC000_003E)
+} else if cfg!(target_arch = "aarch64") {
+    Some(0xC000_00B7)
+} else {
+    None
+};
+
+/// Later calls appear not to exist, since the policy has not weighed them. So do the x32 ones.
+const LAST_KNOWN_CALL: u32 = 450;
+
+/// Offsets in `seccomp_data`. Arguments are read by their low halves.
+const NUMBER: u32 = 0;
+const ARCH: u32 = 4;
+const ARGUMENTS: u32 = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Allow,
+    Fail(i32),
+    /// Reports success and does nothing.
+    Feign,
+    /// Waits for the supervisor's gate.
+    Ask,
+}
+
+/// `argument & mask == value`.
+#[derive(Debug, Clone, Copy)]
+struct Condition {
+    argument: u32,
+    mask: u32,
+    value: u32,
+}
+
+/// The first rule that matches decides; a call that matches none is allowed.
+#[derive(Debug, Clone, Copy)]
+struct Rule {
+    call: libc::c_long,
+    only_if: Option<Condition>,
+    action: Action,
+}
+
+/// Call between fork and exec. Returns the descriptor on which the gate is asked, if it can be.
+pub fn install(plan: &Plan, scopes_signals: bool) -> io::Result<Option<OwnedFd>> {
+    let rules = policy::rules(plan, scopes_signals);
+    if rules.iter().any(|rule| rule.action == Action::Ask)
+        && let Ok(listener) = load(&rules, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)
+    {
+        // SAFETY: the kernel has just opened this descriptor for us.
+        return Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as i32) }));
+    }
+    if plan.tier == Tier::LimitsOnly {
+        return Ok(None);
+    }
+    // A process can have only one listener, and some containers have taken it.
+    let unasked: Vec<_> = rules.into_iter().filter(|rule| rule.action != Action::Ask).collect();
+    load(&unasked, 0).map(|_| None)
+}
+
+fn load(rules: &[Rule], flags: libc::c_ulong) -> io::Result<libc::c_long> {
+    let mut code = compile(rules, ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?);
+    let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
+    // Some kernels would otherwise slow the program down, to guard it against speculation.
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: `program` describes `code`, which outlives the call.
+    checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
+}
+
+fn compile(rules: &[Rule], architecture: u32) -> Vec<sock_filter> {
+    let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+    let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset, 0);
+    let skip_unless = |value, steps| step(BPF_JMP | BPF_JEQ, value, steps);
+    let answer = |action| step(BPF_RET, encode(action), 0);
+    let unknown = answer(Action::Fail(libc::ENOSYS));
+
+    let mut code = vec![load(ARCH), sock_filter { jt: 1, ..skip_unless(architecture, 0) }, unknown];
+    code.extend([load(NUMBER), step(BPF_JMP | BPF_JGT, LAST_KNOWN_CALL, 1), unknown]);
+    for rule in rules {
+        let call = rule.call as u32;
+        match rule.only_if {
+            None => code.extend([skip_unless(call, 1), answer(rule.action)]),
+            Some(Condition { argument, mask, value }) => code.extend([
+                skip_unless(call, 5),
+                load(ARGUMENTS + 8 * argument),
+                step(BPF_ALU | BPF_AND, mask, 0),
+                skip_unless(value, 1),
+                answer(rule.action),
+                load(NUMBER),
+            ]),
+        }
+    }
+    code.push(answer(Action::Allow));
+    code
+}
+
+fn encode(action: Action) -> u32 {
+    match action {
+        Action::Allow => libc::SECCOMP_RET_ALLOW,
+        Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+        Action::Feign => libc::SECCOMP_RET_ERRNO,
+        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+    }
+}

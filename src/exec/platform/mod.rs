@@ -1,0 +1,65 @@
+//! The seam between the portable supervisor and the operating system.
+//!
+//! Every platform supplies the names exported here. Only Linux can confine a program; the
+//! others measure and kill, which is the limits-only tier.
+
+#[cfg(unix)]
+mod guest;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(all(unix, not(target_os = "linux")))]
+mod macos;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+pub use self::linux::{Tree, available_memory_mib, enter, own_binary};
+#[cfg(all(unix, not(target_os = "linux")))]
+pub use self::macos::{Tree, available_memory_mib, enter, own_binary};
+#[cfg(unix)]
+pub use self::unix::{
+    HOME_VARIABLES, ending, environment, free_bytes, is_drop_box, is_ours, kill_group,
+    make_private, open_unfollowed, open_up, real_path,
+};
+#[cfg(windows)]
+pub use self::windows::*;
+
+/// How many files and folders a program may add, whatever their size.
+pub const MOST_FILES: u64 = 4096;
+
+/// A running program and its descendants, at one moment.
+#[derive(Debug, Clone, Default)]
+pub struct Sample {
+    /// Since the start, including processes that have ended.
+    pub cpu: Duration,
+    /// The longest that one thread has waited for a core since the last sample.
+    pub newly_waited: Duration,
+    /// Whether any thread is running or would be, given a core.
+    pub is_runnable: bool,
+    pub memory_kib: u64,
+    /// The part of `memory_kib` that is the first thread's stack.
+    pub stack_kib: u64,
+    /// Processes and threads.
+    pub tasks: u64,
+    /// In files that are open but have been deleted.
+    pub unlinked_bytes: u64,
+}
+
+/// What the system recorded for a tree that has ended.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Totals {
+    pub cpu: Duration,
+    pub peak_kib: u64,
+}
+
+#[cfg(not(target_os = "linux"))]
+fn require_limits_only(plan: &super::protocol::Plan) -> Result<(), crate::error::Fault> {
+    match plan.tier {
+        crate::model::Tier::LimitsOnly => Ok(()),
+        _ => Err(crate::error::Fault::new("it needs Linux")),
+    }
+}

@@ -1,0 +1,135 @@
+//! What every Unix has: process groups, resource limits and file modes.
+
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, Signal};
+
+use super::{Totals, guest};
+use crate::exec::protocol::{Mode, Plan};
+use crate::model::Ending;
+
+pub const HOME_VARIABLES: &[&str] = &["HOME", "TMPDIR"];
+
+const STACK_MIB: u64 = 256;
+/// Room for the stacks of threads, which are allocated whole but seldom used.
+const UNTOUCHED_MIB: u64 = 1536;
+
+pub fn environment() -> Vec<(OsString, OsString)> {
+    vec![("PATH".into(), "/usr/bin:/bin:/usr/local/bin".into())]
+}
+
+/// Cuts the supervisor off from the terminal and from all that the grader inherited.
+pub fn detach() {
+    let _ = rustix::process::setsid();
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    for fd in names.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok()) {
+        if fd > 2 {
+            // SAFETY: sets a flag only, and fails harmlessly if the descriptor is not open.
+            unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+    }
+}
+
+/// Backstops that the kernel enforces between our samples. Call between fork and exec.
+pub fn set_limits(plan: &Plan) {
+    let limits = plan.command.limits;
+    let mib = |mib: u64| mib.saturating_mul(1 << 20);
+    lower(Resource::Core, 0);
+    lower(Resource::Nofile, 1024);
+    lower(Resource::Stack, mib(STACK_MIB));
+    // Beyond the quota, so that a file which was cut short shows that the quota was passed.
+    lower(Resource::Fsize, mib(limits.disk_mib.saturating_add(1)));
+    if plan.mode != Mode::Resident {
+        lower(Resource::Cpu, limits.cpu_ms / 1000 + 5);
+    }
+    if plan.command.caps_allocations {
+        lower(Resource::Data, mib(limits.memory_mib.saturating_add(UNTOUCHED_MIB)));
+    }
+}
+
+/// Sets a limit for good, or the nearest to it that our own hard limit allows.
+pub fn lower(resource: Resource, value: u64) {
+    let ceiling = rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let value = Some(value.min(ceiling));
+    // Some systems refuse some limits; the supervisor's own measurements still apply.
+    let _ = rustix::process::setrlimit(resource, Rlimit { current: value, maximum: value });
+}
+
+pub fn pid(id: u32) -> Option<Pid> {
+    Pid::from_raw(id.try_into().ok()?)
+}
+
+pub fn kill_group(leader: u32) {
+    if let Some(leader) = pid(leader) {
+        let _ = rustix::process::kill_process_group(leader, Signal::KILL);
+    }
+}
+
+pub fn ending(status: ExitStatus) -> Ending {
+    match status.signal() {
+        Some(libc::SIGXFSZ) => Ending::DiskLimit,
+        Some(signal) => Ending::Signalled(signal),
+        None => Ending::Exited(status.code().unwrap_or(-1)),
+    }
+}
+
+/// The usage of every descendant that has been waited for.
+pub fn reaped() -> Totals {
+    // SAFETY: all zeroes is a valid `rusage`, and the call writes only within it.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let units_in_a_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
+    Totals {
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_kib: usage.ru_maxrss as u64 / units_in_a_kib,
+    }
+}
+
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let has_no_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    Some(if has_no_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
+}
+
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
+
+/// Closes a folder to other users. Root's guest may pass through, but not look around.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    let has_guest = rustix::process::geteuid().is_root()
+        && std::os::unix::fs::chown(folder, None, Some(guest::ID)).is_ok();
+    fs::set_permissions(folder, Permissions::from_mode(if has_guest { 0o710 } else { 0o700 }))
+}
+
+pub fn is_ours(metadata: &Metadata) -> bool {
+    metadata.uid() == rustix::process::geteuid().as_raw()
+}
+
+/// Lets us empty a folder of ours. Root needs no such help.
+pub fn open_up(folder: &Path) {
+    if !rustix::process::geteuid().is_root() {
+        let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
+    }
+}
+
+/// Whether a folder can be filled but not listed.
+pub fn is_drop_box(folder: &Path) -> bool {
+    folder.symlink_metadata().is_ok_and(|it| it.is_dir() && it.mode() & 0o700 == 0o300)
+}
+
+pub fn open_unfollowed(path: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
+}

@@ -1,0 +1,160 @@
+//! What the grader and a supervisor say to each other: frames of a tag, a length and bytes.
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Command;
+use crate::error::Fault;
+use crate::model::{Ending, Execution, Tier, Usage};
+
+/// All that a supervisor needs to know before it starts its program.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Plan {
+    pub tier: Tier,
+    pub mode: Mode,
+    pub command: Command,
+    /// The program's own folder.
+    pub home: PathBuf,
+    /// The size of the files that follow the plan.
+    pub given_bytes: u64,
+    pub scratch_root: PathBuf,
+    pub secrets: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    /// Output is kept for the report, so that a slow grader never holds the program up.
+    Once { collect: Vec<String> },
+    /// Standard output goes straight to the grader.
+    Resident,
+}
+
+impl Plan {
+    pub fn working_folder(&self) -> &Path {
+        self.command.folder.as_deref().unwrap_or(&self.home)
+    }
+
+    pub fn writable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.command.writable.iter().chain([&self.home])
+    }
+
+    /// The paths that the command names for reading, which leaves out the system's.
+    #[cfg(unix)]
+    pub fn readable(&self) -> impl Iterator<Item = &PathBuf> {
+        let Command { readable, program, folder, .. } = &self.command;
+        readable.iter().chain([program]).chain(folder)
+    }
+}
+
+/// From the grader, in this order: the plan, named files, `Start`, then the rest in any order.
+#[derive(Debug)]
+pub enum Request<'a> {
+    Plan(Box<Plan>),
+    Name(String),
+    File(Cow<'a, [u8]>),
+    Start,
+    Input(Cow<'a, [u8]>),
+    EndOfInput,
+    Allow(Option<u64>),
+}
+
+impl Request<'_> {
+    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Plan(plan) => write_frame(to, b'P', &serde_json::to_vec(plan)?),
+            Self::Name(name) => write_frame(to, b'N', name.as_bytes()),
+            Self::File(bytes) => write_frame(to, b'F', bytes),
+            Self::Start => write_frame(to, b'S', &[]),
+            Self::Input(bytes) => write_frame(to, b'I', bytes),
+            Self::EndOfInput => write_frame(to, b'E', &[]),
+            Self::Allow(cpu_ms) => write_frame(to, b'A', &serde_json::to_vec(cpu_ms)?),
+        }
+    }
+
+    pub fn read(from: &mut impl Read) -> io::Result<Self> {
+        let (tag, bytes) = read_frame(from)?;
+        Ok(match tag {
+            b'P' => Self::Plan(serde_json::from_slice(&bytes)?),
+            b'N' => Self::Name(String::from_utf8(bytes).map_err(io::Error::other)?),
+            b'F' => Self::File(bytes.into()),
+            b'S' => Self::Start,
+            b'I' => Self::Input(bytes.into()),
+            b'E' => Self::EndOfInput,
+            b'A' => Self::Allow(serde_json::from_slice(&bytes)?),
+            _ => return Err(ErrorKind::InvalidData.into()),
+        })
+    }
+}
+
+/// Opens a report. Frames of standard output, standard error and each named file follow.
+type Summary = Result<(Ending, Usage, Vec<String>), String>;
+
+const REPORT: u8 = b'R';
+
+pub fn write_report(to: &mut impl Write, report: &Result<Execution, Fault>) -> io::Result<()> {
+    let summary: Summary = match report {
+        Ok(run) => Ok((run.ending, run.usage, run.files.keys().cloned().collect())),
+        Err(fault) => Err(fault.to_string()),
+    };
+    write_frame(to, REPORT, &serde_json::to_vec(&summary)?)?;
+    if let Ok(run) = report {
+        for bytes in [&run.stdout, &run.stderr].into_iter().chain(run.files.values()) {
+            write_frame(to, REPORT, bytes)?;
+        }
+    }
+    to.flush()
+}
+
+pub fn read_report(from: &mut impl Read) -> io::Result<Result<Execution, Fault>> {
+    let mut next = || read_frame(from).map(|(_, bytes)| bytes);
+    let (ending, usage, names) = match serde_json::from_slice::<Summary>(&next()?)? {
+        Ok(summary) => summary,
+        Err(message) => return Ok(Err(Fault(message))),
+    };
+    let (stdout, stderr) = (next()?, next()?);
+    let files = names.into_iter().map(|name| Ok((name, next()?))).collect::<io::Result<_>>()?;
+    Ok(Ok(Execution { ending, stdout, stderr, files, usage }))
+}
+
+fn write_frame(to: &mut impl Write, tag: u8, bytes: &[u8]) -> io::Result<()> {
+    to.write_all(&[tag])?;
+    to.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    to.write_all(bytes)
+}
+
+fn read_frame(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut header = [0; 9];
+    from.read_exact(&mut header)?;
+    let [tag, length @ ..] = header;
+    let length = u64::from_le_bytes(length);
+    let mut bytes = Vec::new();
+    if from.take(length).read_to_end(&mut bytes)? as u64 != length {
+        return Err(ErrorKind::UnexpectedEof.into());
+    }
+    Ok((tag, bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_is_read_whole_or_not_at_all() {
+        let report = Ok(Execution {
+            ending: Ending::Exited(3),
+            stdout: b"out\xFF".to_vec(),
+            stderr: Vec::new(),
+            files: [("a.txt".to_owned(), b"text".to_vec())].into(),
+            usage: Usage::default(),
+        });
+        let mut bytes = Vec::new();
+        write_report(&mut bytes, &report).unwrap();
+        assert_eq!(read_report(&mut &bytes[..]).unwrap(), report);
+        for length in 0..bytes.len() {
+            assert!(read_report(&mut &bytes[..length]).is_err(), "cut at {length}");
+        }
+    }
+}

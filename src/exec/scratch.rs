@@ -1,0 +1,171 @@
+//! Temporary folders. Each grader holds a lock on its own, so an unlocked one is a leftover.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::link::{interrupted, lock};
+use super::platform;
+use crate::error::Fault;
+
+const PREFIX: &str = "grader-scratch-";
+const LOCK: &str = "lock";
+
+/// The roots that this process has made; `None` once we have been interrupted.
+static ROOTS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
+
+/// The private folder that holds all the scratch of one [`super::Sandbox`].
+pub struct ScratchRoot {
+    path: PathBuf,
+    _lock: File,
+}
+
+pub struct Scratch {
+    path: PathBuf,
+    _root: Arc<ScratchRoot>,
+}
+
+impl ScratchRoot {
+    pub fn create() -> Result<Arc<Self>, Fault> {
+        let base = std::env::temp_dir();
+        let mut roots = lock(&ROOTS);
+        let roots = roots.as_mut().ok_or_else(interrupted)?;
+        let root = Self::create_in(&base).map_err(|cause| unusable(&base, &cause))?;
+        roots.push(root.path.clone());
+        Ok(Arc::new(root))
+    }
+
+    fn create_in(base: &Path) -> io::Result<Self> {
+        let base = platform::real_path(base)?;
+        clear_leftovers(&base);
+        let folder = tempfile::Builder::new().prefix(PREFIX).rand_bytes(12).tempdir_in(base)?;
+        platform::make_private(folder.path())?;
+        // The lock gets its name only once it is held, or another run could take it first.
+        let unnamed = folder.path().join("new");
+        let lock = File::create(&unnamed)?;
+        if lock.try_lock().is_ok() {
+            fs::rename(unnamed, folder.path().join(LOCK))?;
+        }
+        Ok(Self { path: folder.keep(), _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn folder(self: &Arc<Self>) -> Result<Scratch, Fault> {
+        lock(&ROOTS).as_ref().ok_or_else(interrupted)?;
+        let folder = tempfile::Builder::new().prefix("d").rand_bytes(12).tempdir_in(&self.path);
+        let folder = folder.map_err(|cause| unusable(&self.path, &cause))?;
+        Ok(Scratch { path: folder.keep(), _root: Arc::clone(self) })
+    }
+}
+
+impl Scratch {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for ScratchRoot {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+/// Removes this process's scratch, and refuses to make more.
+pub fn remove_all() {
+    let roots = lock(&ROOTS).take();
+    roots.iter().flatten().for_each(|root| remove(root));
+}
+
+pub fn unusable(folder: &Path, cause: &dyn std::fmt::Display) -> Fault {
+    Fault(format!(
+        "cannot use the temporary folder {}: {cause}; make room there, or set TMPDIR to another",
+        folder.display()
+    ))
+}
+
+fn clear_leftovers(base: &Path) {
+    for entry in fs::read_dir(base).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_leftover(&entry.path()) {
+            remove(&entry.path());
+        }
+    }
+}
+
+fn is_leftover(root: &Path) -> bool {
+    /// Without a lock to ask, only age shows that the owner has gone.
+    const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
+    let Ok(metadata) = root.symlink_metadata() else { return false };
+    if !metadata.is_dir() || !platform::is_ours(&metadata) {
+        return false;
+    }
+    match File::options().write(true).open(root.join(LOCK)) {
+        Ok(lock) => lock.try_lock().is_ok(),
+        Err(_) => metadata.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED)),
+    }
+}
+
+/// Removes a folder whatever a program left in it. Links are removed, never followed.
+fn remove(folder: &Path) {
+    const ROUNDS: usize = 1000;
+    if fs::remove_dir(folder).is_ok() {
+        return;
+    }
+    for round in 0..ROUNDS {
+        match fs::remove_dir_all(folder) {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => {}
+            _ => return,
+        }
+        let mut moved = 0;
+        loosen(folder, 0, &mut |deep| {
+            moved += 1;
+            let _ = fs::rename(deep, folder.join(format!("deep-{round}-{moved}")));
+        });
+        if moved == 0 && round > 1 {
+            return;
+        }
+    }
+}
+
+/// Opens up unreadable folders, and has those that are nested too deep to name moved to the top.
+fn loosen(folder: &Path, depth: usize, lift: &mut impl FnMut(&Path)) {
+    const DEEPEST: usize = 200;
+    const LONGEST: usize = 700;
+    platform::open_up(folder);
+    if depth > 1 && (depth >= DEEPEST || folder.as_os_str().len() > LONGEST) {
+        return lift(folder);
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            loosen(&entry.path(), depth + 1, lift);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_run_clears_what_a_dead_one_left_and_spares_a_live_one() {
+        let base = tempfile::tempdir().unwrap();
+        let live = ScratchRoot::create_in(base.path()).unwrap();
+        let (dead, unrelated) = (base.path().join("grader-scratch-dead"), base.path().join("mine"));
+        for folder in [&dead, &unrelated] {
+            fs::create_dir(folder).unwrap();
+            fs::write(folder.join(LOCK), "").unwrap();
+        }
+        let _next = ScratchRoot::create_in(base.path()).unwrap();
+        assert!(live.path().exists() && unrelated.exists() && !dead.exists());
+    }
+}

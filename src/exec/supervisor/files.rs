@@ -1,0 +1,68 @@
+//! The files that a program is given, and those taken from it afterwards.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use crate::error::Fault;
+use crate::exec::platform;
+use crate::exec::protocol::Request;
+use crate::model::Ending;
+
+/// Writes the files that the grader sends before `Start`.
+pub fn receive(folder: &Path) -> Result<(), Fault> {
+    let next = || Request::read(&mut io::stdin());
+    loop {
+        match next() {
+            Ok(Request::Start) => return Ok(()),
+            Ok(Request::Name(name)) => {
+                let Ok(Request::File(bytes)) = next() else { break };
+                place(folder, Path::new(&name), &bytes)
+                    .map_err(|cause| Fault::io("write", &folder.join(&name), cause))?;
+            }
+            _ => break,
+        }
+    }
+    Err(Fault::new("the grader went away"))
+}
+
+fn place(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !is_plain(name) {
+        return Err(io::Error::other("the name leads out of the program's folder"));
+    }
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    fs::write(path, bytes)
+}
+
+/// Call when the whole tree is dead, so that nothing can change between the look and the read.
+pub fn collect(
+    folder: &Path,
+    names: &[String],
+    cap: u64,
+) -> Result<BTreeMap<String, Vec<u8>>, Ending> {
+    let mut files = BTreeMap::new();
+    for name in names {
+        let Some(file) = open_regular(folder, Path::new(name)) else { continue };
+        let mut bytes = Vec::new();
+        match file.take(cap.saturating_add(1)).read_to_end(&mut bytes) {
+            Ok(length) if length as u64 > cap => return Err(Ending::OutputLimit),
+            Ok(_) => drop(files.insert(name.clone(), bytes)),
+            Err(_) => {}
+        }
+    }
+    Ok(files)
+}
+
+fn open_regular(folder: &Path, name: &Path) -> Option<File> {
+    let kind = |part: &Path| folder.join(part).symlink_metadata().ok().map(|it| it.file_type());
+    let is_regular = is_plain(name)
+        && name.ancestors().skip(1).all(|parent| kind(parent).is_some_and(|kind| kind.is_dir()))
+        && kind(name)?.is_file();
+    is_regular.then(|| platform::open_unfollowed(&folder.join(name)).ok())?
+}
+
+fn is_plain(name: &Path) -> bool {
+    name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}

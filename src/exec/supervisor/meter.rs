@@ -1,0 +1,160 @@
+//! Turns measurements into limits reached. Time spent waiting for a core costs a program nothing.
+
+use std::time::{Duration, Instant};
+
+use crate::exec::platform::{Sample, Totals};
+use crate::exec::protocol::{Mode, Plan};
+use crate::model::{Ending, Limits, Usage};
+
+/// A longer gap between samples means that we were suspended, and the program with us.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+
+/// What the grader has said since the last sample.
+#[derive(Debug, Default)]
+pub struct News {
+    pub has_all_input: bool,
+    pub allowance: Option<Option<u64>>,
+}
+
+/// Readings of the three clocks.
+#[derive(Debug, Clone, Copy, Default)]
+struct Clocks {
+    cpu: Duration,
+    wall: Duration,
+    waited: Duration,
+}
+
+pub struct Meter {
+    limits: Limits,
+    started: Instant,
+    sampled: Instant,
+    now: Clocks,
+    /// The CPU time allowed, and the readings from which it counts.
+    allowance: Option<(Duration, Clocks)>,
+    /// A program that is waiting for us to send its input is not asleep.
+    awaits_input: bool,
+    peak_kib: u64,
+}
+
+impl Meter {
+    pub fn new(plan: &Plan) -> Self {
+        Self::starting(plan.command.limits, plan.mode != Mode::Resident, Instant::now())
+    }
+
+    fn starting(limits: Limits, runs_once: bool, started: Instant) -> Self {
+        let allowance = (Duration::from_millis(limits.cpu_ms), Clocks::default());
+        Self {
+            limits,
+            started,
+            sampled: started,
+            now: Clocks::default(),
+            allowance: runs_once.then_some(allowance),
+            awaits_input: runs_once,
+            peak_kib: 0,
+        }
+    }
+
+    pub fn record(&mut self, sample: &Sample, at: Instant, news: News) -> Option<Ending> {
+        self.awaits_input &= !news.has_all_input;
+        if !self.awaits_input {
+            self.now.wall += (at - self.sampled).min(LONGEST_GAP);
+        }
+        self.sampled = at;
+        self.now.cpu = self.now.cpu.max(sample.cpu);
+        self.now.waited = (self.now.waited + sample.newly_waited).min(self.now.wall);
+        self.peak_kib = self.peak_kib.max(sample.memory_kib);
+        if let Some(cpu_ms) = news.allowance {
+            self.allowance = cpu_ms.map(|cpu_ms| (Duration::from_millis(cpu_ms), self.now));
+        }
+        if sample.tasks > self.limits.processes {
+            Some(Ending::ProcessLimit)
+        } else if self.is_too_much(sample.memory_kib.saturating_sub(sample.stack_kib)) {
+            // The stack is left out so that endless recursion can reach its own end, a crash.
+            Some(Ending::MemoryLimit)
+        } else {
+            self.time_limit(sample.is_runnable)
+        }
+    }
+
+    fn time_limit(&self, is_runnable: bool) -> Option<Ending> {
+        let (allowed, from) = self.allowance?;
+        let backstop = allowed.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        let wall = self.now.wall - from.wall;
+        if self.now.cpu - from.cpu > allowed {
+            Some(Ending::CpuLimit)
+        } else if !is_runnable && wall.saturating_sub(self.now.waited - from.waited) > backstop {
+            Some(Ending::WallLimit)
+        } else if wall > backstop.saturating_mul(20).max(Duration::from_secs(60)) {
+            Some(Ending::Starved)
+        } else {
+            None
+        }
+    }
+
+    pub fn close(&mut self, totals: Totals) -> Usage {
+        self.now.cpu = self.now.cpu.max(totals.cpu);
+        self.peak_kib = self.peak_kib.max(totals.peak_kib);
+        Usage {
+            cpu_ms: self.now.cpu.as_millis() as u64,
+            wall_ms: self.started.elapsed().as_millis() as u64,
+            waited_ms: self.now.waited.as_millis() as u64,
+            peak_memory_kib: self.peak_kib,
+        }
+    }
+
+    /// A limit passed since the last sample counts too, or the verdict would depend on timing.
+    pub fn final_limit(&self, exit: Ending) -> Option<Ending> {
+        if self.allowance.is_some_and(|(allowed, from)| self.now.cpu - from.cpu > allowed) {
+            Some(Ending::CpuLimit)
+        } else if matches!(exit, Ending::Exited(_)) && self.is_too_much(self.peak_kib) {
+            Some(Ending::MemoryLimit)
+        } else {
+            None
+        }
+    }
+
+    fn is_too_much(&self, memory_kib: u64) -> bool {
+        memory_kib > self.limits.memory_mib.saturating_mul(1024)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How and after how many seconds a program ends that does the same every tenth of a second.
+    fn fate(cpu_ms: u64, waited_ms: u64, is_runnable: bool, has_all_input: bool) -> Option<(Ending, u64)> {
+        let start = Instant::now();
+        let mut meter = Meter::starting(Limits::default(), true, start);
+        (1..2000).find_map(|tick| {
+            let sample = Sample {
+                cpu: Duration::from_millis(cpu_ms * tick),
+                newly_waited: Duration::from_millis(waited_ms),
+                is_runnable,
+                ..Sample::default()
+            };
+            let at = start + Duration::from_millis(100 * tick);
+            let news = News { has_all_input, allowance: None };
+            Some((meter.record(&sample, at, news)?, tick / 10))
+        })
+    }
+
+    #[test]
+    fn a_loop_gets_all_its_cpu_time_however_long_that_takes() {
+        assert_eq!(fate(100, 0, true, true), Some((Ending::CpuLimit, 2)));
+        assert_eq!(fate(5, 95, true, true), Some((Ending::CpuLimit, 40)));
+        assert_eq!(fate(5, 0, true, true), Some((Ending::CpuLimit, 40)));
+    }
+
+    #[test]
+    fn the_backstop_leaves_out_waits_for_a_core_or_for_input() {
+        assert_eq!(fate(0, 0, false, true), Some((Ending::WallLimit, 5)));
+        assert_eq!(fate(0, 50, false, true), Some((Ending::WallLimit, 10)));
+        assert_eq!(fate(0, 0, false, false), None);
+    }
+
+    #[test]
+    fn a_program_that_never_gets_a_core_is_starved() {
+        assert_eq!(fate(1, 99, true, true), Some((Ending::Starved, 100)));
+    }
+}

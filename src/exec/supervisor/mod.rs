@@ -1,0 +1,174 @@
+//! The process that starts one program, holds it to its limits and outlives all its descendants.
+
+mod disk;
+mod files;
+mod meter;
+mod streams;
+
+use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
+use std::process::{self, Child, ExitCode, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
+
+use self::disk::Disk;
+use self::meter::Meter;
+use self::streams::{Capture, Signals};
+use super::platform::{self, Tree};
+use super::protocol::{self, Mode, Plan, Request};
+use crate::error::Fault;
+use crate::model::{Ending, Execution};
+
+pub const ARGUMENT: &str = "--supervise";
+
+/// How often the program is measured. Its exit is noticed at once.
+const TICK: Duration = Duration::from_millis(20);
+
+pub fn main() -> ExitCode {
+    let report = supervise();
+    match protocol::write_report(&mut BufWriter::new(io::stderr().lock()), &report) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
+    }
+}
+
+fn supervise() -> Result<Execution, Fault> {
+    let Ok(Request::Plan(plan)) = Request::read(&mut io::stdin()) else {
+        return Err(Fault::new("the supervisor is only for the grader's own use"));
+    };
+    platform::enter(&plan)?;
+    files::receive(plan.working_folder())?;
+    let disk = Disk::new(&plan)?;
+    let signals = Arc::new(Signals::default());
+    let mut tree = Tree::default();
+    let mut meter = Meter::new(&plan);
+
+    let (mut child, stdout, stderr) = start(&plan, &mut tree, &signals)?;
+    let stopped = watch(&mut child, &mut tree, &mut meter, &disk, &signals);
+    signals.disarm();
+    let (status, totals) = tree.end(&mut child).map_err(failed("stop the program"))?;
+    let usage = meter.close(totals);
+    let (stdout, stderr) = (stdout.map(Capture::finish).unwrap_or_default(), stderr.finish());
+
+    let collected = match &plan.mode {
+        Mode::Once { collect } => {
+            files::collect(plan.working_folder(), collect, plan.command.limits.output_bytes)
+        }
+        Mode::Resident => Ok(Default::default()),
+    };
+    let exit = platform::ending(status);
+    let ending = (stopped?.or(signals.limit()).or(meter.final_limit(exit)))
+        .or(disk.is_exceeded(0).then_some(Ending::DiskLimit))
+        .or(collected.as_ref().err().copied())
+        .unwrap_or(exit);
+    if ending != Ending::DiskLimit {
+        disk.check_host()?;
+    }
+    Ok(Execution { ending, stdout, stderr, files: collected.unwrap_or_default(), usage })
+}
+
+/// Starts the program and the threads that serve its streams.
+fn start(
+    plan: &Plan,
+    tree: &mut Tree,
+    signals: &Arc<Signals>,
+) -> Result<(Child, Option<Capture>, Capture), Fault> {
+    let is_resident = plan.mode == Mode::Resident;
+    let (stderr, stderr_end) = io::pipe().map_err(failed("open a pipe"))?;
+    let mut command = describe(plan);
+    command.stdin(Stdio::piped()).stderr(stderr_end);
+    command.stdout(if is_resident { Stdio::inherit() } else { Stdio::piped() });
+    tree.confine(plan, &mut command)?;
+    let spawned = spawn(&mut command);
+    drop(command);
+    let mut child = match spawned {
+        Ok(child) => child,
+        Err(cause) => return Err(not_started(plan, &cause, stderr)),
+    };
+    signals.arm(child.id());
+
+    let cap = plan.command.limits.output_bytes;
+    let stopper = Arc::clone(signals);
+    let threads = || {
+        tree.follow(&child, move |limit| stopper.stop(Some(limit)))?;
+        streams::serve_input(child.stdin.take().expect("piped above"), signals)?;
+        let stdout = child.stdout.take().map(|pipe| Capture::capped(pipe, cap, signals));
+        let stderr =
+            if is_resident { Capture::opening(stderr) } else { Capture::capped(stderr, cap, signals) };
+        Ok((stdout.transpose()?, stderr?))
+    };
+    match { threads }() {
+        Ok((stdout, stderr)) => Ok((child, stdout, stderr)),
+        Err(cause) => {
+            let _ = tree.end(&mut child);
+            Err(failed("watch the program")(cause))
+        }
+    }
+}
+
+fn describe(plan: &Plan) -> process::Command {
+    let mut command = process::Command::new(&plan.command.program);
+    command.args(&plan.command.args).current_dir(plan.working_folder());
+    command.env_clear().envs(platform::environment()).env("LC_ALL", "C.UTF-8").env("TZ", "UTC");
+    command.envs(platform::HOME_VARIABLES.iter().map(|name| (name, &plan.home)));
+    command.envs(plan.command.env.iter().cloned());
+    command
+}
+
+fn spawn(command: &mut process::Command) -> io::Result<Child> {
+    // A binary that was just written stays busy while another of the grader's threads is forking.
+    let deadline = Instant::now() + Duration::from_secs(5);
+    loop {
+        match command.spawn() {
+            Err(cause)
+                if cause.kind() == ErrorKind::ExecutableFileBusy && Instant::now() < deadline =>
+            {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            spawned => return spawned,
+        }
+    }
+}
+
+/// A step that fails between fork and exec explains itself on the program's standard error.
+fn not_started(plan: &Plan, cause: &io::Error, mut stderr: PipeReader) -> Fault {
+    let mut explanation = String::new();
+    if stderr.read_to_string(&mut explanation).is_ok_and(|length| length > 0) {
+        return Fault(explanation);
+    }
+    let program = &plan.command.program;
+    if cause.kind() == ErrorKind::PermissionDenied && program.starts_with(&plan.scratch_root) {
+        let cause = format!("{cause}; set TMPDIR to a folder where programs may run");
+        return Fault::io("run", program, cause);
+    }
+    Fault::io("run", program, cause)
+}
+
+/// Returns when the program has exited or must be killed, with the limit that it reached.
+fn watch(
+    child: &mut Child,
+    tree: &mut Tree,
+    meter: &mut Meter,
+    disk: &Disk,
+    signals: &Signals,
+) -> Result<Option<Ending>, Fault> {
+    loop {
+        let exit: Option<ExitStatus> =
+            child.wait_timeout(TICK).map_err(failed("wait for the program"))?;
+        if exit.is_some() || signals.is_stopped() {
+            return Ok(None);
+        }
+        let sample = tree.sample();
+        if let Some(limit) = meter.record(&sample, Instant::now(), signals.take_news()) {
+            return Ok(Some(limit));
+        }
+        if disk.is_exceeded(sample.unlinked_bytes) {
+            return Ok(Some(Ending::DiskLimit));
+        }
+    }
+}
+
+fn failed(action: &str) -> impl Fn(io::Error) -> Fault {
+    move |cause| Fault(format!("the sandbox cannot {action}: {cause}"))
+}

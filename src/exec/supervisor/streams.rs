@@ -1,0 +1,146 @@
+//! The supervisor's threads, one for each pipe, so that no pipe can hold up another.
+
+use std::io::{self, Read, Write};
+use std::process::ChildStdin;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use super::meter::News;
+use crate::exec::link::lock;
+use crate::exec::platform;
+use crate::exec::protocol::Request;
+use crate::model::Ending;
+
+/// What the threads have to tell the one that watches the program.
+#[derive(Default)]
+pub struct Signals(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    program: Option<u32>,
+    is_stopped: bool,
+    limit: Option<Ending>,
+    news: News,
+}
+
+impl Signals {
+    pub fn arm(&self, program: u32) {
+        lock(&self.0).program = Some(program);
+    }
+
+    /// Once the program has been waited for, its id may be given to another.
+    pub fn disarm(&self) {
+        lock(&self.0).program = None;
+    }
+
+    /// Kills the program now. The first limit given is the one reported.
+    pub fn stop(&self, limit: Option<Ending>) {
+        let mut state = lock(&self.0);
+        state.is_stopped = true;
+        state.limit = state.limit.or(limit);
+        if let Some(program) = state.program {
+            platform::kill_group(program);
+        }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        lock(&self.0).is_stopped
+    }
+
+    pub fn limit(&self) -> Option<Ending> {
+        lock(&self.0).limit
+    }
+
+    pub fn take_news(&self) -> News {
+        std::mem::take(&mut lock(&self.0).news)
+    }
+}
+
+/// Passes the grader's input on, and kills the program when the lifeline closes.
+pub fn serve_input(mut stdin: ChildStdin, signals: &Arc<Signals>) -> io::Result<()> {
+    let (queue, queued) = mpsc::channel::<Vec<u8>>();
+    // A program may close its input unread; the rest is then dropped.
+    thread::Builder::new().spawn(move || queued.iter().try_for_each(|it| stdin.write_all(&it)))?;
+    let signals = Arc::clone(signals);
+    thread::Builder::new().spawn(move || {
+        let mut queue = Some(queue);
+        loop {
+            match Request::read(&mut io::stdin()) {
+                Ok(Request::Input(bytes)) => {
+                    let _ = queue.as_ref().map(|queue| queue.send(bytes.into_owned()));
+                }
+                Ok(Request::EndOfInput) => {
+                    queue = None;
+                    lock(&signals.0).news.has_all_input = true;
+                }
+                Ok(Request::Allow(cpu_ms)) => lock(&signals.0).news.allowance = Some(cpu_ms),
+                _ => return signals.stop(None),
+            }
+        }
+    })?;
+    Ok(())
+}
+
+/// One of the program's output streams, being read.
+pub struct Capture {
+    kept: Arc<Mutex<Vec<u8>>>,
+    /// Disconnects at the end of the stream.
+    reading: Receiver<()>,
+}
+
+impl Capture {
+    /// Kills the program at the first byte beyond `cap`.
+    pub fn capped(
+        pipe: impl Read + Send + 'static,
+        cap: u64,
+        signals: &Arc<Signals>,
+    ) -> io::Result<Self> {
+        let signals = Arc::clone(signals);
+        Self::start(pipe, cap, move |_| signals.stop(Some(Ending::OutputLimit)))
+    }
+
+    /// Keeps no more than fits in a pipe, so that the report never waits to be read.
+    pub fn opening(pipe: impl Read + Send + 'static) -> io::Result<Self> {
+        const KEPT: u64 = 3000;
+        Self::start(pipe, KEPT, |rest| drop(io::copy(rest, &mut io::sink())))
+    }
+
+    fn start(
+        mut pipe: impl Read + Send + 'static,
+        cap: u64,
+        on_excess: impl FnOnce(&mut dyn Read) + Send + 'static,
+    ) -> io::Result<Self> {
+        let (done, reading) = mpsc::channel();
+        let kept = Arc::new(Mutex::new(Vec::new()));
+        let mut keeper = Keeper(Arc::clone(&kept));
+        thread::Builder::new().spawn(move || {
+            let _done = done;
+            let _ = io::copy(&mut pipe.by_ref().take(cap), &mut keeper);
+            if pipe.read_exact(&mut [0]).is_ok() {
+                on_excess(&mut pipe);
+            }
+        })?;
+        Ok(Self { kept, reading })
+    }
+
+    /// Call when the whole tree is dead.
+    pub fn finish(self) -> Vec<u8> {
+        // Where a descendant can escape us, it could hold the pipe open for ever.
+        let _ = self.reading.recv_timeout(Duration::from_secs(10));
+        std::mem::take(&mut lock(&self.kept))
+    }
+}
+
+struct Keeper(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Keeper {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        lock(&self.0).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
