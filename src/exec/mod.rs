@@ -146,7 +146,7 @@ impl Sandbox {
         let link = self.start(tier, command, Mode::Once { collect }, given_bytes)?;
         let files = (exchange.files.iter())
             .flat_map(|&(name, bytes)| [Request::Name(name.into()), Request::File(bytes.into())]);
-        let rest = [Request::Start, Request::Input(exchange.stdin.into()), Request::EndOfInput];
+        let rest = [Request::Input(exchange.stdin.into()), Request::Start];
         // A supervisor that stops listening has finished early, and its report says why.
         let _ = files.chain(rest).try_for_each(|request| link.send(&request));
         link.report()

@@ -49,7 +49,8 @@ impl Plan {
     }
 }
 
-/// From the grader, in this order: the plan, named files, `Start`, then the rest in any order.
+/// From the grader, in this order: the plan; for a single run, named files and all the input;
+/// `Start`; for a resident, input and allowances.
 #[derive(Debug)]
 pub enum Request<'a> {
     Plan(Box<Plan>),
@@ -57,7 +58,6 @@ pub enum Request<'a> {
     File(Cow<'a, [u8]>),
     Start,
     Input(Cow<'a, [u8]>),
-    EndOfInput,
     Allow(Option<u64>),
 }
 
@@ -69,7 +69,6 @@ impl Request<'_> {
             Self::File(bytes) => write_frame(to, b'F', bytes),
             Self::Start => write_frame(to, b'S', &[]),
             Self::Input(bytes) => write_frame(to, b'I', bytes),
-            Self::EndOfInput => write_frame(to, b'E', &[]),
             Self::Allow(cpu_ms) => write_frame(to, b'A', &serde_json::to_vec(cpu_ms)?),
         }
     }
@@ -82,7 +81,6 @@ impl Request<'_> {
             b'F' => Self::File(bytes.into()),
             b'S' => Self::Start,
             b'I' => Self::Input(bytes.into()),
-            b'E' => Self::EndOfInput,
             b'A' => Self::Allow(serde_json::from_slice(&bytes)?),
             _ => return Err(ErrorKind::InvalidData.into()),
         })

@@ -49,7 +49,7 @@ fn for_each_of_ours(
     visit: impl Fn(&Path, &Metadata) -> io::Result<()>,
 ) -> io::Result<()> {
     let walk = WalkDir::new(top).follow_root_links(false).into_iter();
-    let ours = walk.filter_entry(|entry| entry.metadata().is_ok_and(|it| it.uid() == 0));
+    let ours = walk.filter_entry(|entry| entry.path().symlink_metadata().is_ok_and(|it| it.uid() == 0));
     for entry in ours.flatten().collect::<Vec<_>>().iter().rev() {
         match entry.path().symlink_metadata().and_then(|it| visit(entry.path(), &it)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),

@@ -17,9 +17,9 @@ mod windows;
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
-pub use self::linux::{Tree, available_memory_mib, enter, own_binary};
+pub use self::linux::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(all(unix, not(target_os = "linux")))]
-pub use self::macos::{Tree, available_memory_mib, enter, own_binary};
+pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(unix)]
 pub use self::unix::{
     HOME_VARIABLES, ending, environment, free_bytes, is_drop_box, is_ours, kill_group,

@@ -7,15 +7,23 @@ use std::path::{Component, Path};
 
 use crate::error::Fault;
 use crate::exec::platform;
-use crate::exec::protocol::Request;
+use crate::exec::protocol::{Plan, Request};
 use crate::model::Ending;
 
-/// Writes the files that the grader sends before `Start`.
-pub fn receive(folder: &Path) -> Result<(), Fault> {
+/// Writes the files that the grader sends before `Start`, and returns the input, if any.
+///
+/// The input is a file because with a pipe, how much a program finds ready would depend on timing.
+pub fn receive(plan: &Plan) -> Result<Option<File>, Fault> {
+    let folder = plan.working_folder();
+    let mut input = None;
     let next = || Request::read(&mut io::stdin());
     loop {
         match next() {
-            Ok(Request::Start) => return Ok(()),
+            Ok(Request::Start) => return Ok(input),
+            Ok(Request::Input(bytes)) => {
+                let file = platform::input_file(&bytes, &plan.scratch_root);
+                input = Some(file.map_err(|cause| Fault::io("write", &plan.scratch_root, cause))?);
+            }
             Ok(Request::Name(name)) => {
                 let Ok(Request::File(bytes)) = next() else { break };
                 place(folder, Path::new(&name), &bytes)

@@ -9,12 +9,9 @@ use crate::model::{Ending, Limits, Usage};
 /// A longer gap between samples means that we were suspended, and the program with us.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
-/// What the grader has said since the last sample.
-#[derive(Debug, Default)]
-pub struct News {
-    pub has_all_input: bool,
-    pub allowance: Option<Option<u64>>,
-}
+/// Milliseconds of CPU time from now on, or no limit.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance(pub Option<u64>);
 
 /// Readings of the three clocks.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,8 +28,6 @@ pub struct Meter {
     now: Clocks,
     /// The CPU time allowed, and the readings from which it counts.
     allowance: Option<(Duration, Clocks)>,
-    /// A program that is waiting for us to send its input is not asleep.
-    awaits_input: bool,
     peak_kib: u64,
 }
 
@@ -49,21 +44,17 @@ impl Meter {
             sampled: started,
             now: Clocks::default(),
             allowance: runs_once.then_some(allowance),
-            awaits_input: runs_once,
             peak_kib: 0,
         }
     }
 
-    pub fn record(&mut self, sample: &Sample, at: Instant, news: News) -> Option<Ending> {
-        self.awaits_input &= !news.has_all_input;
-        if !self.awaits_input {
-            self.now.wall += (at - self.sampled).min(LONGEST_GAP);
-        }
+    pub fn record(&mut self, sample: &Sample, at: Instant, renewal: Option<Allowance>) -> Option<Ending> {
+        self.now.wall += (at - self.sampled).min(LONGEST_GAP);
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);
         self.now.waited = (self.now.waited + sample.newly_waited).min(self.now.wall);
         self.peak_kib = self.peak_kib.max(sample.memory_kib);
-        if let Some(cpu_ms) = news.allowance {
+        if let Some(Allowance(cpu_ms)) = renewal {
             self.allowance = cpu_ms.map(|cpu_ms| (Duration::from_millis(cpu_ms), self.now));
         }
         if sample.tasks > self.limits.processes {
@@ -123,7 +114,7 @@ mod tests {
     use super::*;
 
     /// How and after how many seconds a program ends that does the same every tenth of a second.
-    fn fate(cpu_ms: u64, waited_ms: u64, is_runnable: bool, has_all_input: bool) -> Option<(Ending, u64)> {
+    fn fate(cpu_ms: u64, waited_ms: u64, is_runnable: bool) -> Option<(Ending, u64)> {
         let start = Instant::now();
         let mut meter = Meter::starting(Limits::default(), true, start);
         (1..2000).find_map(|tick| {
@@ -134,27 +125,25 @@ mod tests {
                 ..Sample::default()
             };
             let at = start + Duration::from_millis(100 * tick);
-            let news = News { has_all_input, allowance: None };
-            Some((meter.record(&sample, at, news)?, tick / 10))
+            Some((meter.record(&sample, at, None)?, tick / 10))
         })
     }
 
     #[test]
     fn a_loop_gets_all_its_cpu_time_however_long_that_takes() {
-        assert_eq!(fate(100, 0, true, true), Some((Ending::CpuLimit, 2)));
-        assert_eq!(fate(5, 95, true, true), Some((Ending::CpuLimit, 40)));
-        assert_eq!(fate(5, 0, true, true), Some((Ending::CpuLimit, 40)));
+        assert_eq!(fate(100, 0, true), Some((Ending::CpuLimit, 2)));
+        assert_eq!(fate(5, 95, true), Some((Ending::CpuLimit, 40)));
+        assert_eq!(fate(5, 0, true), Some((Ending::CpuLimit, 40)));
     }
 
     #[test]
-    fn the_backstop_leaves_out_waits_for_a_core_or_for_input() {
-        assert_eq!(fate(0, 0, false, true), Some((Ending::WallLimit, 5)));
-        assert_eq!(fate(0, 50, false, true), Some((Ending::WallLimit, 10)));
-        assert_eq!(fate(0, 0, false, false), None);
+    fn the_backstop_leaves_out_waits_for_a_core() {
+        assert_eq!(fate(0, 0, false), Some((Ending::WallLimit, 5)));
+        assert_eq!(fate(0, 50, false), Some((Ending::WallLimit, 10)));
     }
 
     #[test]
     fn a_program_that_never_gets_a_core_is_starved() {
-        assert_eq!(fate(1, 99, true, true), Some((Ending::Starved, 100)));
+        assert_eq!(fate(1, 99, true), Some((Ending::Starved, 100)));
     }
 }

@@ -5,6 +5,7 @@ mod files;
 mod meter;
 mod streams;
 
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
 use std::process::{self, Child, ExitCode, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -38,13 +39,13 @@ fn supervise() -> Result<Execution, Fault> {
         return Err(Fault::new("the supervisor is only for the grader's own use"));
     };
     platform::enter(&plan)?;
-    files::receive(plan.working_folder())?;
+    let input = files::receive(&plan)?;
     let disk = Disk::new(&plan)?;
     let signals = Arc::new(Signals::default());
     let mut tree = Tree::default();
     let mut meter = Meter::new(&plan);
 
-    let (mut child, stdout, stderr) = start(&plan, &mut tree, &signals)?;
+    let (mut child, stdout, stderr) = start(&plan, input, &mut tree, &signals)?;
     let stopped = watch(&mut child, &mut tree, &mut meter, &disk, &signals);
     signals.disarm();
     let (status, totals) = tree.end(&mut child).map_err(failed("stop the program"))?;
@@ -71,13 +72,14 @@ fn supervise() -> Result<Execution, Fault> {
 /// Starts the program and the threads that serve its streams.
 fn start(
     plan: &Plan,
+    input: Option<File>,
     tree: &mut Tree,
     signals: &Arc<Signals>,
 ) -> Result<(Child, Option<Capture>, Capture), Fault> {
     let is_resident = plan.mode == Mode::Resident;
     let (stderr, stderr_end) = io::pipe().map_err(failed("open a pipe"))?;
     let mut command = describe(plan);
-    command.stdin(Stdio::piped()).stderr(stderr_end);
+    command.stdin(input.map_or_else(Stdio::piped, Stdio::from)).stderr(stderr_end);
     command.stdout(if is_resident { Stdio::inherit() } else { Stdio::piped() });
     tree.confine(plan, &mut command)?;
     let spawned = spawn(&mut command);
@@ -92,7 +94,7 @@ fn start(
     let stopper = Arc::clone(signals);
     let threads = || {
         tree.follow(&child, move |limit| stopper.stop(Some(limit)))?;
-        streams::serve_input(child.stdin.take().expect("piped above"), signals)?;
+        streams::listen(child.stdin.take(), signals)?;
         let stdout = child.stdout.take().map(|pipe| Capture::capped(pipe, cap, signals));
         let stderr =
             if is_resident { Capture::opening(stderr) } else { Capture::capped(stderr, cap, signals) };
@@ -160,7 +162,7 @@ fn watch(
             return Ok(None);
         }
         let sample = tree.sample();
-        if let Some(limit) = meter.record(&sample, Instant::now(), signals.take_news()) {
+        if let Some(limit) = meter.record(&sample, Instant::now(), signals.take_allowance()) {
             return Ok(Some(limit));
         }
         if disk.is_exceeded(sample.unlinked_bytes) {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::meter::News;
+use super::meter::Allowance;
 use crate::exec::link::lock;
 use crate::exec::platform;
 use crate::exec::protocol::Request;
@@ -22,7 +22,7 @@ struct State {
     program: Option<u32>,
     is_stopped: bool,
     limit: Option<Ending>,
-    news: News,
+    allowance: Option<Allowance>,
 }
 
 impl Signals {
@@ -53,29 +53,25 @@ impl Signals {
         lock(&self.0).limit
     }
 
-    pub fn take_news(&self) -> News {
-        std::mem::take(&mut lock(&self.0).news)
+    pub fn take_allowance(&self) -> Option<Allowance> {
+        lock(&self.0).allowance.take()
     }
 }
 
-/// Passes the grader's input on, and kills the program when the lifeline closes.
-pub fn serve_input(mut stdin: ChildStdin, signals: &Arc<Signals>) -> io::Result<()> {
+/// Passes a resident's input on, and kills the program when the lifeline closes.
+pub fn listen(stdin: Option<ChildStdin>, signals: &Arc<Signals>) -> io::Result<()> {
     let (queue, queued) = mpsc::channel::<Vec<u8>>();
-    // A program may close its input unread; the rest is then dropped.
-    thread::Builder::new().spawn(move || queued.iter().try_for_each(|it| stdin.write_all(&it)))?;
+    if let Some(mut stdin) = stdin {
+        thread::Builder::new()
+            .spawn(move || queued.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+    }
     let signals = Arc::clone(signals);
     thread::Builder::new().spawn(move || {
-        let mut queue = Some(queue);
         loop {
             match Request::read(&mut io::stdin()) {
-                Ok(Request::Input(bytes)) => {
-                    let _ = queue.as_ref().map(|queue| queue.send(bytes.into_owned()));
-                }
-                Ok(Request::EndOfInput) => {
-                    queue = None;
-                    lock(&signals.0).news.has_all_input = true;
-                }
-                Ok(Request::Allow(cpu_ms)) => lock(&signals.0).news.allowance = Some(cpu_ms),
+                // A program may close its input unread; the rest is then dropped.
+                Ok(Request::Input(bytes)) => drop(queue.send(bytes.into_owned())),
+                Ok(Request::Allow(cpu_ms)) => lock(&signals.0).allowance = Some(Allowance(cpu_ms)),
                 _ => return signals.stop(None),
             }
         }

@@ -9,11 +9,13 @@ mod seccomp;
 mod view;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Resource, Signal, WaitOptions};
 
 use self::access::Access;
@@ -33,6 +35,16 @@ pub fn own_binary() -> io::Result<Command> {
     command.arg0("supervisor").env_clear();
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     Ok(command)
+}
+
+/// A file in memory that the program can read but not change.
+pub fn input_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> {
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    let mut file = File::from(rustix::fs::memfd_create("input", flags)?);
+    file.write_all(bytes)?;
+    file.rewind()?;
+    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+    Ok(file)
 }
 
 /// Sets the supervisor up, while it has one thread. In the full tier it returns in a new process.
@@ -64,6 +76,7 @@ impl Tree {
         let access = Access::prepare(plan)?;
         let (gate, door) = Gate::new(plan).map_err(cannot("open a socket pair"))?;
         self.gate = Some(gate);
+        self.census.scratch_root.clone_from(&plan.scratch_root);
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
         // beneath the gate and the census.
         let most_tasks = (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
@@ -96,7 +109,7 @@ impl Tree {
     /// `stop` is called from another thread if the program asks for more than its limits allow.
     pub fn follow(&mut self, child: &Child, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
         self._pinned = File::open(format!("/proc/{}", child.id())).ok();
-        self.census = Census::of(child.id());
+        self.census.program = child.id();
         self.gate.take().map_or(Ok(()), |gate| gate.keep(child.id(), stop))
     }
 

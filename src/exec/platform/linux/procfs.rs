@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::process::WaitOptions;
@@ -46,17 +46,14 @@ fn numbered_entries(folder: &str) -> Vec<u32> {
 /// Takes samples, and remembers what the kernel forgets when a task ends.
 #[derive(Default)]
 pub struct Census {
-    program: u32,
+    pub program: u32,
+    pub scratch_root: PathBuf,
     /// Each process's own CPU time. A parent that ignores SIGCHLD never inherits its children's.
     own_ticks: HashMap<u32, u64>,
     waited_ns: HashMap<u32, u64>,
 }
 
 impl Census {
-    pub fn of(program: u32) -> Self {
-        Self { program, ..Self::default() }
-    }
-
     pub fn take(&mut self) -> Sample {
         self.reap_orphans();
         let processes = descendants(Some(self.program));
@@ -87,7 +84,7 @@ impl Census {
             if *pid == self.program {
                 sample.stack_kib = memory.stack_kib;
             }
-            sample.unlinked_bytes += unlinked_bytes(&folder);
+            sample.unlinked_bytes += unlinked_bytes(&folder, &self.scratch_root);
         }
         self.waited_ns = waited_ns;
         sample.memory_kib += mapped_files_kib;
@@ -150,12 +147,11 @@ impl Memory {
     }
 }
 
-fn unlinked_bytes(task: &str) -> u64 {
+fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
     let open = fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten();
-    let files = open.filter_map(|entry| fs::metadata(entry.path()).ok());
-    // A file of the toolchain that an update has replaced is not the program's doing.
-    let written = files.filter(|it| it.is_file() && it.nlink() == 0 && it.uid() != 0);
-    written.map(|file| (file.ino(), file.len())).collect::<HashMap<_, _>>().values().sum()
+    let is_scratch = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file.starts_with(scratch_root));
+    let files = open.map(|entry| entry.path()).filter(is_scratch).flat_map(fs::metadata);
+    files.filter(|file| file.nlink() == 0).map(|file| (file.ino(), file.len())).collect::<HashMap<_, _>>().values().sum()
 }
 
 pub fn tasks_on_machine() -> u64 {
