@@ -24,8 +24,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::choice::Refusal;
 use self::choice::Choice;
+pub use self::choice::Refusal;
 use self::link::Link;
 use self::protocol::{Mode, Plan, Request};
 pub use self::resident::Resident;
@@ -152,7 +152,13 @@ impl Sandbox {
         link.report()
     }
 
-    fn start(&self, tier: Tier, command: &Command, mode: Mode, given_bytes: u64) -> Result<Link, Fault> {
+    fn start(
+        &self,
+        tier: Tier,
+        command: &Command,
+        mode: Mode,
+        given_bytes: u64,
+    ) -> Result<Link, Fault> {
         let home = self.scratch()?;
         let plan = Plan {
             tier,
@@ -161,6 +167,7 @@ impl Sandbox {
             home: home.path().to_owned(),
             given_bytes,
             scratch_root: self.root()?.path().to_owned(),
+            has_guest: self.root()?.has_guest,
             secrets: self.secrets.clone(),
         };
         Link::start(plan, home)

@@ -21,6 +21,8 @@ pub struct Plan {
     /// The size of the files that follow the plan.
     pub given_bytes: u64,
     pub scratch_root: PathBuf,
+    /// Whether we are root, with an unprivileged user to run the program as.
+    pub has_guest: bool,
     pub secrets: Vec<PathBuf>,
 }
 

@@ -19,6 +19,7 @@ static ROOTS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
 /// The private folder that holds all the scratch of one [`super::Sandbox`].
 pub struct ScratchRoot {
     path: PathBuf,
+    pub has_guest: bool,
     _lock: File,
 }
 
@@ -41,14 +42,14 @@ impl ScratchRoot {
         let base = platform::real_path(base)?;
         clear_leftovers(&base);
         let folder = tempfile::Builder::new().prefix(PREFIX).rand_bytes(12).tempdir_in(base)?;
-        platform::make_private(folder.path())?;
+        let has_guest = platform::make_private(folder.path())?;
         // The lock gets its name only once it is held, or another run could take it first.
         let unnamed = folder.path().join("new");
         let lock = File::create(&unnamed)?;
         if lock.try_lock().is_ok() {
             fs::rename(unnamed, folder.path().join(LOCK))?;
         }
-        Ok(Self { path: folder.keep(), _lock: lock })
+        Ok(Self { path: folder.keep(), has_guest, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {

@@ -13,20 +13,18 @@ use crate::exec::protocol::Plan;
 /// Beside `nobody`, whom services use, and within the ids that a rootless container maps.
 pub const ID: u32 = 65533;
 
-/// Whether we are a root that has other users. Some containers have only one.
-pub fn is_available(plan: &Plan) -> bool {
-    rustix::process::geteuid().is_root()
-        && plan.scratch_root.metadata().is_ok_and(|root| root.gid() == ID)
-}
-
-/// Gives the guest the scratch folders that it may write, and lets it read the others.
-pub fn hand_over(plan: &Plan) -> Result<(), Fault> {
+/// Lets the guest read what the program is given from the scratch, whatever our umask.
+pub fn share_readable(plan: &Plan) -> Result<(), Fault> {
     for path in plan.readable().filter(|path| path.starts_with(&plan.scratch_root)) {
         let mut parents = path.ancestors().skip(1).take_while(|it| *it != plan.scratch_root);
         (parents.try_for_each(|parent| share(parent, &parent.symlink_metadata()?)))
             .and_then(|()| for_each_of_ours(path, share))
             .map_err(|cause| Fault::io("share", path, cause))?;
     }
+    Ok(())
+}
+
+pub fn hand_over_writable(plan: &Plan) -> Result<(), Fault> {
     for folder in plan.writable() {
         for_each_of_ours(folder, |path, _| lchown(path, Some(ID), Some(ID)))
             .map_err(|cause| Fault::io("hand over", folder, cause))?;
@@ -49,7 +47,8 @@ fn for_each_of_ours(
     visit: impl Fn(&Path, &Metadata) -> io::Result<()>,
 ) -> io::Result<()> {
     let walk = WalkDir::new(top).follow_root_links(false).into_iter();
-    let ours = walk.filter_entry(|entry| entry.path().symlink_metadata().is_ok_and(|it| it.uid() == 0));
+    let ours =
+        walk.filter_entry(|entry| entry.path().symlink_metadata().is_ok_and(|it| it.uid() == 0));
     for entry in ours.flatten().collect::<Vec<_>>().iter().rev() {
         match entry.path().symlink_metadata().and_then(|it| visit(entry.path(), &it)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),

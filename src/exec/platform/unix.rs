@@ -108,10 +108,12 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Closes a folder to other users. Root's guest may pass through, but not look around.
-pub fn make_private(folder: &Path) -> io::Result<()> {
+/// Returns whether there is such a guest: in some containers, root is the only user.
+pub fn make_private(folder: &Path) -> io::Result<bool> {
     let has_guest = rustix::process::geteuid().is_root()
         && std::os::unix::fs::chown(folder, None, Some(guest::ID)).is_ok();
-    fs::set_permissions(folder, Permissions::from_mode(if has_guest { 0o710 } else { 0o700 }))
+    fs::set_permissions(folder, Permissions::from_mode(if has_guest { 0o710 } else { 0o700 }))?;
+    Ok(has_guest)
 }
 
 pub fn is_ours(metadata: &Metadata) -> bool {

@@ -35,7 +35,9 @@ impl Disk {
         let on_host = folders.iter().find(|folder| !is_in_memory(folder)).cloned();
         let before = measure(&folders, u64::MAX).unwrap_or_default();
         let allowed = Use {
-            bytes: before.bytes.saturating_add(plan.command.limits.disk_mib.saturating_mul(1 << 20)),
+            bytes: before
+                .bytes
+                .saturating_add(plan.command.limits.disk_mib.saturating_mul(1 << 20)),
             files: before.files + MOST_FILES,
         };
         let disk = Self { folders, on_host, allowed };
@@ -69,7 +71,9 @@ fn measure(folders: &[PathBuf], most_files: u64) -> Option<Use> {
             Ok(metadata) => metadata,
             Err(error) => match error.io_error().map(|cause| cause.kind()) {
                 Some(ErrorKind::InvalidFilename) => return None,
-                Some(ErrorKind::PermissionDenied) if error.path().is_some_and(platform::is_drop_box) => {
+                Some(ErrorKind::PermissionDenied)
+                    if error.path().is_some_and(platform::is_drop_box) =>
+                {
                     return None;
                 }
                 _ => continue,

@@ -48,7 +48,12 @@ impl Meter {
         }
     }
 
-    pub fn record(&mut self, sample: &Sample, at: Instant, renewal: Option<Allowance>) -> Option<Ending> {
+    pub fn record(
+        &mut self,
+        sample: &Sample,
+        at: Instant,
+        renewal: Option<Allowance>,
+    ) -> Option<Ending> {
         self.now.wall += (at - self.sampled).min(LONGEST_GAP);
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);

@@ -96,8 +96,11 @@ fn start(
         tree.follow(&child, move |limit| stopper.stop(Some(limit)))?;
         streams::listen(child.stdin.take(), signals)?;
         let stdout = child.stdout.take().map(|pipe| Capture::capped(pipe, cap, signals));
-        let stderr =
-            if is_resident { Capture::opening(stderr) } else { Capture::capped(stderr, cap, signals) };
+        let stderr = if is_resident {
+            Capture::opening(stderr)
+        } else {
+            Capture::capped(stderr, cap, signals)
+        };
         Ok((stdout.transpose()?, stderr?))
     };
     match { threads }() {

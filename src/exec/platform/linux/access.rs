@@ -58,7 +58,9 @@ impl Access {
 fn kernel_version() -> std::io::Result<i64> {
     const ASK_VERSION: libc::c_uint = 1;
     // SAFETY: with this flag the call takes no memory, and returns a number, not a descriptor.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) })
+    checked(unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION)
+    })
 }
 
 fn reading() -> BitFlags<AccessFs> {

@@ -38,7 +38,10 @@ impl Gate {
         let (socket, door) = UnixStream::pair()?;
         let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
         let limits = plan.command.limits;
-        Ok((Self { socket, limits, compiler_folders, tasks_at_most: 1, shared_bytes: 0 }, Door(door)))
+        Ok((
+            Self { socket, limits, compiler_folders, tasks_at_most: 1, shared_bytes: 0 },
+            Door(door),
+        ))
     }
 
     /// Answers requests on a thread of its own.
@@ -65,7 +68,8 @@ impl Gate {
     fn limit_passed(&mut self, call: &libc::seccomp_data, program: u32) -> Option<Ending> {
         if libc::c_long::from(call.nr) == libc::SYS_mmap {
             self.shared_bytes = self.shared_bytes.saturating_add(call.args[1]);
-            return (self.shared_bytes >> 20 > self.limits.memory_mib).then_some(Ending::MemoryLimit);
+            return (self.shared_bytes >> 20 > self.limits.memory_mib)
+                .then_some(Ending::MemoryLimit);
         }
         if self.tasks_at_most >= self.limits.processes {
             let processes = procfs::descendants(Some(program));
@@ -83,7 +87,11 @@ fn mark_executables(folder: &Path) {
         let file = rustix::fs::openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)?;
         let (mut file, mut magic) = (File::from(file), [0; 4]);
         file.read_exact(&mut magic)?;
-        if magic == *b"\x7FELF" { file.set_permissions(Permissions::from_mode(0o755)) } else { Ok(()) }
+        if magic == *b"\x7FELF" {
+            file.set_permissions(Permissions::from_mode(0o755))
+        } else {
+            Ok(())
+        }
     };
     for entry in WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file()) {
         let _ = mark(entry.path());
@@ -103,7 +111,8 @@ fn next_request(listener: &OwnedFd) -> Option<libc::seccomp_notif> {
         // SAFETY: the kernel wants a zeroed request, and writes only within it.
         unsafe {
             let mut request: libc::seccomp_notif = mem::zeroed();
-            if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) == 0 {
+            if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) == 0
+            {
                 return Some(request);
             }
         }
@@ -124,7 +133,10 @@ struct Parcel {
 }
 
 /// Calls `transfer` with a one-byte message that carries `descriptor`; returns what it holds then.
-fn with_parcel(descriptor: RawFd, transfer: impl FnOnce(&mut libc::msghdr) -> isize) -> io::Result<RawFd> {
+fn with_parcel(
+    descriptor: RawFd,
+    transfer: impl FnOnce(&mut libc::msghdr) -> isize,
+) -> io::Result<RawFd> {
     // SAFETY: all zeroes is valid for both of these C structures.
     let (header, mut message): (libc::cmsghdr, libc::msghdr) = unsafe { mem::zeroed() };
     let mut parcel = Parcel { header, descriptor };

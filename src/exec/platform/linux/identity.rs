@@ -21,13 +21,13 @@ impl Identity {
     pub fn choose(plan: &Plan) -> Result<Self, Fault> {
         let held = thread::capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective);
         let is_guest =
-            guest::is_available(plan) && held.contains(CapabilitySet::SETUID | CapabilitySet::SETGID);
+            plan.has_guest && held.contains(CapabilitySet::SETUID | CapabilitySet::SETGID);
         if !is_guest {
             let is_root = rustix::process::geteuid().is_root();
             let passes_modes = is_root && held.contains(CapabilitySet::DAC_OVERRIDE);
             return Ok(Self { is_guest, passes_modes });
         }
-        guest::hand_over(plan)?;
+        guest::hand_over_writable(plan)?;
         let passes_modes = !guest::can_reach_all(plan);
         // With no sandbox, a guest who passes every mode would be root in all but name.
         Ok(Self { is_guest: !(passes_modes && plan.tier == Tier::LimitsOnly), passes_modes })
@@ -35,7 +35,8 @@ impl Identity {
 
     /// Call between fork and exec.
     pub fn assume(self) -> io::Result<()> {
-        let kept = if self.passes_modes { CapabilitySet::DAC_OVERRIDE } else { CapabilitySet::empty() };
+        let kept =
+            if self.passes_modes { CapabilitySet::DAC_OVERRIDE } else { CapabilitySet::empty() };
         if self.is_guest {
             if self.passes_modes {
                 // Also makes `access`, which toolchains call, honour the capability.

@@ -23,7 +23,7 @@ use self::gate::Gate;
 use self::identity::Identity;
 use self::procfs::Census;
 pub use self::procfs::available_memory_mib;
-use super::{Sample, Totals, unix};
+use super::{Sample, Totals, guest, unix};
 use crate::error::Fault;
 use crate::exec::protocol::Plan;
 use crate::model::{Ending, Tier};
@@ -50,6 +50,9 @@ pub fn input_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> {
 /// Sets the supervisor up, while it has one thread. In the full tier it returns in a new process.
 pub fn enter(plan: &Plan) -> Result<(), Fault> {
     unix::detach();
+    if plan.has_guest {
+        guest::share_readable(plan)?;
+    }
     if plan.tier == Tier::Full {
         namespaces::enter(plan)?;
     }
@@ -79,7 +82,8 @@ impl Tree {
         self.census.scratch_root.clone_from(&plan.scratch_root);
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
         // beneath the gate and the census.
-        let most_tasks = (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
+        let most_tasks =
+            (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
         let plan = plan.clone();
         let restrict = move || {
             unix::set_limits(&plan);
@@ -91,7 +95,8 @@ impl Tree {
             // A change of user clears this, so it comes after.
             let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
             let scopes_signals = access.as_ref().is_some_and(Access::scopes_signals);
-            let listener = seccomp::install(&plan, scopes_signals).map_err(cannot("use seccomp"))?;
+            let listener =
+                seccomp::install(&plan, scopes_signals).map_err(cannot("use seccomp"))?;
             listener.map_or(Ok(()), |it| door.hand_over(&it)).map_err(cannot("open the gate"))
         };
         let explained = move || {
@@ -107,7 +112,11 @@ impl Tree {
     }
 
     /// `stop` is called from another thread if the program asks for more than its limits allow.
-    pub fn follow(&mut self, child: &Child, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
+    pub fn follow(
+        &mut self,
+        child: &Child,
+        stop: impl Fn(Ending) + Send + 'static,
+    ) -> io::Result<()> {
         self._pinned = File::open(format!("/proc/{}", child.id())).ok();
         self.census.program = child.id();
         self.gate.take().map_or(Ok(()), |gate| gate.keep(child.id(), stop))

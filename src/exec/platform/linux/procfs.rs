@@ -68,7 +68,8 @@ impl Census {
             sample.tasks += threads.len() as u64;
             for &thread in threads {
                 let folder = format!("/proc/{pid}/task/{thread}");
-                sample.is_runnable = sample.is_runnable || Stat::read(format!("{folder}/stat")).is_runnable();
+                sample.is_runnable =
+                    sample.is_runnable || Stat::read(format!("{folder}/stat")).is_runnable();
                 let waited = word(&read(format!("{folder}/schedstat")), 1);
                 let before = self.waited_ns.get(&thread).copied().unwrap_or(0);
                 let newly = Duration::from_nanos(waited.saturating_sub(before));
@@ -88,8 +89,11 @@ impl Census {
         }
         self.waited_ns = waited_ns;
         sample.memory_kib += mapped_files_kib;
-        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-        sample.cpu = (time(live_ticks) + unix::reaped().cpu).max(time(self.own_ticks.values().sum()));
+        let time = |ticks: u64| {
+            Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+        };
+        sample.cpu =
+            (time(live_ticks) + unix::reaped().cpu).max(time(self.own_ticks.values().sum()));
         sample
     }
 
@@ -151,7 +155,12 @@ fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
     let open = fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten();
     let is_scratch = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file.starts_with(scratch_root));
     let files = open.map(|entry| entry.path()).filter(is_scratch).flat_map(fs::metadata);
-    files.filter(|file| file.nlink() == 0).map(|file| (file.ino(), file.len())).collect::<HashMap<_, _>>().values().sum()
+    files
+        .filter(|file| file.nlink() == 0)
+        .map(|file| (file.ino(), file.len()))
+        .collect::<HashMap<_, _>>()
+        .values()
+        .sum()
 }
 
 pub fn tasks_on_machine() -> u64 {

@@ -44,7 +44,9 @@ impl View {
         let readable = system.chain(plan.readable().cloned()).map(|path| (path, Grant::Read));
         let writable = plan.writable().map(|path| (path.clone(), Grant::Write));
         let secrets = plan.secrets.iter().chain([&plan.scratch_root]);
-        Self::from_grants(readable.chain(writable).chain(secrets.map(|it| (it.clone(), Grant::Hide))))
+        Self::from_grants(
+            readable.chain(writable).chain(secrets.map(|it| (it.clone(), Grant::Hide))),
+        )
     }
 
     fn from_grants(grants: impl Iterator<Item = (PathBuf, Grant)>) -> Self {

@@ -8,7 +8,9 @@ mod policy;
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter,
+};
 
 use super::checked;
 use crate::exec::protocol::Plan;
@@ -80,7 +82,9 @@ fn load(rules: &[Rule], flags: libc::c_ulong) -> io::Result<libc::c_long> {
     // Some kernels would otherwise slow the program down, to guard it against speculation.
     let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: `program` describes `code`, which outlives the call.
-    checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
+    checked(unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+    })
 }
 
 fn compile(rules: &[Rule], architecture: u32) -> Vec<sock_filter> {

@@ -139,7 +139,12 @@ impl Policy {
         self.0.push(Rule { call, only_if: Some(condition), action });
     }
 
-    fn only(&mut self, call: c_long, allowed: impl IntoIterator<Item = Condition>, otherwise: Action) {
+    fn only(
+        &mut self,
+        call: c_long,
+        allowed: impl IntoIterator<Item = Condition>,
+        otherwise: Action,
+    ) {
         allowed.into_iter().for_each(|condition| self.when(call, condition, Action::Allow));
         self.always(&[call], otherwise);
     }
