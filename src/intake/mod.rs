@@ -1,84 +1,104 @@
 //! From what was handed in, however it was packed, to programs ready to compile.
+//!
+//! ```text
+//! download → a student's uploads → gather → tidy → Submission → locate → Program
+//! ```
 
-use std::path::Path;
+mod archive;
+mod download;
+mod gather;
+mod kinds;
+mod limits;
+mod locate;
+mod names;
+mod tidy;
 
-use jiff::Timestamp;
+use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, Result};
-use crate::model::{FileSet, Layout, Origin, Policy, Program, StudentId, Submission};
+pub use download::{Download, DownloadOptions};
+pub use locate::{Located, Wanted, locate};
 
-pub struct DownloadOptions<'a> {
-    /// Overrides recognition by shape.
-    pub layout: Option<Layout>,
-    pub policy: &'a Policy,
-    /// Holds each student's overrides file; it need not exist.
-    pub overrides: &'a Path,
-    /// A student's own deadline, extension and grace included.
-    pub deadline: &'a (dyn Fn(&StudentId) -> Option<Timestamp> + Sync),
-    /// Folders that are ours rather than a student's, should they lie inside the download.
-    pub ignore: &'a [&'a Path],
-}
-
-/// A class's submissions. Opening lists them; each is read only when asked for. `Sync`.
-pub struct Download {}
-
-impl Download {
-    pub fn open(path: &Path, options: &DownloadOptions<'_>) -> Result<Self> {
-        todo!()
-    }
-
-    pub fn origin(&self) -> &Origin {
-        todo!()
-    }
-
-    /// Everybody who handed something in, sorted by id.
-    pub fn students(&self) -> &[crate::model::Identity] {
-        todo!()
-    }
-
-    /// The submission of `students()[index]`. Anything unreadable shows in its `attention`.
-    pub fn load(&self, index: usize) -> Result<Submission, Fault> {
-        todo!()
-    }
-}
+use self::gather::Gathered;
+use crate::error::{Error, Result};
+use crate::model::{FileSet, Identity, RelPath, StudentId, Submission};
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
 /// Files and folders in `ignore` are left out.
 pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
-    todo!()
+    let place = existing(path)?;
+    let name = place.file_name().unwrap_or_default().to_string_lossy();
+    let (under, id) = match place.is_dir() {
+        true => ("", &*name),
+        false => (&*name, names::without_archive_ending(&name).unwrap_or(names::stem(&name))),
+    };
+    let mut gathered = Gathered::default();
+    let outcome = gathered.add_from_disk(&place, under, &canonical(ignore));
+    Ok(tidy::submission(identity(id, &name), gathered, outcome)?)
 }
 
 /// The `.java` files and jars in a problem's libraries.
-pub fn load_libraries(paths: &[std::path::PathBuf]) -> Result<FileSet> {
-    todo!()
+pub fn load_libraries(paths: &[PathBuf]) -> Result<FileSet> {
+    let mut files = FileSet::new();
+    for (number, path) in paths.iter().enumerate() {
+        let place = existing(path)?;
+        let count = files.len();
+        for entry in walkdir::WalkDir::new(&place).follow_links(true).sort_by_file_name() {
+            let entry = entry.map_err(|cause| Error::in_file(path, cause))?;
+            let base = if entry.depth() == 0 { place.parent() } else { Some(&*place) };
+            let inside = base.and_then(|base| entry.path().strip_prefix(base).ok());
+            let name = inside.unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+            let is_wanted = kinds::is_java(&name) || kinds::is_jar(&name);
+            if !is_wanted || !entry.file_type().is_file() || kinds::clutter(&name, false).is_some()
+            {
+                continue;
+            }
+            let bytes = library_file(entry.path(), &name)?;
+            let places = [name.clone(), format!("{number}/{name}")];
+            let mut places = places.iter().filter_map(|place| RelPath::new(place));
+            if let Some(free) = places.find(|place| !files.contains_key(place)) {
+                files.insert(free, bytes.into());
+            }
+        }
+        if files.len() == count {
+            return Err(Error::in_file(path, "this library holds no .java file and no jar"));
+        }
+    }
+    Ok(files)
 }
 
-/// What to look for in a submission.
-#[derive(Debug, Clone, Copy)]
-pub struct Wanted<'a> {
-    /// The problem's id, for `Submission::chosen_mains`.
-    pub problem: &'a str,
-    pub main: Option<&'a str>,
-    /// The mains of the assignment's other problems, which are no near names for this one.
-    pub other_mains: &'a [&'a str],
-    /// A submission's only main serves even if it has another name.
-    pub only_problem: bool,
-    /// From [`load_libraries`]. A submission's own copies of these classes are left out.
-    pub libraries: &'a FileSet,
+fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {
+    let bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+    if kinds::is_java(name) {
+        return Ok(crate::text::decode(&bytes).0.into_owned().into_bytes());
+    }
+    match zip::ZipArchive::new(std::io::Cursor::new(&bytes)) {
+        Ok(_) => Ok(bytes),
+        Err(cause) => {
+            Err(Error::in_file(path, format!("this jar is damaged ({cause}); replace it")))
+        }
+    }
 }
 
-pub enum Located {
-    Found {
-        program: Program,
-        notes: Vec<String>,
-    },
-    /// What was looked for.
-    Missing(String),
-    /// The candidates, and how to settle it.
-    NeedsAttention(String),
+fn existing(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::NotFound => Error::in_file(path, "there is no such file or folder"),
+        _ => Error::in_file(path, cause),
+    })
 }
 
-/// Finds one problem's program, mending its packaging but never its code.
-pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
-    todo!()
+fn canonical(paths: &[&Path]) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
+/// Somebody of whom only an id is known.
+fn identity(id: &str, entry: &str) -> Identity {
+    Identity {
+        id: StudentId(id.to_owned()),
+        name: None,
+        username: None,
+        submitted: None,
+        flagged_late: false,
+        members: Vec::new(),
+        entry: entry.to_owned(),
+    }
 }

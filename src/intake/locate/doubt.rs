@@ -1,0 +1,219 @@
+//! Telling a problem that was not attempted from one that a person should look for, and saying so.
+
+use super::likeness::{bare_name, is_near, simple_name, snake_case, squashed, suggests_problem};
+use super::{Candidate, Clash, Located, Search, Wanted};
+use crate::intake::kinds::{is_built, is_code, is_document, is_source};
+use crate::intake::names::{self, listed, quoted, settle_command, shown};
+use crate::model::RelPath;
+use crate::text::decode;
+
+impl<'a> Search<'a> {
+    pub(super) fn explain_absence(&self) -> Located {
+        (self.near_names())
+            .or_else(|| self.in_another_form())
+            .or_else(|| self.unnamed_programs())
+            .unwrap_or_else(|| {
+                Located::Missing(match self.wanted.main {
+                    Some(_) => format!("There is no {}.", self.expected_files()),
+                    None => "There is no Java or Rust program.".into(),
+                })
+            })
+    }
+
+    fn near_names(&self) -> Option<Located> {
+        let main = self.wanted.main?;
+        let claimed = self.claimed_sources();
+        let near = self.select(|each| {
+            let is_like = |name: &str| is_near(name, main, self.wanted.other_mains, each.may_run());
+            let is_filed_under = |folder: &str| {
+                squashed(folder) == squashed(main) || suggests_problem(folder, self.wanted.problem)
+            };
+            let mut folders = names::folder(each.path.as_str()).split('/');
+            let is_numbered = each.names.iter().any(|name| is_filed_under(name));
+            let is_helper = claimed.contains(each.path) && !each.has_main;
+            !(each.is_test || is_helper || self.is_claimed(each))
+                && (each.names.iter().any(|name| is_like(name))
+                    || (each.may_run() && (is_numbered || folders.any(is_filed_under))))
+        });
+        (!near.is_empty()).then(|| self.which_if_any(&near))
+    }
+
+    /// Programs that may be this problem's for want of anything better.
+    fn unnamed_programs(&self) -> Option<Located> {
+        let Wanted { main, other_mains, only_problem, .. } = self.wanted;
+        let claimed = self.claimed_sources();
+        let programs = self.select(|each| {
+            let is_anothers =
+                |name: &String| other_mains.iter().any(|m| is_near(name, m, &[], true));
+            let is_generic = each.names.iter().any(|name| name.eq_ignore_ascii_case("main"));
+            let is_all_there_is = claimed.is_empty() && (main.is_none() || only_problem);
+            !(each.is_test || claimed.contains(each.path) || each.names.iter().any(is_anothers))
+                && (is_all_there_is || (each.has_main && (claimed.is_empty() || is_generic)))
+        });
+        (!programs.is_empty()).then(|| self.which_if_any(&programs))
+    }
+
+    /// The work may be there, but not as source that we can compile.
+    fn in_another_form(&self) -> Option<Located> {
+        let is_all_there_is = self.candidates.is_empty();
+        let suspects: Vec<&str> = (self.other_files())
+            .filter(|path| {
+                let is_telling = is_built(path.as_str()) || is_document(path.as_str());
+                let is_telling = is_telling || is_source(path.as_str()) || self.reads_as_code(path);
+                (is_telling && (is_all_there_is || self.is_named_for_main(path)))
+                    || self.declares_main_class(path)
+            })
+            .map(RelPath::as_str)
+            .collect();
+        (!suspects.is_empty()).then(|| {
+            Located::NeedsAttention(format!(
+                "There is no {} with code in it, but there is {}. Hand in the source under that \
+                 name. An instructor can run {} with a mended copy, or {}.",
+                self.expected_files(),
+                listed(suspects),
+                self.settle("--patched FOLDER"),
+                self.settle_as_missing(),
+            ))
+        })
+    }
+
+    /// The wanted source is there under another ending, so no other main should stand in for it.
+    pub(super) fn is_misnamed_source(&self) -> bool {
+        self.files.keys().any(|path| self.is_named_for_main(path) && self.reads_as_code(path))
+    }
+
+    /// Everything handed in that is not usable code.
+    fn other_files(&self) -> impl Iterator<Item = &'a RelPath> {
+        let kept = self.files.iter();
+        let kept =
+            kept.filter(|(path, bytes)| !is_code(path.as_str()) || bytes.trim_ascii().is_empty());
+        kept.map(|(path, _)| path)
+    }
+
+    fn is_named_for_main(&self, path: &RelPath) -> bool {
+        let name = bare_name(path.as_str());
+        self.wanted.main.is_some_and(|main| is_near(name, main, self.wanted.other_mains, false))
+    }
+
+    /// A file that is not source by its ending, but is by its name or its text.
+    fn reads_as_code(&self, path: &RelPath) -> bool {
+        let name = path.file_name().to_lowercase();
+        let text = self.files.get(path).map(|bytes| decode(bytes).0).unwrap_or_default();
+        !is_source(&name)
+            && (name.contains(".java")
+                || name.contains(".rs.")
+                || name.ends_with(".rs~")
+                || ["void main", "fn main", "int main(", "__main__"]
+                    .iter()
+                    .any(|sign| text.contains(sign)))
+    }
+
+    fn declares_main_class(&self, path: &RelPath) -> bool {
+        let (Some(main), Some(bytes)) = (self.wanted.main, self.files.get(path)) else {
+            return false;
+        };
+        self.reads_as_code(path)
+            && decode(bytes).0.contains(&format!("class {}", simple_name(main)))
+    }
+
+    fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
+        let remedy = match self.wanted.main.map(simple_name) {
+            Some(main) => format!("rename it so (in Java, the class too: {main})"),
+            None => "give it a main".into(),
+        };
+        Located::NeedsAttention(format!(
+            "There is no {}, but there is {}. If that is the program, {remedy}. \
+             An instructor can run {}, or {}.",
+            self.expected_files(),
+            paths(candidates),
+            self.settle_on(candidates[0]),
+            self.settle_as_missing(),
+        ))
+    }
+
+    pub(super) fn several(&self, candidates: &[&Candidate<'a>]) -> Located {
+        Located::NeedsAttention(format!(
+            "Different programs could be the one for {}: {}. Remove or rename all but one. \
+             An instructor can choose, as in {}.",
+            self.wanted.problem,
+            paths(candidates),
+            self.settle_on(candidates[0]),
+        ))
+    }
+
+    pub(super) fn clash(&self, clash: &Clash) -> Located {
+        Located::NeedsAttention(format!(
+            "The program needs {}, and there are different versions of it: {}. Remove all but \
+             one. An instructor can do that in a copy and run {}.",
+            shown(&clash.name),
+            listed(clash.paths.iter().map(RelPath::as_str)),
+            self.settle("--patched FOLDER"),
+        ))
+    }
+
+    pub(super) fn main_is_elsewhere(
+        &self,
+        named: &Candidate<'a>,
+        drivers: &[&Candidate<'a>],
+    ) -> Located {
+        Located::NeedsAttention(format!(
+            "{} has no main, but is used by {}. Move the main into it. An instructor can run {}.",
+            shown(named.path.as_str()),
+            paths(drivers),
+            self.settle_on(drivers[0]),
+        ))
+    }
+
+    pub(super) fn holds_another_problem(&self, candidate: &Candidate<'a>) -> Located {
+        Located::NeedsAttention(format!(
+            "{} holds the class {}, which is another problem's. Give the file and the class the \
+             same name. An instructor can run {}, or {}.",
+            shown(candidate.path.as_str()),
+            shown(&candidate.names[0]),
+            self.settle_on(candidate),
+            self.settle_as_missing(),
+        ))
+    }
+
+    pub(super) fn choice_is_gone(&self, choice: &str) -> Located {
+        let sources = self.select(|_| true);
+        Located::NeedsAttention(format!(
+            "The instructor chose {} for {}, but it is not among the sources ({}). \
+             Choose again with {}.",
+            shown(choice),
+            self.wanted.problem,
+            if sources.is_empty() { "there are none".into() } else { paths(&sources) },
+            self.settle(&format!("--main {}=FILE", self.wanted.problem)),
+        ))
+    }
+
+    fn expected_files(&self) -> String {
+        match self.wanted.main.map(simple_name) {
+            Some(main) => format!("{main}.java or {}.rs", snake_case(main)),
+            None => "Java or Rust program".into(),
+        }
+    }
+
+    fn settle(&self, options: &str) -> String {
+        settle_command(self.submission.identity.id.as_str(), options)
+    }
+
+    fn settle_on(&self, candidate: &Candidate<'a>) -> String {
+        let choice = format!("{}={}", quoted(self.wanted.problem), quoted(candidate.path.as_str()));
+        self.settle(&format!("--main {choice}"))
+    }
+
+    fn settle_as_missing(&self) -> String {
+        self.settle(&format!("--missing {}", quoted(self.wanted.problem)))
+    }
+}
+
+/// A file with several mains is listed once for each, with its class.
+fn paths(candidates: &[&Candidate<'_>]) -> String {
+    listed(candidates.iter().enumerate().map(|(at, each)| {
+        match at > 0 && candidates[at - 1].path == each.path {
+            true => format!("its class {}", each.names[0]),
+            false => each.path.to_string(),
+        }
+    }))
+}

@@ -1,0 +1,67 @@
+//! Whether a name is the one wanted, or only like it.
+
+use crate::intake::names::{self, without_copy_mark};
+
+/// `TwoSum` as Rust would write it: `two_sum`.
+pub fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let follows_lower =
+            at > 0 && letters[at - 1].is_alphanumeric() && !letters[at - 1].is_uppercase();
+        let ends_acronym = at > 0
+            && letters[at - 1].is_uppercase()
+            && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (follows_lower || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake.replace('-', "_")
+}
+
+/// A main may be given with its package.
+pub fn simple_name(main: &str) -> &str {
+    main.rsplit('.').next().unwrap_or(main)
+}
+
+/// Without case, spacing or punctuation.
+pub fn squashed(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).take(100).flat_map(char::to_lowercase).collect()
+}
+
+/// A file's name up to its first dot, without any copy mark.
+pub fn bare_name(path: &str) -> &str {
+    let name = names::file_name(path).trim_start_matches(['.', '#']);
+    without_copy_mark(name.split('.').next().unwrap_or(name))
+}
+
+/// How many slips make `name` of `main`, if few. A program's name may also be a part of the
+/// main's, or hold it; a helper's often does, by design.
+fn distance(name: &str, main: &str, is_program: bool) -> Option<usize> {
+    let (name, main) = (squashed(name), squashed(simple_name(main)));
+    let slips = strsim::damerau_levenshtein(&name, &main);
+    let overlaps = name.contains(&main) || (name.len() >= 4 && main.contains(&name));
+    (slips <= main.len().div_ceil(4).min(3) || (is_program && overlaps)).then_some(slips)
+}
+
+/// Like `main`, and no more like any of `others`.
+pub fn is_near(name: &str, main: &str, others: &[&str], is_program: bool) -> bool {
+    distance(name, main, is_program).is_some_and(|slips| {
+        let mut rivals = others.iter().filter_map(|other| distance(name, other, is_program));
+        rivals.all(|rival| rival >= slips)
+    })
+}
+
+/// `Problem2`, `q2` and `p2` all suggest the problem `p2`.
+pub fn suggests_problem(name: &str, problem: &str) -> bool {
+    let (name, problem) = (squashed(name), squashed(problem));
+    let split = |text: &str| {
+        let (word, number) =
+            text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        (word.to_owned(), number.parse::<u32>().ok())
+    };
+    let ((word, number), (_, wanted)) = (split(&name), split(&problem));
+    let words = ["p", "q", "problem", "prob", "question", "part", "task", "exercise", "ex"];
+    name == problem || (number.is_some() && number == wanted && words.contains(&word.as_str()))
+}

@@ -1,0 +1,264 @@
+//! A submission's Rust: where it can start, and which files each start needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cargo::Manifest;
+use super::tokens::Token::{Mark, Text, Word};
+use super::tokens::{Token, tokens};
+use super::{Assembled, Candidate, Clash, Start};
+use crate::intake::kinds::is_rust;
+use crate::intake::names::{self, join, resolve, shown};
+use crate::model::{Entry, FileSet, Language, Program, RelPath};
+
+#[derive(Default)]
+struct Outline {
+    has_main: bool,
+    is_broken: bool,
+    /// Each `mod name;`, as a path through the inline modules around it.
+    modules: Vec<String>,
+    /// Paths given to `#[path]` and the `include` macros.
+    named_files: Vec<String>,
+}
+
+pub struct Rust<'a> {
+    files: &'a FileSet,
+    outlines: BTreeMap<&'a RelPath, Outline>,
+    manifests: Vec<Manifest<'a>>,
+    /// Sources by the path they would have without a copy mark such as `-1`.
+    restored: BTreeMap<String, Vec<&'a RelPath>>,
+}
+
+/// Where each file of a crate goes, and where it came from; the root first.
+type Layout<'a> = Vec<(RelPath, &'a RelPath)>;
+
+impl<'a> Rust<'a> {
+    pub fn new(files: &'a FileSet) -> Self {
+        let sources = || files.iter().filter(|(path, _)| is_rust(path.as_str()));
+        let mut restored: BTreeMap<String, Vec<&RelPath>> = BTreeMap::new();
+        for (path, _) in sources() {
+            restored.entry(restored_path(path)).or_default().push(path);
+        }
+        let manifests = files.keys().filter(|path| path.file_name() == "Cargo.toml");
+        Self {
+            files,
+            outlines: sources().map(|(path, bytes)| (path, Outline::of(bytes))).collect(),
+            manifests: manifests.map(|path| Manifest::read(path, files)).collect(),
+            restored,
+        }
+    }
+
+    /// Every Cargo binary, and every other file that is not just a module.
+    pub fn candidates(&self) -> Vec<Candidate<'a>> {
+        let stem = |path: &RelPath| names::without_copy_mark(names::stem(path.as_str())).to_owned();
+        let mut candidates = Vec::new();
+        let mut taken: BTreeSet<&RelPath> = BTreeSet::new();
+        for (index, manifest) in self.manifests.iter().enumerate() {
+            taken.extend(&manifest.shared_roots);
+            for (binary, path) in &manifest.binaries {
+                taken.insert(path);
+                let stem = Some(stem(path)).filter(|stem| stem != "main");
+                candidates.push(Candidate {
+                    path,
+                    names: [binary.clone()].into_iter().chain(stem).collect(),
+                    has_main: true,
+                    is_broken: false,
+                    is_test: false,
+                    start: Start::Cargo { manifest: index, binary: binary.clone() },
+                });
+            }
+        }
+        let tests: BTreeSet<&RelPath> =
+            self.manifests.iter().flat_map(|each| each.other_roots.iter().copied()).collect();
+        let modules: BTreeSet<&RelPath> = (self.outlines.keys())
+            .flat_map(|path| self.children(path).into_iter().filter(move |(_, each)| each != path))
+            .map(|(_, path)| path)
+            .collect();
+        let in_cargo: BTreeSet<&RelPath> =
+            self.layout(taken.iter().copied()).into_iter().map(|(_, path)| path).collect();
+        for (&path, outline) in &self.outlines {
+            // One program may be another's module, but a Cargo binary's module is only that.
+            let is_module =
+                modules.contains(path) && (!outline.has_main || in_cargo.contains(path));
+            if !taken.contains(path) && !is_module {
+                candidates.push(Candidate {
+                    path,
+                    names: vec![stem(path)],
+                    has_main: outline.has_main,
+                    is_broken: outline.is_broken,
+                    is_test: tests.contains(path),
+                    start: Start::Rustc,
+                });
+            }
+        }
+        candidates
+    }
+
+    pub fn assemble_file(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
+        let mut layout = self.layout([root]);
+        // The file's name becomes the crate's, which must be an identifier.
+        let name = names::without_copy_mark(names::stem(root.as_str()))
+            .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let name = if name.is_empty() { "main" } else { &name };
+        let place = RelPath::new(&join(names::folder(root.as_str()), &format!("{name}.rs")));
+        layout[0].0 = place.unwrap_or_else(|| root.clone());
+        self.program(Entry::Rustc { root: layout[0].0.clone() }, layout)
+    }
+
+    pub fn assemble_binary(
+        &self,
+        manifest: usize,
+        binary: &str,
+        root: &'a RelPath,
+    ) -> Result<Assembled, Clash> {
+        let packages = self.packages_with(manifest);
+        let shared = packages.iter().flat_map(|each| each.shared_roots.iter().copied());
+        let mut layout = self.layout([root].into_iter().chain(shared));
+        for package in &packages {
+            let lock = self.file(&join(package.folder(), "Cargo.lock"));
+            layout.extend([package.path].into_iter().chain(lock).map(|path| (path.clone(), path)));
+        }
+        let manifest = self.manifests[manifest].path.clone();
+        let mut assembled =
+            self.program(Entry::Cargo { manifest, binary: binary.into() }, layout)?;
+        // Cargo wants every target to exist. Empty, they cannot tie this problem to another's code.
+        for package in packages {
+            let binaries = package.binaries.iter().map(|(_, root)| *root);
+            for other in binaries.chain(package.other_roots.iter().copied()) {
+                assembled.program.files.entry(other.clone()).or_default();
+            }
+        }
+        Ok(assembled)
+    }
+
+    /// A package, the rest of its workspace, and what they depend on by path.
+    fn packages_with(&self, first: usize) -> Vec<&Manifest<'a>> {
+        let mut packages = vec![&self.manifests[first]];
+        let mut next = 0;
+        while let Some(&package) = packages.get(next) {
+            next += 1;
+            let holds = |outer: &Manifest<'_>, inner: &Manifest<'_>| {
+                outer.is_workspace && names::is_within(inner.path.as_str(), outer.folder())
+            };
+            for other in &self.manifests {
+                let is_named = package.dependencies.iter().any(|folder| folder == other.folder());
+                if (is_named || holds(other, package) || holds(package, other))
+                    && packages.iter().all(|known| known.path != other.path)
+                {
+                    packages.push(other);
+                }
+            }
+        }
+        packages
+    }
+
+    fn program(&self, entry: Entry, layout: Layout<'a>) -> Result<Assembled, Clash> {
+        let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
+        let (mut sources, mut notes) = (Vec::new(), Vec::new());
+        for (place, path) in &layout {
+            if let Some(known) = files.get(place) {
+                if super::same_text(known, &self.files[*path]) {
+                    continue;
+                }
+                let rivals = layout.iter().filter(|(other, _)| other == place);
+                let paths = rivals.map(|(_, path)| (*path).clone()).collect();
+                return Err(Clash { name: place.file_name().to_owned(), paths });
+            }
+            files.insert(place.clone(), self.files[*path].clone());
+            if is_rust(path.as_str()) {
+                sources.push((*path).clone());
+            }
+            if place != *path {
+                let name = shown(place.file_name());
+                notes.push(format!("{} was compiled as {name}", shown(path.as_str())));
+                original_paths.insert(place.clone(), (*path).clone());
+            }
+        }
+        Ok(Assembled { program: Program { entry, files, original_paths, sources }, notes })
+    }
+
+    fn layout(&self, roots: impl IntoIterator<Item = &'a RelPath>) -> Layout<'a> {
+        let mut layout: Layout<'a> = roots.into_iter().map(|root| (root.clone(), root)).collect();
+        let mut seen: BTreeSet<&RelPath> = layout.iter().map(|(_, path)| *path).collect();
+        let mut next = 0;
+        while let Some(&(_, path)) = layout.get(next) {
+            next += 1;
+            layout.extend(self.children(path).into_iter().filter(|(_, child)| seen.insert(child)));
+        }
+        layout
+    }
+
+    /// The files that `path` may bring in. Its modules lie beside it if it is a root or a `mod.rs`
+    /// and in a folder of its name if not, and the compiler ignores the wrong guess.
+    fn children(&self, path: &RelPath) -> Layout<'a> {
+        let Some(outline) = self.outlines.get(path) else { return Vec::new() };
+        let folder = names::folder(path.as_str());
+        let homes = [join(folder, names::stem(path.as_str())), folder.to_owned()];
+        let mut children = Layout::new();
+        for (module, home) in outline.modules.iter().flat_map(|m| homes.iter().map(move |h| (m, h)))
+        {
+            for place in [format!("{module}.rs"), format!("{module}/mod.rs")] {
+                let Some(place) = RelPath::new(&join(home, &place)) else { continue };
+                let copies = self.restored.get(place.as_str()).into_iter().flatten();
+                children.extend(copies.map(|copy| (place.clone(), *copy)));
+            }
+        }
+        for name in &outline.named_files {
+            // A leading slash follows `env!("CARGO_MANIFEST_DIR")`.
+            let packages = self.manifests.iter().map(Manifest::folder);
+            let bases = packages.filter(|_| name.starts_with('/')).chain([folder]);
+            let found = bases.filter_map(|base| self.file(&resolve(base, name)?));
+            children.extend(found.map(|file| (file.clone(), file)));
+        }
+        children
+    }
+
+    fn file(&self, path: &str) -> Option<&'a RelPath> {
+        self.files.get_key_value(&RelPath::new(path)?).map(|(path, _)| path)
+    }
+}
+
+fn restored_path(path: &RelPath) -> String {
+    let stem = names::without_copy_mark(names::stem(path.as_str()));
+    join(names::folder(path.as_str()), &format!("{stem}.rs"))
+}
+
+impl Outline {
+    fn of(source: &[u8]) -> Self {
+        let source = String::from_utf8_lossy(source);
+        let tokens: Vec<Token<'_>> = tokens(&source, Language::Rust).collect();
+        let mut outline = Self::default();
+        // For each open brace, the inline module that it starts.
+        let mut open: Vec<Option<&str>> = Vec::new();
+        for at in 0..tokens.len() {
+            let within = |name: &str| {
+                let folders = open.iter().take(16).flatten().copied();
+                folders.chain([name]).collect::<Vec<_>>().join("/")
+            };
+            match tokens[at..] {
+                [Word("fn"), Word("main"), Mark('('), ..] => outline.has_main = true,
+                [Word("mod"), Word(name), Mark(';'), ..]
+                | [Word("mod"), Word("r"), Mark('#'), Word(name), Mark(';'), ..] => {
+                    outline.modules.push(within(name));
+                }
+                [Word("path"), Mark('='), Text(name), Mark(']' | ')'), ..] => {
+                    outline.named_files.push(within(name));
+                }
+                [Word("include" | "include_str" | "include_bytes"), Mark('!'), ..] => {
+                    let arguments = tokens[at..].iter().take(16).take_while(|t| **t != Mark(';'));
+                    outline.named_files.extend(arguments.filter_map(|token| match token {
+                        Text(name) => Some((*name).to_owned()),
+                        _ => None,
+                    }));
+                }
+                [Mark('{'), ..] => open.push(match tokens[..at] {
+                    [.., Word("mod"), Word(name)] => Some(name),
+                    _ => None,
+                }),
+                [Mark('}'), ..] => outline.is_broken |= open.pop().is_none(),
+                _ => {}
+            }
+        }
+        outline.is_broken |= !open.is_empty() || !tokens.contains(&Mark('{'));
+        outline
+    }
+}

@@ -1,0 +1,122 @@
+//! Taking paths apart, and naming files in messages.
+
+use crate::text::{clip, visible};
+
+const ARCHIVE_ENDINGS: [&str; 12] = [
+    ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tbz2", ".txz", ".tar", ".zip", ".7z",
+    ".rar", ".gz",
+];
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Empty at the top.
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The file's name without its last ending.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The last ending, in lower case and without its dot.
+pub fn ending(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or(String::new(), |(_, end)| end.to_ascii_lowercase())
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    match (folder, name) {
+        ("", only) | (only, "") => only.to_owned(),
+        _ => format!("{folder}/{name}"),
+    }
+}
+
+/// `relative` as seen from `folder`; `None` if it climbs above the top.
+pub fn resolve(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// `None` unless `name` ends like an archive.
+pub fn without_archive_ending(name: &str) -> Option<&str> {
+    let lower = name.to_ascii_lowercase();
+    let ending = ARCHIVE_ENDINGS.iter().find(|ending| lower.ends_with(*ending))?;
+    Some(&name[..name.len() - ending.len()])
+}
+
+/// A stem without what browsers, file managers and LMSs add to a second copy: `-1`, `+1`,
+/// ` (2)`, ` 2`, ` - Copy` or a UUID.
+pub fn without_copy_mark(stem: &str) -> &str {
+    let is_mark = |rest: &str| {
+        let rest = rest.to_ascii_lowercase().replace("copy", "0");
+        rest.contains(|c: char| c.is_ascii_digit())
+            && rest.chars().all(|c| c.is_ascii_hexdigit() || " -+()".contains(c))
+    };
+    (stem.match_indices([' ', '-', '+', '(']))
+        .find(|(at, _)| *at > 0 && is_mark(&stem[*at..]))
+        .map_or(stem, |(at, _)| &stem[..at])
+}
+
+/// An untrusted name, fit for a message.
+pub fn shown(name: impl AsRef<str>) -> String {
+    clip(&visible(name.as_ref().as_bytes()), 200).into_owned()
+}
+
+/// "a", "a and b", "a, b and c", and beyond a few, how many more.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 6;
+    let mut names = names.into_iter();
+    let mut all: Vec<String> = names.by_ref().take(MOST).map(shown).collect();
+    match names.count() {
+        0 => {}
+        more => all.push(format!("{more} more")),
+    }
+    match all.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => all.concat(),
+    }
+}
+
+/// One word of a command that a person will paste into a shell.
+pub fn quoted(word: &str) -> String {
+    let word = visible(word.as_bytes());
+    shlex::try_quote(&word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned())
+}
+
+/// The command that settles something for `student`.
+pub fn settle_command(student: &str, options: &str) -> String {
+    match student.starts_with('-') {
+        true => format!("`grader settle {options} -- {}`", quoted(student)),
+        false => format!("`grader settle {} {options}`", quoted(student)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copy_marks_are_removed_and_other_endings_kept() {
+        let uuid = "a_b-0f8fad5b-d9cb-469f-a165-70867728950e";
+        for stem in ["a_b", "a_b-1", "a_b+2", "a_b (2)", "a_b(3)", "a_b 2", "a_b - Copy", uuid] {
+            assert_eq!(without_copy_mark(stem), "a_b", "{stem}");
+        }
+        for stem in ["a_b2", "a-b", "two-face", "-1"] {
+            assert_eq!(without_copy_mark(stem), stem);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
+
+use super::archive::Refusal;
+use super::gather::{Gathered, Omission};
+use super::kinds::{self, Clutter};
+use super::limits::{self, MIB};
+use super::locate::matches_its_package;
+use super::names::{self, listed, settle_command, shown};
+use crate::error::Fault;
+use crate::model::{FileSet, Identity, RelPath, Submission};
+use crate::text::{Encoding, decode};
+
+/// `outcome` is how the gathering ended.
+pub fn submission(
+    identity: Identity,
+    gathered: Gathered,
+    outcome: Result<(), Refusal>,
+) -> Result<Submission, Fault> {
+    let mut submission = Submission {
+        identity,
+        files: FileSet::new(),
+        notes: Vec::new(),
+        attention: None,
+        chosen_mains: Default::default(),
+    };
+    match outcome {
+        Ok(()) => fill(&mut submission, gathered),
+        Err(Refusal::Scratch(cause)) => {
+            return Err(Fault::io("write to", &std::env::temp_dir(), cause));
+        }
+        Err(Refusal::File(why) | Refusal::Said(why)) => {
+            let settle = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
+            submission.attention = Some(format!(
+                "{why}. Hand in the sources as a plain zip. \
+                 An instructor can put them in a folder and run {settle}."
+            ));
+        }
+    }
+    Ok(submission)
+}
+
+fn fill(submission: &mut Submission, gathered: Gathered) {
+    let wrapper = wrapper(&gathered.files);
+    let unwrapped = |path: &str| match names::is_within(path, &wrapper) {
+        true => path[wrapper.len()..].trim_start_matches('/').to_owned(),
+        false => path.to_owned(),
+    };
+    let notes = &mut submission.notes;
+
+    let nested = gathered.archives.iter().filter(|(_, is_nested)| **is_nested);
+    if nested.clone().next().is_some() {
+        let nested = listed(nested.map(|(path, _)| names::file_name(path)));
+        notes.push(format!("Unpacked from inside another archive: {nested}"));
+    }
+    let ends = wrapper.match_indices('/').map(|(at, _)| at).chain([wrapper.len()]);
+    let folders: Vec<&str> = (ends.map(|end| &wrapper[..end]))
+        .filter(|path| !path.is_empty() && !gathered.archives.contains_key(*path))
+        .map(names::file_name)
+        .collect();
+    if !folders.is_empty() {
+        notes.push(format!("The wrapper folder {} was removed", shown(folders.join("/"))));
+    }
+    if !gathered.straying.is_empty() {
+        let paths = listed(&gathered.straying);
+        notes.push(format!("Paths that led out of their archive were kept inside it: {paths}"));
+    }
+    for (why, paths) in &gathered.omitted {
+        if let Some(what) = describe(*why) {
+            let mut names: Vec<&str> = paths.iter().map(|path| names::file_name(path)).collect();
+            names.sort_unstable();
+            names.dedup();
+            notes.push(format!("Left out {what}: {}", listed(names)));
+        }
+    }
+    for (path, mut bytes) in gathered.files {
+        let path = RelPath::new(&unwrapped(path.as_str())).unwrap_or(path);
+        if kinds::is_code(path.as_str()) {
+            let (text, encoding) = decode(&bytes);
+            if let Some(fault) = encoding_fault(encoding) {
+                notes.push(format!("{} {fault}; a UTF-8 copy was compiled", shown(path.as_str())));
+                bytes = text.as_bytes().into();
+            }
+        }
+        submission.files.insert(path, bytes);
+    }
+}
+
+fn describe(why: Omission) -> Option<String> {
+    match why {
+        Omission::Clutter(kind) => Clutter::description(kind).map(String::from),
+        Omission::Document => None,
+        Omission::Special => Some("links and special files, which are never followed".into()),
+        Omission::TooLarge => Some(format!(
+            "large files (the limit is {} MiB, or {} MiB for a jar)",
+            limits::RESOURCE / MIB,
+            limits::JAR / MIB
+        )),
+    }
+}
+
+fn encoding_fault(encoding: Encoding) -> Option<&'static str> {
+    match encoding {
+        Encoding::Utf8 => None,
+        Encoding::Utf8Bom => Some("began with a byte-order mark"),
+        Encoding::Utf16Le | Encoding::Utf16Be => Some("was UTF-16"),
+        Encoding::Windows1252 => Some("was Windows-1252"),
+    }
+}
+
+/// The folders around everything, short of any that say something: `src`, or a Java package.
+fn wrapper(files: &FileSet) -> String {
+    let (Some(first), Some(last)) = (files.keys().next(), files.keys().next_back()) else {
+        return String::new();
+    };
+    let packages: Vec<usize> = (files.iter())
+        .filter(|(path, _)| kinds::is_java(path.as_str()))
+        .filter_map(|(path, bytes)| matches_its_package(path.as_str(), &decode(bytes).0))
+        .collect();
+    let most = packages.into_iter().min().unwrap_or(usize::MAX);
+    let [first, last] = [first, last].map(|path| names::folder(path.as_str()).split('/'));
+    let shared = first.zip(last).take_while(|(a, b)| a == b && *a != "src").take(most);
+    shared.map(|(part, _)| part).collect::<Vec<_>>().join("/")
+}
