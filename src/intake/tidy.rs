@@ -16,13 +16,7 @@ pub fn submission(
     gathered: Gathered,
     outcome: Result<(), Refusal>,
 ) -> Result<Submission, Fault> {
-    let mut submission = Submission {
-        identity,
-        files: FileSet::new(),
-        notes: Vec::new(),
-        attention: None,
-        chosen_mains: Default::default(),
-    };
+    let mut submission = Submission::empty(identity);
     match outcome {
         Ok(()) => fill(&mut submission, gathered),
         Err(Refusal::Scratch(cause)) => {
