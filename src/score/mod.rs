@@ -1,34 +1,71 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
-use crate::model::{Marks, Status, StudentId};
+mod component;
+mod gradebook;
+mod late;
+mod manual;
+mod people;
+mod problem;
+mod roster;
+mod rubric;
+mod submission;
 
-#[derive(Debug, Clone)]
-pub struct Gradebook {
-    /// Sorted by id.
-    pub students: Vec<StudentMarks>,
-    pub automatic_maximum: Marks,
-    pub maximum: Marks,
+pub use gradebook::*;
+pub use late::{deadline, show_time};
+pub use manual::*;
+pub use roster::*;
+pub use rubric::*;
+
+use std::collections::BTreeSet;
+
+use crate::model::{Assignment, Layout, RunRecord, StudentId, StudentRecord};
+use submission::Scorer;
+
+impl Gradebook {
+    pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {
+        Self::build(Scorer::new(assignment, record, &manual.rubric), manual)
+    }
+
+    /// With no markers' work and no deadline.
+    pub fn from_tests(assignment: &Assignment, record: &RunRecord) -> Self {
+        let manual = ManualMarks::default();
+        let scorer = Scorer::new(assignment, record, &manual.rubric);
+        Self::build(Scorer { keeps_deadlines: false, ..scorer }, &manual)
+    }
+
+    /// One submission's marks, without the flags that need the whole class.
+    pub fn of_one(
+        assignment: &Assignment,
+        record: &RunRecord,
+        student: &StudentRecord,
+        rubric: &Rubric,
+        work: &StudentWork,
+    ) -> StudentMarks {
+        Scorer::new(assignment, record, rubric).mark(student, work)
+    }
+
+    fn build(scorer: Scorer<'_>, manual: &ManualMarks) -> Self {
+        let untouched = StudentWork::default();
+        let work = |id| manual.students.get(id).unwrap_or(&untouched);
+        let mut students: Vec<StudentMarks> = (scorer.record.students.iter())
+            .map(|student| scorer.mark(student, work(&student.identity.id)))
+            .collect();
+        let people = people::list(scorer.record, &mut students, manual, &manual.roster.students);
+
+        let known: BTreeSet<&StudentId> = (students.iter().map(|student| &student.id))
+            .chain(people.iter().map(|person| &person.id))
+            .collect();
+        let strays = (manual.students.iter())
+            .filter(|(id, work)| !known.contains(id) && !work.is_empty())
+            .map(|(id, _)| id.clone())
+            .collect();
+        let Scorer { components, automatic_maximum, maximum, .. } = scorer;
+        Self { students, people, components, strays, automatic_maximum, maximum }
+    }
 }
 
-#[derive(Debug, Clone)]
-pub struct StudentMarks {
-    pub id: StudentId,
-    pub name: Option<String>,
-    /// In the assignment's order.
-    pub problems: Vec<ProblemMarks>,
-    /// From tests alone; `None` while any problem is withheld.
-    pub automatic: Option<Marks>,
-    pub level: Option<String>,
-    /// `None` until every mark is in.
-    pub total: Option<Marks>,
-}
-
-#[derive(Debug, Clone)]
-pub struct ProblemMarks {
-    pub id: String,
-    pub status: Status,
-    pub passed: usize,
-    pub tests: usize,
-    /// `None` if withheld.
-    pub marks: Option<Marks>,
+/// The kind of download that a submission came in.
+pub fn layout(record: &RunRecord, student: &StudentRecord) -> Option<Layout> {
+    let origin = record.origins.iter().find(|origin| origin.path == student.origin);
+    origin.map(|origin| origin.layout)
 }

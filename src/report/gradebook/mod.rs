@@ -1,25 +1,34 @@
 //! Marks for spreadsheets, scripts and the LMS.
 
+mod changes;
+mod json;
+mod table;
+
+pub use changes::changes;
+pub use table::marking_sheet;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
 use crate::class::Class;
 use crate::error::Result;
-use crate::store::ResultsFolder;
+use crate::store::{ResultsFolder, atomic};
 
 /// Writes `marks.csv` and `results.json`.
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    todo!()
+    atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class))?;
+    Ok(atomic::replace(&results_path(folder), |file| {
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        json::write(class, false, &mut writer)?;
+        writer.flush()
+    })?)
 }
 
 /// The JSON document of `grade`, `check` and `report`.
-pub fn write_json(class: &Class<'_>, writer: impl std::io::Write) -> std::io::Result<()> {
-    todo!()
+pub fn write_json(class: &Class<'_>, writer: impl Write) -> io::Result<()> {
+    json::write(class, true, writer)
 }
 
-/// Whose mark moved since the results in `folder` were last published, from what to what and
-/// why, as lines for the terminal. Call it before [`write`]. `before` is the record being replaced.
-pub fn changes(
-    class: &Class<'_>,
-    before: &crate::model::RunRecord,
-    folder: &ResultsFolder,
-) -> Vec<String> {
-    Vec::new()
+fn results_path(folder: &ResultsFolder) -> PathBuf {
+    folder.root().join("results.json")
 }

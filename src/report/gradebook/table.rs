@@ -1,0 +1,79 @@
+//! Our own CSV files: `marks.csv`, and the sheet that markers fill in.
+
+use crate::class::Class;
+use crate::model::Marks;
+use crate::score::{MarkingState, Person, StudentMarks};
+use crate::text::{BOM, visible};
+
+/// A row for everyone who is owed a mark.
+pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
+    let gradebook = &class.gradebook;
+    let mut header = vec!["student".to_owned(), "name".to_owned()];
+    header.extend(class.assignment.problems.iter().map(|problem| text(&problem.id)));
+    header.push("automatic".to_owned());
+    header.extend(gradebook.components.iter().map(|part| text(&part.name)));
+    header.extend(["raw", "penalty", "total", "level", "group", "remarks"].map(str::to_owned));
+    let before_total = header.len() - 4;
+
+    let row = |person: &Person| {
+        let marks = person.submission.map(|index| &gradebook.students[index]);
+        let mut row = vec![text(person.id.as_str()), text(person.name.as_deref().unwrap_or(""))];
+        row.extend(marks.into_iter().flat_map(parts).map(number));
+        row.resize(before_total, String::new());
+        let flags = marks.iter().flat_map(|marks| &marks.flags).map(|flag| flag.text.as_str());
+        let remarks: Vec<&str> =
+            [person.reason.as_str()].into_iter().chain(flags).filter(|it| !it.is_empty()).collect();
+        row.extend([
+            number(&person.total),
+            text(marks.and_then(|marks| marks.level.as_deref()).unwrap_or("")),
+            text(person.group.as_ref().map_or("", |group| group.as_str())),
+            text(&remarks.join(". ")),
+        ]);
+        row
+    };
+    csv([header].into_iter().chain(gradebook.people.iter().map(row)))
+}
+
+fn parts(marks: &StudentMarks) -> impl Iterator<Item = &Option<Marks>> {
+    (marks.problems.iter().map(|problem| &problem.marks))
+        .chain([&marks.automatic])
+        .chain(marks.manual.iter().map(|part| &part.marks))
+        .chain([&marks.raw, &marks.penalty])
+}
+
+/// A row for each submission, with the manual marks given so far if `filled`.
+pub fn marking_sheet(class: &Class<'_>, filled: bool) -> Vec<u8> {
+    let mut header = vec!["student".to_owned(), "name".to_owned()];
+    header.extend(class.gradebook.components.iter().map(|part| text(&part.name)));
+    let row = |marks: &StudentMarks| {
+        let mut row = vec![text(marks.id.as_str()), text(marks.name.as_deref().unwrap_or(""))];
+        row.extend(marks.manual.iter().map(|part| match part.state {
+            MarkingState::Marked | MarkingState::Forfeited if filled => number(&part.marks),
+            _ => String::new(),
+        }));
+        row
+    };
+    csv([header].into_iter().chain(class.gradebook.students.iter().map(row)))
+}
+
+fn number(marks: &Option<Marks>) -> String {
+    marks.as_ref().map(Marks::to_string).unwrap_or_default()
+}
+
+/// Keeps a spreadsheet from taking untrusted text for a formula.
+fn text(untrusted: &str) -> String {
+    let shown = visible(untrusted.as_bytes());
+    if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
+}
+
+fn csv(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    // Semicolons are quoted too, since some spreadsheets split at them.
+    let cell = |cell: &String| match cell.contains([',', ';', '"']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.clone(),
+    };
+    let text: String =
+        rows.map(|row| row.iter().map(cell).collect::<Vec<_>>().join(",") + "\n").collect();
+    // Excel needs the mark to read accents; scripts are spared it when there are none.
+    [if text.is_ascii() { &[][..] } else { BOM }, text.as_bytes()].concat()
+}

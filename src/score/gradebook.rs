@@ -1,0 +1,241 @@
+//! Exact marks, each with its reason.
+//!
+//! Every `reason` is fit for the student to read. Flags are for staff.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Component;
+use crate::model::{Marks, Status, StudentId};
+
+#[derive(Debug, Clone)]
+pub struct Gradebook {
+    /// One for each student of the record, in the same order: sorted by id.
+    pub students: Vec<StudentMarks>,
+    /// Everyone who is owed a mark, sorted by id: groups give way to their members, and the
+    /// roster adds those who handed in nothing.
+    pub people: Vec<Person>,
+    pub components: Vec<Component>,
+    /// Students who have a marks file but are in neither the results nor the roster.
+    pub strays: Vec<StudentId>,
+    pub automatic_maximum: Marks,
+    pub maximum: Marks,
+}
+
+impl Gradebook {
+    pub fn student(&self, id: &StudentId) -> Option<&StudentMarks> {
+        self.students.iter().find(|student| student.id == *id)
+    }
+
+    /// Those on the roster who handed in nothing.
+    pub fn absent(&self) -> impl Iterator<Item = &Person> {
+        self.people.iter().filter(|person| person.submission.is_none())
+    }
+}
+
+/// The marks of one submission.
+#[derive(Debug, Clone)]
+pub struct StudentMarks {
+    pub id: StudentId,
+    pub name: Option<String>,
+    /// In the assignment's order.
+    pub problems: Vec<ProblemMarks>,
+    /// From tests alone; `None` while any problem is withheld.
+    pub automatic: Option<Marks>,
+    pub level: Option<String>,
+    /// In the order of [`Gradebook::components`].
+    pub manual: Vec<ComponentMarks>,
+    /// On the submission as a whole.
+    pub remarks: Vec<Remark>,
+    /// Before any late penalty; `None` until every mark is in.
+    pub raw: Option<Marks>,
+    pub lateness: Lateness,
+    /// What lateness costs; `None` while that is not known.
+    pub penalty: Option<Marks>,
+    pub excused: bool,
+    /// `None` until every mark is in, and for an excused student.
+    pub total: Option<Marks>,
+    /// Why the total is missing or is not raw less penalty; otherwise empty.
+    pub reason: String,
+    pub flags: Vec<Flag>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ProblemMarks {
+    pub id: String,
+    pub status: Status,
+    pub passed: usize,
+    pub tests: usize,
+    /// `None` if withheld.
+    pub marks: Option<Marks>,
+    pub maximum: Marks,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct ComponentMarks {
+    pub name: String,
+    pub problem: Option<String>,
+    pub state: MarkingState,
+    /// `None` if not yet marked, or in doubt.
+    pub marks: Option<Marks>,
+    pub maximum: Marks,
+    pub reason: String,
+    /// The rubric items that apply, then the comments.
+    pub remarks: Vec<Remark>,
+    pub by: Option<String>,
+    /// It was marked, and the code has changed since.
+    pub code_changed: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MarkingState {
+    Unmarked,
+    Marked,
+    /// 0, because the code is missing or does not compile. It needs no marker.
+    Forfeited,
+    /// The marker's file does not fit the rubric or the maximum; a flag says how.
+    InDoubt,
+}
+
+/// A rubric item or a comment, as the student sees it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Remark {
+    pub text: String,
+    /// 0 for a plain comment, and under a mark given directly.
+    pub deduct: Marks,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Lateness {
+    pub timing: Timing,
+    pub submitted: Option<Timestamp>,
+    /// This student's own, with any extension.
+    pub due: Option<Timestamp>,
+    /// Empty where there is nothing to say.
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Timing {
+    #[default]
+    NoDeadline,
+    OnTime,
+    Late,
+    AfterCutOff,
+    /// There is a deadline, and the download gives no time.
+    Unknown,
+}
+
+/// Someone who is owed a mark.
+#[derive(Debug, Clone)]
+pub struct Person {
+    pub id: StudentId,
+    pub name: Option<String>,
+    /// Their own or their group's place in [`Gradebook::students`]; `None` if they handed in
+    /// nothing.
+    pub submission: Option<usize>,
+    /// The id of the group whose submission it is.
+    pub group: Option<StudentId>,
+    pub total: Option<Marks>,
+    pub excused: bool,
+    /// As [`StudentMarks::reason`].
+    pub reason: String,
+    /// The ids by which a gradebook may know them.
+    pub keys: Vec<String>,
+    /// The download's id for them appears in no gradebook, so their name may have to serve.
+    pub private_id: bool,
+    /// As [`super::StudentWork::gradebook_key`].
+    pub gradebook_key: Option<String>,
+}
+
+/// Something that a person should look at.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Flag {
+    pub kind: FlagKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FlagKind {
+    /// A problem needs attention, or the grader failed on it.
+    Withheld,
+    /// A problem was not graded, or was graded against an older suite.
+    Outdated,
+    CodeChanged,
+    /// A marker's file does not fit the settings or the rubric.
+    MarksFile,
+    /// It is not known whether, or how much, the work was late.
+    Lateness,
+    /// The submission cannot be tied to a row of the roster.
+    Roster,
+}
+
+impl Flag {
+    pub(super) fn new(kind: FlagKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into() }
+    }
+}
+
+/// One line of the account of a mark.
+#[derive(Debug, Clone)]
+pub struct Line<'a> {
+    pub label: String,
+    /// Negative for a penalty or a deduction; `None` if there is no mark.
+    pub marks: Option<Marks>,
+    pub maximum: Option<&'a Marks>,
+    pub reason: &'a str,
+    pub remarks: &'a [Remark],
+}
+
+impl StudentMarks {
+    /// The account of this mark, from the first problem to the total.
+    pub fn lines<'a>(&'a self, gradebook: &'a Gradebook) -> Vec<Line<'a>> {
+        let line = |label: &str, marks: &Option<Marks>, maximum, reason| Line {
+            label: label.to_owned(),
+            marks: marks.clone(),
+            maximum,
+            reason,
+            remarks: &[],
+        };
+        let parts_of = |problem: Option<&'a str>| {
+            (self.manual.iter().filter(move |part| part.problem.as_deref() == problem)).map(
+                move |part| Line {
+                    remarks: &part.remarks,
+                    ..line(&part.name, &part.marks, Some(&part.maximum), &part.reason)
+                },
+            )
+        };
+        let mut lines = Vec::new();
+        for problem in &self.problems {
+            let label = format!("{} tests", problem.id);
+            lines.push(line(&label, &problem.marks, Some(&problem.maximum), &problem.reason));
+            lines.extend(parts_of(Some(&problem.id)));
+        }
+        lines.extend(parts_of(None));
+        if !self.remarks.is_empty() {
+            let change = Some(Marks::zero() - deducted(&self.remarks));
+            lines.push(Line { remarks: &self.remarks, ..line("comments", &change, None, "") });
+        }
+        if !self.lateness.reason.is_empty() {
+            let change = self.penalty.as_ref().map(|penalty| &Marks::zero() - penalty);
+            lines.push(line("raw mark", &self.raw, Some(&gradebook.maximum), ""));
+            lines.push(line("late penalty", &change, None, &self.lateness.reason));
+        }
+        lines.push(line("total", &self.total, Some(&gradebook.maximum), &self.reason));
+        lines
+    }
+}
+
+pub(super) fn deducted(remarks: &[Remark]) -> Marks {
+    remarks.iter().map(|remark| remark.deduct.clone()).sum()
+}

@@ -1,0 +1,205 @@
+//! What people decide: marks by inspection, extensions, excusals and overrides.
+//!
+//! These types are also the layout of the files in the marks folder.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Roster, Rubric};
+use crate::model::{Assignment, Marks, StudentId, StudentRecord};
+
+/// Everything in the marks folder.
+#[derive(Debug, Clone, Default)]
+pub struct ManualMarks {
+    pub rubric: Rubric,
+    pub roster: Roster,
+    pub students: BTreeMap<StudentId, StudentWork>,
+}
+
+/// A part of the assignment that a person marks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Component {
+    /// `p1.quality` for a problem's part, `clarity` for the assignment's.
+    pub name: String,
+    pub problem: Option<String>,
+    pub maximum: Marks,
+}
+
+impl Component {
+    /// Each problem's parts, then the assignment's.
+    pub fn all(assignment: &Assignment) -> Vec<Self> {
+        let of_problems = assignment.problems.iter().flat_map(|problem| {
+            problem.manual.iter().map(|(part, maximum)| Self {
+                name: format!("{}.{part}", problem.id),
+                problem: Some(problem.id.clone()),
+                maximum: maximum.clone(),
+            })
+        });
+        let of_assignment = (assignment.manual.iter()).map(|(part, maximum)| Self {
+            name: part.clone(),
+            problem: None,
+            maximum: maximum.clone(),
+        });
+        of_problems.chain(of_assignment).collect()
+    }
+
+    /// The short hash of the code that this part judges.
+    pub fn code(&self, student: &StudentRecord) -> String {
+        code_hash(student, self.problem.as_deref())
+    }
+}
+
+/// The short hash of one problem's code or, failing that, of the whole submission.
+pub fn code_hash(student: &StudentRecord, problem: Option<&str>) -> String {
+    let program = problem.and_then(|id| student.problem(id)?.program.as_ref());
+    program.map_or(student.digest, |program| program.digest).short()
+}
+
+/// All that people have decided about one student or group.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StudentWork {
+    /// Whose row in the LMS's gradebook is theirs; empty if they have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gradebook_key: Option<String>,
+    /// For a group whose download does not list its members.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<StudentId>,
+    /// For staff alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub private: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<Dated>,
+    /// When the work came in, where the download does not say or is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submitted: Option<Dated>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excused: Option<Decision>,
+    #[serde(rename = "override", skip_serializing_if = "is_default")]
+    pub overrides: Overrides,
+    /// By [`Component::name`].
+    #[serde(rename = "marks", skip_serializing_if = "BTreeMap::is_empty")]
+    pub components: BTreeMap<String, Marking>,
+    /// On the submission as a whole. Their deductions come off the raw mark.
+    #[serde(rename = "comment", skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+}
+
+impl StudentWork {
+    /// The work on one component, started if need be.
+    pub fn marking(&mut self, component: &str) -> &mut Marking {
+        self.components.entry(component.to_owned()).or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        is_default(self)
+    }
+}
+
+/// A marker's work on one component.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Marking {
+    /// Given directly. Items and comments are then shown, but deduct nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Marks>,
+    /// The ids of the rubric items that apply.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<String>,
+    /// The marker has finished, so what was not deducted is earned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done: bool,
+    /// For staff alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub private: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Timestamp>,
+    /// [`Component::code`] when it was marked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    #[serde(rename = "comment", skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
+}
+
+impl Marking {
+    pub fn is_marked(&self) -> bool {
+        self.done || self.mark.is_some()
+    }
+
+    /// Records who looked at which code, and when.
+    pub fn sign(&mut self, by: &str, at: Timestamp, code: String) {
+        self.by = Some(by.to_owned());
+        self.at = Timestamp::from_second(at.as_second()).ok();
+        self.code = Some(code);
+    }
+}
+
+/// A one-off remark that the student sees.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Comment {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Marks::is_zero")]
+    pub deduct: Marks,
+    /// A path in the submission.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Decision {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    pub by: String,
+    pub at: Timestamp,
+}
+
+/// A decision that names a time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dated {
+    pub time: Timestamp,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    pub by: String,
+    pub at: Timestamp,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Overrides {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<Override>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<Override>,
+    /// Replaces what a problem's tests gave.
+    #[serde(rename = "problem", skip_serializing_if = "BTreeMap::is_empty")]
+    pub problems: BTreeMap<String, Override>,
+}
+
+/// A number that takes the place of a computed one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    pub mark: Marks,
+    pub reason: String,
+    pub by: String,
+    pub at: Timestamp,
+    /// [`code_hash`] when it was decided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

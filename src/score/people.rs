@@ -1,0 +1,191 @@
+//! From submissions to the people who are owed a mark: members of groups, and absentees.
+
+use std::collections::BTreeMap;
+
+use super::roster::{plain_key, plain_name};
+use super::submission::decided;
+use super::{Enrolled, Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
+use crate::model::{Identity, Layout, Marks, Member, RunRecord, StudentId};
+
+/// Sorted by id. Flags the submissions that cannot be tied to the roster.
+pub(super) fn list(
+    record: &RunRecord,
+    students: &mut [StudentMarks],
+    manual: &ManualMarks,
+    roster: &[Enrolled],
+) -> Vec<Person> {
+    let mut groups: BTreeMap<String, Vec<Member>> = BTreeMap::new();
+    for row in roster {
+        if let Some(group) = &row.group {
+            let member = Member { id: row.id.clone(), name: row.name.clone() };
+            groups.entry(group_key(group)).or_default().push(member);
+        }
+    }
+
+    let mut people = Vec::new();
+    for (index, (student, marks)) in record.students.iter().zip(&*students).enumerate() {
+        let identity = &student.identity;
+        let owner = Person {
+            submission: Some(index),
+            total: marks.total.clone(),
+            excused: marks.excused,
+            reason: marks.reason.clone(),
+            ..person(&identity.id, identity.name.clone(), manual)
+        };
+        let members = members(identity, manual, roster, &groups);
+        people.extend(members.iter().map(|member| {
+            let of_group = Person {
+                submission: owner.submission,
+                group: Some(owner.id.clone()),
+                total: owner.total.clone(),
+                excused: owner.excused,
+                reason: owner.reason.clone(),
+                ..person(&member.id, member.name.clone(), manual)
+            };
+            with_own_decisions(of_group, manual)
+        }));
+        if members.is_empty() {
+            let private_id = super::layout(record, student) == Some(Layout::Brightspace);
+            let public_id = Some(owner.id.0.clone()).filter(|_| !private_id);
+            let keys = public_id.into_iter().chain(identity.username.clone()).collect();
+            people.push(Person { keys, private_id, ..owner });
+        }
+    }
+    withhold_doubles(&mut people, students, manual);
+    if !roster.is_empty() {
+        add_absentees(&mut people, students, manual, roster);
+    }
+    people.sort_by(|a, b| a.id.cmp(&b.id));
+    people
+}
+
+fn person(id: &StudentId, name: Option<String>, manual: &ManualMarks) -> Person {
+    Person {
+        id: id.clone(),
+        name,
+        submission: None,
+        group: None,
+        total: None,
+        excused: false,
+        reason: String::new(),
+        keys: vec![id.0.clone()],
+        private_id: false,
+        gradebook_key: manual.students.get(id).and_then(|work| work.gradebook_key.clone()),
+    }
+}
+
+fn with_own_decisions(person: Person, manual: &ManualMarks) -> Person {
+    let Some(work) = manual.students.get(&person.id) else { return person };
+    match decided(work) {
+        Some((total, reason)) => {
+            Person { total, reason, excused: work.excused.is_some(), ..person }
+        }
+        None => person,
+    }
+}
+
+/// LMSs rewrite the punctuation of a group's name, but the order of its words matters.
+fn group_key(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(plain_name).collect::<Vec<_>>().join(" ")
+}
+
+/// As the instructor listed them, as the download does, or as the roster's groups have it.
+fn members(
+    identity: &Identity,
+    manual: &ManualMarks,
+    roster: &[Enrolled],
+    groups: &BTreeMap<String, Vec<Member>>,
+) -> Vec<Member> {
+    let listed = manual.students.get(&identity.id).map_or(&[][..], |work| &work.members);
+    if !listed.is_empty() {
+        let name = |id: &StudentId| roster.iter().find(|row| row.has_key(&id.0))?.name.clone();
+        return listed.iter().map(|id| Member { id: id.clone(), name: name(id) }).collect();
+    }
+    if !identity.members.is_empty() || groups.is_empty() {
+        return identity.members.clone();
+    }
+    // Canvas runs the words of a group's name together.
+    let squeezed = |key: &str| key.replace(' ', "");
+    let names: Vec<String> =
+        identity.name.iter().chain([&identity.id.0]).map(|name| group_key(name)).collect();
+    let exact = names.iter().find_map(|name| groups.get(name));
+    let loose = || {
+        let mut alike = groups.iter().filter(|(key, _)| names.contains(&squeezed(key)));
+        alike.next().filter(|_| alike.next().is_none()).map(|(_, members)| members)
+    };
+    exact.or_else(loose).cloned().unwrap_or_default()
+}
+
+/// Someone who is part of two submissions gets neither mark until a person chooses.
+fn withhold_doubles(people: &mut Vec<Person>, students: &mut [StudentMarks], manual: &ManualMarks) {
+    people.sort_by(|a, b| a.id.cmp(&b.id));
+    people.dedup_by(|again, first| {
+        let is_double = again.id == first.id;
+        if is_double && again.submission != first.submission {
+            let text = format!(
+                "{} is part of two submissions; settle it with `grader marks members` or an override",
+                first.id
+            );
+            if manual.students.get(&first.id).and_then(decided).is_none() {
+                for index in [first.submission, again.submission].into_iter().flatten() {
+                    students[index].flags.push(Flag::new(FlagKind::Roster, &text));
+                }
+                first.total = None;
+                first.reason = "part of two submissions".to_owned();
+            }
+        }
+        is_double
+    });
+}
+
+fn add_absentees(
+    people: &mut Vec<Person>,
+    students: &mut [StudentMarks],
+    manual: &ManualMarks,
+    roster: &[Enrolled],
+) {
+    let mut present = vec![false; roster.len()];
+    let mut strangers = Vec::new();
+    let matches = match_rows(people, roster);
+    for (person, found) in people.iter_mut().zip(matches) {
+        let doubt = match found {
+            Match::Row(row) => {
+                present[row] = true;
+                person.name = person.name.take().or_else(|| roster[row].name.clone());
+                continue;
+            }
+            Match::Unlisted => continue,
+            Match::Unsure(rows) => {
+                rows.iter().for_each(|&row| present[row] = true);
+                let ids: Vec<&str> = rows.iter().map(|&row| roster[row].id.as_str()).collect();
+                format!("may be {} on the roster", ids.join(" or "))
+            }
+            Match::NotFound => {
+                strangers.push(person.id.clone());
+                "is not on the roster".to_owned()
+            }
+        };
+        if let Some(index) = person.submission {
+            let text = format!("{} {doubt}; say who it is with `grader marks link`", person.id);
+            students[index].flags.push(Flag::new(FlagKind::Roster, text));
+        }
+    }
+
+    // A submission that fits no row may be the work of someone who seems absent.
+    let (total, reason) = match (&manual.roster.zeros, strangers.first()) {
+        (None, _) => (None, "handed in nothing".to_owned()),
+        (Some(_), None) => (Some(Marks::zero()), "handed in nothing".to_owned()),
+        (Some(_), Some(id)) => (None, format!("handed in nothing, unless {id} is theirs")),
+    };
+    let absent = roster.iter().zip(present).filter(|(_, present)| !present);
+    people.extend(absent.map(|(row, _)| {
+        let absentee = Person {
+            total: total.clone(),
+            reason: reason.clone(),
+            keys: [&row.id.0].into_iter().chain(&row.aliases).map(|key| plain_key(key)).collect(),
+            ..person(&row.id, row.name.clone(), manual)
+        };
+        with_own_decisions(absentee, manual)
+    }));
+}

@@ -1,0 +1,127 @@
+//! Who is in the course, and which of them handed in which submission.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::{Decision, Person};
+use crate::model::StudentId;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Roster {
+    /// The choice to give 0 to those who handed in nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zeros: Option<Decision>,
+    #[serde(rename = "student", skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<Enrolled>,
+}
+
+/// One row of a roster or of an LMS's gradebook.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Enrolled {
+    pub id: StudentId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Other ids of theirs: a login, a student number, an email address.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// The name of their group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+}
+
+impl Enrolled {
+    pub fn has_key(&self, key: &str) -> bool {
+        let key = plain_key(key);
+        plain_key(self.id.as_str()) == key || self.aliases.iter().any(|each| plain_key(each) == key)
+    }
+}
+
+/// Which row is a person's.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Match {
+    Row(usize),
+    /// Only a person can tell which of these rows it is, if any.
+    Unsure(Vec<usize>),
+    NotFound,
+    /// The instructor has said that they have no row.
+    Unlisted,
+}
+
+/// Finds each person's row: by a remembered key, then by id or login, then by a name that is
+/// unique on both sides. No row goes to two people.
+pub fn match_rows(people: &[Person], rows: &[Enrolled]) -> Vec<Match> {
+    let ids = index(rows, |row| vec![plain_key(row.id.as_str())]);
+    let aliases = index(rows, |row| row.aliases.iter().map(|alias| plain_key(alias)).collect());
+    let by_key = |key: &str| {
+        let key = plain_key(key);
+        ids.get(&key).or_else(|| aliases.get(&key)).cloned()
+    };
+    let mut found: Vec<Vec<usize>> = (people.iter())
+        .map(|person| match &person.gradebook_key {
+            Some(key) => by_key(key).unwrap_or_default(),
+            None => person.keys.iter().find_map(|key| by_key(key)).unwrap_or_default(),
+        })
+        .collect();
+
+    // Where ids do match, one that is not found is a stranger's, and a name proves nothing.
+    let taken: BTreeSet<usize> = found.iter().flatten().copied().collect();
+    let ids_match = (people.iter().zip(&found)).any(|(person, rows)| {
+        person.submission.is_some() && person.gradebook_key.is_none() && !rows.is_empty()
+    });
+    let names = index(rows, |row| row.name.iter().map(|name| plain_name(name)).collect());
+    for (person, rows) in people.iter().zip(&mut found) {
+        let by_name = person.private_id || !ids_match;
+        if by_name && rows.is_empty() && person.gradebook_key.is_none() {
+            let namesakes = person.name.as_ref().and_then(|name| names.get(&plain_name(name)));
+            *rows = namesakes.into_iter().flatten().copied().collect();
+            rows.retain(|row| !taken.contains(row));
+        }
+    }
+
+    let mut claims = vec![0; rows.len()];
+    found.iter().flatten().for_each(|&row| claims[row] += 1);
+    (people.iter().zip(found))
+        .map(|(person, rows)| match rows[..] {
+            [] if person.gradebook_key.as_deref() == Some("") => Match::Unlisted,
+            [] => Match::NotFound,
+            [row] if claims[row] == 1 => Match::Row(row),
+            _ => Match::Unsure(rows),
+        })
+        .collect()
+}
+
+fn index(
+    rows: &[Enrolled],
+    keys: impl Fn(&Enrolled) -> Vec<String>,
+) -> HashMap<String, Vec<usize>> {
+    let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+    for (position, row) in rows.iter().enumerate() {
+        for key in keys(row).into_iter().filter(|key| !key.is_empty()) {
+            let positions = index.entry(key).or_default();
+            if positions.last() != Some(&position) {
+                positions.push(position);
+            }
+        }
+    }
+    index
+}
+
+/// An id without what spreadsheets and LMSs add to it or change in it.
+pub fn plain_key(key: &str) -> String {
+    key.trim().trim_start_matches('#').nfc().collect::<String>().to_lowercase()
+}
+
+/// A name without its order, letter case, accents and punctuation, which LMSs do not keep.
+pub fn plain_name(name: &str) -> String {
+    let is_kept = |c: &char| !is_combining_mark(*c) && !matches!(c, '\'' | '’');
+    let letters = name.nfkd().filter(is_kept).collect::<String>().to_lowercase();
+    let mut words: Vec<&str> =
+        letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.sort_unstable();
+    words.join(" ")
+}

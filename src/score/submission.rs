@@ -1,0 +1,231 @@
+//! Adds one submission's parts up to its total.
+
+use super::gradebook::deducted;
+use super::late::{self, Cost};
+use super::problem::Scheme;
+use super::{
+    Component, ComponentMarks, Flag, FlagKind, Lateness, Marking, MarkingState, Override,
+    ProblemMarks, Remark, Rubric, StudentMarks, StudentWork, code_hash, component, layout,
+};
+use crate::model::{Assignment, CompileFailure, Layout, Marks, RunRecord, Status, StudentRecord};
+
+/// What is the same for every submission.
+pub(super) struct Scorer<'a> {
+    pub assignment: &'a Assignment,
+    pub record: &'a RunRecord,
+    pub rubric: &'a Rubric,
+    pub schemes: Vec<Scheme<'a>>,
+    pub components: Vec<Component>,
+    pub automatic_maximum: Marks,
+    pub maximum: Marks,
+    pub keeps_deadlines: bool,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(assignment: &'a Assignment, record: &'a RunRecord, rubric: &'a Rubric) -> Self {
+        let components = Component::all(assignment);
+        let problems = &assignment.problems;
+        let automatic_maximum: Marks = problems.iter().map(|problem| problem.marks.clone()).sum();
+        let by_hand: Marks = components.iter().map(|part| part.maximum.clone()).sum();
+        Self {
+            assignment,
+            record,
+            rubric,
+            schemes: problems.iter().map(|problem| Scheme::new(problem, record)).collect(),
+            components,
+            maximum: &automatic_maximum + &by_hand,
+            automatic_maximum,
+            keeps_deadlines: true,
+        }
+    }
+
+    pub fn mark(&self, student: &StudentRecord, work: &StudentWork) -> StudentMarks {
+        let mut flags = self.misfits(student, work);
+        let spoiler = self.spoiler(student, work);
+        let problems = self.problems(student, work, spoiler.as_deref(), &mut flags);
+        let manual = self.manual(student, work, &problems, spoiler.as_deref(), &mut flags);
+        let remarks: Vec<Remark> = work.comments.iter().map(Remark::from).collect();
+
+        let automatic: Option<Marks> = problems.iter().map(|problem| problem.marks.clone()).sum();
+        let by_hand: Option<Marks> = manual.iter().map(|part| part.marks.clone()).sum();
+        let raw = (automatic.clone().zip(by_hand))
+            .map(|(tests, by_hand)| (tests + by_hand - deducted(&remarks)).max(Marks::zero()));
+
+        let (mut lateness, cost) = if self.keeps_deadlines {
+            let by_flag = layout(self.record, student) == Some(Layout::Canvas);
+            late::judge(&self.assignment.policy, &student.identity, work, by_flag, &mut flags)
+        } else {
+            (Lateness::default(), Cost::Nothing)
+        };
+        let penalty = match &work.overrides.penalty {
+            Some(decision) => {
+                lateness.reason = joined(&lateness.reason, &overridden(decision));
+                Some(raw.iter().fold(decision.mark.clone(), |most, raw| most.min(raw.clone())))
+            }
+            None => cost.of(raw.as_ref(), &self.maximum),
+        };
+
+        let (total, reason) = match (decided(work), &raw, &penalty) {
+            (Some(decided), ..) => decided,
+            _ if matches!(cost, Cost::Everything) && work.overrides.penalty.is_none() => {
+                (Some(Marks::zero()), "handed in after the cut-off".to_owned())
+            }
+            (None, Some(raw), Some(penalty)) => (Some(raw - penalty), String::new()),
+            _ => (None, unfinished(&problems, &manual)),
+        };
+        StudentMarks {
+            id: student.identity.id.clone(),
+            name: student.identity.name.clone(),
+            level: if spoiler.is_some() { None } else { self.level(student) },
+            problems,
+            automatic,
+            manual,
+            remarks,
+            raw,
+            lateness,
+            penalty,
+            excused: work.excused.is_some(),
+            total,
+            reason,
+            flags,
+        }
+    }
+
+    /// Why the whole assignment gets 0, if it does.
+    fn spoiler(&self, student: &StudentRecord, work: &StudentWork) -> Option<String> {
+        if self.assignment.policy.compile_failure != CompileFailure::Assignment {
+            return None;
+        }
+        (self.assignment.problems.iter().filter_map(|problem| student.problem(&problem.id)))
+            .filter(|problem| !work.overrides.problems.contains_key(&problem.id))
+            .find(|problem| problem.status == Status::CompileError)
+            .map(|problem| format!("{} does not compile, which costs the assignment", problem.id))
+    }
+
+    fn problems(
+        &self,
+        student: &StudentRecord,
+        work: &StudentWork,
+        spoiler: Option<&str>,
+        flags: &mut Vec<Flag>,
+    ) -> Vec<ProblemMarks> {
+        let mark = |scheme: &Scheme<'_>| {
+            let id = &scheme.problem.id;
+            let mut own_flags = Vec::new();
+            let mut problem = scheme.mark(student.problem(id), &mut own_flags);
+            if let Some(decision) = work.overrides.problems.get(id) {
+                problem.marks = Some(decision.mark.clone());
+                problem.reason = overridden(decision);
+                return problem;
+            }
+            if let Some(reason) = spoiler.filter(|_| problem.status == Status::Graded) {
+                problem.marks = Some(Marks::zero());
+                problem.reason = reason.to_owned();
+            }
+            flags.append(&mut own_flags);
+            problem
+        };
+        self.schemes.iter().map(mark).collect()
+    }
+
+    fn manual(
+        &self,
+        student: &StudentRecord,
+        work: &StudentWork,
+        problems: &[ProblemMarks],
+        spoiler: Option<&str>,
+        flags: &mut Vec<Flag>,
+    ) -> Vec<ComponentMarks> {
+        let forfeit = |component: &Component| {
+            let problem = problems.iter().find(|each| Some(&each.id) == component.problem.as_ref());
+            match problem {
+                Some(problem) if work.overrides.problems.contains_key(&problem.id) => None,
+                Some(problem)
+                    if matches!(problem.status, Status::Missing | Status::CompileError) =>
+                {
+                    Some(problem.reason.as_str())
+                }
+                _ => spoiler,
+            }
+        };
+        let untouched = Marking::default();
+        (self.components.iter())
+            .map(|part| {
+                let marking = work.components.get(&part.name).unwrap_or(&untouched);
+                component::mark(part, student, marking, self.rubric, forfeit(part), flags)
+            })
+            .collect()
+    }
+
+    fn level(&self, student: &StudentRecord) -> Option<String> {
+        let solved = |id: &String| student.problem(id).is_some_and(|problem| problem.is_solved());
+        (self.assignment.levels.iter().rev())
+            .find(|level| level.problems.iter().all(solved))
+            .map(|level| level.name.clone())
+    }
+
+    /// Flags work that no longer fits the settings or the code.
+    fn misfits(&self, student: &StudentRecord, work: &StudentWork) -> Vec<Flag> {
+        let problem = |id: &str| self.assignment.problems.iter().find(|each| each.id == id);
+        let parts = work.components.keys();
+        let unknown = (parts.filter(|name| self.components.iter().all(|part| part.name != **name)))
+            .chain(work.overrides.problems.keys().filter(|id| problem(id).is_none()));
+        let mut flags: Vec<Flag> = unknown
+            .map(|name| {
+                format!("`{name}` is not in the assignment; its mark is kept but not counted")
+            })
+            .map(|text| Flag::new(FlagKind::MarksFile, text))
+            .collect();
+
+        let of_problems = (work.overrides.problems.iter())
+            .filter_map(|(id, decision)| Some((Some(id.as_str()), decision, &problem(id)?.marks)));
+        let of_total = work.overrides.total.iter().map(|decision| (None, decision, &self.maximum));
+        for (id, decision, maximum) in of_problems.chain(of_total) {
+            let what = format!("the override of {}", id.unwrap_or("the total"));
+            if decision.code.as_ref().is_some_and(|code| *code != code_hash(student, id)) {
+                let text = format!("{what} stands, but the code has changed since");
+                flags.push(Flag::new(FlagKind::CodeChanged, text));
+            }
+            if decision.mark > *maximum {
+                flags.push(Flag::new(FlagKind::MarksFile, format!("{what} is above {maximum}")));
+            }
+        }
+        flags
+    }
+}
+
+/// The total and its reason, where a person has settled it outright.
+pub(super) fn decided(work: &StudentWork) -> Option<(Option<Marks>, String)> {
+    match (&work.excused, &work.overrides.total) {
+        (Some(_), _) => Some((None, "excused".to_owned())),
+        (None, Some(decision)) => Some((Some(decision.mark.clone()), overridden(decision))),
+        (None, None) => None,
+    }
+}
+
+fn overridden(decision: &Override) -> String {
+    format!("set by {}: {}", decision.by, decision.reason)
+}
+
+fn unfinished(problems: &[ProblemMarks], manual: &[ComponentMarks]) -> String {
+    let in_state = |state| {
+        (manual.iter().filter(move |part| part.state == state)).map(|part| part.name.as_str())
+    };
+    let withheld = problems.iter().filter(|problem| problem.marks.is_none());
+    let withheld =
+        withheld.map(|problem| problem.id.as_str()).chain(in_state(MarkingState::InDoubt));
+    let list = |names: Vec<&str>, state: &str| match names[..] {
+        [] => String::new(),
+        _ => format!("{} {state}", names.join(", ")),
+    };
+    let reason = joined(
+        &list(withheld.collect(), "withheld"),
+        &list(in_state(MarkingState::Unmarked).collect(), "not yet marked"),
+    );
+    if reason.is_empty() { "the late penalty is not known".to_owned() } else { reason }
+}
+
+fn joined(first: &str, second: &str) -> String {
+    let separator = if first.is_empty() || second.is_empty() { "" } else { "; " };
+    format!("{first}{separator}{second}")
+}

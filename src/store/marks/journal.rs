@@ -1,0 +1,79 @@
+//! Changes several students' files, all or none, even if the process is killed.
+//!
+//! The new texts are first saved together in one file. Once that exists the change has happened,
+//! and whoever comes next finishes copying them into place.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::file::Source;
+use crate::error::{Error, Fault, Result};
+use crate::model::{Digest, RelPath};
+use crate::store::{atomic, check_format};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    format: u32,
+    writes: Vec<Write>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Write {
+    /// Within the marks folder.
+    pub file: RelPath,
+    /// The revision that `text` replaces.
+    pub replaces: Digest,
+    pub text: String,
+}
+
+pub fn path(folder: &Path) -> PathBuf {
+    folder.join(".pending.json")
+}
+
+/// Hold the marks folder's lock.
+pub fn commit(folder: &Path, writes: Vec<Write>) -> Result<()> {
+    if writes.len() <= 1 {
+        return apply(folder, &writes);
+    }
+    let journal = serde_json::to_vec(&Journal { format: FORMAT, writes })
+        .map_err(|cause| Fault::io("write", &path(folder), cause))?;
+    atomic::write_durably(&path(folder), journal)?;
+    finish(folder)
+}
+
+/// Completes the change that is under way, if there is one. Hold the marks folder's lock.
+pub fn finish(folder: &Path) -> Result<()> {
+    let path = path(folder);
+    if !path.exists() {
+        return Ok(());
+    }
+    let refuse = |cause: String| {
+        let fix = "delete this file, then repeat the command that was cut short";
+        Error::in_file(&path, format!("it holds an unfinished change, but {cause}; {fix}"))
+    };
+    let bytes = fs::read(&path).map_err(|cause| Fault::io("read", &path, cause))?;
+    let Journal { format, writes } =
+        serde_json::from_slice(&bytes).map_err(|cause| refuse(format!("is damaged ({cause})")))?;
+    check_format(&path, format, FORMAT)?;
+
+    let mut remaining = Vec::new();
+    for write in writes {
+        let found = Source::read(&write.file.under(folder))?.revision();
+        if found == write.replaces {
+            remaining.push(write);
+        } else if found != Digest::of(&write.text) {
+            return Err(refuse(format!("{} has been edited since", write.file)));
+        }
+    }
+    apply(folder, &remaining)?;
+    Ok(fs::remove_file(&path).map_err(|cause| Fault::io("remove", &path, cause))?)
+}
+
+fn apply(folder: &Path, writes: &[Write]) -> Result<()> {
+    let write = |write: &Write| atomic::write_durably(&write.file.under(folder), &write.text);
+    Ok(writes.iter().try_for_each(write)?)
+}
