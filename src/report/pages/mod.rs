@@ -1,10 +1,26 @@
-//! The class report and each student's feedback.
+//! The class report and each student's feedback, and the parts that the marking page shares.
+
+pub mod document;
+pub mod failure;
+mod feedback;
+pub mod groups;
+pub mod highlight;
+mod overview;
+pub mod similarity;
+pub mod wording;
+
+use std::io::{BufWriter, Write};
 
 use crate::class::Class;
 use crate::error::Result;
-use crate::store::ResultsFolder;
+use crate::store::{ResultsFolder, atomic};
 
 /// Writes `report.html`, and `feedback/ID.html` and `feedback/ID.txt` for each student.
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    Ok(())
+    feedback::write(class, folder)?;
+    Ok(atomic::replace(&folder.root().join("report.html"), |file| {
+        let mut writer = BufWriter::new(file);
+        overview::write(class, &mut writer)?;
+        writer.flush()
+    })?)
 }

@@ -1,0 +1,82 @@
+// Building elements. Strings become text nodes, so student text cannot become markup.
+
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {string | number | boolean | null | undefined | ((event: Event) => void)} Attribute */
+
+/**
+ * Makes an element. An attribute that is a function listens for the event of that name.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, Attribute>} attributes
+ * @param {Child[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") made.addEventListener(name, value);
+    else if (value === true) made.setAttribute(name, "");
+    else if (value !== false && value !== null && value !== undefined) made.setAttribute(name, String(value));
+  }
+  fill(made, ...children);
+  return made;
+}
+
+/**
+ * Replaces what an element holds.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  const present = children.filter((child) => child || child === 0);
+  parent.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * The only way in for HTML: use it for fragments that the grader itself rendered and escaped.
+ * @param {string} html
+ */
+export function rendered(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} id
+ * @param {new () => Kind} kind
+ */
+export function byId(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return found;
+}
+
+/** @param {number} share From 0 to 1. */
+export function meter(share) {
+  return element("span", { class: "meter", "aria-hidden": "true" }, element("span", { style: `width: ${share * 100}%` }));
+}
+
+/**
+ * "1 test", "2 tests".
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * Whether a key press is meant for the page, rather than for a field, a dialog or the browser.
+ * @param {KeyboardEvent} event
+ */
+export function isShortcut(event) {
+  const inField = event.target instanceof Element && event.target.matches("input, textarea, select");
+  // Many layouts need AltGr, which Windows reports as Ctrl+Alt, to type a bracket.
+  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  return !inField && !chord && !document.querySelector("dialog[open]");
+}
+
+for (const button of document.querySelectorAll("dialog [data-close]")) {
+  button.addEventListener("click", () => button.closest("dialog")?.close());
+}

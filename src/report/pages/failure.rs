@@ -1,0 +1,100 @@
+//! One failed test, or one input that the hunt found, as HTML.
+//!
+//! Nothing here knows which tests are hidden: callers must.
+
+use maud::{Markup, html};
+
+use super::wording::verdict_words;
+use crate::model::{Counterexample, Difference, Failure, Hint};
+
+pub fn failure_html(failure: &Failure) -> Markup {
+    html! {
+        p.message { (failure.message) }
+        @for hint in &failure.hints { (hint_html(hint)) }
+        @if let Some(difference) = &failure.difference { (difference_html(difference)) }
+        (listing("Standard error", &failure.stderr))
+    }
+}
+
+/// As [`failure_html`], with what the checker wrote for staff.
+pub fn staff_failure_html(failure: &Failure) -> Markup {
+    html! {
+        (failure_html(failure))
+        @if let Some(message) = &failure.staff_message { (listing("For staff only", message)) }
+    }
+}
+
+pub fn hint_html(hint: &Hint) -> Markup {
+    let label = if hint.certain { "Cause: " } else { "Likely cause: " };
+    html! { p.hint { strong { (label) } (hint.text) } }
+}
+
+/// Text under a caption; nothing if it is blank.
+pub fn listing(caption: &str, text: &str) -> Markup {
+    html! { @if !text.trim().is_empty() { (captioned(caption, html! { (text) })) } }
+}
+
+fn captioned(caption: &str, content: Markup) -> Markup {
+    // The inner element keeps a leading blank line, which `pre` would swallow.
+    html! { figure { figcaption { (caption) } pre { samp { (content) } } } }
+}
+
+fn difference_html(difference: &Difference) -> Markup {
+    let pair = html! {
+        span.label { "expected " } (marked(&difference.expected, &difference.actual)) "\n"
+        span.label { "printed  " } (marked(&difference.actual, &difference.expected))
+    };
+    let diff = html! {
+        @for line in difference.diff.lines() {
+            @match line.chars().next() {
+                Some('-') => del { (line) },
+                Some('+') => ins { (line) },
+                _ => { (line) "\n" },
+            }
+        }
+    };
+    html! {
+        (captioned(&place(difference), pair))
+        @if adds_context(difference) { (captioned("Diff (- expected, + printed)", diff)) }
+    }
+}
+
+fn place(difference: &Difference) -> String {
+    format!("First difference, at line {}, column {}", difference.line, difference.column)
+}
+
+/// A diff of just the two lines already shown would say the same again.
+fn adds_context(difference: &Difference) -> bool {
+    let shown = difference.expected.iter().chain(&difference.actual).count();
+    difference.diff.lines().count() > shown
+}
+
+/// `line`, with the part in which it differs from `other` picked out.
+fn marked(line: &Option<String>, other: &Option<String>) -> Markup {
+    let Some(line) = line else { return html! { em.label { "(no such line)" } } };
+    let other = other.as_deref().unwrap_or_default();
+    let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    };
+    let start = shared(&mut line.chars().zip(other.chars()));
+    let end =
+        line.len() - shared(&mut line[start..].chars().rev().zip(other[start..].chars().rev()));
+    html! {
+        @if line.is_empty() { em.label { "(a blank line)" } }
+        (line[..start]) @if start < end { mark { (line[start..end]) } } (line[end..])
+    }
+}
+
+pub fn counterexample_parts(found: &Counterexample) -> [(&'static str, &str); 3] {
+    [("Input", &found.input), ("Expected", &found.expected), ("Printed", &found.actual)]
+        .map(|(caption, text)| (caption, if text.trim().is_empty() { "(nothing)" } else { text }))
+}
+
+pub fn counterexample_html(found: &Counterexample) -> Markup {
+    html! {
+        p.message { strong { (verdict_words(found.verdict)) ": " } (found.message) }
+        .side-by-side {
+            @for (caption, text) in counterexample_parts(found) { (listing(caption, text)) }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! One student's feedback as a page that needs no other file, and no script.
+
+use maud::{Markup, html};
+
+use super::sheet::{
+    CODE_CHANGED, CommentedFile, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE, Sheet, place,
+};
+use crate::report::pages::document::Document;
+use crate::report::pages::failure::{counterexample_html, failure_html, listing};
+use crate::report::pages::highlight::highlight;
+use crate::report::pages::wording::{verdict_badge, verdict_words};
+use crate::score::{Line, Remark};
+use crate::text::visible;
+
+const STYLE: &str = include_str!("../assets/feedback.css");
+const FAILURES_OPEN: usize = 2;
+
+pub fn render(sheet: &Sheet<'_>) -> String {
+    let title = format!("{} · {}", sheet.student, sheet.assignment);
+    Document { title: &title, styles: &[STYLE], script: None }.around(html! {
+        header {
+            div { p.eyebrow { (sheet.assignment) } h1 { (sheet.student) } }
+            p.total {
+                @if let Some(total) = sheet.lines.last().filter(|line| line.marks.is_some()) {
+                    (out_of(total))
+                }
+                @if let Some(level) = sheet.level { " " span.tag { "level " (level) } }
+            }
+        }
+        main.stack {
+            section.card { h2 { "Marks" } table { @for line in &sheet.lines { (account(line)) } } }
+            @if !sheet.notes.is_empty() {
+                section.card.stack {
+                    h2 { "Notes on what you handed in" }
+                    ul.notes { @for note in sheet.notes { li { (note) } } }
+                }
+            }
+            @if !sheet.files.is_empty() {
+                section.card.stack {
+                    h2 { "Comments in your code" }
+                    @if sheet.code_changed { p.hint { (CODE_CHANGED) } }
+                    @for file in &sheet.files { (commented(file)) }
+                }
+            }
+            @for problem in &sheet.problems { (results(problem)) }
+        }
+    })
+}
+
+fn out_of(line: &Line<'_>) -> Markup {
+    html! {
+        b { @if let Some(marks) = &line.marks { (marks) } @else { "–" } }
+        @if let Some(maximum) = line.maximum { span.soft { " / " (maximum) } }
+    }
+}
+
+fn account(line: &Line<'_>) -> Markup {
+    html! {
+        tbody {
+            tr {
+                th scope="row" { (line.label) }
+                td.soft { (line.reason) }
+                td.number { (out_of(line)) }
+            }
+            @for remark in line.remarks {
+                tr.deduction {
+                    td colspan="2" {
+                        span.prose { (remark.text) }
+                        @if let Some(place) = place(remark) { " " span.soft { "(" (place) ")" } }
+                    }
+                    td.number { (deduction(remark)) }
+                }
+            }
+        }
+    }
+}
+
+fn deduction(remark: &Remark) -> Markup {
+    html! { @if !remark.deduct.is_zero() { span.lost { "−" (remark.deduct) } " " } }
+}
+
+fn commented(file: &CommentedFile<'_>) -> Markup {
+    let lines = highlight(&file.path, &file.source, |_, text| text.into());
+    html! {
+        figure {
+            figcaption { (visible(file.path.as_str().as_bytes())) }
+            .excerpt {
+                @for (&number, remarks) in &file.shown {
+                    .line.after-gap[!file.shown.contains_key(&(number - 1))].noted[!remarks.is_empty()] {
+                        span { (number) }
+                        code { @if let Some(line) = lines.get(number - 1) { (line) } }
+                    }
+                    @for remark in remarks { p.remark.prose { (deduction(remark)) (remark.text) } }
+                }
+            }
+        }
+    }
+}
+
+fn results(problem: &ProblemSheet<'_>) -> Markup {
+    html! {
+        section.card.stack {
+            div { h2 { (problem.title) } p.soft { (problem.summary) } }
+            (listing("Details", problem.message.unwrap_or_default()))
+            @if let Some(found) = problem.smallest_input {
+                .stack.smallest {
+                    div { h3 { (SMALLEST_INPUT) } p.soft { (SMALLEST_INPUT_NOTE) } }
+                    (counterexample_html(found))
+                }
+            }
+            @if !problem.failures.is_empty() {
+                div {
+                    @for (index, failed) in problem.failures.iter().enumerate() {
+                        details open[index < FAILURES_OPEN] {
+                            summary {
+                                (verdict_badge(failed.case.verdict)) " " b { (failed.case.name) }
+                                " " span.soft { (verdict_words(failed.case.verdict)) }
+                            }
+                            .stack {
+                                @if let Some(why) = &failed.case.failure { (failure_html(why)) }
+                                (listing("Input", failed.input.unwrap_or_default()))
+                            }
+                        }
+                    }
+                }
+            }
+            @if !problem.verdicts.is_empty() {
+                ul.verdicts {
+                    @for test in &problem.verdicts {
+                        li {
+                            (verdict_badge(test.verdict)) " " (test.name) " "
+                            span.soft { (verdict_words(test.verdict)) }
+                            @if test.hidden { " " span.tag { "hidden" } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

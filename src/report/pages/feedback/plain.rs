@@ -1,0 +1,88 @@
+//! One student's feedback as plain text.
+
+use super::sheet::{
+    CODE_CHANGED, CommentedFile, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE, Sheet, place,
+};
+use crate::report::pages::failure::counterexample_parts;
+use crate::report::pages::wording::verdict_words;
+use crate::report::terminal::{failure_text, indent, plain};
+use crate::score::{Line, Remark};
+use crate::text::printable;
+
+pub fn render(sheet: &Sheet<'_>) -> String {
+    let mut parts = vec![format!("{}\nFeedback for {}", sheet.assignment, sheet.student)];
+    let width = sheet.lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
+    let mut marks: Vec<String> = sheet.lines.iter().map(|line| account(line, width)).collect();
+    marks.extend(sheet.level.map(|level| format!("Level reached: {level}")));
+    parts.push(section("Marks", &marks.join("\n")));
+    if !sheet.notes.is_empty() {
+        let notes: Vec<String> = sheet.notes.iter().map(|note| format!("- {note}")).collect();
+        parts.push(section("Notes on what you handed in", &notes.join("\n")));
+    }
+    if !sheet.files.is_empty() {
+        let warning = sheet.code_changed.then(|| CODE_CHANGED.to_owned());
+        let files: Vec<_> = warning.into_iter().chain(sheet.files.iter().map(commented)).collect();
+        parts.push(section("Comments in your code", &files.join("\n\n")));
+    }
+    parts.extend(sheet.problems.iter().map(results));
+    printable((parts.join("\n\n") + "\n").as_bytes())
+}
+
+fn section(title: &str, body: &str) -> String {
+    format!("{title}\n{}\n{body}", "-".repeat(title.chars().count()))
+}
+
+fn account(line: &Line<'_>, width: usize) -> String {
+    let marks = line.marks.as_ref().map_or("-".to_owned(), ToString::to_string);
+    let maximum = line.maximum.map(|maximum| format!("/ {maximum}")).unwrap_or_default();
+    let row = format!("{:width$}  {marks:>6} {maximum:6} {}", line.label, line.reason);
+    let remarks = line.remarks.iter().map(|remark| {
+        let place = place(remark).map(|place| format!(" ({place})")).unwrap_or_default();
+        indent(&format!("{}{place}", remark_text(remark)), 4)
+    });
+    [row.trim_end().to_owned()].into_iter().chain(remarks).collect::<Vec<_>>().join("\n")
+}
+
+fn remark_text(remark: &Remark) -> String {
+    match remark.deduct.is_zero() {
+        true => remark.text.clone(),
+        false => format!("[-{}] {}", remark.deduct, remark.text),
+    }
+}
+
+fn commented(file: &CommentedFile<'_>) -> String {
+    let source: Vec<&str> = file.source.lines().collect();
+    let mut rows = vec![file.path.to_string()];
+    for (&number, remarks) in &file.shown {
+        if rows.len() > 1 && !file.shown.contains_key(&(number - 1)) {
+            rows.push("    …".to_owned());
+        }
+        rows.push(format!("{number:>5} | {}", source[number - 1]));
+        rows.extend(remarks.iter().map(|remark| indent(&format!("^ {}", remark_text(remark)), 6)));
+    }
+    rows.join("\n")
+}
+
+fn results(problem: &ProblemSheet<'_>) -> String {
+    let mut parts = vec![problem.summary.clone()];
+    parts.extend(problem.message.map(|message| indent(message, 4)));
+    if let Some(found) = problem.smallest_input {
+        let listings = counterexample_parts(found)
+            .map(|(caption, text)| format!("  {caption}:\n{}", indent(text, 4)));
+        let why = format!("{}: {}", verdict_words(found.verdict), found.message);
+        let listings = listings.join("\n");
+        parts.push(format!("{SMALLEST_INPUT}\n  {SMALLEST_INPUT_NOTE}\n  {why}\n{listings}"));
+    }
+    parts.extend(problem.failures.iter().map(|failed| {
+        let why = plain(&failure_text(failed.case, failed.input));
+        format!("{}: {}\n{why}", failed.case.name, verdict_words(failed.case.verdict))
+    }));
+    let verdicts: Vec<String> = (problem.verdicts.iter())
+        .map(|test| {
+            let hidden = if test.hidden { " (hidden)" } else { "" };
+            format!("{}: {}{hidden}", test.name, verdict_words(test.verdict))
+        })
+        .collect();
+    parts.extend((!verdicts.is_empty()).then(|| verdicts.join("\n")));
+    section(&problem.title, &parts.join("\n\n"))
+}

@@ -1,0 +1,176 @@
+//! Chooses what a student may see. Both forms of feedback are made from this alone.
+
+use std::collections::BTreeMap;
+
+use crate::class::Class;
+use crate::error::Fault;
+use crate::model::{
+    CaseRecord, Counterexample, Problem, ProblemRecord, RelPath, Status, StudentRecord,
+    SuiteRecord, Verdict,
+};
+use crate::report::pages::highlight::source_text;
+use crate::report::pages::wording::status_words;
+use crate::score::{Line, Remark, StudentMarks};
+use crate::store::ResultsFolder;
+use crate::text::{count, visible};
+
+/// Lines of source shown on either side of a comment.
+const CONTEXT: usize = 3;
+
+pub struct Sheet<'a> {
+    pub assignment: &'a str,
+    /// The name and id.
+    pub student: String,
+    pub level: Option<&'a str>,
+    /// The account of the mark. The last line is the total.
+    pub lines: Vec<Line<'a>>,
+    pub notes: &'a [String],
+    pub files: Vec<CommentedFile<'a>>,
+    /// Some comments were made on an earlier version of the code.
+    pub code_changed: bool,
+    pub problems: Vec<ProblemSheet<'a>>,
+}
+
+pub struct CommentedFile<'a> {
+    pub path: RelPath,
+    pub source: String,
+    /// The lines to show, by number from 1, each with its comments.
+    pub shown: BTreeMap<usize, Vec<&'a Remark>>,
+}
+
+pub struct ProblemSheet<'a> {
+    pub title: String,
+    pub summary: String,
+    pub message: Option<&'a str>,
+    pub smallest_input: Option<&'a Counterexample>,
+    pub failures: Vec<Explained<'a>>,
+    /// Tests that passed, and those of which only the verdict may be told.
+    pub verdicts: Vec<BareVerdict<'a>>,
+}
+
+pub struct Explained<'a> {
+    pub case: &'a CaseRecord,
+    pub input: Option<&'a str>,
+}
+
+pub struct BareVerdict<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub hidden: bool,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(
+        class: &'a Class<'_>,
+        student: &'a StudentRecord,
+        marks: &'a StudentMarks,
+        folder: &ResultsFolder,
+    ) -> Result<Self, Fault> {
+        let id = &student.identity.id;
+        let name = student.identity.name.as_ref().filter(|name| *name != id.as_str());
+        let who = name.map_or(id.to_string(), |name| format!("{name} ({id})"));
+        let lines = marks.lines(&class.gradebook);
+        let problems = class.assignment.problems.iter().filter_map(|problem| {
+            let suite = class.record.suites.get(&problem.id);
+            Some(ProblemSheet::new(problem, student.problem(&problem.id)?, suite))
+        });
+        Ok(Self {
+            assignment: &class.assignment.title,
+            student: visible(who.as_bytes()),
+            level: marks.level.as_deref(),
+            notes: &student.notes,
+            files: commented_files(&lines, student, folder)?,
+            code_changed: marks.manual.iter().any(|part| part.code_changed),
+            problems: problems.collect(),
+            lines,
+        })
+    }
+}
+
+impl<'a> ProblemSheet<'a> {
+    fn new(problem: &Problem, result: &'a ProblemRecord, suite: Option<&'a SuiteRecord>) -> Self {
+        let input = |name: &str| suite?.inputs.get(name).map(String::as_str);
+        // Nothing says that a test which has left the suite was not hidden.
+        let is_hidden = |name: &str| problem.case(name).is_none_or(|case| case.hidden);
+        let (mut failures, mut verdicts) = (Vec::new(), Vec::new());
+        for case in &result.cases {
+            let hidden = is_hidden(&case.name);
+            // The account of a fault is for staff: it may quote the checker or its files.
+            if hidden || matches!(case.verdict, Verdict::Passed | Verdict::GraderFault) {
+                verdicts.push(BareVerdict { name: &case.name, verdict: case.verdict, hidden });
+            } else {
+                failures.push(Explained { case, input: input(&case.name) });
+            }
+        }
+        let gives_a_test_away = |found: &Counterexample| {
+            (result.cases.iter().filter(|case| is_hidden(&case.name)))
+                .any(|case| input(&case.name).is_some_and(|text| text.trim() == found.input.trim()))
+        };
+        let found = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref());
+        Self {
+            title: match problem.title == problem.id {
+                true => problem.id.clone(),
+                false => format!("{}: {}", problem.id, problem.title),
+            },
+            summary: match result.status {
+                Status::Graded => {
+                    format!("{} of {} passed", result.passed(), count(result.cases.len(), "test"))
+                }
+                Status::NeedsAttention => "not marked yet: your instructor must look at it".into(),
+                Status::GraderFault => "not marked yet: the grader failed, not your code".into(),
+                status => status_words(status).into(),
+            },
+            message: result.message.as_deref().filter(|_| result.status != Status::GraderFault),
+            smallest_input: found.filter(|found| !gives_a_test_away(found)),
+            failures,
+            verdicts,
+        }
+    }
+}
+
+fn commented_files<'a>(
+    lines: &[Line<'a>],
+    student: &StudentRecord,
+    folder: &ResultsFolder,
+) -> Result<Vec<CommentedFile<'a>>, Fault> {
+    let placed: Vec<(RelPath, usize, &Remark)> = (lines.iter().flat_map(|line| line.remarks))
+        .filter_map(|remark| {
+            Some((RelPath::new(remark.file.as_ref()?)?, remark.line? as usize, remark))
+        })
+        .collect();
+    if placed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut files = Vec::new();
+    for (path, bytes) in folder.sources(student)? {
+        let source = source_text(&bytes);
+        let last = source.lines().count();
+        let mut shown: BTreeMap<usize, Vec<&Remark>> = BTreeMap::new();
+        for (_, line, remark) in placed.iter().filter(|(file, ..)| *file == path) {
+            if (1..=last).contains(line) {
+                for near in line.saturating_sub(CONTEXT).max(1)..=last.min(line + CONTEXT) {
+                    shown.entry(near).or_default().extend((near == *line).then_some(remark));
+                }
+            }
+        }
+        if !shown.is_empty() {
+            files.push(CommentedFile { path, source, shown });
+        }
+    }
+    Ok(files)
+}
+
+/// Such as "Main.java, line 12", for a comment that has a place.
+pub fn place(remark: &Remark) -> Option<String> {
+    let file = visible(remark.file.as_ref()?.as_bytes());
+    Some(match remark.line {
+        Some(line) => format!("{file}, line {line}"),
+        None => file,
+    })
+}
+
+pub const CODE_CHANGED: &str =
+    "Your code has changed since it was marked, so a comment may have moved from its line.";
+
+pub const SMALLEST_INPUT: &str = "A small input that your program gets wrong";
+pub const SMALLEST_INPUT_NOTE: &str = "This input was found to help you. It costs no marks.";

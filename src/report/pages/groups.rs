@@ -1,0 +1,127 @@
+//! Students who fail the same tests in the same way, and students who handed in the same code.
+
+use std::collections::BTreeMap;
+
+use super::wording::{status_words, verdict_words};
+use crate::model::{CaseRecord, Digest, ProblemRecord, RunRecord, Status, Verdict};
+
+const TESTS_NAMED: usize = 5;
+
+/// One way of failing one problem.
+pub struct FailureGroup<'a> {
+    /// The first member's results, which stand for all.
+    pub example: &'a ProblemRecord,
+    /// Positions in the record's students.
+    pub members: Vec<usize>,
+}
+
+impl FailureGroup<'_> {
+    /// Such as "wrong output on a, b; crashed on c".
+    pub fn summary(&self) -> String {
+        let mut tests: BTreeMap<Verdict, Vec<&str>> = BTreeMap::new();
+        for case in failed(self.example) {
+            tests.entry(case.verdict).or_default().push(&case.name);
+        }
+        if tests.is_empty() {
+            return status_words(self.example.status).to_owned();
+        }
+        let clause = |(verdict, names): (Verdict, Vec<&str>)| {
+            let list = match names.len() {
+                all if all > 1 && all == self.example.cases.len() => format!("all {all} tests"),
+                many if many > TESTS_NAMED + 1 => {
+                    format!("{} and {} more", names[..TESTS_NAMED].join(", "), many - TESTS_NAMED)
+                }
+                _ => names.join(", "),
+            };
+            format!("{} on {list}", verdict_words(verdict))
+        };
+        tests.into_iter().map(clause).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// The groups of one problem, largest first.
+pub fn failure_groups<'a>(record: &'a RunRecord, problem: &str) -> Vec<FailureGroup<'a>> {
+    let mut groups: BTreeMap<_, FailureGroup<'a>> = BTreeMap::new();
+    for (index, student) in record.students.iter().enumerate() {
+        let result = student.problem(problem).filter(|result| !result.status.is_withheld());
+        if let Some(example) = result.filter(|result| !result.is_solved()) {
+            let ways: Vec<_> =
+                failed(example).map(|case| (&case.name, case.verdict, Way::of(case))).collect();
+            (groups.entry((example.status, ways)))
+                .or_insert_with(|| FailureGroup { example, members: Vec::new() })
+                .members
+                .push(index);
+        }
+    }
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_key(|group| {
+        let is_about_tests = group.example.status == Status::Graded;
+        (std::cmp::Reverse(group.members.len()), !is_about_tests, group.members[0])
+    });
+    groups
+}
+
+pub fn failed(result: &ProblemRecord) -> impl Iterator<Item = &CaseRecord> {
+    result.cases.iter().filter(|case| case.verdict != Verdict::Passed)
+}
+
+/// What must match, beside the verdict, for one comment to fit two failures.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Way<'a> {
+    /// Two prompts are the same mistake, whatever they say.
+    Causes(Vec<&'a str>),
+    Printed {
+        line: usize,
+        actual: Option<&'a str>,
+    },
+    Threw(&'a str),
+    Unknown,
+}
+
+impl<'a> Way<'a> {
+    fn of(case: &'a CaseRecord) -> Self {
+        let Some(failure) = &case.failure else { return Self::Unknown };
+        if case.verdict == Verdict::Crashed {
+            let mut words = failure.stderr.split(|c: char| !c.is_alphanumeric());
+            let is_thrown = |word: &&str| {
+                ["Exception", "Error"].iter().any(|end| word.ends_with(end) && word != end)
+            };
+            return words.find(is_thrown).map_or(Self::Unknown, Self::Threw);
+        }
+        let certain = failure.hints.iter().filter(|hint| hint.certain);
+        let causes: Vec<&str> = certain.map(|hint| hint.kind.as_str()).collect();
+        match &failure.difference {
+            _ if !causes.is_empty() => Self::Causes(causes),
+            Some(at) if case.verdict == Verdict::WrongOutput => {
+                Self::Printed { line: at.line, actual: at.actual.as_deref() }
+            }
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// Students whose code for `problems` is the same, byte for byte.
+pub struct Identical<'a> {
+    pub members: Vec<usize>,
+    pub problems: Vec<&'a str>,
+}
+
+/// Largest first.
+pub fn identical(record: &RunRecord) -> Vec<Identical<'_>> {
+    let mut by_code: BTreeMap<(&str, Digest), Vec<usize>> = BTreeMap::new();
+    for (index, student) in record.students.iter().enumerate() {
+        for result in &student.problems {
+            if let Some(program) = &result.program {
+                by_code.entry((&result.id, program.digest)).or_default().push(index);
+            }
+        }
+    }
+    let mut by_members: BTreeMap<Vec<usize>, Vec<&str>> = BTreeMap::new();
+    for ((problem, _), members) in by_code.into_iter().filter(|(_, members)| members.len() > 1) {
+        by_members.entry(members).or_default().push(problem);
+    }
+    let mut sets: Vec<_> =
+        by_members.into_iter().map(|(members, problems)| Identical { members, problems }).collect();
+    sets.sort_by_key(|set| std::cmp::Reverse(set.members.len()));
+    sets
+}

@@ -1,0 +1,237 @@
+//! The students × tests grid: its controls, and the data from which the script draws it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::{Tally, display_name};
+use crate::class::Class;
+use crate::model::{CaseRecord, Digest, Marks, ProblemRecord, Status, StudentRecord};
+use crate::report::pages::document::{dialog, key_table, script_json};
+use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
+use crate::report::pages::wording::{
+    VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
+};
+use crate::score::StudentMarks;
+use crate::text::visible;
+
+const NEAR_LIMIT_SIGN: &str = "~";
+const NOT_RUN_SIGN: &str = " ";
+
+pub fn section(tallies: &[Tally<'_>]) -> Markup {
+    html! {
+        .row {
+            input #search type="search" placeholder="Find a name or id" aria-label="Find a student";
+            select #show aria-label="Which students" {
+                option value="all" { "Everybody" }
+                option value="failing" { "Failing a test" }
+                option value="solved" { "Passing every test" }
+                option value="compile-error" { "Not compiling" }
+                option value="missing" { "Missing a problem" }
+                option value="withheld" { "Mark withheld" }
+            }
+            select #problem aria-label="Which problems" hidden[tallies.len() < 2] {
+                option value="" { "All problems" }
+                @for (index, tally) in tallies.iter().enumerate() {
+                    option value=(index) { (tally.problem.title) }
+                }
+            }
+            button #chosen.chip type="button" title="Show everybody again" hidden {}
+            span #shown.soft.push role="status" {}
+        }
+        #grid.card role="grid" tabindex="0" aria-label="Students and tests" {}
+        noscript { p { "The grid needs JavaScript. marks.csv holds the same marks." } }
+        ul.row.legend {
+            @for verdict in VERDICTS { li { (verdict_badge(verdict)) " " (verdict_words(verdict)) } }
+            li { span.sign aria-hidden="true" { (NEAR_LIMIT_SIGN) } " passed, near the time limit" }
+        }
+    }
+}
+
+pub fn dialogs() -> Markup {
+    let keys = key_table(&[
+        ("/", "Find a student"),
+        ("g", "Go to the grid"),
+        ("← ↑ ↓ →", "Move in the grid; the top row holds the headings"),
+        ("PgUp PgDn", "Move a screenful"),
+        ("Home End", "First or last column"),
+        ("Enter", "Open a result, or sort by a heading"),
+        ("Esc", "Close a window"),
+    ]);
+    html! {
+        (dialog("detail", "", html! { #detail-body.stack {} }))
+        (dialog("help", "Keys", keys))
+    }
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    /// The class name and the words for each sign in [`Outcome::signs`].
+    signs: BTreeMap<&'static str, (String, &'static str)>,
+    problems: Vec<Columns<'a>>,
+    students: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Columns<'a> {
+    id: &'a str,
+    tests: Vec<Column<'a>>,
+}
+
+#[derive(Serialize)]
+struct Column<'a> {
+    name: &'a str,
+    hidden: bool,
+    input: usize,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: String,
+    name: String,
+    stem: String,
+    automatic: Option<Marks>,
+    total: Option<Marks>,
+    results: Vec<Outcome<'a>>,
+}
+
+/// One student's result on one problem. Numbers are positions in the list of fragments.
+#[derive(Serialize)]
+struct Outcome<'a> {
+    status: Status,
+    words: &'a str,
+    marks: Option<Marks>,
+    /// One character for each column.
+    signs: String,
+    /// By column.
+    details: BTreeMap<usize, usize>,
+    summary: usize,
+}
+
+/// Writes pieces of HTML into a JSON list as they are made, each only once.
+struct Fragments<'a, W> {
+    out: &'a mut W,
+    seen: HashMap<Digest, usize>,
+}
+
+impl<W: Write> Fragments<'_, W> {
+    fn add(&mut self, fragment: Markup) -> io::Result<usize> {
+        let next = self.seen.len();
+        let position = *self.seen.entry(Digest::of(&fragment.0)).or_insert(next);
+        if position == next {
+            let separator = if next == 0 { "" } else { ",\n" };
+            write!(self.out, "{separator}{}", script_json(&fragment.0))?;
+        }
+        Ok(position)
+    }
+}
+
+pub fn write_data(
+    class: &Class<'_>,
+    tallies: &[Tally<'_>],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    write!(out, r#"<script type="application/json" id="fragments">["#)?;
+    let mut fragments = Fragments { out, seen: HashMap::new() };
+    let problems = (tallies.iter())
+        .map(|tally| columns(class, tally, &mut fragments))
+        .collect::<io::Result<_>>()?;
+    let students = (class.students())
+        .map(|(student, marks)| row(student, marks, tallies, &mut fragments))
+        .collect::<io::Result<_>>()?;
+    let signs = (VERDICTS.into_iter())
+        .map(|verdict| (verdict_sign(verdict), (verdict.to_string(), verdict_words(verdict))))
+        .chain([(NEAR_LIMIT_SIGN, ("near-limit".into(), "passed, near the time limit"))])
+        .collect();
+    let data = script_json(&Data { signs, problems, students });
+    write!(out, r#"]</script><script type="application/json" id="data">{data}</script>"#)
+}
+
+fn columns<'a>(
+    class: &Class<'_>,
+    tally: &Tally<'a>,
+    fragments: &mut Fragments<'_, impl Write>,
+) -> io::Result<Columns<'a>> {
+    let suite = class.record.suites.get(&tally.problem.id);
+    let column = |&name: &&'a str| {
+        let input = suite.and_then(|suite| suite.inputs.get(name)).map_or("", String::as_str);
+        let hidden = tally.problem.case(name).is_none_or(|case| case.hidden);
+        Ok(Column { name, hidden, input: fragments.add(listing("Input", input))? })
+    };
+    let tests = tally.tests.keys().map(column).collect::<io::Result<_>>()?;
+    Ok(Columns { id: &tally.problem.id, tests })
+}
+
+fn row<'a>(
+    student: &'a StudentRecord,
+    marks: &StudentMarks,
+    tallies: &[Tally<'_>],
+    fragments: &mut Fragments<'_, impl Write>,
+) -> io::Result<Row<'a>> {
+    let shown = |mark: &Option<Marks>| mark.as_ref().map(|mark| mark.rounded(2));
+    let mut results = Vec::new();
+    for tally in tallies {
+        let result = student.problem(&tally.problem.id);
+        let scored = marks.problems.iter().find(|scored| scored.id == tally.problem.id);
+        let status = result.map_or(Status::NeedsAttention, |result| result.status);
+        let cases: HashMap<&str, &CaseRecord> = (result.iter().flat_map(|result| &result.cases))
+            .map(|case| (case.name.as_str(), case))
+            .collect();
+        let (mut signs, mut details) = (String::new(), BTreeMap::new());
+        for (column, name) in tally.tests.keys().enumerate() {
+            let case = cases.get(name);
+            signs += match case {
+                Some(case) if case.near_limit => NEAR_LIMIT_SIGN,
+                Some(case) => verdict_sign(case.verdict),
+                None => NOT_RUN_SIGN,
+            };
+            if let Some(detail) = case.and_then(|case| case_detail(case)) {
+                details.insert(column, fragments.add(detail)?);
+            }
+        }
+        results.push(Outcome {
+            status,
+            words: result.map_or("not graded yet", |_| status_words(status)),
+            marks: scored.and_then(|scored| shown(&scored.marks)),
+            signs,
+            details,
+            summary: fragments.add(result.map(summary).unwrap_or_default())?,
+        });
+    }
+    Ok(Row {
+        id: visible(student.identity.id.as_str().as_bytes()),
+        name: display_name(&student.identity),
+        stem: student.identity.id.file_stem(),
+        automatic: shown(&marks.automatic),
+        total: shown(&marks.total),
+        results,
+    })
+}
+
+fn case_detail(case: &CaseRecord) -> Option<Markup> {
+    match &case.failure {
+        Some(failure) => Some(staff_failure_html(failure)),
+        None => {
+            case.near_limit.then(|| html! { p { "It took " (case.cpu_ms) " ms of CPU time." } })
+        }
+    }
+}
+
+fn summary(result: &ProblemRecord) -> Markup {
+    html! {
+        @if !result.cases.is_empty() {
+            p { (result.passed()) " of " (result.cases.len()) " tests passed." }
+        }
+        (listing("Message", result.message.as_deref().unwrap_or_default()))
+        @if let Some(hunt) = &result.hunt {
+            @if let Some(found) = &hunt.found {
+                h3 { "Smallest failing input found by the hunt" }
+                (counterexample_html(found))
+            } @else {
+                p { "It agreed with the reference on all " (hunt.agreed) " inputs of the hunt." }
+            }
+        }
+    }
+}

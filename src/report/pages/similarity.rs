@@ -1,0 +1,96 @@
+//! Source trees in the layouts that JPlag and Dolos read.
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::{Error, Fault, Result};
+use crate::model::{FileSet, RunRecord, StudentRecord};
+use crate::store::{ResultsFolder, atomic};
+use crate::text::visible;
+
+/// Its presence says that the folder is ours to write again.
+const MARKER: &str = ".grader-similarity";
+
+/// Each language's folder, which is also its name in both tools, and its extension.
+const LANGUAGES: [(&str, &str); 2] = [("java", "java"), ("rust", "rs")];
+
+/// Writes `jplag/LANGUAGE/STUDENT/…` and `dolos/LANGUAGE/STUDENT.EXT`, and gives the number of
+/// students in each language. With `problem`, only the sources of that problem are written.
+pub fn write(
+    record: &RunRecord,
+    folder: &ResultsFolder,
+    problem: Option<&str>,
+    output: &Path,
+) -> Result<Vec<(&'static str, usize)>> {
+    claim(output)?;
+    let mut written = Vec::new();
+    for (language, extension) in LANGUAGES {
+        let [jplag, dolos] = ["jplag", "dolos"].map(|tool| output.join(tool).join(language));
+        let mut index = Vec::new();
+        for student in &record.students {
+            let files = chosen_sources(student, folder, problem, extension)?;
+            if files.is_empty() {
+                continue;
+            }
+            let stem = student.identity.id.file_stem();
+            for (path, bytes) in &files {
+                atomic::write(&path.under(&jplag.join(&stem)), bytes)?;
+            }
+            // Dolos compares single files, so each student's are joined into one.
+            let joined = files.values().map(|bytes| &bytes[..]).collect::<Vec<_>>().join(&b'\n');
+            let file = format!("{stem}.{extension}");
+            atomic::write(&dolos.join(&file), joined)?;
+            index.push([file, plain_name(student)]);
+        }
+        if !index.is_empty() {
+            atomic::replace(&dolos.join("info.csv"), |file| {
+                let mut table = csv::Writer::from_writer(file);
+                table.write_record(["filename", "full_name"])?;
+                index.iter().try_for_each(|row| table.write_record(row))?;
+                table.flush()
+            })?;
+            written.push((language, index.len()));
+        }
+    }
+    Ok(written)
+}
+
+/// Takes a new or empty folder, or clears what we wrote there before.
+fn claim(output: &Path) -> Result<()> {
+    let is_free = fs::read_dir(output).map_or(!output.exists(), |mut list| list.next().is_none());
+    if !is_free && !output.join(MARKER).is_file() {
+        let cause = "it exists, and `grader similarity` did not make it; name a new folder";
+        return Err(Error::in_file(output, cause));
+    }
+    atomic::write(&output.join(MARKER), "grader rewrites the source trees in this folder\n")
+        .map_err(|fault| Error::input(fault.0))?;
+    for tool in ["jplag", "dolos"] {
+        let trees = LANGUAGES.map(|(language, _)| output.join(tool).join(language));
+        for tree in trees.iter().filter(|tree| tree.exists()) {
+            fs::remove_dir_all(tree).map_err(|cause| Fault::io("clear", tree, cause))?;
+        }
+    }
+    Ok(())
+}
+
+fn chosen_sources(
+    student: &StudentRecord,
+    folder: &ResultsFolder,
+    problem: Option<&str>,
+    extension: &str,
+) -> Result<FileSet> {
+    let mut files = folder.sources(student)?;
+    files.retain(|path, _| path.file_name().to_lowercase().ends_with(&format!(".{extension}")));
+    if let Some(problem) = problem {
+        let program = student.problem(problem).and_then(|result| result.program.as_ref());
+        files.retain(|path, _| program.is_some_and(|program| program.sources.contains(path)));
+    }
+    Ok(files)
+}
+
+/// A label that a spreadsheet will not take for a formula.
+fn plain_name(student: &StudentRecord) -> String {
+    let identity = &student.identity;
+    let name = visible(identity.name.as_deref().unwrap_or(identity.id.as_str()).as_bytes());
+    if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
+}
