@@ -2,7 +2,7 @@
 
 use super::context::{Context, Globals};
 use super::output::{self, say};
-use super::running::RunArgs;
+use super::running::{self, RunArgs};
 use super::{Outcome, interrupt};
 use crate::error::{Error, Result};
 use crate::expected::{self, Standing};
@@ -46,6 +46,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             )),
         }
     }
+    running::finish(engine);
     interrupt::checkpoint();
 
     let failures = show_failures(&context, &cases);

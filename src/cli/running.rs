@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Outcome;
 use super::context::Context;
+use super::output::note;
 use crate::exec::{self, Containment};
 use crate::model::{Status, StudentRecord, Tier};
 use crate::runner::{Engine, Settings};
@@ -84,6 +85,12 @@ impl RunArgs {
                 .map_or_else(|| exec::default_jobs(largest.unwrap_or(0)), NonZeroUsize::get),
         })
     }
+}
+
+/// Ends a command's use of the engine, saying so if it had to use a weaker sandbox.
+pub fn finish(engine: Engine) -> serde_json::Value {
+    engine.sandbox.notice().iter().for_each(note);
+    engine.stats()
 }
 
 /// The cache of commands that have no results folder, unless the user has no home.

@@ -79,6 +79,7 @@ pub fn save_and_show(
         }
     };
     let mut class = Class::new(assignment, record, folder)?;
+    class.stats = stats;
     let changes = saved.map(|saved| gradebook::changes(&class, &saved, folder));
     folder.save_record(&class.record)?;
     report::publish(&class, folder)?;

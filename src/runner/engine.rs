@@ -71,7 +71,9 @@ impl Engine {
     }
 
     pub fn stats(&self) -> serde_json::Value {
-        serde_json::json!(self.stats)
+        let mut stats = serde_json::json!(self.stats);
+        stats["java"] = serde_json::json!(self.toolchains.counters());
+        stats
     }
 
     /// Runs `work` beside other jobs' work. Never nest it, or it could wait on [`Engine::alone`].
