@@ -7,7 +7,7 @@ pub const STACK_MIB: u64 = 64;
 pub const OVERHEAD_MIB: u64 = 192;
 
 /// The JVM's own threads, and its launcher.
-pub const OWN_THREADS: u64 = 20;
+pub const OWN_THREADS: u64 = 25;
 
 pub const EVERY_JVM: [&str; 22] = [
     "-XX:+IgnoreUnrecognizedVMOptions",

@@ -52,7 +52,7 @@ pub fn run(
 }
 
 /// The JVM reports its own limits by a message and an exit code.
-fn true_ending(execution: &Execution) -> Result<Ending, Fault> {
+pub fn true_ending(execution: &Execution) -> Result<Ending, Fault> {
     let stderr = &execution.stderr;
     let says = |words: &str| memmem::find(stderr, words.as_bytes()).is_some();
     let out_of = |what: &str| says(&format!("java.lang.OutOfMemoryError: {what}"));

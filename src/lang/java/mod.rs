@@ -1,6 +1,8 @@
 //! Compiles and runs Java.
 
 mod allowed;
+mod bytecode;
+mod class_file;
 mod class_path;
 mod flags;
 mod fresh;
@@ -8,7 +10,12 @@ mod javac;
 mod jdk;
 mod libraries;
 mod missing;
+mod resident;
+mod reuse;
 mod runs;
+mod support;
+mod warm;
+mod wire;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -25,13 +32,22 @@ use class_path::ClassPath;
 use javac::{Compiled, SOURCES};
 use jdk::Jdk;
 pub use libraries::Libraries;
+use resident::Compilers;
+use reuse::Reusable;
+use runs::History;
 pub use runs::Runs;
+use support::WorkerJar;
 
 pub struct Java {
-    sandbox: Arc<Sandbox>,
     jdk: Jdk,
+    /// Compile and run with a new process every time.
+    fresh_jvm: bool,
+    support: PathBuf,
+    compilers: Compilers,
+    worker_jar: OnceLock<Option<WorkerJar>>,
     readable: OnceLock<Vec<PathBuf>>,
     counters: Mutex<Counters>,
+    sandbox: Arc<Sandbox>,
 }
 
 /// A compiled program with all that it runs on.
@@ -40,12 +56,32 @@ pub struct Application {
     libraries: Arc<ClassPath>,
     own: ClassPath,
     names: FileNames,
+    reusable: OnceLock<Option<Arc<Reusable>>>,
+    history: History,
+}
+
+impl Application {
+    fn reusable(&self) -> Option<&Arc<Reusable>> {
+        let prepare = || {
+            let class_path = [self.libraries.unpacked()?, self.own.unpacked()?];
+            reuse::prepare(&self.main_class, &class_path).map(Arc::new)
+        };
+        self.reusable.get_or_init(prepare).as_ref()
+    }
 }
 
 impl Java {
     pub fn find(sandbox: Arc<Sandbox>, support: &Path, fresh_jvm: bool) -> Result<Self, Fault> {
-        let jdk = Jdk::find()?;
-        Ok(Self { sandbox, jdk, readable: OnceLock::new(), counters: Mutex::default() })
+        Ok(Self {
+            jdk: Jdk::find()?,
+            fresh_jvm,
+            support: support.to_owned(),
+            compilers: Compilers::default(),
+            worker_jar: OnceLock::new(),
+            readable: OnceLock::new(),
+            counters: Mutex::default(),
+            sandbox,
+        })
     }
 
     pub fn identify(&self) -> ToolchainId {
@@ -98,6 +134,8 @@ impl Java {
             libraries: libraries.class_path(self)?,
             own: ClassPath::new(built.clone(), usable_jars(program)),
             names: FileNames::of_bare_names(program),
+            reusable: OnceLock::new(),
+            history: History::default(),
         })
     }
 
@@ -111,11 +149,20 @@ impl Java {
         roots: &[RelPath],
         class_path: &[&ClassPath],
     ) -> Result<Compiled, Fault> {
+        if !self.fresh_jvm
+            && let Some(compiled) = self.compilers.compile(self, sources, roots, class_path)
+        {
+            return Ok(compiled);
+        }
         let mut entries = Vec::new();
         for part in class_path {
             entries.extend_from_slice(part.entries(&self.sandbox)?);
         }
         javac::compile(self, sources, roots, &entries)
+    }
+
+    fn worker_jar(&self) -> Option<&WorkerJar> {
+        self.worker_jar.get_or_init(|| WorkerJar::prepare(self)).as_ref()
     }
 
     fn count(&self, change: impl FnOnce(&mut Counters)) {

@@ -1,17 +1,28 @@
 //! Chooses, run by run, between a reused JVM and a fresh one.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::warm::{self, WarmJvm};
 use super::{Application, Java, fresh};
 use crate::error::Fault;
 use crate::lang::{Invocation, Owner};
-use crate::model::Execution;
+use crate::model::{Ending, Execution};
 
+/// Beside reading this much, a JVM's start-up is a small cost.
+const LARGE_INPUT_BYTES: usize = 2 << 20;
+
+/// About what a fresh JVM spends that a warm one would not.
+const START_UP_MS: u64 = 250;
+
+/// One owner's runs.
 pub struct Runs {
     owner: Owner,
+    jvm: Option<WarmJvm>,
 }
 
 impl Runs {
     pub fn new(owner: Owner) -> Self {
-        Self { owner }
+        Self { owner, jvm: None }
     }
 
     pub fn run(
@@ -20,8 +31,82 @@ impl Runs {
         application: &Application,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
-        let mut execution = fresh::run(java, application, invocation)?;
+        let mut execution = match self.run_warm(java, application, invocation) {
+            Some(execution) => execution,
+            None => {
+                let execution = fresh::run(java, application, invocation)?;
+                application.history.note_fresh(&execution, invocation);
+                execution
+            }
+        };
         execution.stderr = application.names.restore(&execution.stderr);
         Ok(execution)
+    }
+
+    fn run_warm(
+        &mut self,
+        java: &Java,
+        application: &Application,
+        invocation: Invocation<'_>,
+    ) -> Option<Execution> {
+        let Invocation { exchange, limits, .. } = invocation;
+        let budget_ms = warm::budget_ms(&limits)?;
+        let is_large = exchange.stdin.len() > LARGE_INPUT_BYTES;
+        if java.fresh_jvm || invocation.fresh || is_large {
+            return None;
+        }
+        let program = (application.reusable())
+            .filter(|program| !program.uses_files || self.owner == Owner::Instructor)?;
+        if !application.history.is_worth_trying() {
+            return None;
+        }
+        let suitable = self.jvm.take().filter(|jvm| jvm.suits(&limits));
+        let execution = suitable.or_else(|| WarmJvm::start(java, &limits)).and_then(|mut jvm| {
+            let reply = jvm.run(program, &application.main_class, invocation, budget_ms).ok()?;
+            self.jvm = Some(jvm);
+            reply.filter(|execution| fresh::true_ending(execution) == Ok(execution.ending))
+        });
+        application.history.note_warm(execution.is_some());
+        java.count(|counters| counters.warm_runs += u64::from(execution.is_some()));
+        execution
+    }
+}
+
+/// How a program's latest runs went. It only saves time: either JVM gives the same result.
+#[derive(Default)]
+pub struct History(Mutex<Latest>);
+
+#[derive(Default)]
+struct Latest {
+    /// The last fresh run reached a limit, or did more than a warm run may.
+    was_heavy: bool,
+    /// Warm runs in a row that settled nothing.
+    misses: u32,
+    /// Runs to go before the next warm one.
+    pause: u32,
+}
+
+impl History {
+    fn is_worth_trying(&self) -> bool {
+        let mut latest = self.lock();
+        let is_paused = latest.pause > 0;
+        latest.pause = latest.pause.saturating_sub(1);
+        !is_paused && !latest.was_heavy
+    }
+
+    fn note_warm(&self, settled: bool) {
+        let mut latest = self.lock();
+        latest.misses = if settled { 0 } else { latest.misses + 1 };
+        latest.pause = [0, 0, 2, 8, 32][latest.misses.min(4) as usize];
+    }
+
+    fn note_fresh(&self, execution: &Execution, invocation: Invocation<'_>) {
+        let light_ms = warm::budget_ms(&invocation.limits).unwrap_or(0) + START_UP_MS;
+        self.lock().was_heavy =
+            !matches!(execution.ending, Ending::Exited(_)) || execution.usage.cpu_ms > light_ms;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Latest> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,0 +1,198 @@
+package grader.warm;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Array;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Runs a program's main once, with streams and classes of its own, as the launcher would. */
+final class Attempt implements Runnable {
+    /** The JVM cuts a stack trace off here. */
+    private static final int LONGEST_TRACE = 1024;
+
+    final Output stdout = new Output();
+    final Output stderr = new Output();
+    final Map<String, byte[]> collected = new HashMap<>();
+    final Usage usage = new Usage();
+    int exitCode;
+    boolean isSettled;
+    boolean drewHashes;
+
+    private final Worker.Request request;
+    private final BufferedOutputStream stdoutBuffer = new BufferedOutputStream(stdout, 128);
+    private final BufferedOutputStream stderrBuffer = new BufferedOutputStream(stderr, 128);
+    private boolean isInDoubt;
+    private boolean hasEnded;
+
+    Attempt(Worker.Request request) {
+        this.request = request;
+    }
+
+    @Override
+    public void run() {
+        System.setIn(new BufferedInputStream(new Input()));
+        System.setOut(new PrintStream(stdoutBuffer, true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(stderrBuffer, true, StandardCharsets.UTF_8));
+        try {
+            Class<?> mainClass = Class.forName(request.mainClass, false, new Loader());
+            Method main = mainClass.getDeclaredMethod("main", String[].class);
+            main.setAccessible(true);
+            Hooks.begin(this);
+            // Apart from the call, because launchers differ in how they report a failure here.
+            Class.forName(request.mainClass, true, mainClass.getClassLoader());
+            try {
+                main.invoke(null, (Object) request.args.clone());
+                end(0);
+            } catch (InvocationTargetException thrown) {
+                if (!hasEnded && !(thrown.getCause() instanceof LinkageError)) {
+                    report(thrown.getCause());
+                    end(1);
+                }
+            }
+        } catch (ReflectiveOperationException | RuntimeException | Error unlikeTheLauncher) {
+            // Unless the program had already exited, the run stays unsettled.
+            hasEnded = true;
+        }
+    }
+
+    /** Fixes the result. Whatever the program does afterwards is lost, as after a real exit. */
+    void end(int code) {
+        if (hasEnded) {
+            return;
+        }
+        hasEnded = true;
+        drewHashes = Hooks.programDrewHashes();
+        exitCode = code;
+        try {
+            // How much of an unflushed tail is lost depends on the JDK's buffer size.
+            stdoutBuffer.flush();
+            stderrBuffer.flush();
+            collect();
+            usage.measure();
+            isSettled = !isInDoubt;
+        } catch (IOException unreadable) {
+            isSettled = false;
+        }
+    }
+
+    private void collect() throws IOException {
+        for (String name : request.collect) {
+            File file = new File(name);
+            if (file.length() >= request.outputLimit) {
+                isInDoubt = true;
+            } else if (file.isFile()) {
+                try (FileInputStream stream = new FileInputStream(file)) {
+                    collected.put(name, stream.readAllBytes());
+                }
+            }
+        }
+    }
+
+    private void report(Throwable uncaught) {
+        Hooks.excuse();
+        dropOurFrames(uncaught, new IdentityHashMap<>());
+        Hooks.resume();
+        System.err.print("Exception in thread \"main\" ");
+        uncaught.printStackTrace(System.err);
+    }
+
+    private void dropOurFrames(Throwable thrown, Map<Throwable, Throwable> seen) {
+        if (thrown == null || seen.put(thrown, thrown) != null) {
+            return;
+        }
+        StackTraceElement[] frames = thrown.getStackTrace();
+        int kept = frames.length;
+        isInDoubt |= kept >= LONGEST_TRACE;
+        while (kept > 0 && !request.classes.containsKey(frames[kept - 1].getClassName())) {
+            kept--;
+        }
+        thrown.setStackTrace(Arrays.copyOf(frames, kept));
+        dropOurFrames(thrown.getCause(), seen);
+        for (Throwable suppressed : thrown.getSuppressed()) {
+            dropOurFrames(suppressed, seen);
+        }
+    }
+
+    private final class Input extends ByteArrayInputStream {
+        Input() {
+            super(request.stdin);
+        }
+
+        /** A real file can be skipped past its end. */
+        @Override
+        public synchronized long skip(long count) {
+            isInDoubt = true;
+            return super.skip(count);
+        }
+    }
+
+    /** Stands for a file descriptor. */
+    final class Output extends ByteArrayOutputStream {
+        /** Each would have been a system call. */
+        int writes;
+
+        @Override
+        public synchronized void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) {
+            if (hasEnded) {
+                isInDoubt = true;
+            } else if (length >= request.outputLimit - count) {
+                Runtime.getRuntime().halt(1);
+            } else {
+                writes++;
+                super.write(bytes, offset, length);
+            }
+        }
+    }
+
+    private final class Loader extends ClassLoader {
+        Loader() {
+            super(null);
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            Hooks.excuse();
+            try {
+                byte[] bytes = request.classes.get(name);
+                return bytes == null ? Class.forName(name) : define(name, bytes);
+            } catch (ClassNotFoundException | LinkageError failure) {
+                isInDoubt = true;
+                throw failure;
+            } finally {
+                Hooks.resume();
+            }
+        }
+
+        private Class<?> define(String name, byte[] bytes) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            loaded = defineClass(name, bytes, 0, bytes.length);
+            // Linking a lambda hashes the types that it mentions: draw those hashes here.
+            Class<?> type = loaded;
+            for (int dimensions = 0; dimensions < 3; dimensions++) {
+                System.identityHashCode(type);
+                type = Array.newInstance(type, 0).getClass();
+            }
+            return loaded;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package grader.warm;
+
+import java.lang.invoke.CallSite;
+import java.lang.invoke.LambdaConversionException;
+import java.lang.invoke.LambdaMetafactory;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+
+/**
+ * What a program's rewritten classes call in place of the JDK.
+ *
+ * <p>Identity hashes decide the order of a HashSet of plain objects or enums, and no reused JVM
+ * draws the same ones as a fresh JVM. So this JVM hands them out in sequence, which lets us count
+ * them, and a run that drew any settles nothing. Those that the JDK draws to load a class or link
+ * a lambda are excused.
+ */
+public final class Hooks {
+    private static Attempt attempt;
+    private static int expected;
+    private static int excuses;
+    private static boolean drew;
+
+    private Hooks() {}
+
+    /** Ends the run, then unwinds the thread, which can no longer affect the result. */
+    public static void exit(int code) {
+        attempt.end(code);
+        throw new Exited();
+    }
+
+    public static CallSite metafactory(MethodHandles.Lookup caller, String name, MethodType factory,
+            MethodType erased, MethodHandle body, MethodType exact)
+            throws LambdaConversionException {
+        excuse();
+        try {
+            return LambdaMetafactory.metafactory(caller, name, factory, erased, body, exact);
+        } finally {
+            resume();
+        }
+    }
+
+    /** Links a record's methods. By reflection, since this file must compile on JDK 11. */
+    public static Object bootstrap(MethodHandles.Lookup caller, String name, MethodType type,
+            Class<?> recordClass, String fields, MethodHandle... getters)
+            throws ReflectiveOperationException {
+        excuse();
+        try {
+            Method real = Class.forName("java.lang.runtime.ObjectMethods").getMethod("bootstrap",
+                    MethodHandles.Lookup.class, String.class,
+                    Class.forName("java.lang.invoke.TypeDescriptor"), Class.class, String.class,
+                    MethodHandle[].class);
+            return real.invoke(null, caller, name, type, recordClass, fields, getters);
+        } finally {
+            resume();
+        }
+    }
+
+    static boolean canCountHashes() {
+        for (int tries = 0; tries < 3; tries++) {
+            if (draw() + 1 == draw()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static void begin(Attempt next) {
+        attempt = next;
+        drew = false;
+        excuses = 0;
+        expected = draw() + 1;
+    }
+
+    static void excuse() {
+        if (excuses++ == 0) {
+            drew |= draw() != expected;
+        }
+    }
+
+    static void resume() {
+        if (--excuses == 0) {
+            expected = draw() + 1;
+        }
+    }
+
+    static boolean programDrewHashes() {
+        return drew || draw() != expected;
+    }
+
+    private static int draw() {
+        return System.identityHashCode(new Object());
+    }
+
+    private static final class Exited extends Error {
+        private static final long serialVersionUID = 1;
+
+        Exited() {
+            super(null, null, false, false);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package grader.warm;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A JVM that runs one owner's programs many times, each time in a new class loader. It gives a
+ * result only where a JVM of the program's own would have given the same.
+ */
+public final class Worker {
+    /** A program's stack here is a small part of a fresh JVM's, so what fits here fits there. */
+    private static final long STACK_BYTES = 4 << 20;
+
+    /** Files that programs left open are closed only by the collector. */
+    private static final int RUNS_WITH_FILES_BETWEEN_COLLECTIONS = 64;
+
+    private final DataInputStream in = new DataInputStream(
+            new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16));
+    private final DataOutputStream out = new DataOutputStream(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+    private final List<Map<String, byte[]>> programs = new ArrayList<>();
+    private int runsWithFiles;
+
+    private Worker() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        new Worker().serve();
+    }
+
+    private void serve() throws IOException, InterruptedException {
+        out.writeInt(Hooks.canCountHashes() ? 1 : 0);
+        out.flush();
+        while (in.read() > 0) {
+            Request request = readRequest();
+            Attempt attempt = attempt(request);
+            // The JDK draws identity hashes of its own when a feature is first used. A second
+            // attempt tells those from the program's.
+            if (attempt.drewHashes) {
+                attempt = attempt(request);
+            }
+            reply(attempt);
+        }
+    }
+
+    private Request readRequest() throws IOException {
+        Request request = new Request();
+        int program = in.readInt();
+        if (program == programs.size()) {
+            programs.add(readFiles());
+        }
+        request.classes = programs.get(program);
+        request.mainClass = readText();
+        request.args = readTexts();
+        request.stdin = readBytes();
+        request.files = readFiles();
+        request.collect = readTexts();
+        request.outputLimit = in.readInt();
+        request.mayUseFiles = in.readInt() != 0;
+        return request;
+    }
+
+    private Attempt attempt(Request request) throws IOException, InterruptedException {
+        for (Map.Entry<String, byte[]> file : request.files.entrySet()) {
+            try (FileOutputStream stream = new FileOutputStream(file.getKey())) {
+                stream.write(file.getValue());
+            }
+        }
+        Attempt attempt = new Attempt(request);
+        Thread thread = new Thread(null, attempt, "main", STACK_BYTES);
+        thread.start();
+        thread.join();
+        if (request.mayUseFiles || !request.files.isEmpty()) {
+            empty(new File("."));
+            if (++runsWithFiles % RUNS_WITH_FILES_BETWEEN_COLLECTIONS == 0) {
+                System.gc();
+            }
+        }
+        return attempt;
+    }
+
+    private static void empty(File folder) throws IOException {
+        File[] entries = folder.listFiles();
+        if (entries == null) {
+            throw new IOException("cannot list " + folder);
+        }
+        for (File entry : entries) {
+            if (!entry.delete()) {
+                empty(entry);
+                if (!entry.delete()) {
+                    throw new IOException("cannot remove " + entry);
+                }
+            }
+        }
+    }
+
+    private void reply(Attempt attempt) throws IOException {
+        boolean isSettled = attempt.isSettled && !attempt.drewHashes;
+        out.writeInt(isSettled ? 1 : 0);
+        if (isSettled) {
+            out.writeInt(attempt.exitCode);
+            out.writeInt(attempt.usage.cpuMicros);
+            out.writeInt(attempt.usage.wallMicros);
+            out.writeInt(attempt.usage.waitedMicros);
+            out.writeInt(attempt.usage.peakMemoryKib);
+            out.writeInt(attempt.stdout.writes + attempt.stderr.writes);
+            writeBytes(attempt.stdout.toByteArray());
+            writeBytes(attempt.stderr.toByteArray());
+            out.writeInt(attempt.collected.size());
+            for (Map.Entry<String, byte[]> file : attempt.collected.entrySet()) {
+                writeBytes(file.getKey().getBytes(StandardCharsets.UTF_8));
+                writeBytes(file.getValue());
+            }
+        }
+        out.flush();
+    }
+
+    private byte[] readBytes() throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    private String readText() throws IOException {
+        return new String(readBytes(), StandardCharsets.UTF_8);
+    }
+
+    private String[] readTexts() throws IOException {
+        String[] texts = new String[in.readInt()];
+        for (int i = 0; i < texts.length; i++) {
+            texts[i] = readText();
+        }
+        return texts;
+    }
+
+    private Map<String, byte[]> readFiles() throws IOException {
+        Map<String, byte[]> files = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            files.put(readText(), readBytes());
+        }
+        return files;
+    }
+
+    private void writeBytes(byte[] bytes) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    /** One run of one program. */
+    static final class Request {
+        /** By binary name. */
+        Map<String, byte[]> classes;
+        String mainClass;
+        String[] args;
+        byte[] stdin;
+        Map<String, byte[]> files;
+        String[] collect;
+        int outputLimit;
+        boolean mayUseFiles;
+    }
+}

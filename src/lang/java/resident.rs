@@ -1,0 +1,140 @@
+//! Compiles in JVMs that stay up, so that `javac` starts and warms up once for a whole class.
+
+use std::ffi::OsString;
+use std::io;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::class_path::{ClassPath, Classes};
+use super::javac::{Compiled, SOURCES};
+use super::wire::{Channel, Request};
+use super::{Java, flags};
+use crate::exec::{Command, Scratch};
+use crate::lang::{compiling, workspace};
+use crate::model::{FileSet, RelPath};
+
+const SOURCE: &str = include_str!("helpers/Compiler.java");
+
+/// Less than a plain `javac` gets, which has the last word on a compile that takes long.
+const CPU_MS: u64 = compiling::LIMITS.cpu_ms / 3;
+
+/// Each compiler spends seconds warming up, so another starts only for a queue this long.
+const QUEUE_FOR_EACH: usize = 3;
+
+/// After this many deaths with no answer between them, compiles are left to plain `javac`.
+const MOST_FAILURES: u32 = 3;
+
+#[derive(Default)]
+pub struct Compilers {
+    pool: Mutex<Pool>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Pool {
+    idle: Vec<Compiler>,
+    busy: usize,
+    waiting: usize,
+    failures: u32,
+}
+
+impl Compilers {
+    /// `None` leaves the compile to a plain `javac`.
+    pub fn compile(
+        &self,
+        java: &Java,
+        sources: &FileSet,
+        roots: &[RelPath],
+        class_path: &[&ClassPath],
+    ) -> Option<Compiled> {
+        let request = request(sources, roots, class_path)?;
+        let mut compiler = self.take_turn()?.or_else(|| Compiler::start(java));
+        let reply = (compiler.as_mut())
+            .and_then(|compiler| compiler.channel.ask(Some(&request), CPU_MS, read_reply).ok());
+        self.end_turn(compiler.filter(|_| reply.is_some()));
+        reply.flatten()
+    }
+
+    /// Waits for an idle compiler, or for leave to start one.
+    fn take_turn(&self) -> Option<Option<Compiler>> {
+        let mut pool = self.lock();
+        pool.waiting += 1;
+        while pool.idle.is_empty() && pool.waiting <= pool.busy * QUEUE_FOR_EACH {
+            pool = self.changed.wait(pool).unwrap_or_else(PoisonError::into_inner);
+        }
+        pool.waiting -= 1;
+        if pool.failures >= MOST_FAILURES {
+            return None;
+        }
+        pool.busy += 1;
+        Some(pool.idle.pop())
+    }
+
+    fn end_turn(&self, survivor: Option<Compiler>) {
+        let mut pool = self.lock();
+        pool.busy -= 1;
+        pool.failures = if survivor.is_some() { 0 } else { pool.failures + 1 };
+        pool.idle.extend(survivor);
+        self.changed.notify_all();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Pool> {
+        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Compiler {
+    channel: Channel,
+    _source: Scratch,
+}
+
+impl Compiler {
+    /// From source: compiling the helper is the warm-up that the first program would have paid.
+    fn start(java: &Java) -> Option<Self> {
+        let folder = java.sandbox.scratch().ok()?;
+        let source = folder.path().join("Compiler.java");
+        workspace::write_file(&source, SOURCE.as_bytes()).ok()?;
+        let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM);
+        let mut args: Vec<OsString> = jvm.map(Into::into).collect();
+        args.push(source.into());
+        args.extend(flags::JAVAC.map(Into::into));
+        let command = Command {
+            program: java.jdk.program("java"),
+            args,
+            readable: [java.readable(), &[folder.path().to_owned()]].concat(),
+            limits: compiling::LIMITS,
+            ..Command::default()
+        };
+        let channel = Channel::new(java.sandbox.spawn(&command).ok()?);
+        java.count(|counters| counters.resident_compilers += 1);
+        Some(Self { channel, _source: folder })
+    }
+}
+
+/// `None` for what only files on disk can show: bad encodings and unusual jars.
+fn request(sources: &FileSet, roots: &[RelPath], class_path: &[&ClassPath]) -> Option<Request> {
+    if sources.values().any(|source| str::from_utf8(source).is_err()) {
+        return None;
+    }
+    let mut classes = Classes::new();
+    for part in class_path.iter().rev() {
+        classes.extend(part.unpacked()?.clone());
+    }
+    let roots = (roots.iter().map(|root| Some((root.as_str(), sources.get(root)?))))
+        .collect::<Option<Vec<_>>>()?;
+    let mut request = Request::new();
+    (request.bytes(SOURCES).files(roots.into_iter()))
+        .files(sources.iter().map(|(path, bytes)| (path.as_str(), bytes)))
+        .files(classes.iter().map(|(name, bytes)| (format!("{name}.class"), bytes)));
+    Some(request)
+}
+
+fn read_reply(channel: &mut Channel) -> io::Result<Option<Compiled>> {
+    let (compiled, message, files) = (channel.number()? == 1, channel.text()?, channel.files()?);
+    if !compiled {
+        // The compiler also reports its own crashes, such as a stack overflow, as failures.
+        let counts_errors = message.lines().last().is_some_and(|last| last.contains(" error"));
+        return Ok(counts_errors.then_some(Compiled::Rejected(message)));
+    }
+    let classes = files.into_iter().map(|(path, bytes)| Some((RelPath::new(&path)?, bytes.into())));
+    Ok(classes.collect::<Option<_>>().map(Compiled::Classes))
+}

@@ -1,0 +1,126 @@
+//! Decides from its class files whether a program may share a JVM, and readies them for one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::class_file::{ClassFile, NATIVE, PUBLIC, Reference, STATIC};
+use super::class_path::Classes;
+use super::{allowed, bytecode};
+use crate::lang::Owner;
+
+const OUR_PACKAGE: &str = "grader/warm/";
+const HOOKS: &str = "grader/warm/Hooks";
+
+/// The methods for which `Hooks.java` has a stand-in.
+const HOOKED: [(&str, &str); 3] = [
+    ("java/lang/System", "exit"),
+    ("java/lang/invoke/LambdaMetafactory", "metafactory"),
+    ("java/lang/runtime/ObjectMethods", "bootstrap"),
+];
+
+/// A program that keeps to the allowed list.
+pub struct Reusable {
+    /// Each class that the program can reach, by binary name, calling our hooks.
+    pub classes: BTreeMap<String, Vec<u8>>,
+    /// It keeps only to the instructor's longer list.
+    pub uses_files: bool,
+}
+
+/// `class_path` is in order of precedence.
+pub fn prepare(main_class: &str, class_path: &[&Classes]) -> Option<Reusable> {
+    let main_class = main_class.replace('.', "/");
+    let program = Reachable::from(&main_class, class_path)?;
+    // Other forms of main are left to the launcher, whose rules change from JDK to JDK.
+    let main = program.0.get(main_class.as_str())?.declared("main", "([Ljava/lang/String;)V")?;
+    if main.flags & (PUBLIC | STATIC) != PUBLIC | STATIC || program.could_tell() {
+        return None;
+    }
+    let uses_files = !program.keeps_to_list(Owner::Student);
+    if uses_files && !program.keeps_to_list(Owner::Instructor) {
+        return None;
+    }
+    let is_hooked = |used: Reference<'_>| HOOKED.contains(&(used.class, used.name));
+    let classes = (program.0.iter())
+        .map(|(name, class)| Some((name.replace('/', "."), class.redirected(HOOKS, is_hooked)?)))
+        .collect::<Option<_>>()?;
+    Some(Reusable { classes, uses_files })
+}
+
+/// The main class and every class on the class path that it leads to.
+struct Reachable<'a>(BTreeMap<&'a str, ClassFile<'a>>);
+
+impl<'a> Reachable<'a> {
+    fn from(main_class: &str, class_path: &[&'a Classes]) -> Option<Self> {
+        let find = |name: &str| class_path.iter().find_map(|classes| classes.get_key_value(name));
+        let mut reached = BTreeMap::new();
+        let mut waiting = vec![find(main_class)?];
+        while let Some((name, bytes)) = waiting.pop() {
+            if reached.contains_key(name.as_str()) {
+                continue;
+            }
+            // A fresh JVM would take the JDK's class of that name.
+            let reserved = ["java/", "javax/", "jdk/", "sun/", "com/sun/", OUR_PACKAGE];
+            if reserved.iter().any(|package| name.starts_with(package)) {
+                return None;
+            }
+            let class = ClassFile::parse(bytes)?;
+            waiting.extend(class.mentions().filter_map(find));
+            reached.insert(name.as_str(), class);
+        }
+        Some(Self(reached))
+    }
+
+    fn references(&self) -> impl Iterator<Item = Reference<'_>> {
+        self.0.values().flat_map(ClassFile::references)
+    }
+
+    /// Ways of noticing a reused JVM that no single reference shows.
+    fn could_tell(&self) -> bool {
+        let outlives_its_run = |class: &ClassFile<'_>| {
+            class.declared("finalize", "()V").is_some()
+                || class.members.iter().any(|member| member.flags & NATIVE != 0)
+        };
+        let hashes = |used: Reference<'_>| {
+            used.class.starts_with("java/util/Hash")
+                || used.class == "java/util/stream/Collectors"
+                || matches!(used.name, "hash" | "hashCode" | "deepHashCode")
+        };
+        // These objects have their identity hashes already, so that using them draws none.
+        let holds_hashed_object = || {
+            let is_jdk_enum = |used: Reference<'_>| used.class == "java/math/RoundingMode";
+            self.references().any(is_jdk_enum)
+                || self.0.values().any(bytecode::keeps_a_class_object)
+        };
+        self.0.values().any(outlives_its_run)
+            || (self.references().any(hashes) && holds_hashed_object())
+    }
+
+    fn keeps_to_list(&self, owner: Owner) -> bool {
+        let distinct: BTreeSet<_> =
+            self.references().map(|used| (used.class, used.name, used.descriptor)).collect();
+        distinct.into_iter().all(|(class, name, descriptor)| {
+            self.is_own(class, name, descriptor)
+                || (self.outside_ancestors(class).iter())
+                    .all(|source| allowed::allows(owner, source, name, descriptor))
+        })
+    }
+
+    /// Whether `class`, or a superclass within the program, declares the member.
+    fn is_own(&self, class: &str, name: &str, descriptor: &str) -> bool {
+        let superclass = |class: &&ClassFile<'_>| self.0.get(class.parents().next()?);
+        (std::iter::successors(self.0.get(class), superclass).take(self.0.len()))
+            .any(|class| class.declared(name, descriptor).is_some())
+    }
+
+    /// The classes outside the program from which `class` could have a member: perhaps itself.
+    fn outside_ancestors<'b>(&'b self, class: &'b str) -> BTreeSet<&'b str> {
+        let mut seen = BTreeSet::new();
+        let mut waiting = vec![class];
+        while let Some(name) = waiting.pop() {
+            if seen.insert(name) {
+                waiting.extend(self.0.get(name).into_iter().flat_map(ClassFile::parents));
+            }
+        }
+        seen.retain(|name| !self.0.contains_key(name));
+        seen
+    }
+}

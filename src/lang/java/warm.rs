@@ -1,0 +1,146 @@
+//! A JVM that runs one owner's programs many times.
+//!
+//! It has a small part of a fresh JVM's time, heap and stack, and dies on reaching any of them,
+//! so it never gives a verdict about a limit. `helpers/Worker.java` is its other half.
+
+use std::ffi::OsString;
+use std::io;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::reuse::Reusable;
+use super::wire::{Channel, Request};
+use super::{Java, flags};
+use crate::exec::Command;
+use crate::lang::Invocation;
+use crate::model::{Ending, Execution, Limits, Usage};
+
+const MAIN_CLASS: &str = "grader.warm.Worker";
+
+/// Shows in a stack trace or a failed cast, where a fresh JVM would have said something else.
+const OUR_NAME: &[u8] = b"grader.warm.";
+
+const FLAGS: [&str; 10] = [
+    flags::QUICK_JIT,
+    "-Xms16m",
+    "-XX:MetaspaceSize=48m",
+    "-XX:-OmitStackTraceInFastThrow",
+    // Identity hashes in sequence, so that they can be counted.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:hashCode=3",
+    // A stack overflow ends the JVM, whether or not the program would have caught it.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:AbortVMOnException=java.lang.StackOverflowError",
+    "-XX:+SuppressFatalErrorMessage",
+    // Calling main through a method handle would draw identity hashes.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+];
+
+const START_CPU_MS: u64 = 10_000;
+
+/// What a write to a real pipe is taken to cost, generously. Here it costs nothing.
+const WRITE_MICROS: u64 = 10;
+
+const MOST_OUTPUT_BYTES: u64 = 8 << 20;
+
+pub struct WarmJvm {
+    channel: Channel,
+    heap_mib: u64,
+    /// In the order sent, which is how the worker knows them.
+    programs: Vec<Arc<Reusable>>,
+}
+
+/// The most CPU time that a warm run may take. `None` if the limits are so tight that a fresh
+/// JVM's start-up could decide the verdict.
+pub fn budget_ms(limits: &Limits) -> Option<u64> {
+    let is_roomy = limits.cpu_ms >= 1000 && limits.memory_mib >= 32 && limits.processes >= 1;
+    is_roomy.then(|| (limits.cpu_ms / 4).min(750))
+}
+
+fn heap_mib(limits: &Limits) -> u64 {
+    (limits.memory_mib / 2).min(256)
+}
+
+impl WarmJvm {
+    pub fn start(java: &Java, limits: &Limits) -> Option<Self> {
+        let jar = &java.worker_jar()?.path;
+        let heap_mib = heap_mib(limits);
+        let mut args: Vec<OsString> =
+            flags::EVERY_JVM.into_iter().chain(FLAGS).map(Into::into).collect();
+        args.extend([format!("-Xmx{heap_mib}m").into(), "-cp".into(), jar.into()]);
+        args.push(MAIN_CLASS.into());
+        let command = Command {
+            program: java.jdk.program("java"),
+            args,
+            readable: [java.readable(), std::slice::from_ref(jar)].concat(),
+            limits: Limits {
+                memory_mib: heap_mib + flags::OVERHEAD_MIB,
+                processes: flags::OWN_THREADS + 4,
+                ..*limits
+            },
+            ..Command::default()
+        };
+        let mut channel = Channel::new(java.sandbox.spawn(&command).ok()?);
+        java.count(|counters| counters.warm_jvms += 1);
+        let is_ready = channel.ask(None, START_CPU_MS, Channel::number).ok()? == 1;
+        is_ready.then_some(Self { channel, heap_mib, programs: Vec::new() })
+    }
+
+    /// Whether all that fits in this JVM would fit within `limits`.
+    pub fn suits(&self, limits: &Limits) -> bool {
+        self.heap_mib <= heap_mib(limits)
+    }
+
+    /// `None` if only a fresh JVM can say. After an error this one is dead.
+    pub fn run(
+        &mut self,
+        program: &Arc<Reusable>,
+        main_class: &str,
+        invocation: Invocation<'_>,
+        budget_ms: u64,
+    ) -> io::Result<Option<Execution>> {
+        let Invocation { args, exchange, limits, .. } = invocation;
+        let mut request = Request::new();
+        match self.programs.iter().position(|sent| Arc::ptr_eq(sent, program)) {
+            Some(number) => drop(request.number(number)),
+            None => {
+                request.number(self.programs.len()).files(program.classes.iter());
+                self.programs.push(program.clone());
+            }
+        }
+        (request.bytes(main_class).texts(args).bytes(exchange.stdin))
+            .files(exchange.files.iter().copied())
+            .texts(exchange.collect)
+            .number(limits.output_bytes.min(MOST_OUTPUT_BYTES) as usize)
+            .number(program.uses_files.into());
+        let execution = self.channel.ask(Some(&request), budget_ms, read_reply)?;
+        Ok(execution.filter(|execution| {
+            let mut outputs =
+                [&execution.stdout, &execution.stderr].into_iter().chain(execution.files.values());
+            execution.usage.cpu_ms <= budget_ms
+                && outputs.all(|output| memmem::find(output, OUR_NAME).is_none())
+        }))
+    }
+}
+
+fn read_reply(channel: &mut Channel) -> io::Result<Option<Execution>> {
+    if channel.number()? != 1 {
+        return Ok(None);
+    }
+    let code = channel.number()?;
+    let (cpu, wall, waited) = (channel.count()?, channel.count()?, channel.count()?);
+    let (peak_memory_kib, writes) = (channel.count()?, channel.count()?);
+    Ok(Some(Execution {
+        ending: Ending::Exited(if cfg!(unix) { code & 0xFF } else { code }),
+        stdout: channel.bytes()?,
+        stderr: channel.bytes()?,
+        files: channel.files()?.into_iter().collect(),
+        usage: Usage {
+            cpu_ms: (cpu + writes * WRITE_MICROS).div_ceil(1000),
+            wall_ms: wall.div_ceil(1000),
+            waited_ms: waited / 1000,
+            peak_memory_kib,
+        },
+    }))
+}
