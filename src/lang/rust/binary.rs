@@ -11,9 +11,6 @@ use crate::lang::file_names::FileNames;
 use crate::lang::{Invocation, workspace};
 use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
 
-/// The main thread's stack, which the sandbox sets.
-pub const STACK_MIB: u64 = 64;
-
 const BUILT_NAME: &str = "program";
 
 pub struct Binary {
@@ -45,20 +42,13 @@ impl Binary {
             program: self.path.clone(),
             args: invocation.args.iter().map(Into::into).collect(),
             readable: vec![self.folder.path().to_owned()],
-            // With room for a full stack, endless recursion is a crash under any memory limit.
-            limits: Limits {
-                memory_mib: limits.memory_mib + STACK_MIB + 8,
-                processes: limits.processes + 1,
-                ..limits
-            },
+            limits: Limits { processes: limits.processes + 1, ..limits },
+            caps_allocations: true,
             ..Command::default()
         };
         let mut execution = sandbox.run(&command, invocation.exchange)?;
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
-        let overflowed = execution.ending != Ending::Exited(0) && says("has overflowed its stack");
-        let too_big = execution.usage.peak_memory_kib > limits.memory_mib << 10 && !overflowed;
-        let ended_by_itself = matches!(execution.ending, Ending::Exited(_) | Ending::Signalled(_));
-        if allocation_was_refused(&execution) || (ended_by_itself && too_big) {
+        if allocation_was_refused(&execution) {
             execution.ending = Ending::MemoryLimit;
         } else if execution.ending == Ending::Exited(101) && says("failed to spawn thread") {
             execution.ending = Ending::ProcessLimit;

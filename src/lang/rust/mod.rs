@@ -50,7 +50,7 @@ impl Rust {
     }
 
     pub fn identify(&self) -> ToolchainId {
-        let pins = (EDITIONS, PROFILE, binary::STACK_MIB, compiling::LIMITS);
+        let pins = (EDITIONS, PROFILE, compiling::LIMITS);
         let digest = Digest::builder("rust").field(self.toolchain.digest).value(&pins).finish();
         ToolchainId { version: self.toolchain.version.clone(), digest }
     }
