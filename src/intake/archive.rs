@@ -195,11 +195,16 @@ pub fn copy(from: &mut dyn Read, to: &mut dyn io::Write) -> Result<u64, Refusal>
     }
 }
 
-fn visit_zip(file: impl Read + Seek, visit: Visitor<'_>) -> Result<(), Refusal> {
-    let mut zip = ZipArchive::new(file)?;
-    if zip.has_duplicate_names() {
-        return Err(Refusal::File("holds two files under one name".into()));
+pub fn open_zip<R: Read + Seek>(file: R) -> Result<ZipArchive<R>, Refusal> {
+    let zip = ZipArchive::new(file)?;
+    match zip.has_duplicate_names() {
+        true => Err(Refusal::File("holds two files under one name".into())),
+        false => Ok(zip),
     }
+}
+
+fn visit_zip(file: impl Read + Seek, visit: Visitor<'_>) -> Result<(), Refusal> {
+    let mut zip = open_zip(file)?;
     (0..zip.len()).try_for_each(|index| visit_zip_entry(&mut zip, index, visit))
 }
 

@@ -40,6 +40,32 @@ pub struct Gathered {
 }
 
 impl Gathered {
+    /// Empty, but with only as much room for files as this has left.
+    pub fn with_same_allowance(&self) -> Self {
+        Self { source_bytes: self.source_bytes, other_bytes: self.other_bytes, ..Self::default() }
+    }
+
+    /// Takes over all that is known of `later` but its files.
+    pub fn absorb(&mut self, later: Self) {
+        for (why, paths) in later.omitted {
+            self.omitted.entry(why).or_default().extend(paths);
+        }
+        self.archives.extend(later.archives);
+        self.straying.extend(later.straying);
+        (self.source_bytes, self.other_bytes) = (later.source_bytes, later.other_bytes);
+    }
+
+    /// Bytes read, kept or not.
+    pub fn unpacked(&self) -> u64 {
+        self.unpacked
+    }
+
+    /// Adds a folder's contents, or a file under its own name. Both arguments are canonical.
+    pub fn add_named(&mut self, place: &Path, ignore: &[PathBuf]) -> Result<(), Refusal> {
+        let name = place.file_name().filter(|_| !place.is_dir()).unwrap_or_default();
+        self.add_from_disk(place, &name.to_string_lossy(), ignore)
+    }
+
     /// Adds the contents of a folder below `under`, or a file as `under`. `ignore` is canonical.
     pub fn add_from_disk(
         &mut self,

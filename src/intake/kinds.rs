@@ -16,6 +16,11 @@ pub enum Clutter {
 }
 
 impl Clutter {
+    /// It may be all that is left of a program whose source was not handed in.
+    pub fn may_be_work(self) -> bool {
+        matches!(self, Self::Backup | Self::BuildOutput)
+    }
+
     pub fn description(self) -> Option<&'static str> {
         Some(match self {
             Self::VersionControl => return None,

@@ -19,3 +19,8 @@ pub const DICTIONARY: u64 = 256 * MIB;
 pub const JAR: u64 = 16 * MIB;
 pub const RESOURCE: u64 = MIB;
 pub const JARS_AND_RESOURCES: u64 = 32 * MIB;
+
+/// A whole download that is a tar or 7z, and so has to be unpacked into a scratch file.
+pub const DOWNLOAD: u64 = 16 * 1024 * MIB;
+/// Files in a whole download that is an archive.
+pub const DOWNLOAD_ENTRIES: usize = 1_000_000;

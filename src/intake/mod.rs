@@ -9,14 +9,19 @@ mod download;
 mod gather;
 mod kinds;
 mod limits;
+mod lms;
 mod locate;
 mod names;
+mod overlay;
+mod overrides;
 mod tidy;
+mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use download::{Download, DownloadOptions};
+pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
+pub use overrides::Overrides;
 
 use self::gather::Gathered;
 use crate::error::{Error, Result};
@@ -27,12 +32,12 @@ use crate::model::{FileSet, Identity, RelPath, StudentId, Submission};
 pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
     let place = existing(path)?;
     let name = place.file_name().unwrap_or_default().to_string_lossy();
-    let (under, id) = match place.is_dir() {
-        true => ("", &*name),
-        false => (&*name, names::without_archive_ending(&name).unwrap_or(names::stem(&name))),
+    let id = match place.is_dir() {
+        true => &*name,
+        false => names::without_archive_ending(&name).unwrap_or(names::stem(&name)),
     };
     let mut gathered = Gathered::default();
-    let outcome = gathered.add_from_disk(&place, under, &canonical(ignore));
+    let outcome = gathered.add_named(&place, &canonical(ignore));
     Ok(tidy::submission(identity(id, &name), gathered, outcome)?)
 }
 
@@ -101,4 +106,11 @@ fn identity(id: &str, entry: &str) -> Identity {
         members: Vec::new(),
         entry: entry.to_owned(),
     }
+}
+
+/// Property tests that try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(3);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

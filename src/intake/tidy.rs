@@ -59,6 +59,11 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         notes.push(format!("Paths that led out of their archive were kept inside it: {paths}"));
     }
     for (why, paths) in &gathered.omitted {
+        if !matches!(why, Omission::Clutter(kind) if !kind.may_be_work()) {
+            submission
+                .left_out
+                .extend(paths.iter().filter_map(|path| RelPath::new(&unwrapped(path))));
+        }
         if let Some(what) = describe(*why) {
             let mut names: Vec<&str> = paths.iter().map(|path| names::file_name(path)).collect();
             names.sort_unstable();

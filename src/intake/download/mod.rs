@@ -1,10 +1,19 @@
 //! A class's submissions, as they come from an LMS or lie in a folder.
 
-use std::path::{Path, PathBuf};
+mod shape;
+mod uploads;
+
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::error::{Error, Fault, Result};
+pub use uploads::Uploads;
+
+use super::lms::Upload;
+use super::names::listed;
+use super::overrides::Overrides;
+use crate::error::{Fault, Result};
 use crate::model::{Identity, Layout, Origin, Policy, StudentId, Submission};
 
 pub struct DownloadOptions<'a> {
@@ -21,28 +30,34 @@ pub struct DownloadOptions<'a> {
 
 /// A class's submissions. Opening lists them; each is read only when asked for. `Sync`.
 pub struct Download {
-    root: PathBuf,
     origin: Origin,
     students: Vec<Identity>,
+    /// In the order of `students`.
+    work: Vec<(Uploads, Overrides)>,
 }
 
 impl Download {
     pub fn open(path: &Path, options: &DownloadOptions<'_>) -> Result<Self> {
-        let (root, ignore) = (super::existing(path)?, super::canonical(options.ignore));
-        let (mut students, mut unmatched) = (Vec::new(), Vec::new());
-        for entry in root.read_dir().map_err(|cause| Error::in_file(path, cause))?.flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            match super::names::without_archive_ending(&name) {
-                _ if name.starts_with('.') || ignore.contains(&entry.path()) => {}
-                _ if entry.path().is_dir() => students.push(super::identity(&name, &name)),
-                Some(id) => students.push(super::identity(id, &name)),
-                None => unmatched.push(format!("{name}: not a folder or an archive")),
+        let (layout, listings) = shape::list(path, options)?;
+        let path = path.display().to_string();
+        let mut origin = Origin { path, layout, lms_assignment: None, unmatched: Vec::new() };
+        let mut by_id: BTreeMap<StudentId, Vec<Upload>> = BTreeMap::new();
+        for listing in listings {
+            origin.lms_assignment = origin.lms_assignment.or(listing.assignment);
+            let strays = listing.unmatched.iter();
+            origin.unmatched.extend(strays.map(|(node, why)| format!("{}: {why}", node.entry)));
+            for upload in listing.uploads.into_values() {
+                by_id.entry(upload.identity.id.clone()).or_default().push(upload);
             }
         }
-        students.sort_by(|a, b| a.id.cmp(&b.id));
-        let path = path.display().to_string();
-        let origin = Origin { path, layout: Layout::Folders, lms_assignment: None, unmatched };
-        Ok(Self { root, origin, students })
+        let (mut students, mut work) = (Vec::new(), Vec::new());
+        for (id, uploads) in by_id {
+            let uploads = Uploads::new(uploads, options.policy.uploads, (options.deadline)(&id));
+            let overrides = Overrides::read(options.overrides, &id)?;
+            students.push(uploads.identity(&overrides).clone());
+            work.push((uploads, overrides));
+        }
+        Ok(Self { origin, students, work })
     }
 
     pub fn origin(&self) -> &Origin {
@@ -56,8 +71,22 @@ impl Download {
 
     /// The submission of `students()[index]`. Anything unreadable shows in its `attention`.
     pub fn load(&self, index: usize) -> Result<Submission, Fault> {
-        let identity = self.students[index].clone();
-        let loaded = super::load_one(&self.root.join(&identity.entry), &[]);
-        Ok(Submission { identity, ..loaded.map_err(|cause| Fault::new(cause.to_string()))? })
+        let (uploads, overrides) = &self.work[index];
+        let mut submission = uploads.load(overrides)?;
+        let id = submission.identity.id.as_str();
+        let ids = self.students.iter().map(|student| student.id.as_str());
+        let alike: Vec<&str> =
+            ids.filter(|each| *each != id && each.eq_ignore_ascii_case(id)).collect();
+        if !alike.is_empty() {
+            let alike = listed(alike);
+            submission.notes.push(format!("Graded apart from {alike}, which differs only in case"));
+        }
+        Ok(submission)
+    }
+
+    /// All that one student handed in, if anything.
+    pub fn into_uploads(mut self, student: &StudentId) -> Option<Uploads> {
+        let index = self.students.iter().position(|each| each.id == *student)?;
+        Some(self.work.swap_remove(index).0)
     }
 }

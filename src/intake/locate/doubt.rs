@@ -9,7 +9,8 @@ use crate::text::decode;
 
 impl<'a> Search<'a> {
     pub(super) fn explain_absence(&self) -> Located {
-        (self.near_names())
+        (self.in_an_earlier_upload())
+            .or_else(|| self.near_names())
             .or_else(|| self.in_another_form())
             .or_else(|| self.unnamed_programs())
             .unwrap_or_else(|| {
@@ -18,6 +19,19 @@ impl<'a> Search<'a> {
                     None => "There is no Java or Rust program.".into(),
                 })
             })
+    }
+
+    fn in_an_earlier_upload(&self) -> Option<Located> {
+        let superseded = Some(&self.submission.superseded).filter(|files| !files.is_empty())?;
+        let earlier = Search::new(self.submission, superseded, self.wanted);
+        earlier.by_name().or_else(|| earlier.only_main())?;
+        Some(Located::NeedsAttention(format!(
+            "The upload that counts has no {}, but an earlier one does. Hand in every file each \
+             time. An instructor can set `uploads = \"overlay\"` in the settings, or run {} or {}.",
+            self.expected_files(),
+            self.settle("--upload NUMBER"),
+            self.settle_as_missing(),
+        )))
     }
 
     fn near_names(&self) -> Option<Located> {
@@ -58,7 +72,9 @@ impl<'a> Search<'a> {
         let is_all_there_is = self.candidates.is_empty();
         let suspects: Vec<&str> = (self.other_files())
             .filter(|path| {
-                let is_telling = is_built(path.as_str()) || is_document(path.as_str());
+                // What a student types into an LMS arrives as a web page, and may be a link.
+                let is_page = names::ending(path.as_str()) == "html";
+                let is_telling = is_page || is_built(path.as_str()) || is_document(path.as_str());
                 let is_telling = is_telling || is_source(path.as_str()) || self.reads_as_code(path);
                 (is_telling && (is_all_there_is || self.is_named_for_main(path)))
                     || self.declares_main_class(path)
@@ -87,7 +103,7 @@ impl<'a> Search<'a> {
         let kept = self.files.iter();
         let kept =
             kept.filter(|(path, bytes)| !is_code(path.as_str()) || bytes.trim_ascii().is_empty());
-        kept.map(|(path, _)| path)
+        kept.map(|(path, _)| path).chain(&self.submission.left_out)
     }
 
     fn is_named_for_main(&self, path: &RelPath) -> bool {

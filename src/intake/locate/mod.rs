@@ -52,7 +52,13 @@ pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
     if let Some(choice) = submission.chosen_mains.get(wanted.problem) {
         return search.chosen(choice);
     }
-    search.by_name().or_else(|| search.only_main()).unwrap_or_else(|| search.explain_absence())
+    match search.by_name().or_else(|| search.only_main()) {
+        Some(found @ Located::Found { .. }) => found,
+        _ if submission.confirmed_missing.contains(wanted.problem) => {
+            Located::Missing("The instructor confirmed that it was not handed in.".into())
+        }
+        doubt => doubt.unwrap_or_else(|| search.explain_absence()),
+    }
 }
 
 /// A place where a program could start.
@@ -140,8 +146,7 @@ impl<'a> Search<'a> {
         if chosen.is_empty() {
             return self.choice_is_gone(&choice);
         }
-        let note = format!("For {}, the instructor chose {}", self.wanted.problem, shown(&choice));
-        self.decide(&chosen, Some(note))
+        self.decide(&chosen, None)
     }
 
     fn by_name(&self) -> Option<Located> {

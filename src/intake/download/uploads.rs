@@ -1,0 +1,222 @@
+//! Which of one student's uploads count, and the submission that they make.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use crate::error::Fault;
+use crate::intake::archive::Refusal;
+use crate::intake::gather::Gathered;
+use crate::intake::kinds::is_source;
+use crate::intake::lms::Upload;
+use crate::intake::names::{self, listed, quoted, settle_command, shown};
+use crate::intake::overrides::Overrides;
+use crate::intake::{overlay, tidy};
+use crate::model::{Digest, FileSet, Identity, RelPath, Submission, UploadRule, digest_files};
+
+/// Everything that one student handed in.
+pub struct Uploads {
+    /// Oldest first; never empty.
+    all: Vec<Upload>,
+    rule: UploadRule,
+    deadline: Option<Timestamp>,
+}
+
+impl Uploads {
+    pub fn new(mut all: Vec<Upload>, rule: UploadRule, deadline: Option<Timestamp>) -> Self {
+        all.sort_by_key(|upload| upload.identity.submitted);
+        Self { all, rule, deadline }
+    }
+
+    /// The upload with this name or number, or the only one whose name holds this text.
+    pub fn find(&self, wanted: &str) -> Result<&str, String> {
+        self.position(wanted).map(|index| self.name(index))
+    }
+
+    fn position(&self, wanted: &str) -> Result<usize, String> {
+        let all = || 0..self.all.len();
+        let wanted = names::file_name(wanted.trim_end_matches('/'));
+        let named = all().find(|&index| self.name(index) == wanted);
+        let numbered = wanted.parse::<usize>().ok().map(|number| number.wrapping_sub(1));
+        let holding: Vec<usize> =
+            all().filter(|&index| self.name(index).contains(wanted)).collect();
+        let found = named.or(numbered).or((holding.len() == 1).then(|| holding[0]));
+        found.filter(|index| all().contains(index)).ok_or_else(|| {
+            format!(
+                "no one upload is called {}; the uploads are {}",
+                shown(wanted),
+                self.numbered()
+            )
+        })
+    }
+
+    fn name(&self, index: usize) -> &str {
+        names::file_name(&self.all[index].identity.entry)
+    }
+
+    fn numbered(&self) -> String {
+        let each =
+            (0..self.all.len()).map(|index| format!("({}) {}", index + 1, shown(self.name(index))));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The last of the uploads that count.
+    fn counted(&self, overrides: &Overrides) -> usize {
+        let chosen = overrides.upload.as_deref().and_then(|name| self.position(name).ok());
+        let is_on_time = |upload: &Upload| {
+            upload.identity.submitted.zip(self.deadline).is_some_and(|(time, due)| time <= due)
+        };
+        let on_time = self.all.iter().rposition(is_on_time);
+        let on_time = on_time.filter(|_| self.rule == UploadRule::LatestOnTime);
+        chosen.or(on_time).unwrap_or(self.all.len() - 1)
+    }
+
+    pub fn identity(&self, overrides: &Overrides) -> &Identity {
+        &self.all[self.counted(overrides)].identity
+    }
+
+    /// Changes when the student hands in anything new.
+    pub fn fingerprint(&self) -> String {
+        let digest = self.all.iter().fold(Digest::builder("uploads"), |digest, upload| {
+            let mut gathered = Gathered::default();
+            let is_whole = gather(upload, &mut gathered).is_ok();
+            digest.field(digest_files(&gathered.files)).value(&(gathered.unpacked(), is_whole))
+        });
+        digest.finish().short()
+    }
+
+    pub fn load(&self, overrides: &Overrides) -> Result<Submission, Fault> {
+        let counted = self.counted(overrides);
+        let identity = self.all[counted].identity.clone();
+        let mut submission = match self.doubt(counted, overrides)? {
+            Some(doubt) => Submission { attention: Some(doubt), ..Submission::empty(identity) },
+            None => self.combine(counted, overrides)?,
+        };
+        submission.chosen_mains = overrides.main.clone();
+        submission.confirmed_missing = overrides.missing.clone();
+        let mut notes: Vec<String> = overrides.note().into_iter().collect();
+        if overrides.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
+            notes.push(
+                "Something new was handed in after the instructor's decision, which still \
+                 applies; it should be looked at again"
+                    .into(),
+            );
+        }
+        submission.notes.splice(0..0, notes);
+        Ok(submission)
+    }
+
+    fn doubt(&self, counted: usize, overrides: &Overrides) -> Result<Option<String>, Fault> {
+        let id = self.all[counted].identity.id.as_str();
+        let choose = settle_command(id, "--upload NUMBER");
+        if let Some(name) = &overrides.upload {
+            let gone = self.position(name).err();
+            return Ok(gone.map(|why| format!("An upload was chosen, but {why}. Run {choose}.")));
+        }
+        if overrides.patched.is_some() {
+            return Ok(None);
+        }
+        let time = |index: usize| self.all[index].identity.submitted;
+        let is_rival = |index: &usize| time(*index).is_none() || time(*index) == time(counted);
+        for rival in (0..self.all.len()).filter(|index| *index != counted).filter(is_rival) {
+            if self.alone(rival)?.files != self.alone(counted)?.files {
+                return Ok(Some(format!(
+                    "Different uploads have this id, and nothing says which is the latest: {}. \
+                     An instructor can choose with {choose}, or rename one if they are two people's.",
+                    self.numbered()
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    fn alone(&self, index: usize) -> Result<Submission, Fault> {
+        let mut gathered = Gathered::default();
+        let outcome = gather(&self.all[index], &mut gathered);
+        tidy::submission(self.all[index].identity.clone(), gathered, outcome)
+    }
+
+    fn combine(&self, counted: usize, overrides: &Overrides) -> Result<Submission, Fault> {
+        let is_chosen = overrides.upload.is_some();
+        let is_overlaid = self.rule == UploadRule::Overlay && !is_chosen;
+        let first = if is_overlaid { 0 } else { counted };
+        let mut gathered = Gathered::default();
+        let mut outcome = self.all[first..=counted].iter().try_for_each(|upload| {
+            let mut later = gathered.with_same_allowance();
+            gather(upload, &mut later).map(|()| overlay::apply(&mut gathered, later))
+        });
+        let mut earlier = FileSet::new();
+        if let Some(patched) = overrides.patched_path() {
+            // A patched source replaces its namesake. Anything else replaces the submission.
+            if !is_source(&patched.to_string_lossy()) || outcome.is_err() {
+                earlier = std::mem::take(&mut gathered).files;
+            }
+            outcome = gather_patched(&patched).map(|later| overlay::apply(&mut gathered, later));
+        } else if !is_chosen {
+            for index in 0..first {
+                earlier.extend(self.alone(index)?.files);
+                earlier.retain(|path, _| crate::intake::kinds::is_code(path.as_str()));
+            }
+        }
+        let mut submission =
+            tidy::submission(self.all[counted].identity.clone(), gathered, outcome)?;
+        if self.all.len() > 1 && !is_chosen {
+            submission.notes.insert(0, self.rule_note(counted));
+            if let Some(why) = &mut submission.attention {
+                let choose = settle_command(submission.identity.id.as_str(), "--upload NUMBER");
+                why.push_str(&format!(" Or choose with {choose} among {}.", self.numbered()));
+            }
+        }
+        if submission.attention.is_none() {
+            note_superseded(&mut submission, earlier);
+        }
+        Ok(submission)
+    }
+
+    fn rule_note(&self, counted: usize) -> String {
+        let (count, name) = (self.all.len(), shown(self.name(counted)));
+        match self.rule {
+            UploadRule::Overlay => {
+                format!("{count} uploads were combined, later files replacing earlier ones")
+            }
+            _ if counted + 1 < count => {
+                format!("Of {count} uploads, the latest on time counts: {name}")
+            }
+            _ => format!("Of {count} uploads, the latest counts: {name}"),
+        }
+    }
+}
+
+fn gather(upload: &Upload, into: &mut Gathered) -> Result<(), Refusal> {
+    let parts = if upload.parts.is_empty() { &upload.typed } else { &upload.parts };
+    if let [(node, _)] = &parts[..]
+        && node.is_link()
+    {
+        return Err(Refusal::File("is a link, and links are not followed".into()).of(node.name()));
+    }
+    parts.iter().try_for_each(|(node, under)| node.gather(under, into))
+}
+
+fn gather_patched(path: &Path) -> Result<Gathered, Refusal> {
+    let place = path.canonicalize().map_err(|cause| {
+        let path = quoted(&path.to_string_lossy());
+        Refusal::Said(format!("The instructor's patched copy {path} cannot be read ({cause})"))
+    })?;
+    let mut gathered = Gathered::default();
+    gathered.add_named(&place, &[]).map(|()| gathered)
+}
+
+/// Keeps those of `earlier` that the submission has no version of.
+fn note_superseded(submission: &mut Submission, mut earlier: FileSet) {
+    let name = |path: &RelPath| names::without_copy_mark(names::stem(path.as_str())).to_owned();
+    let present: BTreeSet<String> = submission.files.keys().map(name).collect();
+    let is_lost = |path: &&RelPath| is_source(path.as_str()) && !present.contains(&name(path));
+    let lost: Vec<RelPath> = earlier.keys().filter(is_lost).cloned().collect();
+    if !lost.is_empty() {
+        let names = listed(lost.iter().map(RelPath::file_name));
+        submission.notes.push(format!("Only in an earlier upload, and so not graded: {names}"));
+        earlier.retain(|path, _| lost.contains(path));
+        submission.superseded = earlier;
+    }
+}
