@@ -258,7 +258,7 @@ impl<'a> Runnable<'a> {
     }
 }
 
-pub(super) fn locate_tool(role: &str, tool: &Tool, supplies: &Supplies) -> Result<Program> {
+pub fn locate_tool(role: &str, tool: &Tool, supplies: &Supplies) -> Result<Program> {
     if !tool.path.exists() {
         return Err(Error::in_file(
             &tool.path,

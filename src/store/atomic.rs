@@ -41,6 +41,15 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> R
     attempt().map_err(|cause| Fault::io("write", path, cause))
 }
 
+/// Clears what killed writers left in `folder`. Nobody may be writing there now.
+pub fn remove_partial_files(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn parent(path: &Path) -> &Path {
     (path.parent().filter(|folder| !folder.as_os_str().is_empty())).unwrap_or(Path::new("."))
 }

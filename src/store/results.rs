@@ -74,6 +74,9 @@ impl ResultsFolder {
             Err(TryLockError::Error(cause)) => Err(cause),
         }
         .map_err(|cause| Fault::io("lock", &path, cause))?;
+        // These two folders are written only under the lock, so a partial file is a killed run's.
+        atomic::remove_partial_files(&self.root);
+        atomic::remove_partial_files(&self.root.join("feedback"));
         Ok(Lock { _file: file })
     }
 
@@ -109,7 +112,12 @@ impl ResultsFolder {
     /// Keeps a submission's source files for marking. They are filed by its digest, so that a
     /// run that is interrupted leaves the saved record with the code that it describes.
     pub fn save_sources(&self, files: &FileSet) -> Result<(), Fault> {
-        let folder = self.sources_folder(digest_files(files));
+        self.save_sources_of(digest_files(files), files)
+    }
+
+    /// The same, where `files` are only the sources of the submission with this digest.
+    pub fn save_sources_of(&self, submission: Digest, files: &FileSet) -> Result<(), Fault> {
+        let folder = self.sources_folder(submission);
         (files.iter().filter(|(path, _)| is_source(path)))
             .try_for_each(|(path, bytes)| atomic::write(&path.under(&folder), bytes))
     }

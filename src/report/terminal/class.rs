@@ -7,8 +7,8 @@ use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
 use crate::class::Class;
 use crate::model::{Marks, ProblemRecord, Status, StudentId, Tier};
-use crate::score::{ProblemMarks, StudentMarks};
-use crate::text::{clip, count, visible};
+use crate::score::{FlagKind, ProblemMarks, StudentMarks};
+use crate::text::{clip, count, printable, visible};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;
@@ -37,10 +37,7 @@ fn table(class: &Class<'_>) -> String {
     header.extend(has_levels.then(|| "Level".to_owned()));
 
     let mut table = Table::new();
-    table
-        .load_style(presets::UTF8_FULL_CONDENSED.with_solid_inner_borders())
-        .set_header(header)
-        .enforce_styling();
+    table.load_style(presets::UTF8_FULL_CONDENSED).set_header(header).enforce_styling();
     let width = table.width().unwrap_or(0).max(WIDTH as u16);
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
     for student in &gradebook.students {
@@ -70,7 +67,7 @@ fn problem_cell(problem: &ProblemMarks) -> Cell {
     match problem.status {
         Status::Graded if problem.passed == problem.tests => score().fg(Color::Green),
         Status::Graded => score(),
-        Status::CompileError => Cell::new("no build").fg(Color::Red),
+        Status::CompileError => Cell::new("compile error").fg(Color::Red),
         Status::Missing => Cell::new("missing").fg(Color::DarkGrey),
         Status::NeedsAttention => Cell::new("attention").fg(Color::Yellow),
         Status::GraderFault => Cell::new("fault").fg(Color::Yellow),
@@ -152,6 +149,23 @@ fn attention(class: &Class<'_>) -> Vec<String> {
                 format!("passed every test of {}, but the hunt found a failing input", record.id);
             reasons.entry((true, why)).or_default().insert(id);
         }
+    }
+    for student in &class.gradebook.students {
+        for flag in student.flags.iter().filter(|flag| flag.kind != FlagKind::Withheld) {
+            reasons
+                .entry((false, printable(flag.text.as_bytes())))
+                .or_default()
+                .insert(&student.id);
+        }
+    }
+    for person in
+        class.gradebook.absent().filter(|person| person.total.is_none() && !person.excused)
+    {
+        reasons.entry((false, "handed in nothing".to_owned())).or_default().insert(&person.id);
+    }
+    for id in &class.gradebook.strays {
+        let why = "manual marks are kept, but there are no results".to_owned();
+        reasons.entry((true, why)).or_default().insert(id);
     }
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
     let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry.as_bytes())));
