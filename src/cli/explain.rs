@@ -1,13 +1,23 @@
 //! `grader explain`.
 
 use super::Outcome;
-use super::context::Globals;
-use crate::error::Result;
+use super::context::{Context, Globals};
+use super::output::say;
+use crate::error::{Error, Result};
+use crate::report::gradebook::explanation;
+use crate::score::Directory;
 
 /// Explain one student's mark line by line
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// An id, a login or a name
+    student: String,
+}
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    todo!()
+    let context = Context::load(globals)?;
+    let class = context.class()?;
+    let found = Directory::new(&class.gradebook).find(&args.student).map_err(Error::input)?;
+    say(explanation(&class, found));
+    Ok(Outcome::Done)
 }

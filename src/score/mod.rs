@@ -1,6 +1,7 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
 mod component;
+mod directory;
 mod gradebook;
 mod late;
 mod manual;
@@ -10,6 +11,7 @@ mod roster;
 mod rubric;
 mod submission;
 
+pub use directory::{Directory, Found};
 pub use gradebook::*;
 pub use late::{deadline, show_time};
 pub use manual::*;
@@ -50,7 +52,7 @@ impl Gradebook {
         let mut students: Vec<StudentMarks> = (scorer.record.students.iter())
             .map(|student| scorer.mark(student, work(&student.identity.id)))
             .collect();
-        let people = people::list(scorer.record, &mut students, manual, &manual.roster.students);
+        let people = people::list(scorer.record, &mut students, manual);
 
         let known: BTreeSet<&StudentId> = (students.iter().map(|student| &student.id))
             .chain(people.iter().map(|person| &person.id))

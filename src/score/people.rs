@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::roster::{plain_key, plain_name};
+use super::roster::plain_name;
 use super::submission::decided;
 use super::{Enrolled, Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
 use crate::model::{Identity, Layout, Marks, Member, RunRecord, StudentId};
@@ -12,8 +12,8 @@ pub(super) fn list(
     record: &RunRecord,
     students: &mut [StudentMarks],
     manual: &ManualMarks,
-    roster: &[Enrolled],
 ) -> Vec<Person> {
+    let roster = &manual.roster.students;
     let mut groups: BTreeMap<String, Vec<Member>> = BTreeMap::new();
     for row in roster {
         if let Some(group) = &row.group {
@@ -25,13 +25,7 @@ pub(super) fn list(
     let mut people = Vec::new();
     for (index, (student, marks)) in record.students.iter().zip(&*students).enumerate() {
         let identity = &student.identity;
-        let owner = Person {
-            submission: Some(index),
-            total: marks.total.clone(),
-            excused: marks.excused,
-            reason: marks.reason.clone(),
-            ..person(&identity.id, identity.name.clone(), manual)
-        };
+        let owner = Person::of_submission(index, marks, manual);
         let members = members(identity, manual, roster, &groups);
         people.extend(members.iter().map(|member| {
             let of_group = Person {
@@ -57,6 +51,25 @@ pub(super) fn list(
     }
     people.sort_by(|a, b| a.id.cmp(&b.id));
     people
+}
+
+const ABSENT: &str = "handed in nothing";
+
+impl Person {
+    /// The student, or the group as a whole, whose marks these are.
+    pub fn of_submission(index: usize, marks: &StudentMarks, manual: &ManualMarks) -> Self {
+        Self {
+            submission: Some(index),
+            total: marks.total.clone(),
+            excused: marks.excused,
+            reason: marks.reason.clone(),
+            ..person(&marks.id, marks.name.clone(), manual)
+        }
+    }
+
+    pub fn is_zero_for_absence(&self) -> bool {
+        self.total.is_some() && self.reason == ABSENT
+    }
 }
 
 fn person(id: &StudentId, name: Option<String>, manual: &ManualMarks) -> Person {
@@ -107,8 +120,8 @@ fn members(
     }
     // Canvas runs the words of a group's name together.
     let squeezed = |key: &str| key.replace(' ', "");
-    let names: Vec<String> =
-        identity.name.iter().chain([&identity.id.0]).map(|name| group_key(name)).collect();
+    let id = Some(&identity.id.0).filter(|id| !roster.iter().any(|row| row.id.0 == **id));
+    let names: Vec<String> = identity.name.iter().chain(id).map(|name| group_key(name)).collect();
     let exact = names.iter().find_map(|name| groups.get(name));
     let loose = || {
         let mut alike = groups.iter().filter(|(key, _)| names.contains(&squeezed(key)));
@@ -152,6 +165,7 @@ fn add_absentees(
         let doubt = match found {
             Match::Row(row) => {
                 present[row] = true;
+                person.keys.extend(roster[row].keys().cloned());
                 person.name = person.name.take().or_else(|| roster[row].name.clone());
                 continue;
             }
@@ -173,17 +187,17 @@ fn add_absentees(
     }
 
     // A submission that fits no row may be the work of someone who seems absent.
-    let (total, reason) = match (&manual.roster.zeros, strangers.first()) {
-        (None, _) => (None, "handed in nothing".to_owned()),
-        (Some(_), None) => (Some(Marks::zero()), "handed in nothing".to_owned()),
-        (Some(_), Some(id)) => (None, format!("handed in nothing, unless {id} is theirs")),
+    let (total, reason) = match (manual.roster.zeros, strangers.first()) {
+        (false, _) => (None, ABSENT.to_owned()),
+        (true, None) => (Some(Marks::zero()), ABSENT.to_owned()),
+        (true, Some(id)) => (None, format!("{ABSENT}, unless submission {id} is theirs")),
     };
     let absent = roster.iter().zip(present).filter(|(_, present)| !present);
     people.extend(absent.map(|(row, _)| {
         let absentee = Person {
             total: total.clone(),
             reason: reason.clone(),
-            keys: [&row.id.0].into_iter().chain(&row.aliases).map(|key| plain_key(key)).collect(),
+            keys: row.keys().cloned().collect(),
             ..person(&row.id, row.name.clone(), manual)
         };
         with_own_decisions(absentee, manual)

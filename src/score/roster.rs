@@ -6,15 +6,14 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Decision, Person};
+use super::Person;
 use crate::model::StudentId;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Roster {
     /// The choice to give 0 to those who handed in nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub zeros: Option<Decision>,
+    pub zeros: bool,
     #[serde(rename = "student", skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Enrolled>,
 }
@@ -35,9 +34,13 @@ pub struct Enrolled {
 }
 
 impl Enrolled {
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        [&self.id.0].into_iter().chain(&self.aliases)
+    }
+
     pub fn has_key(&self, key: &str) -> bool {
         let key = plain_key(key);
-        plain_key(self.id.as_str()) == key || self.aliases.iter().any(|each| plain_key(each) == key)
+        self.keys().any(|each| plain_key(each) == key)
     }
 }
 
@@ -50,6 +53,17 @@ pub enum Match {
     NotFound,
     /// The instructor has said that they have no row.
     Unlisted,
+}
+
+impl Match {
+    /// The rows that are, or may be, the person's.
+    pub fn rows(&self) -> &[usize] {
+        match self {
+            Self::Row(row) => std::slice::from_ref(row),
+            Self::Unsure(rows) => rows,
+            Self::NotFound | Self::Unlisted => &[],
+        }
+    }
 }
 
 /// Finds each person's row: by a remembered key, then by id or login, then by a name that is
@@ -73,7 +87,12 @@ pub fn match_rows(people: &[Person], rows: &[Enrolled]) -> Vec<Match> {
     let ids_match = (people.iter().zip(&found)).any(|(person, rows)| {
         person.submission.is_some() && person.gradebook_key.is_none() && !rows.is_empty()
     });
-    let names = index(rows, |row| row.name.iter().map(|name| plain_name(name)).collect());
+    let names = index(rows, |row| {
+        // Some downloads put the login before the name.
+        let spellings =
+            row.name.iter().flat_map(|name| [name.clone(), format!("{} {name}", row.id)]);
+        spellings.map(|name| plain_name(&name)).collect()
+    });
     for (person, rows) in people.iter().zip(&mut found) {
         let by_name = person.private_id || !ids_match;
         if by_name && rows.is_empty() && person.gradebook_key.is_none() {

@@ -1,10 +1,13 @@
 //! Marks for spreadsheets, scripts and the LMS.
 
 mod changes;
+mod explain;
+pub mod export;
 mod json;
 mod table;
 
 pub use changes::changes;
+pub use explain::explanation;
 pub use table::marking_sheet;
 
 use std::io::{self, BufWriter, Write};

@@ -4,6 +4,7 @@
 
 mod file;
 mod journal;
+pub mod sheet;
 
 use std::fs::{self, File};
 use std::io::ErrorKind;

@@ -1,0 +1,92 @@
+//! What is left to do, and what a command has just done.
+
+use std::collections::BTreeMap;
+
+use super::{Command, Effect, Session, list, tell, who};
+use crate::class::Class;
+use crate::cli::output::say;
+use crate::error::Result;
+use crate::report::terminal::wrap;
+use crate::score::{Flag, Gradebook, MarkingState};
+use crate::text::count;
+
+const MOST_IDS_NAMED: usize = 8;
+
+pub fn show(session: &Session<'_>) -> Result<Effect> {
+    let gradebook = &session.class()?.gradebook;
+    tell_progress(gradebook);
+    let unmarked = gradebook.components.iter().enumerate().filter_map(|(place, part)| {
+        let waiting = (gradebook.students.iter())
+            .filter(|student| student.manual[place].state == MarkingState::Unmarked)
+            .filter(|student| student.total.is_none() && !student.excused);
+        let ids: Vec<&str> = waiting.map(|student| student.id.as_str()).collect();
+        (!ids.is_empty()).then(|| format!("{}: {}", part.name, some_of(&ids)))
+    });
+    list("Not yet marked:", unmarked.collect());
+    list_flags("Needs a look:", flags(gradebook).collect());
+    list_absent(gradebook);
+    let strays = gradebook.strays.iter().map(ToString::to_string);
+    list("Marks are kept for these, who are not in the results:", strays.collect());
+    Ok(Effect::Nothing)
+}
+
+/// Whose mark the command moved, and any flag that it raised.
+pub fn show_effects(
+    command: Option<&Command>,
+    before: &Gradebook,
+    class: &Class<'_>,
+    changes: &[String],
+) {
+    let now = &class.gradebook;
+    // An import's changes are the sheet itself.
+    if matches!(command, Some(Command::Import(_))) {
+        tell_progress(now);
+    } else {
+        changes.iter().for_each(|line| say(wrap(line, 0, 4)));
+    }
+    let pairs = now.students.iter().zip(&before.students);
+    let raised = pairs.flat_map(|(now, before)| {
+        let new = now.flags.iter().filter(|flag| !before.flags.contains(flag));
+        new.map(|flag| (now.id.as_str(), flag))
+    });
+    list_flags("Needs a look:", raised.collect());
+    if matches!(command, Some(Command::Roster(_))) {
+        list_absent(now);
+    }
+}
+
+/// Students with the same flag share a line.
+pub fn list_flags(heading: &str, flags: Vec<(&str, &Flag)>) {
+    let mut grouped: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for (id, flag) in flags {
+        grouped.entry((flag.kind, &flag.text)).or_default().push(id);
+    }
+    let lines = grouped.iter().map(|((_, text), ids)| format!("{}: {text}", some_of(ids)));
+    list(heading, lines.collect());
+}
+
+pub fn list_absent(gradebook: &Gradebook) {
+    let absent = gradebook.absent().map(|person| {
+        let total = person.total.as_ref().map_or("no mark".to_owned(), ToString::to_string);
+        format!("{}: {total}; {}", who(&person.id, &person.name), person.reason)
+    });
+    list("On the roster, without a submission:", absent.collect());
+}
+
+fn tell_progress(gradebook: &Gradebook) {
+    let students = &gradebook.students;
+    let finished = students.iter().filter(|it| it.total.is_some() || it.excused).count();
+    tell(format!("Finished: {finished} of {}.", count(students.len(), "submission")));
+}
+
+fn flags(gradebook: &Gradebook) -> impl Iterator<Item = (&str, &Flag)> {
+    (gradebook.students.iter())
+        .flat_map(|student| student.flags.iter().map(|flag| (student.id.as_str(), flag)))
+}
+
+fn some_of(ids: &[&str]) -> String {
+    match ids.split_at_checked(MOST_IDS_NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => ids.join(", "),
+    }
+}

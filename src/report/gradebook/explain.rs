@@ -1,0 +1,150 @@
+//! One student's mark, line by line, with what is needed to reproduce it. Private notes stay
+//! out, since it may be sent to the student.
+
+use jiff::Timestamp;
+
+use crate::class::Class;
+use crate::model::{Marks, ProblemRecord, StudentRecord, Verdict};
+use crate::report::terminal::{BOLD, styled, wrap};
+use crate::score::{Found, Line, Remark, StudentMarks, StudentWork, show_time};
+use crate::text::{printable, visible};
+
+const MARKS_WIDTH: usize = 13;
+
+pub fn explanation(class: &Class<'_>, found: Found<'_>) -> String {
+    let name = match found.person {
+        Some(person) => person.name.as_ref(),
+        None => found.submission.and_then(|marks| marks.name.as_ref()),
+    };
+    let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+    let heading = format!("{}{name}, {}", found.id, class.assignment.title);
+    let mut page = Page(vec![styled(BOLD, visible(heading.as_bytes()))]);
+
+    let submission = found.submission.and_then(|it| Some((class.record.student(&it.id)?, it)));
+    if let Some((record, marks)) = submission {
+        page.account(class, record, marks);
+    }
+    if let Some(person) = found.person.filter(|it| it.group.is_some() || it.submission.is_none()) {
+        let why = match &person.group {
+            Some(group) if person.reason.is_empty() => format!("as a member of {group}"),
+            _ => person.reason.clone(),
+        };
+        let total = person.total.as_ref().map_or("no mark".to_owned(), Marks::to_string);
+        page.section(&format!("{}: {total}", person.id), [why]);
+    }
+    let mut ids: Vec<_> = submission.iter().map(|(_, marks)| &marks.id).chain([found.id]).collect();
+    ids.dedup();
+    let works = ids.iter().filter_map(|id| class.manual.students.get(id));
+    page.section("Decisions", works.flat_map(|work| decisions(class, work)));
+    if let Some((record, marks)) = submission {
+        page.section("Notes", record.notes.clone());
+        page.section("Needs a look", marks.flags.iter().map(|flag| flag.text.clone()));
+        page.section("What was graded", provenance(record));
+    }
+    page.0.join("\n")
+}
+
+struct Page(Vec<String>);
+
+impl Page {
+    fn add(&mut self, untrusted: &str, first: usize, rest: usize) {
+        self.0.push(wrap(&printable(untrusted.as_bytes()), first, rest));
+    }
+
+    fn section(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
+        let items: Vec<String> = items.into_iter().collect();
+        if !items.is_empty() {
+            self.0.push(format!("\n{}", styled(BOLD, visible(title.as_bytes()))));
+            items.iter().for_each(|item| self.add(item, 2, 4));
+        }
+    }
+
+    fn account(&mut self, class: &Class<'_>, record: &StudentRecord, marks: &StudentMarks) {
+        let lines = marks.lines(&class.gradebook);
+        let width = lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
+        let reasons_at = 2 + width + MARKS_WIDTH + 3;
+        self.0.push(String::new());
+        for Line { label, marks, maximum, reason, remarks } in &lines {
+            let mark = marks.as_ref().map_or("-".to_owned(), Marks::to_string);
+            let out_of = maximum.map(|maximum| format!("/ {maximum}")).unwrap_or_default();
+            self.add(&format!("{label:width$} {mark:>6} {out_of:6}  {reason}"), 2, reasons_at);
+            let problem = label.strip_suffix(" tests").and_then(|id| record.problem(id));
+            let failures = problem.into_iter().flat_map(|problem| failures(class, problem));
+            for detail in failures.chain(remarks.iter().map(remark)) {
+                self.add(&detail, reasons_at, reasons_at + 2);
+            }
+        }
+        if let Some(level) = &marks.level {
+            self.add(&format!("{:width$} {level:>6}", "level"), 2, 2);
+        }
+    }
+}
+
+fn failures(class: &Class<'_>, record: &ProblemRecord) -> Vec<String> {
+    let problem = class.assignment.problems.iter().find(|problem| problem.id == record.id);
+    let failed = record.cases.iter().filter(|case| case.verdict != Verdict::Passed);
+    let lines = failed.map(|case| {
+        let weight = problem.and_then(|problem| problem.case(&case.name)).map(|case| &case.weight);
+        let weight = weight.filter(|weight| **weight != Marks::from(1_u32));
+        let weight = weight.map(|weight| format!(" (weight {weight})")).unwrap_or_default();
+        format!("{}: {}{weight}", case.name, case.verdict)
+    });
+    let message = record.message.iter().filter_map(|message| message.lines().next());
+    message.map(str::to_owned).chain(lines).collect()
+}
+
+fn remark(Remark { text, deduct, file, line, .. }: &Remark) -> String {
+    let cost = if deduct.is_zero() { String::new() } else { format!("-{deduct} ") };
+    match (file, line) {
+        (Some(file), Some(line)) => format!("{cost}{text} ({file}:{line})"),
+        (Some(file), None) => format!("{cost}{text} ({file})"),
+        _ => format!("{cost}{text}"),
+    }
+}
+
+fn decisions(class: &Class<'_>, work: &StudentWork) -> Vec<String> {
+    let time = |time| show_time(time, &class.assignment.policy);
+    let signed = |what: String, by: &str, at: Timestamp, reason: &str| {
+        let colon = if reason.is_empty() { "" } else { ": " };
+        format!("{what}, by {by} on {}{colon}{reason}", time(at))
+    };
+    let mut lines = Vec::new();
+    for (name, marking) in work.components.iter().filter(|(_, marking)| marking.is_marked()) {
+        let signature = marking.by.as_ref().zip(marking.at);
+        lines.extend(signature.map(|(by, at)| signed(format!("{name} marked"), by, at, "")));
+    }
+    for (what, dated) in [("extended to", &work.extension), ("handed in at", &work.submitted)] {
+        let line = |it: &crate::score::Dated| {
+            signed(format!("{what} {}", time(it.time)), &it.by, it.at, &it.reason)
+        };
+        lines.extend(dated.as_ref().map(line));
+    }
+    lines.extend(work.excused.iter().map(|it| signed("excused".into(), &it.by, it.at, &it.reason)));
+    let overrides = (work.overrides.problems.iter().map(|(id, it)| (id.as_str(), it)))
+        .chain(work.overrides.penalty.iter().map(|it| ("late penalty", it)))
+        .chain(work.overrides.total.iter().map(|it| ("total", it)));
+    lines.extend(
+        overrides.map(|(what, it)| {
+            signed(format!("{what} set to {}", it.mark), &it.by, it.at, &it.reason)
+        }),
+    );
+    lines
+}
+
+fn provenance(record: &StudentRecord) -> Vec<String> {
+    let mut lines =
+        vec![format!("from {}", record.identity.entry), format!("submission {}", record.digest)];
+    for ProblemRecord { id, suite, program, .. } in &record.problems {
+        lines.push(format!("{id} suite {suite}"));
+        if let Some(program) = program {
+            let sources: Vec<&str> = program.sources.iter().map(|path| path.as_str()).collect();
+            let toolchain = program.toolchain.as_deref().unwrap_or("no toolchain");
+            let sandbox =
+                program.sandbox.map(|tier| format!(", sandbox {tier}")).unwrap_or_default();
+            lines.push(format!("{id} code {} ({})", program.digest.short(), sources.join(", ")));
+            lines.push(format!("{id} built with {toolchain}{sandbox}"));
+        }
+    }
+    lines.push(format!("explained by grader {}", env!("CARGO_PKG_VERSION")));
+    lines
+}

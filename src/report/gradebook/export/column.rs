@@ -1,0 +1,94 @@
+//! Which column of a gradebook takes the marks, and out of what.
+
+use crate::class::Class;
+use crate::error::Result;
+use crate::model::Marks;
+use crate::store::marks::sheet::{Lms, LmsSheet, MarkColumn, plain_title};
+
+/// Refuses a file that the LMS would misread, or that takes no numbers.
+pub(super) fn check_layout(gradebook: &LmsSheet) -> Result<()> {
+    let LmsSheet { lms, sheet, students, .. } = gradebook;
+    if students.is_empty() {
+        return Err(sheet.error("it lists no students"));
+    }
+    if *lms == Lms::Sakai {
+        if sheet.header != 2 {
+            let cause = "Sakai skips three rows, so its header must be the third; use the file as downloaded";
+            return Err(sheet.error(cause));
+        }
+        let kind = sheet.rows[0].get(1);
+        let has = |word: &&str| kind.to_lowercase().contains(*word);
+        if ["letter", "pass", "check", "ungraded"].iter().any(has) {
+            return Err(sheet.error(format!("its grade type is {kind}; set it to points in Sakai")));
+        }
+    }
+    if *lms == Lms::Moodle && sheet.titles().find(&["scale"]).is_some() {
+        return Err(sheet.error("it is graded on a scale; set the grade type to points in Moodle"));
+    }
+    Ok(())
+}
+
+/// The column named, the only one, or the only one named like the assignment.
+pub(super) fn choose(
+    class: &Class<'_>,
+    gradebook: &LmsSheet,
+    named: Option<&str>,
+) -> Result<MarkColumn> {
+    let LmsSheet { lms, sheet, .. } = gradebook;
+    let mut columns = gradebook.mark_columns();
+    let title = |column: &MarkColumn| sheet.titles().get(column.index);
+    let only = |fits: &dyn Fn(&MarkColumn) -> bool| {
+        let mut fitting = (0..columns.len()).filter(|&place| fits(&columns[place]));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    let is_item = |column: &MarkColumn, name: &str| plain_title(&column.item) == plain_title(name);
+    let chosen = match named {
+        Some(name) => (only(&|column| title(column) == name))
+            .or_else(|| only(&|column| column.item == name))
+            .or_else(|| only(&|column| is_item(column, name)))
+            .or_else(|| only(&|column| starts_with_words(title(column), name))),
+        None => only(&|_| true).or_else(|| {
+            let assignment = class.assignment;
+            let in_lms = class.record.origins.iter().flat_map(|origin| &origin.lms_assignment);
+            let mut names = in_lms.chain([&assignment.title, &assignment.name]);
+            names.find_map(|name| only(&|column| is_item(column, name)))
+        }),
+    };
+    if let Some(place) = chosen {
+        return Ok(columns.swap_remove(place));
+    }
+    let titles: Vec<&str> = columns.iter().map(title).collect();
+    let list = titles.join("\n  ");
+    Err(sheet.error(match named {
+        _ if titles.is_empty() => format!(
+            "it has no column for a mark in points; create the item in {lms}, then export again"
+        ),
+        Some(name) => format!("`{name}` is not exactly one of its columns of marks:\n  {list}"),
+        None => format!("several columns could take the marks; choose with --column:\n  {list}"),
+    }))
+}
+
+/// `Lab 1` starts `Lab 1 Points Grade`, but not `Lab 10`.
+fn starts_with_words(title: &str, words: &str) -> bool {
+    let title = title.to_lowercase();
+    title.strip_prefix(&words.to_lowercase()).is_some_and(|rest| rest.starts_with(' '))
+}
+
+/// What each total is multiplied by. A different maximum is never assumed to be meant.
+pub(super) fn scale(
+    class: &Class<'_>,
+    gradebook: &LmsSheet,
+    column: &MarkColumn,
+    out_of: Option<&Marks>,
+) -> Result<Marks> {
+    let ours = &class.gradebook.maximum;
+    let wanted = out_of.unwrap_or(ours);
+    if let Some(theirs) = column.maximum.as_ref().filter(|it| it.rounded(2) != wanted.rounded(2)) {
+        return Err(gradebook.sheet.error(format!(
+            "`{}` is out of {theirs}, and the marks are out of {wanted}; scale them with --out-of \
+             {theirs}, or change the maximum in {}",
+            column.item, gradebook.lms
+        )));
+    }
+    Ok(if ours.is_zero() { Marks::zero() } else { wanted / ours })
+}

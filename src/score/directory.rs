@@ -1,0 +1,90 @@
+//! Finds a student by whatever someone typed: an id, a login or a name.
+
+use std::collections::HashMap;
+
+use super::{Gradebook, Person, StudentMarks, plain_key, plain_name};
+use crate::model::StudentId;
+use crate::text::{clip, suggestion};
+
+/// A submission, one of its people, or someone who handed in nothing.
+#[derive(Clone, Copy)]
+pub struct Found<'a> {
+    pub id: &'a StudentId,
+    pub submission: Option<&'a StudentMarks>,
+    /// `None` for a group as a whole.
+    pub person: Option<&'a Person>,
+}
+
+pub struct Directory<'a> {
+    pub gradebook: &'a Gradebook,
+    entries: Vec<Found<'a>>,
+    /// One for each of [`spellings`].
+    indexes: [HashMap<String, Vec<usize>>; 4],
+}
+
+/// From the strictest to the loosest. Spreadsheets drop the zeros that start an id.
+fn spellings(text: &str) -> [String; 4] {
+    let key = plain_key(text);
+    let unpadded = key.trim_start_matches('0').to_owned();
+    [text.to_owned(), key, unpadded, plain_name(text)]
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(gradebook: &'a Gradebook) -> Self {
+        let people = gradebook.people.iter().map(|person| Found {
+            id: &person.id,
+            submission: person.submission.map(|index| &gradebook.students[index]),
+            person: Some(person),
+        });
+        let groups = (gradebook.students.iter())
+            .filter(|it| gradebook.people.binary_search_by(|person| person.id.cmp(&it.id)).is_err())
+            .map(|group| Found { id: &group.id, submission: Some(group), person: None });
+        let entries: Vec<Found<'a>> = people.chain(groups).collect();
+
+        let mut indexes: [HashMap<String, Vec<usize>>; 4] = Default::default();
+        for (position, entry) in entries.iter().enumerate() {
+            let mut add = |level: usize, key: &String| {
+                let positions = indexes[level].entry(key.clone()).or_default();
+                if !key.is_empty() && positions.last() != Some(&position) {
+                    positions.push(position);
+                }
+            };
+            add(0, &entry.id.0);
+            for key in entry.person.iter().flat_map(|person| &person.keys).chain([&entry.id.0]) {
+                let [_, plain, unpadded, _] = spellings(key);
+                add(1, &plain);
+                add(2, &unpadded);
+            }
+            let name = match entry.person {
+                Some(person) => person.name.as_ref(),
+                None => entry.submission.and_then(|group| group.name.as_ref()),
+            };
+            name.iter().for_each(|name| add(3, &plain_name(name)));
+        }
+        Self { gradebook, entries, indexes }
+    }
+
+    pub fn find(&self, given: &str) -> Result<Found<'a>, String> {
+        let found = (self.indexes.iter().zip(spellings(given)))
+            .find_map(|(index, key)| index.get(&key).filter(|positions| !positions.is_empty()));
+        let given = clip(given, 80);
+        match found.map(Vec::as_slice) {
+            Some([only]) => Ok(self.entries[*only]),
+            Some(several) => {
+                let ids: Vec<&str> =
+                    several.iter().map(|&it| self.entries[it].id.as_str()).collect();
+                Err(format!("`{given}` could be {}; give the id", ids.join(" or ")))
+            }
+            None => {
+                let hint = suggestion(&given, self.entries.iter().map(|entry| entry.id.as_str()));
+                Err(format!("there is no student `{given}` in the results{hint}"))
+            }
+        }
+    }
+
+    /// A student's own submission, or their group's.
+    pub fn submission(&self, given: &str) -> Result<&'a StudentMarks, String> {
+        let found = self.find(given)?;
+        found.submission.ok_or_else(|| format!("{} handed in nothing", found.id))
+    }
+}
