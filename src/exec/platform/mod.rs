@@ -7,18 +7,20 @@
 mod guest;
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(all(unix, not(target_os = "linux")))]
+#[cfg(target_os = "macos")]
 mod macos;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 pub use self::linux::{Tree, available_memory_mib, enter, input_file, own_binary};
-#[cfg(all(unix, not(target_os = "linux")))]
+#[cfg(target_os = "macos")]
 pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(unix)]
 pub use self::unix::{
@@ -54,6 +56,13 @@ pub struct Sample {
 pub struct Totals {
     pub cpu: Duration,
     pub peak_kib: u64,
+}
+
+/// `file`, ready to be read from its start.
+fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
 }
 
 #[cfg(not(target_os = "linux"))]

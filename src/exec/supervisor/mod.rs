@@ -7,7 +7,7 @@ mod streams;
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
-use std::process::{self, Child, ExitCode, ExitStatus, Stdio};
+use std::process::{self, Child, ExitCode, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -159,7 +159,7 @@ fn watch(
     signals: &Signals,
 ) -> Result<Option<Ending>, Fault> {
     loop {
-        let exit: Option<ExitStatus> =
+        let exit =
             child.wait_timeout(TICK).map_err(failed("wait for the program"))?;
         if exit.is_some() || signals.is_stopped() {
             return Ok(None);
@@ -171,6 +171,7 @@ fn watch(
         if disk.is_exceeded(sample.unlinked_bytes) {
             return Ok(Some(Ending::DiskLimit));
         }
+        disk.check_host()?;
     }
 }
 

@@ -9,7 +9,7 @@ mod seccomp;
 mod view;
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
@@ -40,9 +40,7 @@ pub fn own_binary() -> io::Result<Command> {
 /// A file in memory that the program can read but not change.
 pub fn input_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = File::from(rustix::fs::memfd_create("input", flags)?);
-    file.write_all(bytes)?;
-    file.rewind()?;
+    let file = super::filled(rustix::fs::memfd_create("input", flags)?.into(), bytes)?;
     rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
     Ok(file)
 }

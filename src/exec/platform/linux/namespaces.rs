@@ -153,6 +153,19 @@ fn tmpfs(target: &Path, options: &str) -> io::Result<()> {
 }
 
 fn make_read_only(target: &Path) -> io::Result<()> {
+    let attr_set = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID | libc::MOUNT_ATTR_NODEV;
+    let change = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
+    let name = CString::new(target.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the call reads only `name` and `change`, which outlive it.
+    let result = unsafe {
+        let (name, size) = (name.as_ptr(), size_of_val(&change));
+        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, name, libc::AT_RECURSIVE, &change, size)
+    };
+    // Before Linux 5.12, only the topmost mount can be changed.
+    checked(result).map(drop).or_else(|_| remount_read_only(target))
+}
+
+fn remount_read_only(target: &Path) -> io::Result<()> {
     let mut flags = PLAIN;
     // A user namespace may not clear the flags that the host set.
     if rustix::fs::statvfs(target)?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
