@@ -1,13 +1,156 @@
 //! `grader doctor`.
 
+use std::sync::Arc;
+
+use serde::Serialize;
+
 use super::Outcome;
 use super::context::Globals;
+use super::output;
 use crate::error::Result;
+use crate::exec::{self, Containment, Refusal, Sandbox};
+use crate::lang::Toolchains;
+use crate::model::{Language, Limits, Tier};
+use crate::report::terminal::wrap;
+use crate::text::printable;
+
+const FORMAT: u32 = 1;
+const LABEL_WIDTH: usize = 10;
 
 /// Show the toolchains and the sandbox, and what is missing
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Needs no course. Exits with 3 if nothing could be graded on this machine.")]
+pub struct Args {
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    todo!()
+#[derive(Serialize)]
+struct Findings {
+    format: u32,
+    version: &'static str,
+    java: ToolchainFinding,
+    rust: ToolchainFinding,
+    sandbox: SandboxFinding,
+    /// At the default memory limit.
+    jobs: usize,
+}
+
+#[derive(Serialize)]
+struct ToolchainFinding {
+    version: Option<String>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize)]
+struct SandboxFinding {
+    tier: Option<Tier>,
+    problem: Option<String>,
+    /// The stronger tiers.
+    missing: Vec<MissingTier>,
+}
+
+#[derive(Serialize)]
+struct MissingTier {
+    tier: Tier,
+    reason: String,
+    remedy: &'static str,
+}
+
+pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
+    let findings = examine();
+    if args.json {
+        output::json(&findings)?;
+    } else {
+        show(&findings);
+    }
+    let has_toolchain = findings.java.version.is_some() || findings.rust.version.is_some();
+    let can_grade = has_toolchain && findings.sandbox.tier.is_some();
+    Ok(if can_grade { Outcome::Done } else { Outcome::Withheld })
+}
+
+fn examine() -> Findings {
+    let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
+    // Our own Java helpers are not built here, so their cache needs no lasting place.
+    let support = sandbox.scratch();
+    let support_path = support.as_ref().map(|folder| folder.path().to_owned()).unwrap_or_default();
+    let toolchains = Toolchains::new(Arc::clone(&sandbox), support_path, false);
+    let toolchain = |language| match toolchains.identify(language) {
+        Ok(id) => ToolchainFinding { version: Some(id.version), problem: None },
+        Err(fault) => ToolchainFinding { version: None, problem: Some(fault.to_string()) },
+    };
+    let tier = sandbox.tier();
+    let missing = sandbox.refusals().iter().map(|Refusal { tier, reason }| MissingTier {
+        tier: *tier,
+        reason: reason.clone(),
+        remedy: remedy(*tier),
+    });
+    Findings {
+        format: FORMAT,
+        version: env!("CARGO_PKG_VERSION"),
+        java: toolchain(Language::Java),
+        rust: toolchain(Language::Rust),
+        sandbox: SandboxFinding {
+            problem: tier.as_ref().err().map(ToString::to_string),
+            tier: tier.ok(),
+            missing: missing.collect(),
+        },
+        jobs: exec::default_jobs(Limits::default().memory_mib),
+    }
+}
+
+fn remedy(missing: Tier) -> &'static str {
+    match missing {
+        Tier::LimitsOnly => "Set TMPDIR to a folder that has room and where programs may run.",
+        _ if !cfg!(target_os = "linux") => "Grade on Linux, or in a Linux virtual machine.",
+        Tier::Full => {
+            "It needs user namespaces. On Ubuntu, an administrator can allow them with `sysctl \
+             kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere, see `sysctl \
+             user.max_user_namespaces`. Containers usually refuse them."
+        }
+        Tier::Restricted => {
+            "It needs Linux 5.13 or later on x86-64 or AArch64, with `landlock` listed in \
+             /sys/kernel/security/lsm. gVisor has no Landlock."
+        }
+    }
+}
+
+fn promise(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Full => {
+            "Programs see only their own folder and the toolchain, with no network and no other \
+             process."
+        }
+        Tier::Restricted => {
+            "Programs can open only their own folder and the toolchain, and have no network. They \
+             can tell that other files exist. This is enough for grading."
+        }
+        Tier::LimitsOnly => {
+            "Limits apply, but programs can use your files and the network. `check` works; `grade` \
+             needs `--sandbox limits-only`."
+        }
+    }
+}
+
+fn show(findings: &Findings) {
+    row("grader", findings.version);
+    for (label, found) in [("Java", &findings.java), ("Rust", &findings.rust)] {
+        row(label, found.version.as_deref().unwrap_or("missing"));
+        found.problem.iter().for_each(|problem| row("", problem));
+    }
+    row("Jobs", &format!("{} at once, by this machine's cores and memory", findings.jobs));
+    let SandboxFinding { tier, problem, missing } = &findings.sandbox;
+    row("Sandbox", &tier.map_or("none".to_owned(), |tier| tier.to_string()));
+    tier.map(promise).or(problem.as_deref()).into_iter().for_each(|text| row("", text));
+    for MissingTier { tier, reason, remedy } in missing {
+        row("Missing", &format!("{tier}: {reason}"));
+        row("", remedy);
+    }
+}
+
+fn row(label: &str, text: &str) {
+    let text = wrap(&printable(text.as_bytes()), LABEL_WIDTH, LABEL_WIDTH);
+    output::say(format_args!("{label:LABEL_WIDTH$}{}", text.trim_start()));
 }

@@ -81,6 +81,8 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
     choice: OnceLock<Choice>,
+    /// The path for whose sake a program ran as root with no sandbox, if one did.
+    kept_root: OnceLock<PathBuf>,
 }
 
 impl Sandbox {
@@ -92,6 +94,7 @@ impl Sandbox {
             secrets: secrets.collect(),
             root: OnceLock::new(),
             choice: OnceLock::new(),
+            kept_root: OnceLock::new(),
         }
     }
 
@@ -105,9 +108,12 @@ impl Sandbox {
         &self.choice().refusals
     }
 
-    /// One line for the user if a stronger tier was refused. Silent until a tier has been chosen.
+    /// One line for the user if programs were contained less than they might be. Starts nothing.
     pub fn notice(&self) -> Option<String> {
-        self.choice.get()?.notice()
+        let as_root = self.kept_root.get().map(|path| {
+            format!("programs ran as root, since no other user can reach {}", path.display())
+        });
+        as_root.or_else(|| self.choice.get()?.notice())
     }
 
     /// An empty private folder, removed when dropped, or by the next run after a kill.
@@ -170,6 +176,14 @@ impl Sandbox {
             has_guest: self.root()?.has_guest,
             secrets: self.secrets.clone(),
         };
+        let is_canary = self.choice.get().is_none();
+        if tier == Tier::LimitsOnly
+            && plan.has_guest
+            && !is_canary
+            && let Some(path) = platform::out_of_guests_reach(&plan)
+        {
+            self.kept_root.get_or_init(|| path.to_owned());
+        }
         Link::start(plan, home)
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -58,13 +58,20 @@ fn for_each_of_ours(
     Ok(())
 }
 
-/// Whether file modes let the guest reach all that the program needs.
-pub fn can_reach_all(plan: &Plan) -> bool {
-    plan.readable().chain(plan.writable()).all(|path| {
+/// Something that the program needs, and that file modes keep from the guest.
+pub fn out_of_guests_reach(plan: &Plan) -> Option<&Path> {
+    let is_reachable = |path: &Path, needed| {
         let Ok(real) = path.canonicalize() else { return true };
         let mut parents = real.ancestors().skip(1).chain(path.ancestors().skip(1));
-        let needed = if real.is_dir() || *path == plan.command.program { 0o5 } else { 0o4 };
         permits(&real, needed) && parents.all(|parent| permits(parent, 0o1))
+    };
+    if !is_reachable(&plan.scratch_root, 0o1) {
+        return plan.scratch_root.parent();
+    }
+    let outside = plan.readable().filter(|path| !path.starts_with(&plan.scratch_root));
+    outside.map(PathBuf::as_path).find(|path| {
+        let is_entered_or_run = path.is_dir() || *path == plan.command.program;
+        !is_reachable(path, if is_entered_or_run { 0o5 } else { 0o4 })
     })
 }
 

@@ -48,7 +48,7 @@ impl Tree {
             guest::share_readable(plan)?;
             guest::hand_over_writable(plan)?;
         }
-        let is_guest = plan.has_guest && guest::can_reach_all(plan);
+        let is_guest = plan.has_guest && guest::out_of_guests_reach(plan).is_none();
         let plan = plan.clone();
         let restrict = move || {
             unix::set_limits(&plan);
@@ -95,7 +95,8 @@ fn task_info(pid: libc::pid_t) -> Option<libc::proc_taskinfo> {
     // SAFETY: all zeroes is a valid `proc_taskinfo`, and the call writes only within it.
     unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
-        let written = libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size);
+        let written =
+            libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size);
         (written == size).then_some(task)
     }
 }

@@ -18,6 +18,8 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::time::Duration;
 
+#[cfg(unix)]
+pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
 pub use self::linux::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(target_os = "macos")]

@@ -60,7 +60,8 @@ pub struct Tree {
 
 impl Tree {
     pub fn confine(&mut self, _plan: &Plan, _command: &mut Command) -> Result<(), Fault> {
-        let job = new_job().map_err(|cause| Fault(format!("cannot create a job object: {cause}")))?;
+        let job =
+            new_job().map_err(|cause| Fault(format!("cannot create a job object: {cause}")))?;
         self.job = Some(job);
         Ok(())
     }
@@ -76,7 +77,8 @@ impl Tree {
             self.query(JobObjectBasicAccountingInformation);
         let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
             self.query(JobObjectExtendedLimitInformation);
-        let cpu = Duration::from_nanos(100 * (account.TotalUserTime + account.TotalKernelTime) as u64);
+        let cpu =
+            Duration::from_nanos(100 * (account.TotalUserTime + account.TotalKernelTime) as u64);
         Sample {
             cpu,
             is_runnable: cpu > std::mem::replace(&mut self.last_cpu, cpu),
@@ -158,6 +160,10 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 
 pub fn make_private(_folder: &Path) -> io::Result<bool> {
     Ok(false)
+}
+
+pub fn out_of_guests_reach(_plan: &Plan) -> Option<&Path> {
+    None
 }
 
 pub fn is_ours(_metadata: &Metadata) -> bool {

@@ -159,8 +159,7 @@ fn watch(
     signals: &Signals,
 ) -> Result<Option<Ending>, Fault> {
     loop {
-        let exit =
-            child.wait_timeout(TICK).map_err(failed("wait for the program"))?;
+        let exit = child.wait_timeout(TICK).map_err(failed("wait for the program"))?;
         if exit.is_some() || signals.is_stopped() {
             return Ok(None);
         }

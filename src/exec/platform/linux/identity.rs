@@ -28,7 +28,7 @@ impl Identity {
             return Ok(Self { is_guest, passes_modes });
         }
         guest::hand_over_writable(plan)?;
-        let passes_modes = !guest::can_reach_all(plan);
+        let passes_modes = guest::out_of_guests_reach(plan).is_some();
         // With no sandbox, a guest who passes every mode would be root in all but name.
         Ok(Self { is_guest: !(passes_modes && plan.tier == Tier::LimitsOnly), passes_modes })
     }

@@ -159,7 +159,14 @@ fn make_read_only(target: &Path) -> io::Result<()> {
     // SAFETY: the call reads only `name` and `change`, which outlive it.
     let result = unsafe {
         let (name, size) = (name.as_ptr(), size_of_val(&change));
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, name, libc::AT_RECURSIVE, &change, size)
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            name,
+            libc::AT_RECURSIVE,
+            &change,
+            size,
+        )
     };
     // Before Linux 5.12, only the topmost mount can be changed.
     checked(result).map(drop).or_else(|_| remount_read_only(target))

@@ -1,0 +1,87 @@
+//! Misbehaving programs and failing machines, through the real binary.
+//!
+//! Plain `cargo test` uses the best tier there is, as whoever runs it. The matrix of tiers and
+//! users needs root, and is run by `.ci/steps/30-containment.sh`.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod compiling;
+mod escapes;
+mod faults;
+mod limits;
+mod rig;
+mod suite;
+mod tiers;
+
+use rig::{Rig, User};
+
+#[test]
+fn rust_programs_are_held_to_their_limits() {
+    limits::in_rust(&Rig::plain());
+}
+
+#[test]
+fn programs_reach_nothing_outside() {
+    escapes::are_denied(&Rig::plain());
+}
+
+#[test]
+fn nothing_survives_an_interrupt_or_a_kill() {
+    faults::stopping(&Rig::plain());
+}
+
+macro_rules! matrix {
+    ($($name:ident: $tier:literal, $user:ident, [$($test:ident: $check:path),*];)*) => {$(
+        mod $name {
+            use super::*;
+            $(
+                #[test]
+                #[ignore = "needs root; part of the containment step in CI"]
+                fn $test() {
+                    $check(&Rig::new($tier, User::$user));
+                }
+            )*
+        }
+    )*};
+}
+
+macro_rules! sandboxes {
+    ($($name:ident: $tier:literal, $user:ident;)*) => {
+        matrix! {$($name: $tier, $user, [
+            rust_limits: limits::in_rust,
+            java_limits: limits::in_java,
+            output_files: limits::on_output_files,
+            escapes_are_denied: escapes::are_denied,
+            compilers_are_contained: compiling::is_contained,
+            secrets_beneath_a_toolchain: compiling::hides_secrets_beneath_the_toolchain,
+            endless_compilation: compiling::is_limited,
+            stopping: faults::stopping
+        ];)*}
+    };
+}
+
+sandboxes! {
+    full_as_root: "full", Root;
+    full_as_user: "full", Ordinary;
+    restricted_as_root: "restricted", ContainerRoot;
+    restricted_as_user: "restricted", Ordinary;
+}
+
+matrix! {
+    limits_only_as_user: "limits-only", Ordinary, [
+        rust_limits: limits::in_rust,
+        java_limits: limits::in_java,
+        escapes_succeed: escapes::succeed,
+        compilers_can_snoop: compiling::can_snoop,
+        stopping: faults::stopping,
+        unwritable_results: faults::read_only_results
+    ];
+    limits_only_as_root: "limits-only", ContainerRoot, [
+        escapes_succeed: escapes::succeed,
+        modes_keep_programs_out: escapes::are_stopped_by_modes,
+        stopping: faults::stopping
+    ];
+}
