@@ -117,6 +117,22 @@ pub fn excerpt(bytes: &[u8], lines: usize, width: usize) -> String {
     shown.join("\n")
 }
 
+/// As [`excerpt`], but text of more than `lines` lines shows a third as many from each end.
+pub fn both_ends(bytes: &[u8], lines: usize, width: usize) -> String {
+    let body = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    let breaks = || memchr::memchr_iter(b'\n', body);
+    let (total, kept) = (breaks().count() + 1, (lines / 3).max(1));
+    match breaks().nth(kept - 1).zip(breaks().nth_back(kept - 1)).filter(|_| total > lines) {
+        None => excerpt(body, lines, width),
+        Some((head_end, tail_start)) => format!(
+            "{}\n… {}\n{}",
+            excerpt(&body[..=head_end], kept, width),
+            count(total - 2 * kept, "more line"),
+            excerpt(&body[tail_start + 1..], kept, width),
+        ),
+    }
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -164,5 +180,7 @@ mod tests {
     #[test]
     fn an_excerpt_is_bounded_both_ways() {
         assert_eq!(excerpt(b"abcdef\nb\nc\nd\n", 2, 4), "abc…\nb\n… 2 more lines");
+        assert_eq!(both_ends(b"a\nb\nc\nd\n", 3, 4), "a\n… 2 more lines\nd");
+        assert_eq!(both_ends(b"a\nb\nc\n", 3, 4), "a\nb\nc");
     }
 }

@@ -45,7 +45,7 @@ pub struct Origin {
 pub struct SuiteRecord {
     /// Covers the cases and every setting that decides a verdict.
     pub digest: Digest,
-    /// The start of each case's input, by case name.
+    /// An excerpt of each case's input, by case name.
     pub inputs: BTreeMap<String, String>,
 }
 
@@ -125,7 +125,7 @@ pub struct Failure {
     /// One sentence on what went wrong. It may quote the output or the checker.
     pub message: String,
     pub difference: Option<Difference>,
-    /// The start of standard error; often a stack trace.
+    /// An excerpt of standard error; often a stack trace.
     pub stderr: String,
     pub hints: Vec<Hint>,
     /// What the checker wrote for staff alone.

@@ -13,7 +13,7 @@ use crate::model::{
     Comparison, Digest, Ending, Execution, Failure, Limits, Problem, Program, Verdict,
 };
 use crate::store::cache::Compiled;
-use crate::text::{count, excerpt};
+use crate::text::{both_ends, count, excerpt};
 
 /// Kattis's protocol: any other exit, 0 included, is the checker's own failure.
 const ACCEPTED: Ending = Ending::Exited(42);
@@ -21,8 +21,7 @@ const REJECTED: Ending = Ending::Exited(43);
 const FOR_STUDENT: &str = "teammessage.txt";
 const FOR_STAFF: &str = "judgemessage.txt";
 
-const STDERR_HEAD_LINES: usize = 12;
-const STDERR_TAIL_LINES: usize = 8;
+const STDERR_LINES: usize = 30;
 const LINE_WIDTH: usize = 200;
 
 /// One run of a program, and what it should have printed.
@@ -102,7 +101,7 @@ impl<'a> Judge<'a> {
         let output = output.unwrap_or_default();
         failure.hints =
             hints::explain(&Evidence { verdict, program, execution, output, expected, comparison });
-        failure.stderr = both_ends(&execution.stderr);
+        failure.stderr = stderr_shown(&execution.stderr);
         Ok((verdict, Some(failure)))
     }
 
@@ -212,7 +211,7 @@ impl<'a> Judge<'a> {
         let stderr = if self.problem.cases.iter().any(|case| case.hidden) {
             String::new()
         } else {
-            both_ends(&ruling.stderr)
+            stderr_shown(&ruling.stderr)
         };
         let message = format!(
             "the checker of {} failed; it must exit 42 to accept or 43 to reject. {how}\n{stderr}",
@@ -265,15 +264,6 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
 }
 
 /// A stack trace's cause is at its top, but debugging output may come before it.
-fn both_ends(stderr: &[u8]) -> String {
-    let stderr = stderr.trim_ascii_end();
-    let breaks: Vec<usize> = memchr::memchr_iter(b'\n', stderr).collect();
-    if breaks.len() <= STDERR_HEAD_LINES + STDERR_TAIL_LINES {
-        return excerpt(stderr, usize::MAX, LINE_WIDTH);
-    }
-    let (head, tail) = (
-        &stderr[..breaks[STDERR_HEAD_LINES - 1]],
-        &stderr[breaks[breaks.len() - STDERR_TAIL_LINES] + 1..],
-    );
-    [head, tail].map(|end| excerpt(end, usize::MAX, LINE_WIDTH)).join("\n…\n")
+fn stderr_shown(stderr: &[u8]) -> String {
+    both_ends(stderr.trim_ascii(), STDERR_LINES, LINE_WIDTH)
 }

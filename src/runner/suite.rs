@@ -8,9 +8,9 @@ use crate::config::read_case_file;
 use crate::error::{Error, Fault, Result};
 use crate::lang::Session;
 use crate::model::{Case, CaseRecord, Digest, Failure, Problem, SuiteRecord, Usage, Verdict};
-use crate::text::excerpt;
+use crate::text::both_ends;
 
-const INPUT_LINES: usize = 24;
+const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 72;
 
 pub struct Suite<'a> {
@@ -76,7 +76,7 @@ impl<'a> Suite<'a> {
         let inputs = self
             .tests
             .iter()
-            .map(|test| (test.case.name.clone(), excerpt(&test.input, INPUT_LINES, INPUT_WIDTH)));
+            .map(|test| (test.case.name.clone(), both_ends(&test.input, INPUT_LINES, INPUT_WIDTH)));
         SuiteRecord { digest: self.digest, inputs: inputs.collect() }
     }
 

@@ -1,10 +1,12 @@
 //! One submission's results, for the student who wrote it.
 
+use std::path::Path;
+
 use super::{BAD, BOLD, DOUBT, GOOD, failure_text, indent, styled, wrap};
 use crate::class::Class;
 use crate::model::{Problem, ProblemRecord, Status, Verdict};
 use crate::score::ProblemMarks;
-use crate::text::count;
+use crate::text::{count, visible};
 
 /// Every failure first, and the score last, where the eye lands.
 pub fn check_report(class: &Class<'_>) -> String {
@@ -67,18 +69,24 @@ fn explain(class: &Class<'_>, problem: &Problem, record: &ProblemRecord) -> Vec<
             ));
         } else if case.verdict == Verdict::Passed {
             continue;
-        } else if problem.case(&case.name).is_none_or(|case| case.hidden) {
-            blocks.push(format!("{} (hidden test)", heading(BAD, &name, &case.verdict)));
-        } else {
+        } else if let Some(test) = problem.case(&case.name).filter(|test| !test.hidden) {
             let input = inputs.and_then(|inputs| inputs.get(&case.name)).map(String::as_str);
-            blocks.push(format!(
-                "{}\n{}",
-                heading(BAD, &name, &case.verdict),
-                failure_text(case, input)
-            ));
+            let mut text =
+                format!("{}\n{}", heading(BAD, &name, &case.verdict), failure_text(case, input));
+            if input.is_some_and(|input| input.contains('…')) {
+                text += &format!("\n  The whole input is in {}", from_here(&test.input));
+            }
+            blocks.push(text);
+        } else {
+            blocks.push(format!("{} (hidden test)", heading(BAD, &name, &case.verdict)));
         }
     }
     blocks
+}
+
+fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    visible(path.strip_prefix(here).unwrap_or(path).as_os_str().as_encoded_bytes())
 }
 
 fn outcome(problem: &Problem, record: &ProblemRecord, marks: &ProblemMarks) -> String {
