@@ -38,5 +38,6 @@ mod report;
 
 // Entry points.
 mod cli;
+mod web;
 
 pub use cli::run;

@@ -1,13 +1,80 @@
 //! `grader mark`.
 
+use std::io::{self, IsTerminal, Write};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
 use super::Outcome;
-use super::context::Globals;
+use super::context::{Context, Globals};
+use super::interrupt::on_interrupt;
+use super::output::{note, say, warn};
 use crate::error::Result;
+use crate::store::marks::default_marker;
+use crate::web::{Desk, Server};
+
+const BROWSER_START_TIME: Duration = Duration::from_secs(30);
 
 /// Mark code quality in the browser
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  grader mark --marker sam")]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 for any free one [default: 8417, if it is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Your name, kept with your marks [default: GRADER_MARKER, or your login]
+    #[arg(long, value_name = "NAME")]
+    marker: Option<String>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+}
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    todo!()
+    let context = Context::load(globals)?;
+    let named = args.marker.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    let marker = named.map_or_else(default_marker, str::to_owned);
+    let greeting = format!("marking as {marker}; changes are saved as you go, and Ctrl-C stops");
+    let (config, assignment) = (context.course.config.clone(), &context.assignment().name);
+    let server =
+        Server::bind(Desk::open(config, assignment, context.folder.root(), marker)?, args.port)?;
+    let finish = server.finisher();
+    on_interrupt(move || {
+        if let Err(cause) = finish() {
+            warn(format!(
+                "marks are saved, but the reports are behind; run `grader report`: {cause}"
+            ));
+        }
+    });
+    say(server.url());
+    note(greeting);
+    if !args.no_open && io::stdout().is_terminal() && has_a_desktop() {
+        let url = server.url().to_owned();
+        thread::spawn(move || {
+            open_browser(&url).map_err(|_| note("open that address in a browser"))
+        });
+    }
+    server.serve()
+}
+
+/// Without one, `xdg-open` would start a text browser in this terminal.
+fn has_a_desktop() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some();
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// Goes by way of a private file, because other users can read a command's arguments.
+fn open_browser(url: &str) -> io::Result<()> {
+    let mut page = tempfile::Builder::new().prefix("grader-mark-").suffix(".html").tempfile()?;
+    write!(page, r#"<!DOCTYPE html><meta http-equiv="refresh" content="0;url={url}">"#)?;
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    let mut command = Command::new(opener);
+    command.arg(page.path()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.status()?;
+    thread::sleep(BROWSER_START_TIME);
+    Ok(())
 }

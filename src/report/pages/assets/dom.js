@@ -66,6 +66,9 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** @param {string} text Loses its case and accents, for searching. */
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
 /**
  * Whether a key press is meant for the page, rather than for a field, a dialog or the browser.
  * @param {KeyboardEvent} event

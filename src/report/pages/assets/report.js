@@ -1,6 +1,6 @@
 // The class report's grid: its columns, its filters and the window that shows one result.
 
-import { byId, count, element, fill, isShortcut, rendered } from "./dom.js";
+import { byId, count, element, fill, folded, isShortcut, rendered } from "./dom.js";
 import { Grid } from "./grid.js";
 
 /**
@@ -36,9 +36,6 @@ function fragment(position) {
 
 /** @param {string} sign */
 const isFailure = (sign) => !["passed", "near-limit", undefined].includes(data.signs[sign]?.[0]);
-
-/** @param {string} text */
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /**
  * @param {Student} student

@@ -1,0 +1,65 @@
+// Talking to `grader mark`. The types mirror the views in `src/web`.
+
+/**
+ * @typedef {{ state: "unmarked" | "marked" | "forfeited" | "in-doubt", marks: number | null,
+ *   by: string | null, changed: boolean }} Standing
+ * @typedef {{ component: string | null, problem: string | null, maximum: number }} Part
+ * @typedef {{ key: string, name: string, id: string, marker: string | null, standing: Standing[] }} Row
+ * @typedef {{ marker: string, stamp: string, trouble: string | null, results: string, parts: Part[],
+ *   markers: string[], split_revision: string, students: Row[] }} ClassView
+ *
+ * @typedef {{ summary: string, members: string[] }} Group
+ * @typedef {{ id: string, files: number[], html: string, group: Group | null }} ProblemView
+ * @typedef {{ notes: string[], files: { name: string, lines: string[] }[], problems: ProblemView[] }} CodeView
+ *
+ * @typedef {{ id: string, component: string, text: string, deduct: number }} Item
+ * @typedef {{ text: string, deduct: number, file: number | null, line: number | null, by: string | null }} Remark
+ * @typedef {{ marks: number | null, reason: string, direct: number | null, rubric: Item[],
+ *   applied: string[], comments: Remark[], private: string }} PartView
+ * @typedef {{ revision: string, submission: string, rubric_revision: string, rubric_label: string,
+ *   flags: string[], parts: PartView[], standing: Standing[] }} WorkView
+ */
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+const PATIENCE_MS = 30_000;
+
+/**
+ * Gives the answer, or throws an error whose message is fit to show.
+ * @param {string} route
+ * @param {Record<string, string>} parameters
+ * @param {object} [body] Makes it a change.
+ * @returns {Promise<unknown>}
+ */
+export async function ask(route, parameters, body) {
+  const address = `/api/${route}?${new URLSearchParams({ ...parameters, token })}`;
+  const change = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(address, { ...change, signal: AbortSignal.timeout(PATIENCE_MS) }).catch((cause) => {
+    throw new Error("the server does not answer; is `grader mark` still running?", { cause });
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** What this browser remembers between visits. It does without, if storage is refused or full. */
+export const memory = {
+  /** @param {string} name */
+  get(name) {
+    try {
+      return localStorage.getItem(`${document.title}/${name}`);
+    } catch {
+      return null;
+    }
+  },
+  /**
+   * @param {string} name
+   * @param {string | null} value
+   */
+  set(name, value) {
+    try {
+      if (value === null) localStorage.removeItem(`${document.title}/${name}`);
+      else localStorage.setItem(`${document.title}/${name}`, value);
+    } catch {
+      // The form still holds what was typed.
+    }
+  },
+};

@@ -1,0 +1,184 @@
+//! One student's source and test results, as the page shows them.
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::desk::{Patterns, Results, key};
+use super::mask::Mask;
+use crate::error::Result;
+use crate::model::{CaseRecord, Counterexample, Failure, ProblemRecord, SuiteRecord, Verdict};
+use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
+use crate::report::pages::groups::failed;
+use crate::report::pages::highlight::{highlight, source_text};
+use crate::report::pages::wording::{status_words, verdict_badge, verdict_words};
+use crate::text::{clip, count};
+
+/// No person reads more, and a generated file must not stall the page.
+const MOST_CHARACTERS: usize = 300_000;
+
+#[derive(Serialize)]
+pub struct CodeView {
+    notes: Vec<String>,
+    /// In the order of [`crate::store::ResultsFolder::sources`]. Comments name them by position.
+    files: Vec<FileView>,
+    problems: Vec<ProblemView>,
+}
+
+#[derive(Serialize)]
+struct FileView {
+    name: String,
+    /// HTML.
+    lines: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ProblemView {
+    id: String,
+    /// Positions in [`CodeView::files`], entry first.
+    files: Vec<usize>,
+    html: String,
+    group: Option<GroupView>,
+}
+
+#[derive(Serialize)]
+struct GroupView {
+    summary: String,
+    members: Vec<String>,
+}
+
+pub fn view(results: &Results, position: usize, mask: &Mask) -> Result<CodeView> {
+    let students = &results.record.students;
+    let student = &students[position];
+    let sources = results.folder.sources(student)?;
+    let files = sources.iter().map(|(path, bytes)| {
+        let source = source_text(bytes);
+        let lines =
+            highlight(path, &clip(&source, MOST_CHARACTERS), |kind, text| mask.token(kind, text));
+        FileView { name: mask.path(path), lines: lines.into_iter().map(Into::into).collect() }
+    });
+    let problems = student.problems.iter().filter_map(|result| {
+        let patterns = results.patterns.get(&result.id)?;
+        let own_sources = result.program.iter().flat_map(|program| &program.sources);
+        let group = (patterns.groups.iter())
+            .find(|(_, members)| members.len() > 1 && members.contains(&position));
+        Some(ProblemView {
+            id: result.id.clone(),
+            files: own_sources
+                .filter_map(|own| sources.keys().position(|path| path == own))
+                .collect(),
+            html: tests(result, results.record.suites.get(&result.id), patterns, mask).into(),
+            group: group.map(|(summary, members)| GroupView {
+                summary: summary.clone(),
+                members: members.iter().map(|&index| key(&students[index].identity.id)).collect(),
+            }),
+        })
+    });
+    Ok(CodeView {
+        notes: student.notes.iter().map(|note| mask.text(note).into_owned()).collect(),
+        files: files.collect(),
+        problems: problems.collect(),
+    })
+}
+
+fn tests(
+    result: &ProblemRecord,
+    suite: Option<&SuiteRecord>,
+    patterns: &Patterns,
+    mask: &Mask,
+) -> Markup {
+    let passed: Vec<(&CaseRecord, u64)> = (result.cases.iter())
+        .filter(|case| case.verdict == Verdict::Passed)
+        .filter_map(|case| Some((case, *patterns.median_cpu_ms.get(&case.name)?)))
+        .collect();
+    let input = |name: &str| suite.and_then(|suite| suite.inputs.get(name)).map(String::as_str);
+    html! {
+        h3.row {
+            (result.id) " tests"
+            span.push.soft {
+                @if result.cases.is_empty() { (status_words(result.status)) }
+                @else { (result.passed()) " of " (result.cases.len()) " passed" }
+            }
+        }
+        (listing("Message", &mask.text(result.message.as_deref().unwrap_or_default())))
+        @if !passed.is_empty() { (cpu_time(&passed)) }
+        div {
+            @if let Some(found) = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref()) {
+                details {
+                    summary { (verdict_badge(found.verdict)) " Smallest failing input" }
+                    .stack { (counterexample_html(&masked_counterexample(found, mask))) }
+                }
+            }
+            @for case in failed(result) {
+                details {
+                    summary {
+                        (verdict_badge(case.verdict)) " " (case.name) " "
+                        span.soft { (verdict_words(case.verdict)) }
+                    }
+                    .stack {
+                        @if let Some(failure) = &case.failure {
+                            (staff_failure_html(&masked_failure(failure, mask)))
+                        }
+                        (listing("Input", input(&case.name).unwrap_or_default()))
+                    }
+                }
+            }
+            @if !passed.is_empty() { (passed_tests(&passed)) }
+        }
+    }
+}
+
+/// Only tests that the student passed are counted, so that failing early does not look fast.
+fn cpu_time(passed: &[(&CaseRecord, u64)]) -> Markup {
+    let own: u64 = passed.iter().map(|(case, _)| case.cpu_ms).sum();
+    let usual: u64 = passed.iter().map(|(_, median)| median).sum();
+    html! {
+        figure {
+            figcaption { "CPU time on the tests passed" }
+            @for (who, time) in [("This program", own), ("Class median", usual)] {
+                .timing {
+                    span { (who) }
+                    span.meter aria-hidden="true" {
+                        span style={ "width:" (time * 100 / own.max(usual).max(1)) "%" } {}
+                    }
+                    span.number { (time) " ms" }
+                }
+            }
+        }
+    }
+}
+
+fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
+    html! {
+        details {
+            summary { (verdict_badge(Verdict::Passed)) " " (count(passed.len(), "test")) " passed" }
+            table {
+                tr.soft { th { "Test" } th.number { "CPU" } th.number { "Class" } }
+                @for (case, median) in passed {
+                    tr {
+                        td { (case.name) @if case.near_limit { " " span.tag { "near the limit" } } }
+                        td.number { (case.cpu_ms) " ms" }
+                        td.number { (median) " ms" }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn masked_failure(failure: &Failure, mask: &Mask) -> Failure {
+    let mut masked = failure.clone();
+    let outputs = (masked.difference.iter_mut())
+        .flat_map(|difference| difference.actual.iter_mut().chain([&mut difference.diff]));
+    let hints = masked.hints.iter_mut().map(|hint| &mut hint.text);
+    let messages = [&mut masked.message, &mut masked.stderr].into_iter();
+    for text in messages.chain(&mut masked.staff_message).chain(outputs).chain(hints) {
+        *text = mask.text(text).into_owned();
+    }
+    masked
+}
+
+fn masked_counterexample(found: &Counterexample, mask: &Mask) -> Counterexample {
+    let [actual, message] =
+        [&found.actual, &found.message].map(|text| mask.text(text).into_owned());
+    Counterexample { actual, message, ..found.clone() }
+}

@@ -1,0 +1,89 @@
+//! The marking page, served on loopback.
+//!
+//! The server keeps no marks of its own: each request reads or changes the markers' files, and
+//! a background thread rewrites the reports whenever those files or the results change.
+
+mod code;
+mod desk;
+mod edit;
+mod guard;
+mod http;
+mod mask;
+mod page;
+mod progress;
+mod publisher;
+mod routes;
+mod split;
+mod work;
+
+pub use desk::Desk;
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use guard::Guard;
+use publisher::Publisher;
+use routes::App;
+
+/// Tried first, because a browser keeps unsaved drafts for each port.
+const USUAL_PORT: u16 = 8417;
+const MOST_CONNECTIONS: usize = 128;
+
+pub struct Server {
+    listener: TcpListener,
+    app: Arc<App>,
+    url: String,
+}
+
+impl Server {
+    /// Port 0 is any free port.
+    pub fn bind(desk: Desk, port: Option<u16>) -> Result<Self> {
+        let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let wanted = port.unwrap_or(USUAL_PORT);
+        let refuse = |cause| {
+            Error::input(format!("cannot use port {wanted}: {cause}; choose another with --port"))
+        };
+        let listener = match listen(wanted) {
+            Err(cause) if port.is_none() && cause.kind() == ErrorKind::AddrInUse => listen(0),
+            bound => bound,
+        };
+        let listener = listener.map_err(refuse)?;
+        let guard = Guard::new()?;
+        let url =
+            format!("http://{}/?token={}", listener.local_addr().map_err(refuse)?, guard.token);
+        let desk = Arc::new(desk);
+        let publisher = Publisher::start(Arc::clone(&desk));
+        Ok(Self { listener, app: Arc::new(App { desk, guard, publisher }), url })
+    }
+
+    /// The page's address, with the token.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// A function that brings the reports up to date, for when the server is stopped.
+    pub fn finisher(&self) -> impl FnOnce() -> Result<()> + Send + use<> {
+        let publisher = Arc::clone(&self.app.publisher);
+        move || publisher.finish()
+    }
+
+    pub fn serve(self) -> ! {
+        loop {
+            // Each connection's thread holds one reference.
+            let is_busy = Arc::strong_count(&self.app) > MOST_CONNECTIONS;
+            let Some((stream, _)) = (!is_busy).then(|| self.listener.accept().ok()).flatten()
+            else {
+                thread::sleep(Duration::from_millis(20));
+                continue;
+            };
+            let app = Arc::clone(&self.app);
+            // Without a thread the connection is dropped, and the page reports the failure.
+            let _ =
+                thread::Builder::new().spawn(move || http::answer(stream, |ask| app.respond(ask)));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The frame of the marking page, which its script fills in.
+
+use maud::{Markup, html};
+
+use super::http::{Response, Status};
+use crate::model::Assignment;
+use crate::report::pages::document::{CONTROLS_STYLE, Document, Script, dialog, key_table};
+
+const STYLE: &str = include_str!("assets/mark.css");
+const MODULES: [&str; 8] = [
+    include_str!("assets/server.js"),
+    include_str!("assets/session.js"),
+    include_str!("assets/form.js"),
+    include_str!("assets/actions.js"),
+    include_str!("assets/roster.js"),
+    include_str!("assets/source.js"),
+    include_str!("assets/panel.js"),
+    include_str!("assets/mark.js"),
+];
+
+const KEYS: [(&str, &str); 16] = [
+    ("1 … 9 0", "Apply a rubric item, or take it off"),
+    ("f", "Finish: the mark stands as it is, which is full if nothing was deducted"),
+    ("u", "Make it unmarked again"),
+    ("n", "Next student who is unmarked, or whose code has changed"),
+    ("j k", "Next or previous student"),
+    ("] [", "Next or previous component"),
+    ("↑ ↓", "Choose a line of code; with Shift, ten at a time"),
+    ("c", "Comment on that line"),
+    ("m", "Comment on the component"),
+    ("g", "Comment to everyone who fails in the same way"),
+    ("p", "Private note, which the student never sees"),
+    ("d", "Give a mark directly"),
+    ("a", "Add a rubric item"),
+    ("s", "Progress, and splitting the class"),
+    ("h", "Hide or show names"),
+    ("/", "Find a student"),
+];
+
+pub fn render(assignment: &Assignment, nonce: &str) -> Response {
+    let document = Document {
+        title: &format!("Marking · {}", assignment.title),
+        styles: &[CONTROLS_STYLE, STYLE],
+        script: Some(Script { modules: &MODULES, nonce }),
+    };
+    let body = document.around(frame(assignment));
+    Response {
+        status: Status::Ok,
+        content_type: "text/html",
+        policy: Some(document.policy()),
+        body,
+    }
+}
+
+fn frame(assignment: &Assignment) -> Markup {
+    html! {
+        header.row {
+            h1 { (assignment.title) }
+            nav #parts.row aria-label="Components" {}
+            span #status.push role="status" {}
+            button #hide-names.quiet type="button" {}
+            button #show-progress.quiet type="button" { kbd { "s" } " Progress" }
+            button #show-help.quiet type="button" { kbd { "?" } " Keys" }
+        }
+        p #alert.prose role="alert" hidden {}
+        p #trouble.prose role="alert" hidden {}
+        noscript { p { "This page needs JavaScript. `grader marks` does without." } }
+        main {
+            aside.class aria-label="Students" {
+                input #search type="search" placeholder="Find a student" aria-label="Find a student";
+                select #share aria-label="Whose students" hidden {}
+                ul #roster role="listbox" aria-label="Students" tabindex="-1" {}
+            }
+            .reading {
+                #student.row {}
+                #source tabindex="0" role="group" aria-label="Source code" {}
+            }
+            aside.judging aria-label="Marks and tests" { #panel.stack {} #tests.stack {} }
+        }
+        (dialog("editor", "", html! { form #form.stack {} }))
+        (dialog("progress", "Progress", html! { #progress-body.stack {} }))
+        (dialog("help", "Keys", key_table(&KEYS)))
+    }
+}

@@ -1,0 +1,80 @@
+//! Keeps `marks.csv`, the report and the feedback up to date, away from the marker's keystrokes.
+
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Desk;
+use crate::class::Class;
+use crate::error::{Fault, Result};
+use crate::model::Digest;
+use crate::report;
+
+/// How often to look for changes made by others.
+const WATCH_INTERVAL: Duration = Duration::from_secs(2);
+/// A regrade may hold the folder's lock for minutes, and publishes for itself when it ends.
+const PATIENCE_AT_EXIT: Duration = Duration::from_secs(15);
+
+pub struct Publisher {
+    desk: Arc<Desk>,
+    wake: SyncSender<()>,
+    /// What was last published. Held throughout publishing.
+    published: Mutex<Option<Digest>>,
+    trouble: Mutex<Option<String>>,
+}
+
+impl Publisher {
+    /// Publishes at once, since the last server may have been killed before it could.
+    pub fn start(desk: Arc<Desk>) -> Arc<Self> {
+        let (wake, woken) = mpsc::sync_channel(1);
+        let publisher =
+            Arc::new(Self { desk, wake, published: Mutex::default(), trouble: Mutex::default() });
+        let worker = Arc::clone(&publisher);
+        thread::spawn(move || {
+            loop {
+                let started = Instant::now();
+                let trouble = worker.publish().err().map(|error| error.to_string());
+                *worker.trouble.lock().unwrap_or_else(PoisonError::into_inner) = trouble;
+                // Resting as long as it worked leaves a large class's marker half the processor.
+                thread::sleep(started.elapsed().min(WATCH_INTERVAL));
+                let _ = woken.recv_timeout(WATCH_INTERVAL);
+            }
+        });
+        publisher
+    }
+
+    pub fn nudge(&self) {
+        // A full channel already holds a nudge.
+        let _ = self.wake.try_send(());
+    }
+
+    /// Why the reports are behind the marks, if they are.
+    pub fn trouble(&self) -> Option<String> {
+        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn finish(self: Arc<Self>) -> Result<()> {
+        let (done, outcome) = mpsc::channel();
+        thread::spawn(move || done.send(self.publish()));
+        (outcome.recv_timeout(PATIENCE_AT_EXIT))
+            .unwrap_or_else(|_| Err(Fault::new("the results folder is busy").into()))
+    }
+
+    fn publish(&self) -> Result<()> {
+        let mut published = self.published.lock().unwrap_or_else(PoisonError::into_inner);
+        let before = self.desk.results()?;
+        if *published == Some(before.stamp_with_marks()) {
+            return Ok(());
+        }
+        let _lock = before.folder.lock(|| {})?;
+        drop(before);
+        // Read again: whoever held the lock may have regraded.
+        let results = self.desk.results()?;
+        let stamp = results.stamp_with_marks();
+        let class = Class::new(&results.assignment, results.record.clone(), &results.folder)?;
+        report::publish(&class, &results.folder)?;
+        *published = Some(stamp);
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Which request does what. No part of an address ever names a file.
+
+use std::sync::Arc;
+
+use super::guard::{Guard, random_hex};
+use super::http::{Request, Response, Status};
+use super::mask::Mask;
+use super::publisher::Publisher;
+use super::{Desk, code, edit, page, progress, split, work};
+use crate::error::Error;
+use crate::model::Digest;
+
+pub struct App {
+    pub desk: Arc<Desk>,
+    pub guard: Guard,
+    pub publisher: Arc<Publisher>,
+}
+
+impl App {
+    pub fn respond(&self, mut request: Request<'_>) -> Response {
+        let response = self.guard.admit(&request).and_then(|()| match request.method {
+            "GET" => self.read(&request),
+            "POST" => self.change(&mut request),
+            _ => Err(not_found()),
+        });
+        response.unwrap_or_else(|refusal| refusal)
+    }
+
+    fn read(&self, request: &Request<'_>) -> Result<Response, Response> {
+        let results = self.desk.results()?;
+        let hide_names = request.parameter("hide") == Some("true");
+        let key = request.parameter("student").unwrap_or_default();
+        Ok(match request.path {
+            "/" => page::render(&results.assignment, &random_hex().map_err(Error::from)?),
+            "/api/class" => {
+                let trouble = self.publisher.trouble();
+                let stamp = Digest::builder("class").field(results.stamp_with_marks());
+                let stamp = stamp.value(&trouble).finish().short();
+                if request.parameter("unless") == Some(&stamp) {
+                    return Ok(Response::json(&()));
+                }
+                let session = progress::Session { marker: &self.desk.marker, stamp, trouble };
+                Response::json(&progress::view(&results, session, hide_names)?)
+            }
+            "/api/code" => {
+                let mask = Mask::new(&results.student(key)?.identity, hide_names);
+                Response::json(&code::view(&results, results.position(key)?, &mask)?)
+            }
+            "/api/work" => Response::json(&work::view(&results, results.student(key)?)?),
+            _ => return Err(not_found()),
+        })
+    }
+
+    fn change(&self, request: &mut Request<'_>) -> Result<Response, Response> {
+        let results = self.desk.results()?;
+        let marker = &self.desk.marker;
+        let saved = match request.path {
+            "/api/work" => edit::student(&results, marker, request.json()?),
+            "/api/group" => edit::group(&results, marker, request.json()?),
+            "/api/rubric" => edit::rubric(&results, request.json()?),
+            "/api/split" => split::deal(&results, request.json()?),
+            _ => return Err(not_found()),
+        }?;
+        self.publisher.nudge();
+        Ok(match saved {
+            edit::Outcome::Saved => Response::json(&()),
+            edit::Outcome::Stale => Response::text(
+                Status::Conflict,
+                "this was changed elsewhere in the meantime; the page now shows that change",
+            ),
+        })
+    }
+}
+
+fn not_found() -> Response {
+    Response::text(Status::NotFound, "there is nothing here")
+}
