@@ -1,0 +1,85 @@
+//! Names the cause of a near miss.
+//!
+//! A hint is certain only where the evidence proves it: undoing that one thing makes the output
+//! pass, or the runtime itself said so. Any other is marked as likely. Cost is linear in the output.
+
+mod code;
+mod crash;
+mod extra;
+mod format;
+mod streams;
+
+use crate::compare;
+use crate::model::{Comparison, Execution, Hint, Program, Verdict};
+use crate::text::{clip, visible};
+
+/// How much of a student's text a hint quotes.
+const QUOTED: usize = 70;
+
+/// All that is known about one failed test.
+pub struct Evidence<'a> {
+    pub verdict: Verdict,
+    pub program: &'a Program,
+    pub execution: &'a Execution,
+    /// What was judged: standard output, or the named file.
+    pub output: &'a [u8],
+    pub expected: &'a [u8],
+    /// `None` where a checker judged the output.
+    pub comparison: Option<Comparison>,
+}
+
+impl Evidence<'_> {
+    /// A checker accepts the expected output at least, so the default comparison stands in for it.
+    fn rules(&self) -> Comparison {
+        self.comparison.unwrap_or_default()
+    }
+
+    fn would_pass(&self, output: &[u8]) -> bool {
+        compare::matches(self.expected, output, self.rules())
+    }
+}
+
+pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
+    let from_output = match evidence.verdict {
+        Verdict::Crashed => None,
+        // A checker may refuse what the default comparison accepts; then only it knows why.
+        Verdict::WrongOutput
+            if evidence.comparison.is_none() && evidence.would_pass(evidence.output) =>
+        {
+            None
+        }
+        Verdict::WrongOutput => near_miss(evidence).or_else(|| streams::cut_short(evidence)),
+        _ => return Vec::new(),
+    };
+    [streams::two_readers(evidence), crash::explain(evidence), from_output]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn near_miss(evidence: &Evidence<'_>) -> Option<Hint> {
+    format::invisible(evidence)
+        .or_else(|| format::relaxation(evidence))
+        .or_else(|| extra::explain(evidence))
+}
+
+fn hint(kind: &str, certain: bool, text: impl Into<String>) -> Hint {
+    Hint { kind: kind.to_owned(), text: text.into(), certain, forgiven_by: None }
+}
+
+/// The start of one line of untrusted text, safe to show.
+fn snippet(text: &[u8]) -> String {
+    let text = text.trim_ascii();
+    clip(&visible(&text[..text.len().min(QUOTED * 4 + 4)]), QUOTED).into_owned()
+}
+
+/// Lines without their endings or trailing spaces, up to the last that is not blank.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let text = text.trim_ascii_end();
+    let ends = memchr::memchr_iter(b'\n', text).chain((!text.is_empty()).then_some(text.len()));
+    let mut start = 0;
+    ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii_end())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,221 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{CompareMode, Ending, Entry, RelPath, Usage};
+
+struct Run<'a> {
+    file: &'a str,
+    source: &'a str,
+    expected: &'a [u8],
+    output: &'a [u8],
+    stderr: &'a str,
+    verdict: Verdict,
+    comparison: Option<Comparison>,
+}
+
+fn wrong<'a>(expected: &'a str, output: &'a str) -> Run<'a> {
+    Run {
+        file: "Main.java",
+        source: "",
+        expected: expected.as_bytes(),
+        output: output.as_bytes(),
+        stderr: "",
+        verdict: Verdict::WrongOutput,
+        comparison: Some(Comparison::default()),
+    }
+}
+
+fn crash<'a>(source: &'a str, stderr: &'a str) -> Run<'a> {
+    Run { source, stderr, verdict: Verdict::Crashed, ..wrong("1\n", "") }
+}
+
+impl Run<'_> {
+    fn hints(&self) -> Vec<Hint> {
+        let path = RelPath::new(self.file).unwrap();
+        let entry = match self.file.ends_with(".rs") {
+            true => Entry::Rustc { root: path.clone() },
+            false => Entry::Java { main_class: "Main".into(), compile: vec![path.clone()] },
+        };
+        let files = [(path.clone(), self.source.as_bytes().into())].into();
+        let program = Program { entry, files, original_paths: [].into(), sources: vec![path] };
+        let execution = Execution {
+            ending: Ending::Exited(i32::from(self.verdict == Verdict::Crashed)),
+            stdout: self.output.to_vec(),
+            stderr: self.stderr.into(),
+            files: [].into(),
+            usage: Usage::default(),
+        };
+        let Self { verdict, output, expected, comparison, .. } = *self;
+        let (program, execution) = (&program, &execution);
+        explain(&Evidence { verdict, program, execution, output, expected, comparison })
+    }
+
+    /// The kinds, with `?` after each that is only likely.
+    fn kinds(&self) -> String {
+        let kind = |hint: Hint| hint.kind + if hint.certain { "" } else { "?" };
+        self.hints().into_iter().map(kind).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[test]
+fn outputs_get_the_hint_that_they_prove_and_no_other() {
+    for (expected, output, kinds) in [
+        ("Done.\n", "done.\n", "letter-case"),
+        ("Done.\n", "gone.\n", ""),
+        ("Done.\n", "Done\n", "punctuation"),
+        ("Done.\n", "done\n", "letter-case-and-punctuation"),
+        ("-5\n", "5\n", ""),
+        ("1.5\n", "15\n", ""),
+        ("1 2\n3\n", "1\t2 3\n", "spacing"),
+        ("1\n2\n", "1\n\n2\n", "spacing"),
+        ("12 3\n", "1 23\n", "spacing?"),
+        ("1 2\n", "2 1\n", ""),
+        ("a\nb\n", "b\na\n", "line-order"),
+        ("a\nb\nb\n", "b\na\na\n", ""),
+        ("a b\n", "a\u{A0}b\n", "invisible-characters"),
+        ("ab\n", "a\0b\n", "invisible-characters"),
+        ("ab\n", "\u{1B}[1;31mab\u{1B}[0m\n", "invisible-characters"),
+        ("ab\n", "a\0c\n", ""),
+        ("1\n2\n3\n", "1\n2\n", "output-cut-short"),
+        ("1\n234\n", "1\n23", "output-cut-short?"),
+        ("1\n234\n", "1\n23\n", ""),
+        ("123\n", "12", ""),
+        ("1\n2\n3\n", "1\n3\n", ""),
+        ("1\n", "", ""),
+        ("3\n", "DEBUG a=1\n3\n[debug] done\n", "debug-lines"),
+        ("3\n", "a is 1\n3\n", "debug-lines?"),
+        ("3\n", "DEBUG a=1\n4\n", ""),
+        ("3\n", "3\n4\n", ""),
+        ("pear\n", "apple\npear\n", ""),
+        ("3\n", "Enter a number: 4\n", "prompts?"),
+        ("Enter a number: 3\n", "Enter a number: 4\n", ""),
+        ("3\n", "13\n", ""),
+        ("found\n", "not found\n", ""),
+    ] {
+        assert_eq!(wrong(expected, output).kinds(), kinds, "{output:?} for {expected:?}");
+    }
+}
+
+#[test]
+fn a_prompt_is_certain_when_it_is_in_the_source() {
+    let source = r#"print("Enter a: "); print("Enter b: "); println("How many?");"#;
+    for output in ["Enter a: Enter b: 3\n", "How many?\n3\n"] {
+        assert_eq!(Run { source, ..wrong("3\n", output) }.kinds(), "prompts");
+        assert_eq!(wrong("3\n", output).kinds(), "prompts?");
+    }
+}
+
+#[test]
+fn the_setting_named_is_one_that_the_problem_could_have() {
+    let forgiven_by = |comparison, output| {
+        Run { comparison, ..wrong("A.\nB\n", output) }.hints().remove(0).forgiven_by
+    };
+    let lines = Comparison::default();
+    let exact = Some(Comparison { mode: CompareMode::Exact, ..lines });
+    let tolerant = Some(Comparison { float_tolerance: Some(0.1), ..lines });
+    assert_eq!(forgiven_by(Some(lines), "A\nB\n").unwrap(), "ignore_punctuation = true");
+    assert_eq!(forgiven_by(exact, "A.\r\nB").unwrap(), "compare = \"lines\"");
+    assert_eq!(forgiven_by(exact, "a.\nb\n").unwrap(), "compare = \"lines\", ignore_case = true");
+    assert_eq!(forgiven_by(tolerant, "B\nA.\n"), None);
+    assert_eq!(forgiven_by(None, "A\nB\n"), None);
+}
+
+#[test]
+fn unflushed_output_needs_the_source_and_the_symptom() {
+    let made = "PrintWriter out = new PrintWriter(System.out);";
+    for (source, output, kinds) in [
+        (made.to_owned(), "", "unflushed-output?"),
+        (made.to_owned(), "1\n", "unflushed-output?"),
+        (format!("{made} in.close(); // out.flush();"), "", "unflushed-output?"),
+        (made.to_owned(), "7\n", ""),
+        (format!("{made} out.flush();"), "", ""),
+        (format!("{made} out .close();"), "", ""),
+        (format!("/* {made} */"), "", ""),
+        ("try (PrintWriter out = new PrintWriter(System.out)) {}".to_owned(), "", ""),
+        ("out = new PrintWriter(System.out, true); out.println(1);".to_owned(), "", ""),
+    ] {
+        assert_eq!(Run { source: &source, ..wrong("1\n2\n", output) }.kinds(), kinds, "{source}");
+    }
+    let rust = |source| Run { file: "main.rs", source, ..wrong("1\n", "") }.kinds();
+    assert_eq!(rust("let out = BufWriter::new(stdout()); exit(0);"), "unflushed-output?");
+    assert_eq!(rust("let out = BufWriter::new(stdout());"), "");
+}
+
+#[test]
+fn two_scanners_need_the_source_and_the_symptom() {
+    let starved = "Exception in thread \"main\" java.util.NoSuchElementException\n";
+    let new = "new Scanner( System.in )";
+    for (source, kinds) in [
+        (format!("a = {new};\nb = {new};"), "two-scanners?"),
+        (format!("void main() {{ for (int i = 0; i < 2; i++) {{ {new}; }} }}"), "two-scanners?"),
+        (format!("int read() {{ {new}; }} void main() {{ read(); read(); }}"), "two-scanners?"),
+        (format!("int read() {{ {new}; }} void main() {{ read(); }}"), ""),
+        (format!("void main() {{ a = {new}; while (true) {{ a.next(); }} }}"), ""),
+        (format!("a = {new}; // b = {new};\nprint(\"{new}\");"), ""),
+        (format!("a = {new}; b = new Scanner(line);"), ""),
+    ] {
+        assert_eq!(crash(&source, starved).kinds(), kinds, "{source}");
+    }
+    let twice = format!("a = {new};\n\nb = {new};");
+    assert!(crash(&twice, starved).hints()[0].text.contains("Main.java:1 and Main.java:3"));
+    assert_eq!(Run { source: &twice, ..wrong("1\n", "2\n") }.kinds(), "");
+}
+
+#[test]
+fn an_exception_is_placed_at_the_students_own_frame() {
+    let trace = "noise\nException in thread \"main\" java.lang.RuntimeException: wrapped\n\
+        \tat Main.main(Main.java:1)\n\
+        Caused by: java.lang.NumberFormatException: For input string: \"x\"\n\
+        \tat java.base/java.lang.Main.parse(Main.java:3)\n\
+        \tat library.Main.read(Main.java:3)\n\
+        \tat Main$Inner.read(Main.java:2)\n";
+    let hints = crash("one();\n  two();\nthree();\n", trace).hints();
+    let start =
+        "NumberFormatException (For input string: \"x\") was thrown at Main.java:2, `two();`";
+    assert!(hints[0].certain && hints[0].text.starts_with(start), "{hints:?}");
+
+    let caught = "java.io.IOException\n\tat Main.main(Main.java:1)\n";
+    assert_eq!(Run { source: "f();", stderr: caught, ..wrong("1\n", "") }.kinds(), "exceptions?");
+    assert_eq!(crash("exit(1);", "no such option\n").kinds(), "");
+}
+
+#[test]
+fn a_panic_is_placed_only_in_the_students_own_file() {
+    let text = |stderr| {
+        Run { file: "a/src/main.rs", ..crash("one\ntwo\n", stderr) }.hints().remove(0).text
+    };
+    assert_eq!(
+        text("thread 'main' panicked at src/main.rs:2:5:\nboom\n"),
+        "The program panicked (boom) at a/src/main.rs:2, `two`."
+    );
+    assert!(!text("thread 'main' panicked at /rustc/1/src/main.rs:2:5:\nboom\n").contains("two"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(8),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(2000)
+    })]
+
+    #[test]
+    fn hints_are_printable_and_the_settings_that_they_name_do_forgive(
+        expected in "[aB1. \n]{0,5}",
+        output in "[aAbB1.:> \n\0\u{A0}\u{1B}]{0,6}",
+        source in "(new |Scanner\\(System.in\\)|PrintWriter\\(|[{}();=\"'\\\\/*é\n]){0,12}",
+    ) {
+        let stderr = "java.util.NoSuchElementException: \u{1B}\n\tat Main.main(Main.java:1)";
+        for hint in (Run { source: &source, stderr, ..wrong(&expected, &output) }).hints() {
+            prop_assert!(!hint.text.contains(crate::text::is_invisible), "{hint:?}");
+            let Some(settings) = hint.forgiven_by else { continue };
+            let rules = Comparison {
+                mode: if settings.contains("tokens") { CompareMode::Tokens } else { CompareMode::Lines },
+                ignore_case: settings.contains("ignore_case"),
+                ignore_punctuation: settings.contains("ignore_punctuation"),
+                any_order: settings.contains("any_order"),
+                float_tolerance: None,
+            };
+            prop_assert!(compare::matches(expected.as_bytes(), output.as_bytes(), rules));
+        }
+    }
+}
