@@ -29,9 +29,12 @@ mod store;
 mod lang;
 
 // Workflows.
+mod audit;
 mod class;
 mod expected;
+mod hunt;
 mod runner;
+mod scaffold;
 
 // Presentation.
 mod report;

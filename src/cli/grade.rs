@@ -113,7 +113,7 @@ fn grade(
     };
     let mut students = runner::grade(engine, &batch);
     progress.finish();
-    hunt::after_grading(&args.hunt, engine, &batch, &mut students)?;
+    hunt::after_grading(&args.hunt, engine, &batch, &mut students);
     Ok(RunRecord {
         format: RECORD_FORMAT,
         assignment: assignment.name.clone(),

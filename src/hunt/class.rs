@@ -1,0 +1,57 @@
+//! Hunts every graded program of a class.
+
+use super::{Budget, Memo, Oracle, Report, compile, hunt, program_in};
+use crate::error::{Error, Result};
+use crate::intake::Wanted;
+use crate::model::{Digest, Problem, Program, Submission};
+use crate::runner::{Batch, Engine, Suite, Supplies};
+
+/// A hunt for each of the batch's `students`, given by index, on one problem.
+pub fn hunt_class(
+    engine: &Engine,
+    batch: &Batch<'_, '_>,
+    suite: &Suite<'_>,
+    students: &[usize],
+    budget: Budget,
+    on_done: &(dyn Fn() + Sync),
+) -> Result<Vec<Result<Report>>> {
+    let Suite { problem, supplies, .. } = *suite;
+    let oracle = Oracle::new(engine, problem, supplies)?;
+    let threads = engine.jobs / students.len().max(1);
+    let by_program: Memo<Digest, Result<Report>> = Memo::new();
+    let one = |index: usize| {
+        let submission = (batch.load)(index)?;
+        let program =
+            program_for(&submission, problem, &batch.mains, supplies).map_err(Error::Input)?;
+        by_program.get(&program.digest(), || {
+            let suspect = compile(engine, program, supplies)?.map_err(Error::Input)?;
+            hunt(&oracle, &suspect, budget, threads)
+        })
+    };
+    let each = |(): &mut (), index: &usize| {
+        let report = one(*index);
+        on_done();
+        report
+    };
+    Ok(engine.map(students, || (), each))
+}
+
+/// The program that grading finds for `problem`, in an assignment with these `mains`.
+pub fn program_for(
+    submission: &Submission,
+    problem: &Problem,
+    mains: &[Option<&str>],
+    supplies: &Supplies,
+) -> Result<Program, String> {
+    let main = problem.main.as_deref();
+    let other_mains: Vec<&str> =
+        mains.iter().filter(|other| **other != main).flatten().copied().collect();
+    let wanted = Wanted {
+        problem: &problem.id,
+        main,
+        other_mains: &other_mains,
+        only_problem: mains.len() == 1,
+        libraries: &supplies.files,
+    };
+    program_in(submission, wanted)
+}

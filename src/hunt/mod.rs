@@ -1,0 +1,193 @@
+//! Finds a small input on which a program disagrees with the reference.
+//!
+//! Every stage asks one question: which is the first of these inputs that fails? The answer does
+//! not depend on how many threads look for it, so a seed and a budget settle the whole hunt.
+
+mod adopt;
+mod class;
+mod memo;
+mod oracle;
+mod plan;
+mod shrink;
+mod trial;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use adopt::{Adoption, adopt, check_case_name};
+pub use class::{hunt_class, program_for};
+pub use oracle::{Oracle, Validator, digest_of_words};
+
+use crate::error::Result;
+use crate::intake::{self, Located, Wanted};
+use crate::model::{Counterexample, Failure, Hunt, Program, Submission, Verdict};
+use crate::runner::{Engine, Runnable, Supplies};
+use crate::store::cache::Compiled;
+use crate::text::{count, excerpt};
+use memo::Memo;
+use oracle::Recipe;
+use trial::Trials;
+
+/// How many changes to a find are put to the validator.
+const MOST_CHANGES: usize = 2000;
+/// A run that reaches a limit is slow, so such a find is improved only this often.
+const MOST_SLOW_STEPS: usize = 2;
+/// What is kept of each text for the feedback.
+const KEPT_LINES: usize = 80;
+const KEPT_WIDTH: usize = 240;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    pub seed: u64,
+    /// How many inputs are generated in looking for a failure.
+    pub inputs: usize,
+    /// The largest size that the generator is asked for.
+    pub max_size: u32,
+    /// The backstop, and the only part that depends on the machine.
+    pub time: Duration,
+}
+
+impl Budget {
+    pub const DEFAULT: Self =
+        Self { seed: 1, inputs: 1000, max_size: 30, time: Duration::from_secs(120) };
+}
+
+/// What one hunt came to. The counts are of the search, up to the first failure.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// Different inputs on which the program agreed with the reference.
+    pub agreed: u64,
+    /// Inputs that the generator had already given.
+    pub repeated: u64,
+    /// Generated inputs that the validator refused, and the first one's reason.
+    pub refused: u64,
+    pub refusal: Option<String>,
+    /// Failures that did not happen again in a fresh process.
+    pub unconfirmed: u64,
+    /// How the validator or the reference failed on an input passed over in shrinking the find.
+    pub mishap: Option<String>,
+    /// The time backstop ended it.
+    pub out_of_time: bool,
+    pub found: Option<Find>,
+}
+
+/// A valid input on which the program failed in a fresh process.
+#[derive(Debug, Clone)]
+pub struct Find {
+    pub input: Arc<[u8]>,
+    pub expected: Arc<[u8]>,
+    pub actual: Vec<u8>,
+    pub verdict: Verdict,
+    pub failure: Failure,
+}
+
+impl Report {
+    /// For the saved results, bounded and printable.
+    pub fn record(&self) -> Hunt {
+        Hunt { agreed: self.agreed, found: self.found.as_ref().map(Find::counterexample) }
+    }
+
+    /// What the instructor should know about how far it can be trusted.
+    pub fn doubts(&self) -> Vec<String> {
+        let refused = self.refusal.as_ref().map(|first| {
+            let inputs = count(self.refused as usize, "generated input");
+            format!("the validator refused {inputs}, the first with {first}")
+        });
+        let unconfirmed = (self.unconfirmed > 0).then(|| {
+            let failures = count(self.unconfirmed as usize, "failure");
+            format!("{failures} did not happen again; the program may not run alike every time")
+        });
+        let mishap = self.mishap.as_ref().map(|how| format!("while shrinking the input, {how}"));
+        let late = "time ran out before the budget did, so another run may get further";
+        let late = self.out_of_time.then(|| late.to_owned());
+        [refused, unconfirmed, mishap, late].into_iter().flatten().collect()
+    }
+}
+
+impl Find {
+    fn counterexample(&self) -> Counterexample {
+        let [input, expected, actual] = [&*self.input, &self.expected, &self.actual]
+            .map(|text| excerpt(text, KEPT_LINES, KEPT_WIDTH));
+        let causes = self.failure.hints.iter().map(|hint| {
+            format!(" {}: {}", if hint.certain { "Cause" } else { "Likely cause" }, hint.text)
+        });
+        let message = self.failure.message.clone() + &causes.collect::<String>();
+        Counterexample { input, expected, actual, verdict: self.verdict, message }
+    }
+
+    fn is_slow(&self) -> bool {
+        !matches!(self.verdict, Verdict::WrongOutput | Verdict::Crashed)
+    }
+}
+
+/// Hunts on `threads` threads. A failure of one of the instructor's programs is an error.
+pub fn hunt(
+    oracle: &Oracle<'_>,
+    suspect: &Runnable<'_>,
+    budget: Budget,
+    threads: usize,
+) -> Result<Report> {
+    let mut trials = Trials::new(oracle, suspect, threads, Instant::now().checked_add(budget.time));
+    let recipes = plan::search(budget);
+    let mut report = Report::default();
+    if let Some((index, find)) = trials.search(&recipes, &mut report)? {
+        let more = plan::second_look(budget, recipes[index].size);
+        let find = smallest(oracle, &mut trials, find, &more)?;
+        oracle.confirm(trials.instructor(), &find)?;
+        report.found = Some(find);
+    } else if let Some(refusal) = report.refusal.as_ref().filter(|_| report.agreed == 0) {
+        return Err(oracle.refuses_everything(refusal));
+    }
+    report.out_of_time = trials.ran_out_of_time();
+    report.mishap = trials.mishap.map(|error| error.to_string());
+    Ok(report)
+}
+
+/// Tries shorter inputs from the generator, and then cuts the best of them down.
+fn smallest(
+    oracle: &Oracle<'_>,
+    trials: &mut Trials<'_, '_>,
+    mut best: Find,
+    more: &[Recipe],
+) -> Result<Find> {
+    let mut shorter = trials.generate(more)?;
+    shorter.retain(|input| input.len() < best.input.len());
+    shorter.sort_by_key(|input| input.len());
+    if let Some((_, find)) = trials.first_failure(&shorter)? {
+        best = find;
+    }
+    // Only a validator can tell that a changed input is still a fair one.
+    let (mut changes, mut slow_steps) = (if oracle.can_vouch() { MOST_CHANGES } else { 0 }, 0);
+    while changes > 0 && slow_steps < MOST_SLOW_STEPS {
+        let candidates = shrink::candidates(&best.input, changes);
+        let Some((index, find)) = trials.first_failure(&candidates)? else { break };
+        changes -= index + 1;
+        slow_steps += usize::from(find.is_slow());
+        best = find;
+    }
+    Ok(best)
+}
+
+/// A submission's program, or why it has none.
+pub fn program_in(submission: &Submission, wanted: Wanted<'_>) -> Result<Program, String> {
+    submission.attention.clone().map_or(Ok(()), Err)?;
+    match intake::locate(submission, wanted) {
+        Located::Found { program, .. } => Ok(program),
+        Located::Missing(why) | Located::NeedsAttention(why) => Err(why),
+    }
+}
+
+/// A program ready to run, or the compiler's complaint.
+pub fn compile<'a>(
+    engine: &'a Engine,
+    program: Program,
+    supplies: &'a Supplies,
+) -> Result<Result<Runnable<'a>, String>> {
+    let runnable = Runnable::new(engine, program, supplies)?;
+    Ok(match runnable.compile()? {
+        Compiled::Built => Ok(runnable),
+        Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
+            Err(format!("it does not compile:\n{}", why.trim_end()))
+        }
+    })
+}
