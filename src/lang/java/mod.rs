@@ -34,8 +34,8 @@ use jdk::Jdk;
 pub use libraries::Libraries;
 use resident::Compilers;
 use reuse::Reusable;
-use runs::History;
 pub use runs::Runs;
+use runs::{HeavyInputs, History};
 use support::WorkerJar;
 
 pub struct Java {
@@ -44,6 +44,7 @@ pub struct Java {
     fresh_jvm: bool,
     support: PathBuf,
     compilers: Compilers,
+    heavy_inputs: HeavyInputs,
     worker_jar: OnceLock<Option<WorkerJar>>,
     readable: OnceLock<Vec<PathBuf>>,
     counters: Mutex<Counters>,
@@ -77,6 +78,7 @@ impl Java {
             fresh_jvm,
             support: support.to_owned(),
             compilers: Compilers::default(),
+            heavy_inputs: HeavyInputs::default(),
             worker_jar: OnceLock::new(),
             readable: OnceLock::new(),
             counters: Mutex::default(),

@@ -1,12 +1,13 @@
 //! Chooses, run by run, between a reused JVM and a fresh one.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::warm::{self, WarmJvm};
 use super::{Application, Java, fresh};
 use crate::error::Fault;
 use crate::lang::{Invocation, Owner};
-use crate::model::{Ending, Execution};
+use crate::model::{Digest, Ending, Execution};
 
 /// Beside reading this much, a JVM's start-up is a small cost.
 const LARGE_INPUT_BYTES: usize = 2 << 20;
@@ -35,7 +36,8 @@ impl Runs {
             Some(execution) => execution,
             None => {
                 let execution = fresh::run(java, application, invocation)?;
-                application.history.note_fresh(&execution, invocation);
+                application.history.note_fresh(&execution);
+                java.heavy_inputs.note_fresh(invocation, &execution);
                 execution
             }
         };
@@ -49,10 +51,9 @@ impl Runs {
         application: &Application,
         invocation: Invocation<'_>,
     ) -> Option<Execution> {
-        let Invocation { exchange, limits, .. } = invocation;
+        let limits = invocation.limits;
         let budget_ms = warm::budget_ms(&limits)?;
-        let is_large = exchange.stdin.len() > LARGE_INPUT_BYTES;
-        if java.fresh_jvm || invocation.fresh || is_large {
+        if java.fresh_jvm || invocation.fresh || java.heavy_inputs.include(invocation) {
             return None;
         }
         let program = (application.reusable())
@@ -78,8 +79,8 @@ pub struct History(Mutex<Latest>);
 
 #[derive(Default)]
 struct Latest {
-    /// The last fresh run reached a limit, or did more than a warm run may.
-    was_heavy: bool,
+    /// In its last fresh run.
+    reached_a_limit: bool,
     /// Warm runs in a row that settled nothing.
     misses: u32,
     /// Runs to go before the next warm one.
@@ -91,7 +92,7 @@ impl History {
         let mut latest = self.lock();
         let is_paused = latest.pause > 0;
         latest.pause = latest.pause.saturating_sub(1);
-        !is_paused && !latest.was_heavy
+        !is_paused && !latest.reached_a_limit
     }
 
     fn note_warm(&self, settled: bool) {
@@ -100,13 +101,48 @@ impl History {
         latest.pause = [0, 0, 2, 8, 32][latest.misses.min(4) as usize];
     }
 
-    fn note_fresh(&self, execution: &Execution, invocation: Invocation<'_>) {
-        let light_ms = warm::budget_ms(&invocation.limits).unwrap_or(0) + START_UP_MS;
-        self.lock().was_heavy =
-            !matches!(execution.ending, Ending::Exited(_)) || execution.usage.cpu_ms > light_ms;
+    fn note_fresh(&self, execution: &Execution) {
+        self.lock().reached_a_limit = !matches!(execution.ending, Ending::Exited(_));
     }
 
     fn lock(&self) -> MutexGuard<'_, Latest> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The inputs on which the last program to finish did more than a warm run may. The next will
+/// probably do as much, and should not do part of it twice. This too only saves time.
+#[derive(Default)]
+pub struct HeavyInputs(Mutex<HashSet<Digest>>);
+
+impl HeavyInputs {
+    fn include(&self, invocation: Invocation<'_>) -> bool {
+        if invocation.exchange.stdin.len() > LARGE_INPUT_BYTES {
+            return true;
+        }
+        let key = Self::key(invocation);
+        self.lock().contains(&key)
+    }
+
+    fn note_fresh(&self, invocation: Invocation<'_>, execution: &Execution) {
+        if execution.ending != Ending::Exited(0) {
+            return;
+        }
+        let key = Self::key(invocation);
+        let light_ms = warm::budget_ms(&invocation.limits).unwrap_or(0) + START_UP_MS;
+        if execution.usage.cpu_ms > light_ms {
+            self.lock().insert(key);
+        } else {
+            self.lock().remove(&key);
+        }
+    }
+
+    fn key(invocation: Invocation<'_>) -> Digest {
+        let Invocation { args, exchange, limits, .. } = invocation;
+        Digest::builder("input").field(exchange.stdin).value(&(args, limits)).finish()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashSet<Digest>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

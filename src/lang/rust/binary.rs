@@ -13,6 +13,8 @@ use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
 
 const BUILT_NAME: &str = "program";
 
+const THREAD_STACK_BYTES: usize = 16 << 20;
+
 pub struct Binary {
     folder: Scratch,
     path: PathBuf,
@@ -43,6 +45,8 @@ impl Binary {
             args: invocation.args.iter().map(Into::into).collect(),
             readable: vec![self.folder.path().to_owned()],
             limits: Limits { processes: limits.processes + 1, ..limits },
+            // Threads get 2 MiB unless told, too little for the depth that we promise.
+            env: vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())],
             caps_allocations: true,
             ..Command::default()
         };

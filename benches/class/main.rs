@@ -1,0 +1,182 @@
+//! Measures `grader` beside its peers, in one run: `cargo bench --bench class -- --help`.
+
+mod course;
+mod generated;
+mod grading;
+mod peers;
+mod programs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+
+use course::{Course, Passes};
+use generated::Language;
+use grading::Grader;
+
+#[derive(Parser)]
+struct Args {
+    /// What to measure [default: everything]
+    parts: Vec<Part>,
+    /// The size of the generated Java class
+    #[arg(long, default_value_t = 60)]
+    students: usize,
+    /// How many students the slow peers grade; their time a student does not depend on it
+    #[arg(long, default_value_t = 8)]
+    sample: usize,
+    /// The larger class in `scale`; the smaller is a tenth of it
+    #[arg(long, default_value_t = 1000)]
+    large: usize,
+    /// Generate into this folder and keep it, for profiling
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// A Java class with an empty cache, then regraded
+    Class,
+    /// The same class under online-judge-tools, if `oj` is on the PATH
+    Oj,
+    /// One student's `check` with an empty cache
+    Check,
+    /// Time and memory as the class grows tenfold
+    Scale,
+    /// A Rust class
+    Rust,
+    /// examples/class on the shipped suites, with large cases and endless loops
+    Realistic,
+}
+
+fn main() {
+    let args = Args::parse();
+    let temporary = tempfile::tempdir().expect("a temporary folder");
+    let root = std::path::absolute(args.keep.as_deref().unwrap_or(temporary.path())).unwrap();
+    let wants = |part| args.parts.is_empty() || args.parts.contains(&part);
+    println!("{} cores; times are wall-clock seconds", peers::cores());
+    if wants(Part::Class) || wants(Part::Oj) {
+        class(&root.join("java"), &args, wants(Part::Class), wants(Part::Oj));
+    }
+    if wants(Part::Check) {
+        check(&root.join("check"));
+    }
+    if wants(Part::Scale) {
+        scale(&root, args.large);
+    }
+    if wants(Part::Rust) {
+        rust(&root.join("rust"), args.sample * 2);
+    }
+    if wants(Part::Realistic) {
+        realistic(&root.join("realistic"));
+    }
+}
+
+fn class(root: &Path, args: &Args, with_baseline: bool, with_oj: bool) {
+    let course = generated::write(root, args.students, Language::Java);
+    let sample = &course.students[..args.sample.clamp(1, args.students)];
+    println!("\nJava: {} students, half with a bug, 3 problems of 20 tests", args.students);
+    let grader = Grader::new(&course, root);
+    let first = grader.grade();
+    let each = first.time / args.students as u32;
+    row("grader, empty cache", first.time, &format!("{} a student", seconds(each)));
+    println!("    {}", first.stats);
+    let failing = first.passes.values().filter(|passes| passes.contains(&false)).count();
+    assert_eq!(failing, args.students / 2, "exactly the students with a bug should fail a test");
+
+    let compare = |name: &str, (time, passes): (Duration, Passes)| {
+        agree(name, &passes, &first.passes);
+        let theirs = time / sample.len() as u32;
+        let note = format!("{} a student; grader is {}", seconds(theirs), times(theirs, each));
+        row(&format!("{name}, {} students", sample.len()), time, &note);
+    };
+    if with_baseline {
+        compare("javac and java", peers::plain(&course, sample));
+    }
+    if with_oj {
+        match peers::online_judge_tools(&course, sample) {
+            Some(result) => compare("online-judge-tools", result),
+            None => {
+                println!("  online-judge-tools is not installed: pip install online-judge-tools")
+            }
+        }
+    }
+
+    let again = grader.grade();
+    agree("the regrade", &again.passes, &first.passes);
+    assert_eq!(again.stats["tests_run"], 0);
+    row("unchanged regrade", again.time, &times(first.time, again.time));
+
+    generated::change_one_test(&course);
+    let changed = grader.grade();
+    assert_eq!(changed.stats["tests_run"], args.students);
+    row("one test changed", changed.time, &times(first.time, changed.time));
+}
+
+fn check(root: &Path) {
+    let course = generated::write(root, 1, Language::Java);
+    println!("\nOne student's check: 3 problems of 20 tests");
+    let (plain, passes) = peers::plain(&course, &course.students);
+    row("javac and java", plain, "");
+    let checked = Grader::new(&course, root).check(&course.students[0]);
+    assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
+    row("grader check, empty cache", checked.time, &times(plain, checked.time));
+}
+
+fn scale(root: &Path, large: usize) {
+    println!("\nA growing Java class, empty cache");
+    for students in [large.div_ceil(10), large] {
+        let root = root.join(format!("scale-{students}"));
+        let course = generated::write(&root, students, Language::Java);
+        let run = Grader::new(&course, &root).grade();
+        let memory = run.peak_kib.map_or("unknown".to_owned(), |kib| format!("{} MiB", kib >> 10));
+        let each = seconds(run.time / students as u32);
+        let note = format!("{each} a student; the grader's own peak memory is {memory}");
+        row(&format!("{students} students"), run.time, &note);
+    }
+}
+
+fn rust(root: &Path, students: usize) {
+    let course = generated::write(root, students, Language::Rust);
+    println!("\nRust: {students} students, half with a bug, 3 problems of 20 tests");
+    side_by_side(&course, root, "rustc -O and a loop");
+}
+
+fn realistic(root: &Path) {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let course = Course::read(repository, &repository.join("examples/class"), &["p1", "p2", "p3"]);
+    println!("\nexamples/class: {} students on the shipped suites", course.students.len());
+    fs::create_dir_all(root).unwrap();
+    side_by_side(&course, root, "plain compilers and a loop");
+}
+
+fn side_by_side(course: &Course, root: &Path, peer: &str) {
+    let (plain, passes) = peers::plain(course, &course.students);
+    row(peer, plain, "");
+    let run = Grader::new(course, root).grade();
+    agree(peer, &passes, &run.passes);
+    row("grader, empty cache", run.time, &times(plain, run.time));
+}
+
+fn agree(peer: &str, theirs: &Passes, ours: &Passes) {
+    assert!(theirs.values().flatten().any(|passed| *passed), "{peer} passed nothing");
+    for (student, passes) in theirs {
+        assert_eq!(Some(passes), ours.get(student), "{peer} and grader disagree on {student}");
+    }
+}
+
+fn row(name: &str, time: Duration, note: &str) {
+    println!("  {name:<34}{:>9}  {note}", seconds(time));
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
+}
+
+fn times(theirs: Duration, ours: Duration) -> String {
+    format!("{:.2} times as fast", theirs.div_duration_f64(ours))
+}

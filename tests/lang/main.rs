@@ -1,0 +1,13 @@
+//! Compiling and running Java and Rust, and the fast path's agreement with fresh JVMs.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod differential;
+mod fast_path;
+mod java;
+mod libraries;
+mod rust;
+mod support;
+#[cfg(unix)]
+mod toolchains;
