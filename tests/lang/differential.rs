@@ -114,7 +114,7 @@ fn a_program_cannot_notice_the_warm_jvm() {
     assert_eq!(printed(case("large-heap")), "157286400");
     assert_eq!(case("exit-caught")["verdict"], "crashed");
     assert_eq!(case("heap-caught")["verdict"], "memory-limit");
-    assert_has(&case("uncaught")["failure"]["stderr"], "at Probe.main(Probe.java:");
+    assert_has(&case("uncaught")["stderr"], "at Probe.main(Probe.java:");
 }
 
 fn leaving_class() -> Project {

@@ -77,7 +77,7 @@ fn a_checker_that_uses_files_shares_a_jvm_and_a_damaged_helper_is_rebuilt() {
     let results = grade(&project, &[]);
     let graded = problem(&results, "absolute");
     assert_eq!(verdicts(graded), ["passed", "wrong-output", "passed", "passed"]);
-    let message = graded["cases"][1]["failure"]["message"].as_str().unwrap();
+    let message = graded["cases"][1]["message"].as_str().unwrap();
     assert!(message.contains("wrong for -4") && !message.contains("never"), "{message}");
     assert_eq!((counter(&results, "warm_jvms"), counter(&results, "fresh_jvms")), (2, 0));
 

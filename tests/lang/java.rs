@@ -36,7 +36,7 @@ fn deep_recursion_passes_on_any_thread_and_endless_recursion_crashes() {
     let cases = &problem(&results, "deep")["cases"];
     assert_eq!(printed(&cases[0]), "100000 100000");
     assert_eq!(cases[1]["verdict"], "crashed");
-    assert_has(&cases[1]["failure"]["stderr"], "StackOverflowError");
+    assert_has(&cases[1]["stderr"], "StackOverflowError");
 }
 
 #[test]
@@ -59,6 +59,6 @@ fn packages_work_and_messages_name_the_students_own_files() {
     let message = problem(&results, "broken")["message"].as_str().unwrap();
     assert!(message.contains("Adder (2).java:2: error: cannot find symbol"), "{message}");
     assert!(!message.contains("sources"), "{message}");
-    let trace = &problem(&results, "crash")["cases"][0]["failure"]["stderr"];
+    let trace = &problem(&results, "crash")["cases"][0]["stderr"];
     assert_has(trace, "at tools.Adder.add(Adder (2).java:2)");
 }

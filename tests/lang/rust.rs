@@ -36,7 +36,7 @@ fn deep_recursion_passes_and_each_failure_has_its_verdict() {
     let deep = problem(&results, "deep");
     assert_eq!(verdicts(deep), ["wrong-output", "crashed", "crashed", "memory-limit"]);
     assert_eq!(printed(&deep["cases"][0]), "100000 100000");
-    assert_has(&deep["cases"][2]["failure"]["stderr"], "thread 'main' panicked at deep.rs:6:");
+    assert_has(&deep["cases"][2]["stderr"], "thread 'main' panicked at deep.rs:6:");
 }
 
 #[test]

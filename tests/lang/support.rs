@@ -31,7 +31,7 @@ pub fn problem<'a>(results: &'a Value, id: &str) -> &'a Value {
 /// The first line that a case of [`showing`] printed.
 #[track_caller]
 pub fn printed(case: &Value) -> &str {
-    let line = case["failure"]["difference"]["actual"].as_str();
+    let line = case["difference"]["actual"].as_str();
     line.unwrap_or_else(|| panic!("nothing printed in {case:#}"))
 }
 
@@ -57,10 +57,11 @@ pub fn assert_same(one: &Value, other: &Value) {
                     student["id"], problem["status"], problem["message"]
                 ));
                 let outcome = |case: &Value| {
-                    format!(
-                        "{} {} {} {:#}",
-                        student["id"], case["name"], case["verdict"], case["failure"]
-                    )
+                    let mut case = case.clone();
+                    for measured in ["cpu_ms", "peak_memory_kib"] {
+                        case[measured].take();
+                    }
+                    format!("{} {case:#}", student["id"])
                 };
                 found.extend(problem["cases"].as_array().unwrap().iter().map(outcome));
             }
