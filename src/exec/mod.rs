@@ -20,6 +20,7 @@ mod supervisor;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -81,8 +82,9 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
     choice: OnceLock<Choice>,
-    /// The path for whose sake a program ran as root with no sandbox, if one did.
-    kept_root: OnceLock<PathBuf>,
+    insists_on_guest: AtomicBool,
+    /// The notice that a program ran as root with no sandbox, if one did.
+    kept_root: OnceLock<String>,
 }
 
 impl Sandbox {
@@ -94,8 +96,14 @@ impl Sandbox {
             secrets: secrets.collect(),
             root: OnceLock::new(),
             choice: OnceLock::new(),
+            insists_on_guest: AtomicBool::new(false),
             kept_root: OnceLock::new(),
         }
+    }
+
+    /// Makes it a fault, in the limits-only tier, to run a program as the grader's own user.
+    pub fn insist_on_guest(&self) {
+        self.insists_on_guest.store(true, Ordering::Relaxed);
     }
 
     /// The tier in force. The first call chooses it and runs the canary.
@@ -110,10 +118,7 @@ impl Sandbox {
 
     /// One line for the user if programs were contained less than they might be. Starts nothing.
     pub fn notice(&self) -> Option<String> {
-        let as_root = self.kept_root.get().map(|path| {
-            format!("programs ran as root, since no other user can reach {}", path.display())
-        });
-        as_root.or_else(|| self.choice.get()?.notice())
+        self.kept_root.get().cloned().or_else(|| self.choice.get()?.notice())
     }
 
     /// An empty private folder, removed when dropped, or by the next run after a kill.
@@ -177,14 +182,26 @@ impl Sandbox {
             secrets: self.secrets.clone(),
         };
         let is_canary = self.choice.get().is_none();
-        if tier == Tier::LimitsOnly
-            && plan.has_guest
-            && !is_canary
-            && let Some(path) = platform::out_of_guests_reach(&plan)
-        {
-            self.kept_root.get_or_init(|| path.to_owned());
+        if tier == Tier::LimitsOnly && !is_canary {
+            self.check_guest(&plan)?;
         }
         Link::start(plan, home)
+    }
+
+    /// With no sandbox, only running as another user keeps a program from our files.
+    fn check_guest(&self, plan: &Plan) -> Result<(), Fault> {
+        let obstacle = match platform::out_of_guests_reach(plan) {
+            _ if !plan.has_guest => "the grader is not a root that can change user".to_owned(),
+            Some(path) => format!("no other user can reach {}", path.display()),
+            None => return Ok(()),
+        };
+        if self.insists_on_guest.load(Ordering::Relaxed) {
+            return Err(Fault(format!("cannot run student code as another user: {obstacle}")));
+        }
+        if plan.has_guest {
+            self.kept_root.get_or_init(|| format!("programs ran as root, since {obstacle}"));
+        }
+        Ok(())
     }
 }
 

@@ -110,10 +110,19 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 /// Closes a folder to other users. Root's guest may pass through, but not look around.
 /// Returns whether there is such a guest: in some containers, root is the only user.
 pub fn make_private(folder: &Path) -> io::Result<bool> {
-    let has_guest = rustix::process::geteuid().is_root()
-        && std::os::unix::fs::chown(folder, None, Some(guest::ID)).is_ok();
+    let has_guest =
+        can_change_user() && std::os::unix::fs::chown(folder, None, Some(guest::ID)).is_ok();
     fs::set_permissions(folder, Permissions::from_mode(if has_guest { 0o710 } else { 0o700 }))?;
     Ok(has_guest)
+}
+
+fn can_change_user() -> bool {
+    // A container may leave its root without the means.
+    #[cfg(target_os = "linux")]
+    if !super::linux::can_run_a_guest() {
+        return false;
+    }
+    rustix::process::geteuid().is_root()
 }
 
 pub fn is_ours(metadata: &Metadata) -> bool {

@@ -10,6 +10,8 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};
@@ -28,6 +30,8 @@ pub struct Gate {
     tasks_at_most: u64,
     /// Shared memory can be kept without being mapped, so it is charged when asked for.
     shared_bytes: u64,
+    /// The most memory that any process had held when it exited.
+    pub peak_kib: Arc<AtomicU64>,
 }
 
 /// The program's end of the gate, until it execs.
@@ -37,11 +41,15 @@ impl Gate {
     pub fn new(plan: &Plan) -> io::Result<(Self, Door)> {
         let (socket, door) = UnixStream::pair()?;
         let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
-        let limits = plan.command.limits;
-        Ok((
-            Self { socket, limits, compiler_folders, tasks_at_most: 1, shared_bytes: 0 },
-            Door(door),
-        ))
+        let gate = Self {
+            socket,
+            limits: plan.command.limits,
+            compiler_folders,
+            tasks_at_most: 1,
+            shared_bytes: 0,
+            peak_kib: Arc::default(),
+        };
+        Ok((gate, Door(door)))
     }
 
     /// Answers requests on a thread of its own.
@@ -55,7 +63,7 @@ impl Gate {
                 if let Some(folders) = &self.compiler_folders {
                     folders.iter().for_each(|folder| mark_executables(folder));
                     reply(&listener, request.id, 0);
-                } else if let Some(limit) = self.limit_passed(&request.data, program) {
+                } else if let Some(limit) = self.weigh(&request, program) {
                     stop(limit);
                 } else {
                     reply(&listener, request.id, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32);
@@ -65,7 +73,13 @@ impl Gate {
         std::thread::Builder::new().spawn(serve).map(drop)
     }
 
-    fn limit_passed(&mut self, call: &libc::seccomp_data, program: u32) -> Option<Ending> {
+    /// The limit that the request would pass, if any.
+    fn weigh(&mut self, request: &libc::seccomp_notif, program: u32) -> Option<Ending> {
+        let call = &request.data;
+        if libc::c_long::from(call.nr) == libc::SYS_exit_group {
+            self.peak_kib.fetch_max(procfs::peak_kib(request.pid), Ordering::Relaxed);
+            return None;
+        }
         if libc::c_long::from(call.nr) == libc::SYS_mmap {
             self.shared_bytes = self.shared_bytes.saturating_add(call.args[1]);
             return (self.shared_bytes >> 20 > self.limits.memory_mib)

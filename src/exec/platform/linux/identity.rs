@@ -19,13 +19,10 @@ pub struct Identity {
 
 impl Identity {
     pub fn choose(plan: &Plan) -> Result<Self, Fault> {
-        let held = thread::capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective);
-        let is_guest =
-            plan.has_guest && held.contains(CapabilitySet::SETUID | CapabilitySet::SETGID);
-        if !is_guest {
+        if !plan.has_guest {
             let is_root = rustix::process::geteuid().is_root();
-            let passes_modes = is_root && held.contains(CapabilitySet::DAC_OVERRIDE);
-            return Ok(Self { is_guest, passes_modes });
+            let passes_modes = is_root && holds(CapabilitySet::DAC_OVERRIDE);
+            return Ok(Self { is_guest: false, passes_modes });
         }
         guest::hand_over_writable(plan)?;
         let passes_modes = guest::out_of_guests_reach(plan).is_some();
@@ -52,4 +49,14 @@ impl Identity {
         // From here on, no exec brings a privilege back, even for user 0.
         Ok(thread::set_no_new_privs(true)?)
     }
+}
+
+/// It takes becoming the guest, killing its processes and removing its files.
+pub fn can_run_a_guest() -> bool {
+    use CapabilitySet as Set;
+    holds(Set::SETUID | Set::SETGID | Set::KILL | Set::DAC_OVERRIDE)
+}
+
+fn holds(wanted: CapabilitySet) -> bool {
+    thread::capabilities(None).is_ok_and(|held| held.effective.contains(wanted))
 }

@@ -13,6 +13,8 @@ use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, SealFlags};
@@ -21,6 +23,7 @@ use rustix::process::{Resource, Signal, WaitOptions};
 use self::access::Access;
 use self::gate::Gate;
 use self::identity::Identity;
+pub use self::identity::can_run_a_guest;
 use self::procfs::Census;
 pub use self::procfs::available_memory_mib;
 use super::{Sample, Totals, guest, unix};
@@ -66,6 +69,7 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
 pub struct Tree {
     gate: Option<Gate>,
     census: Census,
+    peak_at_gate_kib: Arc<AtomicU64>,
     /// Landlock's rule for the program's folder in /proc lasts only while that stays cached.
     _pinned: Option<File>,
 }
@@ -76,6 +80,7 @@ impl Tree {
         let identity = Identity::choose(plan)?;
         let access = Access::prepare(plan)?;
         let (gate, door) = Gate::new(plan).map_err(cannot("open a socket pair"))?;
+        self.peak_at_gate_kib = Arc::clone(&gate.peak_kib);
         self.gate = Some(gate);
         self.census.scratch_root.clone_from(&plan.scratch_root);
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
@@ -135,12 +140,21 @@ impl Tree {
                 Ok(Some(_)) => continue,
                 Ok(None) if Instant::now() > deadline => return Err(io::ErrorKind::TimedOut.into()),
                 Ok(None) => {}
-                Err(_) => return Ok((status, unix::reaped())),
+                Err(_) => return Ok((status, self.totals(status))),
             }
             for pid in procfs::descendants(None).iter().filter_map(|each| unix::pid(each.pid)) {
                 let _ = rustix::process::kill_process(pid, Signal::KILL);
             }
             std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// The kernel's peak is never below the size of the supervisor that the program was forked
+    /// from, so the gate's is better where the program passed it on the way out.
+    fn totals(&self, status: ExitStatus) -> Totals {
+        match self.peak_at_gate_kib.load(Ordering::Relaxed) {
+            peak_kib @ 1.. if status.code().is_some() => Totals { peak_kib, ..unix::reaped() },
+            _ => unix::reaped(),
         }
     }
 }

@@ -163,6 +163,10 @@ fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
         .sum()
 }
 
+pub fn peak_kib(task: u32) -> u64 {
+    field(&read(format!("/proc/{task}/status")), "VmHWM:").unwrap_or(0)
+}
+
 pub fn tasks_on_machine() -> u64 {
     read("/proc/loadavg").split_once('/').map_or(0, |(_, total)| word(total, 0))
 }

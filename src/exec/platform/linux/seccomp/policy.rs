@@ -69,7 +69,7 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
     }
     // A wait at the gate can be interrupted, and a shell that a compiler starts would not retry.
     if !plan.command.is_compiler {
-        policy.always(&[SYS_clone], Action::Ask);
+        policy.always(&[SYS_clone, SYS_exit_group], Action::Ask);
         policy.always(legacy::FORK, Action::Ask);
         policy.when(SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS), Action::Ask);
     }
