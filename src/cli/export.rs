@@ -235,6 +235,15 @@ fn describe(class: &Class<'_>, plan: &Plan<'_>) {
     list("", changed);
     list(&format!("Left out, so {lms} keeps what it holds:"), left_out);
     super::marks::list_flags("Exported, but worth a look:", flagged);
+    if plan.sheet.lists_groups() {
+        let gradebook = &class.gradebook;
+        let apart = gradebook.people.iter().filter(|person| {
+            person.submission.is_some_and(|group| gradebook.students[group].total != person.total)
+        });
+        for person in apart {
+            warn(format!("{} has a mark of their own; set it in {lms} by hand", person.id));
+        }
+    }
     if plan.entries.iter().any(|entry| matches!(entry.found, Match::Unsure(_))) {
         warn(wrap("say who each namesake is with --match STUDENT=USERNAME", 0, 2));
     }

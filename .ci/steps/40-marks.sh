@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Merges two markers' files with a real git.
+set -euo pipefail
+
+command -v git >/dev/null || apt-get install -y --no-install-recommends git
+cargo test --test marks -- --ignored

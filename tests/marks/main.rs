@@ -1,0 +1,13 @@
+//! From verdicts to the LMS: manual marks, policy, regrades and exports.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod arithmetic;
+mod files;
+mod gradebooks;
+mod import;
+mod journeys;
+mod policy;
+mod regrades;
+mod support;

@@ -1,0 +1,110 @@
+//! Deadlines, exceptions, rosters and doubt.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const TESTS_ONLY: &str = "[assignments.lab]\nproblems = [\"sum\"]\n";
+
+#[test]
+fn lateness_is_priced_from_the_due_date_once_the_grace_period_is_over() {
+    let project =
+        graded(&format!("{TESTS_ONLY}{TORONTO_DEADLINE}late_of = \"maximum\"\nlate_max = 25\n"));
+    assert_eq!(flags(&project.of("partial")), ["lateness"], "a folder gives no time");
+    for (time, penalty) in [
+        ("2027-01-29 16:10", 0.0),
+        ("2027-01-29 16:10:01", 1.0),
+        ("2027-01-30T21:00:00Z", 1.0),
+        ("2027-01-30 16:00:01", 2.0),
+        ("2027-02-02 16:00", 2.5),
+        ("2027-02-02 16:00:01", 7.5),
+    ] {
+        project.ok(&format!("marks submitted partial '{time}'"));
+        let marks = project.of("partial");
+        let found = ["raw", "penalty", "total"].map(|name| marks[name].as_f64().unwrap());
+        assert_eq!(found, [7.5, penalty, 7.5 - penalty], "{time}");
+    }
+    project.ok("marks override partial 0.5 --penalty --reason outage").says("total 0 → 7");
+    project.ok("marks override partial --penalty --undo").says("total 7 → 0");
+    project.refused("marks extend partial 2027-01-01").says("no later than the due date");
+    project.ok("marks extend partial 2027-02-02").says("total 0 → 7.5");
+    project.ok("marks extend partial --undo").says("total 7.5 → 0");
+    project.refused("marks extend partial --undo").says("no extension to undo");
+
+    project.ok("marks submitted broken 2027-01-31");
+    assert_eq!(project.total("broken"), Some(0.0), "never below 0");
+}
+
+#[test]
+fn an_override_has_a_reason_an_author_and_a_time() {
+    let project = graded(BY_HAND);
+    project.refused("marks override right 15");
+    project.refused("marks override right 21 --reason appeal").says("outside 0 to 20");
+    project.ok("marks override right 15 --reason appeal --by chair");
+    assert_eq!(project.total("right"), Some(15.0));
+    project.ok("explain right").says("total set to 15, by chair on 20").says(": appeal");
+    project.ok("marks excuse right").says("total 15 → none");
+    project.ok("marks excuse right --undo").says("total none → 15");
+}
+
+#[test]
+fn a_withheld_problem_withholds_the_totals_until_a_person_decides() {
+    let project = graded(TESTS_ONLY);
+    edit_record(&project, |record| {
+        record["students"][1]["problems"][0]["status"] = "grader-fault".into();
+        record["students"][2]["problems"] = Value::Array(Vec::new());
+    });
+    for (id, flag) in [("partial", "withheld"), ("right", "outdated")] {
+        let marks = project.of(id);
+        let numbers = [&marks["problems"][0]["marks"], &marks["automatic"], &marks["total"]];
+        assert_eq!(numbers, [&Value::Null; 3]);
+        assert_eq!(flags(&marks), [flag]);
+    }
+    project.ok("marks override partial 6 --problem sum --reason 'run by hand'");
+    assert_eq!(project.total("partial"), Some(6.0));
+}
+
+#[test]
+fn a_compile_failure_can_cost_the_whole_assignment() {
+    let second = "[problems.again]\nsuite = \"suite\"\nmarks = 5\n[assignments.lab]\n\
+        problems = [\"sum\", \"again\"]\nmanual = { clarity = 4 }\n";
+    let project = graded(second);
+    edit_record(&project, |record| {
+        let mut passed = record["students"][2]["problems"][0].clone();
+        passed["id"] = "again".into();
+        record["students"][0]["problems"].as_array_mut().unwrap().push(passed);
+    });
+    project.ok("marks set broken clarity 3");
+    assert_eq!(project.total("broken"), Some(8.0));
+    project.replace("grader.toml", "manual =", "compile_failure = \"assignment\"\nmanual =");
+    project
+        .ok("report")
+        .says("total 8 → 0")
+        .says("sum does not compile, which costs the assignment");
+}
+
+#[test]
+fn a_roster_shows_who_handed_in_nothing_and_zeros_are_a_choice() {
+    let project = graded(TESTS_ONLY);
+    let row = |id: &str| {
+        let table = project.read("results/marks.csv");
+        table.lines().find(|line| line.starts_with(&format!("{id},"))).map(str::to_owned)
+    };
+    project.write("roster.csv", "Student,Name\nright,R\npartial,P\nabsent,A\nill,I\n");
+    project
+        .ok("marks roster roster.csv")
+        .says("absent (A): no mark")
+        .says("broken is not on the roster");
+    project.ok("marks excuse ill");
+    project.ok("marks roster --zeros").says("unless submission broken is theirs");
+    project.ok("marks link broken --none");
+    assert_eq!(row("absent").unwrap(), "absent,A,,,,,0,,,handed in nothing");
+    assert_eq!(row("ill").unwrap(), "ill,I,,,,,,,,excused");
+    project.ok("marks roster --no-zeros");
+    assert_eq!(row("absent").unwrap(), "absent,A,,,,,,,,handed in nothing");
+
+    project.ok("marks members partial partial absent");
+    assert_eq!(row("absent").unwrap(), "absent,A,7.5,7.5,7.5,0,7.5,,partial,");
+    project.ok("marks members right right absent").says("absent is part of two submissions");
+    assert!(row("absent").unwrap().contains(",0,,,"), "neither mark is theirs");
+}
