@@ -156,7 +156,7 @@ impl Uploads {
         } else if !is_chosen {
             for index in 0..first {
                 earlier.extend(self.alone(index)?.files);
-                earlier.retain(|path, _| crate::intake::kinds::is_code(path.as_str()));
+                earlier.retain(|path, _| is_source(path.as_str()));
             }
         }
         let mut submission =
@@ -179,6 +179,9 @@ impl Uploads {
         match self.rule {
             UploadRule::Overlay => {
                 format!("{count} uploads were combined, later files replacing earlier ones")
+            }
+            _ if self.all[counted].identity.submitted.is_none() => {
+                format!("{count} entries with this id hold the same files; {name} was graded")
             }
             _ if counted + 1 < count => {
                 format!("Of {count} uploads, the latest on time counts: {name}")

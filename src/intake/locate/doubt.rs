@@ -4,7 +4,7 @@ use super::likeness::{bare_name, is_near, simple_name, snake_case, squashed, sug
 use super::{Candidate, Clash, Located, Search, Wanted};
 use crate::intake::kinds::{is_built, is_code, is_document, is_source};
 use crate::intake::names::{self, listed, quoted, settle_command, shown};
-use crate::model::RelPath;
+use crate::model::{Language, Program, RelPath};
 use crate::text::decode;
 
 impl<'a> Search<'a> {
@@ -89,6 +89,37 @@ impl<'a> Search<'a> {
                 listed(suspects),
                 self.settle("--patched FOLDER"),
                 self.settle_as_missing(),
+            ))
+        })
+    }
+
+    /// A part that the program lacks was handed in, though not as source that counts.
+    pub(super) fn part_in_another_form(&self, program: &Program) -> Option<Located> {
+        let is_java = program.language() == Language::Java;
+        let lacking =
+            if is_java { self.java.undeclared(program) } else { self.rust.undeclared(program) };
+        let is_lacking = |path: &&RelPath| {
+            let name = path.file_name().to_lowercase();
+            lacking.contains(bare_name(path.as_str()))
+                && (!is_java || name.contains(".java") || name.ends_with(".class"))
+        };
+        let earlier: Vec<_> = self.submission.superseded.keys().filter(is_lacking).collect();
+        let (parts, what, remedy) = match earlier.is_empty() {
+            true => (
+                self.other_files().filter(is_lacking).collect(),
+                "which cannot be compiled as it is",
+                "",
+            ),
+            false => {
+                (earlier, "which is only in an earlier upload", "set `uploads = \"overlay\"`, or ")
+            }
+        };
+        (!parts.is_empty()).then(|| {
+            Located::NeedsAttention(format!(
+                "The program seems to need {}, {what}. Hand in all of its sources together. \
+                 An instructor can {remedy}run {} with a mended copy.",
+                listed(parts.iter().map(|path| path.as_str())),
+                self.settle("--patched FOLDER"),
             ))
         })
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
+use super::likeness::simple_name;
 use super::outline::{Outline, Type};
 use super::tokens::is_in_word;
 use super::{Assembled, Candidate, Clash, Start, same_text};
@@ -23,6 +24,8 @@ pub struct Java<'a> {
     declarers: BTreeMap<String, Vec<usize>>,
     /// Each jar's classes, by qualified name.
     jars: Vec<(&'a RelPath, BTreeSet<String>)>,
+    /// The classes in the problem's libraries.
+    supplied: BTreeSet<String>,
     /// Sources and jars that repeat classes from the problem's libraries.
     pub library_copies: Vec<&'a RelPath>,
 }
@@ -34,20 +37,19 @@ impl<'a> Java<'a> {
             sources: Vec::new(),
             declarers: BTreeMap::new(),
             jars: Vec::new(),
+            supplied: libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect(),
             library_copies: Vec::new(),
         };
-        let supplied: BTreeSet<String> =
-            libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect();
         for (path, bytes) in files {
             if is_jar(path.as_str()) {
                 let classes = classes_in(path, bytes);
-                match classes.is_disjoint(&supplied) {
+                match classes.is_disjoint(&java.supplied) {
                     true => java.jars.push((path, classes)),
                     false => java.library_copies.push(path),
                 }
             } else if is_java(path.as_str()) {
                 let source = Source { path, outline: Outline::of(&String::from_utf8_lossy(bytes)) };
-                if supplied.contains(&source.qualified(source.title())) {
+                if java.supplied.contains(&source.qualified(source.title())) {
                     java.library_copies.push(path);
                     continue;
                 }
@@ -120,6 +122,25 @@ impl<'a> Java<'a> {
         let sources = needed.iter().map(|&index| self.sources[index].path.clone()).collect();
         let entry = Entry::Java { main_class: main_class.to_owned(), compile };
         Ok(Assembled { program: Program { entry, files, original_paths, sources }, notes })
+    }
+
+    /// The simple names that `program` uses and that no source, jar or library declares.
+    pub fn undeclared(&self, program: &Program) -> BTreeSet<&str> {
+        let sources = || self.sources.iter().filter(|each| program.sources.contains(each.path));
+        let in_jars = self
+            .jars
+            .iter()
+            .filter(|(path, _)| program.original_paths.values().any(|used| used == *path));
+        let known = self
+            .declarers
+            .keys()
+            .chain(&self.supplied)
+            .chain(in_jars.flat_map(|(_, classes)| classes));
+        let known: BTreeSet<&str> = (known.map(|name| simple_name(name)))
+            .chain(sources().flat_map(|each| &each.outline.nested_types).map(String::as_str))
+            .collect();
+        let mentions = sources().flat_map(|each| &each.outline.mentions).map(String::as_str);
+        mentions.filter(|name| !known.contains(name)).collect()
     }
 
     /// `entry`, then every source that it leads to.

@@ -6,6 +6,8 @@ mod java;
 mod likeness;
 mod outline;
 mod rust;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::collections::BTreeSet;
@@ -225,6 +227,9 @@ impl<'a> Search<'a> {
             Ok(assembled) => assembled,
             Err(clash) => return self.clash(&clash),
         };
+        if let Some(doubt) = self.part_in_another_form(&program) {
+            return doubt;
+        }
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
         if !self.java.library_copies.is_empty() && matches!(first.start, Start::Java { .. }) {

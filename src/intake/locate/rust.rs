@@ -24,7 +24,8 @@ pub struct Rust<'a> {
     files: &'a FileSet,
     outlines: BTreeMap<&'a RelPath, Outline>,
     manifests: Vec<Manifest<'a>>,
-    /// Sources by the path they would have without a copy mark such as `-1`.
+    /// Sources by their paths without a copy mark such as `-1`, and in lower case, since case
+    /// does not matter on Windows or macOS.
     restored: BTreeMap<String, Vec<&'a RelPath>>,
 }
 
@@ -130,6 +131,15 @@ impl<'a> Rust<'a> {
         Ok(assembled)
     }
 
+    /// The modules and included files that `program` names and does not have, by their stems.
+    pub fn undeclared(&self, program: &Program) -> BTreeSet<&str> {
+        let outlines = program.sources.iter().filter_map(|path| self.outlines.get(path));
+        let named = outlines.flat_map(|each| each.modules.iter().chain(&each.named_files));
+        let parts = program.files.keys().flat_map(|path| path.as_str().split('/'));
+        let present: BTreeSet<&str> = parts.map(names::stem).collect();
+        named.map(|name| names::stem(name)).filter(|name| !present.contains(name)).collect()
+    }
+
     /// A package, the rest of its workspace, and what they depend on by path.
     fn packages_with(&self, first: usize) -> Vec<&Manifest<'a>> {
         let mut packages = vec![&self.manifests[first]];
@@ -198,7 +208,8 @@ impl<'a> Rust<'a> {
         {
             for place in [format!("{module}.rs"), format!("{module}/mod.rs")] {
                 let Some(place) = RelPath::new(&join(home, &place)) else { continue };
-                let copies = self.restored.get(place.as_str()).into_iter().flatten();
+                let copies =
+                    self.restored.get(&place.as_str().to_lowercase()).into_iter().flatten();
                 children.extend(copies.map(|copy| (place.clone(), *copy)));
             }
         }
@@ -219,7 +230,7 @@ impl<'a> Rust<'a> {
 
 fn restored_path(path: &RelPath) -> String {
     let stem = names::without_copy_mark(names::stem(path.as_str()));
-    join(names::folder(path.as_str()), &format!("{stem}.rs"))
+    join(names::folder(path.as_str()), &format!("{stem}.rs")).to_lowercase()
 }
 
 impl Outline {
