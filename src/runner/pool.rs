@@ -8,13 +8,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
 
-use super::{Engine, Runnable, Suite};
+use super::{Engine, Runnable, Suite, Supplies};
 use crate::error::Fault;
 use crate::intake::{self, Located, Wanted};
 use crate::lang::{Owner, Session};
 use crate::model::{
-    CaseRecord, Digest, Identity, ProblemRecord, Program, ProgramRecord, Status, StudentRecord,
-    Submission, Verdict, digest_files,
+    CaseRecord, Digest, Identity, Problem, ProblemRecord, Program, ProgramRecord, Status,
+    StudentRecord, Submission, Verdict, digest_files,
 };
 use crate::store::cache::Compiled;
 use crate::text::printable;
@@ -73,6 +73,26 @@ pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
         .into_iter()
         .map(|record| record.into_inner().expect("every student is taken by some thread"))
         .collect()
+}
+
+/// Finds a submission's program for `problem`. `mains` is as in [`Batch`].
+pub fn locate(
+    submission: &Submission,
+    problem: &Problem,
+    mains: &[Option<&str>],
+    supplies: &Supplies,
+) -> Located {
+    let main = problem.main.as_deref();
+    let other_mains: Vec<&str> =
+        mains.iter().filter(|other| **other != main).flatten().copied().collect();
+    let wanted = Wanted {
+        problem: &problem.id,
+        main,
+        other_mains: &other_mains,
+        only_problem: mains.len() == 1,
+        libraries: &supplies.files,
+    };
+    intake::locate(submission, wanted)
 }
 
 /// One student in progress.
@@ -160,24 +180,15 @@ impl<'s, 'a> Work<'s, 'a> {
         if let Some(why) = &self.submission.attention {
             return Err((Status::NeedsAttention, why.clone()));
         }
-        let main = suite.problem.main.as_deref();
-        let other_mains: Vec<&str> =
-            self.batch.mains.iter().filter(|other| **other != main).flatten().copied().collect();
-        let wanted = Wanted {
-            problem: &suite.problem.id,
-            main,
-            other_mains: &other_mains,
-            only_problem: self.batch.mains.len() == 1,
-            libraries: &suite.supplies.files,
-        };
-        let program = match intake::locate(&self.submission, wanted) {
-            Located::Found { program, notes } => {
-                prepared.notes = notes;
-                program
-            }
-            Located::Missing(why) => return Err((Status::Missing, why)),
-            Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
-        };
+        let program =
+            match locate(&self.submission, suite.problem, &self.batch.mains, suite.supplies) {
+                Located::Found { program, notes } => {
+                    prepared.notes = notes;
+                    program
+                }
+                Located::Missing(why) => return Err((Status::Missing, why)),
+                Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
+            };
         prepared.program = Some(self.describe(&program));
         let runnable = prepared
             .runnable
