@@ -36,6 +36,7 @@ struct ProblemView {
     id: String,
     /// Positions in [`CodeView::files`], entry first.
     files: Vec<usize>,
+    summary: String,
     html: String,
     group: Option<GroupView>,
 }
@@ -66,6 +67,7 @@ pub fn view(results: &Results, position: usize, mask: &Mask) -> Result<CodeView>
             files: own_sources
                 .filter_map(|own| sources.keys().position(|path| path == own))
                 .collect(),
+            summary: summary(result),
             html: tests(result, results.record.suites.get(&result.id), patterns, mask).into(),
             group: group.map(|(summary, members)| GroupView {
                 summary: summary.clone(),
@@ -78,6 +80,13 @@ pub fn view(results: &Results, position: usize, mask: &Mask) -> Result<CodeView>
         files: files.collect(),
         problems: problems.collect(),
     })
+}
+
+fn summary(result: &ProblemRecord) -> String {
+    match result.cases.len() {
+        0 => status_words(result.status).to_owned(),
+        tests => format!("{} of {tests} passed", result.passed()),
+    }
 }
 
 fn tests(
@@ -94,10 +103,7 @@ fn tests(
     html! {
         h3.row {
             (result.id) " tests"
-            span.push.soft {
-                @if result.cases.is_empty() { (status_words(result.status)) }
-                @else { (result.passed()) " of " (result.cases.len()) " passed" }
-            }
+            span.push.soft { (summary(result)) }
         }
         (listing("Message", &mask.text(result.message.as_deref().unwrap_or_default())))
         @if !passed.is_empty() { (cpu_time(&passed)) }

@@ -18,7 +18,7 @@ const MODULES: [&str; 8] = [
     include_str!("assets/mark.js"),
 ];
 
-const KEYS: [(&str, &str); 16] = [
+const KEYS: [(&str, &str); 17] = [
     ("1 … 9 0", "Apply a rubric item, or take it off"),
     ("f", "Finish: the mark stands as it is, which is full if nothing was deducted"),
     ("u", "Make it unmarked again"),
@@ -32,6 +32,7 @@ const KEYS: [(&str, &str); 16] = [
     ("p", "Private note, which the student never sees"),
     ("d", "Give a mark directly"),
     ("a", "Add a rubric item"),
+    ("t", "Go to the test results; Esc returns to the code"),
     ("s", "Progress, and splitting the class"),
     ("h", "Hide or show names"),
     ("/", "Find a student"),

@@ -46,10 +46,12 @@ fn difference_html(difference: &Difference) -> Markup {
     };
     let diff = html! {
         @for line in difference.diff.lines() {
-            @match line.chars().next() {
-                Some('-') => del { (line) },
-                Some('+') => ins { (line) },
-                _ => { (line) "\n" },
+            // The sign stands apart, or a line that starts with 1 would read as -1.
+            @match line.split_at_checked(1) {
+                Some(("-", text)) => del { span.gutter { "-" } (text) },
+                Some(("+", text)) => ins { span.gutter { "+" } (text) },
+                Some((" ", text)) => { span.gutter { " " } (text) "\n" },
+                _ => { span.label { (line) } "\n" },
             }
         }
     };

@@ -17,6 +17,9 @@ const currentPart = () => session.open?.work.parts[session.part];
 const currentName = () => partName(session.view.parts[session.part]);
 const isComponent = () => Boolean(session.view.parts[session.part]?.component);
 
+/** Its code is missing or does not compile, so it is 0 whatever a marker says. */
+const isForfeited = () => session.open?.work.standing[session.part]?.state === "forfeited";
+
 /** @param {string} kind */
 const draftName = (kind) => `draft/${session.open?.key}/${currentName()}/${kind}`;
 
@@ -27,13 +30,14 @@ const textAndDeduction = (source) => ({ text: source?.text ?? "", deduct: source
 export function toggleItem(choose) {
   saveWork((part) => {
     const id = choose(part);
-    return id === undefined ? undefined : { kind: "item", id, applied: !part.applied.includes(id) };
+    const applied = id !== undefined && !part.applied.includes(id);
+    return id === undefined || (applied && isForfeited()) ? undefined : { kind: "item", id, applied };
   });
 }
 
 /** @param {boolean} done */
 export function setDone(done) {
-  saveWork(() => (isComponent() ? { kind: "done", done } : undefined));
+  saveWork(() => (isComponent() && !(done && isForfeited()) ? { kind: "done", done } : undefined));
 }
 
 /** @param {{ file: number, line: number }} [place] */

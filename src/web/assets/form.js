@@ -17,6 +17,16 @@ import { isMoving } from "./session.js";
  * @property {[string, Submit][]} [others] More buttons.
  */
 
+/**
+ * The next visit starts at the student who has the latest draft.
+ * @param {string} name
+ * @param {Values | null} values
+ */
+function keepDraft(name, values) {
+  memory.set(name, values && JSON.stringify(values));
+  memory.set("draft-place", values && location.hash);
+}
+
 /** @param {Form} form */
 export function openForm({ title, draft, about, fields, saved, submit, others = [] }) {
   if (isMoving()) return;
@@ -48,14 +58,14 @@ export function openForm({ title, draft, about, fields, saved, submit, others = 
     };
     inputs.forEach((input) => (input.readOnly = true));
     if (await action(values, report)) {
-      memory.set(draft, null);
+      keepDraft(draft, null);
       if (form.contains(notice)) dialog.close();
     }
     inputs.forEach((input) => (input.readOnly = false));
     sending = false;
   };
   const discard = () => {
-    memory.set(draft, null);
+    keepDraft(draft, null);
     dialog.close();
   };
 
@@ -74,7 +84,7 @@ export function openForm({ title, draft, about, fields, saved, submit, others = 
     ),
     element("small", { class: "soft" }, "Enter saves. Shift+Enter starts a new line. Esc keeps a draft."),
   );
-  form.oninput = () => memory.set(draft, JSON.stringify(typed()));
+  form.oninput = () => keepDraft(draft, typed());
   form.onsubmit = (event) => {
     event.preventDefault();
     send(submit);

@@ -5,7 +5,7 @@ import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDon
 import { ITEM_KEYS, drawPanel, drawStudent, drawTests } from "./panel.js";
 import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, search, share, showProgress, stepStudent } from "./roster.js";
 import { memory } from "./server.js";
-import { adopt, banner, catchUp, currentProblems, inTurn, isBusy, move, newerClass, openStudent, reason, session } from "./session.js";
+import { adopt, banner, catchUp, currentProblems, inTurn, isBusy, isMoving, move, newerClass, openStudent, reason, session } from "./session.js";
 import { commentAtCursor, drawLineComments, drawSource, moveCursor, source } from "./source.js";
 
 const WATCH_INTERVAL_MS = 2000;
@@ -51,6 +51,26 @@ function toggleNames() {
 
 const showHelp = () => byId("help", HTMLDialogElement).showModal();
 
+/** @type {string | undefined} Typed for a form that is still waiting for its student to load. */
+let typedAhead;
+
+/**
+ * Opens a form once the right student is on the screen. Letters typed meanwhile go into it,
+ * rather than being taken for shortcuts.
+ * @param {() => void} open
+ */
+async function whenSettled(open) {
+  if (!isMoving()) return open();
+  typedAhead = "";
+  if (await inTurn(() => {})) open();
+  const field = document.querySelector("#editor[open] :is(textarea, input)");
+  if (typedAhead && (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement)) {
+    field.setRangeText(typedAhead, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  typedAhead = undefined;
+}
+
 /** @type {Record<string, (() => void) | undefined>} */
 const shortcuts = {
   ...Object.fromEntries([...ITEM_KEYS].map((key, index) => [key, () => toggleItem(({ rubric }) => rubric[index]?.id)])),
@@ -61,12 +81,13 @@ const shortcuts = {
   k: () => stepStudent(-1),
   "]": () => choosePart((part) => part + 1),
   "[": () => choosePart((part) => part - 1),
-  c: commentAtCursor,
-  m: () => addComment(),
-  g: () => commentToGroup(currentProblems().find(({ group }) => group)),
-  p: editPrivateNote,
-  d: giveMark,
-  a: () => editItem(),
+  c: () => whenSettled(commentAtCursor),
+  m: () => whenSettled(addComment),
+  g: () => whenSettled(() => commentToGroup(currentProblems().find(({ group }) => group))),
+  p: () => whenSettled(editPrivateNote),
+  d: () => whenSettled(giveMark),
+  a: () => whenSettled(editItem),
+  t: () => byId("tests", HTMLElement).querySelector("summary")?.focus(),
   s: showProgress,
   h: toggleNames,
   "/": () => search.focus(),
@@ -77,7 +98,10 @@ document.addEventListener("keydown", (event) => {
   if (!isShortcut(event) || !session.open) return;
   const lines = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const action = shortcuts[event.key.toLowerCase()];
-  if (lines) moveCursor(lines * (event.shiftKey ? LINES_WITH_SHIFT : 1));
+  const isReadingTests = event.target instanceof Element && event.target.closest("#tests");
+  if (typedAhead !== undefined) typedAhead += event.key.length === 1 ? event.key : "";
+  else if (event.key === "Escape") source.focus();
+  else if (lines && !isReadingTests) moveCursor(lines * (event.shiftKey ? LINES_WITH_SHIFT : 1));
   else if (!action) return;
   // A key held down must not flick an item on and off.
   else if (!event.repeat || "jk".includes(event.key)) action();
@@ -114,7 +138,11 @@ async function watch() {
 }
 
 move(async () => {
-  const [key, part] = location.hash.slice(1).split("/");
+  const draftPlace = memory.get("draft-place");
+  const place = location.hash || draftPlace || "";
+  const [key, part] = place.slice(1).split("/");
+  if (place === draftPlace) banner("alert", "You left a draft here. Open the same comment or note again to save or discard it.");
+  memory.set("draft-place", null);
   await catchUp();
   if (session.view.parts[Number(part)]) session.part = Number(part);
   drawShares();

@@ -24,11 +24,13 @@ function keyButton(key, label, action, look = "") {
 
 export function drawStudent() {
   const row = session.view.students.find(({ key }) => key === session.open?.key);
+  const problems = currentProblems();
   fill(
     byId("student", HTMLElement),
     element("h2", {}, row?.name ?? "No students yet"),
     element("span", { class: "soft" }, row?.id),
-    row?.marker && element("span", { class: "tag" }, `share of ${row.marker}`),
+    problems.length === 1 && element("span", { class: "tag" }, problems[0].summary),
+    row?.marker && row.marker !== session.view.marker && element("span", { class: "tag" }, `share of ${row.marker}`),
     keyButton("k", "Previous", () => stepStudent(-1), "quiet push"),
     keyButton("j", "Next", () => stepStudent(1), "quiet"),
     keyButton("n", "Next unmarked", nextUnmarked),
@@ -105,7 +107,7 @@ export function drawPanel({ work, code }) {
     byId("panel", HTMLElement),
     score(part, standing),
     ...work.flags.map((flag) => element("p", { class: "hint" }, flag)),
-    ...(standing ? rubric(part, standing, work.rubric_label) : []),
+    ...(standing && (standing.state !== "forfeited" || part.applied.length > 0) ? rubric(part, standing, work.rubric_label) : []),
     ...part.comments.map((comment) => commentBox(comment, session.part, place(comment))),
     ...notes,
     element("div", { class: "row" }, keyButton("m", "Comment", addComment), keyButton("p", "Private note", editPrivateNote)),

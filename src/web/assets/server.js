@@ -9,7 +9,7 @@
  *   markers: string[], split_revision: string, students: Row[] }} ClassView
  *
  * @typedef {{ summary: string, members: string[] }} Group
- * @typedef {{ id: string, files: number[], html: string, group: Group | null }} ProblemView
+ * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null }} ProblemView
  * @typedef {{ notes: string[], files: { name: string, lines: string[] }[], problems: ProblemView[] }} CodeView
  *
  * @typedef {{ id: string, component: string, text: string, deduct: number }} Item

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{folded_list, names};
 use crate::class::Class;
-use crate::model::{Hint, RunRecord};
+use crate::model::{CaseRecord, Hint, RunRecord, Verdict};
 use crate::report::pages::failure::hint_html;
 use crate::report::pages::groups::{FailureGroup, failed, failure_groups, identical};
 use crate::text::count;
@@ -53,7 +53,8 @@ fn group_item(record: &RunRecord, problem: usize, group: &FailureGroup<'_>) -> M
             (size(group.members.len()))
             .stack {
                 p { b { (result.id) ": " } (summary) }
-                @for hint in hints {
+                @if hints.is_empty() { @if let Some(case) = failed(result).next() { (symptom(case)) } }
+                @for hint in &hints {
                     (hint_html(hint))
                     @if let Some(setting) = &hint.forgiven_by {
                         p.soft { "The setting " code { (setting) } " would forgive this." }
@@ -62,6 +63,23 @@ fn group_item(record: &RunRecord, problem: usize, group: &FailureGroup<'_>) -> M
                 div { (names(record, &group.members, &format!("{}: failure group", result.id))) }
             }
             button type="button" data-example={ (group.members[0]) " " (problem) } { "Example" }
+        }
+    }
+}
+
+/// Tells apart two groups that fail the same tests.
+fn symptom(case: &CaseRecord) -> Markup {
+    let Some(failure) = &case.failure else { return html! {} };
+    let lines = (failure.difference.as_ref().filter(|_| case.verdict == Verdict::WrongOutput))
+        .and_then(|difference| difference.actual.as_ref().zip(difference.expected.as_ref()));
+    html! {
+        p.symptom {
+            (case.name) ": "
+            @if let Some((actual, expected)) = lines {
+                "printed " code { (actual) } " for " code { (expected) }
+            } @else {
+                (failure.message)
+            }
         }
     }
 }
