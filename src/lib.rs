@@ -31,8 +31,11 @@ mod lang;
 // Workflows.
 mod audit;
 mod class;
+mod cluster;
 mod expected;
+mod gradescope;
 mod hunt;
+mod pack;
 mod runner;
 mod scaffold;
 

@@ -1,6 +1,8 @@
 //! Shows a graded class: in the terminal, as pages, and as files for other programs.
 
 pub mod gradebook;
+pub mod gradescope;
+pub mod junit;
 pub mod pages;
 pub mod terminal;
 

@@ -1,18 +1,23 @@
 //! `grader grade`.
 
+mod slurm;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::context::{Context, Globals};
-use super::running::{RunArgs, withheld_or};
+use super::output::{note, say, warn};
+use super::running::{RunArgs, finish, withheld_or};
 use super::saving::{self, SaveArgs};
 use super::{Outcome, hunt, interrupt};
-use crate::class;
+use crate::class::{self, Class};
+use crate::cluster::{Setup, Shard};
 use crate::error::{Error, Result};
 use crate::intake::{Download, DownloadOptions};
-use crate::model::{Identity, Layout, RECORD_FORMAT, RunRecord};
-use crate::report::terminal::Progress;
+use crate::model::{Identity, Layout, RECORD_FORMAT, RunRecord, Status};
+use crate::report::terminal::{Progress, wrap};
 use crate::runner::{self, Batch, Engine, Suite, Supplies};
-use crate::text::suggestion;
+use crate::text::{count, suggestion};
 
 /// Grade a class from an LMS download or a folder of submissions
 #[derive(Debug, clap::Args)]
@@ -20,7 +25,8 @@ use crate::text::suggestion;
 Examples:
   grader grade download.zip
   grader grade submissions --assignment lab2
-  grader grade download.zip --student 48213     one student again; the rest are kept")]
+  grader grade download.zip --student 48213     one student again; the rest are kept
+  grader grade download.zip --slurm -- --partition=short --time=30")]
 pub struct Args {
     /// An LMS download, or a folder with a sub-folder or archive for each student
     path: PathBuf,
@@ -36,24 +42,76 @@ pub struct Args {
     running: RunArgs,
     #[command(flatten)]
     hunt: hunt::GradeArgs,
+    #[command(flatten)]
+    cluster: slurm::ClusterArgs,
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let context = Context::load_outside(globals, Some(&args.path))?;
     let download = open(args, &context)?;
-    let chosen = choose(&download, &args.students)?;
+    let mut chosen = choose(&download, &args.students)?;
     saving::refuse_mixing(&context, &args.save, download.origin(), download.students())?;
     // Finds an unwritable folder now, and not after an hour's grading.
     drop(context.lock()?);
 
-    let engine = args.running.engine_for_class(&context, &args.path, context.folder.cache());
-    let record = grade(args, &context, &engine, &download, &chosen)?;
-    let stats = engine.stats();
-    drop(engine);
+    let running = RunArgs { jobs: args.running.jobs.or(args.cluster.cores()), ..args.running };
+    let engine = running.engine_for_class(&context, &args.path, context.folder.cache());
+    let assignment = context.assignment();
+    let supplies: Vec<Supplies> =
+        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
+    let suites = Suite::load_all(&engine, &assignment.problems, &supplies)?;
+    let setup = |chosen: &[usize]| {
+        let options = format!("{:?}", (running.sandbox, running.fresh_jvm, &args.hunt));
+        Setup::new(&engine, assignment, &suites, &download, chosen, &options)
+    };
+    let shard = args.cluster.share().map(|share| (share, setup(&chosen)));
+    if let Some((share, _)) = &shard {
+        chosen.retain(|index| share.holds(&download.students()[*index].id));
+    } else if args.cluster.slurm {
+        return slurm::run(args, &context, &setup(&chosen), chosen.len());
+    }
+
+    let record = grade(args, &context, &engine, &suites, &download, &chosen)?;
+    drop(suites);
+    let stats = Some(finish(engine));
     interrupt::checkpoint();
     let outcome = withheld_or(&record.students, Outcome::Done);
-    saving::save_and_show(&context, &args.save, record, Some(stats))?;
+    match shard {
+        None => saving::save_and_show(&context, &args.save, record, stats)?,
+        Some((share, setup)) => {
+            save_shard(args, &context, Shard::new(share, setup, record, &context.folder)?, stats)?;
+        }
+    }
     Ok(outcome)
+}
+
+/// Leaves the saved results and the reports alone, so that shards can share a results folder.
+fn save_shard(
+    args: &Args,
+    context: &Context,
+    shard: Shard,
+    stats: Option<serde_json::Value>,
+) -> Result<()> {
+    let path = shard.write(&context.folder)?;
+    let problems = shard.record.students.iter().flat_map(|student| &student.problems);
+    let faults = problems.filter(|problem| problem.status == Status::GraderFault);
+    BTreeSet::from_iter(faults.filter_map(|problem| problem.message.as_ref()))
+        .iter()
+        .for_each(warn);
+    let summary = format!(
+        "Shard {}: {} in {}. `grader merge` joins the shards.",
+        shard.share,
+        count(shard.record.students.len(), "student"),
+        path.display()
+    );
+    if !args.save.json {
+        say(wrap(&summary, 0, 0));
+        return Ok(());
+    }
+    note(summary);
+    let mut class = Class::new(context.assignment(), shard.record, &context.folder)?;
+    class.stats = stats;
+    saving::show(context, &class, None, true)
 }
 
 fn open(args: &Args, context: &Context) -> Result<Download> {
@@ -90,18 +148,16 @@ fn grade(
     args: &Args,
     context: &Context,
     engine: &Engine,
+    suites: &[Suite<'_>],
     download: &Download,
     chosen: &[usize],
 ) -> Result<RunRecord> {
     let assignment = context.assignment();
-    let supplies: Vec<Supplies> =
-        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
-    let suites = Suite::load_all(engine, &assignment.problems, &supplies)?;
     let students: Vec<Identity> =
         chosen.iter().map(|index| download.students()[*index].clone()).collect();
-    let progress = Progress::new(students.len(), &suites);
+    let progress = Progress::new(students.len(), suites);
     let batch = Batch {
-        suites: &suites,
+        suites,
         mains: assignment.mains(),
         students: &students,
         origin: &download.origin().path,
@@ -118,7 +174,7 @@ fn grade(
         format: RECORD_FORMAT,
         assignment: assignment.name.clone(),
         origins: vec![download.origin().clone()],
-        suites: Suite::records(&suites),
+        suites: Suite::records(suites),
         students,
     })
 }

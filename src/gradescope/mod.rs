@@ -1,0 +1,105 @@
+//! The zip that Gradescope builds an autograder from.
+//!
+//! ```text
+//! setup.sh   run_autograder   settings.sh   grader   course/
+//! ```
+
+mod binary;
+
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+pub use binary::LinuxBinary;
+
+use crate::error::Fault;
+use crate::model::{Assignment, FileSet, Language};
+use crate::store::atomic;
+
+const SETUP: &str = include_str!("setup.sh");
+const RUN: &str = include_str!("run_autograder.sh");
+
+/// Gradescope gives 0 to a run that reaches its time limit, so ours ends this much sooner.
+const SPARE_SECONDS: u64 = 30;
+/// What Gradescope's default machine has.
+const MEMORY_MIB: u64 = 768;
+const CORES: f64 = 0.5;
+/// For the grader, and for a JVM beyond its heap.
+const OVERHEAD_MIB: u64 = 256;
+
+pub struct Autograder<'a> {
+    pub course: &'a FileSet,
+    pub binary: &'a LinuxBinary,
+    /// The toolchains to install.
+    pub languages: &'a [Language],
+    /// The value of `--hidden-tests` for each run.
+    pub hidden_tests: &'a str,
+    /// Gradescope's own time limit.
+    pub minutes: u64,
+}
+
+impl Autograder<'_> {
+    pub fn write(&self, path: &Path) -> Result<(), Fault> {
+        atomic::replace(path, |file| self.fill(file))
+    }
+
+    /// Ways in which `assignment` could outgrow Gradescope's default machine.
+    pub fn concerns(&self, assignment: &Assignment) -> Vec<String> {
+        let cases = assignment.problems.iter().flat_map(|problem| &problem.cases);
+        let limits = || cases.clone().map(|case| case.limits);
+        let mut concerns = Vec::new();
+        let memory = limits().map(|limits| limits.memory_mib).max().unwrap_or(0) + OVERHEAD_MIB;
+        if memory > MEMORY_MIB {
+            concerns.push(format!(
+                "a test can need {memory} MB, and Gradescope gives {MEMORY_MIB} unless you raise it"
+            ));
+        }
+        // A program that never ends runs a quarter beyond each limit.
+        let cpu_seconds = limits().map(|limits| limits.cpu_ms).sum::<u64>() as f64 * 1.25 / 1000.0;
+        if cpu_seconds / CORES > self.seconds() as f64 {
+            concerns.push(format!(
+                "a program that never ends takes about {:.0} minutes on half a CPU, and would be left \
+                 ungraded; give the autograder more CPU, or raise its timeout and --timeout",
+                (cpu_seconds / CORES / 60.0).ceil()
+            ));
+        }
+        concerns
+    }
+
+    fn seconds(&self) -> u64 {
+        self.minutes * 60 - SPARE_SECONDS
+    }
+
+    fn settings(&self) -> String {
+        let needs = |language| self.languages.contains(&language);
+        format!(
+            "needs_java={}\nneeds_rust={}\nhidden_tests={}\nseconds={}\n",
+            needs(Language::Java),
+            needs(Language::Rust),
+            self.hidden_tests,
+            self.seconds()
+        )
+    }
+
+    fn fill(&self, file: impl Write + Seek) -> io::Result<()> {
+        let mut zip = ZipWriter::new(io::BufWriter::new(file));
+        let mut add = |name: &str, mode: u32, bytes: &[u8]| {
+            let options = SimpleFileOptions::default()
+                .compression_method(CompressionMethod::Deflated)
+                .compression_level(Some(1))
+                .unix_permissions(mode);
+            zip.start_file(name, options)?;
+            zip.write_all(bytes)
+        };
+        add("setup.sh", 0o755, SETUP.as_bytes())?;
+        add("run_autograder", 0o755, RUN.as_bytes())?;
+        add("settings.sh", 0o644, self.settings().as_bytes())?;
+        add("grader", 0o755, self.binary.bytes())?;
+        for (path, bytes) in self.course {
+            add(&format!("course/{path}"), 0o600, bytes)?;
+        }
+        zip.finish()?.flush()
+    }
+}

@@ -1,0 +1,121 @@
+//! One submission's results as Gradescope's `results.json`.
+//!
+//! Gradescope has no way to withhold a mark: it needs a number. So a withheld problem adds
+//! nothing to the score, has no score of its own, and is announced before anything else.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::junit::explanation;
+use crate::class::Class;
+use crate::model::{Marks, Problem, ProblemRecord, Status, Verdict};
+use crate::score::ProblemMarks;
+
+const NOT_A_MARK: &str = "NOT GRADED IN FULL: the score shown is not your mark.";
+const OUR_FAULT: &str = "The autograder failed or ran out of time before it finished this \
+    problem. Submit again, and tell your instructor if this comes back.";
+
+/// When students may see a test.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Visible,
+    AfterDueDate,
+    AfterPublished,
+    Hidden,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Marks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Marks>,
+    status: &'static str,
+    output: String,
+    visibility: Visibility,
+}
+
+/// `class` is one student. Nothing outside a hidden test's own entry tells how that test went.
+pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
+    let records = class.record.students.iter().flat_map(|student| &student.problems);
+    let marks = || class.gradebook.students.iter().flat_map(|student| &student.problems);
+    let mut tests = Vec::new();
+    for ((problem, record), marks) in class.assignment.problems.iter().zip(records).zip(marks()) {
+        match &marks.marks {
+            Some(earned) if record.status == Status::Graded => {
+                tests.extend(cases(class, problem, record, earned, hidden_tests));
+            }
+            _ => tests.push(whole_problem(record, marks)),
+        }
+    }
+    let withheld: Vec<&str> =
+        marks().filter(|problem| problem.marks.is_none()).map(|problem| &*problem.id).collect();
+    let mut lines = Vec::new();
+    if !withheld.is_empty() {
+        lines.push(format!("{NOT_A_MARK} It leaves out {}; see why below.", withheld.join(", ")));
+    }
+    let notes = class.record.students.iter().flat_map(|student| &student.notes);
+    lines.extend(notes.map(|note| format!("Note: {note}")));
+    json!({
+        "score": marks().filter_map(|problem| problem.marks.clone()).sum::<Marks>(),
+        "output": lines.join("\n"),
+        // The default would render a program's output as HTML.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": Visibility::Visible,
+        "stdout_visibility": Visibility::Hidden,
+        "extra_data": { "withheld": !withheld.is_empty() },
+        "tests": tests,
+    })
+}
+
+fn cases(
+    class: &Class<'_>,
+    problem: &Problem,
+    record: &ProblemRecord,
+    earned: &Marks,
+    hidden_tests: Visibility,
+) -> Vec<Test> {
+    let all: Marks = problem.cases.iter().map(|case| case.weight.clone()).sum();
+    let tests = problem.cases.iter().zip(&record.cases).map(|(case, ran)| {
+        let worth = &problem.marks * &(&case.weight / &all);
+        let passed = ran.verdict == Verdict::Passed;
+        // Another problem's failure to compile can cost the whole assignment.
+        let is_forfeit = passed && earned.is_zero() && !worth.is_zero();
+        let detail = match is_forfeit {
+            true => Some("It earns nothing, because another problem does not compile.".to_owned()),
+            false => explanation(class, problem, ran),
+        };
+        Test {
+            name: format!("{} {}", problem.id, case.name),
+            score: Some(if passed && !is_forfeit { worth.clone() } else { Marks::zero() }),
+            max_score: Some(worth),
+            status: if passed { "passed" } else { "failed" },
+            output: format!("{}\n{}", ran.verdict, detail.unwrap_or_default()).trim_end().into(),
+            visibility: if case.hidden { hidden_tests } else { Visibility::Visible },
+        }
+    });
+    tests.collect()
+}
+
+fn whole_problem(record: &ProblemRecord, marks: &ProblemMarks) -> Test {
+    let message = record.message.as_deref().unwrap_or_default();
+    let (what, output) = match record.status {
+        Status::CompileError => ("does not compile", message),
+        Status::Missing => ("not handed in", message),
+        Status::NeedsAttention => ("NOT GRADED", message),
+        // A fault's own message is for staff: it can quote the checker on a hidden test.
+        Status::Graded | Status::GraderFault => ("NOT GRADED", OUR_FAULT),
+    };
+    Test {
+        name: format!("{}: {what}", record.id),
+        score: marks.marks.clone(),
+        max_score: marks.marks.as_ref().map(|_| marks.maximum.clone()),
+        status: "failed",
+        output: output.to_owned(),
+        visibility: Visibility::Visible,
+    }
+}
