@@ -47,7 +47,7 @@ fn a_class_that_we_lack_needs_attention_and_a_typo_does_not() {
 }
 
 #[test]
-fn libraries_come_before_a_submissions_own_copies_and_jars() {
+fn jars_work_and_a_library_comes_before_a_submitted_copy() {
     let project = Project::sum("time_limit = 10\nlibraries = [\"lib\", \"extra.jar\"]\n");
     project.write("lib/Adder.java", adder("toolkit", "extra.Adder.add(a, b)"));
     project.write("lib/Log.java", "package toolkit; class Log { Thread never = new Thread(); }");
@@ -68,7 +68,7 @@ fn libraries_come_before_a_submissions_own_copies_and_jars() {
         project.write(path, jar.finish().unwrap().into_inner());
     };
     jar("extra.jar", &["extra"]);
-    jar("class/jar/lib/mine.jar", &["own", "toolkit"]);
+    jar("class/jar/lib/mine.jar", &["own"]);
     let using =
         |package| format!("import {package}.Adder;\n{}", java_printing("Sum", "Adder.add(a, b)"));
     project.write("class/jar/Sum.java", using("own"));

@@ -20,8 +20,9 @@ pub fn showing(main: &str, settings: &str, inputs: &[&str]) -> Project {
     project
 }
 
+/// With one job, so that the number of JVMs does not depend on how the work was shared out.
 pub fn grade(project: &Project, flags: &[&str]) -> Value {
-    project.run(&[&["grade", "class", "--json"], flags].concat()).exits(0).json()
+    project.run(&[&["grade", "class", "--json", "--jobs=1"], flags].concat()).exits(0).json()
 }
 
 pub fn problem<'a>(results: &'a Value, id: &str) -> &'a Value {
