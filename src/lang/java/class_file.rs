@@ -46,7 +46,7 @@ pub struct Member<'a> {
 }
 
 pub struct ClassFile<'a> {
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
     pool: Vec<Constant<'a>>,
     pool_end: usize,
     /// The superclass, then the interfaces.

@@ -8,13 +8,12 @@ use super::{allowed, bytecode};
 use crate::lang::Owner;
 
 const OUR_PACKAGE: &str = "grader/warm/";
-const HOOKS: &str = "grader/warm/Hooks";
 
-/// The methods for which `Hooks.java` has a stand-in.
-const HOOKED: [(&str, &str); 3] = [
-    ("java/lang/System", "exit"),
-    ("java/lang/invoke/LambdaMetafactory", "metafactory"),
-    ("java/lang/runtime/ObjectMethods", "bootstrap"),
+/// The JDK methods that our helpers stand in for: class, name, and the class to call instead.
+const HOOKS: [(&str, &str, &str); 3] = [
+    ("java/lang/System", "exit", "grader/warm/Hooks"),
+    ("java/lang/invoke/LambdaMetafactory", "metafactory", "grader/warm/Hooks"),
+    ("java/lang/runtime/ObjectMethods", "bootstrap", "grader/warm/RecordHooks"),
 ];
 
 /// A program that keeps to the allowed list.
@@ -38,11 +37,21 @@ pub fn prepare(main_class: &str, class_path: &[&Classes]) -> Option<Reusable> {
     if uses_files && !program.keeps_to_list(Owner::Instructor) {
         return None;
     }
-    let is_hooked = |used: Reference<'_>| HOOKED.contains(&(used.class, used.name));
     let classes = (program.0.iter())
-        .map(|(name, class)| Some((name.replace('/', "."), class.redirected(HOOKS, is_hooked)?)))
+        .map(|(name, class)| Some((name.replace('/', "."), with_hooks(class)?)))
         .collect::<Option<_>>()?;
     Some(Reusable { classes, uses_files })
+}
+
+fn with_hooks(class: &ClassFile<'_>) -> Option<Vec<u8>> {
+    let mut bytes = class.bytes.to_vec();
+    for (owner, name, hook) in HOOKS {
+        let is_hooked = |used: Reference<'_>| (used.class, used.name) == (owner, name);
+        if class.references().any(is_hooked) {
+            bytes = ClassFile::parse(&bytes)?.redirected(hook, is_hooked)?;
+        }
+    }
+    Some(bytes)
 }
 
 /// The main class and every class on the class path that it leads to.

@@ -13,11 +13,13 @@ use crate::lang::workspace;
 use crate::model::{Digest, FileSet, RelPath, digest_files};
 use crate::store::atomic;
 
-const SOURCES: [(&str, &str); 4] = [
-    ("Attempt.java", include_str!("helpers/Attempt.java")),
-    ("Hooks.java", include_str!("helpers/Hooks.java")),
-    ("Usage.java", include_str!("helpers/Usage.java")),
-    ("Worker.java", include_str!("helpers/Worker.java")),
+/// Each with the first JDK that can compile it.
+const SOURCES: [(&str, &str, u32); 5] = [
+    ("Attempt.java", include_str!("helpers/Attempt.java"), 11),
+    ("Hooks.java", include_str!("helpers/Hooks.java"), 11),
+    ("RecordHooks.java", include_str!("helpers/RecordHooks.java"), 16),
+    ("Usage.java", include_str!("helpers/Usage.java"), 11),
+    ("Worker.java", include_str!("helpers/Worker.java"), 11),
 ];
 
 pub struct WorkerJar {
@@ -29,7 +31,8 @@ impl WorkerJar {
     /// `None` leaves every run to a fresh JVM.
     pub fn prepare(java: &Java) -> Option<Self> {
         let sources: FileSet = (SOURCES.iter())
-            .filter_map(|(name, text)| Some((RelPath::new(name)?, text.as_bytes().into())))
+            .filter(|(_, _, since)| java.jdk.release >= *since)
+            .filter_map(|(name, text, _)| Some((RelPath::new(name)?, text.as_bytes().into())))
             .collect();
         let key = Digest::builder("worker")
             .field(java.identify().digest)

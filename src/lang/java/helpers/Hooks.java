@@ -6,7 +6,6 @@ import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
 
 /**
  * What a program's rewritten classes call in place of the JDK.
@@ -36,22 +35,6 @@ public final class Hooks {
         excuse();
         try {
             return LambdaMetafactory.metafactory(caller, name, factory, erased, body, exact);
-        } finally {
-            resume();
-        }
-    }
-
-    /** Links a record's methods. By reflection, since this file must compile on JDK 11. */
-    public static Object bootstrap(MethodHandles.Lookup caller, String name, MethodType type,
-            Class<?> recordClass, String fields, MethodHandle... getters)
-            throws ReflectiveOperationException {
-        excuse();
-        try {
-            Method real = Class.forName("java.lang.runtime.ObjectMethods").getMethod("bootstrap",
-                    MethodHandles.Lookup.class, String.class,
-                    Class.forName("java.lang.invoke.TypeDescriptor"), Class.class, String.class,
-                    MethodHandle[].class);
-            return real.invoke(null, caller, name, type, recordClass, fields, getters);
         } finally {
             resume();
         }
