@@ -6,7 +6,7 @@ use super::solutions::Known;
 use super::{Finding, marks_for};
 use crate::error::{Fault, Result};
 use crate::hunt::{self, Budget, Oracle, Report};
-use crate::intake::Wanted;
+use crate::intake::{self, Wanted};
 use crate::lang::{Owner, Session};
 use crate::model::{Failure, Hunt, Marks, Verdict};
 use crate::runner::{Attempt, Engine, Request, Runnable, Suite};
@@ -84,7 +84,7 @@ impl Examiner<'_, '_, '_> {
                 only_problem: true,
                 libraries: &supplies.files,
             };
-            hunt::program_in(known.submission.as_ref()?, wanted)
+            hunt::program_in(known.submission.as_ref()?, |files| intake::locate(files, wanted))
         };
         let runnable = match find(problem.main.as_deref()).or_else(|_| find(None)) {
             Ok(program) => hunt::compile(self.engine, program, supplies)?,

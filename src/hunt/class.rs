@@ -2,9 +2,8 @@
 
 use super::{Budget, Memo, Oracle, Report, compile, hunt, program_in};
 use crate::error::{Error, Result};
-use crate::intake::Wanted;
 use crate::model::{Digest, Problem, Program, Submission};
-use crate::runner::{Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite, Supplies, locate};
 
 /// A hunt for each of the batch's `students`, given by index, on one problem.
 pub fn hunt_class(
@@ -43,15 +42,5 @@ pub fn program_for(
     mains: &[Option<&str>],
     supplies: &Supplies,
 ) -> Result<Program, String> {
-    let main = problem.main.as_deref();
-    let other_mains: Vec<&str> =
-        mains.iter().filter(|other| **other != main).flatten().copied().collect();
-    let wanted = Wanted {
-        problem: &problem.id,
-        main,
-        other_mains: &other_mains,
-        only_problem: mains.len() == 1,
-        libraries: &supplies.files,
-    };
-    program_in(submission, wanted)
+    program_in(submission, |submission| locate(submission, problem, mains, supplies))
 }

@@ -19,7 +19,7 @@ pub use class::{hunt_class, program_for};
 pub use oracle::{Oracle, Validator, digest_of_words};
 
 use crate::error::Result;
-use crate::intake::{self, Located, Wanted};
+use crate::intake::Located;
 use crate::model::{Counterexample, Failure, Hunt, Program, Submission, Verdict};
 use crate::runner::{Engine, Runnable, Supplies};
 use crate::store::cache::Compiled;
@@ -30,8 +30,6 @@ use trial::Trials;
 
 /// How many changes to a find are put to the validator.
 const MOST_CHANGES: usize = 2000;
-/// A run that reaches a limit is slow, so such a find is improved only this often.
-const MOST_SLOW_STEPS: usize = 2;
 /// What is kept of each text for the feedback.
 const KEPT_LINES: usize = 80;
 const KEPT_WIDTH: usize = 240;
@@ -115,7 +113,7 @@ impl Find {
         Counterexample { input, expected, actual, verdict: self.verdict, message }
     }
 
-    fn is_slow(&self) -> bool {
+    fn reached_a_limit(&self) -> bool {
         !matches!(self.verdict, Verdict::WrongOutput | Verdict::Crashed)
     }
 }
@@ -157,21 +155,24 @@ fn smallest(
         best = find;
     }
     // Only a validator can tell that a changed input is still a fair one.
-    let (mut changes, mut slow_steps) = (if oracle.can_vouch() { MOST_CHANGES } else { 0 }, 0);
-    while changes > 0 && slow_steps < MOST_SLOW_STEPS {
+    let mut changes = if oracle.can_vouch() { MOST_CHANGES } else { 0 };
+    while changes > 0 {
         let candidates = shrink::candidates(&best.input, changes);
         let Some((index, find)) = trials.first_failure(&candidates)? else { break };
-        changes -= index + 1;
-        slow_steps += usize::from(find.is_slow());
+        // A run that reaches a limit takes seconds, so one such step is enough.
+        changes = if find.reached_a_limit() { 0 } else { changes - index - 1 };
         best = find;
     }
     Ok(best)
 }
 
 /// A submission's program, or why it has none.
-pub fn program_in(submission: &Submission, wanted: Wanted<'_>) -> Result<Program, String> {
+pub fn program_in(
+    submission: &Submission,
+    locate: impl FnOnce(&Submission) -> Located,
+) -> Result<Program, String> {
     submission.attention.clone().map_or(Ok(()), Err)?;
-    match intake::locate(submission, wanted) {
+    match locate(submission) {
         Located::Found { program, .. } => Ok(program),
         Located::Missing(why) | Located::NeedsAttention(why) => Err(why),
     }

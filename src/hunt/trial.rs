@@ -10,11 +10,8 @@ use super::oracle::{Recipe, Ruling};
 use super::{Find, Memo, Oracle, Report};
 use crate::error::{Error, Result};
 use crate::lang::{Owner, Session};
-use crate::model::{Digest, Ending, Execution, Failure, Limits, Verdict};
+use crate::model::{Digest, Ending, Execution, Failure, Verdict};
 use crate::runner::{Attempt, Request, Runnable};
-
-/// A first try gets this much CPU time at most. One that needs more is run again, in full.
-const FIRST_TRY_MS: u64 = 500;
 
 pub struct Trials<'t, 'a> {
     lanes: Vec<Lane<'a>>,
@@ -183,7 +180,7 @@ impl Bench<'_, '_> {
         })
     }
 
-    /// A quick try, and if that fails, the run that counts: fresh, and fair under load.
+    /// One try, and if that fails, the run that counts: fresh, and fair under load.
     fn try_on(
         &self,
         lane: &mut Lane<'_>,
@@ -203,13 +200,12 @@ impl Bench<'_, '_> {
             Ok(judge.verdict(instructor, attempt)?)
         };
 
-        let brief = Limits { cpu_ms: limits.cpu_ms.min(FIRST_TRY_MS), ..limits };
-        let request = Request { io: &problem.io, input, limits: brief, fresh: false };
+        let request = Request { io: &problem.io, input, limits, fresh: false };
         let (first, _) = verdict(&self.suspect.try_once(student, request)?)?;
         if first == Verdict::Passed {
             return Ok(Outcome::Agreed);
         }
-        let execution = self.suspect.run(student, Request { limits, fresh: true, ..request })?;
+        let execution = self.suspect.run(student, Request { fresh: true, ..request })?;
         Ok(match verdict(&execution)? {
             (verdict, Some(failure)) => {
                 let actual = judge.output(&execution).unwrap_or_default().to_vec();

@@ -1,0 +1,11 @@
+//! Hints, `hunt`, `audit`, `init`, and the author's guide.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod auditing;
+mod guide;
+mod hints;
+mod hunting;
+mod shipped;
+mod starting;
