@@ -36,6 +36,7 @@ fn a_clean_audit_shows_which_case_catches_which_bug() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn every_kind_of_flaw_is_a_failure() {
     let project = course(&format!("{KNOWN}validator = \"tools/Validate.java\"\n"));
     let edits =

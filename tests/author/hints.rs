@@ -44,7 +44,7 @@ fn each_mistake_gets_its_own_hint_and_a_wrong_answer_gets_none() {
     let results = project.grade("class");
     for (kinds, _) in students {
         let case = &student(&results, kinds)["problems"][0]["cases"][0];
-        let hints = case["failure"]["hints"].as_array().unwrap_or_else(|| panic!("{case:#}"));
+        let hints = case["hints"].as_array().unwrap_or_else(|| panic!("{case:#}"));
         let given: Vec<&str> = hints.iter().map(|hint| hint["kind"].as_str().unwrap()).collect();
         assert_eq!(given.join(" "), kinds.replace("none", ""));
     }

@@ -48,6 +48,7 @@ fn a_find_shrinks_as_far_as_the_validator_allows() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_hunt_is_seeded_and_shows_only_generated_inputs_without_a_validator() {
     let project = course("");
     let find = |options: &[&str]| hunt(&project, "a > 20 ? 0 : a + b", options).exits(1).json();
@@ -67,6 +68,7 @@ fn a_right_program_agrees_on_every_input() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_hidden_test_is_not_given_away_and_a_find_is_added_once() {
     let project = course(&format!("{VALIDATOR}[problems.sum.cases.secret]\nhidden = true\n"));
     project.write("suite/secret.in", "3  3\r\n").write("suite/secret.out", "6\n");
@@ -81,6 +83,7 @@ fn a_hidden_test_is_not_given_away_and_a_find_is_added_once() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_missing_or_broken_tool_is_never_the_students_fault() {
     hunt(&Project::sum(""), "0", &[]).exits(2).says("sum has no reference");
     hunt(&Project::sum("reference = \"work\"\n"), "0", &[]).exits(2).says("sum has no generator");
@@ -98,6 +101,7 @@ fn a_missing_or_broken_tool_is_never_the_students_fault() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_reference_that_varies_blames_nobody() {
     let project = course("");
     project.write("tools/Sum.java", java_printing("Sum", "System.nanoTime()"));
@@ -105,6 +109,7 @@ fn a_reference_that_varies_blames_nobody() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn the_checker_judges_a_hunt() {
     let project = course("checker = { path = \"tools\", main = \"Check\" }\n");
     let check = "long wanted = new Scanner(new File(args[1])).nextLong();
@@ -114,6 +119,7 @@ fn the_checker_judges_a_hunt() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn an_endless_loop_is_a_find() {
     let project = course("time_limit = 0.5\n");
     let spin = "long end = System.nanoTime() + 60_000_000_000L; while (System.nanoTime() < end) {}";

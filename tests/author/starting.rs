@@ -42,6 +42,7 @@ fn loose_files_become_a_course_and_stay_as_they_were() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_cargo_solution_serves_java_students() {
     let project = Project::empty();
     project
@@ -65,6 +66,7 @@ fn an_empty_folder_gets_a_starter_that_works() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn nothing_is_written_for_a_folder_that_makes_no_course() {
     let project = Project::empty();
     let refused = |why: &str| {
