@@ -115,11 +115,13 @@ impl NewRoot<'_> {
         }
     }
 
-    /// Larger than the quota, so that the files given fit and going over it shows.
+    /// Larger than the quota by more than can be written between two samples, so that a program
+    /// is stopped for passing its quota before it can die of a failed write.
     fn home(&self, plan: &Plan) -> io::Result<()> {
+        const MARGIN_MIB: u64 = 256;
         let target = self.inside(&plan.home);
         fs::create_dir_all(&target)?;
-        let size_mib = plan.command.limits.disk_mib.min(1 << 20) + 2 + (plan.given_bytes >> 20);
+        let size_mib = plan.command.limits.disk_mib.min(1 << 20) + MARGIN_MIB + (plan.given_bytes >> 20);
         tmpfs(&target, &format!("mode=700,size={size_mib}m,nr_inodes={}", 2 * MOST_FILES))
     }
 
