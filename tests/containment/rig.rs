@@ -104,6 +104,8 @@ impl Rig {
         let (tools, path) = (self.course.path("toolchain/bin"), std::env::var("PATH").unwrap());
         command.current_dir(self.course.root()).stdin(Stdio::null());
         command.env("PATH", format!("{}:{path}", tools.display()));
+        // Cargo sets this, and it would lead our copy of `rustc` back to the original.
+        command.env_remove("LD_LIBRARY_PATH");
         command.env("TMPDIR", self.temporary()).env("GRADER_SANDBOX", self.tier);
         command.env("GRADER_CACHE_DIR", self.course.path(".cache")).env(SECRET_VARIABLE, "secret");
         if self.user == User::Ordinary {

@@ -57,6 +57,20 @@ pub fn can_run_a_guest() -> bool {
     holds(Set::SETUID | Set::SETGID | Set::KILL | Set::DAC_OVERRIDE)
 }
 
+/// Lets this thread see the guest's open files in /proc. A container's root lacks the capability
+/// for that, but may look as the guest while keeping its own rights.
+pub fn look_as_guest() {
+    if !holds(CapabilitySet::SYS_PTRACE)
+        && thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP).is_ok()
+    {
+        // SAFETY: these calls take only numbers.
+        unsafe {
+            libc::setfsgid(guest::ID);
+            libc::setfsuid(guest::ID);
+        }
+    }
+}
+
 fn holds(wanted: CapabilitySet) -> bool {
     thread::capabilities(None).is_ok_and(|held| held.effective.contains(wanted))
 }

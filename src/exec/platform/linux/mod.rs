@@ -69,6 +69,7 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
 pub struct Tree {
     gate: Option<Gate>,
     census: Census,
+    has_guest: bool,
     peak_at_gate_kib: Arc<AtomicU64>,
     /// Landlock's rule for the program's folder in /proc lasts only while that stays cached.
     _pinned: Option<File>,
@@ -82,6 +83,7 @@ impl Tree {
         let (gate, door) = Gate::new(plan).map_err(cannot("open a socket pair"))?;
         self.peak_at_gate_kib = Arc::clone(&gate.peak_kib);
         self.gate = Some(gate);
+        self.has_guest = plan.has_guest;
         self.census.scratch_root.clone_from(&plan.scratch_root);
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
         // beneath the gate and the census.
@@ -122,6 +124,9 @@ impl Tree {
     ) -> io::Result<()> {
         self._pinned = File::open(format!("/proc/{}", child.id())).ok();
         self.census.program = child.id();
+        if self.has_guest {
+            identity::look_as_guest();
+        }
         self.gate.take().map_or(Ok(()), |gate| gate.keep(child.id(), stop))
     }
 

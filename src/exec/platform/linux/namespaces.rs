@@ -121,7 +121,8 @@ impl NewRoot<'_> {
         const MARGIN_MIB: u64 = 256;
         let target = self.inside(&plan.home);
         fs::create_dir_all(&target)?;
-        let size_mib = plan.command.limits.disk_mib.min(1 << 20) + MARGIN_MIB + (plan.given_bytes >> 20);
+        let size_mib =
+            plan.command.limits.disk_mib.min(1 << 20) + MARGIN_MIB + (plan.given_bytes >> 20);
         tmpfs(&target, &format!("mode=700,size={size_mib}m,nr_inodes={}", 2 * MOST_FILES))
     }
 
