@@ -114,7 +114,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         |entry: &Entry| entry.person.submission.is_some() && !entry.found.rows().is_empty();
     if !plan.entries.iter().any(has_a_row) {
         return Err(sheet.sheet.error(
-            "none of its students is in the results; check that it is this class's gradebook, \
+            "none of its students is in the results; check that it is this assignment's, \
              and export it with names as well as ids",
         ));
     }

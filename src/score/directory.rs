@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Gradebook, Person, StudentMarks, plain_key, plain_name};
 use crate::model::StudentId;
-use crate::text::{clip, suggestion};
+use crate::text::{clip, suggestion, visible};
 
 /// A submission, one of its people, or someone who handed in nothing.
 #[derive(Clone, Copy)]
@@ -50,6 +50,8 @@ impl<'a> Directory<'a> {
                 }
             };
             add(0, &entry.id.0);
+            // Our own sheets spell out an id's invisible characters.
+            add(1, &plain_key(&visible(entry.id.0.as_bytes())));
             for key in entry.person.iter().flat_map(|person| &person.keys).chain([&entry.id.0]) {
                 let [_, plain, unpadded, _] = spellings(key);
                 add(1, &plain);

@@ -23,10 +23,6 @@ pub struct Gradebook {
 }
 
 impl Gradebook {
-    pub fn student(&self, id: &StudentId) -> Option<&StudentMarks> {
-        self.students.iter().find(|student| student.id == *id)
-    }
-
     /// Those on the roster who handed in nothing.
     pub fn absent(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().filter(|person| person.submission.is_none())

@@ -87,6 +87,9 @@ fn moodle_round_trip_with_a_team() {
         ]
     );
 
+    project.write("grades.csv", worksheet("", "").replace(" 70", " 80").replace("Team 4", ""));
+    project.refused(export).says("none of its students");
+
     let translated = |mark: &str| {
         format!("ID;Name;Bewertung;Bestwertung\nTeilnehmer/in701;Solo Partial;{mark};10,00\n")
     };
@@ -156,6 +159,7 @@ fn a_gradebook_that_cannot_be_meant_is_refused_and_nothing_is_written() {
         ("canvas", "Student,ID,Section,Lab (1)\nSomeone Else,7,A,\n", "none of its students"),
         ("canvas", "Student,ID,Section,Lab\nR,right,A,\n", "no column for a mark"),
         ("canvas", "Student,ID,Section,Lab (1)\n\"R,right,A,\n", "row 2: a quotation mark"),
+        ("canvas", "Student,ID,Section,Lab (1)\nR,right,A,B,5\n", "row 2 has more cells"),
         ("canvas", "PK\u{3}\u{4}", "save it as CSV"),
         ("sakai", "Display ID,ID,Last Name,First Name,grade\nright,right,R,R,\n", "the third"),
         ("sakai", "Lab,LETTER_GRADE_TYPE\n\nDisplay ID,ID,L,F,grade\nright,right,R,R,\n", "points"),

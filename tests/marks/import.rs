@@ -13,7 +13,7 @@ fn a_sheet_is_read_however_it_was_saved() {
         utf16(&plain.replace(',', "\t")),
         "sep=;\nSTUDENT;Sum.Quality;CLARITY\nRight;5,5;4\nPARTIAL;3;0,25".into(),
         "Lab 1, student marks\n\n,,\nstudent,sum.quality,clarity\n\nright,\"5,5\",4\n,,\npartial,3,.25\n".into(),
-        " Student , Clarity (4), Sum Quality ,\n right , 4.00, \"5.5\",\npartial\u{A0},0.25,3,\n".into(),
+        " Student , Clarity (4), Sum Quality ,\n right , 4.00E+00, \"5.5\",\npartial\u{A0},0.25,3,\n".into(),
         b"student,name,sum.quality,clarity\nright,Ren\xE9,5.5,4\npartial,,3,0.25\n".into(),
     ] {
         let _ = std::fs::remove_dir_all(project.path("results/marks"));

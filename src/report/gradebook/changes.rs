@@ -114,7 +114,10 @@ impl Move<'_> {
             causes.push("the parts of the assignment changed".to_owned());
         }
         let name = marks.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        let headline = headline.unwrap_or_else(|| "the total has not moved".to_owned());
+        let headline = headline.unwrap_or_else(|| match &marks.total {
+            Some(total) => format!("total still {total}"),
+            None => "no total yet".to_owned(),
+        });
         let causes = causes.iter().map(|cause| format!("  {cause}"));
         [format!("{}{name}: {headline}", marks.id)].into_iter().chain(causes).collect()
     }

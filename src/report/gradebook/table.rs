@@ -62,7 +62,7 @@ fn number(marks: &Option<Marks>) -> String {
 
 /// Keeps a spreadsheet from taking untrusted text for a formula.
 fn text(untrusted: &str) -> String {
-    let shown = visible(untrusted.as_bytes());
+    let shown = visible(untrusted.replace('\u{A0}', " ").as_bytes());
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }
 

@@ -230,6 +230,7 @@ impl MarksStore {
             let patterns = format!(".marks.lock\n.pending.json\n{}*\n", atomic::PARTIAL_PREFIX);
             atomic::write(&ignored, patterns)?;
         }
+        atomic::remove_partial_files(&self.folder.join(STUDENTS));
         journal::finish(&self.folder)?;
         Ok(lock)
     }

@@ -11,6 +11,14 @@ pub(super) fn check_layout(gradebook: &LmsSheet) -> Result<()> {
     if students.is_empty() {
         return Err(sheet.error("it lists no students"));
     }
+    let width = sheet.titles().cells.len();
+    let mut rows = sheet.body().map(|(_, row)| row);
+    if let Some(row) = rows.find(|row| row.values().skip(width).any(|cell| !cell.is_empty())) {
+        let number = row.number;
+        return Err(
+            sheet.error(format!("row {number} has more cells than the header; export it again"))
+        );
+    }
     if *lms == Lms::Sakai {
         if sheet.header != 2 {
             let cause = "Sakai skips three rows, so its header must be the third; use the file as downloaded";

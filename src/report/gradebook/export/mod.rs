@@ -7,8 +7,8 @@ pub use feedback::{Feedback, archive};
 
 use crate::class::Class;
 use crate::error::Result;
-use crate::model::Marks;
-use crate::score::{Gradebook, ManualMarks, Match, Person, match_rows};
+use crate::model::{Layout, Marks};
+use crate::score::{self, Gradebook, ManualMarks, Match, Person, match_rows};
 use crate::store::marks::sheet::{Edit, Lms, LmsSheet, MarkColumn};
 
 pub struct Options<'a> {
@@ -56,7 +56,13 @@ impl<'a> Plan<'a> {
             maximum: options.out_of.cloned().or(column.maximum.clone()),
         };
         let people = people(class, sheet, options.zeros);
-        let matches = match_rows(&people, &sheet.students);
+        let mut matches = match_rows(&people, &sheet.students);
+        for (person, found) in people.iter().zip(&mut matches) {
+            let is_own = |&row: &usize| sheet.students[row].id == person.id;
+            if needs_own_number(class, sheet.lms, person) && !found.rows().iter().any(is_own) {
+                *found = Match::NotFound;
+            }
+        }
         let mut is_other = vec![true; sheet.students.len()];
         matches.iter().flat_map(Match::rows).for_each(|&row| is_other[row] = false);
         let entries = (people.into_iter().zip(matches))
@@ -114,6 +120,18 @@ impl<'a> Plan<'a> {
         }
         values
     }
+}
+
+/// Canvas and Moodle number a student alike in the download and the gradebook. A row that fits
+/// in some other way is a stranger's, or from another assignment's worksheet.
+fn needs_own_number(class: &Class<'_>, lms: Lms, person: &Person) -> bool {
+    let student = person.submission.map(|index| &class.record.students[index]);
+    let layout = student.and_then(|student| score::layout(&class.record, student));
+    matches!(
+        (lms, layout),
+        (Lms::Canvas, Some(Layout::Canvas)) | (Lms::Moodle, Some(Layout::Moodle))
+    ) && person.group.is_none()
+        && person.gradebook_key.is_none()
 }
 
 /// Without a roster the gradebook serves as one, to show absentees and the members of groups.

@@ -289,7 +289,8 @@ impl Columns {
         let text = |column: &usize| Some(row.get(*column)).filter(|text| !text.is_empty());
         let keys =
             self.keys.iter().filter_map(text).map(|key| unwrapped(key).trim_start_matches('#'));
-        let mut keys: Vec<String> = keys.filter(|key| !key.is_empty()).map(str::to_owned).collect();
+        let mut keys: Vec<String> =
+            keys.filter(|key| key.contains(char::is_alphanumeric)).map(str::to_owned).collect();
         keys.dedup();
         let id = StudentId((!keys.is_empty()).then(|| keys.remove(0))?);
         let name = self.name.iter().filter_map(text).collect::<Vec<_>>().join(" ");

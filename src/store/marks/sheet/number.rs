@@ -6,8 +6,13 @@ use crate::model::Marks;
 /// is likelier to use; the other, before exactly three digits, may be a thousands separator.
 pub fn parse_mark(text: &str, maximum: &Marks, comma_is_usual: bool) -> Result<Marks, String> {
     let plain = unwrapped(text.trim()).replace('\u{2212}', "-");
-    let mark: Marks = (plain.replacen(',', ".", 1).parse())
-        .map_err(|_| format!("`{text}` is not a number such as 7.5"))?;
+    let mut decimal = plain.replacen(',', ".", 1);
+    // A cell formatted as scientific is saved as `7.50E+00`.
+    if let Some(float) = decimal.parse::<f64>().ok().filter(|_| decimal.contains(['e', 'E'])) {
+        decimal = float.to_string();
+    }
+    let mark: Marks =
+        (decimal.parse()).map_err(|_| format!("`{text}` is not a number such as 7.5"))?;
     if let Some((whole, fraction)) = plain.split_once(if comma_is_usual { '.' } else { ',' })
         && fraction.len() == 3
         && (1..=3).contains(&whole.len())
