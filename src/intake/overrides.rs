@@ -91,7 +91,7 @@ impl Overrides {
         let mains = (self.main.iter())
             .map(|(problem, main)| format!("{} starts in {}", shown(problem), shown(main)));
         let missing = (!self.missing.is_empty())
-            .then(|| format!("nothing else stands in for {}", listed(&self.missing)));
+            .then(|| format!("nothing was handed in for {}", listed(&self.missing)));
         let all: Vec<String> = upload.chain(patched).chain(mains).chain(missing).collect();
         (!all.is_empty()).then(|| all.join("; "))
     }

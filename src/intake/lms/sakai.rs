@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use csv::StringRecord;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Listing, Upload, dates, name_and_id, rows, unless_blank};
 use crate::intake::tree::Node;
@@ -11,6 +12,9 @@ use crate::model::{Member, StudentId};
 /// Folder labels are translated. These words mark the instructor's own attachments.
 const FEEDBACK_WORDS: [&str; 8] =
     ["feedback", "comment", "coment", "komment", "retroa", "rétroa", "correc", "terugkoppeling"];
+
+/// A student's row in `grades.csv` has seven, or five in old releases.
+const GROUP_COLUMNS: usize = 6;
 
 /// The name and the id in a student's folder's name.
 pub fn parse(name: &str) -> Option<(&str, &str)> {
@@ -159,20 +163,20 @@ fn grade_rows(text: &str) -> Vec<StringRecord> {
         .unwrap_or_default()
 }
 
-/// A student's row has seven fields, or five in old files; a group's has six.
+/// Releases differ in their columns, and translate the titles, so each field is known by its look.
 fn read_row(upload: &mut Upload, row: &StringRecord) {
     let identity = &mut upload.identity;
-    let time = row.iter().rev().nth(1).filter(|_| row.len() > 5).and_then(dates::absolute);
-    identity.submitted = identity.submitted.or(time);
-    identity.flagged_late = row.iter().next_back() == Some("Late");
-    match row.iter().collect::<Vec<_>>()[..] {
-        [_, _, users, _, _, _] if identity.members.is_empty() => identity.members = members(users),
-        // The folder's name has lost its accents.
-        [_, _, last, first, _] | [_, _, last, first, _, _, _]
-            if !last.is_empty() && !first.is_empty() =>
-        {
-            identity.name = identity.name.take().map(|_| format!("{last}, {first}"));
-        }
-        _ => {}
+    let fields: Vec<&str> = row.iter().skip(2).map(str::trim).collect();
+    let mut times = fields.iter().filter(|field| field.contains(':'));
+    identity.submitted =
+        identity.submitted.or_else(|| times.find_map(|time| dates::absolute(time)));
+    identity.flagged_late = fields.iter().rfind(|field| !field.is_empty()) == Some(&"Late");
+    // The folder's name has lost its accents.
+    let plain = |name: &str| name.nfd().filter(char::is_ascii).collect::<String>();
+    let name = fields.iter().take(2).copied().collect::<Vec<_>>().join(", ");
+    if identity.name.as_deref().map(plain) == Some(plain(&name)) {
+        identity.name = Some(name);
+    } else if identity.members.is_empty() && row.len() == GROUP_COLUMNS {
+        identity.members = members(fields[0]);
     }
 }
