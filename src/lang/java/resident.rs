@@ -14,6 +14,9 @@ use crate::model::{FileSet, RelPath};
 
 const SOURCE: &str = include_str!("helpers/Compiler.java");
 
+/// It loads only the JDK's classes and ours, and starts sooner for not verifying them.
+const UNVERIFIED: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
+
 /// Less than a plain `javac` gets, which has the last word on a compile that takes long.
 const CPU_MS: u64 = compiling::LIMITS.cpu_ms / 3;
 
@@ -93,7 +96,7 @@ impl Compiler {
         let folder = java.sandbox.scratch().ok()?;
         let source = folder.path().join("Compiler.java");
         workspace::write_file(&source, SOURCE.as_bytes()).ok()?;
-        let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM);
+        let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM).chain(UNVERIFIED);
         let mut args: Vec<OsString> = jvm.map(Into::into).collect();
         args.push(source.into());
         args.extend(flags::JAVAC.map(Into::into));

@@ -21,8 +21,10 @@ const MAIN_CLASS: &str = "grader.warm.Worker";
 /// Shows in a stack trace or a failed cast, where a fresh JVM would have said something else.
 const OUR_NAME: &[u8] = b"grader.warm.";
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 11] = [
     flags::QUICK_JIT,
+    // Most of what would be compiled is never run again before the student's tests end.
+    "-XX:CompileThresholdScaling=5",
     "-Xms16m",
     "-XX:MetaspaceSize=48m",
     "-XX:-OmitStackTraceInFastThrow",

@@ -1,5 +1,3 @@
-package grader.compiler;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -17,7 +15,10 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -32,7 +33,7 @@ import javax.tools.ToolProvider;
 /**
  * The resident compiler: sources in, class bytes out, nothing on disk. Each request gets a new
  * compiler context; only the view of the JDK's own classes is shared. Its arguments are javac's
- * options. It is launched from source, so it is one file, and it has no lambdas to link.
+ * options. It is launched from source, so it is one file, in no package, with no lambdas.
  */
 public final class Compiler {
     private Compiler() {}
@@ -118,6 +119,10 @@ public final class Compiler {
 
     /** One request's source path, class path and output, in front of the JDK. */
     private static final class Files extends ForwardingJavaFileManager<StandardJavaFileManager> {
+        /** The JDK's packages never change, and listing them is a good part of a compile. */
+        private static final Map<List<?>, Iterable<JavaFileObject>> LISTED = new HashMap<>();
+        private static final Map<JavaFileObject, String> NAMES = new IdentityHashMap<>();
+
         final List<Held> written = new ArrayList<>();
         private final List<Held> sources;
         private final List<Held> classes;
@@ -139,7 +144,7 @@ public final class Compiler {
                 throws IOException {
             boolean isSourcePath = location == StandardLocation.SOURCE_PATH;
             if (!isSourcePath && location != StandardLocation.CLASS_PATH) {
-                return super.list(location, packageName, kinds, recurse);
+                return listJdk(location, packageName, kinds, recurse);
             }
             String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/').concat("/");
             List<JavaFileObject> found = new ArrayList<>();
@@ -153,10 +158,29 @@ public final class Compiler {
             return found;
         }
 
+        private Iterable<JavaFileObject> listJdk(
+                Location location, String packageName, Set<Kind> kinds, boolean recurse)
+                throws IOException {
+            List<?> key = List.of(location, packageName, Set.copyOf(kinds), recurse);
+            Iterable<JavaFileObject> files = LISTED.get(key);
+            if (files == null) {
+                files = super.list(location, packageName, kinds, recurse);
+                for (JavaFileObject file : files) {
+                    NAMES.put(file, super.inferBinaryName(location, file));
+                }
+                // Only the JDK's own packages are kept, not the names that a program tried.
+                if (files.iterator().hasNext()) {
+                    LISTED.put(key, files);
+                }
+            }
+            return files;
+        }
+
         @Override
         public String inferBinaryName(Location location, JavaFileObject file) {
             if (!(file instanceof Held)) {
-                return super.inferBinaryName(location, file);
+                String name = NAMES.get(file);
+                return name != null ? name : super.inferBinaryName(location, file);
             }
             String path = ((Held) file).path;
             return path.substring(0, path.lastIndexOf('.')).replace('/', '.');

@@ -73,7 +73,9 @@ public final class Worker {
 
     private Attempt attempt(Request request) throws IOException, InterruptedException {
         for (Map.Entry<String, byte[]> file : request.files.entrySet()) {
-            try (FileOutputStream stream = new FileOutputStream(file.getKey())) {
+            File path = new File(".", file.getKey());
+            path.getParentFile().mkdirs();
+            try (FileOutputStream stream = new FileOutputStream(path)) {
                 stream.write(file.getValue());
             }
         }
