@@ -94,12 +94,16 @@ impl Jobs {
     /// Gives the new job's id. Writing the script makes `folder`, without which the job would be
     /// accepted and then fail.
     pub fn submit(&mut self, folder: &Path, job: Job<'_>) -> Result<String> {
+        let logs = as_pattern(folder)?;
         let script = format!("{}.sh", job.name);
         atomic::write(&folder.join(&script), job.script.code("\n").0)?;
         let mut sbatch = Command::new("sbatch");
-        // The log is named from inside its folder, since Slurm reads `%` in a path as a pattern.
         sbatch.current_dir(folder).arg(format!("--job-name=grader-{}", job.name));
-        sbatch.arg(format!("--output={}", job.log)).args(job.options).arg("--parsable").arg(script);
+        sbatch
+            .arg(format!("--output={logs}/{}", job.log))
+            .args(job.options)
+            .arg("--parsable")
+            .arg(script);
         let answer = ask(&mut sbatch)?;
         let line = answer.lines().last().unwrap_or_default().trim();
         let (id, cluster) = line.split_once(';').map_or((line, None), |(id, at)| (id, Some(at)));
@@ -142,6 +146,15 @@ impl Jobs {
         }
         command
     }
+}
+
+/// Slurm expands `%` anywhere in a log's path, and a backslash turns all expansion off.
+fn as_pattern(folder: &Path) -> Result<String> {
+    let whole = std::path::absolute(folder).map_err(|cause| Error::in_file(folder, cause))?;
+    let text = whole.to_str().filter(|text| !text.contains('\\')).ok_or_else(|| {
+        Error::in_file(&whole, "Slurm cannot log to this path; choose a plainer one with --out")
+    })?;
+    Ok(text.replace('%', "%%"))
 }
 
 fn ask(command: &mut Command) -> Result<String> {

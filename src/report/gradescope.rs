@@ -59,7 +59,7 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
     let notes = class.record.students.iter().flat_map(|student| &student.notes);
     lines.extend(notes.map(|note| format!("Note: {note}")));
     json!({
-        "score": marks().filter_map(|problem| problem.marks.clone()).sum::<Marks>(),
+        "score": marks().filter_map(|problem| problem.marks.clone()).sum::<Marks>().rounded(2),
         "output": lines.join("\n"),
         // The default would render a program's output as HTML.
         "output_format": "text",
@@ -81,7 +81,8 @@ fn cases(
 ) -> Vec<Test> {
     let all: Marks = problem.cases.iter().map(|case| case.weight.clone()).sum();
     let tests = problem.cases.iter().zip(&record.cases).map(|(case, ran)| {
-        let worth = &problem.marks * &(&case.weight / &all);
+        // Finer than a mark, so that the tests still add up to the score.
+        let worth = (&problem.marks * &(&case.weight / &all)).rounded(4);
         let passed = ran.verdict == Verdict::Passed;
         // Another problem's failure to compile can cost the whole assignment.
         let is_forfeit = passed && earned.is_zero() && !worth.is_zero();
