@@ -47,7 +47,9 @@ fn extras<'a>(evidence: &Evidence<'a>) -> Option<Vec<&'a [u8]>> {
     let rules = evidence.rules();
     let is_loose = rules != Comparison::default();
     let same = |wanted: &[u8], line: &[u8]| {
-        wanted == line || (is_loose && compare::matches(wanted, line, rules))
+        // The bound keeps one long expected line from being read again for every short one.
+        let could_match = is_loose && wanted.len() <= 2 * line.len() + 16;
+        wanted == line || (could_match && compare::matches(wanted, line, rules))
     };
     let mut wanted = lines(evidence.expected).peekable();
     let mut extras = Vec::new();

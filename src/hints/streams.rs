@@ -4,11 +4,12 @@ use memchr::memmem;
 
 use super::code::{Code, last_word};
 use super::{Evidence, hint, lines};
-use crate::model::{Hint, Language};
+use crate::model::{Hint, Language, Verdict};
 use crate::text::count;
 
 /// Each takes a large piece of the input at its first read.
-const READERS: [&str; 2] = ["Scanner(System.in", "InputStreamReader(System.in"];
+const READERS: [&str; 3] =
+    ["Scanner(System.in", "BufferedInputStream(System.in", "InputStreamReader(System.in"];
 /// What reading at the end of the input, or after `close`, leads to.
 const STARVED: [&str; 4] = [
     "java.util.NoSuchElementException",
@@ -29,7 +30,10 @@ const MOST_PLACES: usize = 8;
 pub fn two_readers(evidence: &Evidence<'_>) -> Option<Hint> {
     let says = |words: &str| memmem::find(&evidence.execution.stderr, words.as_bytes()).is_some();
     let read_null = says("NullPointerException") && says("readLine()");
-    if !STARVED.into_iter().any(says) && !read_null {
+    // A loop on `hasNext` ends quietly instead.
+    let stopped_early =
+        evidence.verdict == Verdict::WrongOutput && evidence.expected.starts_with(evidence.output);
+    if !STARVED.into_iter().any(says) && !read_null && !stopped_early {
         return None;
     }
     let sources = Code::all(evidence.program);

@@ -158,6 +158,7 @@ fn two_scanners_need_the_source_and_the_symptom() {
     }
     let twice = format!("a = {new};\n\nb = {new};");
     assert!(crash(&twice, starved).hints()[0].text.contains("Main.java:1 and Main.java:3"));
+    assert_eq!(Run { source: &twice, ..wrong("1\n", "") }.kinds(), "two-scanners?");
     assert_eq!(Run { source: &twice, ..wrong("1\n", "2\n") }.kinds(), "");
 }
 
