@@ -41,9 +41,12 @@ fn item(tone: &str, kind: &str, content: Markup) -> Markup {
     html! { li.concern { div { span class={ "tag " (tone) } { (kind) } } div { (content) } } }
 }
 
+/// Problem ids, and students' positions.
+type Affected<'a> = (Vec<&'a str>, Vec<usize>);
+
 /// One item for each reason, so that a fault that hit the whole class is told once.
 fn withheld(record: &RunRecord) -> Vec<Markup> {
-    let mut reasons: BTreeMap<(Status, &str), (Vec<&str>, Vec<usize>)> = BTreeMap::new();
+    let mut reasons: BTreeMap<(Status, &str), Affected<'_>> = BTreeMap::new();
     for (index, student) in record.students.iter().enumerate() {
         for result in student.problems.iter().filter(|result| result.status.is_withheld()) {
             let reason = (result.status, result.message.as_deref().unwrap_or_default());
