@@ -18,7 +18,7 @@ pub enum Language {
 /// Every second student has a bug in one problem. No two sources are the same.
 pub fn write(root: &Path, students: usize, language: Language) -> Course {
     assert!(!root.exists(), "{} exists already; remove it or name another", root.display());
-    let cases: [fn(&mut Random) -> (String, String); 3] = [summary, frequent, islands];
+    let cases = [summary, frequent, islands];
     let ids = programs::MAINS.map(str::to_lowercase);
     let mut config = String::new();
     for (problem, (id, main)) in ids.iter().zip(programs::MAINS).enumerate() {

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -125,7 +125,7 @@ fn passes(launch: &[String], test: &Test) -> bool {
         let mut output = Vec::new();
         pipe.read_to_end(&mut output).map(|_| output)
     });
-    let status = child.wait_timeout(test.time_limit).unwrap();
+    let status = wait_within(&mut child, test.time_limit);
     if status.is_none() {
         child.kill().unwrap();
     }
@@ -133,6 +133,24 @@ fn passes(launch: &[String], test: &Test) -> bool {
     let output = reader.join().unwrap().unwrap();
     let expected = fs::read(test.input.with_extension("out")).unwrap();
     status.is_some_and(|status| status.success()) && lines(&output).eq(lines(&expected))
+}
+
+/// The limit is on CPU time where Linux can say, so that a busy machine changes no verdict.
+fn wait_within(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
+    let stat = format!("/proc/{}/stat", child.id());
+    let cpu_time = || {
+        let stat = fs::read_to_string(&stat).ok()?;
+        let ticks =
+            stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).flat_map(str::parse::<u64>);
+        Some(Duration::from_millis(10 * ticks.sum::<u64>()))
+    };
+    let start = Instant::now();
+    while cpu_time().unwrap_or(start.elapsed()) < limit && start.elapsed() < limit * 30 {
+        if let Some(status) = child.wait_timeout(Duration::from_millis(100)).unwrap() {
+            return Some(status);
+        }
+    }
+    None
 }
 
 fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -4,8 +4,6 @@ use std::io::{self, Read, Write};
 
 use super::link::Link;
 use super::protocol::Request;
-use crate::error::Fault;
-use crate::model::{Ending, Usage};
 
 /// A long-lived sandboxed program; `Send`, and killed with all its descendants when dropped.
 /// Writes go to its standard input and reads come from its standard output. Both fail, rather
@@ -24,12 +22,6 @@ impl Resident {
     pub fn allow(&mut self, cpu_ms: Option<u64>) {
         // If it has already ended, the next read says so.
         let _ = self.link.send(&Request::Allow(cpu_ms));
-    }
-
-    /// Kills it if need be, and says how it ended, with the start of its standard error.
-    pub fn finish(self) -> Result<(Ending, Usage, Vec<u8>), Fault> {
-        self.link.cut();
-        self.link.report().map(|run| (run.ending, run.usage, run.stderr))
     }
 }
 
