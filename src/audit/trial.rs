@@ -6,7 +6,6 @@ use super::solutions::Known;
 use super::{Finding, marks_for};
 use crate::error::{Fault, Result};
 use crate::hunt::{self, Budget, Oracle, Report};
-use crate::intake::{self, Wanted};
 use crate::lang::{Owner, Session};
 use crate::model::{Failure, Hunt, Marks, Verdict};
 use crate::runner::{Attempt, Engine, Request, Runnable, Suite};
@@ -76,20 +75,12 @@ impl Examiner<'_, '_, '_> {
     /// One that cannot be run gives a finding instead: it has shown nothing about the suite.
     pub fn examine_known(&self, role: Role, known: &Known) -> Result<Result<Trial, Finding>> {
         let Suite { problem, supplies, .. } = *self.suite;
-        let find = |main| {
-            let wanted = Wanted {
-                problem: &problem.id,
-                main,
-                other_mains: &[],
-                only_problem: true,
-                libraries: &supplies.files,
+        let submission = known.submission.as_ref().map_err(String::clone);
+        let runnable =
+            match submission.and_then(|files| hunt::only_program(files, problem, supplies)) {
+                Ok(program) => hunt::compile(self.engine, program, supplies)?,
+                Err(why) => Err(why),
             };
-            hunt::program_in(known.submission.as_ref()?, |files| intake::locate(files, wanted))
-        };
-        let runnable = match find(problem.main.as_deref()).or_else(|_| find(None)) {
-            Ok(program) => hunt::compile(self.engine, program, supplies)?,
-            Err(why) => Err(why),
-        };
         match runnable {
             Ok(runnable) => self.examine(role, &known.name, &runnable).map(Ok),
             Err(why) => Ok(Err(Finding::failure(format!(

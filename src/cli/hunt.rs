@@ -115,8 +115,12 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let unusable = |why| {
         Error::in_file(&args.path, format!("there is no program for {} to hunt; {why}", problem.id))
     };
-    let program = hunt::program_for(&submission, problem, &assignment.mains(), &supplies)
-        .map_err(unusable)?;
+    // One file, named on the command line, is the program whatever it is called.
+    let program = match args.path.is_file() && submission.files.len() == 1 {
+        true => hunt::only_program(&submission, problem, &supplies),
+        false => hunt::program_for(&submission, problem, &assignment.mains(), &supplies),
+    };
+    let program = program.map_err(unusable)?;
 
     let engine = args.running.engine_for_class(&context, &args.path, running::own_cache(&context));
     let budget = Budget::from(args.budget);

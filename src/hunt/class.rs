@@ -1,9 +1,9 @@
 //! Hunts every graded program of a class.
 
-use super::{Budget, Memo, Oracle, Report, compile, hunt, program_in};
+use super::{Budget, Memo, Oracle, Report, compile, hunt, program_for};
 use crate::error::{Error, Result};
-use crate::model::{Digest, Problem, Program, Submission};
-use crate::runner::{Batch, Engine, Suite, Supplies, locate};
+use crate::model::Digest;
+use crate::runner::{Batch, Engine, Suite};
 
 /// A hunt for each of the batch's `students`, given by index, on one problem.
 pub fn hunt_class(
@@ -33,14 +33,4 @@ pub fn hunt_class(
         report
     };
     Ok(engine.map(students, || (), each))
-}
-
-/// The program that grading finds for `problem`, in an assignment with these `mains`.
-pub fn program_for(
-    submission: &Submission,
-    problem: &Problem,
-    mains: &[Option<&str>],
-    supplies: &Supplies,
-) -> Result<Program, String> {
-    program_in(submission, |submission| locate(submission, problem, mains, supplies))
 }

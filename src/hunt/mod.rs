@@ -9,20 +9,20 @@ mod memo;
 mod oracle;
 mod plan;
 mod shrink;
+mod suspect;
 mod trial;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use adopt::{Adoption, adopt, check_case_name};
-pub use class::{hunt_class, program_for};
+pub use class::hunt_class;
 pub use oracle::{Oracle, Validator, digest_of_words};
+pub use suspect::{compile, only_program, program_for};
 
 use crate::error::Result;
-use crate::intake::Located;
-use crate::model::{Counterexample, Failure, Hunt, Program, Submission, Verdict};
-use crate::runner::{Engine, Runnable, Supplies};
-use crate::store::cache::Compiled;
+use crate::model::{Counterexample, Failure, Hunt, Verdict};
+use crate::runner::Runnable;
 use crate::text::{count, excerpt};
 use memo::Memo;
 use oracle::Recipe;
@@ -164,31 +164,4 @@ fn smallest(
         best = find;
     }
     Ok(best)
-}
-
-/// A submission's program, or why it has none.
-pub fn program_in(
-    submission: &Submission,
-    locate: impl FnOnce(&Submission) -> Located,
-) -> Result<Program, String> {
-    submission.attention.clone().map_or(Ok(()), Err)?;
-    match locate(submission) {
-        Located::Found { program, .. } => Ok(program),
-        Located::Missing(why) | Located::NeedsAttention(why) => Err(why),
-    }
-}
-
-/// A program ready to run, or the compiler's complaint.
-pub fn compile<'a>(
-    engine: &'a Engine,
-    program: Program,
-    supplies: &'a Supplies,
-) -> Result<Result<Runnable<'a>, String>> {
-    let runnable = Runnable::new(engine, program, supplies)?;
-    Ok(match runnable.compile()? {
-        Compiled::Built => Ok(runnable),
-        Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
-            Err(format!("it does not compile:\n{}", why.trim_end()))
-        }
-    })
 }

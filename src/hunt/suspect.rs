@@ -1,0 +1,54 @@
+//! Finds and builds the program to be hunted or audited.
+
+use crate::error::Result;
+use crate::intake::{self, Located, Wanted};
+use crate::model::{Problem, Program, Submission};
+use crate::runner::{Engine, Runnable, Supplies, locate};
+use crate::store::cache::Compiled;
+
+/// The program that grading finds for `problem`, in an assignment with these `mains`; or why not.
+pub fn program_for(
+    submission: &Submission,
+    problem: &Problem,
+    mains: &[Option<&str>],
+    supplies: &Supplies,
+) -> Result<Program, String> {
+    found(submission, locate(submission, problem, mains, supplies))
+}
+
+/// The program of a submission that is known to be for `problem`, whatever it is called.
+pub fn only_program(
+    submission: &Submission,
+    problem: &Problem,
+    supplies: &Supplies,
+) -> Result<Program, String> {
+    let named = |main| {
+        let (problem, libraries) = (problem.id.as_str(), &supplies.files);
+        let wanted = Wanted { problem, main, other_mains: &[], only_problem: true, libraries };
+        found(submission, intake::locate(submission, wanted))
+    };
+    named(problem.main.as_deref()).or_else(|_| named(None))
+}
+
+fn found(submission: &Submission, located: Located) -> Result<Program, String> {
+    submission.attention.clone().map_or(Ok(()), Err)?;
+    match located {
+        Located::Found { program, .. } => Ok(program),
+        Located::Missing(why) | Located::NeedsAttention(why) => Err(why),
+    }
+}
+
+/// A program ready to run, or the compiler's complaint.
+pub fn compile<'a>(
+    engine: &'a Engine,
+    program: Program,
+    supplies: &'a Supplies,
+) -> Result<Result<Runnable<'a>, String>> {
+    let runnable = Runnable::new(engine, program, supplies)?;
+    Ok(match runnable.compile()? {
+        Compiled::Built => Ok(runnable),
+        Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
+            Err(format!("it does not compile:\n{}", why.trim_end()))
+        }
+    })
+}
