@@ -52,7 +52,7 @@ pub fn merge(context: &Context, places: &[PathBuf], save: &SaveArgs) -> Result<O
     shards.into_iter().try_for_each(|(_, shard)| shard.restore_sources(&context.folder))?;
     warn_of_mixed_toolchains(&record);
     let outcome = withheld_or(&record.students, Outcome::Done);
-    saving::save_and_show(context, save, record, None)?;
+    saving::save_and_show(context, save, record, &students, None)?;
     Ok(outcome)
 }
 

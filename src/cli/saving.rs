@@ -1,13 +1,16 @@
 //! The end of a run: joining it with the saved results, writing the reports and showing the class.
 
+use std::collections::BTreeSet;
+
 use super::context::Context;
-use super::output::{self, note, say};
+use super::output::{self, note, say, warn};
 use crate::class::{self, Class};
 use crate::error::{Error, Result};
-use crate::model::{Identity, Origin, RunRecord};
+use crate::intake::Overrides;
+use crate::model::{Identity, Origin, RunRecord, StudentId};
 use crate::report::terminal::{BOLD, class_report, styled, wrap};
 use crate::report::{self, gradebook};
-use crate::runner::{merge, why_unrelated};
+use crate::runner::{MergeRules, merge, why_unrelated};
 use crate::text::printable;
 
 #[derive(Debug, Clone, clap::Args)]
@@ -54,10 +57,12 @@ fn check_related(
     }
 }
 
+/// `everyone` is the whole download, of which `run` may hold only a few.
 pub fn save_and_show(
     context: &Context,
     args: &SaveArgs,
     run: RunRecord,
+    everyone: &[Identity],
     stats: Option<serde_json::Value>,
 ) -> Result<()> {
     let (assignment, folder) = (context.assignment(), &context.folder);
@@ -66,17 +71,7 @@ pub fn save_and_show(
     let saved = folder.saved_record()?.filter(|_| !args.afresh);
     let record = match &saved {
         None => run,
-        Some(saved) => {
-            let students: Vec<Identity> =
-                run.students.iter().map(|student| student.identity.clone()).collect();
-            run.origins
-                .iter()
-                .try_for_each(|origin| check_related(context, args, saved, origin, &students))?;
-            let (record, notes) =
-                merge(saved, run, assignment.policy.uploads, class::deadlines(assignment, folder)?);
-            notes.iter().for_each(note);
-            record
-        }
+        Some(saved) => join(context, args, saved, run, everyone)?,
     };
     let mut class = Class::new(assignment, record, folder)?;
     class.stats = stats;
@@ -85,6 +80,38 @@ pub fn save_and_show(
     report::publish(&class, folder)?;
     drop(lock);
     show(context, &class, changes.as_deref(), args.json)
+}
+
+fn join(
+    context: &Context,
+    args: &SaveArgs,
+    saved: &RunRecord,
+    run: RunRecord,
+    everyone: &[Identity],
+) -> Result<RunRecord> {
+    let present: BTreeSet<&StudentId> = everyone.iter().map(|student| &student.id).collect();
+    for origin in &run.origins {
+        check_related(context, args, saved, origin, everyone)?;
+        let from_there = saved.students.iter().filter(|student| student.origin == origin.path);
+        for id in from_there.map(|student| &student.identity.id).filter(|id| !present.contains(id))
+        {
+            warn(format!(
+                "{id} is no longer in {}, and keeps the saved results; --afresh drops them",
+                origin.path
+            ));
+        }
+    }
+    let overrides = context.folder.overrides();
+    let rules = MergeRules {
+        uploads: context.assignment().policy.uploads,
+        deadline: &class::deadlines(context.assignment(), &context.folder)?,
+        confirmed_missing: &|id, problem| {
+            Overrides::read(&overrides, id).is_ok_and(|decided| decided.missing.contains(problem))
+        },
+    };
+    let (record, notes) = merge(saved, run, &rules);
+    notes.iter().for_each(note);
+    Ok(record)
 }
 
 /// `changes` is `None` where there is nothing to compare with.

@@ -17,15 +17,12 @@ pub use suite::{as_case_text, read_case_file};
 pub use values::parse_time;
 
 use crate::error::{Error, Result};
-use crate::model::{Course, Marks};
+use crate::model::{Course, DEFAULT_ASSIGNMENT, Marks};
 use crate::text::suggestion;
 use file::{AssignmentTable, CourseFile};
 use values::Amount;
 
 const FORMAT: u32 = 1;
-
-/// The name of the one assignment in a file that declares none.
-pub const DEFAULT_ASSIGNMENT: &str = "default";
 
 /// The course, and warnings about settings that do nothing.
 pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
@@ -54,6 +51,15 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
     let assignments = (tables.into_iter())
         .map(|(name, table)| assignment::check(&at("assignments", name), table, &problems))
         .collect::<Result<Vec<_>>>()?;
+    for (index, assignment) in assignments.iter().enumerate() {
+        let folder = &assignment.marks_folder;
+        if folder.is_some()
+            && assignments[..index].iter().any(|other| other.marks_folder == *folder)
+        {
+            let message = "another assignment keeps its marks there; give each a folder of its own";
+            return Err(source.error(&["assignments", &assignment.name, "marks_folder"], message));
+        }
+    }
     for id in problems.iter().map(|problem| &problem.id) {
         if !assignments.iter().flat_map(|each| &each.problems).any(|used| used.id == *id) {
             let message = format!(

@@ -105,6 +105,7 @@ fn identity(id: &str, entry: &str) -> Identity {
         flagged_late: false,
         members: Vec::new(),
         entry: entry.to_owned(),
+        uploads: Default::default(),
     }
 }
 

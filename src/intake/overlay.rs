@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::gather::Gathered;
 use super::kinds::is_source;
+use super::locate::package_of;
 use super::names;
-use crate::model::{FileSet, RelPath};
+use crate::model::{FileSet, RelPath, digest_files};
 use crate::text::decode;
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one
@@ -19,25 +20,44 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
         is_source(path.as_str()) && (text.contains("void main") || text.contains("fn main"))
     };
     let mains: Vec<&RelPath> = files.keys().filter(has_main).collect();
-    let is_revision = mains.is_empty() || mains.iter().any(|path| old.contains_key(&name(path)));
+    let is_revision =
+        mains.is_empty() || mains.iter().any(|path| old.contains_key(&name(path, &files)));
+    // Two crates packed alike have the same paths, and are still two programs.
+    let collides = |path: &RelPath| {
+        earlier.files.contains_key(path) && name(path, &earlier.files) != name(path, &files)
+    };
+    let apart =
+        files.keys().any(collides).then(|| format!("upload-{}", digest_files(&files).short()));
     for (path, bytes) in &files {
-        let namesakes = old.get(&name(path)).filter(|_| new[&name(path)].len() == 1);
+        let own_place =
+            apart.as_ref().and_then(|folder| RelPath::new(&names::join(folder, path.as_str())));
+        let namesakes =
+            old.get(&name(path, &files)).filter(|_| new[&name(path, &files)].len() == 1);
         match namesakes.map(Vec::as_slice) {
             Some([only]) if is_revision => earlier.files.insert(only.clone(), bytes.clone()),
-            _ => earlier.files.insert(path.clone(), bytes.clone()),
+            _ => earlier.files.insert(own_place.unwrap_or_else(|| path.clone()), bytes.clone()),
         };
     }
 }
 
-fn name(path: &RelPath) -> String {
-    let path = path.as_str();
-    format!("{}.{}", names::without_copy_mark(names::stem(path)), names::ending(path))
+/// What tells a file from the others, however it was packed: its stem, and in Cargo, where every
+/// program is a `main.rs`, its package too.
+pub fn role(path: &RelPath, files: &FileSet) -> String {
+    let stem = names::without_copy_mark(names::stem(path.as_str()));
+    match package_of(path, files) {
+        Some(package) => format!("{package}/{stem}"),
+        None => stem.to_owned(),
+    }
+}
+
+fn name(path: &RelPath, files: &FileSet) -> String {
+    format!("{}.{}", role(path, files), names::ending(path.as_str()))
 }
 
 fn by_name(files: &FileSet) -> BTreeMap<String, Vec<RelPath>> {
     let mut paths: BTreeMap<String, Vec<RelPath>> = BTreeMap::new();
     for path in files.keys() {
-        paths.entry(name(path)).or_default().push(path.clone());
+        paths.entry(name(path, files)).or_default().push(path.clone());
     }
     paths
 }

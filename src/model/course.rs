@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Limits, Marks};
 
+/// The name of the one assignment in a file that declares none.
+pub const DEFAULT_ASSIGNMENT: &str = "default";
+
 #[derive(Debug, Clone)]
 pub struct Course {
     /// The `grader.toml` itself.

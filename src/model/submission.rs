@@ -71,6 +71,16 @@ pub struct Identity {
     /// The upload's folder or file in the download, exactly as named there, from the download's
     /// top. A feedback archive must use the same names.
     pub entry: String,
+    /// The name of each of the student's uploads that has been seen, counted or not.
+    #[serde(default)]
+    pub uploads: BTreeSet<String>,
+}
+
+impl Identity {
+    /// The name of the upload that counts.
+    pub fn upload(&self) -> &str {
+        self.entry.rsplit('/').next().unwrap_or(&self.entry)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

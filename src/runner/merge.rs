@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use crate::model::{Identity, Layout, Origin, RunRecord, StudentId, StudentRecord, UploadRule};
+use crate::model::{
+    Identity, Layout, Origin, RunRecord, Status, StudentId, StudentRecord, UploadRule,
+};
 use crate::text::count;
 
 /// Why these students seem to be another class than the saved one, if they do.
@@ -44,32 +46,72 @@ pub fn why_unrelated(saved: &RunRecord, origin: &Origin, students: &[Identity]) 
     })
 }
 
+/// What decides between a student's saved upload and a new one.
+pub struct MergeRules<'a> {
+    pub uploads: UploadRule,
+    pub deadline: &'a dyn Fn(&StudentId) -> Option<Timestamp>,
+    /// Whether the instructor has confirmed that a student did not hand a problem in.
+    pub confirmed_missing: &'a dyn Fn(&StudentId, &str) -> bool,
+}
+
+impl MergeRules<'_> {
+    fn prefers_saved(&self, old: &StudentRecord, new: &StudentRecord) -> bool {
+        // A download that holds the saved upload has already weighed it against the others.
+        let has_weighed_it = match old.identity.upload() == new.identity.upload() {
+            true => old.digest == new.digest || old.origin == new.origin,
+            false => new.identity.uploads.contains(old.identity.upload()),
+        };
+        let due = (self.deadline)(&old.identity.id);
+        let rank = |student: &StudentRecord| {
+            let time = student.identity.submitted?;
+            Some((
+                self.uploads == UploadRule::LatestOnTime && due.is_none_or(|due| time <= due),
+                time,
+            ))
+        };
+        !has_weighed_it && rank(old).zip(rank(new)).is_some_and(|(old, new)| old > new)
+    }
+
+    /// Where a download lacks a student's earlier uploads, what it lacks may be in them.
+    fn doubt_gaps(&self, old: &StudentRecord, new: &mut StudentRecord) {
+        let Identity { id, uploads, submitted, .. } = &mut new.identity;
+        if submitted.is_none() || old.identity.uploads.is_subset(uploads) {
+            return;
+        }
+        uploads.extend(old.identity.uploads.iter().cloned());
+        for problem in &mut new.problems {
+            let is_gap = problem.status == Status::Missing
+                || (problem.status == Status::CompileError && self.uploads == UploadRule::Overlay);
+            let was_there =
+                old.problem(&problem.id).is_some_and(|old| old.status != Status::Missing);
+            if is_gap && was_there && !(self.confirmed_missing)(id, &problem.id) {
+                problem.status = Status::NeedsAttention;
+                problem.message = Some(
+                    "Some of this work is only in an earlier download. An instructor can put \
+                     both downloads in one folder and grade that."
+                        .to_owned(),
+                );
+            }
+        }
+    }
+}
+
 /// The saved students with the new ones in their place, and a note for each new one passed over
 /// because another download has the upload that counts.
 pub fn merge(
     saved: &RunRecord,
     mut run: RunRecord,
-    rule: UploadRule,
-    deadline: impl Fn(&StudentId) -> Option<Timestamp>,
+    rules: &MergeRules<'_>,
 ) -> (RunRecord, Vec<String>) {
     let mut notes = Vec::new();
     let mut students: BTreeMap<StudentId, StudentRecord> =
         run.students.drain(..).map(|each| (each.identity.id.clone(), each)).collect();
     for old in &saved.students {
         let id = &old.identity.id;
-        let rank = |student: &StudentRecord| {
-            let time = student.identity.submitted?;
-            Some((
-                rule == UploadRule::LatestOnTime && deadline(id).is_none_or(|due| time <= due),
-                time,
-            ))
-        };
         match students.get_mut(id) {
-            Some(new)
-                if new.origin == old.origin
-                    || rank(old).zip(rank(new)).is_none_or(|(old, new)| new >= old) =>
-            {
-                keep_findings(old, new)
+            Some(new) if !rules.prefers_saved(old, new) => {
+                rules.doubt_gaps(old, new);
+                keep_findings(old, new);
             }
             passed_over => {
                 notes.extend(passed_over.map(|_| {

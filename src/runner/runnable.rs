@@ -101,7 +101,7 @@ impl<'a> Runnable<'a> {
             supplies,
             program,
             toolchain: toolchain.version,
-            known_slow: AtomicBool::new(log.has_run(is_timeout)),
+            known_slow: AtomicBool::new(false),
             log,
             executable: OnceLock::new(),
             weakest_tier: Mutex::new(None),

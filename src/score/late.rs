@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Flag, FlagKind, Lateness, StudentWork, Timing};
-use crate::model::{Identity, LatePeriod, Marks, PenaltyBase, Policy};
+use crate::model::{Identity, LatePeriod, Layout, Marks, PenaltyBase, Policy};
 use crate::text::count;
 
 const HOUR: u64 = 3600;
@@ -46,12 +46,11 @@ impl Cost {
     }
 }
 
-/// `lms_flags_lateness` says that the download marks all late work, so the rest is on time.
 pub(super) fn judge(
     policy: &Policy,
     identity: &Identity,
     work: &StudentWork,
-    lms_flags_lateness: bool,
+    layout: Option<Layout>,
     flags: &mut Vec<Flag>,
 ) -> (Lateness, Cost) {
     let extension = work.extension.as_ref().map(|extension| extension.time);
@@ -74,18 +73,27 @@ pub(super) fn judge(
         }
     };
 
+    let matters = policy.late_penalty.is_some() || cut_off.is_some();
     let (timing, cost, reason) = match submitted {
         None if identity.flagged_late => {
             doubt("the LMS says that it is late, but not by how much");
-            let matters = policy.late_penalty.is_some() || cut_off.is_some();
             let cost = if matters { Cost::Unknown } else { Cost::Nothing };
             (Timing::Late, cost, format!("late, at a time that is not known{against}"))
         }
         _ if due.is_none() && cut_off.is_none() => {
             (Timing::NoDeadline, Cost::Nothing, String::new())
         }
-        None if lms_flags_lateness => {
+        // Canvas marks all late work, so the rest is on time.
+        None if layout == Some(Layout::Canvas) => {
             (Timing::OnTime, Cost::Nothing, "on time, according to the LMS".to_owned())
+        }
+        None if matters && matches!(layout, Some(Layout::Brightspace | Layout::Blackboard)) => {
+            doubt("the time in the upload's name cannot be read");
+            (
+                Timing::Unknown,
+                Cost::Unknown,
+                format!("the time of submission is not known{against}"),
+            )
         }
         None => {
             doubt("no time of submission, so no late penalty was applied");

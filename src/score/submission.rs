@@ -7,7 +7,7 @@ use super::{
     Component, ComponentMarks, Flag, FlagKind, Lateness, Marking, MarkingState, Override,
     ProblemMarks, Remark, Rubric, StudentMarks, StudentWork, code_hash, component, layout,
 };
-use crate::model::{Assignment, CompileFailure, Layout, Marks, RunRecord, Status, StudentRecord};
+use crate::model::{Assignment, CompileFailure, Marks, RunRecord, Status, StudentRecord};
 
 /// What is the same for every submission.
 pub(super) struct Scorer<'a> {
@@ -52,8 +52,8 @@ impl<'a> Scorer<'a> {
             .map(|(tests, by_hand)| (tests + by_hand - deducted(&remarks)).max(Marks::zero()));
 
         let (mut lateness, cost) = if self.keeps_deadlines {
-            let by_flag = layout(self.record, student) == Some(Layout::Canvas);
-            late::judge(&self.assignment.policy, &student.identity, work, by_flag, &mut flags)
+            let layout = layout(self.record, student);
+            late::judge(&self.assignment.policy, &student.identity, work, layout, &mut flags)
         } else {
             (Lateness::default(), Cost::Nothing)
         };

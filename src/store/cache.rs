@@ -205,10 +205,6 @@ impl ProgramLog {
         });
     }
 
-    pub fn has_run(&self, wanted: impl Fn(Ending) -> bool) -> bool {
-        self.known().runs.values().any(|run| wanted(run.ending))
-    }
-
     fn append(&self, entry: impl FnOnce() -> Entry) {
         let Some(path) = &self.path else { return };
         let entry = entry();

@@ -1,5 +1,6 @@
 //! The folder that holds one assignment's results.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,13 +11,17 @@ use serde::de::DeserializeOwned;
 use super::{atomic, check_format};
 use crate::error::{Error, Fault, Result};
 use crate::model::{
-    Assignment, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord, StudentRecord, digest_files,
+    Assignment, DEFAULT_ASSIGNMENT, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord,
+    StudentRecord, digest_files,
 };
+
+const RECORD_NAME: &str = "run.json";
 
 #[derive(Debug, Clone)]
 pub struct ResultsFolder {
     root: PathBuf,
     assignment: String,
+    problems: BTreeSet<String>,
     marks: PathBuf,
 }
 
@@ -29,7 +34,8 @@ impl ResultsFolder {
     /// Touches nothing on disk.
     pub fn new(root: PathBuf, assignment: &Assignment) -> Self {
         let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join("marks"));
-        Self { root, assignment: assignment.name.clone(), marks }
+        let problems = assignment.problems.iter().map(|problem| problem.id.clone()).collect();
+        Self { root, assignment: assignment.name.clone(), problems, marks }
     }
 
     pub fn root(&self) -> &Path {
@@ -51,7 +57,7 @@ impl ResultsFolder {
     }
 
     pub fn record_path(&self) -> PathBuf {
-        self.root.join("run.json")
+        self.root.join(RECORD_NAME)
     }
 
     /// Makes the folder and waits for any other grader that is writing to it, calling
@@ -82,17 +88,43 @@ impl ResultsFolder {
 
     /// The saved results, if there are any. Another assignment's are refused.
     pub fn saved_record(&self) -> Result<Option<RunRecord>> {
-        let Some(record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)? else {
-            return Ok(None);
+        let Some(mut record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)?
+        else {
+            return self.refuse_to_strand().map(|()| None);
         };
-        if record.assignment != self.assignment {
+        if !self.owns(&record) {
             let cause = format!(
                 "it holds the results of assignment `{}`, not `{}`; choose another folder with --out",
                 record.assignment, self.assignment
             );
             return Err(Error::in_file(&self.root, cause));
         }
+        record.assignment.clone_from(&self.assignment);
         Ok(Some(record))
+    }
+
+    /// Giving the one assignment a name, as a deadline needs, does not make it another.
+    fn owns(&self, record: &RunRecord) -> bool {
+        record.assignment == self.assignment
+            || (record.assignment == DEFAULT_ASSIGNMENT && record.suites.keys().eq(&self.problems))
+    }
+
+    /// A second assignment moves the default folder from `results` to `results/NAME`, which would
+    /// leave the first one's marks and extensions behind, unread.
+    fn refuse_to_strand(&self) -> Result<()> {
+        let Some(outer) = self.root.parent().filter(|_| self.root.ends_with(&self.assignment))
+        else {
+            return Ok(());
+        };
+        let stranded = read_versioned(&outer.join(RECORD_NAME), RECORD_FORMAT).ok().flatten();
+        if stranded.is_some_and(|record| self.owns(&record)) {
+            let (outer, root) = (outer.display(), self.root.display());
+            return Err(Error::input(format!(
+                "the results and marks of `{}` are in {outer}; move them into {root}, or pass --out {outer}",
+                self.assignment
+            )));
+        }
+        Ok(())
     }
 
     /// The saved results, for commands that can do nothing without them.
@@ -118,7 +150,7 @@ impl ResultsFolder {
     /// The same, where `files` are only the sources of the submission with this digest.
     pub fn save_sources_of(&self, submission: Digest, files: &FileSet) -> Result<(), Fault> {
         let folder = self.sources_folder(submission);
-        (files.iter().filter(|(path, _)| is_source(path)))
+        (files.iter().filter(|(path, _)| path.is_source()))
             .try_for_each(|(path, bytes)| atomic::write(&path.under(&folder), bytes))
     }
 
@@ -129,7 +161,7 @@ impl ResultsFolder {
         let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
         for entry in entries.filter(|entry| entry.file_type().is_file()) {
             let inside = entry.path().strip_prefix(&folder).ok().and_then(Path::to_str);
-            if let Some(path) = inside.and_then(RelPath::new).filter(is_source) {
+            if let Some(path) = inside.and_then(RelPath::new).filter(RelPath::is_source) {
                 let bytes = fs::read(entry.path())
                     .map_err(|cause| Fault::io("read", entry.path(), cause))?;
                 files.insert(path, bytes.into());
@@ -141,11 +173,6 @@ impl ResultsFolder {
     fn sources_folder(&self, submission: Digest) -> PathBuf {
         self.root.join("sources").join(&submission.to_string()[..24])
     }
-}
-
-fn is_source(path: &RelPath) -> bool {
-    let name = path.file_name().to_lowercase();
-    name.ends_with(".java") || name.ends_with(".rs")
 }
 
 /// Streams `value` to a JSON file, replacing it atomically.

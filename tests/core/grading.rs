@@ -151,3 +151,25 @@ fn another_class_never_slips_into_the_results() {
     assert_eq!(ids(&["other", "--merge"]), "abcxy");
     assert_eq!(ids(&["real", "--afresh"]), "abc");
 }
+
+#[test]
+fn a_regrade_accounts_for_newcomers_and_for_those_who_left() {
+    let project = Project::sum("");
+    project.write("class/first/notes.md", "none").write("class/second/notes.md", "none");
+    project.grade("class");
+    std::fs::rename(project.path("class/second"), project.path("class/renamed")).unwrap();
+    let one = ["grade", "class", "--student", "renamed"];
+    project.run(&one).exits(0).says("3 students").says("second is no longer in class");
+    project.run(&[&one[..], &["--afresh"]].concat()).exits(2);
+}
+
+#[test]
+fn naming_or_adding_an_assignment_strands_no_marks() {
+    let project = Project::sum("");
+    project.write("class/first/notes.md", "none").grade("class");
+    project.write("grader.toml", format!("{SUM_CONFIG}[assignments.one]\n"));
+    assert_eq!(project.grade("class")["assignment"], "one");
+    project.write("grader.toml", format!("{SUM_CONFIG}[assignments.one]\n[assignments.two]\n"));
+    project.run(&["grade", "class"]).exits(2).says("move them into results/one");
+    project.run(&["grade", "class", "--assignment", "two"]).exits(0);
+}

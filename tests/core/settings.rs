@@ -26,6 +26,7 @@ fn a_mistake_is_shown_at_its_line_with_a_way_out() {
         ("[assignments.a]\ndue = 2027-01-29 16:00:00", 6, "time_zone = "),
         ("[assignments.a]\ntime_zone = \"America/Torronto\"", 6, "did you mean `America/Toronto`?"),
         ("[assignments.a]\ntime_zone = \"UTC\"\ndue = \"01/02/2027\"", 7, "write it as"),
+        ("[assignments]\na.marks_folder = \"m\"\nb.marks_folder = \"m\"", 7, "a folder of its own"),
         ("[assignments.a]\nlate_penalty = 10", 6, "needs a deadline"),
     ] {
         Project::sum(settings)

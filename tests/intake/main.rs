@@ -7,6 +7,7 @@ mod common;
 mod downloads;
 mod libraries;
 mod packing;
+mod several_downloads;
 mod several_problems;
 mod uploads;
 

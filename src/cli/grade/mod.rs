@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "LMS")]
     lms: Option<Layout>,
     /// Grade only this student; may be repeated
-    #[arg(long = "student", value_name = "ID")]
+    #[arg(long = "student", value_name = "ID", conflicts_with = "afresh")]
     students: Vec<String>,
     #[command(flatten)]
     save: SaveArgs,
@@ -77,7 +77,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     interrupt::checkpoint();
     let outcome = withheld_or(&record.students, Outcome::Done);
     match shard {
-        None => saving::save_and_show(&context, &args.save, record, stats)?,
+        None => saving::save_and_show(&context, &args.save, record, download.students(), stats)?,
         Some((share, setup)) => {
             save_shard(args, &context, Shard::new(share, setup, record, &context.folder)?, stats)?;
         }

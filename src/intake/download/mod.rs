@@ -3,7 +3,7 @@
 mod shape;
 mod uploads;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -13,7 +13,7 @@ pub use uploads::Uploads;
 use super::lms::Upload;
 use super::names::listed;
 use super::overrides::Overrides;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::model::{Identity, Layout, Origin, Policy, StudentId, Submission};
 
 pub struct DownloadOptions<'a> {
@@ -39,6 +39,15 @@ pub struct Download {
 impl Download {
     pub fn open(path: &Path, options: &DownloadOptions<'_>) -> Result<Self> {
         let (layout, listings) = shape::list(path, options)?;
+        let titles: BTreeSet<&String> =
+            listings.iter().filter_map(|part| part.assignment.as_ref()).collect();
+        if titles.len() > 1 {
+            let cause = format!(
+                "it holds downloads of different assignments ({}); grade one at a time",
+                listed(titles)
+            );
+            return Err(Error::in_file(path, cause));
+        }
         let path = path.display().to_string();
         let mut origin = Origin { path, layout, lms_assignment: None, unmatched: Vec::new() };
         let mut by_id: BTreeMap<StudentId, Vec<Upload>> = BTreeMap::new();

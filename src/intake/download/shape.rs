@@ -56,7 +56,7 @@ pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(Layout, Vec<L
 fn known_shape(top: &Node, options: &DownloadOptions<'_>) -> Option<(Layout, Listing)> {
     let zone = &options.policy.time_zone;
     let (mut folder, mut beside) = (top.clone(), Vec::new());
-    for _ in 0..=MOST_WRAPPERS {
+    for depth in 0..=MOST_WRAPPERS {
         let entries = folder.children().ok()?;
         let recognised = || lms::recognise(&folder, &entries, zone);
         let found = match options.layout {
@@ -66,7 +66,11 @@ fn known_shape(top: &Node, options: &DownloadOptions<'_>) -> Option<(Layout, Lis
                 .filter(|(_, listing)| !listing.uploads.is_empty()),
             None => recognised(),
         };
-        if let Some((layout, mut listing)) = found {
+        // One clone further down is a student's own project, not a folder of clones.
+        let is_own_project = |(layout, listing): &(Layout, Listing)| {
+            *layout == Layout::Git && depth > 0 && listing.uploads.len() < 2
+        };
+        if let Some((layout, mut listing)) = found.filter(|found| !is_own_project(found)) {
             listing.unmatched.extend(beside);
             return Some((layout, listing));
         }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::error::Fault;
 use crate::intake::archive::Refusal;
 use crate::intake::gather::Gathered;
-use crate::intake::kinds::is_source;
+use crate::intake::kinds::{is_code, is_source};
 use crate::intake::lms::Upload;
 use crate::intake::names::{self, listed, quoted, settle_command, shown};
 use crate::intake::overrides::Overrides;
@@ -26,6 +26,9 @@ pub struct Uploads {
 impl Uploads {
     pub fn new(mut all: Vec<Upload>, rule: UploadRule, deadline: Option<Timestamp>) -> Self {
         all.sort_by_key(|upload| upload.identity.submitted);
+        let uploads: BTreeSet<String> =
+            all.iter().map(|upload| upload.identity.upload().to_owned()).collect();
+        all.iter_mut().for_each(|upload| upload.identity.uploads = uploads.clone());
         Self { all, rule, deadline }
     }
 
@@ -52,7 +55,7 @@ impl Uploads {
     }
 
     fn name(&self, index: usize) -> &str {
-        names::file_name(&self.all[index].identity.entry)
+        self.all[index].identity.upload()
     }
 
     fn numbered(&self) -> String {
@@ -97,6 +100,13 @@ impl Uploads {
         submission.confirmed_missing = overrides.missing.clone();
         let mut notes: Vec<String> = overrides.note().into_iter().collect();
         if overrides.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
+            if overrides.patched.is_some() {
+                let again = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
+                submission.attention.get_or_insert(format!(
+                    "The instructor's patched copy is of earlier work. An instructor can run \
+                     {again} again, or drop the copy with --clear."
+                ));
+            }
             notes.push(
                 "Something new was handed in after the instructor's decision, which still \
                  applies; it should be looked at again"
@@ -156,7 +166,7 @@ impl Uploads {
         } else if !is_chosen {
             for index in 0..first {
                 earlier.extend(self.alone(index)?.files);
-                earlier.retain(|path, _| is_source(path.as_str()));
+                earlier.retain(|path, _| is_code(path.as_str()));
             }
         }
         let mut submission =
@@ -212,12 +222,16 @@ fn gather_patched(path: &Path) -> Result<Gathered, Refusal> {
 
 /// Keeps those of `earlier` that the submission has no version of.
 fn note_superseded(submission: &mut Submission, mut earlier: FileSet) {
-    let name = |path: &RelPath| names::without_copy_mark(names::stem(path.as_str())).to_owned();
-    let present: BTreeSet<String> = submission.files.keys().map(name).collect();
-    let is_lost = |path: &&RelPath| is_source(path.as_str()) && !present.contains(&name(path));
+    let files = &submission.files;
+    let present: BTreeSet<String> = files.keys().map(|path| overlay::role(path, files)).collect();
+    let is_lost = |path: &&RelPath| {
+        is_code(path.as_str()) && !present.contains(&overlay::role(path, &earlier))
+    };
     let lost: Vec<RelPath> = earlier.keys().filter(is_lost).cloned().collect();
-    if !lost.is_empty() {
-        let names = listed(lost.iter().map(RelPath::file_name));
+    let sources: Vec<&str> =
+        lost.iter().map(RelPath::file_name).filter(|name| is_source(name)).collect();
+    if !sources.is_empty() {
+        let names = listed(sources);
         submission.notes.push(format!("Only in an earlier upload, and so not graded: {names}"));
         earlier.retain(|path, _| lost.contains(path));
         submission.superseded = earlier;

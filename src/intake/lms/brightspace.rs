@@ -1,5 +1,7 @@
 //! Brightspace: a folder for each upload, `USER-ASSIGNMENT - NAME - DATE`, or files with that prefix.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -47,7 +49,11 @@ pub fn read(entries: &[Node], zone: &TimeZone) -> Listing {
     // One name may start in lower case; most of them do only where a username comes first.
     let people = parsed.iter().filter_map(|(_, name)| name.as_ref());
     let with_login = people.clone().filter(|name| split_login(name.person).is_some());
-    let has_logins = with_login.count() * 2 > people.count();
+    let has_logins = with_login.count() * 2 > people.clone().count();
+    let mut uploads_to: BTreeMap<&str, usize> = BTreeMap::new();
+    people.for_each(|name| *uploads_to.entry(name.assignment).or_default() += 1);
+    let commonest = uploads_to.into_iter().max_by_key(|(_, uploads)| *uploads);
+    listing.assignment = commonest.map(|(assignment, _)| assignment.to_owned());
 
     for (node, name) in parsed {
         let Some(name) = name else {
@@ -56,7 +62,10 @@ pub fn read(entries: &[Node], zone: &TimeZone) -> Listing {
             }
             continue;
         };
-        listing.assignment.get_or_insert_with(|| name.assignment.to_owned());
+        if listing.assignment.as_deref() != Some(name.assignment) {
+            listing.unmatched.push((node.clone(), "it was handed in for another assignment"));
+            continue;
+        }
         let (key, under) = match (node.is_folder, name.file) {
             (true, _) => (node.name(), ""),
             (false, "") => (node.name(), node.name()),

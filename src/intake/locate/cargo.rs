@@ -4,6 +4,7 @@ use toml::{Table, Value};
 
 use crate::intake::names::{self, join, resolve};
 use crate::model::{FileSet, RelPath};
+use crate::text::decode;
 
 /// All paths are the submission's.
 pub struct Manifest<'a> {
@@ -101,4 +102,17 @@ fn collect_paths<'a>(value: &'a Value, paths: &mut Vec<&'a str>) {
             _ => collect_paths(inner, paths),
         }
     }
+}
+
+/// The package's name, for the files that every package has under the same names.
+pub fn package_of(path: &RelPath, files: &FileSet) -> Option<String> {
+    let is_usual =
+        ["main.rs", "lib.rs", "build.rs", "Cargo.toml", "Cargo.lock"].contains(&path.file_name());
+    let folder = names::folder(path.as_str());
+    let manifest_in = |folder: &str| files.get(&RelPath::new(&join(folder, "Cargo.toml"))?);
+    let manifest =
+        [folder, names::folder(folder)].into_iter().filter(|_| is_usual).find_map(manifest_in)?;
+    let text = decode(manifest).0;
+    let table: Table = text.parse().unwrap_or_else(|_| salvage(&text));
+    Some(table.get("package")?.get("name")?.as_str()?.to_owned())
 }

@@ -10,6 +10,8 @@ mod rust;
 mod tests;
 mod tokens;
 
+pub use cargo::package_of;
+
 use std::collections::BTreeSet;
 
 pub use java::matches_its_package;

@@ -48,7 +48,8 @@ pub fn marking_sheet(class: &Class<'_>, filled: bool) -> Vec<u8> {
     let row = |marks: &StudentMarks| {
         let mut row = vec![text(marks.id.as_str()), text(marks.name.as_deref().unwrap_or(""))];
         row.extend(marks.manual.iter().map(|part| match part.state {
-            MarkingState::Marked | MarkingState::Forfeited if filled => number(&part.marks),
+            // An automatic 0 stays blank: imported, it would outlive a successful regrade.
+            MarkingState::Marked if filled => number(&part.marks),
             _ => String::new(),
         }));
         row
