@@ -57,7 +57,9 @@ impl Project {
     pub fn sum(settings: &str) -> Self {
         let project = Self::empty();
         project.write("grader.toml", format!("{SUM_CONFIG}{settings}"));
-        for (name, a, b) in [("big", 1000, 2000), ("negative", -4, 1), ("small", 1, 2), ("zero", 5, 0)] {
+        for (name, a, b) in
+            [("big", 1000, 2000), ("negative", -4, 1), ("small", 1, 2), ("zero", 5, 0)]
+        {
             project.write(&format!("suite/{name}.in"), format!("{a} {b}\n"));
             project.write(&format!("suite/{name}.out"), format!("{}\n", a + b));
         }
@@ -139,12 +141,15 @@ impl Ran {
 
     fn has(&self, text: &str) -> bool {
         let unwrapped = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        [&self.stdout, &self.stderr].iter().any(|stream| unwrapped(stream).contains(&unwrapped(text)))
+        [&self.stdout, &self.stderr]
+            .iter()
+            .any(|stream| unwrapped(stream).contains(&unwrapped(text)))
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause} in\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|cause| panic!("{cause} in\n{}\n{}", self.stdout, self.stderr))
     }
 }
 

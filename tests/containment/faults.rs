@@ -84,7 +84,9 @@ fn two_runs_on_one_output_folder_both_leave_it_whole() {
     std::thread::scope(|scope| {
         for student in ["right", "wrong"] {
             let rig = &rig;
-            scope.spawn(move || rig.run(&["grade", "class", "--merge", "--student", student]).exits(0));
+            scope.spawn(move || {
+                rig.run(&["grade", "class", "--merge", "--student", student]).exits(0)
+            });
         }
     });
     let results = rig.run(&["report", "--json"]).exits(0).json();
