@@ -1,7 +1,8 @@
 //! How many small inputs a second `grader hunt` tries on a right Java program.
 //!
 //! `cargo bench --bench hunt`. Each rate is of a whole command, start-up included, with the
-//! compiled programs cached. The same hunt with a JVM for each input gives the ratio.
+//! compiled programs cached. A later hunt finds the inputs and their answers cached too. The same
+//! hunt with a JVM for each input gives the ratio.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -18,13 +19,14 @@ fn main() -> ExitCode {
     }
     let cache = tempfile::tempdir().unwrap();
     let mut met = true;
-    println!("problem  inputs/s  with --fresh-jvm  ratio");
+    println!("problem  inputs/s  with --fresh-jvm  ratio  a later hunt");
     for problem in ["p1", "p2", "p3", "brock"] {
         let [usual, fresh] = [(1000, None), (40, Some("--fresh-jvm"))].map(|(budget, option)| {
             rate(cache.path(), problem, 1, option);
             rate(cache.path(), problem, budget, option)
         });
-        println!("{problem:<8} {usual:>8.0} {fresh:>17.0} {:>5.1}x", usual / fresh);
+        let later = rate(cache.path(), problem, 1000, None);
+        println!("{problem:<8} {usual:>8.0} {fresh:>17.0} {:>5.1}x {later:>13.0}", usual / fresh);
         met &= usual >= LEAST_RATE;
     }
     println!("target of {LEAST_RATE} inputs a second: {}", if met { "met" } else { "missed" });

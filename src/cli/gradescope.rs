@@ -42,6 +42,9 @@ pub struct Args {
     /// Install only this language, and any that a checker needs [default: both]
     #[arg(long)]
     language: Option<Toolchain>,
+    /// The release of Java to install; use the one that your students write for
+    #[arg(long, value_name = "RELEASE", default_value_t = 17, value_parser = clap::value_parser!(u32).range(11..))]
+    jdk: u32,
     /// When students see the verdicts of hidden tests
     #[arg(long, value_name = "WHEN", default_value = "after-published")]
     hidden_tests: Visibility,
@@ -104,6 +107,7 @@ fn build(args: &Args, context: &Context) -> Result<Outcome> {
         course: &pack.files,
         binary: &binary,
         languages: &languages,
+        jdk: args.jdk,
         hidden_tests: hidden_tests.get_name(),
         minutes: args.timeout,
     };

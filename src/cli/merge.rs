@@ -48,7 +48,7 @@ pub fn merge(context: &Context, places: &[PathBuf], save: &SaveArgs) -> Result<O
     refuse_outdated(context, &shards[0].0, &shards[0].1.setup)?;
     let students: Vec<Identity> = record.students.iter().map(|it| it.identity.clone()).collect();
     (record.origins.iter())
-        .try_for_each(|origin| saving::refuse_mixing(context, save, origin, &students))?;
+        .try_for_each(|origin| saving::refuse_mixing(context, save, origin, &students).map(drop))?;
     shards.into_iter().try_for_each(|(_, shard)| shard.restore_sources(&context.folder))?;
     warn_of_mixed_toolchains(&record);
     let outcome = withheld_or(&record.students, Outcome::Done);

@@ -27,14 +27,28 @@ pub struct SaveArgs {
 }
 
 /// Stops a run that would mix two classes, or two assignments, in one results folder.
+/// Gives the saved results that the run will join.
 pub fn refuse_mixing(
     context: &Context,
     args: &SaveArgs,
     origin: &Origin,
     students: &[Identity],
-) -> Result<()> {
-    (context.folder.saved_record()?)
-        .map_or(Ok(()), |saved| check_related(context, args, &saved, origin, students))
+) -> Result<Option<RunRecord>> {
+    let saved = context.folder.saved_record()?;
+    saved.iter().try_for_each(|saved| check_related(context, args, saved, origin, students))?;
+    Ok(saved.filter(|_| !args.afresh))
+}
+
+/// A renamed folder would otherwise leave one student with two marks, unnoticed.
+pub fn warn_of_departed(saved: &RunRecord, origin: &Origin, everyone: &[Identity]) {
+    let present: BTreeSet<&StudentId> = everyone.iter().map(|student| &student.id).collect();
+    let from_there = saved.students.iter().filter(|student| student.origin == origin.path);
+    for id in from_there.map(|student| &student.identity.id).filter(|id| !present.contains(id)) {
+        warn(format!(
+            "{id} is no longer in {}, and keeps the saved results; --afresh drops them",
+            origin.path
+        ));
+    }
 }
 
 fn check_related(
@@ -89,18 +103,9 @@ fn join(
     run: RunRecord,
     everyone: &[Identity],
 ) -> Result<RunRecord> {
-    let present: BTreeSet<&StudentId> = everyone.iter().map(|student| &student.id).collect();
-    for origin in &run.origins {
-        check_related(context, args, saved, origin, everyone)?;
-        let from_there = saved.students.iter().filter(|student| student.origin == origin.path);
-        for id in from_there.map(|student| &student.identity.id).filter(|id| !present.contains(id))
-        {
-            warn(format!(
-                "{id} is no longer in {}, and keeps the saved results; --afresh drops them",
-                origin.path
-            ));
-        }
-    }
+    run.origins
+        .iter()
+        .try_for_each(|origin| check_related(context, args, saved, origin, everyone))?;
     let overrides = context.folder.overrides();
     let rules = MergeRules {
         uploads: context.assignment().policy.uploads,

@@ -34,6 +34,8 @@ pub struct Autograder<'a> {
     pub binary: &'a LinuxBinary,
     /// The toolchains to install.
     pub languages: &'a [Language],
+    /// The release of Java to install.
+    pub jdk: u32,
     /// The value of `--hidden-tests` for each run.
     pub hidden_tests: &'a str,
     /// Gradescope's own time limit.
@@ -75,9 +77,10 @@ impl Autograder<'_> {
     fn settings(&self) -> String {
         let needs = |language| self.languages.contains(&language);
         format!(
-            "needs_java={}\nneeds_rust={}\nhidden_tests={}\nseconds={}\n",
+            "needs_java={}\nneeds_rust={}\njdk={}\nhidden_tests={}\nseconds={}\n",
             needs(Language::Java),
             needs(Language::Rust),
+            self.jdk,
             self.hidden_tests,
             self.seconds()
         )

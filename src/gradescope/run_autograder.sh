@@ -27,6 +27,7 @@ grade() (
   . "$root/source/settings.sh" || exit
   # Student code runs as another user, to whom these must be closed.
   chmod 700 "$root/source" "$root/results" || exit
+  [ ! -e "$root/submission_metadata.json" ] || chmod 600 "$root/submission_metadata.json" || exit
 
   work=$(mktemp -d) || exit
   trap 'rm -rf "$work"' EXIT

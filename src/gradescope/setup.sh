@@ -4,7 +4,7 @@ set -euo pipefail
 umask 022
 
 here=$(cd "$(dirname "$0")" && pwd)
-needs_java=false needs_rust=false
+needs_java=false needs_rust=false jdk=''
 # shellcheck source=/dev/null
 . "$here/settings.sh"
 
@@ -14,7 +14,7 @@ chmod 755 "$here/grader"
 
 packages=()
 if "$needs_java" && ! command -v javac >/dev/null; then
-  packages+=(openjdk-17-jdk-headless)
+  packages+=("openjdk-$jdk-jdk-headless")
 fi
 if "$needs_rust" && ! command -v rustc >/dev/null; then
   packages+=(ca-certificates curl gcc libc6-dev)

@@ -44,6 +44,7 @@ pub struct Oracle<'a> {
     validator: Option<Validator<'a>>,
     hidden: HashSet<Digest>,
     inputs: Memo<Recipe, Result<Arc<[u8]>>>,
+    answers: Memo<Digest, Result<Arc<[u8]>>>,
     rulings: Memo<Digest, Result<Ruling>>,
 }
 
@@ -80,6 +81,7 @@ impl<'a> Oracle<'a> {
                 .map(|case| Ok(digest_of_words(&read_case_file(problem, &case.input)?)))
                 .collect::<Result<_>>()?,
             inputs: Memo::new(),
+            answers: Memo::new(),
             rulings: Memo::new(),
         })
     }
@@ -120,13 +122,27 @@ impl<'a> Oracle<'a> {
                 self.validator.as_ref().map(|validator| validator.refusal(session, input));
             match refusal.transpose()?.flatten() {
                 Some(reason) => Ok(Ruling::Refused(reason)),
-                None => Ok(Ruling::Fair(self.answer(session, input, false)?.into())),
+                None => Ok(Ruling::Fair(self.usual_answer(session, input)?)),
             }
         })?;
         if matches!(&ruling, Ruling::Fair(answer) if answer.len() > MOST_REMEMBERED_BYTES) {
             self.rulings.forget(&key);
         }
         Ok(ruling)
+    }
+
+    /// The reference's output, whether or not the input is fair.
+    pub(super) fn usual_answer(
+        &self,
+        session: &mut Session<'_>,
+        input: &[u8],
+    ) -> Result<Arc<[u8]>> {
+        let key = Digest::of(input);
+        let answer = self.answers.get(&key, || Ok(self.answer(session, input, false)?.into()))?;
+        if answer.len() > MOST_REMEMBERED_BYTES {
+            self.answers.forget(&key);
+        }
+        Ok(answer)
     }
 
     fn answer(&self, session: &mut Session<'_>, input: &[u8], fresh: bool) -> Result<Vec<u8>> {
@@ -225,7 +241,9 @@ impl<'a> Helper<'a> {
         input: &[u8],
         fresh: bool,
     ) -> Result<Execution> {
-        Ok(self.runnable.run(session, Request { io, input, limits: self.limits, fresh })?)
+        // The same seeds serve every student and every later hunt.
+        let run = if fresh { Runnable::run } else { Runnable::run_once_ever };
+        Ok(run(&self.runnable, session, Request { io, input, limits: self.limits, fresh })?)
     }
 
     fn failed(&self, what: &str, run: &Execution, input: &[u8]) -> Error {

@@ -13,6 +13,10 @@ use crate::lang::{Owner, Session};
 use crate::model::{Digest, Ending, Execution, Failure, Verdict};
 use crate::runner::{Attempt, Request, Runnable};
 
+/// Agreeing on an unfair input does no harm, so the validator sees only this many at the start,
+/// one in this many afterwards, and every input on which anything goes wrong.
+const ALWAYS_VALIDATED: usize = 20;
+
 pub struct Trials<'t, 'a> {
     lanes: Vec<Lane<'a>>,
     bench: Bench<'t, 'a>,
@@ -33,6 +37,7 @@ struct Bench<'t, 'a> {
     oracle: &'t Oracle<'a>,
     suspect: &'t Runnable<'t>,
     outcomes: Memo<Digest, Result<Outcome>>,
+    agreements: Memo<Digest, bool>,
 }
 
 #[derive(Clone)]
@@ -56,7 +61,7 @@ impl<'t, 'a> Trials<'t, 'a> {
             |_| Lane { student: session(Owner::Student), instructor: session(Owner::Instructor) };
         Self {
             lanes: (0..threads.max(1)).map(lane).collect(),
-            bench: Bench { oracle, suspect, outcomes: Memo::new() },
+            bench: Bench { oracle, suspect, outcomes: Memo::new(), agreements: Memo::new() },
             deadline,
             out_of_time: AtomicBool::new(false),
             mishap: None,
@@ -77,12 +82,19 @@ impl<'t, 'a> Trials<'t, 'a> {
         recipes: &[Recipe],
         report: &mut Report,
     ) -> Result<Option<(usize, Find)>> {
-        let each = |bench: &Bench<'_, '_>, lane: &mut Lane<'_>, recipe: &Recipe| {
-            let input = bench.oracle.generate(&mut lane.instructor, *recipe)?;
-            Ok((Digest::of(&input), bench.outcome(lane, &input)?))
-        };
+        let each =
+            |bench: &Bench<'_, '_>, lane: &mut Lane<'_>, (index, recipe): &(usize, &Recipe)| {
+                let input = bench.oracle.generate(&mut lane.instructor, **recipe)?;
+                let is_sampled = *index < ALWAYS_VALIDATED || index % ALWAYS_VALIDATED == 0;
+                let outcome = match !is_sampled && bench.agrees_unvalidated(lane, &input) {
+                    true => Outcome::Agreed,
+                    false => bench.outcome(lane, &input)?,
+                };
+                Ok((Digest::of(&input), outcome))
+            };
+        let numbered: Vec<(usize, &Recipe)> = recipes.iter().enumerate().collect();
         let outcomes =
-            self.until(recipes, each, |(_, outcome)| matches!(outcome, Outcome::Failed(_)))?;
+            self.until(&numbered, each, |(_, outcome)| matches!(outcome, Outcome::Failed(_)))?;
         let mut seen = HashSet::new();
         for (index, (input, outcome)) in outcomes.into_iter().enumerate() {
             match outcome {
@@ -180,6 +192,15 @@ impl Bench<'_, '_> {
         })
     }
 
+    fn agrees_unvalidated(&self, lane: &mut Lane<'_>, input: &[u8]) -> bool {
+        let mut attempt = || -> Result<Verdict> {
+            let expected = self.oracle.usual_answer(&mut lane.instructor, input)?;
+            let execution = self.suspect.try_once(&mut lane.student, self.request(input))?;
+            Ok(self.verdict(lane, input, &expected, &execution)?.0)
+        };
+        self.agreements.get(&Digest::of(input), || matches!(attempt(), Ok(Verdict::Passed)))
+    }
+
     /// One try, and if that fails, the run that counts: fresh, and fair under load.
     fn try_on(
         &self,
@@ -187,33 +208,43 @@ impl Bench<'_, '_> {
         input: &Arc<[u8]>,
         expected: Arc<[u8]>,
     ) -> Result<Outcome> {
-        let Oracle { problem, judge, .. } = self.oracle;
-        let Lane { student, instructor } = lane;
-        let limits = problem.limits;
-        let mut verdict = |execution: &Execution| -> Result<(Verdict, Option<Failure>)> {
-            // The reference's own output needs no checker.
-            if execution.ending == Ending::Exited(0) && judge.output(execution) == Some(&expected) {
-                return Ok((Verdict::Passed, None));
-            }
-            let program = &self.suspect.program;
-            let attempt = Attempt { program, execution, input, expected: &expected, limits };
-            Ok(judge.verdict(instructor, attempt)?)
-        };
-
-        let request = Request { io: &problem.io, input, limits, fresh: false };
-        let (first, _) = verdict(&self.suspect.try_once(student, request)?)?;
+        let request = self.request(input);
+        let execution = self.suspect.try_once(&mut lane.student, request)?;
+        let (first, _) = self.verdict(lane, input, &expected, &execution)?;
         if first == Verdict::Passed {
             return Ok(Outcome::Agreed);
         }
-        let execution = self.suspect.run(student, Request { fresh: true, ..request })?;
-        Ok(match verdict(&execution)? {
+        let execution = self.suspect.run(&mut lane.student, Request { fresh: true, ..request })?;
+        Ok(match self.verdict(lane, input, &expected, &execution)? {
             (verdict, Some(failure)) => {
-                let actual = judge.output(&execution).unwrap_or_default().to_vec();
+                let actual = self.oracle.judge.output(&execution).unwrap_or_default().to_vec();
                 let input = Arc::clone(input);
                 Outcome::Failed(Box::new(Find { input, expected, actual, verdict, failure }))
             }
             _ if matches!(first, Verdict::TimeLimit | Verdict::GraderFault) => Outcome::Agreed,
             _ => Outcome::Unconfirmed,
         })
+    }
+
+    fn request<'r>(&'r self, input: &'r [u8]) -> Request<'r> {
+        let problem = self.oracle.problem;
+        Request { io: &problem.io, input, limits: problem.limits, fresh: false }
+    }
+
+    fn verdict(
+        &self,
+        lane: &mut Lane<'_>,
+        input: &[u8],
+        expected: &[u8],
+        execution: &Execution,
+    ) -> Result<(Verdict, Option<Failure>)> {
+        let Oracle { problem, judge, .. } = self.oracle;
+        // The reference's own output needs no checker.
+        if execution.ending == Ending::Exited(0) && judge.output(execution) == Some(expected) {
+            return Ok((Verdict::Passed, None));
+        }
+        let program = &self.suspect.program;
+        let attempt = Attempt { program, execution, input, expected, limits: problem.limits };
+        Ok(judge.verdict(&mut lane.instructor, attempt)?)
     }
 }

@@ -17,6 +17,8 @@ use crate::store::cache::{Compiled, ProgramLog};
 /// How much of each end of standard error is kept, and of an output that will not be judged.
 const KEPT_BYTES: usize = 16 << 10;
 
+const SIGKILL: i32 = 9;
+
 /// What a problem supplies to the programs that solve it.
 pub struct Supplies {
     pub files: FileSet,
@@ -56,6 +58,11 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// Covers all that a program can notice.
+    pub(super) fn key(&self) -> Digest {
+        Digest::builder("run").value(self.io).value(&self.limits).field(self.input).finish()
+    }
+
     pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
         let name = self.io.input_file.as_deref();
         let args: Vec<String> = self
@@ -147,6 +154,18 @@ impl<'a> Runnable<'a> {
         request.invoke(|invocation| self.run_fairly(session, invocation))
     }
 
+    /// As [`Runnable::run`], but a clean exit is kept in the cache.
+    pub fn run_once_ever(
+        &self,
+        session: &mut Session<'_>,
+        request: Request<'_>,
+    ) -> Result<Execution, Fault> {
+        let is_clean = |run: &Execution| run.ending == Ending::Exited(0);
+        let run = request
+            .invoke(|invocation| self.run_cached(session, request.key(), invocation, is_clean));
+        run.map(|(execution, _)| execution)
+    }
+
     /// Runs it once and takes the result as it comes, for searches that confirm what they find.
     pub fn try_once(
         &self,
@@ -194,7 +213,8 @@ impl<'a> Runnable<'a> {
         })?;
         let is_over = |run: &Execution| is_timeout(run.ending) || run.usage.cpu_ms > limits.cpu_ms;
         let stands = |run: &Execution| match run.ending {
-            Ending::Starved => false,
+            // A machine short of memory kills the program first.
+            Ending::Starved | Ending::Signalled(SIGKILL) => false,
             ending if is_timeout(ending) => self.known_slow.load(Relaxed),
             _ => !is_over(run),
         };

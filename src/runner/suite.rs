@@ -27,7 +27,7 @@ pub struct Test<'a> {
     pub case: &'a Case,
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
-    /// Covers all that a program can notice, which leaves out the name and the expected output.
+    /// Leaves out the name and the expected output.
     run_key: Digest,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Test<'a> {
             ));
         }
         let run_key =
-            Digest::builder("run").value(&problem.io).value(&case.limits).field(&input).finish();
+            Request { io: &problem.io, input: &input, limits: case.limits, fresh: false }.key();
         Ok(Self { case, input, expected, run_key })
     }
 }

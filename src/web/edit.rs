@@ -130,7 +130,9 @@ impl Editor<'_> {
         }
         let after = deductions(marking);
         if after != before {
-            marking.done = after != (0, Marks::zero());
+            // What is left after the last item may be a group's comment, which marks nobody.
+            let last_item_gone = before.0 > 0 && after.0 == 0;
+            marking.done = !last_item_gone && after != (0, Marks::zero());
         }
         Ok(after != before)
     }

@@ -3,8 +3,7 @@ use crate::common::*;
 #[test]
 fn check_shows_the_input_and_the_first_difference() {
     let project = Project::sum("[problems.sum.cases.big]\nhidden = true\n");
-    let output =
-        "a == 1 ? \"3\\u00a0\" : a == 1000 ? \"7654\" : \"\" + 15 * (a + b) / (a == 5 ? b : 15)";
+    let output = "a == 1 ? \"3\\u00a0\" : a == 1000 ? \"\" + (7 * a + 654) : \"\" + 15 * (a + b) / (a == 5 ? b : 15)";
     project.write("work/Sum.java", java_printing("Sum", output));
     project
         .run(&["check", "work"])

@@ -50,7 +50,10 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let context = Context::load_outside(globals, Some(&args.path))?;
     let download = open(args, &context)?;
     let mut chosen = choose(&download, &args.students)?;
-    saving::refuse_mixing(&context, &args.save, download.origin(), download.students())?;
+    let (origin, everyone) = (download.origin(), download.students());
+    if let Some(saved) = saving::refuse_mixing(&context, &args.save, origin, everyone)? {
+        saving::warn_of_departed(&saved, origin, everyone);
+    }
     // Finds an unwritable folder now, and not after an hour's grading.
     drop(context.lock()?);
 
@@ -77,7 +80,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     interrupt::checkpoint();
     let outcome = withheld_or(&record.students, Outcome::Done);
     match shard {
-        None => saving::save_and_show(&context, &args.save, record, download.students(), stats)?,
+        None => saving::save_and_show(&context, &args.save, record, everyone, stats)?,
         Some((share, setup)) => {
             save_shard(args, &context, Shard::new(share, setup, record, &context.folder)?, stats)?;
         }

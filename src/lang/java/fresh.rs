@@ -68,7 +68,8 @@ pub fn true_ending(execution: &Execution) -> Result<Ending, Fault> {
         }
         Ending::Exited(1) if says("java.lang.OutOfMemoryError") => Ending::MemoryLimit,
         Ending::Exited(1) if says("insufficient memory for the Java Runtime") => {
-            Ending::MemoryLimit
+            let fix = "lower --jobs, or lift any `ulimit -v`";
+            return Err(Fault::new(format!("the machine refused Java its memory; {fix}")));
         }
         ending => ending,
     })

@@ -112,6 +112,14 @@ impl Java {
             Compiled::Classes(classes) => return Ok(Build::Built(classes)),
             Compiled::Rejected(message) => message,
         };
+        if message.lines().any(|line| line.trim_start().starts_with("class file has wrong version"))
+        {
+            let jdk = &self.jdk.version;
+            let why = format!(
+                "A jar that it uses was built for a later Java than {jdk}; grade with a newer JDK."
+            );
+            return Ok(Build::NeedsAttention(why));
+        }
         let known = missing::Known {
             library_classes: &library_classes,
             sources: &sources,

@@ -202,7 +202,16 @@ fn is_our_failure(message: &str) -> bool {
         "error: couldn't create a temp dir",
         "error[E0463]: can't find crate for `std`",
     ];
-    link_failed || signs.into_iter().any(starts_a_line) || message.contains("(os error 28)")
+    // A full disk, a rustc killed under Cargo, and a Cargo too old for the student's edition.
+    let causes = [
+        "(os error 28)",
+        "(signal: 9",
+        "feature `edition2024` is required",
+        "this version of Cargo is older",
+    ];
+    link_failed
+        || signs.into_iter().any(starts_a_line)
+        || causes.iter().any(|cause| message.contains(cause))
 }
 
 /// Drops the lines that name temporary files: the linker's command and where it was reading.
