@@ -70,11 +70,7 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
     // A wait at the gate can be interrupted, and a shell that a compiler starts would not retry.
     if !plan.command.is_compiler {
         // A failed exec exits with 1 before anybody keeps the gate, and would wait there for ever.
-        policy.when(
-            SYS_exit_group,
-            Condition { argument: 0, mask: u32::MAX, value: 1 },
-            Action::Allow,
-        );
+        policy.when(SYS_exit_group, is(0, 1), Action::Allow);
         policy.always(&[SYS_clone, SYS_exit_group], Action::Ask);
         policy.always(legacy::FORK, Action::Ask);
         policy.when(SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS), Action::Ask);
