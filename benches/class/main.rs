@@ -122,9 +122,20 @@ fn check(root: &Path) {
     println!("\nOne student's check: 3 problems of 20 tests");
     let (plain, passes) = peers::plain(&course, &course.students);
     row("javac and java", plain, "");
-    let checked = Grader::new(&course, root).check(&course.students[0]);
-    assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
-    row("grader check, empty cache", checked.time, &times(plain, checked.time));
+    let check = |name: &str| {
+        let checked = Grader::new(&course, root).check(&course.students[0]);
+        assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
+        assert_eq!(checked.stats["tests_from_cache"], 0);
+        row(name, checked.time, &times(plain, checked.time));
+    };
+    check("grader check, empty cache");
+    // A student's usual case: new code, with only the grader's own helpers kept from last time.
+    for file in walkdir::WalkDir::new(&course.students[0]).into_iter().flatten() {
+        if file.path().extension().is_some_and(|ending| ending == "java") {
+            fs::write(file.path(), fs::read_to_string(file.path()).unwrap() + "\n").unwrap();
+        }
+    }
+    check("grader check, every file edited");
 }
 
 fn scale(root: &Path, large: usize) {
