@@ -198,8 +198,19 @@ pub fn group(results: &Results, marker: &str, edit: GroupEdit) -> Result<Outcome
             Some(component) => &mut work.marking(&component.name).comments,
             None => &mut work.comments,
         };
-        comments.retain(|comment| comment.text != shared.text || comment.file.is_some());
-        comments.extend((!edit.remove).then(|| shared.clone()));
+        let is_shared = |comment: &Comment| comment.text == shared.text && comment.file.is_none();
+        match comments.iter().find(|comment| is_shared(comment)) {
+            _ if edit.remove => comments.retain(|comment| !is_shared(comment)),
+            None => comments.push(shared.clone()),
+            Some(given) if given.deduct == shared.deduct => {}
+            Some(given) => {
+                return Err(Error::input(format!(
+                    "someone in the group has this comment with a deduction of {}; delete it for \
+                     the group first, or word this one differently",
+                    given.deduct
+                )));
+            }
+        }
         Ok(())
     })?;
     Ok(Outcome::Saved)

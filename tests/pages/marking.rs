@@ -111,6 +111,36 @@ fn one_comment_reaches_a_whole_group_once_and_marks_nobody() {
 }
 
 #[test]
+fn a_group_comment_never_replaces_a_deduction_that_was_set_for_one_student() {
+    let project = graded();
+    let server = Server::start(&project);
+    let own = json!({ "kind": "add-comment", "text": "You subtract", "deduct": "3" });
+    server.change("subtracts", own).is(200);
+    let comment = json!({
+        "students": [server.key("quillon"), server.key("subtracts")], "component": "sum.quality",
+        "text": "You subtract", "deduct": "1", "remove": false,
+    });
+    server.post("group", &comment).is(400);
+    assert_eq!(quality(&server, "subtracts"), 7);
+    assert!(!server.work("quillon").to_string().contains("You subtract"));
+}
+
+#[test]
+fn taking_off_the_last_item_unmarks_a_student_who_keeps_a_group_comment() {
+    let project = graded();
+    let server = Server::start(&project);
+    let comment = json!({
+        "students": [server.key("subtracts")], "component": "sum.quality",
+        "text": "You subtract", "deduct": "1", "remove": false,
+    });
+    server.post("group", &comment).is(200);
+    server.change("subtracts", item(true)).is(200);
+    assert_eq!(quality(&server, "subtracts"), 7);
+    server.change("subtracts", item(false)).is(200);
+    assert_eq!(quality(&server, "subtracts"), Value::Null);
+}
+
+#[test]
 fn a_regrade_is_picked_up_and_flags_the_code_that_changed() {
     let project = graded();
     let server = Server::start(&project);
