@@ -97,7 +97,7 @@ fn examine() -> Findings {
             tier: tier.ok(),
             missing: missing.collect(),
         },
-        jobs: exec::default_jobs(Limits::default().memory_mib),
+        jobs: exec::default_jobs(None, Limits::default().memory_mib),
     }
 }
 

@@ -26,6 +26,9 @@ pub struct RunArgs {
     /// How programs are contained; limits-only lets them read and change your files
     #[arg(long, value_name = "TIER", env = "GRADER_SANDBOX", default_value = "auto")]
     pub sandbox: SandboxChoice,
+    /// The cores that a scheduler gave us, of all that we can see.
+    #[arg(skip)]
+    pub granted_cores: Option<NonZeroUsize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -80,9 +83,10 @@ impl RunArgs {
             cache_folder,
             use_cache: !self.no_cache,
             fresh_jvm: self.fresh_jvm,
-            jobs: self
-                .jobs
-                .map_or_else(|| exec::default_jobs(largest.unwrap_or(0)), NonZeroUsize::get),
+            jobs: self.jobs.map_or_else(
+                || exec::default_jobs(self.granted_cores, largest.unwrap_or(0)),
+                NonZeroUsize::get,
+            ),
         })
     }
 }

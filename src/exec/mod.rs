@@ -18,6 +18,7 @@ mod scratch;
 mod supervisor;
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 use self::choice::Choice;
 pub use self::choice::Refusal;
 use self::link::Link;
+pub use self::platform::memory_kills;
 use self::protocol::{Mode, Plan, Request};
 pub use self::resident::Resident;
 pub use self::scratch::Scratch;
@@ -217,9 +219,11 @@ pub fn shut_down() {
     scratch::remove_all();
 }
 
-/// How many programs of this size the machine can run at once, by its cores and its memory.
-pub fn default_jobs(memory_mib: u64) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+/// How many programs of this size the machine can run at once, by its memory and by its cores,
+/// or the `granted` share of them.
+pub fn default_jobs(granted: Option<NonZeroUsize>, memory_mib: u64) -> usize {
+    let cores = granted.or_else(|| std::thread::available_parallelism().ok());
+    let cores = cores.map_or(1, usize::from);
     jobs_within(cores, platform::available_memory_mib(), memory_mib)
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Engine;
 use crate::error::{Error, Fault, Result};
-use crate::exec::Exchange;
+use crate::exec::{self, Exchange};
 use crate::intake::{self, Located, Wanted};
 use crate::lang::{Build, Executable, Invocation, Libraries, Session};
 use crate::model::{
@@ -227,9 +227,14 @@ impl<'a> Runnable<'a> {
                 return Ok(trimmed(first));
             }
             self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
+            let kills = exec::memory_kills();
             let mut second = session.run(executable, Invocation { fresh: true, ..invocation })?;
             if second.ending == Ending::Starved {
                 return Err(Fault::new("the machine is too busy to give the program its time; grade again when it is quieter"));
+            }
+            // The signal is the program's own doing only if the kernel killed nothing meanwhile.
+            if second.ending == Ending::Signalled(SIGKILL) && (kills.is_none() || kills != exec::memory_kills()) {
+                return Err(Fault::new("the machine killed the program twice, probably for want of memory; free some and grade again"));
             }
             if matches!(second.ending, Ending::Exited(_) | Ending::Signalled(_)) && is_over(&second) {
                 second.ending = Ending::CpuLimit;

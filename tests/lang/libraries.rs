@@ -5,6 +5,9 @@ use std::fs;
 use crate::common::{Project, java, java_printing, verdicts};
 use crate::support::{assert_has, counter, grade, jdk_tool, problem};
 
+/// Where a class file says which Java it is for.
+const MAJOR_VERSION: usize = 7;
+
 fn adder(package: &str, sum: &str) -> String {
     format!(
         "package {package};\npublic class Adder {{ public static int add(int a, int b) {{ return {sum}; }} }}"
@@ -82,6 +85,14 @@ fn jars_work_and_a_library_comes_before_a_submitted_copy() {
         }
         assert_eq!(counter(&results, "warm_runs"), if flags.is_empty() { 8 } else { 0 });
     }
+
+    let mut later = fs::read(project.path("jars/own/Adder.class")).unwrap();
+    later[MAJOR_VERSION] = 200;
+    project.write("jars/own/Adder.class", later);
+    jar("class/jar/lib/mine.jar", &["own"]);
+    let results = grade(&project, &[]);
+    assert_eq!(problem(&results, "jar")["status"], "needs-attention");
+    assert_has(&problem(&results, "jar")["message"], "a later Java");
 }
 
 #[test]

@@ -61,3 +61,34 @@ fn a_package_cannot_choose_its_profile_and_a_missing_crate_needs_attention() {
     assert_eq!(problem(&results, "broken")["status"], "compile-error");
     assert_has(&problem(&results, "broken")["message"], "--> sum/src/main.rs:5:");
 }
+
+#[test]
+fn a_killed_program_is_rerun_alone_and_a_killed_compiler_withholds_the_mark() {
+    let project = showing("Sum", "", &["1"]);
+    let killing = |who: &str| {
+        format!(
+            "unsafe extern \"C\" {{ fn kill(process: u32, signal: i32) -> i32; }}\n\
+             fn main() {{ unsafe {{ kill({who}, 9); }} }}"
+        )
+    };
+    project.write("class/itself/sum.rs", killing("std::process::id()"));
+    let results = grade(&project, &[]);
+    assert_eq!(verdicts(problem(&results, "itself")), ["crashed"]);
+    assert_eq!(results["stats"]["rerun_alone"], 1);
+
+    // Cargo reports a build script's death as it does that of rustc.
+    project.write("class/building/Cargo.toml", PACKAGE);
+    project.write("class/building/build.rs", killing("std::process::id()"));
+    project.write("class/building/src/main.rs", rust_printing("a + b"));
+    let results = project.run(&["grade", "class", "--json"]).exits(3).json();
+    assert_eq!(problem(&results, "building")["status"], "grader-fault");
+}
+
+#[test]
+fn an_edition_that_our_cargo_does_not_know_withholds_the_mark() {
+    let project = Project::sum("");
+    project.write("class/later/Cargo.toml", PACKAGE.replace("2021", "2048"));
+    project.write("class/later/src/main.rs", rust_printing("a + b"));
+    let results = project.run(&["grade", "class", "--json"]).exits(3).json();
+    assert_has(&problem(&results, "later")["message"], "Cargo is older");
+}

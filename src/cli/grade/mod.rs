@@ -57,7 +57,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     // Finds an unwritable folder now, and not after an hour's grading.
     drop(context.lock()?);
 
-    let running = RunArgs { jobs: args.running.jobs.or(args.cluster.cores()), ..args.running };
+    let running = RunArgs { granted_cores: args.cluster.cores(), ..args.running };
     let engine = running.engine_for_class(&context, &args.path, context.folder.cache());
     let assignment = context.assignment();
     let supplies: Vec<Supplies> =

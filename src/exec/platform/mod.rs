@@ -21,7 +21,7 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::{Tree, available_memory_mib, enter, input_file, own_binary};
+pub use self::linux::{Tree, available_memory_mib, enter, input_file, memory_kills, own_binary};
 #[cfg(target_os = "macos")]
 pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(unix)]
@@ -44,6 +44,8 @@ pub struct Sample {
     pub newly_waited: Duration,
     /// Whether any thread is running or would be, given a core.
     pub is_runnable: bool,
+    /// Whether any thread is held up by a disk, or for memory to be freed.
+    pub awaits_disk: bool,
     pub memory_kib: u64,
     /// The part of `memory_kib` that is the first thread's stack.
     pub stack_kib: u64,
@@ -65,6 +67,12 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
     file.write_all(bytes)?;
     file.rewind()?;
     Ok(file)
+}
+
+/// Only Linux counts them.
+#[cfg(not(target_os = "linux"))]
+pub fn memory_kills() -> Option<u64> {
+    None
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -1,4 +1,4 @@
-//! Turns measurements into limits reached. Time spent waiting for a core costs a program nothing.
+//! Turns measurements into limits reached. Waiting for a core or a disk costs a program nothing.
 
 use std::time::{Duration, Instant};
 
@@ -54,10 +54,12 @@ impl Meter {
         at: Instant,
         renewal: Option<Allowance>,
     ) -> Option<Ending> {
-        self.now.wall += (at - self.sampled).min(LONGEST_GAP);
+        let gap = (at - self.sampled).min(LONGEST_GAP);
+        let waited = if sample.awaits_disk { gap } else { sample.newly_waited };
+        self.now.wall += gap;
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);
-        self.now.waited = (self.now.waited + sample.newly_waited).min(self.now.wall);
+        self.now.waited = (self.now.waited + waited).min(self.now.wall);
         self.peak_kib = self.peak_kib.max(sample.memory_kib);
         if let Some(Allowance(cpu_ms)) = renewal {
             self.allowance = cpu_ms.map(|cpu_ms| (Duration::from_millis(cpu_ms), self.now));
@@ -120,15 +122,15 @@ mod tests {
 
     /// How and after how many seconds a program ends that does the same every tenth of a second.
     fn fate(cpu_ms: u64, waited_ms: u64, is_runnable: bool) -> Option<(Ending, u64)> {
+        let newly_waited = Duration::from_millis(waited_ms);
+        fate_of(cpu_ms, &Sample { newly_waited, is_runnable, ..Sample::default() })
+    }
+
+    fn fate_of(cpu_ms: u64, always: &Sample) -> Option<(Ending, u64)> {
         let start = Instant::now();
         let mut meter = Meter::starting(Limits::default(), true, start);
         (1..2000).find_map(|tick| {
-            let sample = Sample {
-                cpu: Duration::from_millis(cpu_ms * tick),
-                newly_waited: Duration::from_millis(waited_ms),
-                is_runnable,
-                ..Sample::default()
-            };
+            let sample = Sample { cpu: Duration::from_millis(cpu_ms * tick), ..always.clone() };
             let at = start + Duration::from_millis(100 * tick);
             Some((meter.record(&sample, at, None)?, tick / 10))
         })
@@ -150,5 +152,11 @@ mod tests {
     #[test]
     fn a_program_that_never_gets_a_core_is_starved() {
         assert_eq!(fate(1, 99, true), Some((Ending::Starved, 100)));
+    }
+
+    #[test]
+    fn a_stalled_disk_is_not_the_programs_timeout() {
+        let stalled = Sample { awaits_disk: true, ..Sample::default() };
+        assert_eq!(fate_of(0, &stalled), Some((Ending::Starved, 100)));
     }
 }

@@ -25,7 +25,7 @@ use self::gate::Gate;
 use self::identity::Identity;
 pub use self::identity::can_run_a_guest;
 use self::procfs::Census;
-pub use self::procfs::available_memory_mib;
+pub use self::procfs::{available_memory_mib, memory_kills};
 use super::{Sample, Totals, guest, unix};
 use crate::error::Fault;
 use crate::exec::protocol::Plan;

@@ -68,8 +68,9 @@ impl Census {
             sample.tasks += threads.len() as u64;
             for &thread in threads {
                 let folder = format!("/proc/{pid}/task/{thread}");
-                sample.is_runnable =
-                    sample.is_runnable || Stat::read(format!("{folder}/stat")).is_runnable();
+                let stat = Stat::read(format!("{folder}/stat"));
+                sample.is_runnable |= stat.is_runnable();
+                sample.awaits_disk |= stat.awaits_disk();
                 let waited = word(&read(format!("{folder}/schedstat")), 1);
                 let before = self.waited_ns.get(&thread).copied().unwrap_or(0);
                 let newly = Duration::from_nanos(waited.saturating_sub(before));
@@ -116,6 +117,10 @@ impl Stat {
 
     fn is_runnable(&self) -> bool {
         self.0.starts_with('R')
+    }
+
+    fn awaits_disk(&self) -> bool {
+        self.0.starts_with('D')
     }
 
     fn own_ticks(&self) -> u64 {
@@ -185,6 +190,11 @@ pub fn available_memory_mib() -> Option<u64> {
     });
     let free_mib = field(&read("/proc/meminfo"), "MemAvailable:").map(|kib| kib >> 10);
     limits.map(|bytes| bytes >> 20).chain(free_mib).min()
+}
+
+/// How many processes the kernel has killed for want of memory, in any control group.
+pub fn memory_kills() -> Option<u64> {
+    field(&read("/proc/vmstat"), "oom_kill ")
 }
 
 /// Empty if the task has gone. A task's name need not be UTF-8.
