@@ -1,12 +1,12 @@
 //! The grader's end of one supervisor.
 
-use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use super::protocol::{self, Plan, Request};
-use super::{Scratch, platform, supervisor};
+use super::protocol::{self, Plan, READY, Request};
+use super::{Exchange, Scratch, platform, supervisor};
 use crate::error::Fault;
 use crate::model::Execution;
 
@@ -22,8 +22,8 @@ struct Supervisor {
 pub struct Link {
     supervisor: Arc<Supervisor>,
     pub output: ChildStdout,
-    report: Mutex<Option<ChildStderr>>,
-    _home: Scratch,
+    report: Mutex<Option<BufReader<ChildStderr>>>,
+    pub home: Scratch,
 }
 
 impl Link {
@@ -38,12 +38,12 @@ impl Link {
             .map_err(cannot_start)?;
         let link = Self {
             output: process.stdout.take().expect("piped above"),
-            report: Mutex::new(process.stderr.take()),
+            report: Mutex::new(process.stderr.take().map(BufReader::new)),
             supervisor: Arc::new(Supervisor {
                 lifeline: Mutex::new(process.stdin.take().map(BufWriter::new)),
                 process: Mutex::new(process),
             }),
-            _home: home,
+            home,
         };
         {
             let mut running = lock(&RUNNING);
@@ -63,6 +63,23 @@ impl Link {
         lifeline.flush()
     }
 
+    /// Gives a planned run its input, and waits for it to end.
+    pub fn run(&self, exchange: Exchange<'_>) -> Result<Execution, Fault> {
+        let files = (exchange.files.iter())
+            .flat_map(|&(name, bytes)| [Request::Name(name.into()), Request::File(bytes.into())]);
+        let rest = [Request::Input(exchange.stdin.into()), Request::Start];
+        // A supervisor that stops listening has finished early, and its report says why.
+        let _ = files.chain(rest).try_for_each(|request| self.send(&request));
+        self.report()
+    }
+
+    /// Waits until the supervisor of a series can take a plan, or has failed.
+    pub fn is_ready(&self) -> bool {
+        let mut said = [0];
+        lock(&self.report).as_mut().is_some_and(|stream| stream.read_exact(&mut said).is_ok())
+            && said == [READY]
+    }
+
     /// Has the program killed, if it is still running.
     pub fn cut(&self) {
         self.supervisor.cut();
@@ -70,8 +87,9 @@ impl Link {
 
     /// Waits for the program to end.
     pub fn report(&self) -> Result<Execution, Fault> {
-        let stream = lock(&self.report).take().ok_or_else(interrupted)?;
-        let report = protocol::read_report(&mut BufReader::new(stream));
+        let mut stream = lock(&self.report).take().ok_or_else(interrupted)?;
+        let report = protocol::read_report(&mut stream);
+        *lock(&self.report) = report.is_ok().then_some(stream);
         if lock(&RUNNING).is_none() {
             return Err(interrupted());
         }

@@ -15,6 +15,7 @@ mod platform;
 mod protocol;
 mod resident;
 mod scratch;
+mod series;
 mod supervisor;
 
 use std::ffi::OsString;
@@ -34,6 +35,7 @@ use self::protocol::{Mode, Plan, Request};
 pub use self::resident::Resident;
 pub use self::scratch::Scratch;
 use self::scratch::ScratchRoot;
+pub use self::series::Series;
 use crate::error::Fault;
 use crate::model::{Execution, Limits, Tier};
 
@@ -77,6 +79,16 @@ pub struct Exchange<'a> {
     pub files: &'a [(&'a str, &'a [u8])],
     /// Read back from its working folder.
     pub collect: &'a [&'a str],
+}
+
+impl Exchange<'_> {
+    fn mode(&self) -> Mode {
+        Mode::Once { collect: self.collect.iter().map(|name| name.to_string()).collect() }
+    }
+
+    fn given_bytes(&self) -> u64 {
+        self.files.iter().map(|(_, bytes)| bytes.len() as u64).sum()
+    }
 }
 
 pub struct Sandbox {
@@ -154,15 +166,7 @@ impl Sandbox {
         command: &Command,
         exchange: Exchange<'_>,
     ) -> Result<Execution, Fault> {
-        let collect = exchange.collect.iter().map(|name| name.to_string()).collect();
-        let given_bytes = exchange.files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
-        let link = self.start(tier, command, Mode::Once { collect }, given_bytes)?;
-        let files = (exchange.files.iter())
-            .flat_map(|&(name, bytes)| [Request::Name(name.into()), Request::File(bytes.into())]);
-        let rest = [Request::Input(exchange.stdin.into()), Request::Start];
-        // A supervisor that stops listening has finished early, and its report says why.
-        let _ = files.chain(rest).try_for_each(|request| link.send(&request));
-        link.report()
+        self.start(tier, command, exchange.mode(), exchange.given_bytes())?.run(exchange)
     }
 
     fn start(
@@ -173,7 +177,23 @@ impl Sandbox {
         given_bytes: u64,
     ) -> Result<Link, Fault> {
         let home = self.scratch()?;
-        let plan = Plan {
+        let plan = self.plan(tier, command, mode, given_bytes, &home)?;
+        let is_canary = self.choice.get().is_none();
+        if tier == Tier::LimitsOnly && !is_canary {
+            self.check_guest(&plan)?;
+        }
+        Link::start(plan, home)
+    }
+
+    fn plan(
+        &self,
+        tier: Tier,
+        command: &Command,
+        mode: Mode,
+        given_bytes: u64,
+        home: &Scratch,
+    ) -> Result<Plan, Fault> {
+        Ok(Plan {
             tier,
             mode,
             command: command.clone(),
@@ -182,12 +202,7 @@ impl Sandbox {
             scratch_root: self.root()?.path().to_owned(),
             has_guest: self.root()?.has_guest,
             secrets: self.secrets.clone(),
-        };
-        let is_canary = self.choice.get().is_none();
-        if tier == Tier::LimitsOnly && !is_canary {
-            self.check_guest(&plan)?;
-        }
-        Link::start(plan, home)
+        })
     }
 
     /// With no sandbox, only running as another user keeps a program from our files.

@@ -32,7 +32,11 @@ pub enum Mode {
     Once { collect: Vec<String> },
     /// Standard output goes straight to the grader.
     Resident,
+    /// A plan follows for each run, once the supervisor has said [`READY`].
+    Series,
 }
+
+pub const READY: u8 = b'Y';
 
 impl Plan {
     pub fn working_folder(&self) -> &Path {

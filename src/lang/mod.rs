@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
-use crate::exec::{Exchange, Sandbox};
+use crate::exec::{Exchange, Sandbox, Series};
 use crate::model::{Digest, Entry, Execution, FileSet, Language, Limits, Program};
 
 pub use java::Libraries;
@@ -121,7 +121,7 @@ impl Toolchains {
 
     /// Starts nothing until its first run.
     pub fn session(&self, owner: Owner) -> Session<'_> {
-        Session { toolchains: self, java: java::Runs::new(owner) }
+        Session { toolchains: self, java: java::Runs::new(owner), native: Series::default() }
     }
 
     pub fn counters(&self) -> Counters {
@@ -146,6 +146,7 @@ impl Toolchains {
 pub struct Session<'a> {
     toolchains: &'a Toolchains,
     java: java::Runs,
+    native: Series,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -169,7 +170,9 @@ impl Session<'_> {
             Installed::Java(application) => {
                 self.java.run(self.toolchains.java()?, application, invocation)
             }
-            Installed::Rust(binary) => binary.run(&self.toolchains.sandbox, invocation),
+            Installed::Rust(binary) => {
+                binary.run(&self.toolchains.sandbox, &mut self.native, invocation)
+            }
         }
     }
 }

@@ -21,7 +21,9 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::{Tree, available_memory_mib, enter, input_file, memory_kills, own_binary};
+pub use self::linux::{
+    Tree, available_memory_mib, enter, fork_for_each_run, input_file, memory_kills, own_binary,
+};
 #[cfg(target_os = "macos")]
 pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
 #[cfg(unix)]
@@ -67,6 +69,15 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
     file.write_all(bytes)?;
     file.rewind()?;
     Ok(file)
+}
+
+/// Only the Linux tiers run a series.
+#[cfg(not(target_os = "linux"))]
+pub fn fork_for_each_run<Plan>(
+    _tier: crate::model::Tier,
+    _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
+) -> Result<Plan, crate::error::Fault> {
+    Err(crate::error::Fault::new("a series of runs needs Linux"))
 }
 
 /// Only Linux counts them.

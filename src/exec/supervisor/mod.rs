@@ -29,16 +29,24 @@ const TICK: Duration = Duration::from_millis(20);
 pub fn main() -> ExitCode {
     let report = supervise();
     match protocol::write_report(&mut BufWriter::new(io::stderr().lock()), &report) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(_) => ExitCode::FAILURE,
+        Ok(()) if report.is_ok() => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
+
+fn read_plan() -> Result<Plan, Fault> {
+    match Request::read(&mut io::stdin()) {
+        Ok(Request::Plan(plan)) => Ok(*plan),
+        _ => Err(Fault::new("the supervisor is only for the grader's own use")),
     }
 }
 
 fn supervise() -> Result<Execution, Fault> {
-    let Ok(Request::Plan(plan)) = Request::read(&mut io::stdin()) else {
-        return Err(Fault::new("the supervisor is only for the grader's own use"));
-    };
+    let mut plan = read_plan()?;
     platform::enter(&plan)?;
+    if plan.mode == Mode::Series {
+        plan = platform::fork_for_each_run(plan.tier, read_plan)?;
+    }
     let input = files::receive(&plan)?;
     let disk = Disk::new(&plan)?;
     let signals = Arc::new(Signals::default());
@@ -56,7 +64,7 @@ fn supervise() -> Result<Execution, Fault> {
         Mode::Once { collect } => {
             files::collect(plan.working_folder(), collect, plan.command.limits.output_bytes)
         }
-        Mode::Resident => Ok(Default::default()),
+        Mode::Resident | Mode::Series => Ok(Default::default()),
     };
     let exit = platform::ending(status);
     let ending = (stopped?.or(signals.limit()).or(meter.final_limit(exit)))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use crate::error::Fault;
-use crate::exec::{Command, Sandbox, Scratch};
+use crate::exec::{Command, Sandbox, Scratch, Series};
 use crate::lang::file_names::FileNames;
 use crate::lang::{Invocation, workspace};
 use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
@@ -38,7 +38,12 @@ impl Binary {
         Ok(Self { folder, path, names: super::file_names(program) })
     }
 
-    pub fn run(&self, sandbox: &Sandbox, invocation: Invocation<'_>) -> Result<Execution, Fault> {
+    pub fn run(
+        &self,
+        sandbox: &Sandbox,
+        series: &mut Series,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
         let limits = invocation.limits;
         let command = Command {
             program: self.path.clone(),
@@ -50,7 +55,10 @@ impl Binary {
             caps_allocations: true,
             ..Command::default()
         };
-        let mut execution = sandbox.run(&command, invocation.exchange)?;
+        let mut execution = match invocation.fresh {
+            true => sandbox.run(&command, invocation.exchange)?,
+            false => series.run(sandbox, &command, invocation.exchange)?,
+        };
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         if allocation_was_refused(&execution) {
             execution.ending = Ending::MemoryLimit;

@@ -6,6 +6,7 @@ mod identity;
 mod namespaces;
 mod procfs;
 mod seccomp;
+mod series;
 mod view;
 
 use std::fs::{self, File};
@@ -26,6 +27,7 @@ use self::identity::Identity;
 pub use self::identity::can_run_a_guest;
 use self::procfs::Census;
 pub use self::procfs::{available_memory_mib, memory_kills};
+pub use self::series::fork_for_each_run;
 use super::{Sample, Totals, guest, unix};
 use crate::error::Fault;
 use crate::exec::protocol::Plan;
@@ -57,9 +59,13 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
     if plan.tier == Tier::Full {
         namespaces::enter(plan)?;
     }
+    adopt_orphans(plan.tier)
+}
+
+fn adopt_orphans(tier: Tier) -> Result<(), Fault> {
     let adopted = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     match adopted {
-        Err(cause) if plan.tier != Tier::LimitsOnly => Err(cannot("adopt orphans")(cause)),
+        Err(cause) if tier != Tier::LimitsOnly => Err(cannot("adopt orphans")(cause)),
         _ => Ok(()),
     }
 }

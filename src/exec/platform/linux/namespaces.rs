@@ -33,6 +33,15 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable).map_err(cannot("hide"))
 }
 
+/// For one run of a series: covers the two folders that are not read-only with new ones.
+pub fn renew(plan: &Plan) -> Result<(), Fault> {
+    // SAFETY: the table of descriptors stays shared, and there is no other thread.
+    unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWNS) }
+        .map_err(cannot("create namespaces"))?;
+    let root = NewRoot("/".as_ref());
+    root.home(plan).and_then(|()| root.processes()).map_err(cannot("mount a run's folders"))
+}
+
 fn unshare() -> Result<(), Fault> {
     let (uid, gid) = (process::geteuid(), process::getegid());
     let spaces =
@@ -138,7 +147,7 @@ impl NewRoot<'_> {
 
     fn processes(&self) -> io::Result<()> {
         let target = self.inside("/proc".as_ref());
-        fs::create_dir(&target)?;
+        fs::create_dir_all(&target)?;
         Ok(mount::mount("proc", target, "proc", PLAIN | MountFlags::NOEXEC, c"hidepid=2")?)
     }
 

@@ -1,0 +1,49 @@
+//! The supervisor that stays for a series of runs, and forks one like any other for each.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+
+use rustix::process::{self, WaitOptions};
+use rustix::thread::{self, LinkNameSpaceType, UnshareFlags};
+
+use super::{adopt_orphans, cannot, checked, namespaces};
+use crate::error::Fault;
+use crate::exec::protocol::{Plan, READY};
+use crate::model::Tier;
+
+/// Returns in a new process for each run, with the plan that `read_plan` gave it there.
+pub fn fork_for_each_run(
+    tier: Tier,
+    read_plan: impl FnOnce() -> Result<Plan, Fault>,
+) -> Result<Plan, Fault> {
+    fork_until_one_fails(tier).map_err(cannot("start a run"))?;
+    let plan = read_plan()?;
+    if tier == Tier::Full {
+        namespaces::renew(&plan)?;
+    }
+    adopt_orphans(tier)?;
+    Ok(plan)
+}
+
+fn fork_until_one_fails(tier: Tier) -> io::Result<()> {
+    let own_ids = (tier == Tier::Full).then(|| File::open("/proc/self/ns/pid")).transpose()?;
+    loop {
+        if let Some(own_ids) = &own_ids {
+            // A process can make a new PID namespace only while its children would be in its own.
+            let kind = Some(LinkNameSpaceType::ProcessID);
+            thread::move_into_link_name_space(own_ids.as_fd(), kind)?;
+            // SAFETY: the table of descriptors stays shared, and there is no other thread.
+            unsafe { thread::unshare_unsafe(UnshareFlags::NEWPID) }?;
+        }
+        // SAFETY: there is no other thread, so the child may do all that the parent could.
+        if checked(unsafe { libc::fork() }.into())? == 0 {
+            // Only now is the last run gone, and unable to take this one's input.
+            return io::stderr().write_all(&[READY]);
+        }
+        let status = process::wait(WaitOptions::empty())?;
+        if status.and_then(|(_, status)| status.exit_status()) != Some(0) {
+            std::process::exit(1);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Many runs of a few small programs, for which building the sandbox would be most of the cost.
+//!
+//! A supervisor stays for each program. It keeps what no run can change, the read-only root and
+//! the empty network, and forks for each run, which gets a new folder and new process ids.
+
+use super::link::Link;
+use super::protocol::{Mode, Request};
+use super::{Command, Exchange, Sandbox};
+use crate::error::Fault;
+use crate::model::{Execution, Tier};
+
+/// Enough for a generator, a validator, a reference and a checker to take turns.
+const MOST_KEPT: usize = 4;
+
+/// One thread's supervisors, the latest used last. Dropping it ends them.
+#[derive(Default)]
+pub struct Series(Vec<(Command, Link)>);
+
+impl Series {
+    /// The same as [`Sandbox::run`], only sooner.
+    pub fn run(
+        &mut self,
+        sandbox: &Sandbox,
+        command: &Command,
+        exchange: Exchange<'_>,
+    ) -> Result<Execution, Fault> {
+        let tier = sandbox.tier()?;
+        if tier == Tier::LimitsOnly {
+            return sandbox.run(command, exchange);
+        }
+        let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
+        let link = match kept {
+            Some(index) => self.0.remove(index).1,
+            None => sandbox.start(tier, command, Mode::Series, 0)?,
+        };
+        if !link.is_ready() {
+            return sandbox.run(command, exchange);
+        }
+        // The full tier mounts a new folder in the same place for each run.
+        let on_disk = (tier != Tier::Full).then(|| sandbox.scratch()).transpose()?;
+        let home = on_disk.as_ref().unwrap_or(&link.home);
+        let plan = sandbox.plan(tier, command, exchange.mode(), exchange.given_bytes(), home)?;
+        // If it has stopped listening, its report says why.
+        let _ = link.send(&Request::Plan(Box::new(plan)));
+        let execution = link.run(exchange)?;
+        self.0.push((command.clone(), link));
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        Ok(execution)
+    }
+}
+
+fn sees_the_same(one: &Command, other: &Command) -> bool {
+    (&one.program, &one.readable, &one.writable, &one.folder)
+        == (&other.program, &other.readable, &other.writable, &other.folder)
+}
