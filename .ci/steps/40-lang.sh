@@ -1,6 +1,6 @@
 #!/bin/bash
-# Lints the Java helpers, and holds the fast path equal to fresh JVMs on the oldest and the newest
-# JDK as well as the system's.
+# Lints and rebuilds the Java helpers, and holds the fast path equal to fresh JVMs on the oldest and
+# the newest JDK as well as the system's.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -8,7 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 
 helpers=src/lang/java/helpers
-javac -Xlint:all -Werror -d "$scratch/classes" "$helpers"/*.java
+scripts/build-helpers.sh --check
 cargo test --test lang -- --ignored
 
 if ! command -v micromamba >/dev/null; then

@@ -73,10 +73,7 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
 
 fn examine() -> Findings {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
-    // Our own Java helpers are not built here, so their cache needs no lasting place.
-    let support = sandbox.scratch();
-    let support_path = support.as_ref().map(|folder| folder.path().to_owned()).unwrap_or_default();
-    let toolchains = Toolchains::new(Arc::clone(&sandbox), support_path, false);
+    let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
     let toolchain = |language| match toolchains.identify(language) {
         Ok(id) => ToolchainFinding { version: Some(id.version), problem: None },
         Err(fault) => ToolchainFinding { version: None, problem: Some(fault.to_string()) },

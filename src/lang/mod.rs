@@ -7,7 +7,6 @@ mod locate;
 mod rust;
 mod workspace;
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -22,7 +21,6 @@ pub use java::Libraries;
 /// any resident compiler.
 pub struct Toolchains {
     sandbox: Arc<Sandbox>,
-    support: PathBuf,
     fresh_jvm: bool,
     java: OnceLock<Result<java::Java, Fault>>,
     rust: OnceLock<Result<rust::Rust, Fault>>,
@@ -79,9 +77,8 @@ pub enum Owner {
 }
 
 impl Toolchains {
-    /// `support` is a cache folder for our own compiled helpers; it may be missing or unwritable.
-    pub fn new(sandbox: Arc<Sandbox>, support: PathBuf, fresh_jvm: bool) -> Self {
-        Self { sandbox, support, fresh_jvm, java: OnceLock::new(), rust: OnceLock::new() }
+    pub fn new(sandbox: Arc<Sandbox>, fresh_jvm: bool) -> Self {
+        Self { sandbox, fresh_jvm, java: OnceLock::new(), rust: OnceLock::new() }
     }
 
     /// Starts no JVM and no sandbox. The fault for a missing toolchain says how to install it.
@@ -132,7 +129,7 @@ impl Toolchains {
     }
 
     fn java(&self) -> Result<&java::Java, Fault> {
-        let find = || java::Java::find(self.sandbox.clone(), &self.support, self.fresh_jvm);
+        let find = || java::Java::find(self.sandbox.clone(), self.fresh_jvm);
         self.java.get_or_init(find).as_ref().map_err(Fault::clone)
     }
 

@@ -48,7 +48,6 @@ impl Engine {
     /// Starts nothing until there is something to run.
     pub fn new(settings: Settings) -> Self {
         let sandbox = Arc::new(Sandbox::new(settings.containment, settings.secrets));
-        let support = settings.cache_folder.join("toolchains");
         // The binary itself stands for the version, since a fix need not change the number.
         let mut binary = blake3::Hasher::new();
         let _ = std::env::current_exe()
@@ -60,7 +59,7 @@ impl Engine {
             .value(&settings.fresh_jvm)
             .finish();
         Self {
-            toolchains: Toolchains::new(Arc::clone(&sandbox), support, settings.fresh_jvm),
+            toolchains: Toolchains::new(Arc::clone(&sandbox), settings.fresh_jvm),
             sandbox,
             jobs: settings.jobs.max(1),
             stats: Stats::default(),

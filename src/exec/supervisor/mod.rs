@@ -26,6 +26,9 @@ pub const ARGUMENT: &str = "--supervise";
 /// How often the program is measured. Its exit is noticed at once.
 const TICK: Duration = Duration::from_millis(20);
 
+/// For compilers and residents, which have many threads to measure, and limits far above their need.
+const SLOW_TICK: Duration = Duration::from_millis(100);
+
 pub fn main() -> ExitCode {
     let report = supervise();
     match protocol::write_report(&mut BufWriter::new(io::stderr().lock()), &report) {
@@ -54,7 +57,9 @@ fn supervise() -> Result<Execution, Fault> {
     let mut meter = Meter::new(&plan);
 
     let (mut child, stdout, stderr) = start(&plan, input, &mut tree, &signals)?;
-    let stopped = watch(&mut child, &mut tree, &mut meter, &disk, &signals);
+    let tick =
+        if plan.mode == Mode::Resident || plan.command.is_compiler { SLOW_TICK } else { TICK };
+    let stopped = watch(tick, &mut child, &mut tree, &mut meter, &disk, &signals);
     signals.disarm();
     let (status, totals) = tree.end(&mut child).map_err(failed("stop the program"))?;
     let usage = meter.close(totals);
@@ -160,6 +165,7 @@ fn not_started(plan: &Plan, cause: &io::Error, mut stderr: PipeReader) -> Fault 
 
 /// Returns when the program has exited or must be killed, with the limit that it reached.
 fn watch(
+    tick: Duration,
     child: &mut Child,
     tree: &mut Tree,
     meter: &mut Meter,
@@ -167,7 +173,7 @@ fn watch(
     signals: &Signals,
 ) -> Result<Option<Ending>, Fault> {
     loop {
-        let exit = child.wait_timeout(TICK).map_err(failed("wait for the program"))?;
+        let exit = child.wait_timeout(tick).map_err(failed("wait for the program"))?;
         if exit.is_some() || signals.is_stopped() {
             return Ok(None);
         }

@@ -34,6 +34,9 @@ pub const EVERY_JVM: [&str; 22] = [
     "-Djava.io.tmpdir=.",
 ];
 
+/// Leaving the JDK's class archive where it was made spares each start from rewriting it.
+pub const HELPER_JVM: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"];
+
 /// For JVMs that run briefly, or run only the compiler: the optimising JIT would not pay.
 pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
 

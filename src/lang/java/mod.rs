@@ -6,6 +6,7 @@ mod class_file;
 mod class_path;
 mod flags;
 mod fresh;
+mod helpers;
 mod javac;
 mod jdk;
 mod libraries;
@@ -13,22 +14,22 @@ mod missing;
 mod resident;
 mod reuse;
 mod runs;
-mod support;
 mod warm;
 mod wire;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::file_names::FileNames;
 use super::workspace::with_extension;
 use super::{Build, Counters, ToolchainId, compiling};
 use crate::error::Fault;
-use crate::exec::Sandbox;
-use crate::model::{Digest, FileSet, Program, RelPath};
+use crate::exec::{Command, Sandbox};
+use crate::model::{Digest, FileSet, Limits, Program, RelPath};
 use class_path::ClassPath;
+use helpers::Helpers;
 use javac::{Compiled, SOURCES};
 use jdk::Jdk;
 pub use libraries::Libraries;
@@ -36,16 +37,15 @@ use resident::Compilers;
 use reuse::Reusable;
 pub use runs::Runs;
 use runs::{HeavyInputs, History};
-use support::WorkerJar;
+use wire::Channel;
 
 pub struct Java {
     jdk: Jdk,
     /// Compile and run with a new process every time.
     fresh_jvm: bool,
-    support: PathBuf,
     compilers: Compilers,
     heavy_inputs: HeavyInputs,
-    worker_jar: OnceLock<Option<WorkerJar>>,
+    helpers: OnceLock<Option<Helpers>>,
     readable: OnceLock<Vec<PathBuf>>,
     counters: Mutex<Counters>,
     sandbox: Arc<Sandbox>,
@@ -72,14 +72,13 @@ impl Application {
 }
 
 impl Java {
-    pub fn find(sandbox: Arc<Sandbox>, support: &Path, fresh_jvm: bool) -> Result<Self, Fault> {
+    pub fn find(sandbox: Arc<Sandbox>, fresh_jvm: bool) -> Result<Self, Fault> {
         Ok(Self {
             jdk: Jdk::find()?,
             fresh_jvm,
-            support: support.to_owned(),
             compilers: Compilers::default(),
             heavy_inputs: HeavyInputs::default(),
-            worker_jar: OnceLock::new(),
+            helpers: OnceLock::new(),
             readable: OnceLock::new(),
             counters: Mutex::default(),
             sandbox,
@@ -171,8 +170,21 @@ impl Java {
         javac::compile(self, sources, roots, &entries)
     }
 
-    fn worker_jar(&self) -> Option<&WorkerJar> {
-        self.worker_jar.get_or_init(|| WorkerJar::prepare(self)).as_ref()
+    /// Starts a JVM that stays, on one of our helpers.
+    fn start_helper(&self, options: &[&str], main: &[&str], limits: Limits) -> Option<Channel> {
+        let jar = &self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar;
+        let options = flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).chain(options);
+        let mut args: Vec<OsString> = options.map(Into::into).collect();
+        args.extend(["-cp".into(), jar.into()]);
+        args.extend(main.iter().map(Into::into));
+        let command = Command {
+            program: self.jdk.program("java"),
+            args,
+            readable: [self.readable(), std::slice::from_ref(jar)].concat(),
+            limits,
+            ..Command::default()
+        };
+        self.sandbox.spawn(&command).ok().map(Channel::new)
     }
 
     fn count(&self, change: impl FnOnce(&mut Counters)) {

@@ -1,6 +1,5 @@
 //! Compiles in JVMs that stay up, so that `javac` starts and warms up once for a whole class.
 
-use std::ffi::OsString;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -8,14 +7,17 @@ use super::class_path::{ClassPath, Classes};
 use super::javac::{Compiled, SOURCES};
 use super::wire::{Channel, Request};
 use super::{Java, flags};
-use crate::exec::{Command, Scratch};
-use crate::lang::{compiling, workspace};
+use crate::lang::compiling;
 use crate::model::{FileSet, RelPath};
 
-const SOURCE: &str = include_str!("helpers/Compiler.java");
+const MAIN_CLASS: &str = "grader.compiler.Compiler";
 
-/// It loads only the JDK's classes and ours, and starts sooner for not verifying them.
-const UNVERIFIED: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
+const FLAGS: [&str; 2] = [
+    // It loads only the JDK's classes and ours, and starts sooner for not verifying them.
+    "-XX:-BytecodeVerificationRemote",
+    // A compile touches megabytes of new memory, and would fault for every 4 KiB of it.
+    "-XX:+UseTransparentHugePages",
+];
 
 /// Less than a plain `javac` gets, which has the last word on a compile that takes long.
 const CPU_MS: u64 = compiling::LIMITS.cpu_ms / 3;
@@ -34,7 +36,7 @@ pub struct Compilers {
 
 #[derive(Default)]
 struct Pool {
-    idle: Vec<Compiler>,
+    idle: Vec<Channel>,
     busy: usize,
     waiting: usize,
     failures: u32,
@@ -50,15 +52,15 @@ impl Compilers {
         class_path: &[&ClassPath],
     ) -> Option<Compiled> {
         let request = request(sources, roots, class_path)?;
-        let mut compiler = self.take_turn()?.or_else(|| Compiler::start(java));
+        let mut compiler = self.take_turn()?.or_else(|| start(java));
         let reply = (compiler.as_mut())
-            .and_then(|compiler| compiler.channel.ask(Some(&request), CPU_MS, read_reply).ok());
+            .and_then(|compiler| compiler.ask(Some(&request), CPU_MS, read_reply).ok());
         self.end_turn(compiler.filter(|_| reply.is_some()));
         reply.flatten()
     }
 
     /// Waits for an idle compiler, or for leave to start one.
-    fn take_turn(&self) -> Option<Option<Compiler>> {
+    fn take_turn(&self) -> Option<Option<Channel>> {
         let mut pool = self.lock();
         pool.waiting += 1;
         while pool.idle.is_empty() && pool.waiting <= pool.busy * QUEUE_FOR_EACH {
@@ -72,7 +74,7 @@ impl Compilers {
         Some(pool.idle.pop())
     }
 
-    fn end_turn(&self, survivor: Option<Compiler>) {
+    fn end_turn(&self, survivor: Option<Channel>) {
         let mut pool = self.lock();
         pool.busy -= 1;
         pool.failures = if survivor.is_some() { 0 } else { pool.failures + 1 };
@@ -85,32 +87,12 @@ impl Compilers {
     }
 }
 
-struct Compiler {
-    channel: Channel,
-    _source: Scratch,
-}
-
-impl Compiler {
-    /// From source: compiling the helper is the warm-up that the first program would have paid.
-    fn start(java: &Java) -> Option<Self> {
-        let folder = java.sandbox.scratch().ok()?;
-        let source = folder.path().join("Compiler.java");
-        workspace::write_file(&source, SOURCE.as_bytes()).ok()?;
-        let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM).chain(UNVERIFIED);
-        let mut args: Vec<OsString> = jvm.map(Into::into).collect();
-        args.push(source.into());
-        args.extend(flags::JAVAC.map(Into::into));
-        let command = Command {
-            program: java.jdk.program("java"),
-            args,
-            readable: [java.readable(), &[folder.path().to_owned()]].concat(),
-            limits: compiling::LIMITS,
-            ..Command::default()
-        };
-        let channel = Channel::new(java.sandbox.spawn(&command).ok()?);
-        java.count(|counters| counters.resident_compilers += 1);
-        Some(Self { channel, _source: folder })
-    }
+fn start(java: &Java) -> Option<Channel> {
+    let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
+    let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
+    let compiler = java.start_helper(&options, &main, compiling::LIMITS)?;
+    java.count(|counters| counters.resident_compilers += 1);
+    Some(compiler)
 }
 
 /// `None` for what only files on disk can show: bad encodings and unusual jars.

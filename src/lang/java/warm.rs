@@ -3,7 +3,6 @@
 //! It has a small part of a fresh JVM's time, heap and stack, and dies on reaching any of them,
 //! so it never gives a verdict about a limit. `helpers/Worker.java` is its other half.
 
-use std::ffi::OsString;
 use std::io;
 use std::sync::Arc;
 
@@ -12,7 +11,6 @@ use memchr::memmem;
 use super::reuse::Reusable;
 use super::wire::{Channel, Request};
 use super::{Java, flags};
-use crate::exec::Command;
 use crate::lang::Invocation;
 use crate::model::{Ending, Execution, Limits, Usage};
 
@@ -21,7 +19,7 @@ const MAIN_CLASS: &str = "grader.warm.Worker";
 /// Shows in a stack trace or a failed cast, where a fresh JVM would have said something else.
 const OUR_NAME: &[u8] = b"grader.warm.";
 
-const FLAGS: [&str; 11] = [
+const FLAGS: [&str; 10] = [
     flags::QUICK_JIT,
     // Most of what would be compiled is never run again before the student's tests end.
     "-XX:CompileThresholdScaling=5",
@@ -32,7 +30,6 @@ const FLAGS: [&str; 11] = [
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:hashCode=3",
     // A stack overflow ends the JVM, whether or not the program would have caught it.
-    "-XX:+UnlockDiagnosticVMOptions",
     "-XX:AbortVMOnException=java.lang.StackOverflowError",
     "-XX:+SuppressFatalErrorMessage",
     // Calling main through a method handle would draw identity hashes.
@@ -66,24 +63,15 @@ fn heap_mib(limits: &Limits) -> u64 {
 
 impl WarmJvm {
     pub fn start(java: &Java, limits: &Limits) -> Option<Self> {
-        let jar = &java.worker_jar()?.path;
         let heap_mib = heap_mib(limits);
-        let mut args: Vec<OsString> =
-            flags::EVERY_JVM.into_iter().chain(FLAGS).map(Into::into).collect();
-        args.extend([format!("-Xmx{heap_mib}m").into(), "-cp".into(), jar.into()]);
-        args.push(MAIN_CLASS.into());
-        let command = Command {
-            program: java.jdk.program("java"),
-            args,
-            readable: [java.readable(), std::slice::from_ref(jar)].concat(),
-            limits: Limits {
-                memory_mib: heap_mib + flags::OVERHEAD_MIB,
-                processes: flags::OWN_THREADS + 4,
-                ..*limits
-            },
-            ..Command::default()
+        let heap = format!("-Xmx{heap_mib}m");
+        let limits = Limits {
+            memory_mib: heap_mib + flags::OVERHEAD_MIB,
+            processes: flags::OWN_THREADS + 4,
+            ..*limits
         };
-        let mut channel = Channel::new(java.sandbox.spawn(&command).ok()?);
+        let mut channel =
+            java.start_helper(&[&FLAGS[..], &[&heap]].concat(), &[MAIN_CLASS], limits)?;
         java.count(|counters| counters.warm_jvms += 1);
         let is_ready = channel.ask(None, START_CPU_MS, Channel::number).ok()? == 1;
         is_ready.then_some(Self { channel, heap_mib, programs: Vec::new() })

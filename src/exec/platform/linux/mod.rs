@@ -38,6 +38,8 @@ use crate::model::{Ending, Tier};
 pub fn own_binary() -> io::Result<Command> {
     let mut command = Command::new("/proc/self/exe");
     command.arg0("supervisor").env_clear();
+    // Its threads allocate little, and an arena for each would slow every start.
+    command.env("MALLOC_ARENA_MAX", "1");
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     Ok(command)
 }

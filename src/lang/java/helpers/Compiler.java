@@ -1,3 +1,5 @@
+package grader.compiler;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -33,7 +35,7 @@ import javax.tools.ToolProvider;
 /**
  * The resident compiler: sources in, class bytes out, nothing on disk. Each request gets a new
  * compiler context; only the view of the JDK's own classes is shared. Its arguments are javac's
- * options. It is launched from source, so it is one file, in no package, with no lambdas.
+ * options.
  */
 public final class Compiler {
     private Compiler() {}

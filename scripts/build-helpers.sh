@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Compiles the Java helpers into the jar that the binary carries. Run it with JDK 17 after editing
+# one. With --check, it only fails if the jar is out of date.
+set -euo pipefail
+cd "$(dirname "$0")/../src/lang/java/helpers"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/classes"
+
+compile() {
+  javac -Xlint:all -Werror -XDstringConcat=inline -cp "$scratch/classes" -d "$scratch/classes" "$@"
+}
+compile --release 11 Attempt.java Compiler.java Hooks.java Usage.java Worker.java
+compile --release 16 RecordHooks.java
+
+if [ "${1-}" = --check ]; then
+  mkdir "$scratch/kept"
+  (jar=$PWD/helpers.jar && cd "$scratch/kept" && jar --extract --file "$jar")
+  diff -r "$scratch/kept" "$scratch/classes" || {
+    echo "helpers.jar is out of date; run scripts/build-helpers.sh with JDK 17" >&2
+    exit 1
+  }
+else
+  jar --create --file helpers.jar --no-manifest --no-compress --date 2000-01-01T00:00:00Z \
+    -C "$scratch/classes" .
+fi
