@@ -43,6 +43,19 @@ pub fn write(root: &Path, students: usize, language: Language) -> Course {
     Course::read(root, &root.join("class"), &ids.each_ref().map(String::as_str))
 }
 
+/// Each copy has a comment of its own, so that none is answered from the cache.
+pub fn copies_of_the_rust_example(root: &Path, students: usize) -> Course {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for file in fs::read_dir(repository.join("examples/class/right-rust")).unwrap().flatten() {
+        let source = fs::read_to_string(file.path()).unwrap();
+        for student in 0..students {
+            let folder = root.join(format!("class/example-{student:04}"));
+            put(&folder.join(file.file_name()), &format!("{source}// Copy {student}\n"));
+        }
+    }
+    Course::read(repository, &root.join("class"), &["p1", "p2", "p3"])
+}
+
 pub fn change_one_test(course: &Course) {
     let (input, output) = summary(&mut Random(TESTS));
     let path = &course.problems[0].tests[0].input;

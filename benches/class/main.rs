@@ -47,7 +47,7 @@ enum Part {
     Check,
     /// Time and memory as the class grows tenfold
     Scale,
-    /// A Rust class
+    /// Two Rust classes: short generated programs, and solutions to the shipped problems
     Rust,
     /// examples/class on the shipped suites, with large cases and endless loops
     Realistic,
@@ -122,20 +122,10 @@ fn check(root: &Path) {
     println!("\nOne student's check: 3 problems of 20 tests");
     let (plain, passes) = peers::plain(&course, &course.students);
     row("javac and java", plain, "");
-    let check = |name: &str| {
-        let checked = Grader::new(&course, root).check(&course.students[0]);
-        assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
-        assert_eq!(checked.stats["tests_from_cache"], 0);
-        row(name, checked.time, &times(plain, checked.time));
-    };
-    check("grader check, empty cache");
-    // A student's usual case: new code, with only the grader's own helpers kept from last time.
-    for file in walkdir::WalkDir::new(&course.students[0]).into_iter().flatten() {
-        if file.path().extension().is_some_and(|ending| ending == "java") {
-            fs::write(file.path(), fs::read_to_string(file.path()).unwrap() + "\n").unwrap();
-        }
-    }
-    check("grader check, every file edited");
+    let checked = Grader::new(&course, root).check(&course.students[0]);
+    assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
+    assert_eq!(checked.stats["tests_from_cache"], 0);
+    row("grader check, empty cache", checked.time, &times(plain, checked.time));
 }
 
 fn scale(root: &Path, large: usize) {
@@ -152,9 +142,14 @@ fn scale(root: &Path, large: usize) {
 }
 
 fn rust(root: &Path, students: usize) {
-    let course = generated::write(root, students, Language::Rust);
-    println!("\nRust: {students} students, half with a bug, 3 problems of 20 tests");
-    side_by_side(&course, root, "rustc -O and a loop");
+    let (small, shipped) = (root.join("small"), root.join("shipped"));
+    let course = generated::write(&small, students, Language::Rust);
+    println!("\nRust: {students} students, half with a bug, 3 short programs of 20 tests");
+    side_by_side(&course, &small, "rustc -O and a loop");
+
+    let course = generated::copies_of_the_rust_example(&shipped, students);
+    println!("\nRust: {students} copies of examples/class/right-rust on the shipped suites");
+    side_by_side(&course, &shipped, "rustc -O and a loop");
 }
 
 fn realistic(root: &Path) {

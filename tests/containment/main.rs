@@ -13,6 +13,7 @@ mod escapes;
 mod faults;
 mod limits;
 mod rig;
+mod series;
 mod suite;
 mod tiers;
 
@@ -53,6 +54,7 @@ macro_rules! sandboxes {
         matrix! {$($name: $tier, $user, [
             rust_limits: limits::in_rust,
             java_limits: limits::in_java,
+            runs_start_afresh: series::runs_start_afresh,
             output_files: limits::on_output_files,
             escapes_are_denied: escapes::are_denied,
             compilers_are_contained: compiling::is_contained,
