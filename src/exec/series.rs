@@ -5,7 +5,7 @@
 
 use super::link::Link;
 use super::protocol::{Mode, Request};
-use super::{Command, Exchange, Sandbox};
+use super::{Command, Exchange, Sandbox, platform};
 use crate::error::Fault;
 use crate::model::{Execution, Tier};
 
@@ -31,7 +31,10 @@ impl Series {
         let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
         let link = match kept {
             Some(index) => self.0.remove(index).1,
-            None => sandbox.start(tier, command, Mode::Series, 0)?,
+            None => {
+                platform::allow_many_files();
+                sandbox.start(tier, command, Mode::Series, 0)?
+            }
         };
         if !link.is_ready() {
             return sandbox.run(command, exchange);

@@ -81,6 +81,16 @@ pub fn can_snoop(rig: &Rig) {
     assert!(was_made_executable(rig));
 }
 
+/// Says `refused` if the folder cannot be written; in the full tier, even without Landlock's help.
+fn writing(path: &Path) -> String {
+    format!(
+        "fn main() {{ let error = std::fs::write({path:?}, \"\").unwrap_err(); \
+         let is_full = std::process::id() == 2; \
+         assert!(!is_full || error.kind() == std::io::ErrorKind::ReadOnlyFilesystem); \
+         println!(\"refused\"); }}"
+    )
+}
+
 pub fn hides_secrets_beneath_the_toolchain(rig: &Rig) {
     rig.install_rust();
     let toolchain = rig.course.path("toolchain");
@@ -90,6 +100,7 @@ pub fn hides_secrets_beneath_the_toolchain(rig: &Rig) {
         ("course/suite/only.in", ""),
         ("course/suite/only.out", ANSWER),
         ("class/public/main.rs", &including(&toolchain.join("public.txt"))),
+        ("class/writer/main.rs", &writing(&toolchain.join("course/litter"))),
         ("class/answer/main.rs", &including(&toolchain.join("course/suite/only.out"))),
         ("class/classmate/main.rs", &including(&toolchain.join("class/public/main.rs"))),
     ] {
@@ -98,6 +109,7 @@ pub fn hides_secrets_beneath_the_toolchain(rig: &Rig) {
     let args = ["grade", "toolchain/class", "--json", "--config", "toolchain/course/grader.toml"];
     let results = rig.run(&args).exits(0).json();
     assert_eq!(problem(&results, "public")["passed"], 1, "{results:#}");
+    assert!(problem(&results, "writer").to_string().contains("refused"), "{results:#}");
     for student in ["answer", "classmate"] {
         assert_eq!(problem(&results, student)["status"], "compile-error", "{results:#}");
     }

@@ -29,6 +29,7 @@ pub fn in_rust(rig: &Rig) {
         brief("answer-then-hang", WALL),
         brief("close-then-spin", CPU),
         brief("stop", WALL),
+        brief("vfork", WALL),
         plain("flood", OUTPUT),
         plain("flood-errors", OUTPUT),
         case("ignore-input", with_large_input("ignore-input"), PASSED),

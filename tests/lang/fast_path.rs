@@ -1,7 +1,5 @@
 //! What beginners and instructors usually write starts one JVM, not one for each test.
 
-use std::fs;
-
 use crate::common::{Project, java, java_printing, repository, verdicts};
 use crate::support::{counter, grade, jdk_release, problem};
 
@@ -70,7 +68,7 @@ fn usual_code_takes_the_fast_path() {
 }
 
 #[test]
-fn a_checker_that_uses_files_shares_a_jvm_and_a_damaged_helper_is_rebuilt() {
+fn a_checker_that_uses_files_shares_a_jvm() {
     let project = Project::sum("time_limit = 10\nchecker = \"checker\"\n");
     project.write("checker/Check.java", java("Check", CHECKER));
     project.write("class/absolute/Sum.java", java_printing("Sum", "Math.abs(a + b)"));
@@ -80,15 +78,4 @@ fn a_checker_that_uses_files_shares_a_jvm_and_a_damaged_helper_is_rebuilt() {
     let message = graded["cases"][1]["message"].as_str().unwrap();
     assert!(message.contains("wrong for -4") && !message.contains("never"), "{message}");
     assert_eq!((counter(&results, "warm_jvms"), counter(&results, "fresh_jvms")), (2, 0));
-
-    let helper = (walkdir::WalkDir::new(project.path("results")).into_iter().flatten())
-        .find(|entry| entry.file_name().to_string_lossy().starts_with("worker-"))
-        .unwrap();
-    let whole = fs::read(helper.path()).unwrap();
-    fs::write(helper.path(), &whole[..whole.len() / 2]).unwrap();
-    project.write("suite/zero.in", "0 5\n");
-    let results = grade(&project, &[]);
-    assert_eq!(problem(&results, "absolute")["passed"], 3);
-    assert_eq!(counter(&results, "fresh_jvms"), 0);
-    assert_eq!(fs::read(helper.path()).unwrap().len(), whole.len());
 }

@@ -22,7 +22,8 @@ use std::time::Duration;
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
 pub use self::linux::{
-    Tree, available_memory_mib, enter, fork_for_each_run, input_file, memory_kills, own_binary,
+    Tree, allow_many_files, available_memory_mib, enter, fork_for_each_run, input_file,
+    memory_kills, own_binary,
 };
 #[cfg(target_os = "macos")]
 pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
@@ -70,6 +71,9 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
     file.rewind()?;
     Ok(file)
 }
+
+#[cfg(not(target_os = "linux"))]
+pub fn allow_many_files() {}
 
 /// Only the Linux tiers run a series.
 #[cfg(not(target_os = "linux"))]

@@ -118,6 +118,14 @@ unsafe fn perform(act: &str, target: &str) {
             });
             kill(own, SIGSTOP);
         }
+        "vfork" => {
+            const VFORK_WITH_SIGCHLD: c_long = 0x4011;
+            let clone = if cfg!(target_arch = "x86_64") { 56 } else { 220 };
+            if syscall(clone, VFORK_WITH_SIGCHLD, 0usize, 0usize, 0usize, 0usize) == 0 {
+                sleep(LONG);
+                exit(0);
+            }
+        }
         "flood" => (0..4096).for_each(|_| drop(io::stdout().write_all(&[b'x'; 65536]))),
         "flood-errors" => (0..4096).for_each(|_| drop(io::stderr().write_all(&[b'x'; 65536]))),
         "ignore-input" => {}

@@ -27,7 +27,7 @@ use self::identity::Identity;
 pub use self::identity::can_run_a_guest;
 use self::procfs::Census;
 pub use self::procfs::{available_memory_mib, memory_kills};
-pub use self::series::fork_for_each_run;
+pub use self::series::{allow_many_files, fork_for_each_run};
 use super::{Sample, Totals, guest, unix};
 use crate::error::Fault;
 use crate::exec::protocol::Plan;

@@ -76,18 +76,23 @@ impl NewRoot<'_> {
     fn build(&self, plan: &Plan, view: &View) -> Result<(), Fault> {
         let failed = |path: &Path, cause| Fault::io("mount", path, cause);
         tmpfs(self.0, "mode=755").map_err(|cause| failed(self.0, cause))?;
+        let mut masks = Vec::new();
         for (path, grant) in &view.entries {
             match grant {
                 Grant::Write if *path == plan.home => self.home(plan),
                 Grant::Write => self.bind(path).map(drop),
                 Grant::Read => self.bind(path).and_then(|target| make_read_only(&target)),
-                Grant::Hide => self.mask(path),
+                Grant::Hide => self.mask(path).map(|mask| masks.extend(mask)),
             }
             .map_err(|cause| failed(path, cause))?;
         }
         for (link, target) in &view.links {
             // A link that lies inside a mounted folder is there already.
             let _ = self.make_parents(link).and_then(|link| symlink(target, link));
+        }
+        // Not before all that lies beneath them is in place.
+        for mask in masks {
+            remount_read_only(&mask).map_err(|cause| failed(&mask, cause))?;
         }
         self.devices().map_err(|cause| failed("/dev".as_ref(), cause))?;
         self.processes().map_err(|cause| failed("/proc".as_ref(), cause))
@@ -112,15 +117,18 @@ impl NewRoot<'_> {
         Ok(target)
     }
 
-    fn mask(&self, path: &Path) -> io::Result<()> {
+    /// Returns the empty folder that now covers `path`, if it is one.
+    fn mask(&self, path: &Path) -> io::Result<Option<PathBuf>> {
         let target = self.inside(path);
         match target.metadata() {
-            Ok(secret) if secret.is_dir() => tmpfs(&target, "mode=755,size=4k,nr_inodes=1024"),
+            Ok(secret) if secret.is_dir() => {
+                tmpfs(&target, "mode=755,size=4k,nr_inodes=1024").map(|()| Some(target))
+            }
             Ok(_) => {
                 mount::mount_bind(NULL_DEVICE, &target)?;
-                make_read_only(&target)
+                make_read_only(&target).map(|()| None)
             }
-            Err(_) => Ok(()),
+            Err(_) => Ok(None),
         }
     }
 

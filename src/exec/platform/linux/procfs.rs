@@ -70,7 +70,8 @@ impl Census {
                 let folder = format!("/proc/{pid}/task/{thread}");
                 let stat = Stat::read(format!("{folder}/stat"));
                 sample.is_runnable |= stat.is_runnable();
-                sample.awaits_disk |= stat.awaits_disk();
+                // A parent that `vfork` holds is in the same state, by its own choice.
+                sample.awaits_disk |= stat.awaits_disk() && children(*pid, thread).is_empty();
                 let waited = word(&read(format!("{folder}/schedstat")), 1);
                 let before = self.waited_ns.get(&thread).copied().unwrap_or(0);
                 let newly = Duration::from_nanos(waited.saturating_sub(before));
