@@ -81,13 +81,12 @@ pub fn can_snoop(rig: &Rig) {
     assert!(was_made_executable(rig));
 }
 
-/// Says `refused` if the folder cannot be written; in the full tier, even without Landlock's help.
-fn writing(path: &Path) -> String {
+/// A build script that fails if it can write `path`. The full tier must not need Landlock's help.
+fn failing_to_write(rig: &Rig, path: &Path) -> String {
+    let kind = if rig.tier == "full" { "ReadOnlyFilesystem" } else { "PermissionDenied" };
     format!(
-        "fn main() {{ let error = std::fs::write({path:?}, \"\").unwrap_err(); \
-         let is_full = std::process::id() == 2; \
-         assert!(!is_full || error.kind() == std::io::ErrorKind::ReadOnlyFilesystem); \
-         println!(\"refused\"); }}"
+        "fn main() {{ let error = std::fs::write({path:?}, []).unwrap_err(); \
+         assert_eq!(error.kind(), std::io::ErrorKind::{kind}); }}"
     )
 }
 
@@ -100,7 +99,9 @@ pub fn hides_secrets_beneath_the_toolchain(rig: &Rig) {
         ("course/suite/only.in", ""),
         ("course/suite/only.out", ANSWER),
         ("class/public/main.rs", &including(&toolchain.join("public.txt"))),
-        ("class/writer/main.rs", &writing(&toolchain.join("course/litter"))),
+        ("class/writer/Cargo.toml", MANIFEST),
+        ("class/writer/build.rs", &failing_to_write(rig, &toolchain.join("course/litter"))),
+        ("class/writer/src/main.rs", &including(&toolchain.join("public.txt"))),
         ("class/answer/main.rs", &including(&toolchain.join("course/suite/only.out"))),
         ("class/classmate/main.rs", &including(&toolchain.join("class/public/main.rs"))),
     ] {
@@ -108,8 +109,9 @@ pub fn hides_secrets_beneath_the_toolchain(rig: &Rig) {
     }
     let args = ["grade", "toolchain/class", "--json", "--config", "toolchain/course/grader.toml"];
     let results = rig.run(&args).exits(0).json();
-    assert_eq!(problem(&results, "public")["passed"], 1, "{results:#}");
-    assert!(problem(&results, "writer").to_string().contains("refused"), "{results:#}");
+    for student in ["public", "writer"] {
+        assert_eq!(problem(&results, student)["passed"], 1, "{results:#}");
+    }
     for student in ["answer", "classmate"] {
         assert_eq!(problem(&results, student)["status"], "compile-error", "{results:#}");
     }
