@@ -117,15 +117,26 @@ fn class(root: &Path, args: &Args, with_baseline: bool, with_oj: bool) {
     row("one test changed", changed.time, &times(first.time, changed.time));
 }
 
+/// One check is too short to time well, so the two take turns and their medians are compared.
 fn check(root: &Path) {
+    const TURNS: usize = 5;
     let course = generated::write(root, 1, Language::Java);
-    println!("\nOne student's check: 3 problems of 20 tests");
-    let (plain, passes) = peers::plain(&course, &course.students);
+    println!("\nOne student's check: 3 problems of 20 tests, median of {TURNS}");
+    let turn = |_| {
+        let (plain, passes) = peers::plain(&course, &course.students);
+        let empty = tempfile::tempdir().unwrap();
+        let checked = Grader::new(&course, empty.path()).check(&course.students[0]);
+        assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
+        assert_eq!(checked.stats["tests_from_cache"], 0);
+        (plain, checked.time)
+    };
+    let times_taken: (Vec<Duration>, Vec<Duration>) = (0..TURNS).map(turn).unzip();
+    let [plain, ours] = <[Vec<Duration>; 2]>::from(times_taken).map(|mut taken| {
+        taken.sort();
+        taken[TURNS / 2]
+    });
     row("javac and java", plain, "");
-    let checked = Grader::new(&course, root).check(&course.students[0]);
-    assert!(passes.values().eq(checked.passes.values()), "check disagrees with javac and java");
-    assert_eq!(checked.stats["tests_from_cache"], 0);
-    row("grader check, empty cache", checked.time, &times(plain, checked.time));
+    row("grader check, empty cache", ours, &times(plain, ours));
 }
 
 fn scale(root: &Path, large: usize) {
