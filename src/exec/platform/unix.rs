@@ -48,7 +48,8 @@ pub fn set_limits(plan: &Plan) {
     // Beyond the quota, so that a file which was cut short shows that the quota was passed.
     lower(Resource::Fsize, mib(limits.disk_mib.saturating_add(1)));
     if plan.mode != Mode::Resident {
-        lower(Resource::Cpu, limits.cpu_ms / 1000 + 5);
+        // The kernel charges this one by whole ticks, which overstates it on a busy machine.
+        lower(Resource::Cpu, limits.cpu_ms / 1000 * 4 + 5);
     }
     if plan.command.caps_allocations {
         lower(Resource::Data, mib(limits.memory_mib.saturating_add(UNTOUCHED_MIB)));
