@@ -20,6 +20,7 @@ use std::time::{Duration, Instant};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Resource, Signal, WaitOptions};
+use rustix::thread::UnshareFlags;
 
 use self::access::Access;
 use self::gate::Gate;
@@ -170,6 +171,22 @@ impl Tree {
             _ => unix::reaped(),
         }
     }
+}
+
+/// Call while the supervisor has one thread.
+fn unshare(spaces: UnshareFlags) -> io::Result<()> {
+    // SAFETY: no caller unshares the table of descriptors, and there is no other thread.
+    Ok(unsafe { rustix::thread::unshare_unsafe(spaces) }?)
+}
+
+/// Call while the supervisor has one thread. `None` in the child; in the parent, its exit code.
+fn fork_and_wait() -> io::Result<Option<i32>> {
+    // SAFETY: there is no other thread, so the child may do all that the parent could.
+    if checked(unsafe { libc::fork() }.into())? == 0 {
+        return Ok(None);
+    }
+    let ended = rustix::process::wait(WaitOptions::empty())?;
+    Ok(Some(ended.and_then(|(_, status)| status.exit_status()).unwrap_or(1)))
 }
 
 fn cannot<E: std::fmt::Display>(action: &str) -> impl Fn(E) -> Fault {

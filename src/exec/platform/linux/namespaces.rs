@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
-use rustix::process::{self, DumpableBehavior, Signal, WaitOptions};
+use rustix::process::{self, DumpableBehavior, Signal};
 use rustix::thread::UnshareFlags;
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
-use super::{cannot, checked};
+use super::{cannot, checked, fork_and_wait, unshare};
 use crate::error::Fault;
 use crate::exec::platform::MOST_FILES;
 use crate::exec::protocol::Plan;
@@ -22,7 +22,7 @@ const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 /// Returns as the first process of the new namespaces, whose end kills all the others.
 pub fn enter(plan: &Plan) -> Result<(), Fault> {
     let view = View::of(plan);
-    unshare()?;
+    create()?;
     continue_in_child().map_err(cannot("start a process in new namespaces"))?;
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", private).map_err(cannot("mount in a new namespace"))?;
@@ -35,21 +35,18 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
 
 /// For one run of a series: covers the two folders that are not read-only with new ones.
 pub fn renew(plan: &Plan) -> Result<(), Fault> {
-    // SAFETY: the table of descriptors stays shared, and there is no other thread.
-    unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWNS) }
-        .map_err(cannot("create namespaces"))?;
+    unshare(UnshareFlags::NEWNS).map_err(cannot("create namespaces"))?;
     let root = NewRoot("/".as_ref());
     root.home(plan).and_then(|()| root.processes()).map_err(cannot("mount a run's folders"))
 }
 
-fn unshare() -> Result<(), Fault> {
+fn create() -> Result<(), Fault> {
     let (uid, gid) = (process::geteuid(), process::getegid());
     let spaces =
         UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC;
     // Root needs no user namespace, and could not become the guest inside one.
     let spaces = if uid.is_root() { spaces } else { spaces | UnshareFlags::NEWUSER };
-    // SAFETY: the table of descriptors stays shared, and there is no other thread.
-    unsafe { rustix::thread::unshare_unsafe(spaces) }.map_err(cannot("create namespaces"))?;
+    unshare(spaces).map_err(cannot("create namespaces"))?;
     if uid.is_root() {
         return Ok(());
     }
@@ -62,12 +59,10 @@ fn unshare() -> Result<(), Fault> {
 
 /// Only a child can enter a new PID namespace. The parent waits for it and exits.
 fn continue_in_child() -> io::Result<()> {
-    // SAFETY: there is no other thread, so the child may do all that the parent could.
-    if checked(unsafe { libc::fork() }.into())? == 0 {
-        return Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?);
+    match fork_and_wait()? {
+        None => Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?),
+        Some(code) => std::process::exit(code),
     }
-    let status = process::wait(WaitOptions::empty())?.and_then(|(_, status)| status.exit_status());
-    std::process::exit(status.unwrap_or(1))
 }
 
 struct NewRoot<'a>(&'a Path);

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 
-use rustix::process::{self, Resource, Rlimit, WaitOptions};
+use rustix::process::{self, Resource, Rlimit};
 use rustix::thread::{self, LinkNameSpaceType, UnshareFlags};
 
-use super::{adopt_orphans, cannot, checked, namespaces};
+use super::{adopt_orphans, cannot, fork_and_wait, namespaces, unshare};
 use crate::error::Fault;
 use crate::exec::protocol::{Plan, READY};
 use crate::model::Tier;
@@ -39,17 +39,13 @@ fn fork_until_one_fails(tier: Tier) -> io::Result<()> {
             // A process can make a new PID namespace only while its children would be in its own.
             let kind = Some(LinkNameSpaceType::ProcessID);
             thread::move_into_link_name_space(own_ids.as_fd(), kind)?;
-            // SAFETY: the table of descriptors stays shared, and there is no other thread.
-            unsafe { thread::unshare_unsafe(UnshareFlags::NEWPID) }?;
+            unshare(UnshareFlags::NEWPID)?;
         }
-        // SAFETY: there is no other thread, so the child may do all that the parent could.
-        if checked(unsafe { libc::fork() }.into())? == 0 {
+        match fork_and_wait()? {
             // Only now is the last run gone, and unable to take this one's input.
-            return io::stderr().write_all(&[READY]);
-        }
-        let status = process::wait(WaitOptions::empty())?;
-        if status.and_then(|(_, status)| status.exit_status()) != Some(0) {
-            std::process::exit(1);
+            None => return io::stderr().write_all(&[READY]),
+            Some(0) => {}
+            Some(_) => std::process::exit(1),
         }
     }
 }
