@@ -1,4 +1,4 @@
-//! One test leaves nothing for the next, though they share a supervisor.
+//! One test leaves nothing for the next, though they run in one series.
 
 use crate::rig::Rig;
 use crate::suite::{self, PASSED, assert_fates, case, find, problem};

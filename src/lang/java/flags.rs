@@ -34,7 +34,8 @@ pub const EVERY_JVM: [&str; 22] = [
     "-Djava.io.tmpdir=.",
 ];
 
-/// Leaving the JDK's class archive where it was made spares each start from rewriting it.
+/// Leaving the JDK's class archive where it was made spares each start from rewriting it. The warm
+/// JVM's abort on a stack overflow is a diagnostic option too, and needs the first of these.
 pub const HELPER_JVM: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"];
 
 /// For JVMs that run briefly, or run only the compiler: the optimising JIT would not pay.
