@@ -45,21 +45,21 @@ jobs:
         if: runner.os == 'Windows'
         run: echo 'RUSTFLAGS=-C target-feature=+crt-static' >> "$GITHUB_ENV"
       - name: Build
-        run: cargo +stable build --release --locked --target "$TARGET"
+        run: cargo +stable build --profile dist --locked --target "$TARGET"
       - name: Check a right answer with it
         if: matrix.target != 'x86_64-apple-darwin'
         run: |
-          "target/$TARGET/release/grader" check examples/class/right-java --case 'sample*'
+          "target/$TARGET/dist/grader" check examples/class/right-java --case 'sample*'
       - name: Archive
         run: |
           mkdir dist archive
           cp LICENSE README.md archive/
           cd archive
           if [ "$RUNNER_OS" = Windows ]; then
-            cp "../target/$TARGET/release/grader.exe" .
+            cp "../target/$TARGET/dist/grader.exe" .
             7z a "../dist/grader-$TARGET.zip" ./*
           else
-            cp "../target/$TARGET/release/grader" .
+            cp "../target/$TARGET/dist/grader" .
             tar -czf "../dist/grader-$TARGET.tar.gz" -- *
           fi
       - uses: actions/upload-artifact@v4
