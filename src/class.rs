@@ -4,7 +4,8 @@ use jiff::Timestamp;
 
 use crate::error::Result;
 use crate::model::{Assignment, RunRecord, StudentId, StudentRecord};
-use crate::score::{self, Gradebook, ManualMarks, StudentMarks};
+use crate::score;
+use crate::score::{Gradebook, ManualMarks, StudentMarks};
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;
 

@@ -1,6 +1,8 @@
 //! The two ways in which the grader, rather than a student, can fail.
 
 use std::fmt::Display;
+use std::io;
+use std::io::ErrorKind;
 use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -36,8 +38,33 @@ impl Fault {
         Self(message.into())
     }
 
+    pub fn interrupted() -> Self {
+        Self::new("interrupted")
+    }
+
     /// `action` completes "cannot …", as in "write" or "create".
     pub fn io(action: &str, path: &Path, cause: impl Display) -> Self {
         Self(format!("cannot {action} {}: {cause}", path.display()))
     }
+}
+
+/// Refuses a file written by a later release.
+pub fn check_format(path: &Path, found: u32, supported: u32) -> Result<()> {
+    if found > supported {
+        let cause = format!(
+            "it is in format {found}, and this grader reads up to format {supported}; upgrade grader"
+        );
+        return Err(Error::in_file(path, cause));
+    }
+    Ok(())
+}
+
+/// Reads a file that the user supplied.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))
+}
+
+/// Whether it only says that there is no such file.
+pub fn is_absent(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

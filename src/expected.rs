@@ -3,7 +3,7 @@
 use crate::compare;
 use crate::config::{as_case_text, read_case_file};
 use crate::error::Result;
-use crate::lang::{Owner, Session};
+use crate::lang::Session;
 use crate::model::{Case, CompareMode, Comparison, Difference, Problem, Tool};
 use crate::runner::{Engine, Judge, Request, Runnable, Supplies, describe_ending, tool_limits};
 use crate::text::excerpt;
@@ -33,11 +33,11 @@ pub fn review<'a>(
     let reference =
         Runnable::tool(engine, &format!("the reference of {}", problem.id), reference, &supplies)?;
     let judge = Judge::new(engine, problem, &supplies)?;
-    let session = || engine.toolchains.session(Owner::Instructor);
+
     let each = |session: &mut Session<'_>, case: &Case| {
         standing(problem, case, &reference, &judge, session)
     };
-    let standings = engine.map(&problem.cases, session, each);
+    let standings = engine.map(&problem.cases, each);
     problem.cases.iter().zip(standings).map(|(case, standing)| Ok((case, standing?))).collect()
 }
 

@@ -12,7 +12,9 @@
 // Vocabulary.
 mod error;
 mod model;
+mod paths;
 mod text;
+mod threads;
 
 // Rules: pure functions.
 mod compare;

@@ -3,51 +3,28 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// How a file was saved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf8Bom,
-    Utf16Le,
-    Utf16Be,
-    Windows1252,
-}
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
-/// Decodes a text file, dropping any byte-order mark. Line endings are kept.
-pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
-    let encoding = detect(bytes);
-    let text = match encoding {
-        Encoding::Utf8 => String::from_utf8_lossy(bytes),
-        Encoding::Utf8Bom => String::from_utf8_lossy(&bytes[BOM.len()..]),
-        Encoding::Utf16Le => UTF_16LE.decode_with_bom_removal(bytes).0,
-        Encoding::Utf16Be => UTF_16BE.decode_with_bom_removal(bytes).0,
-        Encoding::Windows1252 => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+/// A file's text, without any byte-order mark but with its line endings, and its encoding.
+///
+/// Legacy encodings are not guessed at: a guesser takes a string such as "áéíóú" for Hebrew,
+/// which would change what a right program prints.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let without_a_mark = match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
+    let (text, encoding, _) = without_a_mark.decode(bytes);
     (text, encoding)
 }
 
-fn detect(bytes: &[u8]) -> Encoding {
-    // Without a mark, UTF-16 shows as a zero in every other byte of the opening ASCII.
-    let unmarked_utf16 = |zero: usize| {
-        bytes.len() >= 4
-            && bytes.len().is_multiple_of(2)
-            && (bytes.chunks_exact(2).take(4)).all(|pair| pair[zero] == 0 && pair[1 - zero] != 0)
-    };
-    if bytes.starts_with(BOM) {
-        Encoding::Utf8Bom
-    } else if bytes.starts_with(b"\xFF\xFE") || unmarked_utf16(1) {
-        Encoding::Utf16Le
-    } else if bytes.starts_with(b"\xFE\xFF") || unmarked_utf16(0) {
-        Encoding::Utf16Be
-    } else if std::str::from_utf8(bytes).is_ok() {
-        Encoding::Utf8
-    } else {
-        Encoding::Windows1252
-    }
+/// A file's text with LF line endings, however it was saved.
+pub fn decode_lines(bytes: &[u8]) -> String {
+    unix_newlines(&decode(bytes).0).into_owned()
 }
 
 /// Turns CRLF and lone CR into LF.
@@ -149,13 +126,57 @@ pub fn suggestion<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>
         .unwrap_or_default()
 }
 
+/// An untrusted name, fit for a message.
+pub fn shown(name: impl AsRef<str>) -> String {
+    clip(&visible(name.as_ref().as_bytes()), 200).into_owned()
+}
+
+/// "a", "a and b", "a, b and c", and beyond a few, how many more.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 6;
+    let mut names = names.into_iter();
+    let mut all: Vec<String> = names.by_ref().take(MOST).map(shown).collect();
+    match names.count() {
+        0 => {}
+        more => all.push(format!("{more} more")),
+    }
+    match all.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => all.concat(),
+    }
+}
+
+/// One word of a command that a person will paste into a shell.
+pub fn quoted(word: &str) -> String {
+    let word = visible(word.as_bytes());
+    shlex::try_quote(&word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned())
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn unless_blank(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The message for a name that is none of `known`.
+pub fn no_such<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let choices = match known[..] {
+        [] => "there are none".to_owned(),
+        _ => format!("the choices are {}", known.join(", ")),
+    };
+    format!("there is no {kind} `{given}`; {choices}{}", suggestion(given, known))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_way_of_saving_decodes_to_the_same_text() {
-        let text = "café “x”\r\n";
+        let text = "café “áéíóú”\r\n";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for saved in [

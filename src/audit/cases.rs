@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::{Finding, marks_for};
 use crate::error::Result;
 use crate::hunt::{Validator, digest_of_words};
-use crate::lang::Owner;
 use crate::model::Marks;
 use crate::runner::{Engine, Suite};
 use crate::text::excerpt;
@@ -47,9 +46,8 @@ pub fn invalid_inputs(
     suite: &Suite<'_>,
     validator: &Validator<'_>,
 ) -> Result<Vec<Finding>> {
-    let session = || engine.toolchains.session(Owner::Instructor);
     let refusals =
-        engine.map(&suite.tests, session, |session, test| validator.refusal(session, &test.input));
+        engine.map(&suite.tests, |session, test| validator.refusal(session, &test.input));
     let mut findings = Vec::new();
     for (test, refusal) in suite.tests.iter().zip(refusals) {
         let name = &test.case.name;
@@ -76,8 +74,7 @@ pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Gue
         .max_by_key(|(weight, output)| (weight.clone(), shortest_first(output)));
     let Some((_, output)) = commonest else { return Ok(None) };
 
-    let session = || engine.toolchains.session(Owner::Instructor);
-    let objections = engine.map(&suite.tests, session, |session, test| {
+    let objections = engine.map(&suite.tests, |session, test| {
         suite.judge.objection(session, &test.input, &test.expected, output)
     });
     let passes: Vec<bool> =

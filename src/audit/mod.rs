@@ -4,9 +4,10 @@ mod cases;
 mod solutions;
 mod trial;
 
-use serde::Serialize;
-
 pub use cases::Guess;
+use serde::Serialize;
+use solutions::Solutions;
+use trial::Examiner;
 pub use trial::{CaseResult, Role, Trial};
 
 use crate::error::{Error, Result};
@@ -14,8 +15,6 @@ use crate::hunt::{Budget, Oracle, Validator};
 use crate::model::{Marks, Problem};
 use crate::runner::{Engine, Runnable, Suite, Supplies};
 use crate::text::printable;
-use solutions::Solutions;
-use trial::Examiner;
 
 /// A right solution with less room than this could time out on a slower machine.
 const SAFE_MARGIN: f64 = 3.0;
@@ -143,9 +142,7 @@ impl Audit {
         let right = solutions.right.iter().map(|known| (Role::Right, known));
         let known: Vec<_> =
             right.chain(solutions.wrong.iter().map(|known| (Role::Wrong, known))).collect();
-        for outcome in
-            engine.map(&known, || (), |(), (role, known)| examiner.examine_known(*role, known))
-        {
+        for outcome in engine.map(&known, |_, (role, known)| examiner.examine_known(*role, known)) {
             match outcome? {
                 Ok(trial) => self.add_trial(trial),
                 Err(finding) => self.add([finding]),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::config::Source;
+use crate::config::TomlFile;
 use crate::error::{Error, Result};
 use crate::intake;
 use crate::model::Submission;
@@ -31,9 +31,6 @@ pub struct Solutions {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BugsFile {
-    /// Checked as the file is read.
-    #[serde(rename = "format")]
-    _format: Option<u32>,
     #[serde(default, rename = "bug")]
     bugs: Vec<Bug>,
 }
@@ -65,7 +62,7 @@ impl Solutions {
         let bugs_file = wrong.join(BUGS_FILE);
         let (right, mut wrong) = (entries(&right)?, entries(&wrong)?);
         if bugs_file.exists() {
-            for bug in Source::read(&bugs_file, FORMAT)?.parse::<BugsFile>()?.bugs {
+            for bug in TomlFile::read(&bugs_file, FORMAT)?.parse::<BugsFile>()?.bugs {
                 let name = visible(bug.name.as_bytes());
                 if wrong.iter().any(|known| known.name == name) {
                     let cause = format!("two wrong solutions are named `{name}`; rename one");

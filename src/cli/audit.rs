@@ -4,11 +4,13 @@ use serde_json::json;
 
 use super::context::{Context, Globals};
 use super::hunt::{BudgetArgs, progress};
-use super::output::{self, say};
-use super::running::{self, RunArgs};
-use super::{Outcome, interrupt};
-use crate::audit::{self, Audit, CaseResult, Role, Severity, Trial};
+use super::output::say;
+use super::running::RunArgs;
+use super::{Outcome, output, running};
+use crate::audit;
+use crate::audit::{Audit, CaseResult, Role, Severity, Trial};
 use crate::error::Result;
+use crate::exec::interrupt;
 use crate::model::Verdict;
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, styled, wrap};
 use crate::text::{clip, count, visible};

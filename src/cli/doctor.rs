@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Outcome;
 use super::context::Globals;
-use super::output;
+use super::{Outcome, output};
 use crate::error::Result;
-use crate::exec::{self, Containment, Refusal, Sandbox};
+use crate::exec;
+use crate::exec::{Containment, MissingTier, Sandbox};
 use crate::lang::Toolchains;
 use crate::model::{Language, Limits, Tier};
 use crate::report::terminal::wrap;
@@ -49,11 +49,11 @@ struct SandboxFinding {
     tier: Option<Tier>,
     problem: Option<String>,
     /// The stronger tiers.
-    missing: Vec<MissingTier>,
+    missing: Vec<TierFinding>,
 }
 
 #[derive(Serialize)]
-struct MissingTier {
+struct TierFinding {
     tier: Tier,
     reason: String,
     remedy: &'static str,
@@ -79,7 +79,7 @@ fn examine() -> Findings {
         Err(fault) => ToolchainFinding { version: None, problem: Some(fault.to_string()) },
     };
     let tier = sandbox.tier();
-    let missing = sandbox.refusals().iter().map(|Refusal { tier, reason }| MissingTier {
+    let missing = sandbox.refusals().iter().map(|MissingTier { tier, reason }| TierFinding {
         tier: *tier,
         reason: reason.clone(),
         remedy: remedy(*tier),
@@ -141,7 +141,7 @@ fn show(findings: &Findings) {
     let SandboxFinding { tier, problem, missing } = &findings.sandbox;
     row("Sandbox", &tier.map_or("none".to_owned(), |tier| tier.to_string()));
     tier.map(promise).or(problem.as_deref()).into_iter().for_each(|text| row("", text));
-    for MissingTier { tier, reason, remedy } in missing {
+    for TierFinding { tier, reason, remedy } in missing {
         row("Missing", &format!("{tier}: {reason}"));
         row("", remedy);
     }

@@ -10,16 +10,17 @@ use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::json;
 
 use super::context::{Context, Globals};
-use super::output::{self, note, say, warn};
-use super::running::{self, RunArgs};
-use super::{Outcome, interrupt};
+use super::output::{note, say, warn};
+use super::running::RunArgs;
+use super::{Outcome, output, running};
 use crate::error::{Error, Result};
-use crate::hunt::{self, Adoption, Budget, Find, Oracle, Report, check_case_name};
-use crate::intake;
+use crate::exec::interrupt;
+use crate::hunt::{Adoption, Budget, Find, Oracle, Report, check_case_name};
 use crate::model::{CaseRecord, Problem, Status, StudentRecord};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, failure_text, indent, styled, wrap};
 use crate::runner::{Batch, Engine, Suite, Supplies};
 use crate::text::{count, excerpt};
+use crate::{hunt, intake};
 
 const SHOWN_LINES: usize = 60;
 const SHOWN_WIDTH: usize = 200;
@@ -126,9 +127,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let budget = Budget::from(args.budget);
     let report = {
         let oracle = Oracle::new(&engine, problem, &supplies)?;
-        let suspect = hunt::compile(&engine, program, &supplies)?.map_err(unusable)?;
+        let target = hunt::compile(&engine, program, &supplies)?.map_err(unusable)?;
         let _spinner = progress(format!("hunting {}", problem.id), None);
-        hunt::hunt(&oracle, &suspect, budget, engine.jobs)?
+        hunt::hunt(&oracle, &target, budget, engine.jobs)?
     };
     running::finish(engine);
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::context::{Context, Globals};
 use super::output::{say, warn};
-use super::running::{self, RunArgs};
-use super::{Outcome, interrupt};
+use super::running::RunArgs;
+use super::{Outcome, running};
 use crate::error::{Error, Fault, Result};
-use crate::expected;
+use crate::exec::interrupt;
 use crate::report::terminal::{BOLD, DIM, styled, wrap};
-use crate::scaffold::{self, CONFIG, Draft, PROBLEM};
+use crate::scaffold::{CONFIG, Draft, PROBLEM};
 use crate::text::{count, visible};
+use crate::{expected, scaffold};
 
 /// Start a course from a solution and a few inputs
 #[derive(Debug, clap::Args)]

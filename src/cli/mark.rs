@@ -1,15 +1,15 @@
 //! `grader mark`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{IsTerminal, Write};
 use std::process::{Command, Stdio};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use super::Outcome;
 use super::context::{Context, Globals};
-use super::interrupt::on_interrupt;
 use super::output::{note, say, warn};
 use crate::error::Result;
+use crate::exec::interrupt::on_interrupt;
 use crate::store::marks::default_marker;
 use crate::web::{Desk, Server};
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
 use super::context::{Context, Globals};
 use super::output::warn;
 use super::running::{own_cache, withheld_or};
-use super::saving::{self, SaveArgs};
-use crate::cluster::{self, Setup, Shard, shard_files, shards_folder};
+use super::saving::SaveArgs;
+use super::{Outcome, saving};
+use crate::cluster;
+use crate::cluster::{Setup, Shard, shard_files, shards_folder};
 use crate::error::{Error, Result};
 use crate::exec::Containment;
 use crate::model::{Identity, Language, RunRecord};

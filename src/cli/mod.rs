@@ -11,7 +11,7 @@ mod grade;
 mod gradescope;
 mod hunt;
 mod init;
-mod interrupt;
+
 mod mark;
 mod marks;
 mod merge;
@@ -30,6 +30,7 @@ use clap::Parser;
 
 use crate::error::{Error, Result};
 use crate::exec;
+use crate::exec::interrupt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,7 +90,10 @@ pub fn run() -> ExitCode {
         return code;
     }
     let cli = Cli::parse();
-    interrupt::install();
+    interrupt::install(|| {
+        output::note("interrupted; run the same command again to resume");
+        std::process::exit(130)
+    });
     let result = dispatch(&cli);
     interrupt::checkpoint();
     if let Err(error) = &result {

@@ -1,7 +1,8 @@
 //! The only doors to the terminal. Colour is dropped off a terminal and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io;
+use std::io::{BufWriter, ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 

@@ -7,7 +7,8 @@ use super::context::{Context, Globals};
 use super::output::{say, warn};
 use crate::error::{Error, Result};
 use crate::model::Language;
-use crate::pack::{self, Audience, Pack};
+use crate::pack;
+use crate::pack::{Audience, Pack};
 use crate::text::count;
 
 /// Write what students need to check their own work

@@ -1,11 +1,13 @@
 //! `grader regen`.
 
 use super::context::{Context, Globals};
-use super::output::{self, say};
-use super::running::{self, RunArgs};
-use super::{Outcome, interrupt};
+use super::output::say;
+use super::running::RunArgs;
+use super::{Outcome, output, running};
 use crate::error::{Error, Result};
-use crate::expected::{self, Standing};
+use crate::exec::interrupt;
+use crate::expected;
+use crate::expected::Standing;
 use crate::model::Case;
 use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled};
 use crate::store::atomic;

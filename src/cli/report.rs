@@ -3,7 +3,8 @@
 use super::context::{Context, Globals};
 use super::{Outcome, saving};
 use crate::error::Result;
-use crate::report::{self, gradebook};
+use crate::report;
+use crate::report::gradebook;
 
 /// Show the marks and rewrite the reports from saved results, running nothing
 #[derive(Debug, clap::Args)]

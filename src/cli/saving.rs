@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::context::Context;
-use super::output::{self, note, say, warn};
-use crate::class::{self, Class};
+use super::output;
+use super::output::{note, say, warn};
+use crate::class::Class;
 use crate::error::{Error, Result};
-use crate::intake::Overrides;
+use crate::intake::Settlement;
 use crate::model::{Identity, Origin, RunRecord, StudentId};
+use crate::report::gradebook;
 use crate::report::terminal::{BOLD, class_report, styled, wrap};
-use crate::report::{self, gradebook};
 use crate::runner::{MergeRules, merge, why_unrelated};
 use crate::text::printable;
+use crate::{class, report};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct SaveArgs {
@@ -106,12 +108,12 @@ fn join(
     run.origins
         .iter()
         .try_for_each(|origin| check_related(context, args, saved, origin, everyone))?;
-    let overrides = context.folder.overrides();
+    let overrides = context.folder.settlements();
     let rules = MergeRules {
         uploads: context.assignment().policy.uploads,
         deadline: &class::deadlines(context.assignment(), &context.folder)?,
         confirmed_missing: &|id, problem| {
-            Overrides::read(&overrides, id).is_ok_and(|decided| decided.missing.contains(problem))
+            Settlement::read(&overrides, id).is_ok_and(|decided| decided.missing.contains(problem))
         },
     };
     let (record, notes) = merge(saved, run, &rules);

@@ -7,7 +7,8 @@ use super::Outcome;
 use super::context::{Context, Globals};
 use super::output::{say, warn};
 use crate::error::{Error, Fault, Result};
-use crate::intake::{self, Download, DownloadOptions, Located, Overrides, Uploads, Wanted};
+use crate::intake;
+use crate::intake::{Download, DownloadOptions, Located, Settlement, Uploads, Wanted};
 use crate::model::{Assignment, RunRecord, StudentId};
 use crate::store::atomic;
 use crate::text::{suggestion, visible};
@@ -52,9 +53,9 @@ fn problem_and_file(text: &str) -> Result<(String, String), &'static str> {
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let context = Context::load(globals)?;
-    let (student, folder) = (StudentId(args.student.clone()), context.folder.overrides());
+    let (student, folder) = (StudentId(args.student.clone()), context.folder.settlements());
     let who = visible(args.student.as_bytes());
-    let file = Overrides::file_of(&folder, &student);
+    let file = Settlement::file_of(&folder, &student);
     if args.clear && file.exists() {
         fs::remove_file(&file).map_err(|cause| Fault::io("remove", &file, cause))?;
         say(format!("Cleared the decisions about {who}. Run `grader grade` again."));
@@ -69,28 +70,28 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         ));
     }
     let _lock = context.lock()?;
-    let mut overrides = Overrides::read(&folder, &student)?;
+    let mut settlement = Settlement::read(&folder, &student)?;
     let is_query = args.upload.is_none() && args.patched.is_none();
     if is_query && args.mains.is_empty() && args.missing.is_empty() {
-        say(match overrides.summary() {
+        say(match settlement.summary() {
             Some(summary) => format!("For {who}, {summary} ({}).", file.display()),
             None => format!("Nothing has been decided about {who}."),
         });
         return Ok(Outcome::Done);
     }
 
-    amend(&mut overrides, args, &context)?;
+    amend(&mut settlement, args, &context)?;
     match uploads(&context, &record, &student) {
-        Some(uploads) => verify(&mut overrides, args, context.assignment(), &uploads)?,
+        Some(uploads) => verify(&mut settlement, args, context.assignment(), &uploads)?,
         None => warn("the download cannot be opened from here, so this was not checked against it"),
     }
-    atomic::write_durably(&file, overrides.to_toml())?;
-    say(format!("For {who}, {}.", overrides.summary().unwrap_or_default()));
+    atomic::write_durably(&file, settlement.to_toml()?)?;
+    say(format!("For {who}, {}.", settlement.summary().unwrap_or_default()));
     say(format!("Saved in {}. Run `grader grade` again to apply it.", file.display()));
     Ok(Outcome::Done)
 }
 
-fn amend(overrides: &mut Overrides, args: &Args, context: &Context) -> Result<()> {
+fn amend(settlement: &mut Settlement, args: &Args, context: &Context) -> Result<()> {
     let ids = || context.assignment().problems.iter().map(|problem| problem.id.as_str());
     let mut named = args.mains.iter().map(|(problem, _)| problem).chain(&args.missing);
     if let Some(unknown) = named.find(|name| !ids().any(|id| id == *name)) {
@@ -98,20 +99,20 @@ fn amend(overrides: &mut Overrides, args: &Args, context: &Context) -> Result<()
         return Err(Error::input(format!("there is no problem `{unknown}`, only {known}{hint}")));
     }
     for problem in &args.missing {
-        overrides.main.remove(problem);
-        overrides.missing.insert(problem.clone());
+        settlement.main.remove(problem);
+        settlement.missing.insert(problem.clone());
     }
     for (problem, file) in &args.mains {
-        overrides.missing.remove(problem);
-        overrides.main.insert(problem.clone(), file.clone());
+        settlement.missing.remove(problem);
+        settlement.main.insert(problem.clone(), file.clone());
     }
-    overrides.upload = args.upload.clone().or(overrides.upload.take());
+    settlement.upload = args.upload.clone().or(settlement.upload.take());
     if let Some(path) = &args.patched {
         let patched = path.canonicalize().map_err(|cause| Error::in_file(path, cause))?;
-        let folder = context.folder.overrides();
+        let folder = context.folder.settlements();
         let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
         let folder = made.map_err(|cause| Fault::io("create", &folder, cause))?;
-        overrides.patched = Some(relative(&patched, &folder).to_string_lossy().into_owned());
+        settlement.patched = Some(relative(&patched, &folder).to_string_lossy().into_owned());
     }
     Ok(())
 }
@@ -138,7 +139,7 @@ fn uploads(context: &Context, record: &RunRecord, student: &StudentId) -> Option
         let options = DownloadOptions {
             layout: Some(origin.layout),
             policy: &context.assignment().policy,
-            overrides: &context.folder.overrides(),
+            settlements: &context.folder.settlements(),
             deadline: &deadline,
             ignore: &ours.iter().map(PathBuf::as_path).collect::<Vec<&Path>>(),
         };
@@ -148,16 +149,16 @@ fn uploads(context: &Context, record: &RunRecord, student: &StudentId) -> Option
 
 /// Refuses a choice that would not grade, and records what it was a choice among.
 fn verify(
-    overrides: &mut Overrides,
+    settlement: &mut Settlement,
     args: &Args,
     assignment: &Assignment,
     uploads: &Uploads,
 ) -> Result<()> {
     if let Some(upload) = &args.upload {
-        overrides.upload = Some(uploads.find(upload).map_err(Error::Input)?.to_owned());
+        settlement.upload = Some(uploads.find(upload).map_err(Error::Input)?.to_owned());
     }
-    overrides.seen = Some(uploads.fingerprint());
-    let submission = uploads.load(overrides)?;
+    settlement.seen = Some(uploads.fingerprint());
+    let submission = uploads.load(settlement)?;
     if let Some(why) = &submission.attention {
         return Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")));
     }

@@ -30,25 +30,13 @@ impl Setup {
         chosen: &[usize],
         options: &str,
     ) -> Self {
-        let submissions = engine.map(
-            chosen,
-            || (),
-            |(), index| {
-                let work = download.load(*index).ok().map(|work| {
-                    let is_doubtful = work.attention.is_some();
-                    (
-                        digest_files(&work.files),
-                        is_doubtful,
-                        work.chosen_mains,
-                        work.confirmed_missing,
-                    )
-                });
-                Digest::builder("submission")
-                    .value(&download.students()[*index])
-                    .value(&work)
-                    .finish()
-            },
-        );
+        let submissions = engine.map(chosen, |_, index| {
+            let work = download.load(*index).ok().map(|work| {
+                let is_doubtful = work.attention.is_some();
+                (digest_files(&work.files), is_doubtful, work.chosen_mains, work.confirmed_missing)
+            });
+            Digest::builder("submission").value(&download.students()[*index]).value(&work).finish()
+        });
         let marking =
             assignment.problems.iter().fold(Digest::builder("marking"), |hash, problem| {
                 let weights: Vec<_> =

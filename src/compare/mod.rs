@@ -6,8 +6,9 @@ mod pieces;
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::model::{CompareMode, Comparison, Difference};
 use pieces::{Piece, pieces, same};
+
+use crate::model::{CompareMode, Comparison, Difference};
 
 pub fn matches(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     expected == actual || first_mismatch(expected, actual, rules).is_none()

@@ -1,7 +1,7 @@
 //! Checks one `[assignments.NAME]` table.
 
-use jiff::SignedDuration;
-use jiff::tz::{self, TimeZone};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, tz};
 
 use super::file::AssignmentTable;
 use super::values::{Amount, Moment};

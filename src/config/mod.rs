@@ -3,8 +3,8 @@
 mod assignment;
 mod file;
 mod problem;
-mod source;
 mod suite;
+mod toml_file;
 mod values;
 
 use std::collections::BTreeMap;
@@ -12,21 +12,21 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use source::Source;
+use file::{AssignmentTable, CourseFile};
 pub use suite::{as_case_text, read_case_file};
+pub use toml_file::{TomlFile, text_if_present};
+use values::Amount;
 pub use values::parse_time;
 
 use crate::error::{Error, Result};
 use crate::model::{Course, DEFAULT_ASSIGNMENT, Marks};
 use crate::text::suggestion;
-use file::{AssignmentTable, CourseFile};
-use values::Amount;
 
 const FORMAT: u32 = 1;
 
 /// The course, and warnings about settings that do nothing.
 pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
-    let source = Source::read(path, FORMAT)?;
+    let source = TomlFile::read(path, FORMAT)?;
     let file: CourseFile = source.parse()?;
     if file.problems.is_empty() {
         return Err(Error::in_file(path, "it has no problem; add a table such as [problems.p1]"));
@@ -78,7 +78,7 @@ pub fn schema() -> schemars::Schema {
 
 /// The table `[section.name]`, for resolving its paths and pointing at its keys.
 struct Table<'a> {
-    source: &'a Source,
+    source: &'a TomlFile,
     root: &'a Path,
     section: &'a str,
     name: &'a str,

@@ -1,14 +1,13 @@
 //! Lists a suite's cases, and reads their files.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, read_file};
 use crate::model::{Case, Limits, Marks, Problem};
-use crate::text::{Encoding, decode, unix_newlines};
+use crate::text::decode_lines;
 
 /// In order of preference.
 const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];
@@ -79,17 +78,12 @@ fn files_by_name(folder: &Path) -> Result<BTreeMap<String, BTreeMap<String, Path
 
 /// An input or expected output as programs see it: UTF-8 with LF line endings, however it was saved.
 pub fn read_case_file(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
-    let bytes =
-        fs::read(path).map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))?;
-    Ok(as_case_text(problem, bytes))
+    Ok(as_case_text(problem, read_file(path)?))
 }
 
 pub fn as_case_text(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
     if problem.raw_files {
         return bytes;
     }
-    match decode(&bytes) {
-        (text, Encoding::Utf8) if !text.contains('\r') => bytes,
-        (text, _) => unix_newlines(&text).into_owned().into_bytes(),
-    }
+    decode_lines(&bytes).into_bytes()
 }

@@ -7,8 +7,8 @@ use jiff::civil::{Date, DateTime};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
-use serde::de::{self, value::MapAccessDeserializer};
-use serde::{Deserialize, Deserializer};
+use serde::de::value::MapAccessDeserializer;
+use serde::{Deserialize, Deserializer, de};
 
 use crate::model::Marks;
 

@@ -1,28 +1,31 @@
-//! Choosing the tier: each candidate must carry a canary through its entire set-up.
+//! Choosing the tier: each candidate must carry a trial program through its entire set-up.
 
 use std::fs;
 
-use super::{Command, Containment, Exchange, Sandbox};
+use super::command::Command;
+use super::scratch::Scratch;
 use crate::error::Fault;
 use crate::model::{Ending, Execution, Limits, Tier};
 
 /// A tier that this machine cannot provide.
 #[derive(Debug, Clone, serde::Serialize)]
-pub struct Refusal {
+pub struct MissingTier {
     pub tier: Tier,
     pub reason: String,
 }
 
 pub struct Choice {
     pub tier: Result<Tier, Fault>,
-    pub refusals: Vec<Refusal>,
+    pub refusals: Vec<MissingTier>,
 }
 
 impl Choice {
-    pub fn make(sandbox: &Sandbox) -> Self {
+    pub fn make(containment: Containment, folder: Result<Scratch, Fault>, run: RunIn<'_>) -> Self {
         let mut refusals = Vec::new();
         // A full or missing temporary folder is no reason to try a weaker tier.
-        let tier = sandbox.scratch().and_then(|_| first_working(sandbox, &mut refusals));
+        let tier = folder.and_then(|folder| {
+            first_working(containment, |tier| trial(tier, &folder, run), &mut refusals)
+        });
         Self { tier, refusals }
     }
 
@@ -35,21 +38,27 @@ impl Choice {
     }
 }
 
-fn first_working(sandbox: &Sandbox, refusals: &mut Vec<Refusal>) -> Result<Tier, Fault> {
-    let candidates = match sandbox.containment {
+type RunIn<'a> = &'a dyn Fn(Tier, &Command) -> Result<Execution, Fault>;
+
+fn first_working(
+    containment: Containment,
+    trial: impl Fn(Tier) -> Result<(), Fault>,
+    refusals: &mut Vec<MissingTier>,
+) -> Result<Tier, Fault> {
+    let candidates = match containment {
         Containment::Required => vec![Tier::Full, Tier::Restricted],
         Containment::BestEffort => vec![Tier::Full, Tier::Restricted, Tier::LimitsOnly],
         Containment::Forced(tier) => vec![tier],
     };
     for tier in candidates {
-        match canary(sandbox, tier) {
+        match trial(tier) {
             Ok(()) => return Ok(tier),
-            Err(Fault(reason)) => refusals.push(Refusal { tier, reason }),
+            Err(Fault(reason)) => refusals.push(MissingTier { tier, reason }),
         }
     }
     let reasons = refusals.iter().map(|each| format!("{}: {}", each.tier, each.reason));
     let reasons = reasons.collect::<Vec<_>>().join("; ");
-    Err(Fault(match sandbox.containment {
+    Err(Fault(match containment {
         Containment::Required => format!(
             "this machine has no sandbox for student code ({reasons}); see `grader doctor`, or \
              pass `--sandbox limits-only` to run it with access to your files and the network"
@@ -64,9 +73,9 @@ read -r planted < "$2" && echo "$planted"
 echo changed >> "$2"
 exit 0"#;
 
-fn canary(sandbox: &Sandbox, tier: Tier) -> Result<(), Fault> {
+fn trial(tier: Tier, folder: &Scratch, run_in: RunIn<'_>) -> Result<(), Fault> {
     let limits = Limits { cpu_ms: 10_000, ..Limits::default() };
-    let run = |command| succeeded(sandbox.run_in(tier, &command, Exchange::default())?);
+    let run = |command| succeeded(run_in(tier, &command)?);
     if tier == Tier::LimitsOnly {
         // This tier hides nothing, and its platforms have no shell in common.
         let program = std::env::current_exe()
@@ -74,7 +83,7 @@ fn canary(sandbox: &Sandbox, tier: Tier) -> Result<(), Fault> {
         let args = vec!["--version".into()];
         return run(Command { program, args, limits, ..Command::default() }).map(drop);
     }
-    let folder = sandbox.scratch()?;
+
     let (given, planted) = (folder.path().join("given"), folder.path().join("planted"));
     for (path, text) in [(&given, "given\n"), (&planted, "planted\n")] {
         fs::write(path, text).map_err(|cause| Fault::io("write", path, cause))?;
@@ -87,10 +96,10 @@ fn canary(sandbox: &Sandbox, tier: Tier) -> Result<(), Fault> {
         ..Command::default()
     })?;
     if !stdout.starts_with(b"given\n") {
-        return Err(Fault::new("the canary could not use its own files"));
+        return Err(Fault::new("a trial program could not use its own files"));
     }
     if stdout != b"given\n" || fs::read(&planted).is_ok_and(|text| text != b"planted\n") {
-        return Err(Fault::new("the canary reached a file outside the sandbox"));
+        return Err(Fault::new("a trial program reached a file outside the sandbox"));
     }
     Ok(())
 }
@@ -100,5 +109,15 @@ fn succeeded(run: Execution) -> Result<Vec<u8>, Fault> {
         return Ok(run.stdout);
     }
     let stderr = String::from_utf8_lossy(&run.stderr);
-    Err(Fault(format!("the canary ended with {:?} {}", run.ending, stderr.trim())))
+    Err(Fault(format!("a trial program did not finish. {}", stderr.trim())))
+}
+
+/// Which tier to use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Containment {
+    /// Full, else restricted, else a fault that names the flag for going without.
+    Required,
+    /// The best tier there is, even limits only: for running one's own code.
+    BestEffort,
+    Forced(Tier),
 }

@@ -1,12 +1,13 @@
 //! What the grader and a supervisor say to each other: frames of a tag, a length and bytes.
 
 use std::borrow::Cow;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Command;
+use super::command::Command;
 use crate::error::Fault;
 use crate::model::{Ending, Execution, Tier, Usage};
 
@@ -33,7 +34,7 @@ pub enum Mode {
     /// Standard output goes straight to the grader.
     Resident,
     /// A plan follows for each run, once the supervisor has said [`READY`].
-    Series,
+    ForkServer,
 }
 
 pub const READY: u8 = b'Y';
@@ -58,7 +59,7 @@ impl Plan {
 /// From the grader, in this order: the plan; for a single run, named files and all the input;
 /// `Start`; for a resident, input and allowances.
 #[derive(Debug)]
-pub enum Request<'a> {
+pub enum Message<'a> {
     Plan(Box<Plan>),
     Name(String),
     File(Cow<'a, [u8]>),
@@ -67,7 +68,7 @@ pub enum Request<'a> {
     Allow(Option<u64>),
 }
 
-impl Request<'_> {
+impl Message<'_> {
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Plan(plan) => write_frame(to, b'P', &serde_json::to_vec(plan)?),

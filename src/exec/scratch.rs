@@ -1,14 +1,15 @@
 //! Temporary folders. Each grader holds a lock on its own, so an unlocked one is a leftover.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fs, io};
 
-use super::link::{interrupted, lock};
 use super::platform;
 use crate::error::Fault;
+use crate::threads::lock;
 
 const PREFIX: &str = "grader-scratch-";
 const LOCK: &str = "lock";
@@ -32,7 +33,7 @@ impl ScratchRoot {
     pub fn create() -> Result<Arc<Self>, Fault> {
         let base = std::env::temp_dir();
         let mut roots = lock(&ROOTS);
-        let roots = roots.as_mut().ok_or_else(interrupted)?;
+        let roots = roots.as_mut().ok_or_else(Fault::interrupted)?;
         let root = Self::create_in(&base).map_err(|cause| unusable(&base, &cause))?;
         roots.push(root.path.clone());
         Ok(Arc::new(root))
@@ -57,7 +58,7 @@ impl ScratchRoot {
     }
 
     pub fn folder(self: &Arc<Self>) -> Result<Scratch, Fault> {
-        lock(&ROOTS).as_ref().ok_or_else(interrupted)?;
+        lock(&ROOTS).as_ref().ok_or_else(Fault::interrupted)?;
         let folder = tempfile::Builder::new().prefix("d").rand_bytes(12).tempdir_in(&self.path);
         let folder = folder.map_err(|cause| unusable(&self.path, &cause))?;
         Ok(Scratch { path: folder.keep(), _root: Arc::clone(self) })

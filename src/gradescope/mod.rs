@@ -6,13 +6,13 @@
 
 mod binary;
 
-use std::io::{self, Seek, Write};
+use std::io;
+use std::io::{Seek, Write};
 use std::path::Path;
 
+pub use binary::LinuxBinary;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
-
-pub use binary::LinuxBinary;
 
 use crate::error::Fault;
 use crate::model::{Assignment, FileSet, Language};

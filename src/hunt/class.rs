@@ -1,9 +1,10 @@
 //! Hunts every graded program of a class.
 
-use super::{Budget, Memo, Oracle, Report, compile, hunt, program_for};
+use super::{Budget, Oracle, Report, compile, hunt, program_for};
 use crate::error::{Error, Result};
 use crate::model::Digest;
 use crate::runner::{Batch, Engine, Suite};
+use crate::threads::Memo;
 
 /// A hunt for each of the batch's `students`, given by index, on one problem.
 pub fn hunt_class(
@@ -23,14 +24,13 @@ pub fn hunt_class(
         let program =
             program_for(&submission, problem, &batch.mains, supplies).map_err(Error::Input)?;
         by_program.get(&program.digest(), || {
-            let suspect = compile(engine, program, supplies)?.map_err(Error::Input)?;
-            hunt(&oracle, &suspect, budget, threads)
+            let target = compile(engine, program, supplies)?.map_err(Error::Input)?;
+            hunt(&oracle, &target, budget, threads)
         })
     };
-    let each = |(): &mut (), index: &usize| {
+    Ok(engine.map(students, |_, index| {
         let report = one(*index);
         on_done();
         report
-    };
-    Ok(engine.map(students, || (), each))
+    }))
 }

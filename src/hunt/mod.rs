@@ -5,11 +5,11 @@
 
 mod adopt;
 mod class;
-mod memo;
+
 mod oracle;
 mod plan;
 mod shrink;
-mod suspect;
+mod target;
 mod trial;
 
 use std::sync::Arc;
@@ -17,16 +17,15 @@ use std::time::{Duration, Instant};
 
 pub use adopt::{Adoption, adopt, check_case_name};
 pub use class::hunt_class;
+use oracle::Recipe;
 pub use oracle::{Oracle, Validator, digest_of_words};
-pub use suspect::{compile, only_program, program_for};
+pub use target::{compile, only_program, program_for};
+use trial::Trials;
 
 use crate::error::Result;
 use crate::model::{Counterexample, Failure, Hunt, Verdict};
 use crate::runner::Runnable;
 use crate::text::{count, excerpt};
-use memo::Memo;
-use oracle::Recipe;
-use trial::Trials;
 
 /// How many changes to a find are put to the validator.
 const MOST_CHANGES: usize = 2000;
@@ -121,11 +120,11 @@ impl Find {
 /// Hunts on `threads` threads. A failure of one of the instructor's programs is an error.
 pub fn hunt(
     oracle: &Oracle<'_>,
-    suspect: &Runnable<'_>,
+    target: &Runnable<'_>,
     budget: Budget,
     threads: usize,
 ) -> Result<Report> {
-    let mut trials = Trials::new(oracle, suspect, threads, Instant::now().checked_add(budget.time));
+    let mut trials = Trials::new(oracle, target, threads, Instant::now().checked_add(budget.time));
     let recipes = plan::search(budget);
     let mut report = Report::default();
     if let Some((index, find)) = trials.search(&recipes, &mut report)? {
@@ -136,7 +135,7 @@ pub fn hunt(
     } else if let Some(refusal) = report.refusal.as_ref().filter(|_| report.agreed == 0) {
         return Err(oracle.refuses_everything(refusal));
     }
-    report.out_of_time = trials.ran_out_of_time();
+    report.out_of_time = trials.out_of_time;
     report.mishap = trials.mishap.map(|error| error.to_string());
     Ok(report)
 }

@@ -5,13 +5,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Find, Memo};
+use super::Find;
 use crate::config::{as_case_text, read_case_file};
 use crate::error::{Error, Result};
 use crate::lang::Session;
 use crate::model::{Digest, Ending, Execution, Limits, Problem, ProgramIo, Tool};
 use crate::runner::{Engine, Judge, Request, Runnable, Supplies, describe_ending, tool_limits};
 use crate::text::excerpt;
+use crate::threads::Memo;
 
 const VALID: Ending = Ending::Exited(42);
 const INVALID: Ending = Ending::Exited(43);

@@ -1,17 +1,16 @@
-//! Runs the suspect program on lists of inputs, and finds the first that it fails.
+//! Runs the target program on lists of inputs, and finds the first that it fails.
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread;
 use std::time::Instant;
 
 use super::oracle::{Recipe, Ruling};
-use super::{Find, Memo, Oracle, Report};
+use super::{Find, Oracle, Report};
 use crate::error::{Error, Result};
 use crate::lang::{Owner, Session};
 use crate::model::{Digest, Ending, Execution, Failure, Verdict};
 use crate::runner::{Attempt, Request, Runnable};
+use crate::threads::{Memo, map_until};
 
 /// Agreeing on an unfair input does no harm, so the validator sees only this many at the start,
 /// one in this many afterwards, and every input on which anything goes wrong.
@@ -21,12 +20,12 @@ pub struct Trials<'t, 'a> {
     lanes: Vec<Lane<'a>>,
     bench: Bench<'t, 'a>,
     deadline: Option<Instant>,
-    out_of_time: AtomicBool,
+    pub out_of_time: bool,
     /// The first failure of an instructor's program that did not stop the hunt.
     pub mishap: Option<Error>,
 }
 
-/// One thread's JVMs, which last for the whole hunt.
+/// One thread's sessions, which last for the whole hunt.
 struct Lane<'a> {
     student: Session<'a>,
     instructor: Session<'a>,
@@ -35,7 +34,7 @@ struct Lane<'a> {
 /// What the threads share.
 struct Bench<'t, 'a> {
     oracle: &'t Oracle<'a>,
-    suspect: &'t Runnable<'t>,
+    target: &'t Runnable<'t>,
     outcomes: Memo<Digest, Result<Outcome>>,
     agreements: Memo<Digest, bool>,
 }
@@ -52,7 +51,7 @@ enum Outcome {
 impl<'t, 'a> Trials<'t, 'a> {
     pub fn new(
         oracle: &'t Oracle<'a>,
-        suspect: &'t Runnable<'t>,
+        target: &'t Runnable<'t>,
         threads: usize,
         deadline: Option<Instant>,
     ) -> Self {
@@ -61,19 +60,15 @@ impl<'t, 'a> Trials<'t, 'a> {
             |_| Lane { student: session(Owner::Student), instructor: session(Owner::Instructor) };
         Self {
             lanes: (0..threads.max(1)).map(lane).collect(),
-            bench: Bench { oracle, suspect, outcomes: Memo::new(), agreements: Memo::new() },
+            bench: Bench { oracle, target, outcomes: Memo::new(), agreements: Memo::new() },
             deadline,
-            out_of_time: AtomicBool::new(false),
+            out_of_time: false,
             mishap: None,
         }
     }
 
     pub fn instructor(&mut self) -> &mut Session<'a> {
         &mut self.lanes[0].instructor
-    }
-
-    pub fn ran_out_of_time(&self) -> bool {
-        self.out_of_time.load(Relaxed)
     }
 
     /// The first of `recipes` that fails. Those before it are counted in `report`.
@@ -141,42 +136,24 @@ impl<'t, 'a> Trials<'t, 'a> {
         Ok(None)
     }
 
-    /// Maps `items` in order, up to the first result that `ends` the list or is an error. Threads
-    /// may run past that one, but what they find there is dropped.
+    /// Maps `items` in order, up to the first result that `ends` the list or is an error, or until
+    /// time runs out.
     fn until<I: Sync, O: Send>(
         &mut self,
         items: &[I],
         each: impl Fn(&Bench<'_, '_>, &mut Lane<'_>, &I) -> Result<O> + Sync,
         ends: impl Fn(&O) -> bool + Sync,
     ) -> Result<Vec<O>> {
-        let Self { lanes, bench, deadline, out_of_time, .. } = self;
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
-        let work = |lane: &mut Lane<'_>| {
-            let mut done = Vec::new();
-            while next.load(Relaxed) < end.load(Relaxed) {
-                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    out_of_time.store(true, Relaxed);
-                    break;
-                }
-                let index = next.fetch_add(1, Relaxed);
-                let Some(item) = items.get(index) else { break };
-                let result = each(bench, lane, item);
-                if result.as_ref().map_or(true, &ends) {
-                    end.fetch_min(index + 1, Relaxed);
-                }
-                done.push((index, result));
-            }
-            done
-        };
-        let mut done: Vec<(usize, Result<O>)> = thread::scope(|scope| {
-            let threads: Vec<_> = lanes.iter_mut().map(|lane| scope.spawn(|| work(lane))).collect();
-            let join = |thread: thread::ScopedJoinHandle<'_, _>| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            threads.into_iter().flat_map(join).collect()
-        });
-        done.sort_by_key(|(index, _)| *index);
-        done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
+        let Self { lanes, bench, deadline, .. } = self;
+        let is_in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let results = map_until(
+            items,
+            lanes.iter_mut(),
+            |lane, item| is_in_time().then(|| each(bench, lane, item)),
+            |result| !matches!(result, Some(Ok(output)) if !ends(output)),
+        );
+        self.out_of_time |= matches!(results.last(), Some(None));
+        results.into_iter().flatten().collect()
     }
 }
 
@@ -195,7 +172,7 @@ impl Bench<'_, '_> {
     fn agrees_unvalidated(&self, lane: &mut Lane<'_>, input: &[u8]) -> bool {
         let mut attempt = || -> Result<Verdict> {
             let expected = self.oracle.usual_answer(&mut lane.instructor, input)?;
-            let execution = self.suspect.try_once(&mut lane.student, self.request(input))?;
+            let execution = self.target.try_once(&mut lane.student, self.request(input))?;
             Ok(self.verdict(lane, input, &expected, &execution)?.0)
         };
         self.agreements.get(&Digest::of(input), || matches!(attempt(), Ok(Verdict::Passed)))
@@ -209,12 +186,12 @@ impl Bench<'_, '_> {
         expected: Arc<[u8]>,
     ) -> Result<Outcome> {
         let request = self.request(input);
-        let execution = self.suspect.try_once(&mut lane.student, request)?;
+        let execution = self.target.try_once(&mut lane.student, request)?;
         let (first, _) = self.verdict(lane, input, &expected, &execution)?;
         if first == Verdict::Passed {
             return Ok(Outcome::Agreed);
         }
-        let execution = self.suspect.run(&mut lane.student, Request { fresh: true, ..request })?;
+        let execution = self.target.run(&mut lane.student, Request { fresh: true, ..request })?;
         Ok(match self.verdict(lane, input, &expected, &execution)? {
             (verdict, Some(failure)) => {
                 let actual = self.oracle.judge.output(&execution).unwrap_or_default().to_vec();
@@ -243,7 +220,7 @@ impl Bench<'_, '_> {
         if execution.ending == Ending::Exited(0) && judge.output(execution) == Some(expected) {
             return Ok((Verdict::Passed, None));
         }
-        let program = &self.suspect.program;
+        let program = &self.target.program;
         let attempt = Attempt { program, execution, input, expected, limits: problem.limits };
         Ok(judge.verdict(&mut lane.instructor, attempt)?)
     }

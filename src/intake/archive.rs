@@ -1,15 +1,18 @@
 //! Reading zip, tar, gzip and 7z archives entry by entry. Nothing is written under an entry's name.
 
 use std::fmt::Display;
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::io;
+use std::io::{BufReader, Cursor, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::limits::{self, MIB};
-use crate::text::decode;
+use super::limits;
+use super::limits::MIB;
+use crate::paths;
+use crate::text::{decode, shown};
 
 /// Enough of a file's start to tell what it is.
 const HEAD: u64 = 512;
@@ -46,7 +49,7 @@ impl Refusal {
     /// Blames `name`, unless something inside it has been blamed already.
     pub fn of(self, name: &str) -> Self {
         match self {
-            Self::File(what) => Self::Said(format!("{} {what}", super::names::shown(name))),
+            Self::File(what) => Self::Said(format!("{} {what}", shown(name))),
             other => other,
         }
     }
@@ -153,7 +156,7 @@ pub fn visit(
                 visit_tar(&mut whole, visit)?;
                 return finish_gzip(&mut whole);
             }
-            let (name, content) = (super::names::stem(name), &mut whole);
+            let (name, content) = (paths::stem(name), &mut whole);
             visit(Member { name, kind: Kind::File, size: 0, sequential: true, content })
         }
         Format::Unsupported(format) => {

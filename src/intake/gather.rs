@@ -1,17 +1,20 @@
 //! Reading one upload into memory: archives unpacked, clutter dropped, limits kept.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::archive::{self, Format, Kind, Member, Refusal};
-use super::kinds::{self, Clutter};
-use super::limits::{self, MIB};
-use super::names::{self, join};
+use super::archive::{Format, Kind, Member, Refusal};
+use super::kinds::Clutter;
+use super::limits::MIB;
+use super::{archive, kinds, limits};
 use crate::model::{FileSet, RelPath};
+use crate::paths;
+use crate::paths::join;
 use crate::text::decode;
 
 /// Why a file that is not clutter was left out.
@@ -146,12 +149,12 @@ impl Gathered {
         let head = archive::read_head(content).map_err(Refusal::damaged)?;
         let format = archive::recognise(&head).filter(|_| !kinds::is_built(path));
         let mut content = Cursor::new(&head).chain(content);
-        match (format, names::without_archive_ending(path)) {
+        match (format, paths::without_archive_ending(path)) {
             (Some(format), _) => self.unpack(format, path, &mut content),
             (None, None) => self.keep(path, size, &mut content),
             (None, Some(_)) if head.is_empty() => Err(Refusal::File("is empty".into()).of(path)),
             // A zip may have something else in front of it.
-            (None, Some(_)) if names::ending(path) == "zip" => {
+            (None, Some(_)) if paths::ending(path) == "zip" => {
                 self.unpack(Format::Zip, path, &mut content)
             }
             (None, Some(_)) => Err(Refusal::damaged("it does not start like an archive").of(path)),
@@ -210,8 +213,8 @@ impl Gathered {
     fn insert(&mut self, path: &str, bytes: Vec<u8>) {
         let Some(mut name) = confined(path) else { return };
         if self.files.get(&name).is_some_and(|first| **first != *bytes) {
-            let copy = format!("{} ({}).{}", names::stem(path), self.entries, names::ending(path));
-            name = confined(&join(names::folder(path), &copy)).unwrap_or(name);
+            let copy = format!("{} ({}).{}", paths::stem(path), self.entries, paths::ending(path));
+            name = confined(&join(paths::folder(path), &copy)).unwrap_or(name);
         }
         self.files.insert(name, bytes.into());
     }

@@ -1,6 +1,6 @@
 //! What a file is, going by its path.
 
-use super::names::{ending, file_name};
+use crate::paths::{ending, file_name};
 
 /// What tools leave beside a student's work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

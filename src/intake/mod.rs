@@ -11,9 +11,9 @@ mod kinds;
 mod limits;
 mod lms;
 mod locate;
-mod names;
+
 mod overlay;
-mod overrides;
+mod settlement;
 mod tidy;
 mod tree;
 
@@ -21,11 +21,12 @@ use std::path::{Path, PathBuf};
 
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
-pub use overrides::Overrides;
+pub use settlement::Settlement;
 
 use self::gather::Gathered;
 use crate::error::{Error, Result};
 use crate::model::{FileSet, Identity, RelPath, StudentId, Submission};
+use crate::paths;
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
 /// Files and folders in `ignore` are left out.
@@ -34,7 +35,7 @@ pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
     let name = place.file_name().unwrap_or_default().to_string_lossy();
     let id = match place.is_dir() {
         true => &*name,
-        false => names::without_archive_ending(&name).unwrap_or(names::stem(&name)),
+        false => paths::without_archive_ending(&name).unwrap_or(paths::stem(&name)),
     };
     let mut gathered = Gathered::default();
     let outcome = gathered.add_named(&place, &canonical(ignore));

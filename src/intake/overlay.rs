@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::gather::Gathered;
 use super::kinds::is_source;
 use super::locate::package_of;
-use super::names;
 use crate::model::{FileSet, RelPath, digest_files};
+use crate::paths;
 use crate::text::decode;
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one
@@ -30,7 +30,7 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
         files.keys().any(collides).then(|| format!("upload-{}", digest_files(&files).short()));
     for (path, bytes) in &files {
         let own_place =
-            apart.as_ref().and_then(|folder| RelPath::new(&names::join(folder, path.as_str())));
+            apart.as_ref().and_then(|folder| RelPath::new(&paths::join(folder, path.as_str())));
         let namesakes =
             old.get(&name(path, &files)).filter(|_| new[&name(path, &files)].len() == 1);
         match namesakes.map(Vec::as_slice) {
@@ -43,7 +43,7 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
 /// What tells a file from the others, however it was packed: its stem, and in Cargo, where every
 /// program is a `main.rs`, its package too.
 pub fn role(path: &RelPath, files: &FileSet) -> String {
-    let stem = names::without_copy_mark(names::stem(path.as_str()));
+    let stem = paths::without_copy_mark(paths::stem(path.as_str()));
     match package_of(path, files) {
         Some(package) => format!("{package}/{stem}"),
         None => stem.to_owned(),
@@ -51,7 +51,7 @@ pub fn role(path: &RelPath, files: &FileSet) -> String {
 }
 
 fn name(path: &RelPath, files: &FileSet) -> String {
-    format!("{}.{}", role(path, files), names::ending(path.as_str()))
+    format!("{}.{}", role(path, files), paths::ending(path.as_str()))
 }
 
 fn by_name(files: &FileSet) -> BTreeMap<String, Vec<RelPath>> {

@@ -2,13 +2,15 @@
 
 use super::archive::Refusal;
 use super::gather::{Gathered, Omission};
-use super::kinds::{self, Clutter};
-use super::limits::{self, MIB};
+use super::kinds::Clutter;
+use super::limits::MIB;
 use super::locate::matches_its_package;
-use super::names::{self, listed, settle_command, shown};
+use super::settlement::settle_command;
+use super::{kinds, limits};
 use crate::error::Fault;
 use crate::model::{FileSet, Identity, RelPath, Submission};
-use crate::text::{Encoding, decode};
+use crate::paths;
+use crate::text::{decode, listed, shown};
 
 /// `outcome` is how the gathering ended.
 pub fn submission(
@@ -35,7 +37,7 @@ pub fn submission(
 
 fn fill(submission: &mut Submission, gathered: Gathered) {
     let wrapper = wrapper(&gathered.files);
-    let unwrapped = |path: &str| match names::is_within(path, &wrapper) {
+    let unwrapped = |path: &str| match paths::is_within(path, &wrapper) {
         true => path[wrapper.len()..].trim_start_matches('/').to_owned(),
         false => path.to_owned(),
     };
@@ -43,13 +45,13 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
 
     let nested = gathered.archives.iter().filter(|(_, is_nested)| **is_nested);
     if nested.clone().next().is_some() {
-        let nested = listed(nested.map(|(path, _)| names::file_name(path)));
+        let nested = listed(nested.map(|(path, _)| paths::file_name(path)));
         notes.push(format!("Unpacked from inside another archive: {nested}"));
     }
     let ends = wrapper.match_indices('/').map(|(at, _)| at).chain([wrapper.len()]);
     let folders: Vec<&str> = (ends.map(|end| &wrapper[..end]))
         .filter(|path| !path.is_empty() && !gathered.archives.contains_key(*path))
-        .map(names::file_name)
+        .map(paths::file_name)
         .collect();
     if !folders.is_empty() {
         notes.push(format!("The wrapper folder {} was removed", shown(folders.join("/"))));
@@ -65,7 +67,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
                 .extend(paths.iter().filter_map(|path| RelPath::new(&unwrapped(path))));
         }
         if let Some(what) = describe(*why) {
-            let mut names: Vec<&str> = paths.iter().map(|path| names::file_name(path)).collect();
+            let mut names: Vec<&str> = paths.iter().map(|path| paths::file_name(path)).collect();
             names.sort_unstable();
             names.dedup();
             notes.push(format!("Left out {what}: {}", listed(names)));
@@ -75,7 +77,11 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         let path = RelPath::new(&unwrapped(path.as_str())).unwrap_or(path);
         if kinds::is_code(path.as_str()) {
             let (text, encoding) = decode(&bytes);
-            if let Some(fault) = encoding_fault(encoding) {
+            if text.as_bytes() != &*bytes {
+                let fault = match encoding == encoding_rs::UTF_8 {
+                    true => "began with a byte-order mark".to_owned(),
+                    false => format!("was saved as {}", encoding.name()),
+                };
                 notes.push(format!("{} {fault}; a UTF-8 copy was compiled", shown(path.as_str())));
                 bytes = text.as_bytes().into();
             }
@@ -97,15 +103,6 @@ fn describe(why: Omission) -> Option<String> {
     }
 }
 
-fn encoding_fault(encoding: Encoding) -> Option<&'static str> {
-    match encoding {
-        Encoding::Utf8 => None,
-        Encoding::Utf8Bom => Some("began with a byte-order mark"),
-        Encoding::Utf16Le | Encoding::Utf16Be => Some("was UTF-16"),
-        Encoding::Windows1252 => Some("was Windows-1252"),
-    }
-}
-
 /// The folders around everything, short of any that say something: `src`, or a Java package.
 fn wrapper(files: &FileSet) -> String {
     let (Some(first), Some(last)) = (files.keys().next(), files.keys().next_back()) else {
@@ -116,7 +113,7 @@ fn wrapper(files: &FileSet) -> String {
         .filter_map(|(path, bytes)| matches_its_package(path.as_str(), &decode(bytes).0))
         .collect();
     let most = packages.into_iter().min().unwrap_or(usize::MAX);
-    let [first, last] = [first, last].map(|path| names::folder(path.as_str()).split('/'));
+    let [first, last] = [first, last].map(|path| paths::folder(path.as_str()).split('/'));
     let shared = first.zip(last).take_while(|(a, b)| a == b && *a != "src").take(most);
     shared.map(|(part, _)| part).collect::<Vec<_>>().join("/")
 }

@@ -1,19 +1,23 @@
 //! A download's files and folders, alike whether it was unpacked or not.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+use std::{fs, io};
 
 use zip::ZipArchive;
 
-use super::archive::{self, Format, Kind, Member, Refusal, Visitor};
+use super::archive::{Format, Kind, Member, Refusal, Visitor};
 use super::gather::{Gathered, confined};
-use super::kinds::{self, Clutter};
-use super::limits::{self, MIB};
-use super::names::{self, join};
-use crate::text::decode;
+use super::kinds::Clutter;
+use super::limits::MIB;
+use super::{archive, kinds, limits};
+use crate::paths;
+use crate::paths::join;
+use crate::text::{decode, decode_lines, shown};
+use crate::threads::lock;
 
 #[derive(Clone)]
 pub struct Node {
@@ -57,7 +61,7 @@ impl Node {
     }
 
     pub fn name(&self) -> &str {
-        names::file_name(&self.entry)
+        paths::file_name(&self.entry)
     }
 
     /// Where it is, unless it is in an archive or is a link or device.
@@ -75,7 +79,7 @@ impl Node {
         let name = self.name();
         let sniff = || self.read(512).is_some_and(|head| archive::recognise(&head).is_some());
         !self.is_folder
-            && (names::without_archive_ending(name).is_some()
+            && (paths::without_archive_ending(name).is_some()
                 || (!kinds::is_document(name) && !kinds::is_built(name) && sniff()))
     }
 
@@ -127,8 +131,7 @@ impl Node {
 
     /// One of the LMS's own small files.
     pub fn text(&self) -> Option<String> {
-        let bytes = self.read(64 * MIB)?;
-        Some(crate::text::unix_newlines(&decode(&bytes).0).into_owned())
+        Some(decode_lines(&self.read(64 * MIB)?))
     }
 
     fn read(&self, most: u64) -> Option<Vec<u8>> {
@@ -223,7 +226,7 @@ fn list(entries: &mut BTreeMap<String, Stored>, name: &str, stored: Stored) -> R
     let Some(path) = confined(name) else { return Ok(()) };
     let is_file = stored.kind != Kind::Folder;
     if entries.insert(path.into(), stored).is_some() && is_file {
-        return Err(Refusal::File(format!("holds two files named {}", names::shown(name))));
+        return Err(Refusal::File(format!("holds two files named {}", shown(name))));
     }
     if entries.len() > limits::DOWNLOAD_ENTRIES {
         let limit = limits::DOWNLOAD_ENTRIES;
@@ -245,7 +248,7 @@ impl SharedFile {
     }
 
     fn with<T>(&mut self, action: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(self.position))?;
         action(&mut file)
     }

@@ -1,11 +1,10 @@
 //! Finds installed programs, and tells one installation from another.
 
-use std::env;
-use std::fs;
 use std::io::{Read, read_to_string};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs};
 
 use wait_timeout::ChildExt;
 

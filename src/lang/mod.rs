@@ -9,13 +9,12 @@ mod workspace;
 
 use std::sync::{Arc, OnceLock};
 
+pub use java::Libraries;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
-use crate::exec::{Exchange, Sandbox, Series};
+use crate::exec::{Exchange, ForkServers, Sandbox};
 use crate::model::{Digest, Entry, Execution, FileSet, Language, Limits, Program};
-
-pub use java::Libraries;
 
 /// The machine's compilers, found on first use and shared by every thread. Dropping it stops
 /// any resident compiler.
@@ -118,7 +117,7 @@ impl Toolchains {
 
     /// Starts nothing until its first run.
     pub fn session(&self, owner: Owner) -> Session<'_> {
-        Session { toolchains: self, java: java::Runs::new(owner), native: Series::default() }
+        Session { toolchains: self, java: java::Runs::new(owner), native: ForkServers::default() }
     }
 
     pub fn counters(&self) -> Counters {
@@ -143,7 +142,7 @@ impl Toolchains {
 pub struct Session<'a> {
     toolchains: &'a Toolchains,
     java: java::Runs,
-    native: Series,
+    native: ForkServers,
 }
 
 #[derive(Debug, Clone, Copy)]

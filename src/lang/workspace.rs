@@ -1,9 +1,10 @@
 //! Moves files between memory and scratch folders.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fs, io};
 
 use walkdir::WalkDir;
 

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result, check_format};
 use crate::model::{FileSet, RelPath};
-use crate::store::{atomic, check_format, write_json};
+use crate::store::{atomic, write_json};
 
 const LIST_NAME: &str = ".grader-pack.json";
 const FORMAT: u32 = 1;

@@ -5,7 +5,7 @@ use toml::{Table, Value};
 use toml_edit::Key;
 
 use super::{Packed, problems_of};
-use crate::config::Source;
+use crate::config::TomlFile;
 use crate::error::Result;
 use crate::model::{Assignment, Case, Course};
 
@@ -36,7 +36,7 @@ pub fn rewrite(
     packed: &[Packed<'_>],
 ) -> Result<String> {
     // Its format was checked when the course was loaded.
-    let original: Table = Source::read(&course.config, u32::MAX)?.parse()?;
+    let original: Table = TomlFile::read(&course.config, u32::MAX)?.parse()?;
     let copied = |section: &str, name: &str, keys: &[&'static str]| -> Vec<(&str, Value)> {
         let table = original.get(section).and_then(|tables| tables.get(name));
         keys.iter().filter_map(|key| Some((*key, table?.get(key)?.clone()))).collect()

@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, PoisonError, RwLock};
-use std::thread;
 
 use serde::Serialize;
 
 use crate::exec::{Containment, Sandbox};
-use crate::lang::Toolchains;
+use crate::lang::{Owner, Session, Toolchains};
 use crate::model::Digest;
 use crate::store::cache::Cache;
+use crate::threads::map_until;
 
 pub struct Settings {
     pub containment: Containment,
@@ -87,31 +87,14 @@ impl Engine {
         work()
     }
 
-    /// Maps `items` on every job's thread, keeping their order. Each thread has its own `state`.
-    pub fn map<I: Sync, S, O: Send>(
+    /// Maps `items` on every job's thread, keeping their order. Each thread has a session for
+    /// the instructor's programs.
+    pub fn map<I: Sync, O: Send>(
         &self,
         items: &[I],
-        state: impl Fn() -> S + Sync,
-        each: impl Fn(&mut S, &I) -> O + Sync,
+        each: impl Fn(&mut Session<'_>, &I) -> O + Sync,
     ) -> Vec<O> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut state = state();
-            let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                .take_while(|index| *index < items.len());
-            claims.map(|index| (index, each(&mut state, &items[index]))).collect::<Vec<_>>()
-        };
-        let mut done: Vec<(usize, O)> = thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..self.jobs.min(items.len())).map(|_| scope.spawn(work)).collect();
-            threads
-                .into_iter()
-                .flat_map(|thread| {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .collect()
-        });
-        done.sort_by_key(|(index, _)| *index);
-        done.into_iter().map(|(_, output)| output).collect()
+        let sessions = (0..self.jobs).map(|_| self.toolchains.session(Owner::Instructor));
+        map_until(items, sessions, each, |_| false)
     }
 }

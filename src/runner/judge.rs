@@ -4,16 +4,16 @@ use std::sync::OnceLock;
 
 use super::runnable::locate_tool;
 use super::{Engine, Runnable, Supplies, tool_limits};
-use crate::compare;
 use crate::error::{Fault, Result};
 use crate::exec::Exchange;
-use crate::hints::{self, Evidence};
+use crate::hints::Evidence;
 use crate::lang::{Invocation, Session};
 use crate::model::{
     Comparison, Digest, Ending, Execution, Failure, Limits, Problem, Program, Verdict,
 };
 use crate::store::cache::Compiled;
 use crate::text::{both_ends, count, excerpt};
+use crate::{compare, hints};
 
 /// Kattis's protocol: any other exit, 0 included, is the checker's own failure.
 const ACCEPTED: Ending = Ending::Exited(42);

@@ -4,13 +4,15 @@
 //! When no student is left it joins those still in progress, down to single tests, so that one
 //! slow submission, or a lone `check`, uses every core too.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::{Engine, Runnable, Suite, Supplies};
 use crate::error::Fault;
-use crate::intake::{self, Located, Wanted};
+use crate::intake;
+use crate::intake::{Located, Wanted};
 use crate::lang::{Owner, Session};
 use crate::model::{
     CaseRecord, Digest, Identity, Problem, ProblemRecord, Program, ProgramRecord, Status,
@@ -18,6 +20,7 @@ use crate::model::{
 };
 use crate::store::cache::Compiled;
 use crate::text::printable;
+use crate::threads::lock;
 
 /// Progress, from any thread.
 pub enum Event {
@@ -46,7 +49,7 @@ pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
     let next = AtomicUsize::new(0);
 
     let join = |index: usize| {
-        let mut slot = started[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&started[index]);
         match &*slot {
             Some(work) => work.upgrade(),
             None => Some(Arc::new(Work::load(engine, batch, index)))

@@ -1,18 +1,21 @@
 //! One program, compiled at most once, whose runs are fair and remembered.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
 use crate::error::{Error, Fault, Result};
-use crate::exec::{self, Exchange};
-use crate::intake::{self, Located, Wanted};
+use crate::exec::Exchange;
+use crate::intake::{Located, Wanted};
 use crate::lang::{Build, Executable, Invocation, Libraries, Session};
 use crate::model::{
     Digest, Ending, Execution, FileSet, Limits, Problem, Program, ProgramIo, Tier, Tool,
     digest_files,
 };
 use crate::store::cache::{Compiled, ProgramLog};
+use crate::threads::lock;
+use crate::{exec, intake};
 
 /// How much of each end of standard error is kept, and of an output that will not be judged.
 const KEPT_BYTES: usize = 16 << 10;
@@ -146,7 +149,7 @@ impl<'a> Runnable<'a> {
 
     /// The weakest tier that any of its steps ran in.
     pub fn tier(&self) -> Option<Tier> {
-        *self.weakest_tier.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.weakest_tier)
     }
 
     /// Runs it without the cache. A timeout is one that load cannot explain.
@@ -277,7 +280,7 @@ impl<'a> Runnable<'a> {
     }
 
     fn ran_in(&self, tier: Tier) -> Tier {
-        let mut weakest = self.weakest_tier.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut weakest = lock(&self.weakest_tier);
         *weakest = Some(weakest.map_or(tier, |weakest| weakest.min(tier)));
         tier
     }

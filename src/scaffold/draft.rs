@@ -1,13 +1,13 @@
 //! The course that a folder's solution and inputs make, before anything is written there.
 
-use std::fs;
 use std::path::Path;
 
-use super::CONFIG;
-use super::inputs::{self, Input};
-use crate::error::{Error, Result};
+use super::inputs::Input;
+use super::{CONFIG, inputs};
+use crate::error::{Error, Result, read_file};
 use crate::expected::Standing;
-use crate::intake::{self, Located, Wanted};
+use crate::intake;
+use crate::intake::{Located, Wanted};
 use crate::model::{Case, Entry, FileSet, Program, RelPath, Submission};
 use crate::text::visible;
 
@@ -124,10 +124,7 @@ impl Draft {
     }
 
     fn add_from(&mut self, folder: &Path, source: &RelPath, path: &str) -> Result<()> {
-        let source = source.under(folder);
-        let bytes = fs::read(&source)
-            .map_err(|cause| Error::in_file(&source, format!("cannot read it: {cause}")))?;
-        self.add(path, &bytes);
+        self.add(path, &read_file(&source.under(folder))?);
         Ok(())
     }
 

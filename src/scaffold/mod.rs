@@ -3,9 +3,9 @@
 mod draft;
 mod inputs;
 
-use std::fs;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
+use std::{fs, io};
 
 pub use draft::{Draft, PROBLEM};
 

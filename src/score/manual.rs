@@ -203,3 +203,11 @@ pub struct Override {
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// Who marks whom.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Split {
+    /// Each student's marker.
+    pub students: BTreeMap<StudentId, String>,
+}

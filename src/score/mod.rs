@@ -11,17 +11,17 @@ mod roster;
 mod rubric;
 mod submission;
 
+use std::collections::BTreeSet;
+
 pub use directory::{Directory, Found};
 pub use gradebook::*;
 pub use late::{deadline, show_time};
 pub use manual::*;
 pub use roster::*;
 pub use rubric::*;
-
-use std::collections::BTreeSet;
+use submission::Scorer;
 
 use crate::model::{Assignment, Layout, RunRecord, StudentId, StudentRecord};
-use submission::Scorer;
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {

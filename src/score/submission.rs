@@ -1,11 +1,11 @@
 //! Adds one submission's parts up to its total.
 
 use super::gradebook::deducted;
-use super::late::{self, Cost};
+use super::late::Cost;
 use super::problem::Scheme;
 use super::{
     Component, ComponentMarks, Flag, FlagKind, Lateness, Marking, MarkingState, Override,
-    ProblemMarks, Remark, Rubric, StudentMarks, StudentWork, code_hash, component, layout,
+    ProblemMarks, Remark, Rubric, StudentMarks, StudentWork, code_hash, component, late, layout,
 };
 use crate::model::{Assignment, CompileFailure, Marks, RunRecord, Status, StudentRecord};
 

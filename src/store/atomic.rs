@@ -1,8 +1,9 @@
 //! Writes that leave either the old file or the new one, never a part.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::fs::{File, OpenOptions};
+use std::io::Write;
 use std::path::Path;
+use std::{fs, io};
 
 use crate::error::Fault;
 

@@ -5,15 +5,17 @@
 //! hash, so a damaged or missing piece is simply computed again, and failing to write costs only time.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, OpenOptions};
+use std::fs;
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use super::atomic;
 use crate::model::{Digest, Ending, Execution, FileSet, RelPath, Tier, Usage};
+use crate::threads::lock;
 
 /// Text up to this size stays in the log.
 const INLINE_BYTES: usize = 2048;
@@ -154,11 +156,11 @@ pub struct ProgramLog {
 
 impl ProgramLog {
     pub fn build(&self) -> Option<(Compiled, Tier)> {
-        self.known().build.as_ref().map(|build| (build.outcome.clone(), build.tier))
+        lock(&self.known).build.as_ref().map(|build| (build.outcome.clone(), build.tier))
     }
 
     pub fn built_files(&self) -> Option<FileSet> {
-        let files = self.known().build.as_ref()?.files.clone();
+        let files = lock(&self.known).build.as_ref()?.files.clone();
         files
             .into_iter()
             .map(|(path, content)| Some((path, self.cache.fetch(content)?.into())))
@@ -174,7 +176,7 @@ impl ProgramLog {
     }
 
     pub fn run(&self, key: Digest) -> Option<(Execution, Tier)> {
-        let run = self.known().runs.get(&key)?.clone();
+        let run = lock(&self.known).runs.get(&key)?.clone();
         let files =
             run.files.into_iter().map(|(name, content)| Some((name, self.cache.fetch(content)?)));
         let execution = Execution {
@@ -213,11 +215,7 @@ impl ProgramLog {
             let _ =
                 append_to(path, &[b"\n", checksum(self.program, &json).as_bytes(), &json].concat());
         }
-        self.known().add(entry);
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.known).add(entry);
     }
 }
 

@@ -1,15 +1,16 @@
 //! The folder that holds one assignment's results.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
-use std::io::{BufReader, BufWriter, ErrorKind, Write};
+use std::fs;
+use std::fs::{File, TryLockError};
+use std::io::{BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{atomic, check_format};
-use crate::error::{Error, Fault, Result};
+use super::atomic;
+use crate::error::{Error, Fault, Result, check_format, is_absent};
 use crate::model::{
     Assignment, DEFAULT_ASSIGNMENT, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord,
     StudentRecord, digest_files,
@@ -48,7 +49,7 @@ impl ResultsFolder {
     }
 
     /// How the instructor settled doubtful submissions.
-    pub fn overrides(&self) -> PathBuf {
+    pub fn settlements(&self) -> PathBuf {
         self.marks.join("overrides")
     }
 
@@ -192,9 +193,7 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
     }
     fn parse<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         let file = match File::open(path) {
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
+            Err(cause) if is_absent(&cause) => {
                 return Ok(None);
             }
             opened => opened.map_err(|cause| Error::in_file(path, cause))?,

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::split;
 use crate::config;
 use crate::error::{Error, Result};
 use crate::model::{Assignment, Digest, RunRecord, Status, StudentId, StudentRecord, Verdict};
 use crate::report::pages::groups::failure_groups;
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;
+use crate::threads::lock;
 
 pub struct Desk {
     config: PathBuf,
@@ -50,13 +50,13 @@ impl Desk {
     pub fn open(config: PathBuf, assignment: &str, root: &Path, marker: String) -> Result<Self> {
         let results = Results::read(&config, assignment, root)?;
         results.store.load()?;
-        split::read(&results.folder)?;
+        results.store.split()?;
         Ok(Self { config, marker, latest: Mutex::new(Arc::new(results)) })
     }
 
     /// The results as they are on the disk now.
     pub fn results(&self) -> Result<Arc<Results>> {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = lock(&self.latest);
         let Results { assignment, folder, .. } = &**latest;
         if latest.stamp != stamp([&self.config, &folder.record_path()]) {
             *latest = Arc::new(Results::read(&self.config, &assignment.name, folder.root())?);

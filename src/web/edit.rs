@@ -10,21 +10,6 @@ use crate::score::{Comment, Component, Marking, Rubric, RubricItem, StudentWork}
 use crate::store::marks::Update;
 use crate::text::{count, unix_newlines};
 
-pub enum Outcome {
-    Saved,
-    /// The page had not seen the latest version, so nothing was written.
-    Stale,
-}
-
-impl<T> From<Update<T>> for Outcome {
-    fn from(update: Update<T>) -> Self {
-        match update {
-            Update::Saved(_) => Self::Saved,
-            Update::Conflict(_) => Self::Stale,
-        }
-    }
-}
-
 #[derive(Deserialize)]
 pub struct StudentEdit {
     student: String,
@@ -69,10 +54,10 @@ enum Change {
     },
 }
 
-pub fn student(results: &Results, marker: &str, edit: StudentEdit) -> Result<Outcome> {
+pub fn student(results: &Results, marker: &str, edit: StudentEdit) -> Result<Update> {
     let student = results.student(&edit.student)?;
     if student.digest != edit.submission {
-        return Ok(Outcome::Stale);
+        return Ok(Update::Conflict);
     }
     let component = edit.component.as_deref().map(|name| component(results, name)).transpose()?;
     let files: Vec<RelPath> = results.folder.sources(student)?.into_keys().collect();
@@ -89,7 +74,7 @@ pub fn student(results: &Results, marker: &str, edit: StudentEdit) -> Result<Out
             }
             Ok(())
         })?;
-    Ok(update.into())
+    Ok(update)
 }
 
 struct Editor<'a> {
@@ -185,7 +170,7 @@ pub struct GroupEdit {
 }
 
 /// Touches only the one comment, so it needs no revision. It marks nobody: their code is unread.
-pub fn group(results: &Results, marker: &str, edit: GroupEdit) -> Result<Outcome> {
+pub fn group(results: &Results, marker: &str, edit: GroupEdit) -> Result<Update> {
     let component = edit.component.as_deref().map(|name| component(results, name)).transpose()?;
     let shared = comment(&edit.text, &edit.deduct, marker)?;
     let mut ids: Vec<&StudentId> = (edit.students.iter())
@@ -213,7 +198,7 @@ pub fn group(results: &Results, marker: &str, edit: GroupEdit) -> Result<Outcome
         }
         Ok(())
     })?;
-    Ok(Outcome::Saved)
+    Ok(Update::Saved)
 }
 
 #[derive(Deserialize)]
@@ -230,7 +215,7 @@ enum ItemChange {
     Delete { id: String },
 }
 
-pub fn rubric(results: &Results, edit: RubricEdit) -> Result<Outcome> {
+pub fn rubric(results: &Results, edit: RubricEdit) -> Result<Update> {
     if let ItemChange::Delete { id } = &edit.change {
         let uses =
             |work: &&StudentWork| work.components.values().any(|part| part.items.contains(id));
@@ -263,7 +248,7 @@ pub fn rubric(results: &Results, edit: RubricEdit) -> Result<Outcome> {
         }
         Ok(())
     })?;
-    Ok(update.into())
+    Ok(update)
 }
 
 fn component(results: &Results, name: &str) -> Result<Component> {

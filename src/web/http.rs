@@ -1,6 +1,7 @@
 //! Just enough HTTP/1.1: one request a connection, bounded in size and in time.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 

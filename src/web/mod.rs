@@ -16,18 +16,18 @@ mod routes;
 mod split;
 mod work;
 
-pub use desk::Desk;
-
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+pub use desk::Desk;
 use guard::Guard;
 use publisher::Publisher;
 use routes::App;
+
+use crate::error::{Error, Result};
 
 /// Tried first, because a browser keeps unsaved drafts for each port.
 const USUAL_PORT: u16 = 8417;

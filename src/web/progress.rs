@@ -1,9 +1,10 @@
 //! The class list, and how far its marking has got.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::desk::{Results, key};
-use super::split;
 use super::work::{Standing, standing};
 use crate::error::Result;
 use crate::model::{Digest, Marks};
@@ -30,7 +31,7 @@ pub struct ClassView<'a> {
     results: Digest,
     /// Each component, then the submission as a whole.
     parts: Vec<Part>,
-    markers: Vec<String>,
+    markers: BTreeSet<String>,
     split_revision: Digest,
     students: Vec<Row>,
 }
@@ -59,7 +60,7 @@ pub fn view<'a>(
     hide_names: bool,
 ) -> Result<ClassView<'a>> {
     let gradebook = Gradebook::new(&results.assignment, &results.record, &results.store.load()?);
-    let split = split::read(&results.folder)?;
+    let split = results.store.split()?;
     let mut students: Vec<Row> = (gradebook.students.iter())
         .map(|marks| {
             let key = key(&marks.id);
@@ -89,7 +90,7 @@ pub fn view<'a>(
         session,
         results: results.stamp,
         parts: components.chain([whole]).collect(),
-        markers: split.value.markers(),
+        markers: BTreeSet::from_iter(split.value.students.into_values()),
         split_revision: split.revision,
         students,
     })

@@ -1,7 +1,7 @@
 //! Keeps `marks.csv`, the report and the feedback up to date, away from the marker's keystrokes.
 
-use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use crate::class::Class;
 use crate::error::{Fault, Result};
 use crate::model::Digest;
 use crate::report;
+use crate::threads::lock;
 
 /// How often to look for changes made by others.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);
@@ -35,7 +36,7 @@ impl Publisher {
             loop {
                 let started = Instant::now();
                 let trouble = worker.publish().err().map(|error| error.to_string());
-                *worker.trouble.lock().unwrap_or_else(PoisonError::into_inner) = trouble;
+                *lock(&worker.trouble) = trouble;
                 // Resting as long as it worked leaves a large class's marker half the processor.
                 thread::sleep(started.elapsed().min(WATCH_INTERVAL));
                 let _ = woken.recv_timeout(WATCH_INTERVAL);
@@ -51,7 +52,7 @@ impl Publisher {
 
     /// Why the reports are behind the marks, if they are.
     pub fn trouble(&self) -> Option<String> {
-        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.trouble).clone()
     }
 
     pub fn finish(self: Arc<Self>) -> Result<()> {
@@ -62,7 +63,7 @@ impl Publisher {
     }
 
     fn publish(&self) -> Result<()> {
-        let mut published = self.published.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut published = lock(&self.published);
         let before = self.desk.results()?;
         if *published == Some(before.stamp_with_marks()) {
             return Ok(());

@@ -9,6 +9,7 @@ use super::publisher::Publisher;
 use super::{Desk, code, edit, page, progress, split, work};
 use crate::error::Error;
 use crate::model::Digest;
+use crate::store::marks::Update;
 
 pub struct App {
     pub desk: Arc<Desk>,
@@ -63,8 +64,8 @@ impl App {
         }?;
         self.publisher.nudge();
         Ok(match saved {
-            edit::Outcome::Saved => Response::json(&()),
-            edit::Outcome::Stale => Response::text(
+            Update::Saved => Response::json(&()),
+            Update::Conflict => Response::text(
                 Status::Conflict,
                 "this was changed elsewhere in the meantime; the page now shows that change",
             ),

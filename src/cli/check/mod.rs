@@ -8,19 +8,20 @@ use wildmatch::WildMatch;
 
 use super::context::{Context, Globals};
 use super::running::{RunArgs, finish, withheld_or};
-use super::{Outcome, interrupt, output};
+use super::{Outcome, output};
 use crate::class::Class;
 use crate::error::{Error, Result};
-use crate::intake;
+use crate::exec::interrupt;
 use crate::model::{
     Assignment, Marks, ProblemRecord, RECORD_FORMAT, RunRecord, StudentRecord, Submission,
     digest_files,
 };
 use crate::report::terminal::{Progress, check_report};
 use crate::report::{gradebook, junit};
-use crate::runner::{self, Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite, Supplies};
 use crate::store::atomic;
 use crate::text::suggestion;
+use crate::{intake, runner};
 
 /// Check one submission and show why tests fail
 #[derive(Debug, clap::Args)]

@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::cli::Outcome;
 use crate::cli::context::{CONFIG_NAME, Context, Globals};
-use crate::cli::{interrupt, output};
+use crate::cli::{Outcome, output};
 use crate::error::Result;
+use crate::exec::interrupt;
 
 const PAUSE: Duration = Duration::from_millis(250);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";

@@ -8,16 +8,18 @@ use std::path::{Path, PathBuf};
 use super::context::{Context, Globals};
 use super::output::{note, say, warn};
 use super::running::{RunArgs, finish, withheld_or};
-use super::saving::{self, SaveArgs};
-use super::{Outcome, hunt, interrupt};
-use crate::class::{self, Class};
+use super::saving::SaveArgs;
+use super::{Outcome, hunt, saving};
+use crate::class::Class;
 use crate::cluster::{Setup, Shard};
 use crate::error::{Error, Result};
+use crate::exec::interrupt;
 use crate::intake::{Download, DownloadOptions};
 use crate::model::{Identity, Layout, RECORD_FORMAT, RunRecord, Status};
 use crate::report::terminal::{Progress, wrap};
-use crate::runner::{self, Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite, Supplies};
 use crate::text::{count, suggestion};
+use crate::{class, runner};
 
 /// Grade a class from an LMS download or a folder of submissions
 #[derive(Debug, clap::Args)]
@@ -123,7 +125,7 @@ fn open(args: &Args, context: &Context) -> Result<Download> {
     let options = DownloadOptions {
         layout: args.lms,
         policy: &assignment.policy,
-        overrides: &context.folder.overrides(),
+        settlements: &context.folder.settlements(),
         deadline: &class::deadlines(assignment, &context.folder)?,
         ignore: &ours.iter().map(PathBuf::as_path).collect::<Vec<&Path>>(),
     };

@@ -3,20 +3,23 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::Duration;
 use std::{env, fs};
 
 use super::Args;
 use crate::cli::context::Context;
-use crate::cli::output::{self, note, warn};
-use crate::cli::{Outcome, interrupt, merge};
+use crate::cli::output::{note, warn};
+use crate::cli::{Outcome, merge, output};
+use crate::cluster;
 use crate::cluster::{
-    self, Job, Jobs, MOST_SHARDS, Script, Setup, Shard, Share, shard_files, shards_folder,
+    Job, Jobs, MOST_SHARDS, Script, Setup, Shard, Share, shard_files, shards_folder,
 };
 use crate::error::{Error, Fault, Result};
+use crate::exec::interrupt;
 use crate::text::count;
+use crate::threads::lock;
 
 /// Each task runs the user's own command line, and learns its shard from this variable. So every
 /// option of `grade` reaches it, with no list of them to keep up.
@@ -144,11 +147,9 @@ impl Run<'_> {
         let (shards, merge) = self.scripts()?;
         let submitted = Arc::new(Mutex::new(Jobs::default()));
         let to_cancel = Arc::clone(&submitted);
-        let mut jobs = submitted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut jobs = lock(&submitted);
         // An interrupt waits for the lock, and so cancels both jobs however early it comes.
-        interrupt::on_interrupt(move || {
-            cancel(&to_cancel.lock().unwrap_or_else(PoisonError::into_inner))
-        });
+        interrupt::on_interrupt(move || cancel(&lock(&to_cancel)));
 
         let users = &self.args.cluster.sbatch[..];
         let cores = self.args.running.jobs.map(|jobs| format!("--cpus-per-task={jobs}").into());

@@ -7,9 +7,8 @@ mod rubric;
 mod sheets;
 mod status;
 
-pub(super) use status::list_flags;
-
 use jiff::Timestamp;
+pub(super) use status::list_flags;
 
 use super::Outcome;
 use super::context::{Context, Globals};
@@ -17,8 +16,9 @@ use super::output::say;
 use crate::class::Class;
 use crate::error::{Error, Result};
 use crate::model::{Marks, StudentId, StudentRecord};
+use crate::report;
+use crate::report::gradebook;
 use crate::report::terminal::wrap;
-use crate::report::{self, gradebook};
 use crate::score::{Component, Directory, Found, StudentWork};
 use crate::store::marks::{MarksStore, default_marker};
 use crate::text::{suggestion, visible};

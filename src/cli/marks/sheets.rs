@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::{Effect, Session, list, tell};
 use crate::class::Class;
-use crate::cli::output::{self, warn};
+use crate::cli::output;
+use crate::cli::output::warn;
 use crate::error::{Error, Result};
 use crate::model::{Marks, StudentId};
 use crate::report::gradebook::marking_sheet;

@@ -15,23 +15,60 @@ mod unix;
 mod windows;
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io;
+use std::io::{Seek, Write};
 use std::time::Duration;
 
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::{
-    Tree, allow_many_files, available_memory_mib, enter, fork_for_each_run, input_file,
-    memory_kills, own_binary,
-};
+pub use self::linux::Tree;
+#[cfg(target_os = "linux")]
+pub use self::linux::allow_many_files;
+#[cfg(target_os = "linux")]
+pub use self::linux::available_memory_mib;
+#[cfg(target_os = "linux")]
+pub use self::linux::enter;
+#[cfg(target_os = "linux")]
+pub use self::linux::fork_for_each_run;
+#[cfg(target_os = "linux")]
+pub use self::linux::input_file;
+#[cfg(target_os = "linux")]
+pub use self::linux::memory_kills;
+#[cfg(target_os = "linux")]
+pub use self::linux::own_binary;
 #[cfg(target_os = "macos")]
-pub use self::macos::{Tree, available_memory_mib, enter, input_file, own_binary};
+pub use self::macos::Tree;
+#[cfg(target_os = "macos")]
+pub use self::macos::available_memory_mib;
+#[cfg(target_os = "macos")]
+pub use self::macos::enter;
+#[cfg(target_os = "macos")]
+pub use self::macos::input_file;
+#[cfg(target_os = "macos")]
+pub use self::macos::own_binary;
 #[cfg(unix)]
-pub use self::unix::{
-    HOME_VARIABLES, ending, environment, free_bytes, is_drop_box, is_ours, kill_group,
-    make_private, open_unfollowed, open_up, real_path,
-};
+pub use self::unix::HOME_VARIABLES;
+#[cfg(unix)]
+pub use self::unix::ending;
+#[cfg(unix)]
+pub use self::unix::environment;
+#[cfg(unix)]
+pub use self::unix::free_bytes;
+#[cfg(unix)]
+pub use self::unix::is_drop_box;
+#[cfg(unix)]
+pub use self::unix::is_ours;
+#[cfg(unix)]
+pub use self::unix::kill_group;
+#[cfg(unix)]
+pub use self::unix::make_private;
+#[cfg(unix)]
+pub use self::unix::open_unfollowed;
+#[cfg(unix)]
+pub use self::unix::open_up;
+#[cfg(unix)]
+pub use self::unix::real_path;
 #[cfg(windows)]
 pub use self::windows::*;
 
@@ -75,13 +112,13 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
 #[cfg(not(target_os = "linux"))]
 pub fn allow_many_files() {}
 
-/// Only the Linux tiers run a series.
+/// Only the Linux tiers have fork servers.
 #[cfg(not(target_os = "linux"))]
 pub fn fork_for_each_run<Plan>(
     _tier: crate::model::Tier,
     _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
 ) -> Result<Plan, crate::error::Fault> {
-    Err(crate::error::Fault::new("a series of runs needs Linux"))
+    Err(crate::error::Fault::new("a fork server needs Linux"))
 }
 
 /// Only Linux counts them.

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use crate::error::Fault;
-use crate::exec::platform::{self, MOST_FILES};
+use crate::exec::platform;
+use crate::exec::platform::MOST_FILES;
 use crate::exec::protocol::Plan;
 use crate::exec::scratch::unusable;
 use crate::model::Tier;

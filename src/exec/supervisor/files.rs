@@ -1,13 +1,14 @@
 //! The files that a program is given, and those taken from it afterwards.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path};
+use std::{fs, io};
 
 use crate::error::Fault;
 use crate::exec::platform;
-use crate::exec::protocol::{Plan, Request};
+use crate::exec::protocol::{Message, Plan};
 use crate::model::Ending;
 
 /// Writes the files that the grader sends before `Start`, and returns the input, if any.
@@ -16,16 +17,16 @@ use crate::model::Ending;
 pub fn receive(plan: &Plan) -> Result<Option<File>, Fault> {
     let folder = plan.working_folder();
     let mut input = None;
-    let next = || Request::read(&mut io::stdin());
+    let next = || Message::read(&mut io::stdin());
     loop {
         match next() {
-            Ok(Request::Start) => return Ok(input),
-            Ok(Request::Input(bytes)) => {
+            Ok(Message::Start) => return Ok(input),
+            Ok(Message::Input(bytes)) => {
                 let file = platform::input_file(&bytes, &plan.scratch_root);
                 input = Some(file.map_err(|cause| Fault::io("write", &plan.scratch_root, cause))?);
             }
-            Ok(Request::Name(name)) => {
-                let Ok(Request::File(bytes)) = next() else { break };
+            Ok(Message::Name(name)) => {
+                let Ok(Message::File(bytes)) = next() else { break };
                 place(folder, Path::new(&name), &bytes)
                     .map_err(|cause| Fault::io("write", &folder.join(&name), cause))?;
             }

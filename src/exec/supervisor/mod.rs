@@ -6,18 +6,20 @@ mod meter;
 mod streams;
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
-use std::process::{self, Child, ExitCode, Stdio};
+use std::io::{BufWriter, ErrorKind, PipeReader, Read};
+use std::process::{Child, ExitCode, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{io, process};
 
 use wait_timeout::ChildExt;
 
 use self::disk::Disk;
 use self::meter::Meter;
 use self::streams::{Capture, Signals};
-use super::platform::{self, Tree};
-use super::protocol::{self, Mode, Plan, Request};
+use super::platform::Tree;
+use super::protocol::{Message, Mode, Plan};
+use super::{platform, protocol};
 use crate::error::Fault;
 use crate::model::{Ending, Execution};
 
@@ -38,8 +40,8 @@ pub fn main() -> ExitCode {
 }
 
 fn read_plan() -> Result<Plan, Fault> {
-    match Request::read(&mut io::stdin()) {
-        Ok(Request::Plan(plan)) => Ok(*plan),
+    match Message::read(&mut io::stdin()) {
+        Ok(Message::Plan(plan)) => Ok(*plan),
         _ => Err(Fault::new("the supervisor is only for the grader's own use")),
     }
 }
@@ -47,7 +49,7 @@ fn read_plan() -> Result<Plan, Fault> {
 fn supervise() -> Result<Execution, Fault> {
     let mut plan = read_plan()?;
     platform::enter(&plan)?;
-    if plan.mode == Mode::Series {
+    if plan.mode == Mode::ForkServer {
         plan = platform::fork_for_each_run(plan.tier, read_plan)?;
     }
     let input = files::receive(&plan)?;
@@ -69,7 +71,7 @@ fn supervise() -> Result<Execution, Fault> {
         Mode::Once { collect } => {
             files::collect(plan.working_folder(), collect, plan.command.limits.output_bytes)
         }
-        Mode::Resident | Mode::Series => Ok(Default::default()),
+        Mode::Resident | Mode::ForkServer => Ok(Default::default()),
     };
     let exit = platform::ending(status);
     let ending = (stopped?.or(signals.limit()).or(meter.final_limit(exit)))

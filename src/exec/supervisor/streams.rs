@@ -1,17 +1,17 @@
 //! The supervisor's threads, one for each pipe, so that no pipe can hold up another.
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::process::ChildStdin;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
+use std::{io, thread};
 
 use super::meter::Allowance;
-use crate::exec::link::lock;
 use crate::exec::platform;
-use crate::exec::protocol::Request;
+use crate::exec::protocol::Message;
 use crate::model::Ending;
+use crate::threads::lock;
 
 /// What the threads have to tell the one that watches the program.
 #[derive(Default)]
@@ -68,10 +68,10 @@ pub fn listen(stdin: Option<ChildStdin>, signals: &Arc<Signals>) -> io::Result<(
     let signals = Arc::clone(signals);
     thread::Builder::new().spawn(move || {
         loop {
-            match Request::read(&mut io::stdin()) {
+            match Message::read(&mut io::stdin()) {
                 // A program may close its input unread; the rest is then dropped.
-                Ok(Request::Input(bytes)) => drop(queue.send(bytes.into_owned())),
-                Ok(Request::Allow(cpu_ms)) => lock(&signals.0).allowance = Some(Allowance(cpu_ms)),
+                Ok(Message::Input(bytes)) => drop(queue.send(bytes.into_owned())),
+                Ok(Message::Allow(cpu_ms)) => lock(&signals.0).allowance = Some(Allowance(cpu_ms)),
                 _ => return signals.stop(None),
             }
         }

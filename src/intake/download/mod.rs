@@ -7,21 +7,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use jiff::Timestamp;
-
 pub use uploads::Uploads;
 
 use super::lms::Upload;
-use super::names::listed;
-use super::overrides::Overrides;
+use super::settlement::Settlement;
 use crate::error::{Error, Fault, Result};
 use crate::model::{Identity, Layout, Origin, Policy, StudentId, Submission};
+use crate::text::listed;
 
 pub struct DownloadOptions<'a> {
-    /// Overrides recognition by shape.
+    /// Settlement recognition by shape.
     pub layout: Option<Layout>,
     pub policy: &'a Policy,
-    /// Holds each student's overrides file; it need not exist.
-    pub overrides: &'a Path,
+    /// Holds each student's settlement file; it need not exist.
+    pub settlements: &'a Path,
     /// A student's own deadline, extension and grace included.
     pub deadline: &'a (dyn Fn(&StudentId) -> Option<Timestamp> + Sync),
     /// Folders that are ours rather than a student's, should they lie inside the download.
@@ -33,7 +32,7 @@ pub struct Download {
     origin: Origin,
     students: Vec<Identity>,
     /// In the order of `students`.
-    work: Vec<(Uploads, Overrides)>,
+    work: Vec<(Uploads, Settlement)>,
 }
 
 impl Download {
@@ -62,9 +61,9 @@ impl Download {
         let (mut students, mut work) = (Vec::new(), Vec::new());
         for (id, uploads) in by_id {
             let uploads = Uploads::new(uploads, options.policy.uploads, (options.deadline)(&id));
-            let overrides = Overrides::read(options.overrides, &id)?;
-            students.push(uploads.identity(&overrides).clone());
-            work.push((uploads, overrides));
+            let settlement = Settlement::read(options.settlements, &id)?;
+            students.push(uploads.identity(&settlement).clone());
+            work.push((uploads, settlement));
         }
         Ok(Self { origin, students, work })
     }
@@ -80,8 +79,8 @@ impl Download {
 
     /// The submission of `students()[index]`. Anything unreadable shows in its `attention`.
     pub fn load(&self, index: usize) -> Result<Submission, Fault> {
-        let (uploads, overrides) = &self.work[index];
-        let mut submission = uploads.load(overrides)?;
+        let (uploads, settlement) = &self.work[index];
+        let mut submission = uploads.load(settlement)?;
         let id = submission.identity.id.as_str();
         let ids = self.students.iter().map(|student| student.id.as_str());
         let alike: Vec<&str> =

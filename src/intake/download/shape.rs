@@ -8,11 +8,12 @@ use super::DownloadOptions;
 use crate::error::{Error, Fault, Result};
 use crate::intake::archive::Refusal;
 use crate::intake::kinds::is_code;
-use crate::intake::lms::{self, Listing};
-use crate::intake::names::{ending, listed, quoted};
+use crate::intake::lms::Listing;
 use crate::intake::tree::Node;
-use crate::intake::{canonical, existing};
+use crate::intake::{canonical, existing, lms};
 use crate::model::Layout;
+use crate::paths::ending;
+use crate::text::{listed, quoted};
 
 /// Wrapper folders around a download.
 const MOST_WRAPPERS: usize = 4;

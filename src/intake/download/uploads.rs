@@ -10,10 +10,11 @@ use crate::intake::archive::Refusal;
 use crate::intake::gather::Gathered;
 use crate::intake::kinds::{is_code, is_source};
 use crate::intake::lms::Upload;
-use crate::intake::names::{self, listed, quoted, settle_command, shown};
-use crate::intake::overrides::Overrides;
+use crate::intake::settlement::{Settlement, settle_command};
 use crate::intake::{overlay, tidy};
 use crate::model::{Digest, FileSet, Identity, RelPath, Submission, UploadRule, digest_files};
+use crate::paths;
+use crate::text::{listed, quoted, shown};
 
 /// Everything that one student handed in.
 pub struct Uploads {
@@ -39,7 +40,7 @@ impl Uploads {
 
     fn position(&self, wanted: &str) -> Result<usize, String> {
         let all = || 0..self.all.len();
-        let wanted = names::file_name(wanted.trim_end_matches('/'));
+        let wanted = paths::file_name(wanted.trim_end_matches('/'));
         let named = all().find(|&index| self.name(index) == wanted);
         let numbered = wanted.parse::<usize>().ok().map(|number| number.wrapping_sub(1));
         let holding: Vec<usize> =
@@ -65,8 +66,8 @@ impl Uploads {
     }
 
     /// The last of the uploads that count.
-    fn counted(&self, overrides: &Overrides) -> usize {
-        let chosen = overrides.upload.as_deref().and_then(|name| self.position(name).ok());
+    fn counted(&self, settlement: &Settlement) -> usize {
+        let chosen = settlement.upload.as_deref().and_then(|name| self.position(name).ok());
         let is_on_time = |upload: &Upload| {
             upload.identity.submitted.zip(self.deadline).is_some_and(|(time, due)| time <= due)
         };
@@ -75,8 +76,8 @@ impl Uploads {
         chosen.or(on_time).unwrap_or(self.all.len() - 1)
     }
 
-    pub fn identity(&self, overrides: &Overrides) -> &Identity {
-        &self.all[self.counted(overrides)].identity
+    pub fn identity(&self, settlement: &Settlement) -> &Identity {
+        &self.all[self.counted(settlement)].identity
     }
 
     /// Changes when the student hands in anything new.
@@ -89,18 +90,18 @@ impl Uploads {
         digest.finish().short()
     }
 
-    pub fn load(&self, overrides: &Overrides) -> Result<Submission, Fault> {
-        let counted = self.counted(overrides);
+    pub fn load(&self, settlement: &Settlement) -> Result<Submission, Fault> {
+        let counted = self.counted(settlement);
         let identity = self.all[counted].identity.clone();
-        let mut submission = match self.doubt(counted, overrides)? {
+        let mut submission = match self.doubt(counted, settlement)? {
             Some(doubt) => Submission { attention: Some(doubt), ..Submission::empty(identity) },
-            None => self.combine(counted, overrides)?,
+            None => self.combine(counted, settlement)?,
         };
-        submission.chosen_mains = overrides.main.clone();
-        submission.confirmed_missing = overrides.missing.clone();
-        let mut notes: Vec<String> = overrides.note().into_iter().collect();
-        if overrides.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
-            if overrides.patched.is_some() {
+        submission.chosen_mains = settlement.main.clone();
+        submission.confirmed_missing = settlement.missing.clone();
+        let mut notes: Vec<String> = settlement.note().into_iter().collect();
+        if settlement.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
+            if settlement.patched.is_some() {
                 let again = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
                 submission.attention.get_or_insert(format!(
                     "The instructor's patched copy is of earlier work. An instructor can run \
@@ -117,14 +118,14 @@ impl Uploads {
         Ok(submission)
     }
 
-    fn doubt(&self, counted: usize, overrides: &Overrides) -> Result<Option<String>, Fault> {
+    fn doubt(&self, counted: usize, settlement: &Settlement) -> Result<Option<String>, Fault> {
         let id = self.all[counted].identity.id.as_str();
         let choose = settle_command(id, "--upload NUMBER");
-        if let Some(name) = &overrides.upload {
+        if let Some(name) = &settlement.upload {
             let gone = self.position(name).err();
             return Ok(gone.map(|why| format!("An upload was chosen, but {why}. Run {choose}.")));
         }
-        if overrides.patched.is_some() {
+        if settlement.patched.is_some() {
             return Ok(None);
         }
         let time = |index: usize| self.all[index].identity.submitted;
@@ -147,8 +148,8 @@ impl Uploads {
         tidy::submission(self.all[index].identity.clone(), gathered, outcome)
     }
 
-    fn combine(&self, counted: usize, overrides: &Overrides) -> Result<Submission, Fault> {
-        let is_chosen = overrides.upload.is_some();
+    fn combine(&self, counted: usize, settlement: &Settlement) -> Result<Submission, Fault> {
+        let is_chosen = settlement.upload.is_some();
         let is_overlaid = self.rule == UploadRule::Overlay && !is_chosen;
         let first = if is_overlaid { 0 } else { counted };
         let mut gathered = Gathered::default();
@@ -157,7 +158,7 @@ impl Uploads {
             gather(upload, &mut later).map(|()| overlay::apply(&mut gathered, later))
         });
         let mut earlier = FileSet::new();
-        if let Some(patched) = overrides.patched_path() {
+        if let Some(patched) = settlement.patched_path() {
             // A patched source replaces its namesake. Anything else replaces the submission.
             if !is_source(&patched.to_string_lossy()) || outcome.is_err() {
                 earlier = std::mem::take(&mut gathered).files;

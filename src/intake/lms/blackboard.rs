@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::{Listing, dates, name_and_id, shared_start, unless_blank};
-use crate::intake::names;
+use super::{Listing, dates, name_and_id, shared_start};
 use crate::intake::tree::Node;
+use crate::paths;
+use crate::text::unless_blank;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Name<'a> {
@@ -49,7 +50,7 @@ impl Receipt {
         let mut original = "";
         for (label, value) in text.lines().filter_map(|line| line.trim().split_once(": ")) {
             match label {
-                "Original filename" => original = names::file_name(value),
+                "Original filename" => original = paths::file_name(value),
                 "Filename" if !original.is_empty() => {
                     receipt
                         .originals

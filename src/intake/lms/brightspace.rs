@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::{Listing, dates, is_number, unless_blank};
-use crate::intake::names::without_archive_ending;
+use super::{Listing, dates};
 use crate::intake::tree::Node;
+use crate::paths::without_archive_ending;
+use crate::text::{is_number, unless_blank};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Name<'a> {

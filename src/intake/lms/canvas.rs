@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Listing, is_number, unless_blank};
-use crate::intake::names::without_archive_ending;
+use super::Listing;
 use crate::intake::tree::Node;
+use crate::paths::without_archive_ending;
+use crate::text::{is_number, unless_blank};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Name<'a> {

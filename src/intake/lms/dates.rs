@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::is_number;
+use crate::text::is_number;
 
 /// How each month starts, in English and then in French.
 const MONTHS: [&[&str]; 12] = [

@@ -1,14 +1,15 @@
 //! A folder, an archive or a git clone for each student.
 
-use super::{Listing, dates, rows, shared_start, unless_blank};
-use crate::intake::names;
+use super::{Listing, dates, rows, shared_start};
 use crate::intake::tree::Node;
+use crate::paths;
+use crate::text::unless_blank;
 
 pub fn read(entries: &[Node]) -> Listing {
     let mut listing = Listing::default();
     for node in entries {
         let name = node.name();
-        let (id, under) = match names::without_archive_ending(name) {
+        let (id, under) = match paths::without_archive_ending(name) {
             _ if name.starts_with('.') => {
                 listing.unmatched.push((node.clone(), "it is hidden"));
                 continue;
@@ -44,7 +45,7 @@ pub fn read_clones(folder: &Node, entries: &[Node]) -> Listing {
         let login = slug.and_then(|slug| name.strip_prefix(slug)?.strip_prefix('-'));
         upload.identity.username = login.and_then(unless_blank);
     }
-    for node in entries.iter().filter(|node| names::ending(node.name()) == "csv") {
+    for node in entries.iter().filter(|node| paths::ending(node.name()) == "csv") {
         let rows = rows(&node.text().unwrap_or_default(), b',');
         let Some((header, rows)) = rows.split_first() else { continue };
         for row in rows {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{Listing, dates, is_number, unless_blank};
+use super::{Listing, dates};
 use crate::intake::tree::Node;
 use crate::model::{Member, StudentId};
+use crate::text::{is_number, unless_blank};
 
 const METADATA: &str = "submission_metadata.yml";
 

@@ -94,14 +94,6 @@ pub fn recognise(folder: &Node, entries: &[Node], zone: &TimeZone) -> Option<(La
         .find(|(layout, listing)| listing.is_convincing() || *layout == Layout::Sakai)
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn unless_blank(text: &str) -> Option<String> {
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
-}
-
 /// `Name (id)` as its two parts.
 fn name_and_id(text: &str) -> Option<(&str, &str)> {
     let (name, id) = text.trim().strip_suffix(')')?.rsplit_once('(')?;

@@ -1,7 +1,8 @@
 //! Moodle: folders named `Name_PARTICIPANT_assignsubmission_file`, or files with that prefix.
 
-use super::{Listing, is_number, unless_blank};
+use super::Listing;
 use crate::intake::tree::Node;
+use crate::text::{is_number, unless_blank};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Name<'a> {

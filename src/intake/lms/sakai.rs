@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Listing, Upload, dates, name_and_id, rows, unless_blank};
+use super::{Listing, Upload, dates, name_and_id, rows};
 use crate::intake::tree::Node;
 use crate::model::{Member, StudentId};
+use crate::text::unless_blank;
 
 /// Folder labels are translated. These words mark the instructor's own attachments.
 const FEEDBACK_WORDS: [&str; 8] =

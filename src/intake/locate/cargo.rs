@@ -2,8 +2,9 @@
 
 use toml::{Table, Value};
 
-use crate::intake::names::{self, join, resolve};
 use crate::model::{FileSet, RelPath};
+use crate::paths;
+use crate::paths::{join, resolve};
 use crate::text::decode;
 
 /// All paths are the submission's.
@@ -24,7 +25,7 @@ impl<'a> Manifest<'a> {
     pub fn read(path: &'a RelPath, files: &'a FileSet) -> Self {
         let text = String::from_utf8_lossy(&files[path]);
         let table = Value::Table(text.parse().unwrap_or_else(|_| salvage(&text)));
-        let folder = names::folder(path.as_str());
+        let folder = paths::folder(path.as_str());
         let file = |relative: &str| {
             let path = RelPath::new(&resolve(folder, relative)?)?;
             files.get_key_value(&path).map(|(path, _)| path)
@@ -71,7 +72,7 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn folder(&self) -> &'a str {
-        names::folder(self.path.as_str())
+        paths::folder(self.path.as_str())
     }
 }
 
@@ -108,10 +109,10 @@ fn collect_paths<'a>(value: &'a Value, paths: &mut Vec<&'a str>) {
 pub fn package_of(path: &RelPath, files: &FileSet) -> Option<String> {
     let is_usual =
         ["main.rs", "lib.rs", "build.rs", "Cargo.toml", "Cargo.lock"].contains(&path.file_name());
-    let folder = names::folder(path.as_str());
+    let folder = paths::folder(path.as_str());
     let manifest_in = |folder: &str| files.get(&RelPath::new(&join(folder, "Cargo.toml"))?);
     let manifest =
-        [folder, names::folder(folder)].into_iter().filter(|_| is_usual).find_map(manifest_in)?;
+        [folder, paths::folder(folder)].into_iter().filter(|_| is_usual).find_map(manifest_in)?;
     let text = decode(manifest).0;
     let table: Table = text.parse().unwrap_or_else(|_| salvage(&text));
     Some(table.get("package")?.get("name")?.as_str()?.to_owned())

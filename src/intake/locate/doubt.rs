@@ -3,9 +3,10 @@
 use super::likeness::{bare_name, is_near, simple_name, snake_case, squashed, suggests_problem};
 use super::{Candidate, Clash, Located, Search, Wanted};
 use crate::intake::kinds::{is_built, is_code, is_document, is_source};
-use crate::intake::names::{self, listed, quoted, settle_command, shown};
+use crate::intake::settlement::settle_command;
 use crate::model::{Language, Program, RelPath};
-use crate::text::decode;
+use crate::paths;
+use crate::text::{decode, listed, quoted, shown};
 
 impl<'a> Search<'a> {
     pub(super) fn explain_absence(&self) -> Located {
@@ -42,7 +43,7 @@ impl<'a> Search<'a> {
             let is_filed_under = |folder: &str| {
                 squashed(folder) == squashed(main) || suggests_problem(folder, self.wanted.problem)
             };
-            let mut folders = names::folder(each.path.as_str()).split('/');
+            let mut folders = paths::folder(each.path.as_str()).split('/');
             let is_numbered = each.names.iter().any(|name| is_filed_under(name));
             let is_helper = claimed.contains(each.path) && !each.has_main;
             !(each.is_test || is_helper || self.is_claimed(each))
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
         let suspects: Vec<&str> = (self.other_files())
             .filter(|path| {
                 // What a student types into an LMS arrives as a web page, and may be a link.
-                let is_page = names::ending(path.as_str()) == "html";
+                let is_page = paths::ending(path.as_str()) == "html";
                 let is_telling = is_page || is_built(path.as_str()) || is_document(path.as_str());
                 let is_telling = is_telling || is_source(path.as_str()) || self.reads_as_code(path);
                 (is_telling && (is_all_there_is || self.is_named_for_main(path)))

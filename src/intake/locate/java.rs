@@ -9,8 +9,10 @@ use super::outline::{Outline, Type};
 use super::tokens::is_in_word;
 use super::{Assembled, Candidate, Clash, Start, same_text};
 use crate::intake::kinds::{is_jar, is_java};
-use crate::intake::names::{self, join, shown};
 use crate::model::{Entry, FileSet, Program, RelPath};
+use crate::paths;
+use crate::paths::join;
+use crate::text::shown;
 
 struct Source<'a> {
     path: &'a RelPath,
@@ -81,7 +83,7 @@ impl<'a> Java<'a> {
                     start: Start::Java { index, class: source.qualified(main.unwrap_or(title)) },
                 }
             };
-            let stem = names::without_copy_mark(names::stem(source.path.as_str()));
+            let stem = paths::without_copy_mark(paths::stem(source.path.as_str()));
             let names = [Some(title), Some(stem), first.map(|class| class.name.as_str())];
             candidates
                 .push(candidate(names.into_iter().flatten().map(String::from).collect(), first));
@@ -105,7 +107,7 @@ impl<'a> Java<'a> {
                 return Err(Clash { name: place.file_name().to_owned(), paths });
             }
             // The source path finds a class only by its file's name.
-            let stem = names::stem(place.as_str());
+            let stem = paths::stem(place.as_str());
             if index == entry || source.outline.types.iter().any(|each| each.name != stem) {
                 compile.push(place.clone());
             }
@@ -170,10 +172,10 @@ impl<'a> Java<'a> {
         declarers: &[usize],
         notes: &mut Vec<String>,
     ) -> Result<usize, Clash> {
-        let home = names::folder(self.sources[user].path.as_str());
+        let home = paths::folder(self.sources[user].path.as_str());
         let closeness = |index: &usize| {
             let source = &self.sources[*index];
-            let folder = names::folder(source.path.as_str());
+            let folder = paths::folder(source.path.as_str());
             let shared = home.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b);
             (shared.count(), folder == home, source.qualified(source.title()) == name)
         };
@@ -213,7 +215,7 @@ impl<'a> Java<'a> {
 impl Source<'_> {
     /// The type that the file is, or should be, named for.
     fn title(&self) -> &str {
-        let stem = names::without_copy_mark(names::stem(self.path.as_str()));
+        let stem = paths::without_copy_mark(paths::stem(self.path.as_str()));
         let rank = |each: &&Type| Reverse((each.is_public, each.name == stem, each.main.is_some()));
         self.outline.types.iter().min_by_key(rank).map_or(stem, |each| &each.name)
     }
@@ -251,7 +253,7 @@ impl Source<'_> {
     /// Where `javac` wants the file.
     fn place(&self, notes: &mut Vec<String>) -> RelPath {
         let (path, package) = (self.path.as_str(), &self.outline.package);
-        let stem = names::stem(path);
+        let stem = paths::stem(path);
         let is_free = !self.outline.types.iter().any(|each| each.is_public);
         let is_plain = |name: &str| !name.is_empty() && name.chars().all(is_in_word);
         let choices = [is_free.then_some(stem), Some(self.title())];
@@ -283,7 +285,7 @@ pub fn matches_its_package(path: &str, source: &str) -> Option<usize> {
 }
 
 fn folders_above_package(path: &str, package: &str) -> Option<usize> {
-    let folders: Vec<&str> = names::folder(path).split('/').collect();
+    let folders: Vec<&str> = paths::folder(path).split('/').collect();
     folders.strip_suffix(&package.split('.').collect::<Vec<_>>()[..]).map(<[_]>::len)
 }
 

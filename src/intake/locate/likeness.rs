@@ -1,6 +1,7 @@
 //! Whether a name is the one wanted, or only like it.
 
-use crate::intake::names::{self, without_copy_mark};
+use crate::paths;
+use crate::paths::without_copy_mark;
 
 /// `TwoSum` as Rust would write it: `two_sum`.
 pub fn snake_case(name: &str) -> String {
@@ -32,7 +33,7 @@ pub fn squashed(name: &str) -> String {
 
 /// A file's name up to its first dot, without any copy mark.
 pub fn bare_name(path: &str) -> &str {
-    let name = names::file_name(path).trim_start_matches(['.', '#']);
+    let name = paths::file_name(path).trim_start_matches(['.', '#']);
     without_copy_mark(name.split('.').next().unwrap_or(name))
 }
 

@@ -10,17 +10,17 @@ mod rust;
 mod tests;
 mod tokens;
 
-pub use cargo::package_of;
-
 use std::collections::BTreeSet;
 
+pub use cargo::package_of;
 pub use java::matches_its_package;
 
 use self::java::Java;
 use self::likeness::{simple_name, snake_case};
 use self::rust::Rust;
-use super::names::{self, listed, shown};
 use crate::model::{Entry, FileSet, Program, RelPath, Submission};
+use crate::paths;
+use crate::text::{listed, shown};
 
 /// More copies than this are not compared, but left to a person.
 const MOST_COPIES: usize = 16;
@@ -115,7 +115,7 @@ impl Candidate<'_> {
         self.has_main || self.is_broken
     }
 
-    /// What an instructor may call it in an overrides file.
+    /// What an instructor may call it in an settlement file.
     fn answers_to(&self, choice: &str) -> bool {
         let is_class = matches!(&self.start, Start::Java { class, .. } if class == choice);
         is_class || self.path.as_str().ends_with(&format!("/{choice}")) || self.is_called(choice)
@@ -272,7 +272,7 @@ impl<'a> Search<'a> {
         let unused: BTreeSet<&str> = (self.candidates.iter())
             .filter(|each| !sources.contains(each.path))
             .map(|each| each.path.as_str())
-            .filter(|path| names::stem(path) != "package-info")
+            .filter(|path| paths::stem(path) != "package-info")
             .collect();
         (!unused.is_empty())
             .then(|| format!("Left out sources that no graded program uses: {}", listed(unused)))

@@ -7,8 +7,10 @@ use super::tokens::Token::{Mark, Text, Word};
 use super::tokens::{Token, tokens};
 use super::{Assembled, Candidate, Clash, Start};
 use crate::intake::kinds::is_rust;
-use crate::intake::names::{self, join, resolve, shown};
 use crate::model::{Entry, FileSet, Language, Program, RelPath};
+use crate::paths;
+use crate::paths::{join, resolve};
+use crate::text::shown;
 
 #[derive(Default)]
 struct Outline {
@@ -50,7 +52,7 @@ impl<'a> Rust<'a> {
 
     /// Every Cargo binary, and every other file that is not just a module.
     pub fn candidates(&self) -> Vec<Candidate<'a>> {
-        let stem = |path: &RelPath| names::without_copy_mark(names::stem(path.as_str())).to_owned();
+        let stem = |path: &RelPath| paths::without_copy_mark(paths::stem(path.as_str())).to_owned();
         let mut candidates = Vec::new();
         let mut taken: BTreeSet<&RelPath> = BTreeSet::new();
         for (index, manifest) in self.manifests.iter().enumerate() {
@@ -97,10 +99,10 @@ impl<'a> Rust<'a> {
     pub fn assemble_file(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
         let mut layout = self.layout([root]);
         // The file's name becomes the crate's, which must be an identifier.
-        let name = names::without_copy_mark(names::stem(root.as_str()))
+        let name = paths::without_copy_mark(paths::stem(root.as_str()))
             .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         let name = if name.is_empty() { "main" } else { &name };
-        let place = RelPath::new(&join(names::folder(root.as_str()), &format!("{name}.rs")));
+        let place = RelPath::new(&join(paths::folder(root.as_str()), &format!("{name}.rs")));
         layout[0].0 = place.unwrap_or_else(|| root.clone());
         self.program(Entry::Rustc { root: layout[0].0.clone() }, layout)
     }
@@ -136,8 +138,8 @@ impl<'a> Rust<'a> {
         let outlines = program.sources.iter().filter_map(|path| self.outlines.get(path));
         let named = outlines.flat_map(|each| each.modules.iter().chain(&each.named_files));
         let parts = program.files.keys().flat_map(|path| path.as_str().split('/'));
-        let present: BTreeSet<&str> = parts.map(names::stem).collect();
-        named.map(|name| names::stem(name)).filter(|name| !present.contains(name)).collect()
+        let present: BTreeSet<&str> = parts.map(paths::stem).collect();
+        named.map(|name| paths::stem(name)).filter(|name| !present.contains(name)).collect()
     }
 
     /// A package, the rest of its workspace, and what they depend on by path.
@@ -147,7 +149,7 @@ impl<'a> Rust<'a> {
         while let Some(&package) = packages.get(next) {
             next += 1;
             let holds = |outer: &Manifest<'_>, inner: &Manifest<'_>| {
-                outer.is_workspace && names::is_within(inner.path.as_str(), outer.folder())
+                outer.is_workspace && paths::is_within(inner.path.as_str(), outer.folder())
             };
             for other in &self.manifests {
                 let is_named = package.dependencies.iter().any(|folder| folder == other.folder());
@@ -201,8 +203,8 @@ impl<'a> Rust<'a> {
     /// and in a folder of its name if not, and the compiler ignores the wrong guess.
     fn children(&self, path: &RelPath) -> Layout<'a> {
         let Some(outline) = self.outlines.get(path) else { return Vec::new() };
-        let folder = names::folder(path.as_str());
-        let homes = [join(folder, names::stem(path.as_str())), folder.to_owned()];
+        let folder = paths::folder(path.as_str());
+        let homes = [join(folder, paths::stem(path.as_str())), folder.to_owned()];
         let mut children = Layout::new();
         for (module, home) in outline.modules.iter().flat_map(|m| homes.iter().map(move |h| (m, h)))
         {
@@ -229,8 +231,8 @@ impl<'a> Rust<'a> {
 }
 
 fn restored_path(path: &RelPath) -> String {
-    let stem = names::without_copy_mark(names::stem(path.as_str()));
-    join(names::folder(path.as_str()), &format!("{stem}.rs")).to_lowercase()
+    let stem = paths::without_copy_mark(paths::stem(path.as_str()));
+    join(paths::folder(path.as_str()), &format!("{stem}.rs")).to_lowercase()
 }
 
 impl Outline {

@@ -20,14 +20,8 @@ mod wire;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::file_names::FileNames;
-use super::workspace::with_extension;
-use super::{Build, Counters, ToolchainId, compiling};
-use crate::error::Fault;
-use crate::exec::{Command, Sandbox};
-use crate::model::{Digest, FileSet, Limits, Program, RelPath};
 use class_path::ClassPath;
 use helpers::Helpers;
 use javac::{Compiled, SOURCES};
@@ -38,6 +32,14 @@ use reuse::Reusable;
 pub use runs::Runs;
 use runs::{HeavyInputs, History};
 use wire::Channel;
+
+use super::file_names::FileNames;
+use super::workspace::with_extension;
+use super::{Build, Counters, ToolchainId, compiling};
+use crate::error::Fault;
+use crate::exec::{Command, Sandbox};
+use crate::model::{Digest, FileSet, Limits, Program, RelPath};
+use crate::threads::lock;
 
 pub struct Java {
     jdk: Jdk,
@@ -149,7 +151,7 @@ impl Java {
     }
 
     pub fn counters(&self) -> Counters {
-        *self.counters.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.counters)
     }
 
     fn compile(
@@ -188,7 +190,7 @@ impl Java {
     }
 
     fn count(&self, change: impl FnOnce(&mut Counters)) {
-        change(&mut self.counters.lock().unwrap_or_else(PoisonError::into_inner));
+        change(&mut lock(&self.counters));
     }
 
     /// What every JVM must be able to read.

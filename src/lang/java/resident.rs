@@ -1,7 +1,7 @@
 //! Compiles in JVMs that stay up, so that `javac` starts and warms up once for a whole class.
 
 use std::io;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::class_path::{ClassPath, Classes};
 use super::javac::{Compiled, SOURCES};
@@ -9,6 +9,7 @@ use super::wire::{Channel, Request};
 use super::{Java, flags};
 use crate::lang::compiling;
 use crate::model::{FileSet, RelPath};
+use crate::threads::lock;
 
 const MAIN_CLASS: &str = "grader.compiler.Compiler";
 
@@ -61,7 +62,7 @@ impl Compilers {
 
     /// Waits for an idle compiler, or for leave to start one.
     fn take_turn(&self) -> Option<Option<Channel>> {
-        let mut pool = self.lock();
+        let mut pool = lock(&self.pool);
         pool.waiting += 1;
         while pool.idle.is_empty() && pool.waiting <= pool.busy * QUEUE_FOR_EACH {
             pool = self.changed.wait(pool).unwrap_or_else(PoisonError::into_inner);
@@ -75,15 +76,11 @@ impl Compilers {
     }
 
     fn end_turn(&self, survivor: Option<Channel>) {
-        let mut pool = self.lock();
+        let mut pool = lock(&self.pool);
         pool.busy -= 1;
         pool.failures = if survivor.is_some() { 0 } else { pool.failures + 1 };
         pool.idle.extend(survivor);
         self.changed.notify_all();
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Pool> {
-        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,13 +1,14 @@
 //! Chooses, run by run, between a reused JVM and a fresh one.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use super::warm::{self, WarmJvm};
-use super::{Application, Java, fresh};
+use super::warm::WarmJvm;
+use super::{Application, Java, fresh, warm};
 use crate::error::Fault;
 use crate::lang::{Invocation, Owner};
 use crate::model::{Digest, Ending, Execution};
+use crate::threads::lock;
 
 /// Beside reading this much, a JVM's start-up is a small cost.
 const LARGE_INPUT_BYTES: usize = 2 << 20;
@@ -89,24 +90,20 @@ struct Latest {
 
 impl History {
     fn is_worth_trying(&self) -> bool {
-        let mut latest = self.lock();
+        let mut latest = lock(&self.0);
         let is_paused = latest.pause > 0;
         latest.pause = latest.pause.saturating_sub(1);
         !is_paused && !latest.reached_a_limit
     }
 
     fn note_warm(&self, settled: bool) {
-        let mut latest = self.lock();
+        let mut latest = lock(&self.0);
         latest.misses = if settled { 0 } else { latest.misses + 1 };
         latest.pause = [0, 0, 2, 8, 32][latest.misses.min(4) as usize];
     }
 
     fn note_fresh(&self, execution: &Execution) {
-        self.lock().reached_a_limit = !matches!(execution.ending, Ending::Exited(_));
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Latest> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).reached_a_limit = !matches!(execution.ending, Ending::Exited(_));
     }
 }
 
@@ -121,7 +118,7 @@ impl HeavyInputs {
             return true;
         }
         let key = Self::key(invocation);
-        self.lock().contains(&key)
+        lock(&self.0).contains(&key)
     }
 
     fn note_fresh(&self, invocation: Invocation<'_>, execution: &Execution) {
@@ -131,18 +128,14 @@ impl HeavyInputs {
         let key = Self::key(invocation);
         let light_ms = warm::budget_ms(&invocation.limits).unwrap_or(0) + START_UP_MS;
         if execution.usage.cpu_ms > light_ms {
-            self.lock().insert(key);
+            lock(&self.0).insert(key);
         } else {
-            self.lock().remove(&key);
+            lock(&self.0).remove(&key);
         }
     }
 
     fn key(invocation: Invocation<'_>) -> Digest {
         let Invocation { args, exchange, limits, .. } = invocation;
         Digest::builder("input").field(exchange.stdin).value(&(args, limits)).finish()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashSet<Digest>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

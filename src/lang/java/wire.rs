@@ -1,6 +1,7 @@
 //! The messages that our Java helpers read and write: big-endian numbers and counted bytes.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io;
+use std::io::{BufReader, Read, Write};
 
 use crate::exec::Resident;
 

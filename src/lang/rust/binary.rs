@@ -6,7 +6,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use crate::error::Fault;
-use crate::exec::{Command, Sandbox, Scratch, Series};
+use crate::exec::{Command, ForkServers, Sandbox, Scratch};
 use crate::lang::file_names::FileNames;
 use crate::lang::{Invocation, workspace};
 use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
@@ -41,7 +41,7 @@ impl Binary {
     pub fn run(
         &self,
         sandbox: &Sandbox,
-        series: &mut Series,
+        servers: &mut ForkServers,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
         let limits = invocation.limits;
@@ -57,7 +57,7 @@ impl Binary {
         };
         let mut execution = match invocation.fresh {
             true => sandbox.run(&command, invocation.exchange)?,
-            false => series.run(sandbox, &command, invocation.exchange)?,
+            false => servers.run(sandbox, &command, invocation.exchange)?,
         };
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         if allocation_was_refused(&execution) {

@@ -8,13 +8,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use binary::Binary;
+use toolchain::Toolchain;
+
 use super::file_names::{FileNames, without_folder};
 use super::{Build, ToolchainId, compiling, workspace};
 use crate::error::Fault;
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
 use crate::model::{Digest, Ending, Entry, FileSet, Program, RelPath};
-pub use binary::Binary;
-use toolchain::Toolchain;
 
 /// Tried in turn for a program that has no manifest to name one.
 const EDITIONS: [&str; 2] = ["2021", "2024"];

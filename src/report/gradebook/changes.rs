@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::json::{self, policy_digest, shown, weights_digest};
-use super::results_path;
+use super::json::{policy_digest, shown, weights_digest};
+use super::{json, results_path};
 use crate::class::Class;
 use crate::model::{Digest, Marks, ProblemRecord, RunRecord, StudentId, StudentRecord};
 use crate::score::{ProblemMarks, StudentMarks};

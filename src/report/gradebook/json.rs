@@ -1,7 +1,8 @@
 //! The JSON document, streamed a student at a time.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};

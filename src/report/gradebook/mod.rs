@@ -6,12 +6,13 @@ pub mod export;
 mod json;
 mod table;
 
+use std::io;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
 pub use changes::changes;
 pub use explain::explanation;
 pub use table::marking_sheet;
-
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
 
 use crate::class::Class;
 use crate::error::Result;

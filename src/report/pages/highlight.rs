@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use maud::{Markup, html};
 
 use crate::model::{Language, RelPath};
-use crate::text::{decode, printable, unix_newlines};
+use crate::text::{decode_lines, printable};
 
 const JAVA_KEYWORDS: &str = "abstract assert boolean break byte case catch char class continue \
     default do double else enum extends false final finally float for if implements import \
@@ -42,7 +42,7 @@ impl Kind {
 
 /// A source file as it is shown: lines counted as a compiler counts them, nothing invisible.
 pub fn source_text(bytes: &[u8]) -> String {
-    printable(unix_newlines(&decode(bytes).0).as_bytes())
+    printable(decode_lines(bytes).as_bytes())
 }
 
 /// Each line of `source`, coloured. `reword` may change a token's text, but not its line breaks.

@@ -8,7 +8,6 @@ mod failure;
 mod progress;
 
 use anstyle::{AnsiColor, Style};
-
 pub use check::check_report;
 pub use class::class_report;
 pub use failure::{difference_text, failure_text};

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::file::Source;
-use crate::error::{Error, Fault, Result};
+use crate::config::text_if_present;
+use crate::error::{Error, Fault, Result, check_format};
 use crate::model::{Digest, RelPath};
-use crate::store::{atomic, check_format};
+use crate::store::atomic;
 
 const FORMAT: u32 = 1;
 
@@ -62,7 +62,7 @@ pub fn finish(folder: &Path) -> Result<()> {
 
     let mut remaining = Vec::new();
     for write in writes {
-        let found = Source::read(&write.file.under(folder))?.revision();
+        let found = Digest::of(text_if_present(&write.file.under(folder))?.unwrap_or_default());
         if found == write.replaces {
             remaining.push(write);
         } else if found != Digest::of(&write.text) {

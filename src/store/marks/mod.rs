@@ -2,20 +2,24 @@
 //!
 //! Every change reads the file afresh under a lock, and is on the disk when it returns.
 
-mod file;
 mod journal;
 pub mod sheet;
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::fs::File;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{ResultsFolder, atomic};
-use crate::error::{Error, Fault, Result};
+use crate::config::TomlFile;
+use crate::error::{Error, Fault, Result, is_absent};
 use crate::model::{Assignment, Digest, RelPath, StudentId};
-use crate::score::{Component, ManualMarks, Marking, Roster, Rubric, StudentWork};
-use file::Source;
+use crate::score::{Component, ManualMarks, Marking, Roster, Rubric, Split, StudentWork};
 
+const FORMAT: u32 = 1;
+const SPLIT: &str = "split.toml";
 const STUDENTS: &str = "students";
 const RUBRIC: &str = "rubric.toml";
 const ROSTER: &str = "roster.toml";
@@ -34,11 +38,11 @@ pub struct Stored<T> {
     pub revision: Digest,
 }
 
-#[derive(Debug, Clone)]
-pub enum Update<T> {
-    Saved(Stored<T>),
-    /// The file was not at the revision expected, so nothing was written. This is what it holds.
-    Conflict(Stored<T>),
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Update {
+    Saved,
+    /// The file was not at the revision expected, so nothing was written.
+    Conflict,
 }
 
 /// Who is marking, unless they say otherwise.
@@ -63,12 +67,12 @@ impl MarksStore {
         self.recover()?;
         let mut manual = ManualMarks {
             rubric: self.rubric()?.value,
-            roster: self.read_roster()?.1,
+            roster: parse(&self.open(ROSTER)?)?,
             ..ManualMarks::default()
         };
         let mut faults = Vec::new();
         for path in self.student_files()? {
-            match Source::read(&path).and_then(|source| parse_student(&source, &path)) {
+            match TomlFile::read_or_empty(&path, FORMAT).and_then(|file| parse_student(&file)) {
                 Ok((Some(id), work)) => drop(manual.students.insert(id, work)),
                 Ok((None, _)) => {}
                 Err(fault) => faults.push(fault.to_string()),
@@ -96,17 +100,15 @@ impl MarksStore {
         id: &StudentId,
         expected: Option<Digest>,
         change: impl FnOnce(&mut StudentWork) -> Result<()>,
-    ) -> Result<Update<StudentWork>> {
+    ) -> Result<Update> {
         let _lock = self.lock()?;
         let (source, mut value) = self.read_student(id)?;
         if expected.is_some_and(|revision| revision != source.revision()) {
-            return Ok(Update::Conflict(Stored { value, revision: source.revision() }));
+            return Ok(Update::Conflict);
         }
         change(&mut value)?;
-        let write = self.student_write(id, &source, value.clone())?;
-        let revision = Digest::of(&write.text);
-        journal::commit(&self.folder, vec![write])?;
-        Ok(Update::Saved(Stored { value, revision }))
+        journal::commit(&self.folder, vec![self.student_write(id, &source, value)?])?;
+        Ok(Update::Saved)
     }
 
     /// Lets `change` alter the work of each of these distinct students. All are saved, or none.
@@ -131,53 +133,70 @@ impl MarksStore {
         &self,
         expected: Option<Digest>,
         change: impl FnOnce(&mut Rubric) -> Result<()>,
-    ) -> Result<Update<Rubric>> {
+    ) -> Result<Update> {
         let _lock = self.lock()?;
         let (source, mut value) = self.read_rubric()?;
         if expected.is_some_and(|revision| revision != source.revision()) {
-            return Ok(Update::Conflict(Stored { value, revision: source.revision() }));
+            return Ok(Update::Conflict);
         }
         change(&mut value)?;
         value.check().map_err(Error::input)?;
-        let text = source.rewritten(None, &value)?;
-        atomic::write_durably(&self.folder.join(RUBRIC), &text)?;
-        Ok(Update::Saved(Stored { value, revision: Digest::of(text) }))
+        atomic::write_durably(&self.folder.join(RUBRIC), source.rewritten(FORMAT, &value))?;
+        Ok(Update::Saved)
     }
 
     pub fn update_roster(&self, change: impl FnOnce(&mut Roster) -> Result<()>) -> Result<()> {
         let _lock = self.lock()?;
-        let (source, mut roster) = self.read_roster()?;
+        let source = self.open(ROSTER)?;
+        let mut roster = parse(&source)?;
         change(&mut roster)?;
-        Ok(atomic::write_durably(&self.folder.join(ROSTER), source.rewritten(None, &roster)?)?)
+        Ok(atomic::write_durably(&self.folder.join(ROSTER), source.rewritten(FORMAT, &roster))?)
     }
 
-    fn read_student(&self, id: &StudentId) -> Result<(Source, StudentWork)> {
-        let path = student_file(id).under(&self.folder);
-        let source = Source::read(&path)?;
-        let (_, work) = parse_student(&source, &path)?;
+    pub fn split(&self) -> Result<Stored<Split>> {
+        let source = self.open(SPLIT)?;
+        Ok(Stored { value: source.parse()?, revision: source.revision() })
+    }
+
+    /// Lets `change` alter who marks whom, unless that is no longer at `expected`.
+    pub fn update_split(
+        &self,
+        expected: Digest,
+        change: impl FnOnce(&Split) -> Split,
+    ) -> Result<Update> {
+        let _lock = self.lock()?;
+        let source = self.open(SPLIT)?;
+        if source.revision() != expected {
+            return Ok(Update::Conflict);
+        }
+        let text = source.rewritten(FORMAT, &change(&source.parse()?));
+        atomic::write_durably(&self.folder.join(SPLIT), text)?;
+        Ok(Update::Saved)
+    }
+
+    fn open(&self, name: &str) -> Result<TomlFile> {
+        TomlFile::read_or_empty(&self.folder.join(name), FORMAT)
+    }
+
+    fn read_student(&self, id: &StudentId) -> Result<(TomlFile, StudentWork)> {
+        let source = self.open(student_file(id).as_str())?;
+        let (_, work) = parse_student(&source)?;
         Ok((source, work))
     }
 
-    fn read_rubric(&self) -> Result<(Source, Rubric)> {
+    fn read_rubric(&self) -> Result<(TomlFile, Rubric)> {
         let own = self.folder.join(RUBRIC);
         let path = self.starting_rubric.as_ref().filter(|_| !own.exists()).unwrap_or(&own);
-        let source = Source::read(path)?;
-        let (_, rubric): (_, Rubric) = source.parse(path)?;
+        let source = TomlFile::read_or_empty(path, FORMAT)?;
+        let rubric: Rubric = parse(&source)?;
         rubric.check().map_err(|cause| Error::in_file(path, cause))?;
         Ok((source, rubric))
-    }
-
-    fn read_roster(&self) -> Result<(Source, Roster)> {
-        let path = self.folder.join(ROSTER);
-        let source = Source::read(&path)?;
-        let (_, roster) = source.parse(&path)?;
-        Ok((source, roster))
     }
 
     fn student_write(
         &self,
         id: &StudentId,
-        source: &Source,
+        source: &TomlFile,
         mut work: StudentWork,
     ) -> Result<journal::Write> {
         check_work(&work).map_err(Error::input)?;
@@ -185,7 +204,7 @@ impl MarksStore {
         for component in &self.components {
             work.marking(&component.name);
         }
-        let text = source.rewritten(Some(id), &work)?;
+        let text = source.rewritten(FORMAT, &StudentFile { student: id, work });
         Ok(journal::Write { file: student_file(id), replaces: source.revision(), text })
     }
 
@@ -195,11 +214,7 @@ impl MarksStore {
             entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
         });
         let mut paths = match listed {
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Vec::new()
-            }
+            Err(cause) if is_absent(&cause) => Vec::new(),
             listed => listed.map_err(|cause| Error::in_file(&folder, cause))?,
         };
         paths.retain(|path| {
@@ -240,11 +255,31 @@ fn student_file(id: &StudentId) -> RelPath {
     RelPath::new(&format!("{STUDENTS}/{}.toml", id.file_stem())).expect("a file stem is one name")
 }
 
+#[derive(Serialize)]
+struct StudentFile<'a> {
+    student: &'a StudentId,
+    #[serde(flatten)]
+    work: StudentWork,
+}
+
+fn parse<T: DeserializeOwned>(source: &TomlFile) -> Result<T> {
+    if source.exists && source.get("format").is_none() {
+        return Err(Error::in_file(
+            &source.path,
+            format!("it must start with the line `format = {FORMAT}`"),
+        ));
+    }
+    // A roster's `student` is a list, and stays.
+    let is_a_students = source.get("student").is_some_and(|student| student.is_str());
+    source.parse_without(if is_a_students { &["student"] } else { &[] })
+}
+
 /// The id is `None` only if there is no such file.
-fn parse_student(source: &Source, path: &Path) -> Result<(Option<StudentId>, StudentWork)> {
-    let (id, mut work): (_, StudentWork) = source.parse(path)?;
+fn parse_student(source: &TomlFile) -> Result<(Option<StudentId>, StudentWork)> {
+    let (path, mut work): (_, StudentWork) = (&source.path, parse(source)?);
+    let id = source.get("student").and_then(|id| id.as_str()).map(|id| StudentId(id.to_owned()));
     match &id {
-        None if source.exists() => {
+        None if source.exists => {
             return Err(Error::in_file(path, "it needs a line such as `student = \"ID\"`"));
         }
         Some(id) if !path.ends_with(student_file(id).as_str()) => {

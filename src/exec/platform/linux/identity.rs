@@ -2,7 +2,8 @@
 
 use std::io;
 
-use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+use rustix::thread;
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use crate::error::Fault;
 use crate::exec::platform::guest;
@@ -10,14 +11,14 @@ use crate::exec::protocol::Plan;
 use crate::model::Tier;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Identity {
+pub struct Privileges {
     is_guest: bool,
     /// Keeps the one capability that gets past a closed folder such as /root. The sandbox, not
     /// file modes, then decides what may be opened.
     passes_modes: bool,
 }
 
-impl Identity {
+impl Privileges {
     pub fn choose(plan: &Plan) -> Result<Self, Fault> {
         if !plan.has_guest {
             let is_root = rustix::process::geteuid().is_root();

@@ -1,34 +1,35 @@
 //! Linux: namespaces, Landlock and seccomp, and a process tree that nothing can leave.
 
 mod access;
-mod gate;
+mod fork_server;
 mod identity;
 mod namespaces;
+mod notifications;
 mod procfs;
 mod seccomp;
-mod series;
 mod view;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Resource, Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
 
 use self::access::Access;
-use self::gate::Gate;
-use self::identity::Identity;
+pub use self::fork_server::{allow_many_files, fork_for_each_run};
+use self::identity::Privileges;
 pub use self::identity::can_run_a_guest;
+use self::notifications::Notifications;
 use self::procfs::Census;
 pub use self::procfs::{available_memory_mib, memory_kills};
-pub use self::series::{allow_many_files, fork_for_each_run};
 use super::{Sample, Totals, guest, unix};
 use crate::error::Fault;
 use crate::exec::protocol::Plan;
@@ -76,10 +77,10 @@ fn adopt_orphans(tier: Tier) -> Result<(), Fault> {
 /// A program and all its descendants, which stay beneath the supervisor even when orphaned.
 #[derive(Default)]
 pub struct Tree {
-    gate: Option<Gate>,
+    notifications: Option<Notifications>,
     census: Census,
     has_guest: bool,
-    peak_at_gate_kib: Arc<AtomicU64>,
+    peak_at_exit_kib: Arc<AtomicU64>,
     /// Landlock's rule for the program's folder in /proc lasts only while that stays cached.
     _pinned: Option<File>,
 }
@@ -87,15 +88,16 @@ pub struct Tree {
 impl Tree {
     /// Arranges for `command` to start with all its restrictions in force.
     pub fn confine(&mut self, plan: &Plan, command: &mut Command) -> Result<(), Fault> {
-        let identity = Identity::choose(plan)?;
+        let identity = Privileges::choose(plan)?;
         let access = Access::prepare(plan)?;
-        let (gate, door) = Gate::new(plan).map_err(cannot("open a socket pair"))?;
-        self.peak_at_gate_kib = Arc::clone(&gate.peak_kib);
-        self.gate = Some(gate);
+        let (notifications, sender) =
+            Notifications::new(plan).map_err(cannot("open a socket pair"))?;
+        self.peak_at_exit_kib = Arc::clone(&notifications.peak_kib);
+        self.notifications = Some(notifications);
         self.has_guest = plan.has_guest;
         self.census.scratch_root.clone_from(&plan.scratch_root);
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
-        // beneath the gate and the census.
+        // beneath the notifications and the census.
         let most_tasks =
             (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
         let plan = plan.clone();
@@ -111,7 +113,9 @@ impl Tree {
             let scopes_signals = access.as_ref().is_some_and(Access::scopes_signals);
             let listener =
                 seccomp::install(&plan, scopes_signals).map_err(cannot("use seccomp"))?;
-            listener.map_or(Ok(()), |it| door.hand_over(&it)).map_err(cannot("open the gate"))
+            listener
+                .map_or(Ok(()), |it| sender.send(&it))
+                .map_err(cannot("send the seccomp listener"))
         };
         let explained = move || {
             restrict().map_err(|fault: Fault| {
@@ -136,7 +140,9 @@ impl Tree {
         if self.has_guest {
             identity::look_as_guest();
         }
-        self.gate.take().map_or(Ok(()), |gate| gate.keep(child.id(), stop))
+        self.notifications
+            .take()
+            .map_or(Ok(()), |notifications| notifications.serve(child.id(), stop))
     }
 
     pub fn sample(&mut self) -> Sample {
@@ -164,9 +170,9 @@ impl Tree {
     }
 
     /// The kernel's peak is never below the size of the supervisor that the program was forked
-    /// from, so the gate's is better where the program passed it on the way out.
+    /// from, so the peak read at the program's own exit is better, where there is one.
     fn totals(&self, status: ExitStatus) -> Totals {
-        match self.peak_at_gate_kib.load(Ordering::Relaxed) {
+        match self.peak_at_exit_kib.load(Ordering::Relaxed) {
             peak_kib @ 1.. if status.code().is_some() => Totals { peak_kib, ..unix::reaped() },
             _ => unix::reaped(),
         }

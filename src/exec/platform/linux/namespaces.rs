@@ -1,15 +1,16 @@
 //! The full tier: private processes, network and IPC, and a root that holds only the view.
 
 use std::ffi::CString;
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rustix::fs::StatVfsMountFlags;
-use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
-use rustix::process::{self, DumpableBehavior, Signal};
+use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process::{DumpableBehavior, Signal};
 use rustix::thread::UnshareFlags;
+use rustix::{mount, process};
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
 use super::{cannot, checked, fork_and_wait, unshare};
@@ -33,7 +34,7 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable).map_err(cannot("hide"))
 }
 
-/// For one run of a series: covers the two folders that are not read-only with new ones.
+/// For one run of a fork server: covers the two folders that are not read-only with new ones.
 pub fn renew(plan: &Plan) -> Result<(), Fault> {
     unshare(UnshareFlags::NEWNS).map_err(cannot("create namespaces"))?;
     let root = NewRoot("/".as_ref());

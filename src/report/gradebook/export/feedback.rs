@@ -9,7 +9,8 @@ use super::{Entry, Outcome, Plan};
 use crate::class::Class;
 use crate::error::{Fault, Result};
 use crate::model::{Identity, Layout, StudentRecord};
-use crate::score::{self, Enrolled, Match};
+use crate::score;
+use crate::score::{Enrolled, Match};
 use crate::store::ResultsFolder;
 use crate::store::marks::sheet::Lms;
 

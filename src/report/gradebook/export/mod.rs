@@ -8,7 +8,8 @@ pub use feedback::{Feedback, archive};
 use crate::class::Class;
 use crate::error::Result;
 use crate::model::{Layout, Marks};
-use crate::score::{self, Gradebook, ManualMarks, Match, Person, match_rows};
+use crate::score;
+use crate::score::{Gradebook, ManualMarks, Match, Person, match_rows};
 use crate::store::marks::sheet::{Edit, Lms, LmsSheet, MarkColumn};
 
 pub struct Options<'a> {

@@ -9,11 +9,12 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
+use sheet::Sheet;
+
 use super::document::SIGNATURE;
 use crate::class::Class;
 use crate::error::Fault;
 use crate::store::{ResultsFolder, atomic};
-use sheet::Sheet;
 
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<(), Fault> {
     let feedback = folder.root().join("feedback");

@@ -1,7 +1,8 @@
 //! The students × tests grid: its controls, and the data from which the script draws it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use maud::{Markup, html};
 use serde::Serialize;

@@ -6,7 +6,8 @@ mod grid;
 mod patterns;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use maud::{Markup, html};
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::number::{parse_lms_number, unwrapped};
-use super::{Row, Sheet, plain_title, read_file};
-use crate::error::{Error, Result};
+use super::{Row, Sheet, plain_title};
+use crate::error::{Error, Result, read_file};
 use crate::model::{Marks, StudentId};
 use crate::score::Enrolled;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::number::unwrapped;
-use super::{Row, Sheet, parse_mark, plain_title, read_file};
-use crate::error::{Error, Result};
+use super::{Row, Sheet, parse_mark, plain_title};
+use crate::error::{Error, Result, read_file};
 use crate::model::{Marks, StudentId};
 use crate::score::{Component, Directory};
 use crate::text::{clip, count, suggestion};

@@ -7,21 +7,22 @@ mod lms;
 mod marks;
 mod number;
 
-pub use lms::{Lms, LmsSheet, MarkColumn, read_roster};
-pub use marks::read_marks;
-pub use number::parse_mark;
-
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+pub use lms::{Lms, LmsSheet, MarkColumn, read_roster};
+pub use marks::read_marks;
+pub use number::parse_mark;
+
 use crate::error::{Error, Result};
-use crate::text::{BOM, Encoding, decode, is_invisible};
+use crate::text::{decode, is_invisible};
 
 pub struct Sheet {
     path: PathBuf,
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
     byte_order_mark: bool,
     pub separator: u8,
     pub rows: Vec<Row>,
@@ -106,7 +107,7 @@ impl Sheet {
             path: path.to_owned(),
             text: text.into_owned(),
             encoding,
-            byte_order_mark: [BOM, b"\xFF\xFE", b"\xFE\xFF"].iter().any(|it| bytes.starts_with(it)),
+            byte_order_mark: Encoding::for_bom(bytes).is_some(),
             separator,
             rows,
             header,
@@ -172,17 +173,15 @@ impl Sheet {
             copied = span.end;
         }
         text += &self.text[copied..];
+        // The library reads UTF-16, but does not write it.
         match self.encoding {
-            Encoding::Utf8 | Encoding::Utf8Bom => text.into_bytes(),
-            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Encoding::Windows1252 => encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
+            little if little == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            big if big == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            other => other.encode(&text).0.into_owned(),
         }
     }
-}
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))
 }
 
 /// The rows, each of at least one cell, and the number of the row whose quote never closes.

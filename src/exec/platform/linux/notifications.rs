@@ -1,27 +1,33 @@
-//! The system calls that wait for the supervisor's leave.
+//! The system calls that wait until the supervisor allows them: seccomp's notifications.
 //!
 //! A program can start a hundred threads and exit between two samples. Counting at each `clone`
 //! makes the process limit exact, and the same for root as for anyone else.
 
 use std::fs::{File, Permissions};
-use std::io::{self, Read};
-use std::mem;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::io::{IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{io, mem};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};
+use rustix::net;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
 use walkdir::WalkDir;
 
-use super::{checked, procfs};
+use super::procfs;
 use crate::exec::protocol::Plan;
 use crate::model::{Ending, Limits};
 
-pub struct Gate {
+pub struct Notifications {
     socket: UnixStream,
     limits: Limits,
     /// A compiler's folders. It asks only to change modes, and a program never does.
@@ -34,14 +40,14 @@ pub struct Gate {
     pub peak_kib: Arc<AtomicU64>,
 }
 
-/// The program's end of the gate, until it execs.
-pub struct Door(UnixStream);
+/// With this the program, before it execs, sends the supervisor its seccomp listener.
+pub struct ListenerSender(UnixStream);
 
-impl Gate {
-    pub fn new(plan: &Plan) -> io::Result<(Self, Door)> {
-        let (socket, door) = UnixStream::pair()?;
+impl Notifications {
+    pub fn new(plan: &Plan) -> io::Result<(Self, ListenerSender)> {
+        let (socket, sender) = UnixStream::pair()?;
         let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
-        let gate = Self {
+        let notifications = Self {
             socket,
             limits: plan.command.limits,
             compiler_folders,
@@ -49,11 +55,11 @@ impl Gate {
             shared_bytes: 0,
             peak_kib: Arc::default(),
         };
-        Ok((gate, Door(door)))
+        Ok((notifications, ListenerSender(sender)))
     }
 
     /// Answers requests on a thread of its own.
-    pub fn keep(mut self, program: u32, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
+    pub fn serve(mut self, program: u32, stop: impl Fn(Ending) + Send + 'static) -> io::Result<()> {
         // A start that was retried has sent several; the last is the live one.
         let Some(listener) = std::iter::from_fn(|| receive(&self.socket)).last() else {
             return Ok(());
@@ -139,47 +145,23 @@ fn reply(listener: &OwnedFd, id: u64, flags: u32) {
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
 }
 
-/// A control message that carries one descriptor.
-#[repr(C)]
-struct Parcel {
-    header: libc::cmsghdr,
-    descriptor: RawFd,
-}
-
-/// Calls `transfer` with a one-byte message that carries `descriptor`; returns what it holds then.
-fn with_parcel(
-    descriptor: RawFd,
-    transfer: impl FnOnce(&mut libc::msghdr) -> isize,
-) -> io::Result<RawFd> {
-    // SAFETY: all zeroes is valid for both of these C structures.
-    let (header, mut message): (libc::cmsghdr, libc::msghdr) = unsafe { mem::zeroed() };
-    let mut parcel = Parcel { header, descriptor };
-    parcel.header.cmsg_level = libc::SOL_SOCKET;
-    parcel.header.cmsg_type = libc::SCM_RIGHTS;
-    parcel.header.cmsg_len = (mem::offset_of!(Parcel, descriptor) + size_of::<RawFd>()) as _;
-    let mut byte = 0u8;
-    let mut body = libc::iovec { iov_base: (&raw mut byte).cast(), iov_len: 1 };
-    message.msg_iov = &raw mut body;
-    message.msg_iovlen = 1;
-    message.msg_control = (&raw mut parcel).cast();
-    message.msg_controllen = size_of::<Parcel>() as _;
-    checked(transfer(&mut message) as libc::c_long)?;
-    Ok(parcel.descriptor)
-}
-
-impl Door {
-    pub fn hand_over(&self, listener: &OwnedFd) -> io::Result<()> {
-        // SAFETY: all that the message points to outlives the call.
-        let send = |message: &mut _| unsafe { libc::sendmsg(self.0.as_raw_fd(), message, 0) };
-        with_parcel(listener.as_raw_fd(), send).map(drop)
+impl ListenerSender {
+    pub fn send(&self, listener: &OwnedFd) -> io::Result<()> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let (mut control, descriptors) = (SendAncillaryBuffer::new(&mut space), [listener.as_fd()]);
+        control.push(SendAncillaryMessage::ScmRights(&descriptors));
+        net::sendmsg(&self.0, &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
+        Ok(())
     }
 }
 
 fn receive(socket: &UnixStream) -> Option<OwnedFd> {
-    let flags = libc::MSG_DONTWAIT | libc::MSG_CMSG_CLOEXEC;
-    // SAFETY: all that the message points to outlives the call.
-    let take = |message: &mut _| unsafe { libc::recvmsg(socket.as_raw_fd(), message, flags) };
-    let descriptor = with_parcel(-1, take).ok().filter(|&descriptor| descriptor >= 0)?;
-    // SAFETY: the kernel has just opened this descriptor for us.
-    Some(unsafe { OwnedFd::from_raw_fd(descriptor) })
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
+    net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut control, flags).ok()?;
+    control.drain().find_map(|message| match message {
+        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+        _ => None,
+    })
 }

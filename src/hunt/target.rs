@@ -1,7 +1,8 @@
 //! Finds and builds the program to be hunted or audited.
 
 use crate::error::Result;
-use crate::intake::{self, Located, Wanted};
+use crate::intake;
+use crate::intake::{Located, Wanted};
 use crate::model::{Problem, Program, Submission};
 use crate::runner::{Engine, Runnable, Supplies, locate};
 use crate::store::cache::Compiled;

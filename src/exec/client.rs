@@ -1,14 +1,17 @@
 //! The grader's end of one supervisor.
 
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io;
+use std::io::{BufReader, BufWriter, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use super::protocol::{self, Plan, READY, Request};
-use super::{Exchange, Scratch, platform, supervisor};
+use super::command::Exchange;
+use super::protocol::{Message, Plan, READY};
+use super::{Scratch, platform, protocol, supervisor};
 use crate::error::Fault;
 use crate::model::Execution;
+use crate::threads::lock;
 
 /// The supervisors at work; `None` once we have been interrupted.
 static RUNNING: Mutex<Option<Vec<Weak<Supervisor>>>> = Mutex::new(Some(Vec::new()));
@@ -19,14 +22,14 @@ struct Supervisor {
 }
 
 /// Dropping it kills the program, waits until that is done, and removes its folder.
-pub struct Link {
+pub struct SupervisorClient {
     supervisor: Arc<Supervisor>,
     pub output: ChildStdout,
     report: Mutex<Option<BufReader<ChildStderr>>>,
     pub home: Scratch,
 }
 
-impl Link {
+impl SupervisorClient {
     pub fn start(plan: Plan, home: Scratch) -> Result<Self, Fault> {
         let cannot_start = |cause| Fault(format!("cannot start the sandbox: {cause}"));
         let mut process = (platform::own_binary().map_err(cannot_start)?)
@@ -36,7 +39,7 @@ impl Link {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(cannot_start)?;
-        let link = Self {
+        let client = Self {
             output: process.stdout.take().expect("piped above"),
             report: Mutex::new(process.stderr.take().map(BufReader::new)),
             supervisor: Arc::new(Supervisor {
@@ -47,16 +50,16 @@ impl Link {
         };
         {
             let mut running = lock(&RUNNING);
-            let running = running.as_mut().ok_or_else(interrupted)?;
+            let running = running.as_mut().ok_or_else(Fault::interrupted)?;
             running.retain(|each| each.strong_count() > 0);
-            running.push(Arc::downgrade(&link.supervisor));
+            running.push(Arc::downgrade(&client.supervisor));
         }
-        link.send(&Request::Plan(Box::new(plan))).map_err(cannot_start)?;
-        Ok(link)
+        client.send(&Message::Plan(Box::new(plan))).map_err(cannot_start)?;
+        Ok(client)
     }
 
     /// Never waits for the program: the supervisor queues what it is sent.
-    pub fn send(&self, request: &Request<'_>) -> io::Result<()> {
+    pub fn send(&self, request: &Message<'_>) -> io::Result<()> {
         let mut lifeline = lock(&self.supervisor.lifeline);
         let lifeline = lifeline.as_mut().ok_or(ErrorKind::BrokenPipe)?;
         request.write(lifeline)?;
@@ -66,14 +69,14 @@ impl Link {
     /// Gives a planned run its input, and waits for it to end.
     pub fn run(&self, exchange: Exchange<'_>) -> Result<Execution, Fault> {
         let files = (exchange.files.iter())
-            .flat_map(|&(name, bytes)| [Request::Name(name.into()), Request::File(bytes.into())]);
-        let rest = [Request::Input(exchange.stdin.into()), Request::Start];
+            .flat_map(|&(name, bytes)| [Message::Name(name.into()), Message::File(bytes.into())]);
+        let rest = [Message::Input(exchange.stdin.into()), Message::Start];
         // A supervisor that stops listening has finished early, and its report says why.
         let _ = files.chain(rest).try_for_each(|request| self.send(&request));
         self.report()
     }
 
-    /// Waits until the supervisor of a series can take a plan, or has failed.
+    /// Waits until a fork server can take a plan, or has failed.
     pub fn is_ready(&self) -> bool {
         let mut said = [0];
         lock(&self.report).as_mut().is_some_and(|stream| stream.read_exact(&mut said).is_ok())
@@ -87,11 +90,11 @@ impl Link {
 
     /// Waits for the program to end.
     pub fn report(&self) -> Result<Execution, Fault> {
-        let mut stream = lock(&self.report).take().ok_or_else(interrupted)?;
+        let mut stream = lock(&self.report).take().ok_or_else(Fault::interrupted)?;
         let report = protocol::read_report(&mut stream);
         *lock(&self.report) = report.is_ok().then_some(stream);
         if lock(&RUNNING).is_none() {
-            return Err(interrupted());
+            return Err(Fault::interrupted());
         }
         report.unwrap_or_else(|_| {
             self.cut();
@@ -107,7 +110,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for SupervisorClient {
     fn drop(&mut self) {
         // With nobody to read it, a long report would keep the supervisor waiting.
         lock(&self.report).take();
@@ -134,13 +137,4 @@ pub fn cut_all() {
             std::thread::sleep(Duration::from_millis(2));
         }
     }
-}
-
-pub fn interrupted() -> Fault {
-    Fault::new("interrupted")
-}
-
-/// None of our locks guards anything that a panic could leave half changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,11 +1,13 @@
-//! The supervisor that stays for a series of runs, and forks one like any other for each.
+//! The supervisor that stays for many runs, and forks one like any other for each.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::os::fd::AsFd;
 
-use rustix::process::{self, Resource, Rlimit};
-use rustix::thread::{self, LinkNameSpaceType, UnshareFlags};
+use rustix::process::{Resource, Rlimit};
+use rustix::thread::{LinkNameSpaceType, UnshareFlags};
+use rustix::{process, thread};
 
 use super::{adopt_orphans, cannot, fork_and_wait, namespaces, unshare};
 use crate::error::Fault;

@@ -1,4 +1,4 @@
-//! The text of a TOML file, for showing a mistake at its line.
+//! A TOML file that people edit: mistakes are shown at their line, and comments are kept.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,40 +6,86 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use toml_edit::{Document, Item};
+use toml_edit::{Decor, Document, DocumentMut, Item, Table};
 
-use crate::error::{Error, Result};
-use crate::text::{clip, decode, suggestion, unix_newlines};
+use crate::error::{Error, Result, check_format, is_absent, read_file};
+use crate::model::Digest;
+use crate::text::{clip, decode_lines, suggestion};
 
-pub struct Source {
-    path: PathBuf,
+pub struct TomlFile {
+    pub path: PathBuf,
+    pub exists: bool,
     document: Document<String>,
 }
 
-impl Source {
+impl TomlFile {
     /// Reads it however it was saved, and refuses a `format` later than `supported`.
     pub fn read(path: &Path, supported: u32) -> Result<Self> {
-        let bytes = fs::read(path)
-            .map_err(|cause| Error::in_file(path, format!("cannot read it: {cause}")))?;
-        let text = unix_newlines(&decode(&bytes).0).into_owned();
+        Self::of(path, Some(decode_lines(&read_file(path)?)), supported)
+    }
+
+    /// As [`TomlFile::read`], but a file that is not there is empty.
+    pub fn read_or_empty(path: &Path, supported: u32) -> Result<Self> {
+        Self::of(path, text_if_present(path)?, supported)
+    }
+
+    fn of(path: &Path, text: Option<String>, supported: u32) -> Result<Self> {
+        let (exists, text) = (text.is_some(), text.unwrap_or_default());
         let document = Document::parse(text.clone()).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let advice = syntax_advice(line_at(&text, span.start).1);
             Error::Input(locate(path, &text, span, format!("{}{advice}", error.message())))
         })?;
-        let format = document.get("format").and_then(Item::as_integer);
-        let format = format.map_or(1, |format| format.clamp(0, u32::MAX.into()) as u32);
-        crate::store::check_format(path, format, supported)?;
-        Ok(Self { path: path.to_owned(), document })
+        let file = Self { path: path.to_owned(), exists, document };
+        match file.get("format").map(|format| format.as_integer()?.try_into().ok()) {
+            Some(Some(format)) => check_format(path, format, supported).map(|()| file),
+            Some(None) => {
+                Err(file.error(&["format"], "`format` must be a whole number, such as 1"))
+            }
+            None => Ok(file),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Item> {
+        self.document.get(key)
+    }
+
+    /// Tells whether anyone has changed the file since.
+    pub fn revision(&self) -> Digest {
+        Digest::of(self.document.raw())
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse_without(&[])
+    }
+
+    /// Leaves out `format`, which has been checked, and the keys that the caller has dealt with.
+    pub fn parse_without<T: DeserializeOwned>(&self, keys: &[&str]) -> Result<T> {
         let text = self.document.raw();
-        toml::from_str(text).map_err(|error| {
+        let parsed = toml::de::DeTable::parse(text).and_then(|mut table| {
+            keys.iter().chain(&["format"]).for_each(|key| drop(table.get_mut().remove(*key)));
+            T::deserialize(toml::de::Deserializer::from(table))
+        });
+        parsed.map_err(|error| {
             let span = error.span().unwrap_or_default();
             Error::Input(locate(&self.path, text, span, plain_words(error.message())))
         })
+    }
+
+    /// The text that should replace the file's. `#` comments stay with what they were written by.
+    pub fn rewritten(&self, format: u32, value: &impl Serialize) -> String {
+        let text = toml::to_string(value).expect("what we store is plain data");
+        let gap = if text.starts_with('[') { "\n" } else { "" };
+        let mut new: DocumentMut =
+            format!("format = {format}\n{gap}{text}").parse().expect("we wrote it");
+        let old = self.document.clone().into_mut();
+        keep_comments(old.as_table(), new.as_table_mut());
+        if old.trailing().as_str().is_some_and(|text| text.contains('#')) {
+            new.set_trailing(old.trailing().clone());
+        }
+        new.to_string()
     }
 
     pub fn error(&self, keys: &[&str], message: impl Display) -> Error {
@@ -104,7 +150,10 @@ fn locate(path: &Path, text: &str, span: Range<usize>, message: impl Display) ->
 }
 
 fn syntax_advice(line: &str) -> &'static str {
-    if line.contains(['“', '”', '‘', '’']) {
+    if line.starts_with("<<<<<<<") {
+        "; a git merge is unfinished, so keep the lines that you want, and delete those that start \
+         with <<<<<<<, ======= and >>>>>>>"
+    } else if line.contains(['“', '”', '‘', '’']) {
         "; use straight quotes (\") in place of curly ones"
     } else if line.contains('\\') {
         "; write paths with / in place of \\"
@@ -147,4 +196,45 @@ fn plain_words(message: &str) -> String {
         other => other,
     };
     format!("{found}, expected {wanted}")
+}
+
+/// `None` if there is no such file.
+pub fn text_if_present(path: &Path) -> Result<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(decode_lines(&bytes))),
+        Err(cause) if is_absent(&cause) => Ok(None),
+        Err(cause) => Err(Error::in_file(path, cause)),
+    }
+}
+
+fn keep_comments(old: &Table, new: &mut Table) {
+    keep_decor(old.decor(), new.decor_mut());
+    for (mut key, item) in new.iter_mut() {
+        let Some((old_key, old_item)) = old.get_key_value(key.get()) else { continue };
+        match (old_item, item) {
+            (Item::Value(old), Item::Value(new)) => {
+                keep_decor(old_key.leaf_decor(), key.leaf_decor_mut());
+                keep_decor(old.decor(), new.decor_mut());
+            }
+            (Item::Table(old), Item::Table(new)) => keep_comments(old, new),
+            (Item::ArrayOfTables(old), Item::ArrayOfTables(new)) => {
+                let name = |table: &Table| {
+                    ["id", "text"].iter().find_map(|key| Some(table.get(key)?.as_str()?.to_owned()))
+                };
+                for new in new.iter_mut() {
+                    if let Some(old) = old.iter().find(|old| name(old) == name(new)) {
+                        keep_comments(old, new);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn keep_decor(old: &Decor, new: &mut Decor) {
+    let mut around = [old.prefix(), old.suffix()].into_iter().flatten();
+    if around.any(|text| text.as_str().is_some_and(|text| text.contains('#'))) {
+        new.clone_from(old);
+    }
 }

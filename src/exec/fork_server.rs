@@ -3,9 +3,11 @@
 //! A supervisor stays for each program. It keeps what no run can change, the read-only root and
 //! the empty network, and forks for each run, which gets a new folder and new process ids.
 
-use super::link::Link;
-use super::protocol::{Mode, Request};
-use super::{Command, Exchange, Sandbox, platform};
+use super::client::SupervisorClient;
+use super::command::{Command, Exchange};
+use super::platform;
+use super::protocol::{Message, Mode};
+use super::sandbox::Sandbox;
 use crate::error::Fault;
 use crate::model::{Execution, Tier};
 
@@ -14,9 +16,9 @@ const MOST_KEPT: usize = 4;
 
 /// One thread's supervisors, the latest used last. Dropping it ends them.
 #[derive(Default)]
-pub struct Series(Vec<(Command, Link)>);
+pub struct ForkServers(Vec<(Command, SupervisorClient)>);
 
-impl Series {
+impl ForkServers {
     /// The same as [`Sandbox::run`], only sooner.
     pub fn run(
         &mut self,
@@ -29,24 +31,24 @@ impl Series {
             return sandbox.run(command, exchange);
         }
         let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
-        let link = match kept {
+        let client = match kept {
             Some(index) => self.0.remove(index).1,
             None => {
                 platform::allow_many_files();
-                sandbox.start(tier, command, Mode::Series, 0)?
+                sandbox.start(tier, command, Mode::ForkServer, 0)?
             }
         };
-        if !link.is_ready() {
+        if !client.is_ready() {
             return sandbox.run(command, exchange);
         }
         // The full tier mounts a new folder in the same place for each run.
         let on_disk = (tier != Tier::Full).then(|| sandbox.scratch()).transpose()?;
-        let home = on_disk.as_ref().unwrap_or(&link.home);
+        let home = on_disk.as_ref().unwrap_or(&client.home);
         let plan = sandbox.plan(tier, command, exchange.mode(), exchange.given_bytes(), home)?;
         // If it has stopped listening, its report says why.
-        let _ = link.send(&Request::Plan(Box::new(plan)));
-        let execution = link.run(exchange)?;
-        self.0.push((command.clone(), link));
+        let _ = client.send(&Message::Plan(Box::new(plan)));
+        let execution = client.run(exchange)?;
+        self.0.push((command.clone(), client));
         self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
         Ok(execution)
     }

@@ -1,6 +1,4 @@
-//! Taking paths apart, and naming files in messages.
-
-use crate::text::{clip, visible};
+//! Taking apart paths that have `/` separators.
 
 const ARCHIVE_ENDINGS: [&str; 12] = [
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tbz2", ".txz", ".tar", ".zip", ".7z",
@@ -69,40 +67,6 @@ pub fn without_copy_mark(stem: &str) -> &str {
     (stem.match_indices([' ', '-', '+', '(']))
         .find(|(at, _)| *at > 0 && is_mark(&stem[*at..]))
         .map_or(stem, |(at, _)| &stem[..at])
-}
-
-/// An untrusted name, fit for a message.
-pub fn shown(name: impl AsRef<str>) -> String {
-    clip(&visible(name.as_ref().as_bytes()), 200).into_owned()
-}
-
-/// "a", "a and b", "a, b and c", and beyond a few, how many more.
-pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const MOST: usize = 6;
-    let mut names = names.into_iter();
-    let mut all: Vec<String> = names.by_ref().take(MOST).map(shown).collect();
-    match names.count() {
-        0 => {}
-        more => all.push(format!("{more} more")),
-    }
-    match all.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => all.concat(),
-    }
-}
-
-/// One word of a command that a person will paste into a shell.
-pub fn quoted(word: &str) -> String {
-    let word = visible(word.as_bytes());
-    shlex::try_quote(&word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned())
-}
-
-/// The command that settles something for `student`.
-pub fn settle_command(student: &str, options: &str) -> String {
-    match student.starts_with('-') {
-        true => format!("`grader settle {options} -- {}`", quoted(student)),
-        false => format!("`grader settle {} {options}`", quoted(student)),
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,40 @@
+//! What to run, and what to give it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Limits;
+
+/// A program to run and all that it may touch.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Command {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to a clean environment: `PATH`, `LC_ALL`, and `HOME` and `TMPDIR` in the scratch.
+    pub env: Vec<(String, OsString)>,
+    /// Files and folders that it may read and execute, beside the system's, at their own paths.
+    pub readable: Vec<PathBuf>,
+    /// Folders, from [`Sandbox::scratch`], that it may write and that outlive it.
+    pub writable: Vec<PathBuf>,
+    /// Where it starts; by default, an empty writable folder of its own.
+    pub folder: Option<PathBuf>,
+    /// Enforced on the whole process tree as they stand: callers add their runtime's overhead.
+    pub limits: Limits,
+    /// Compilers set permissions on what they write, which running programs may not.
+    pub is_compiler: bool,
+    /// Refuses allocations far beyond the memory limit, even untouched. Not for a JVM, which
+    /// reserves much more than it uses.
+    pub caps_allocations: bool,
+}
+
+/// What a program is given, and what is taken from it afterwards.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Exchange<'a> {
+    pub stdin: &'a [u8],
+    /// Put in its working folder first.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// Read back from its working folder.
+    pub collect: &'a [&'a str],
+}

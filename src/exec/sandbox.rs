@@ -1,0 +1,157 @@
+//! Runs programs in the strongest tier that this machine has.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::choice::{Choice, Containment, MissingTier};
+use super::client::SupervisorClient;
+use super::command::{Command, Exchange};
+use super::platform;
+use super::protocol::{Message, Mode, Plan};
+use super::resident::Resident;
+use super::scratch::{Scratch, ScratchRoot};
+use crate::error::Fault;
+use crate::model::{Execution, Tier};
+
+pub struct Sandbox {
+    containment: Containment,
+    secrets: Vec<PathBuf>,
+    root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
+    choice: OnceLock<Choice>,
+    insists_on_guest: AtomicBool,
+    /// The notice that a program ran as root with no sandbox, if one did.
+    kept_root: OnceLock<String>,
+}
+
+impl Sandbox {
+    /// Does no work until first used. `secrets` stay hidden even beneath a system folder.
+    pub fn new(containment: Containment, secrets: Vec<PathBuf>) -> Self {
+        let secrets = secrets.into_iter().map(|path| std::path::absolute(&path).unwrap_or(path));
+        Self {
+            containment,
+            secrets: secrets.collect(),
+            root: OnceLock::new(),
+            choice: OnceLock::new(),
+            insists_on_guest: AtomicBool::new(false),
+            kept_root: OnceLock::new(),
+        }
+    }
+
+    /// Makes it a fault, in the limits-only tier, to run a program as the grader's own user.
+    pub fn insist_on_guest(&self) {
+        self.insists_on_guest.store(true, Ordering::Relaxed);
+    }
+
+    /// The tier in force. The first call chooses it by running a trial program.
+    pub fn tier(&self) -> Result<Tier, Fault> {
+        self.choice().tier.clone()
+    }
+
+    /// The stronger tiers that were tried first, and why each could not be used.
+    pub fn refusals(&self) -> &[MissingTier] {
+        &self.choice().refusals
+    }
+
+    /// One line for the user if programs were contained less than they might be. Starts nothing.
+    pub fn notice(&self) -> Option<String> {
+        self.kept_root.get().cloned().or_else(|| self.choice.get()?.notice())
+    }
+
+    /// An empty private folder, removed when dropped, or by the next run after a kill.
+    pub fn scratch(&self) -> Result<Scratch, Fault> {
+        self.root()?.folder()
+    }
+
+    pub fn run(&self, command: &Command, exchange: Exchange<'_>) -> Result<Execution, Fault> {
+        self.run_in(self.tier()?, command, exchange)
+    }
+
+    /// Starts a program that serves requests over its standard streams. Only the memory,
+    /// process and disk limits apply throughout; time is limited request by request.
+    pub fn spawn(&self, command: &Command) -> Result<Resident, Fault> {
+        let client = self.start(self.tier()?, command, Mode::Resident, 0)?;
+        client.send(&Message::Start).map_err(|_| client.failure())?;
+        Ok(Resident::new(client))
+    }
+
+    fn choice(&self) -> &Choice {
+        let run = |tier, command: &Command| self.run_in(tier, command, Exchange::default());
+        self.choice.get_or_init(|| Choice::make(self.containment, self.scratch(), &run))
+    }
+
+    fn root(&self) -> Result<&Arc<ScratchRoot>, Fault> {
+        self.root.get_or_init(ScratchRoot::create).as_ref().map_err(Fault::clone)
+    }
+
+    fn run_in(
+        &self,
+        tier: Tier,
+        command: &Command,
+        exchange: Exchange<'_>,
+    ) -> Result<Execution, Fault> {
+        self.start(tier, command, exchange.mode(), exchange.given_bytes())?.run(exchange)
+    }
+
+    pub(super) fn start(
+        &self,
+        tier: Tier,
+        command: &Command,
+        mode: Mode,
+        given_bytes: u64,
+    ) -> Result<SupervisorClient, Fault> {
+        let home = self.scratch()?;
+        let plan = self.plan(tier, command, mode, given_bytes, &home)?;
+        let is_trial = self.choice.get().is_none();
+        if tier == Tier::LimitsOnly && !is_trial {
+            self.check_guest(&plan)?;
+        }
+        SupervisorClient::start(plan, home)
+    }
+
+    pub(super) fn plan(
+        &self,
+        tier: Tier,
+        command: &Command,
+        mode: Mode,
+        given_bytes: u64,
+        home: &Scratch,
+    ) -> Result<Plan, Fault> {
+        Ok(Plan {
+            tier,
+            mode,
+            command: command.clone(),
+            home: home.path().to_owned(),
+            given_bytes,
+            scratch_root: self.root()?.path().to_owned(),
+            has_guest: self.root()?.has_guest,
+            secrets: self.secrets.clone(),
+        })
+    }
+
+    /// With no sandbox, only running as another user keeps a program from our files.
+    fn check_guest(&self, plan: &Plan) -> Result<(), Fault> {
+        let obstacle = match platform::out_of_guests_reach(plan) {
+            _ if !plan.has_guest => "the grader is not a root that can change user".to_owned(),
+            Some(path) => format!("no other user can reach {}", path.display()),
+            None => return Ok(()),
+        };
+        if self.insists_on_guest.load(Ordering::Relaxed) {
+            return Err(Fault(format!("cannot run student code as another user: {obstacle}")));
+        }
+        if plan.has_guest {
+            self.kept_root.get_or_init(|| format!("programs ran as root, since {obstacle}"));
+        }
+        Ok(())
+    }
+}
+
+impl Exchange<'_> {
+    pub(super) fn mode(&self) -> Mode {
+        Mode::Once { collect: self.collect.iter().map(|name| name.to_string()).collect() }
+    }
+
+    pub(super) fn given_bytes(&self) -> u64 {
+        self.files.iter().map(|(_, bytes)| bytes.len() as u64).sum()
+    }
+}
