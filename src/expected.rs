@@ -1,11 +1,12 @@
 //! Works out expected outputs from the reference. Nothing is written here.
 
-use crate::compare;
 use crate::config::{as_case_text, read_case_file};
 use crate::error::Result;
+use crate::intake;
+use crate::judge::compare;
 use crate::lang::Session;
 use crate::model::{Case, CompareMode, Comparison, Difference, Problem, Tool};
-use crate::runner::{Engine, Judge, Request, Runnable, Supplies, describe_ending, tool_limits};
+use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
 use crate::text::excerpt;
 
 /// How a case's saved output stands against the reference's.
@@ -29,14 +30,13 @@ pub fn review<'a>(
     problem: &'a Problem,
     reference: &Tool,
 ) -> Result<Vec<(&'a Case, Standing)>> {
-    let supplies = Supplies::of(problem)?;
+    let libraries = intake::load_libraries(&problem.libraries)?;
     let reference =
-        Runnable::tool(engine, &format!("the reference of {}", problem.id), reference, &supplies)?;
-    let judge = Judge::new(engine, problem, &supplies)?;
+        Runnable::tool(engine, &format!("the reference of {}", problem.id), reference, &libraries)?;
+    let judge = Judge::new(engine, problem, &libraries)?;
 
-    let each = |session: &mut Session<'_>, case: &Case| {
-        standing(problem, case, &reference, &judge, session)
-    };
+    let each =
+        |session: &mut Session, case: &Case| standing(problem, case, &reference, &judge, session);
     let standings = engine.map(&problem.cases, each);
     problem.cases.iter().zip(standings).map(|(case, standing)| Ok((case, standing?))).collect()
 }
@@ -46,7 +46,7 @@ fn standing(
     case: &Case,
     reference: &Runnable<'_>,
     judge: &Judge<'_>,
-    session: &mut Session<'_>,
+    session: &mut Session,
 ) -> Result<Standing> {
     let input = read_case_file(problem, &case.input)?;
     let limits = tool_limits(case.limits);

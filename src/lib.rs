@@ -1,4 +1,4 @@
-//! Marks Java and Rust programming assignments, from the LMS download to the gradebook.
+//! Marks programming assignments, from the LMS download to the gradebook.
 //!
 //! The command line and the files are the public interface; this library exports only [`run`].
 //!
@@ -17,8 +17,8 @@ mod text;
 mod threads;
 
 // Rules: pure functions.
-mod compare;
-mod hints;
+
+mod judge;
 mod score;
 
 // Machine access.
@@ -49,3 +49,15 @@ mod cli;
 mod web;
 
 pub use cli::run;
+
+/// Property tests that try the same inputs on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(3);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -69,6 +69,12 @@ pub fn without_copy_mark(stem: &str) -> &str {
         .map_or(stem, |(at, _)| &stem[..at])
 }
 
+/// A file's name up to its first dot, without any copy mark.
+pub fn bare_name(path: &str) -> &str {
+    let name = file_name(path).trim_start_matches(['.', '#']);
+    without_copy_mark(name.split('.').next().unwrap_or(name))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -170,6 +170,13 @@ pub fn no_such<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a 
     format!("there is no {kind} `{given}`; {choices}{}", suggestion(given, known))
 }
 
+/// The start of one line of untrusted text, safe to show.
+pub fn snippet(text: &[u8]) -> String {
+    const QUOTED: usize = 70;
+    let text = text.trim_ascii();
+    clip(&visible(&text[..text.len().min(QUOTED * 4 + 4)]), QUOTED).into_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

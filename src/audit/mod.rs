@@ -12,8 +12,9 @@ pub use trial::{CaseResult, Role, Trial};
 
 use crate::error::{Error, Result};
 use crate::hunt::{Budget, Oracle, Validator};
+use crate::intake;
 use crate::model::{Marks, Problem};
-use crate::runner::{Engine, Runnable, Suite, Supplies};
+use crate::runner::{Engine, Runnable, Suite};
 use crate::text::printable;
 
 /// A right solution with less room than this could time out on a slower machine.
@@ -70,14 +71,15 @@ impl Finding {
 pub fn audit(engine: &Engine, problem: &Problem, budget: Option<Budget>) -> Result<Audit> {
     let solutions =
         problem.solutions.as_deref().map(Solutions::load).transpose()?.unwrap_or_default();
-    let supplies = Supplies::of(problem)?;
+    // A broken library is the course's mistake, not a finding about its suite.
+    intake::load_libraries(&problem.libraries)?;
     let mut audit = Audit {
         id: problem.id.clone(),
         marks: problem.marks.clone(),
         cases: problem.cases.iter().map(|case| case.name.clone()).collect(),
         ..Audit::default()
     };
-    if let Some(suite) = audit.unless_broken(Suite::load(engine, problem, &supplies))? {
+    if let Some(suite) = audit.unless_broken(Suite::load(engine, problem))? {
         audit.check_cases(engine, &suite)?;
         audit.check_solutions(engine, &suite, &solutions, budget)?;
         audit.check_margin();
@@ -97,7 +99,7 @@ impl Audit {
 
     fn check_cases(&mut self, engine: &Engine, suite: &Suite<'_>) -> Result<()> {
         self.add(cases::duplicates(suite));
-        let validator = Validator::of(engine, suite.problem, suite.supplies);
+        let validator = Validator::of(engine, suite.problem, &suite.libraries);
         if let Some(validator) = self.unless_broken(validator)?.flatten() {
             let invalid = cases::invalid_inputs(engine, suite, &validator)?;
             self.valid_inputs = Some(suite.tests.len() - invalid.len());
@@ -123,9 +125,9 @@ impl Audit {
         solutions: &Solutions,
         budget: Option<Budget>,
     ) -> Result<()> {
-        let Suite { problem, supplies, .. } = *suite;
+        let Suite { problem, libraries, .. } = suite;
         let oracle = match budget.map(|_| Oracle::lack(problem)) {
-            Some(None) => self.unless_broken(Oracle::new(engine, problem, supplies))?,
+            Some(None) => self.unless_broken(Oracle::new(engine, problem, libraries))?,
             lack => {
                 self.add(lack.flatten().map(Finding::warning));
                 None
@@ -134,7 +136,7 @@ impl Audit {
         let examiner = Examiner { engine, suite, hunting: oracle.as_ref().zip(budget) };
         let role = format!("the reference of {}", problem.id);
         let reference =
-            problem.reference.as_ref().map(|tool| Runnable::tool(engine, &role, tool, supplies));
+            problem.reference.as_ref().map(|tool| Runnable::tool(engine, &role, tool, libraries));
         if let Some(reference) = self.unless_broken(reference.transpose())?.flatten() {
             self.add_trial(examiner.examine(Role::Reference, "reference", &reference)?);
         }

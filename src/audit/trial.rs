@@ -75,11 +75,11 @@ pub struct Examiner<'e, 's, 'o> {
 impl Examiner<'_, '_, '_> {
     /// One that cannot be run gives a finding instead: it has shown nothing about the suite.
     pub fn examine_known(&self, role: Role, known: &Known) -> Result<Result<Trial, Finding>> {
-        let Suite { problem, supplies, .. } = *self.suite;
+        let Suite { problem, libraries, .. } = self.suite;
         let submission = known.submission.as_ref().map_err(String::clone);
         let runnable =
-            match submission.and_then(|files| hunt::only_program(files, problem, supplies)) {
-                Ok(program) => hunt::compile(self.engine, program, supplies)?,
+            match submission.and_then(|files| hunt::only_program(files, problem, libraries)) {
+                Ok(program) => hunt::compile(self.engine, program, libraries)?,
                 Err(why) => Err(why),
             };
         match runnable {
@@ -92,8 +92,7 @@ impl Examiner<'_, '_, '_> {
     }
 
     pub fn examine(&self, role: Role, name: &str, runnable: &Runnable<'_>) -> Result<Trial> {
-        let mut sessions =
-            [Owner::Student, Owner::Instructor].map(|owner| self.engine.toolchains.session(owner));
+        let mut sessions = [Owner::Student, Owner::Instructor].map(Session::new);
         let cases: Vec<CaseResult> = (0..self.suite.tests.len())
             .map(|index| self.run(role, runnable, index, &mut sessions))
             .collect::<Result<_, Fault>>()?;
@@ -121,7 +120,7 @@ impl Examiner<'_, '_, '_> {
         role: Role,
         runnable: &Runnable<'_>,
         index: usize,
-        [student, instructor]: &mut [Session<'_>; 2],
+        [student, instructor]: &mut [Session; 2],
     ) -> Result<CaseResult, Fault> {
         let (suite, test) = (self.suite, &self.suite.tests[index]);
         let (input, expected, limits) = (&test.input[..], &test.expected[..], test.case.limits);

@@ -1,5 +1,6 @@
 //! `grader doctor`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -9,8 +10,8 @@ use super::{Outcome, output};
 use crate::error::Result;
 use crate::exec;
 use crate::exec::{Containment, MissingTier, Sandbox};
-use crate::lang::Toolchains;
-use crate::model::{Language, Limits, Tier};
+use crate::lang::{Toolchains, profiles};
+use crate::model::{Limits, Tier};
 use crate::report::terminal::wrap;
 use crate::text::printable;
 
@@ -31,8 +32,9 @@ pub struct Args {
 struct Findings {
     format: u32,
     version: &'static str,
-    java: ToolchainFinding,
-    rust: ToolchainFinding,
+    /// By language.
+    #[serde(flatten)]
+    toolchains: BTreeMap<&'static str, ToolchainFinding>,
     sandbox: SandboxFinding,
     /// At the default memory limit.
     jobs: usize,
@@ -66,7 +68,7 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
     } else {
         show(&findings);
     }
-    let has_toolchain = findings.java.version.is_some() || findings.rust.version.is_some();
+    let has_toolchain = findings.toolchains.values().any(|found| found.version.is_some());
     let can_grade = has_toolchain && findings.sandbox.tier.is_some();
     Ok(if can_grade { Outcome::Done } else { Outcome::Withheld })
 }
@@ -74,8 +76,8 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
 fn examine() -> Findings {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
     let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
-    let toolchain = |language| match toolchains.identify(language) {
-        Ok(id) => ToolchainFinding { version: Some(id.version), problem: None },
+    let toolchain = |language| match toolchains.get(language) {
+        Ok(found) => ToolchainFinding { version: Some(found.identify().version), problem: None },
         Err(fault) => ToolchainFinding { version: None, problem: Some(fault.to_string()) },
     };
     let tier = sandbox.tier();
@@ -87,8 +89,7 @@ fn examine() -> Findings {
     Findings {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION"),
-        java: toolchain(Language::Java),
-        rust: toolchain(Language::Rust),
+        toolchains: profiles().map(|profile| (profile.id, toolchain(profile.id))).collect(),
         sandbox: SandboxFinding {
             problem: tier.as_ref().err().map(ToString::to_string),
             tier: tier.ok(),
@@ -133,8 +134,9 @@ fn promise(tier: Tier) -> &'static str {
 
 fn show(findings: &Findings) {
     row("grader", findings.version);
-    for (label, found) in [("Java", &findings.java), ("Rust", &findings.rust)] {
-        row(label, found.version.as_deref().unwrap_or("missing"));
+    for profile in profiles() {
+        let found = &findings.toolchains[profile.id];
+        row(profile.name, found.version.as_deref().unwrap_or("missing"));
         found.problem.iter().for_each(|problem| row("", problem));
     }
     row("Jobs", &format!("{} at once, by this machine's cores and memory", findings.jobs));

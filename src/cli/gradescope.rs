@@ -12,11 +12,12 @@ use super::running::{RunArgs, withheld_or};
 use crate::class::Class;
 use crate::error::{Error, Fault, Result};
 use crate::gradescope::{Autograder, LinuxBinary};
-use crate::model::{Language, Marks, ProblemRecord, Status};
+use crate::lang::{ReleaseFlag, profiles};
+use crate::model::{Marks, ProblemRecord, Status};
 use crate::pack::{Audience, Pack};
 use crate::report::gradescope::{Visibility, results};
 use crate::report::terminal::wrap;
-use crate::runner::{Suite, Supplies};
+use crate::runner::Suite;
 use crate::store::write_json;
 use crate::text::count;
 
@@ -39,12 +40,11 @@ pub struct Args {
     /// The Linux build of grader to put in it [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// Install only this language, and any that a checker needs [default: both]
-    #[arg(long)]
-    language: Option<Toolchain>,
-    /// The release of Java to install; use the one that your students write for
-    #[arg(long, value_name = "RELEASE", default_value_t = 17, value_parser = clap::value_parser!(u32).range(11..))]
-    jdk: u32,
+    /// Install only this language, and any that a checker needs [default: all]
+    #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(profiles().map(|it| it.id)))]
+    language: Option<String>,
+    #[command(flatten)]
+    releases: Releases,
     /// When students see the verdicts of hidden tests
     #[arg(long, value_name = "WHEN", default_value = "after-published")]
     hidden_tests: Visibility,
@@ -55,10 +55,39 @@ pub struct Args {
     inside: Option<Inside>,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Toolchain {
-    Java,
-    Rust,
+/// The flags with which languages let a course choose their release.
+#[derive(Debug)]
+struct Releases(Vec<(&'static str, u32)>);
+
+fn release_flags() -> impl Iterator<Item = &'static ReleaseFlag> {
+    profiles().filter_map(|profile| profile.gradescope_release.as_ref())
+}
+
+impl clap::Args for Releases {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(release_flags().map(|flag| {
+            let arg =
+                clap::Arg::new(flag.name).long(flag.name).value_name("RELEASE").help(flag.help);
+            arg.default_value(flag.default)
+                .value_parser(clap::value_parser!(u32).range(flag.oldest..))
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Releases {
+    fn from_arg_matches(given: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(
+            release_flags().filter_map(|it| Some((it.name, *given.get_one(it.name)?))).collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, given: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(given).map(|new| *self = new)
+    }
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -96,18 +125,15 @@ fn build(args: &Args, context: &Context) -> Result<Outcome> {
     let binary = (args.binary.clone().map_or_else(std::env::current_exe, Ok))
         .map_err(|cause| Fault::new(format!("cannot find this binary: {cause}; use --binary")))?;
     let binary = LinuxBinary::read(&binary)?;
-    let mut languages = match args.language {
-        Some(Toolchain::Java) => vec![Language::Java],
-        Some(Toolchain::Rust) => vec![Language::Rust],
-        None => vec![Language::Java, Language::Rust],
-    };
+    let mut languages: Vec<&str> = profiles().map(|profile| profile.id).collect();
+    languages.retain(|id| args.language.as_ref().is_none_or(|only| only == id));
     languages.extend(pack.checkers.values());
     let hidden_tests = args.hidden_tests.to_possible_value().unwrap_or_default();
     let autograder = Autograder {
         course: &pack.files,
         binary: &binary,
         languages: &languages,
-        jdk: args.jdk,
+        releases: &args.releases.0,
         hidden_tests: hidden_tests.get_name(),
         minutes: args.timeout,
     };
@@ -129,9 +155,7 @@ fn grade(args: &RunOne, context: &Context) -> Result<Outcome> {
     let assignment = context.assignment();
     let checking = Checking::new(context, &args.running, &args.submission, assignment)?;
     checking.engine.sandbox.insist_on_guest();
-    let supplies: Vec<Supplies> =
-        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
-    let suites = Suite::load_all(&checking.engine, &assignment.problems, &supplies)?;
+    let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
     let problems = suites.iter().map(unfinished).collect();
     let mut record = checking.record(&suites, checking.ungraded(problems));
     let save = |record| {

@@ -18,7 +18,7 @@ use crate::exec::interrupt;
 use crate::hunt::{Adoption, Budget, Find, Oracle, Report, check_case_name};
 use crate::model::{CaseRecord, Problem, Status, StudentRecord};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, failure_text, indent, styled, wrap};
-use crate::runner::{Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite};
 use crate::text::{count, excerpt};
 use crate::{hunt, intake};
 
@@ -112,22 +112,22 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let ours = context.course_paths_within(&args.path);
     let submission =
         intake::load_one(&args.path, &ours.iter().map(PathBuf::as_path).collect::<Vec<&Path>>())?;
-    let supplies = Supplies::of(problem)?;
+    let libraries = intake::load_libraries(&problem.libraries)?;
     let unusable = |why| {
         Error::in_file(&args.path, format!("there is no program for {} to hunt; {why}", problem.id))
     };
     // One file, named on the command line, is the program whatever it is called.
     let program = match args.path.is_file() && submission.files.len() == 1 {
-        true => hunt::only_program(&submission, problem, &supplies),
-        false => hunt::program_for(&submission, problem, &assignment.mains(), &supplies),
+        true => hunt::only_program(&submission, problem, &libraries),
+        false => hunt::program_for(&submission, problem, &assignment.mains(), &libraries),
     };
     let program = program.map_err(unusable)?;
 
     let engine = args.running.engine_for_class(&context, &args.path, running::own_cache(&context));
     let budget = Budget::from(args.budget);
     let report = {
-        let oracle = Oracle::new(&engine, problem, &supplies)?;
-        let target = hunt::compile(&engine, program, &supplies)?.map_err(unusable)?;
+        let oracle = Oracle::new(&engine, problem, &libraries)?;
+        let target = hunt::compile(&engine, program, &libraries)?.map_err(unusable)?;
         let _spinner = progress(format!("hunting {}", problem.id), None);
         hunt::hunt(&oracle, &target, budget, engine.jobs)?
     };

@@ -16,7 +16,7 @@ use crate::{expected, scaffold};
 /// Start a course from a solution and a few inputs
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Put a Java or Rust solution and some inputs, such as *.in or *.txt, in a folder.
+Put a solution and some inputs, such as *.in or *.txt, in a folder.
 `init` adds a grader.toml and the expected outputs, and changes none of your
 files. An empty folder gets a small course to edit.
 

@@ -12,8 +12,9 @@ use crate::cluster;
 use crate::cluster::{Setup, Shard, shard_files, shards_folder};
 use crate::error::{Error, Result};
 use crate::exec::Containment;
-use crate::model::{Identity, Language, RunRecord};
-use crate::runner::{Engine, Settings, Suite, Supplies};
+use crate::lang::profiles;
+use crate::model::{Identity, RunRecord};
+use crate::runner::{Engine, Settings, Suite};
 
 /// Join the shards of a class
 ///
@@ -87,11 +88,11 @@ fn refuse_outdated(context: &Context, path: &Path, setup: &Setup) -> Result<()> 
         secrets: Vec::new(),
         cache_folder: own_cache(context),
         use_cache: false,
-        fresh_jvm: true,
+        always_fresh: true,
         jobs: 1,
     });
     for problem in &assignment.problems {
-        let now = Suite::load(&engine, problem, &Supplies::of(problem)?)?.digest;
+        let now = Suite::load(&engine, problem)?.digest;
         if setup.suites.get(&problem.id) != Some(&now) {
             return Err(Error::in_file(
                 path,
@@ -106,7 +107,7 @@ fn refuse_outdated(context: &Context, path: &Path, setup: &Setup) -> Result<()> 
 }
 
 fn warn_of_mixed_toolchains(record: &RunRecord) {
-    for language in [Language::Java, Language::Rust] {
+    for language in profiles().map(|profile| profile.id) {
         let problems = record.students.iter().flat_map(|student| &student.problems);
         let programs = problems.filter_map(|problem| problem.program.as_ref());
         let used = programs.filter(|program| program.language == language);

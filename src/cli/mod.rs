@@ -42,7 +42,7 @@ Examples:
 Exit status: 0 done; 1 a check found a failure; 2 bad usage, settings or input;
 3 the grader failed and marks are withheld; 130 interrupted.";
 
-/// Marks Java and Rust assignments, from the LMS download to the gradebook
+/// Marks programming assignments, from the LMS download to the gradebook
 #[derive(Debug, Parser)]
 #[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Outcome;
 use super::context::{Context, Globals};
-use super::output::{say, warn};
+use super::output::{note, say, warn};
 use crate::error::{Error, Result};
-use crate::model::Language;
-use crate::pack;
 use crate::pack::{Audience, Pack};
 use crate::text::count;
+use crate::{lang, pack};
 
 /// Write what students need to check their own work
 ///
@@ -32,8 +31,11 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let pack = Pack::new(&context.course, context.assignments(), Audience::Students)?;
     pack::write_folder(&args.output, &pack.files)?;
     pack.warnings.iter().for_each(warn);
-    for (id, _) in pack.checkers.iter().filter(|(_, language)| **language == Language::Rust) {
-        warn(format!("the checker of {id} is in Rust, so students need rustc even for Java work"));
+    for (id, language) in &pack.checkers {
+        let name = lang::with_id(language).profile().name;
+        note(format!(
+            "the checker of {id} is in {name}, so students need its compiler, whatever they write in"
+        ));
     }
     let left_out = match pack.tests_left_out {
         0 => "none is hidden".to_owned(),

@@ -22,8 +22,8 @@ pub struct RunArgs {
     #[arg(long)]
     pub no_cache: bool,
     /// Start a new JVM for every compilation and test
-    #[arg(long)]
-    pub fresh_jvm: bool,
+    #[arg(long = "fresh-jvm")]
+    pub always_fresh: bool,
     /// How programs are contained; limits-only lets them read and change your files
     #[arg(long, value_name = "TIER", env = "GRADER_SANDBOX", default_value = "auto")]
     pub sandbox: SandboxChoice,
@@ -83,7 +83,7 @@ impl RunArgs {
             secrets: secrets.collect(),
             cache_folder,
             use_cache: !self.no_cache,
-            fresh_jvm: self.fresh_jvm,
+            always_fresh: self.always_fresh,
             jobs: self.jobs.map_or_else(
                 || exec::default_jobs(self.granted_cores, largest.unwrap_or(0)),
                 NonZeroUsize::get,

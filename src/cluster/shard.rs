@@ -150,12 +150,11 @@ pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
     proptest! {
-        #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded(64))]
 
         #[test]
         fn every_student_is_in_exactly_one_shard(id in ".*", count in 1..40_u32) {

@@ -29,7 +29,7 @@ pub struct CourseFile {
 pub struct ProblemTable {
     /// Shown in reports.
     pub title: Option<String>,
-    /// The Java class, Rust file or Cargo binary to run. Without it, the submission's only main.
+    /// The class, file or binary to run. Without it, the submission's only main.
     pub main: Option<String>,
     /// The folder of NAME.in and NAME.out files; suites/ID unless given.
     pub suite: Option<String>,
@@ -40,7 +40,7 @@ pub struct ProblemTable {
     pub manual: BTreeMap<String, Amount>,
     /// CPU seconds a test; 2 unless given.
     pub time_limit: Option<Positive>,
-    /// MiB; for Java, the heap. 256 unless given.
+    /// MiB; for a language with a managed heap, the heap. 256 unless given.
     pub memory_limit: Option<Count>,
     /// MiB of output a test; 8 unless given.
     pub output_limit: Option<Positive>,
@@ -77,7 +77,7 @@ pub struct ProblemTable {
     pub args: Vec<String>,
     /// Judge this file instead of standard output.
     pub output_file: Option<String>,
-    /// Folders of Java sources, or jars, that submissions may use.
+    /// Folders of sources, or built libraries, that submissions may use.
     #[serde(default)]
     pub libraries: Vec<String>,
     /// The solution that writes expected outputs, built like a submission.

@@ -6,6 +6,7 @@ use super::file::ProblemTable;
 use super::values::PathOrTool;
 use super::{Table, suite};
 use crate::error::Result;
+use crate::lang;
 use crate::model::{
     Case, CompareMode, Comparison, Limits, Marks, Problem, ProgramIo, RelPath, Tool,
 };
@@ -64,7 +65,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
 /// People write the file's name as often as the class's.
 fn entry_name(at: &Table<'_>, key: &str, main: Option<&str>) -> Result<Option<String>> {
     let Some(main) = main.map(str::trim) else { return Ok(None) };
-    let main = main.strip_suffix(".java").or(main.strip_suffix(".rs")).unwrap_or(main);
+    let main = lang::without_extension(main);
     if main.is_empty() || main.contains(['/', '\\', ' ']) {
         return Err(at.error(
             key,

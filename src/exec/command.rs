@@ -24,8 +24,8 @@ pub struct Command {
     pub limits: Limits,
     /// Compilers set permissions on what they write, which running programs may not.
     pub is_compiler: bool,
-    /// Refuses allocations far beyond the memory limit, even untouched. Not for a JVM, which
-    /// reserves much more than it uses.
+    /// Refuses allocations far beyond the memory limit, even untouched. Not for a runtime
+    /// that reserves much more than it uses.
     pub caps_allocations: bool,
 }
 

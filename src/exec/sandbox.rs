@@ -132,7 +132,9 @@ impl Sandbox {
     /// With no sandbox, only running as another user keeps a program from our files.
     fn check_guest(&self, plan: &Plan) -> Result<(), Fault> {
         let obstacle = match platform::out_of_guests_reach(plan) {
-            _ if !plan.has_guest => "the grader is not a root that can change user".to_owned(),
+            _ if !plan.has_guest => {
+                "only root can change user, and some containers refuse even root".to_owned()
+            }
             Some(path) => format!("no other user can reach {}", path.display()),
             None => return Ok(()),
         };
@@ -140,7 +142,7 @@ impl Sandbox {
             return Err(Fault(format!("cannot run student code as another user: {obstacle}")));
         }
         if plan.has_guest {
-            self.kept_root.get_or_init(|| format!("programs ran as root, since {obstacle}"));
+            self.kept_root.get_or_init(|| format!("programs ran as root, since {obstacle}; to avoid that, run grader as an ordinary user"));
         }
         Ok(())
     }

@@ -15,7 +15,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::error::Fault;
-use crate::model::{Assignment, FileSet, Language};
+use crate::lang::profiles;
+use crate::model::{Assignment, FileSet};
 use crate::store::atomic;
 
 const SETUP: &str = include_str!("setup.sh");
@@ -26,16 +27,16 @@ const SPARE_SECONDS: u64 = 30;
 /// What Gradescope's default machine has.
 const MEMORY_MIB: u64 = 768;
 const CORES: f64 = 0.5;
-/// For the grader, and for a JVM beyond its heap.
+/// For the grader, and for a runtime beyond its heap.
 const OVERHEAD_MIB: u64 = 256;
 
 pub struct Autograder<'a> {
     pub course: &'a FileSet,
     pub binary: &'a LinuxBinary,
     /// The toolchains to install.
-    pub languages: &'a [Language],
-    /// The release of Java to install.
-    pub jdk: u32,
+    pub languages: &'a [&'a str],
+    /// The value of each language's [`crate::lang::ReleaseFlag`], by its name.
+    pub releases: &'a [(&'static str, u32)],
     /// The value of `--hidden-tests` for each run.
     pub hidden_tests: &'a str,
     /// Gradescope's own time limit.
@@ -75,15 +76,13 @@ impl Autograder<'_> {
     }
 
     fn settings(&self) -> String {
-        let needs = |language| self.languages.contains(&language);
-        format!(
-            "needs_java={}\nneeds_rust={}\njdk={}\nhidden_tests={}\nseconds={}\n",
-            needs(Language::Java),
-            needs(Language::Rust),
-            self.jdk,
-            self.hidden_tests,
-            self.seconds()
-        )
+        let ids: Vec<&str> = profiles().map(|profile| profile.id).collect();
+        let mut lines = vec![format!("languages='{}'", ids.join(" "))];
+        lines.extend(ids.iter().map(|id| format!("needs_{id}={}", self.languages.contains(id))));
+        lines.extend(self.releases.iter().map(|(name, release)| format!("{name}={release}")));
+        lines.push(format!("hidden_tests={}\nseconds={}", self.hidden_tests, self.seconds()));
+        lines.extend(profiles().map(|profile| format!("\n{}", profile.gradescope_script)));
+        lines.join("\n")
     }
 
     fn fill(&self, file: impl Write + Seek) -> io::Result<()> {

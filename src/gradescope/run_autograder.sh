@@ -22,7 +22,7 @@ cat >"$root/results/results.json" <<'JSON'
 JSON
 
 grade() (
-  hidden_tests='' seconds=''
+  hidden_tests='' seconds='' languages=''
   # shellcheck source=/dev/null
   . "$root/source/settings.sh" || exit
   # Student code runs as another user, to whom these must be closed.
@@ -32,9 +32,7 @@ grade() (
   work=$(mktemp -d) || exit
   trap 'rm -rf "$work"' EXIT
   chmod 755 "$work" && install -m 755 "$root/source/grader" "$work/grader" || exit
-  if [ -d /opt/rust/cargo/bin ]; then
-    export RUSTUP_HOME=/opt/rust/rustup PATH=/opt/rust/cargo/bin:$PATH
-  fi
+  for language in $languages; do "use_$language"; done
 
   # One process at a time, to fit in the default memory.
   GRADER_CACHE_DIR=$work/cache timeout --kill-after=10 "$seconds" \

@@ -15,16 +15,16 @@ pub fn hunt_class(
     budget: Budget,
     on_done: &(dyn Fn() + Sync),
 ) -> Result<Vec<Result<Report>>> {
-    let Suite { problem, supplies, .. } = *suite;
-    let oracle = Oracle::new(engine, problem, supplies)?;
+    let Suite { problem, libraries, .. } = suite;
+    let oracle = Oracle::new(engine, problem, libraries)?;
     let threads = engine.jobs / students.len().max(1);
     let by_program: Memo<Digest, Result<Report>> = Memo::new();
     let one = |index: usize| {
         let submission = (batch.load)(index)?;
         let program =
-            program_for(&submission, problem, &batch.mains, supplies).map_err(Error::Input)?;
+            program_for(&submission, problem, &batch.mains, libraries).map_err(Error::Input)?;
         by_program.get(&program.digest(), || {
-            let target = compile(engine, program, supplies)?.map_err(Error::Input)?;
+            let target = compile(engine, program, libraries)?.map_err(Error::Input)?;
             hunt(&oracle, &target, budget, threads)
         })
     };

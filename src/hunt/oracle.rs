@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::Find;
 use crate::config::{as_case_text, read_case_file};
 use crate::error::{Error, Result};
-use crate::lang::Session;
+use crate::lang::{Libraries, Session};
 use crate::model::{Digest, Ending, Execution, Limits, Problem, ProgramIo, Tool};
-use crate::runner::{Engine, Judge, Request, Runnable, Supplies, describe_ending, tool_limits};
+use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
 use crate::text::excerpt;
 use crate::threads::Memo;
 
@@ -68,16 +68,16 @@ impl<'a> Oracle<'a> {
         Ok((reference, generator))
     }
 
-    pub fn new(engine: &'a Engine, problem: &'a Problem, supplies: &'a Supplies) -> Result<Self> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem, libraries: &Libraries) -> Result<Self> {
         let (reference, generator) = Self::tools(problem)?;
         let hidden = problem.cases.iter().filter(|case| case.hidden);
         Ok(Self {
             engine,
             problem,
-            judge: Judge::new(engine, problem, supplies)?,
-            reference: Helper::new(engine, "reference", problem, reference, supplies)?,
-            generator: Helper::new(engine, "generator", problem, generator, supplies)?,
-            validator: Validator::of(engine, problem, supplies)?,
+            judge: Judge::new(engine, problem, libraries)?,
+            reference: Helper::new(engine, "reference", problem, reference, libraries)?,
+            generator: Helper::new(engine, "generator", problem, generator, libraries)?,
+            validator: Validator::of(engine, problem, libraries)?,
             hidden: hidden
                 .map(|case| Ok(digest_of_words(&read_case_file(problem, &case.input)?)))
                 .collect::<Result<_>>()?,
@@ -91,7 +91,7 @@ impl<'a> Oracle<'a> {
         self.validator.is_some()
     }
 
-    pub(super) fn generate(&self, session: &mut Session<'_>, recipe: Recipe) -> Result<Arc<[u8]>> {
+    pub(super) fn generate(&self, session: &mut Session, recipe: Recipe) -> Result<Arc<[u8]>> {
         let input = self.inputs.get(&recipe, || {
             let Recipe { seed, size } = recipe;
             let args =
@@ -113,7 +113,7 @@ impl<'a> Oracle<'a> {
         Ok(input)
     }
 
-    pub(super) fn rule(&self, session: &mut Session<'_>, input: &[u8]) -> Result<Ruling> {
+    pub(super) fn rule(&self, session: &mut Session, input: &[u8]) -> Result<Ruling> {
         let key = Digest::of(input);
         let ruling = self.rulings.get(&key, || {
             if !self.hidden.is_empty() && self.hidden.contains(&digest_of_words(input)) {
@@ -133,11 +133,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// The reference's output, whether or not the input is fair.
-    pub(super) fn usual_answer(
-        &self,
-        session: &mut Session<'_>,
-        input: &[u8],
-    ) -> Result<Arc<[u8]>> {
+    pub(super) fn usual_answer(&self, session: &mut Session, input: &[u8]) -> Result<Arc<[u8]>> {
         let key = Digest::of(input);
         let answer = self.answers.get(&key, || Ok(self.answer(session, input, false)?.into()))?;
         if answer.len() > MOST_REMEMBERED_BYTES {
@@ -146,7 +142,7 @@ impl<'a> Oracle<'a> {
         Ok(answer)
     }
 
-    fn answer(&self, session: &mut Session<'_>, input: &[u8], fresh: bool) -> Result<Vec<u8>> {
+    fn answer(&self, session: &mut Session, input: &[u8], fresh: bool) -> Result<Vec<u8>> {
         let run = self.reference.run(session, &self.problem.io, input, fresh)?;
         match self.judge.output(&run).filter(|_| run.ending == Ending::Exited(0)) {
             Some(output) => Ok(as_case_text(self.problem, output.to_vec())),
@@ -155,7 +151,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Nobody is blamed for an input on which the reference itself would fail.
-    pub(super) fn confirm(&self, session: &mut Session<'_>, find: &Find) -> Result<()> {
+    pub(super) fn confirm(&self, session: &mut Session, find: &Find) -> Result<()> {
         let again = self.answer(session, &find.input, true)?;
         let Some(failure) = self.judge.objection(session, &find.input, &find.expected, &again)?
         else {
@@ -192,15 +188,15 @@ impl<'a> Validator<'a> {
     pub fn of(
         engine: &'a Engine,
         problem: &'a Problem,
-        supplies: &'a Supplies,
+        libraries: &Libraries,
     ) -> Result<Option<Self>> {
         let Some(tool) = &problem.validator else { return Ok(None) };
         let io = ProgramIo { args: tool.args.clone(), output_file: None, ..problem.io.clone() };
-        Ok(Some(Self { helper: Helper::new(engine, "validator", problem, tool, supplies)?, io }))
+        Ok(Some(Self { helper: Helper::new(engine, "validator", problem, tool, libraries)?, io }))
     }
 
     /// Its reason for refusing `input`, or `None` if the input is valid.
-    pub fn refusal(&self, session: &mut Session<'_>, input: &[u8]) -> Result<Option<String>> {
+    pub fn refusal(&self, session: &mut Session, input: &[u8]) -> Result<Option<String>> {
         let run = self.helper.run(session, &self.io, input, false)?;
         let said =
             [&run.stderr, &run.stdout].into_iter().find(|text| !text.trim_ascii().is_empty());
@@ -228,16 +224,16 @@ impl<'a> Helper<'a> {
         role: &str,
         problem: &Problem,
         tool: &'a Tool,
-        supplies: &'a Supplies,
+        libraries: &Libraries,
     ) -> Result<Self> {
         let role = format!("the {role} of {}", problem.id);
-        let runnable = Runnable::tool(engine, &role, tool, supplies)?;
+        let runnable = Runnable::tool(engine, &role, tool, libraries)?;
         Ok(Self { role, tool, runnable, limits: tool_limits(problem.limits) })
     }
 
     fn run(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         io: &ProgramIo,
         input: &[u8],
         fresh: bool,

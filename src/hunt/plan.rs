@@ -36,7 +36,7 @@ fn sizes(largest: u32) -> impl Iterator<Item = u32> {
     })
 }
 
-/// Seeds are scattered, since Java's `Random` starts alike from close ones, and fit in an `int`.
+/// Seeds are scattered, since some generators start alike from close ones, and fit in 31 bits.
 fn recipe(budget: Budget, stage: &str, index: usize, size: u32) -> Recipe {
     let hash = Digest::builder(stage).value(&budget.seed).value(&index).finish();
     let seed = hash.as_ref()[..4].iter().fold(0, |seed, byte| seed << 8 | u32::from(*byte));

@@ -188,11 +188,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(8),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn every_candidate_is_smaller_so_shrinking_ends(input in "[-0-3aé ,\t\n]{0,24}") {

@@ -3,28 +3,28 @@
 use crate::error::Result;
 use crate::intake;
 use crate::intake::{Located, Wanted};
-use crate::model::{Problem, Program, Submission};
-use crate::runner::{Engine, Runnable, Supplies, locate};
-use crate::store::cache::Compiled;
+use crate::lang::Libraries;
+use crate::model::{BuildFailure, Problem, Program, Submission};
+use crate::runner::{Engine, Runnable, locate};
 
 /// The program that grading finds for `problem`, in an assignment with these `mains`; or why not.
 pub fn program_for(
     submission: &Submission,
     problem: &Problem,
     mains: &[Option<&str>],
-    supplies: &Supplies,
+    libraries: &Libraries,
 ) -> Result<Program, String> {
-    found(submission, locate(submission, problem, mains, supplies))
+    found(submission, locate(submission, problem, mains, libraries))
 }
 
 /// The program of a submission that is known to be for `problem`, whatever it is called.
 pub fn only_program(
     submission: &Submission,
     problem: &Problem,
-    supplies: &Supplies,
+    libraries: &Libraries,
 ) -> Result<Program, String> {
     let named = |main| {
-        let (problem, libraries) = (problem.id.as_str(), &supplies.files);
+        let problem = problem.id.as_str();
         let wanted = Wanted { problem, main, other_mains: &[], only_problem: true, libraries };
         found(submission, intake::locate(submission, wanted))
     };
@@ -43,13 +43,10 @@ fn found(submission: &Submission, located: Located) -> Result<Program, String> {
 pub fn compile<'a>(
     engine: &'a Engine,
     program: Program,
-    supplies: &'a Supplies,
+    libraries: &Libraries,
 ) -> Result<Result<Runnable<'a>, String>> {
-    let runnable = Runnable::new(engine, program, supplies)?;
-    Ok(match runnable.compile()? {
-        Compiled::Built => Ok(runnable),
-        Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
-            Err(format!("it does not compile:\n{}", why.trim_end()))
-        }
-    })
+    let runnable = Runnable::new(engine, program, libraries)?;
+    let complaint =
+        |why: BuildFailure| format!("it does not compile:\n{}", why.to_string().trim_end());
+    Ok(runnable.compile()?.map(|()| runnable).map_err(complaint))
 }

@@ -17,7 +17,7 @@ use crate::threads::{Memo, map_until};
 const ALWAYS_VALIDATED: usize = 20;
 
 pub struct Trials<'t, 'a> {
-    lanes: Vec<Lane<'a>>,
+    lanes: Vec<Lane>,
     bench: Bench<'t, 'a>,
     deadline: Option<Instant>,
     pub out_of_time: bool,
@@ -26,9 +26,9 @@ pub struct Trials<'t, 'a> {
 }
 
 /// One thread's sessions, which last for the whole hunt.
-struct Lane<'a> {
-    student: Session<'a>,
-    instructor: Session<'a>,
+struct Lane {
+    student: Session,
+    instructor: Session,
 }
 
 /// What the threads share.
@@ -55,9 +55,10 @@ impl<'t, 'a> Trials<'t, 'a> {
         threads: usize,
         deadline: Option<Instant>,
     ) -> Self {
-        let session = |owner| oracle.engine.toolchains.session(owner);
-        let lane =
-            |_| Lane { student: session(Owner::Student), instructor: session(Owner::Instructor) };
+        let lane = |_| Lane {
+            student: Session::new(Owner::Student),
+            instructor: Session::new(Owner::Instructor),
+        };
         Self {
             lanes: (0..threads.max(1)).map(lane).collect(),
             bench: Bench { oracle, target, outcomes: Memo::new(), agreements: Memo::new() },
@@ -67,7 +68,7 @@ impl<'t, 'a> Trials<'t, 'a> {
         }
     }
 
-    pub fn instructor(&mut self) -> &mut Session<'a> {
+    pub fn instructor(&mut self) -> &mut Session {
         &mut self.lanes[0].instructor
     }
 
@@ -77,16 +78,15 @@ impl<'t, 'a> Trials<'t, 'a> {
         recipes: &[Recipe],
         report: &mut Report,
     ) -> Result<Option<(usize, Find)>> {
-        let each =
-            |bench: &Bench<'_, '_>, lane: &mut Lane<'_>, (index, recipe): &(usize, &Recipe)| {
-                let input = bench.oracle.generate(&mut lane.instructor, **recipe)?;
-                let is_sampled = *index < ALWAYS_VALIDATED || index % ALWAYS_VALIDATED == 0;
-                let outcome = match !is_sampled && bench.agrees_unvalidated(lane, &input) {
-                    true => Outcome::Agreed,
-                    false => bench.outcome(lane, &input)?,
-                };
-                Ok((Digest::of(&input), outcome))
+        let each = |bench: &Bench<'_, '_>, lane: &mut Lane, (index, recipe): &(usize, &Recipe)| {
+            let input = bench.oracle.generate(&mut lane.instructor, **recipe)?;
+            let is_sampled = *index < ALWAYS_VALIDATED || index % ALWAYS_VALIDATED == 0;
+            let outcome = match !is_sampled && bench.agrees_unvalidated(lane, &input) {
+                true => Outcome::Agreed,
+                false => bench.outcome(lane, &input)?,
             };
+            Ok((Digest::of(&input), outcome))
+        };
         let numbered: Vec<(usize, &Recipe)> = recipes.iter().enumerate().collect();
         let outcomes =
             self.until(&numbered, each, |(_, outcome)| matches!(outcome, Outcome::Failed(_)))?;
@@ -109,7 +109,7 @@ impl<'t, 'a> Trials<'t, 'a> {
     }
 
     pub fn generate(&mut self, recipes: &[Recipe]) -> Result<Vec<Arc<[u8]>>> {
-        let each = |bench: &Bench<'_, '_>, lane: &mut Lane<'_>, recipe: &Recipe| {
+        let each = |bench: &Bench<'_, '_>, lane: &mut Lane, recipe: &Recipe| {
             bench.oracle.generate(&mut lane.instructor, *recipe)
         };
         self.until(recipes, each, |_| false)
@@ -118,7 +118,7 @@ impl<'t, 'a> Trials<'t, 'a> {
     /// For making a find smaller. A changed input may be malformed, so one on which the validator
     /// or the reference breaks down is passed over.
     pub fn first_failure(&mut self, inputs: &[Arc<[u8]>]) -> Result<Option<(usize, Find)>> {
-        let each = |bench: &Bench<'_, '_>, lane: &mut Lane<'_>, input: &Arc<[u8]>| match bench
+        let each = |bench: &Bench<'_, '_>, lane: &mut Lane, input: &Arc<[u8]>| match bench
             .outcome(lane, input)
         {
             Err(Error::Fault(fault)) => Err(fault.into()),
@@ -141,7 +141,7 @@ impl<'t, 'a> Trials<'t, 'a> {
     fn until<I: Sync, O: Send>(
         &mut self,
         items: &[I],
-        each: impl Fn(&Bench<'_, '_>, &mut Lane<'_>, &I) -> Result<O> + Sync,
+        each: impl Fn(&Bench<'_, '_>, &mut Lane, &I) -> Result<O> + Sync,
         ends: impl Fn(&O) -> bool + Sync,
     ) -> Result<Vec<O>> {
         let Self { lanes, bench, deadline, .. } = self;
@@ -159,7 +159,7 @@ impl<'t, 'a> Trials<'t, 'a> {
 
 impl Bench<'_, '_> {
     /// No input is tried twice.
-    fn outcome(&self, lane: &mut Lane<'_>, input: &Arc<[u8]>) -> Result<Outcome> {
+    fn outcome(&self, lane: &mut Lane, input: &Arc<[u8]>) -> Result<Outcome> {
         self.outcomes.get(&Digest::of(input), || {
             match self.oracle.rule(&mut lane.instructor, input)? {
                 Ruling::Fair(expected) => self.try_on(lane, input, expected),
@@ -169,7 +169,7 @@ impl Bench<'_, '_> {
         })
     }
 
-    fn agrees_unvalidated(&self, lane: &mut Lane<'_>, input: &[u8]) -> bool {
+    fn agrees_unvalidated(&self, lane: &mut Lane, input: &[u8]) -> bool {
         let mut attempt = || -> Result<Verdict> {
             let expected = self.oracle.usual_answer(&mut lane.instructor, input)?;
             let execution = self.target.try_once(&mut lane.student, self.request(input))?;
@@ -179,12 +179,7 @@ impl Bench<'_, '_> {
     }
 
     /// One try, and if that fails, the run that counts: fresh, and fair under load.
-    fn try_on(
-        &self,
-        lane: &mut Lane<'_>,
-        input: &Arc<[u8]>,
-        expected: Arc<[u8]>,
-    ) -> Result<Outcome> {
+    fn try_on(&self, lane: &mut Lane, input: &Arc<[u8]>, expected: Arc<[u8]>) -> Result<Outcome> {
         let request = self.request(input);
         let execution = self.target.try_once(&mut lane.student, request)?;
         let (first, _) = self.verdict(lane, input, &expected, &execution)?;
@@ -210,7 +205,7 @@ impl Bench<'_, '_> {
 
     fn verdict(
         &self,
-        lane: &mut Lane<'_>,
+        lane: &mut Lane,
         input: &[u8],
         expected: &[u8],
         execution: &Execution,

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::archive::{Format, Kind, Member, Refusal};
-use super::kinds::Clutter;
 use super::limits::MIB;
 use super::{archive, kinds, limits};
+use crate::lang::Clutter;
 use crate::model::{FileSet, RelPath};
-use crate::paths;
 use crate::paths::join;
 use crate::text::decode;
+use crate::{lang, paths};
 
 /// Why a file that is not clutter was left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,7 +147,7 @@ impl Gathered {
             return Ok(());
         }
         let head = archive::read_head(content).map_err(Refusal::damaged)?;
-        let format = archive::recognise(&head).filter(|_| !kinds::is_built(path));
+        let format = archive::recognise(&head).filter(|_| !lang::is_built(path));
         let mut content = Cursor::new(&head).chain(content);
         match (format, paths::without_archive_ending(path)) {
             (Some(format), _) => self.unpack(format, path, &mut content),
@@ -181,11 +181,11 @@ impl Gathered {
     }
 
     fn keep(&mut self, path: &str, size: u64, content: &mut dyn Read) -> Result<(), Refusal> {
-        let is_code = kinds::is_code(path);
-        let spare = limits::JARS_AND_RESOURCES - self.other_bytes;
+        let is_code = lang::is_code(path);
+        let spare = limits::LIBRARIES_AND_RESOURCES - self.other_bytes;
         let most = match is_code {
             true => limits::SOURCES - self.source_bytes,
-            false if kinds::is_jar(path) => spare.min(limits::JAR),
+            false if lang::is_library(path) => spare.min(limits::LIBRARY),
             false => spare.min(limits::RESOURCE),
         };
         let mut bytes = Vec::new();

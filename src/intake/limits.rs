@@ -16,9 +16,9 @@ pub const PATH_LENGTH: usize = 1024;
 pub const DICTIONARY: u64 = 256 * MIB;
 
 // Beyond these a file is left out, and the submission is still graded.
-pub const JAR: u64 = 16 * MIB;
+pub const LIBRARY: u64 = 16 * MIB;
 pub const RESOURCE: u64 = MIB;
-pub const JARS_AND_RESOURCES: u64 = 32 * MIB;
+pub const LIBRARIES_AND_RESOURCES: u64 = 32 * MIB;
 
 /// A whole download that is a tar or 7z, and so has to be unpacked into a scratch file.
 pub const DOWNLOAD: u64 = 16 * 1024 * MIB;

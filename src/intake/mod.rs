@@ -25,8 +25,9 @@ pub use settlement::Settlement;
 
 use self::gather::Gathered;
 use crate::error::{Error, Result};
+use crate::lang::{Libraries, profiles};
 use crate::model::{FileSet, Identity, RelPath, StudentId, Submission};
-use crate::paths;
+use crate::{lang, paths};
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
 /// Files and folders in `ignore` are left out.
@@ -42,8 +43,8 @@ pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
     Ok(tidy::submission(identity(id, &name), gathered, outcome)?)
 }
 
-/// The `.java` files and jars in a problem's libraries.
-pub fn load_libraries(paths: &[PathBuf]) -> Result<FileSet> {
+/// The sources and built libraries at `paths`.
+pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
     let mut files = FileSet::new();
     for (number, path) in paths.iter().enumerate() {
         let place = existing(path)?;
@@ -53,7 +54,7 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<FileSet> {
             let base = if entry.depth() == 0 { place.parent() } else { Some(&*place) };
             let inside = base.and_then(|base| entry.path().strip_prefix(base).ok());
             let name = inside.unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
-            let is_wanted = kinds::is_java(&name) || kinds::is_jar(&name);
+            let is_wanted = lang::is_library(&name);
             if !is_wanted || !entry.file_type().is_file() || kinds::clutter(&name, false).is_some()
             {
                 continue;
@@ -66,21 +67,24 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<FileSet> {
             }
         }
         if files.len() == count {
-            return Err(Error::in_file(path, "this library holds no .java file and no jar"));
+            let endings: Vec<&str> =
+                profiles().flat_map(|it| it.library_endings).copied().collect();
+            let cause = format!("this library holds no .{} file", endings.join(" or ."));
+            return Err(Error::in_file(path, cause));
         }
     }
-    Ok(files)
+    Ok(Libraries::new(files))
 }
 
 fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {
     let bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
-    if kinds::is_java(name) {
+    if lang::is_source(name) {
         return Ok(crate::text::decode(&bytes).0.into_owned().into_bytes());
     }
     match zip::ZipArchive::new(std::io::Cursor::new(&bytes)) {
         Ok(_) => Ok(bytes),
         Err(cause) => {
-            Err(Error::in_file(path, format!("this jar is damaged ({cause}); replace it")))
+            Err(Error::in_file(path, format!("this library is damaged ({cause}); replace it")))
         }
     }
 }
@@ -108,11 +112,4 @@ fn identity(id: &str, entry: &str) -> Identity {
         entry: entry.to_owned(),
         uploads: Default::default(),
     }
-}
-
-/// Property tests that try the same inputs on every run.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(3);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

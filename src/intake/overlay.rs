@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::gather::Gathered;
-use super::kinds::is_source;
-use super::locate::package_of;
+use crate::lang::LANGUAGES;
 use crate::model::{FileSet, RelPath, digest_files};
-use crate::paths;
 use crate::text::decode;
+use crate::{lang, paths};
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one
 /// of its name. An upload whose programs are all new keeps its helpers to itself.
@@ -17,12 +16,12 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
     let (old, new) = (by_name(&earlier.files), by_name(&files));
     let has_main = |path: &&RelPath| {
         let text = decode(&files[*path]).0;
-        is_source(path.as_str()) && (text.contains("void main") || text.contains("fn main"))
+        lang::of_source(path.as_str()).is_some_and(|it| text.contains(it.profile().main_sign))
     };
     let mains: Vec<&RelPath> = files.keys().filter(has_main).collect();
     let is_revision =
         mains.is_empty() || mains.iter().any(|path| old.contains_key(&name(path, &files)));
-    // Two crates packed alike have the same paths, and are still two programs.
+    // Two projects packed alike have the same paths, and are still two programs.
     let collides = |path: &RelPath| {
         earlier.files.contains_key(path) && name(path, &earlier.files) != name(path, &files)
     };
@@ -40,11 +39,11 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
     }
 }
 
-/// What tells a file from the others, however it was packed: its stem, and in Cargo, where every
-/// program is a `main.rs`, its package too.
+/// What tells a file from the others, however it was packed: its stem, and its project where
+/// every project has a file of that name.
 pub fn role(path: &RelPath, files: &FileSet) -> String {
     let stem = paths::without_copy_mark(paths::stem(path.as_str()));
-    match package_of(path, files) {
+    match LANGUAGES.iter().find_map(|language| language.project_of(path, files)) {
         Some(package) => format!("{package}/{stem}"),
         None => stem.to_owned(),
     }

@@ -2,15 +2,14 @@
 
 use super::archive::Refusal;
 use super::gather::{Gathered, Omission};
-use super::kinds::Clutter;
+use super::limits;
 use super::limits::MIB;
-use super::locate::matches_its_package;
 use super::settlement::settle_command;
-use super::{kinds, limits};
 use crate::error::Fault;
+use crate::lang::Clutter;
 use crate::model::{FileSet, Identity, RelPath, Submission};
-use crate::paths;
 use crate::text::{decode, listed, shown};
+use crate::{lang, paths};
 
 /// `outcome` is how the gathering ended.
 pub fn submission(
@@ -75,7 +74,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
     }
     for (path, mut bytes) in gathered.files {
         let path = RelPath::new(&unwrapped(path.as_str())).unwrap_or(path);
-        if kinds::is_code(path.as_str()) {
+        if lang::is_code(path.as_str()) {
             let (text, encoding) = decode(&bytes);
             if text.as_bytes() != &*bytes {
                 let fault = match encoding == encoding_rs::UTF_8 {
@@ -96,21 +95,22 @@ fn describe(why: Omission) -> Option<String> {
         Omission::Document => None,
         Omission::Special => Some("links and special files, which are never followed".into()),
         Omission::TooLarge => Some(format!(
-            "large files (the limit is {} MiB, or {} MiB for a jar)",
+            "large files (the limit is {} MiB, or {} MiB for a library)",
             limits::RESOURCE / MIB,
-            limits::JAR / MIB
+            limits::LIBRARY / MIB
         )),
     }
 }
 
-/// The folders around everything, short of any that say something: `src`, or a Java package.
+/// The folders around everything, short of any that say something: `src`, or a package.
 fn wrapper(files: &FileSet) -> String {
     let (Some(first), Some(last)) = (files.keys().next(), files.keys().next_back()) else {
         return String::new();
     };
     let packages: Vec<usize> = (files.iter())
-        .filter(|(path, _)| kinds::is_java(path.as_str()))
-        .filter_map(|(path, bytes)| matches_its_package(path.as_str(), &decode(bytes).0))
+        .filter_map(|(path, bytes)| {
+            lang::of_source(path.as_str())?.spare_folders(path.as_str(), &decode(bytes).0)
+        })
         .collect();
     let most = packages.into_iter().min().unwrap_or(usize::MAX);
     let [first, last] = [first, last].map(|path| paths::folder(path.as_str()).split('/'));

@@ -11,13 +11,13 @@ use zip::ZipArchive;
 
 use super::archive::{Format, Kind, Member, Refusal, Visitor};
 use super::gather::{Gathered, confined};
-use super::kinds::Clutter;
 use super::limits::MIB;
 use super::{archive, kinds, limits};
-use crate::paths;
+use crate::lang::Clutter;
 use crate::paths::join;
 use crate::text::{decode, decode_lines, shown};
 use crate::threads::lock;
+use crate::{lang, paths};
 
 #[derive(Clone)]
 pub struct Node {
@@ -80,7 +80,7 @@ impl Node {
         let sniff = || self.read(512).is_some_and(|head| archive::recognise(&head).is_some());
         !self.is_folder
             && (paths::without_archive_ending(name).is_some()
-                || (!kinds::is_document(name) && !kinds::is_built(name) && sniff()))
+                || (!kinds::is_document(name) && !lang::is_built(name) && sniff()))
     }
 
     /// Sorted by name, without what an operating system or version control added.

@@ -15,7 +15,7 @@ impl FileNames {
     /// For a tool that shows each file's path as `shown` gives it.
     pub fn of_paths(program: &Program, shown: impl Fn(&RelPath) -> Option<String>) -> Self {
         let pair = |path| {
-            let original = program.original_paths.get(path).unwrap_or(path);
+            let original = program.original(path);
             Some((shown(path)?.replace('/', MAIN_SEPARATOR_STR), original.to_string()))
         };
         Self::new(program.files.keys().filter_map(pair))
@@ -40,10 +40,7 @@ impl FileNames {
         let mut copied = 0;
         for colon in memchr::memchr_iter(b':', text) {
             let before = &text[copied..colon];
-            let names_a_file = before.ends_with(b".java") || before.ends_with(b".rs");
-            if !names_a_file {
-                continue;
-            }
+
             let rename = self.pairs.iter().find_map(|(shown, own)| {
                 let lead = before.strip_suffix(shown.as_bytes())?;
                 (!lead.last().copied().is_some_and(continues_a_path)).then_some((lead, own))

@@ -135,7 +135,7 @@ pub struct Problem {
     pub io: ProgramIo,
     /// Suite files are used byte for byte, not as UTF-8 text with LF line endings.
     pub raw_files: bool,
-    /// Folders of Java sources, or jars, that submissions may use.
+    /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
     pub checker: Option<Tool>,
     pub reference: Option<Tool>,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// CPU time of the whole process tree.
     pub cpu_ms: u64,
-    /// For Java, the heap.
+    /// For a language with a managed heap, the heap.
     pub memory_mib: u64,
     /// For each of standard output, standard error and a collected file.
     pub output_bytes: u64,

@@ -35,11 +35,6 @@ impl RelPath {
         self.0.rsplit('/').next().unwrap_or(&self.0)
     }
 
-    pub fn is_source(&self) -> bool {
-        let name = self.file_name().to_lowercase();
-        name.ends_with(".java") || name.ends_with(".rs")
-    }
-
     /// Where this file goes below `root`.
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(&self.0)

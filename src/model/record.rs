@@ -9,7 +9,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Identity, Language, Layout, RelPath, StudentId, Tier};
+use super::{Digest, Identity, Layout, RelPath, StudentId, Tier};
 
 pub const RECORD_FORMAT: u32 = 1;
 
@@ -96,7 +96,7 @@ impl ProblemRecord {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProgramRecord {
-    pub language: Language,
+    pub language: String,
     /// Paths in the submission, entry first.
     pub sources: Vec<RelPath>,
     /// Of the contents of `sources` alone: it changes when this problem's code does.
@@ -159,6 +159,16 @@ pub struct Hint {
     pub certain: bool,
     /// The `grader.toml` line that would forgive it.
     pub forgiven_by: Option<String>,
+}
+
+impl Hint {
+    pub fn new(kind: &str, certain: bool, text: impl Into<String>) -> Self {
+        Self { kind: kind.to_owned(), text: text.into(), certain, forgiven_by: None }
+    }
+
+    pub fn label(&self) -> &'static str {
+        if self.certain { "Cause:" } else { "Likely cause:" }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

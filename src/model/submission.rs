@@ -1,12 +1,12 @@
 //! What a student handed in, and the program found in it for one problem.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ChosenMains, Digest, FileSet, RelPath, digest_files};
+use super::{ChosenMains, Digest, FileSet, RelPath};
 
 /// Untrusted text. Use [`StudentId::file_stem`] in paths.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -119,58 +119,5 @@ impl Submission {
             superseded: FileSet::new(),
             confirmed_missing: BTreeSet::new(),
         }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Language {
-    Java,
-    Rust,
-}
-
-/// Where a program starts.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub enum Entry {
-    /// `compile` goes to `javac`; the other files lie on the source path, by package.
-    Java {
-        main_class: String,
-        compile: Vec<RelPath>,
-    },
-    Rustc {
-        root: RelPath,
-    },
-    Cargo {
-        manifest: RelPath,
-        binary: String,
-    },
-}
-
-/// The sources of one problem, laid out ready to compile.
-#[derive(Debug, Clone)]
-pub struct Program {
-    pub entry: Entry,
-    pub files: FileSet,
-    /// For each file that was moved or renamed, its path in the submission.
-    pub original_paths: BTreeMap<RelPath, RelPath>,
-    /// The source files that make up the program, by their paths in the submission, entry first.
-    pub sources: Vec<RelPath>,
-}
-
-impl Program {
-    pub fn language(&self) -> Language {
-        match self.entry {
-            Entry::Java { .. } => Language::Java,
-            Entry::Rustc { .. } | Entry::Cargo { .. } => Language::Rust,
-        }
-    }
-
-    pub fn digest(&self) -> Digest {
-        let files = digest_files(&self.files);
-        Digest::builder("program")
-            .value(&self.entry)
-            .value(&self.original_paths)
-            .field(files)
-            .finish()
     }
 }

@@ -19,8 +19,8 @@ pub use folder::write_folder;
 use self::secrets::Secrets;
 use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::{Assignment, Case, Course, FileSet, Language, Problem, RelPath, Tool};
-use crate::runner::{Supplies, locate_tool};
+use crate::model::{Assignment, Case, Course, FileSet, Problem, RelPath, Tool};
+use crate::runner::locate_tool;
 
 const HOW_TO: &str = include_str!("how-to.md");
 
@@ -38,7 +38,7 @@ pub struct Pack {
     pub tests: usize,
     pub tests_left_out: usize,
     /// The language of each problem's checker.
-    pub checkers: BTreeMap<String, Language>,
+    pub checkers: BTreeMap<String, &'static str>,
     pub warnings: Vec<String>,
     /// Where each of the course's libraries went.
     libraries: BTreeMap<PathBuf, String>,
@@ -132,8 +132,8 @@ impl Pack {
         while self.libraries.values().any(|taken| taken.eq_ignore_ascii_case(&place)) {
             place += &format!("-{}", self.libraries.len() + 1);
         }
-        for (path, bytes) in intake::load_libraries(&[library.to_owned()])? {
-            self.add(&format!("{place}/{path}"), &bytes)?;
+        for (path, bytes) in &*intake::load_libraries(&[library.to_owned()])?.files {
+            self.add(&format!("{place}/{path}"), bytes)?;
         }
         self.libraries.insert(library.to_owned(), place.clone());
         Ok(place)
@@ -142,14 +142,14 @@ impl Pack {
     /// Only the files that it is built from, since its folder may hold the solution too.
     fn add_checker(&mut self, problem: &Problem, tool: &Tool, secrets: &Secrets) -> Result<Tool> {
         let role = format!("the checker of {}", problem.id);
-        let program = locate_tool(&role, tool, &Supplies::of(problem)?)?;
+        let program = locate_tool(&role, tool, &intake::load_libraries(&problem.libraries)?)?;
         let place = format!("checkers/{}", problem.id);
         for (path, bytes) in &program.files {
-            let path = program.original_paths.get(path).unwrap_or(path);
+            let path = program.original(path);
             secrets.check_source(&role, tool, path, bytes)?;
             self.add(&format!("{place}/{path}"), bytes)?;
         }
-        self.checkers.insert(problem.id.clone(), program.language());
+        self.checkers.insert(problem.id.clone(), program.language);
         Ok(Tool { path: place.into(), ..tool.clone() })
     }
 

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::intake;
 use crate::model::{Case, Course, Digest, Problem, RelPath, Tool};
-use crate::runner::{Supplies, locate_tool};
+use crate::runner::locate_tool;
 
 #[derive(Default)]
 pub struct Secrets {
@@ -36,14 +37,11 @@ impl Secrets {
     }
 
     fn add_reference(&mut self, problem: &Problem, tool: &Tool) {
-        let located = Supplies::of(problem).and_then(|with| locate_tool("it", tool, &with));
+        let located = intake::load_libraries(&problem.libraries)
+            .and_then(|with| locate_tool("it", tool, &with));
         let Ok(program) = located else { return self.solutions.push(tool.path.clone()) };
         self.solutions.extend(program.sources.iter().map(|source| on_disk(tool, source)));
-        let is_entry = |place: &&RelPath| {
-            program.sources.first() == Some(program.original_paths.get(place).unwrap_or(place))
-        };
-        let entry = program.files.iter().find(|(place, _)| is_entry(place));
-        self.entries.extend(entry.map(|(_, bytes)| Digest::of(bytes)));
+        self.entries.extend(program.texts().next().map(|(_, bytes)| Digest::of(bytes)));
     }
 
     pub fn hides(&self, case: &Case) -> bool {

@@ -20,7 +20,7 @@ pub struct Settings {
     pub cache_folder: PathBuf,
     /// Whether results are taken from the cache and kept in it.
     pub use_cache: bool,
-    pub fresh_jvm: bool,
+    pub always_fresh: bool,
     pub jobs: usize,
 }
 
@@ -56,10 +56,10 @@ impl Engine {
         let identity = Digest::builder(env!("CARGO_PKG_VERSION"))
             .field(binary.finalize().as_bytes())
             .field(format!("{:?}", settings.containment))
-            .value(&settings.fresh_jvm)
+            .value(&settings.always_fresh)
             .finish();
         Self {
-            toolchains: Toolchains::new(Arc::clone(&sandbox), settings.fresh_jvm),
+            toolchains: Toolchains::new(Arc::clone(&sandbox), settings.always_fresh),
             sandbox,
             jobs: settings.jobs.max(1),
             stats: Stats::default(),
@@ -71,7 +71,7 @@ impl Engine {
 
     pub fn stats(&self) -> serde_json::Value {
         let mut stats = serde_json::json!(self.stats);
-        stats["java"] = serde_json::json!(self.toolchains.counters());
+        self.toolchains.counters().for_each(|(language, counters)| stats[language] = counters);
         stats
     }
 
@@ -92,9 +92,9 @@ impl Engine {
     pub fn map<I: Sync, O: Send>(
         &self,
         items: &[I],
-        each: impl Fn(&mut Session<'_>, &I) -> O + Sync,
+        each: impl Fn(&mut Session, &I) -> O + Sync,
     ) -> Vec<O> {
-        let sessions = (0..self.jobs).map(|_| self.toolchains.session(Owner::Instructor));
+        let sessions = (0..self.jobs).map(|_| Session::new(Owner::Instructor));
         map_until(items, sessions, each, |_| false)
     }
 }

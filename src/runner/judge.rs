@@ -3,17 +3,16 @@
 use std::sync::OnceLock;
 
 use super::runnable::locate_tool;
-use super::{Engine, Runnable, Supplies, tool_limits};
+use super::{Engine, Runnable, tool_limits};
 use crate::error::{Fault, Result};
 use crate::exec::Exchange;
-use crate::hints::Evidence;
-use crate::lang::{Invocation, Session};
+use crate::judge::hints::Evidence;
+use crate::judge::{compare, hints};
+use crate::lang::{Invocation, Libraries, Session};
 use crate::model::{
     Comparison, Digest, Ending, Execution, Failure, Limits, Problem, Program, Verdict,
 };
-use crate::store::cache::Compiled;
 use crate::text::{both_ends, count, excerpt};
-use crate::{compare, hints};
 
 /// Kattis's protocol: any other exit, 0 included, is the checker's own failure.
 const ACCEPTED: Ending = Ending::Exited(42);
@@ -38,18 +37,18 @@ pub struct Attempt<'a> {
 pub struct Judge<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
-    supplies: &'a Supplies,
+    libraries: Libraries,
     checker: Option<Program>,
     /// Built when the first output needs it.
     built: OnceLock<Result<Runnable<'a>, Fault>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(engine: &'a Engine, problem: &'a Problem, supplies: &'a Supplies) -> Result<Self> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem, libraries: &Libraries) -> Result<Self> {
         let role = format!("the checker of {}", problem.id);
         let checker =
-            problem.checker.as_ref().map(|tool| locate_tool(&role, tool, supplies)).transpose()?;
-        Ok(Self { engine, problem, supplies, checker, built: OnceLock::new() })
+            problem.checker.as_ref().map(|tool| locate_tool(&role, tool, libraries)).transpose()?;
+        Ok(Self { engine, problem, libraries: libraries.clone(), checker, built: OnceLock::new() })
     }
 
     /// Changes whenever the same output could get another verdict.
@@ -74,7 +73,7 @@ impl<'a> Judge<'a> {
     /// `session` runs the checker, so it must be an instructor's.
     pub fn verdict(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         attempt: Attempt<'_>,
     ) -> Result<(Verdict, Option<Failure>), Fault> {
         let Attempt { program, execution, expected, .. } = attempt;
@@ -108,7 +107,7 @@ impl<'a> Judge<'a> {
     /// Why `output` is wrong, or `None` if it is right.
     pub fn objection(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         input: &[u8],
         expected: &[u8],
         output: &[u8],
@@ -164,20 +163,17 @@ impl<'a> Judge<'a> {
     fn ask(
         &self,
         checker: &Program,
-        session: &mut Session<'_>,
+        session: &mut Session,
         input: &[u8],
         expected: &[u8],
         output: &[u8],
     ) -> Result<Execution, Fault> {
         let build = || {
-            let runnable = Runnable::new(self.engine, checker.clone(), self.supplies)?;
-            match runnable.compile()? {
-                Compiled::Built => Ok(runnable),
-                Compiled::Failed(why) | Compiled::NeedsAttention(why) => Err(Fault::new(format!(
-                    "the checker of {} does not compile:\n{why}",
-                    self.problem.id
-                ))),
-            }
+            let runnable = Runnable::new(self.engine, checker.clone(), &self.libraries)?;
+            let broken = |why| {
+                Fault::new(format!("the checker of {} does not compile:\n{why}", self.problem.id))
+            };
+            runnable.compile()?.map(|()| runnable).map_err(broken)
         };
         let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
         let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());

@@ -11,5 +11,5 @@ pub use engine::{Engine, Settings};
 pub use judge::{Attempt, Judge, describe_ending};
 pub use merge::{MergeRules, merge, why_unrelated};
 pub use pool::{Batch, Event, grade, locate};
-pub use runnable::{Request, Runnable, Supplies, locate_tool, tool_limits};
+pub use runnable::{Request, Runnable, locate_tool, tool_limits};
 pub use suite::Suite;

@@ -1,6 +1,6 @@
 //! Shares a class among the cores.
 //!
-//! A thread takes one student at a time, so that one JVM can serve all of that student's tests.
+//! A thread takes one student at a time, so that one process can serve all of that student's tests.
 //! When no student is left it joins those still in progress, down to single tests, so that one
 //! slow submission, or a lone `check`, uses every core too.
 
@@ -9,16 +9,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 
-use super::{Engine, Runnable, Suite, Supplies};
+use super::{Engine, Runnable, Suite};
 use crate::error::Fault;
 use crate::intake;
 use crate::intake::{Located, Wanted};
-use crate::lang::{Owner, Session};
+use crate::lang::{Libraries, Owner, Session};
 use crate::model::{
-    CaseRecord, Digest, Identity, Problem, ProblemRecord, Program, ProgramRecord, Status,
-    StudentRecord, Submission, Verdict, digest_files,
+    BuildFailure, CaseRecord, Digest, Identity, Problem, ProblemRecord, Program, ProgramRecord,
+    Status, StudentRecord, Submission, Verdict, digest_files,
 };
-use crate::store::cache::Compiled;
 use crate::text::printable;
 use crate::threads::lock;
 
@@ -57,7 +56,7 @@ pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
         }
     };
     let serve = || {
-        let mut instructor = engine.toolchains.session(Owner::Instructor);
+        let mut instructor = Session::new(Owner::Instructor);
         let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|index| *index < count);
         for index in own.chain((0..count).rev()) {
@@ -83,7 +82,7 @@ pub fn locate(
     submission: &Submission,
     problem: &Problem,
     mains: &[Option<&str>],
-    supplies: &Supplies,
+    libraries: &Libraries,
 ) -> Located {
     let main = problem.main.as_deref();
     let other_mains: Vec<&str> =
@@ -93,7 +92,7 @@ pub fn locate(
         main,
         other_mains: &other_mains,
         only_problem: mains.len() == 1,
-        libraries: &supplies.files,
+        libraries: libraries,
     };
     intake::locate(submission, wanted)
 }
@@ -142,8 +141,8 @@ impl<'s, 'a> Work<'s, 'a> {
     }
 
     /// Returns when every test has been taken by some thread.
-    fn run(&self, instructor: &mut Session<'_>) {
-        let mut student = self.engine.toolchains.session(Owner::Student);
+    fn run(&self, instructor: &mut Session) {
+        let mut student = Session::new(Owner::Student);
         let unclaimed = self.jobs.iter().filter(|job| !job.claimed.swap(true, Relaxed));
         for job in unclaimed.chain(&self.jobs) {
             let prepared = job.prepared.get_or_init(|| self.prepare(job.suite));
@@ -184,7 +183,7 @@ impl<'s, 'a> Work<'s, 'a> {
             return Err((Status::NeedsAttention, why.clone()));
         }
         let program =
-            match locate(&self.submission, suite.problem, &self.batch.mains, suite.supplies) {
+            match locate(&self.submission, suite.problem, &self.batch.mains, &suite.libraries) {
                 Located::Found { program, notes } => {
                     prepared.notes = notes;
                     program
@@ -195,18 +194,18 @@ impl<'s, 'a> Work<'s, 'a> {
         prepared.program = Some(self.describe(&program));
         let runnable = prepared
             .runnable
-            .insert(Runnable::new(self.engine, program, suite.supplies).map_err(fault)?);
+            .insert(Runnable::new(self.engine, program, &suite.libraries).map_err(fault)?);
         match runnable.compile().map_err(fault)? {
-            Compiled::Built => Ok(()),
-            Compiled::Failed(message) => Err((Status::CompileError, message)),
-            Compiled::NeedsAttention(why) => Err((Status::NeedsAttention, why)),
+            Ok(()) => Ok(()),
+            Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message)),
+            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
         }
     }
 
     fn describe(&self, program: &Program) -> ProgramRecord {
         let contents = program.sources.iter().filter_map(|path| self.submission.files.get(path));
         ProgramRecord {
-            language: program.language(),
+            language: program.language.to_owned(),
             sources: program.sources.clone(),
             digest: contents
                 .fold(Digest::builder("code"), |hash, bytes| hash.field(bytes))
@@ -241,7 +240,7 @@ impl Job<'_, '_> {
         }
         if let Some((program, runnable)) = program.as_mut().zip(runnable) {
             program.sandbox = runnable.tier();
-            program.toolchain = Some(runnable.toolchain);
+            program.toolchain = Some(runnable.version);
         }
         let cases: Vec<CaseRecord> =
             self.cases.into_iter().filter_map(OnceLock::into_inner).collect();

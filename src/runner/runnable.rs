@@ -2,18 +2,17 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Engine;
 use crate::error::{Error, Fault, Result};
 use crate::exec::Exchange;
 use crate::intake::{Located, Wanted};
-use crate::lang::{Build, Executable, Invocation, Libraries, Session};
+use crate::lang::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
 use crate::model::{
-    Digest, Ending, Execution, FileSet, Limits, Problem, Program, ProgramIo, Tier, Tool,
-    digest_files,
+    Build, Digest, Ending, Execution, FileSet, Limits, Program, ProgramIo, Tier, Tool,
 };
-use crate::store::cache::{Compiled, ProgramLog};
+use crate::store::cache::ProgramLog;
 use crate::threads::lock;
 use crate::{exec, intake};
 
@@ -21,23 +20,6 @@ use crate::{exec, intake};
 const KEPT_BYTES: usize = 16 << 10;
 
 const SIGKILL: i32 = 9;
-
-/// What a problem supplies to the programs that solve it.
-pub struct Supplies {
-    pub files: FileSet,
-    pub digest: Digest,
-    libraries: Libraries,
-}
-
-impl Supplies {
-    pub fn of(problem: &Problem) -> Result<Self> {
-        intake::load_libraries(&problem.libraries).map(Self::new)
-    }
-
-    fn new(files: FileSet) -> Self {
-        Self { digest: digest_files(&files), libraries: Libraries::new(files.clone()), files }
-    }
-}
 
 /// Room for the instructor's programs, which a student's limits are not meant to bind.
 pub fn tool_limits(student: Limits) -> Limits {
@@ -84,33 +66,30 @@ impl Request<'_> {
 
 pub struct Runnable<'a> {
     engine: &'a Engine,
-    supplies: &'a Supplies,
+    libraries: Libraries,
     pub program: Program,
-    pub toolchain: String,
+    toolchain: Arc<dyn Toolchain>,
+    pub version: String,
     log: ProgramLog,
-    executable: OnceLock<Result<Executable, Fault>>,
+    executable: OnceLock<Result<Box<dyn Executable>, Fault>>,
     /// It has run out of time with the machine to itself.
     known_slow: AtomicBool,
     weakest_tier: Mutex<Option<Tier>>,
 }
 
 impl<'a> Runnable<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        program: Program,
-        supplies: &'a Supplies,
-    ) -> Result<Self, Fault> {
-        let toolchain = engine.toolchains.identify(program.language())?;
-        let key = Digest::builder("build")
-            .field(engine.identity)
-            .field(toolchain.digest)
-            .field(supplies.digest);
+    pub fn new(engine: &'a Engine, program: Program, libraries: &Libraries) -> Result<Self, Fault> {
+        let toolchain = engine.toolchains.get(program.language)?;
+        let ToolchainId { version, digest } = toolchain.identify();
+        let key =
+            Digest::builder("build").field(engine.identity).field(digest).field(libraries.digest);
         let log = engine.cache.log(key.field(program.digest()).finish());
         Ok(Self {
             engine,
-            supplies,
+            libraries: libraries.clone(),
             program,
-            toolchain: toolchain.version,
+            toolchain,
+            version,
             known_slow: AtomicBool::new(false),
             log,
             executable: OnceLock::new(),
@@ -123,28 +102,20 @@ impl<'a> Runnable<'a> {
         engine: &'a Engine,
         role: &str,
         tool: &Tool,
-        supplies: &'a Supplies,
+        libraries: &Libraries,
     ) -> Result<Self> {
-        let runnable = Self::new(engine, locate_tool(role, tool, supplies)?, supplies)?;
-        match runnable.compile()? {
-            Compiled::Built => Ok(runnable),
-            Compiled::Failed(why) | Compiled::NeedsAttention(why) => {
-                Err(Error::in_file(&tool.path, format!("{role} does not compile:\n{why}")))
-            }
-        }
+        let runnable = Self::new(engine, locate_tool(role, tool, libraries)?, libraries)?;
+        let broken = |why| Error::in_file(&tool.path, format!("{role} does not compile:\n{why}"));
+        runnable.compile()?.map(|()| runnable).map_err(broken)
     }
 
     /// Call it once, before any run.
-    pub fn compile(&self) -> Result<Compiled, Fault> {
+    pub fn compile(&self) -> Result<Build<()>, Fault> {
         if let Some((outcome, tier)) = self.log.build() {
             self.ran_in(tier);
             return Ok(outcome);
         }
-        let (outcome, files) = self.build()?;
-        if matches!(outcome, Compiled::Built) {
-            let _ = self.executable.set(self.install(&files));
-        }
-        Ok(outcome)
+        Ok(self.build()?.map(|files| drop(self.executable.set(self.install(&files)))))
     }
 
     /// The weakest tier that any of its steps ran in.
@@ -153,14 +124,14 @@ impl<'a> Runnable<'a> {
     }
 
     /// Runs it without the cache. A timeout is one that load cannot explain.
-    pub fn run(&self, session: &mut Session<'_>, request: Request<'_>) -> Result<Execution, Fault> {
+    pub fn run(&self, session: &mut Session, request: Request<'_>) -> Result<Execution, Fault> {
         request.invoke(|invocation| self.run_fairly(session, invocation))
     }
 
     /// As [`Runnable::run`], but a clean exit is kept in the cache.
     pub fn run_once_ever(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
         let is_clean = |run: &Execution| run.ending == Ending::Exited(0);
@@ -172,18 +143,18 @@ impl<'a> Runnable<'a> {
     /// Runs it once and takes the result as it comes, for searches that confirm what they find.
     pub fn try_once(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
         let executable = self.executable()?;
         request
-            .invoke(|invocation| self.engine.beside_others(|| session.run(executable, invocation)))
+            .invoke(|invocation| self.engine.beside_others(|| executable.run(session, invocation)))
     }
 
     /// The run kept under `key`, which must cover all of the invocation; and whether it was.
     pub(super) fn run_cached(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         key: Digest,
         invocation: Invocation<'_>,
         worth_keeping: impl FnOnce(&Execution) -> bool,
@@ -205,14 +176,14 @@ impl<'a> Runnable<'a> {
     /// program has timed out alone, a run that is still going by then counts as it is.
     fn run_fairly(
         &self,
-        session: &mut Session<'_>,
+        session: &mut Session,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
         let executable = self.executable()?;
         let limits = invocation.limits;
         let lenient = Limits { cpu_ms: limits.cpu_ms + limits.cpu_ms / 4, ..limits };
         let first = self.engine.beside_others(|| {
-            session.run(executable, Invocation { limits: lenient, ..invocation })
+            executable.run(session, Invocation { limits: lenient, ..invocation })
         })?;
         let is_over = |run: &Execution| is_timeout(run.ending) || run.usage.cpu_ms > limits.cpu_ms;
         let stands = |run: &Execution| match run.ending {
@@ -231,7 +202,7 @@ impl<'a> Runnable<'a> {
             }
             self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
             let kills = exec::memory_kills();
-            let mut second = session.run(executable, Invocation { fresh: true, ..invocation })?;
+            let mut second = executable.run(session, Invocation { fresh: true, ..invocation })?;
             if second.ending == Ending::Starved {
                 return Err(Fault::new("the machine is too busy to give the program its time; grade again when it is quieter"));
             }
@@ -247,36 +218,26 @@ impl<'a> Runnable<'a> {
         })
     }
 
-    fn executable(&self) -> Result<&Executable, Fault> {
-        let restore = || match self
-            .log
-            .built_files()
-            .map_or_else(|| self.build(), |files| Ok((Compiled::Built, files)))?
-        {
-            (Compiled::Built, files) => self.install(&files),
-            (Compiled::Failed(why) | Compiled::NeedsAttention(why), _) => {
-                Err(Fault::new(format!("it compiled before, but not now: {why}")))
-            }
-        };
-        self.executable.get_or_init(restore).as_ref().map_err(Fault::clone)
+    fn executable(&self) -> Result<&dyn Executable, Fault> {
+        let restore =
+            || match self.log.built_files().map_or_else(|| self.build(), |files| Ok(Ok(files)))? {
+                Ok(files) => self.install(&files),
+                Err(why) => Err(Fault::new(format!("it compiled before, but not now: {why}"))),
+            };
+        self.executable.get_or_init(restore).as_deref().map_err(Fault::clone)
     }
 
-    fn build(&self) -> Result<(Compiled, FileSet), Fault> {
+    fn build(&self) -> Result<Build<FileSet>, Fault> {
         let engine = self.engine;
-        let (outcome, files) = match engine
-            .beside_others(|| engine.toolchains.build(&self.program, &self.supplies.libraries))?
-        {
-            Build::Built(files) => (Compiled::Built, files),
-            Build::Failed(message) => (Compiled::Failed(message), FileSet::new()),
-            Build::NeedsAttention(why) => (Compiled::NeedsAttention(why), FileSet::new()),
-        };
+        let build =
+            engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries))?;
         engine.stats.compiled.fetch_add(1, Relaxed);
-        self.log.keep_build(outcome.clone(), self.ran_in(engine.sandbox.tier()?), &files);
-        Ok((outcome, files))
+        self.log.keep_build(&build, self.ran_in(engine.sandbox.tier()?));
+        Ok(build)
     }
 
-    fn install(&self, files: &FileSet) -> Result<Executable, Fault> {
-        self.engine.toolchains.install(&self.program, files, &self.supplies.libraries)
+    fn install(&self, files: &FileSet) -> Result<Box<dyn Executable>, Fault> {
+        Arc::clone(&self.toolchain).install(&self.program, files, &self.libraries)
     }
 
     fn ran_in(&self, tier: Tier) -> Tier {
@@ -286,7 +247,7 @@ impl<'a> Runnable<'a> {
     }
 }
 
-pub fn locate_tool(role: &str, tool: &Tool, supplies: &Supplies) -> Result<Program> {
+pub fn locate_tool(role: &str, tool: &Tool, libraries: &Libraries) -> Result<Program> {
     if !tool.path.exists() {
         return Err(Error::in_file(
             &tool.path,
@@ -299,7 +260,7 @@ pub fn locate_tool(role: &str, tool: &Tool, supplies: &Supplies) -> Result<Progr
         main: tool.main.as_deref(),
         other_mains: &[],
         only_problem: true,
-        libraries: &supplies.files,
+        libraries: libraries,
     };
     match intake::locate(&files, wanted) {
         Located::Found { program, .. } => Ok(program),

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Attempt, Engine, Judge, Request, Runnable, Supplies};
+use super::{Attempt, Engine, Judge, Request, Runnable};
 use crate::config::read_case_file;
 use crate::error::{Error, Fault, Result};
-use crate::lang::Session;
+use crate::intake;
+use crate::lang::{Libraries, Session};
 use crate::model::{Case, CaseRecord, Digest, Failure, Problem, SuiteRecord, Usage, Verdict};
 use crate::text::both_ends;
 
@@ -16,7 +17,7 @@ const INPUT_WIDTH: usize = 72;
 pub struct Suite<'a> {
     engine: &'a Engine,
     pub problem: &'a Problem,
-    pub supplies: &'a Supplies,
+    pub libraries: Libraries,
     pub judge: Judge<'a>,
     /// In the order of the problem's cases.
     pub tests: Vec<Test<'a>>,
@@ -33,7 +34,8 @@ pub struct Test<'a> {
 
 impl<'a> Suite<'a> {
     /// Refuses a suite that could not give everyone a fair mark.
-    pub fn load(engine: &'a Engine, problem: &'a Problem, supplies: &'a Supplies) -> Result<Self> {
+    pub fn load(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+        let libraries = intake::load_libraries(&problem.libraries)?;
         if problem.cases.is_empty() {
             return Err(Error::in_file(
                 &problem.suite,
@@ -42,30 +44,21 @@ impl<'a> Suite<'a> {
         }
         let tests: Vec<Test<'a>> =
             problem.cases.iter().map(|case| Test::load(problem, case)).collect::<Result<_>>()?;
-        let judge = Judge::new(engine, problem, supplies)?;
+        let judge = Judge::new(engine, problem, &libraries)?;
         let settings = Digest::builder("suite")
             .value(&problem.main)
-            .field(supplies.digest)
+            .field(libraries.digest)
             .field(judge.digest());
         let digest = (tests.iter())
             .fold(settings, |hash, test| {
                 hash.field(&test.case.name).field(test.run_key).field(&test.expected)
             })
             .finish();
-        Ok(Self { engine, problem, supplies, judge, tests, digest })
+        Ok(Self { engine, problem, libraries, judge, tests, digest })
     }
 
-    /// The suites of `problems`, given what each [`Supplies::of`].
-    pub fn load_all(
-        engine: &'a Engine,
-        problems: &'a [Problem],
-        supplies: &'a [Supplies],
-    ) -> Result<Vec<Self>> {
-        problems
-            .iter()
-            .zip(supplies)
-            .map(|(problem, supplies)| Self::load(engine, problem, supplies))
-            .collect()
+    pub fn load_all(engine: &'a Engine, problems: &'a [Problem]) -> Result<Vec<Self>> {
+        problems.iter().map(|problem| Self::load(engine, problem)).collect()
     }
 
     pub fn records(suites: &[Self]) -> BTreeMap<String, SuiteRecord> {
@@ -85,8 +78,8 @@ impl<'a> Suite<'a> {
         &self,
         runnable: &Runnable<'_>,
         test: &Test<'_>,
-        student: &mut Session<'_>,
-        instructor: &mut Session<'_>,
+        student: &mut Session,
+        instructor: &mut Session,
     ) -> CaseRecord {
         let Test { case, input, expected, run_key } = test;
         let limits = case.limits;

@@ -6,24 +6,14 @@ use super::inputs::Input;
 use super::{CONFIG, inputs};
 use crate::error::{Error, Result, read_file};
 use crate::expected::Standing;
-use crate::intake;
 use crate::intake::{Located, Wanted};
-use crate::model::{Case, Entry, FileSet, Program, RelPath, Submission};
+use crate::lang::{Libraries, profiles};
+use crate::model::{Case, FileSet, Program, RelPath, Submission};
 use crate::text::visible;
+use crate::{intake, lang, paths};
 
 pub const PROBLEM: &str = "p1";
 
-const STARTER_SOLUTION: &str = "\
-import java.util.Scanner;
-
-/** Reads two integers and prints their sum. Replace it with your own solution. */
-public class Sum {
-    public static void main(String[] args) {
-        Scanner in = new Scanner(System.in);
-        System.out.println(in.nextLong() + in.nextLong());
-    }
-}
-";
 const STARTER_CASES: [(&str, &str, &str); 2] =
     [("small", "1 2\n", "3\n"), ("negative", "-7 4\n", "-3\n")];
 
@@ -65,7 +55,7 @@ impl Draft {
             }
             (None, _) => {
                 return refuse(
-                    "there are inputs but no .java or .rs solution to answer them; add one, and run `grader init` again",
+                    "there are inputs but no solution to answer them; add one, and run `grader init` again",
                 );
             }
         };
@@ -130,13 +120,14 @@ impl Draft {
 
     fn add_starter(&mut self, folder: &Path) -> Option<String> {
         let reference = free_name(folder, "reference");
-        self.add(&format!("{reference}/Sum.java"), STARTER_SOLUTION.as_bytes());
+        let (file, source) = profiles().find_map(|profile| profile.starter)?;
+        self.add(&format!("{reference}/{file}"), source.as_bytes());
         for (name, input, output) in STARTER_CASES {
             self.add(&format!("{}/{name}.in", self.suite), input.as_bytes());
             self.add(&format!("{}/{name}.out", self.suite), output.as_bytes());
         }
         (self.reference, self.is_starter) = (Some(reference), true);
-        Some("Sum".to_owned())
+        Some(paths::stem(file).to_owned())
     }
 
     /// Gives the name of its entry. A solution in a folder of its own is used where it lies. Any
@@ -148,11 +139,8 @@ impl Draft {
         main: Option<&str>,
     ) -> Result<Option<String>> {
         let program = only_program(folder, submission, main)?;
-        let paths: Vec<&RelPath> = program
-            .files
-            .keys()
-            .map(|path| program.original_paths.get(path).unwrap_or(path))
-            .collect();
+        let paths: Vec<&RelPath> =
+            program.files.keys().map(|path| program.original(path)).collect();
         let on_disk = |path: &&RelPath| path.under(folder).is_file();
         let home = common_folder(paths.iter().copied()).filter(|_| paths.iter().all(on_disk));
         let reference = home.map_or_else(|| free_name(folder, "reference"), str::to_owned);
@@ -169,7 +157,7 @@ impl Draft {
             ));
         }
         self.reference = Some(reference);
-        Ok(entry_name(&program))
+        Ok(lang::with_id(program.language).main_of(&program))
     }
 
     /// Inputs that already form a suite stay where they are; others are copied under new names.
@@ -210,17 +198,17 @@ impl Draft {
 }
 
 fn is_source(path: &RelPath) -> bool {
-    [".java", ".rs"].iter().any(|ending| path.as_str().ends_with(ending))
+    lang::is_source(path.as_str())
 }
 
 fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> Result<Program> {
-    let main = main.map(|main| main.trim_end_matches(".java").trim_end_matches(".rs"));
+    let main = main.map(lang::without_extension);
     let wanted = Wanted {
         problem: PROBLEM,
         main,
         other_mains: &[],
         only_problem: main.is_none(),
-        libraries: &FileSet::new(),
+        libraries: &Libraries::new(FileSet::new()),
     };
     if let Located::Found { program, .. } = intake::locate(submission, wanted) {
         return Ok(program);
@@ -237,23 +225,6 @@ fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> R
             sources.join(", ")
         ),
     ))
-}
-
-/// `None` for a Rust program whose name says nothing.
-fn entry_name(program: &Program) -> Option<String> {
-    let name = match &program.entry {
-        Entry::Java { main_class, .. } => main_class.rsplit('.').next()?,
-        Entry::Rustc { root } => root.file_name().strip_suffix(".rs")?,
-        Entry::Cargo { binary, .. } => binary,
-    };
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    match program.entry {
-        Entry::Java { .. } => Some(name.to_owned()),
-        _ => (name != "main").then(|| name.split(['_', '-', ' ']).map(capitalised).collect()),
-    }
 }
 
 /// The top-level folder that holds all of `paths`.
@@ -283,7 +254,7 @@ fn settings(main: Option<&str>, suite: &str, reference: Option<&str>) -> String 
         ("memory_limit = 256".to_owned(), "MiB"),
         ("# manual = { style = 20 }".to_owned(), "marks that a person gives"),
         (set("compare", None, "tokens"), "forgive differences in spacing"),
-        (set("generator", None, "Generate.java"), "random inputs, for `grader hunt`"),
+        (set("generator", None, "generator"), "random inputs, for `grader hunt`"),
         (set("solutions", None, "solutions"), "right/ and wrong/, for `grader audit`"),
     ];
     let body: String = lines.iter().map(|(line, why)| format!("{line:32} # {why}\n")).collect();

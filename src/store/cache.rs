@@ -14,7 +14,7 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::atomic;
-use crate::model::{Digest, Ending, Execution, FileSet, RelPath, Tier, Usage};
+use crate::model::{Build, Digest, Ending, Execution, FileSet, RelPath, Tier, Usage};
 use crate::threads::lock;
 
 /// Text up to this size stays in the log.
@@ -47,7 +47,7 @@ impl Cache {
     /// Everything known about the program with this key.
     pub fn log(&self, program: Digest) -> ProgramLog {
         let path = self.path("programs", program);
-        let mut known = Known::default();
+        let mut known = KeptWork::default();
         let bytes = path.as_deref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
         for line in bytes.split(|&byte| byte == b'\n') {
             let entry = line
@@ -101,23 +101,15 @@ enum Content {
     File { digest: Digest },
 }
 
-/// How compiling went.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Compiled {
-    Built,
-    Failed(String),
-    NeedsAttention(String),
-}
-
 #[derive(Serialize, Deserialize)]
-enum Entry {
+enum LogEntry {
     Build(KeptBuild),
     Run(Digest, KeptRun),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct KeptBuild {
-    outcome: Compiled,
+    outcome: Build<()>,
     tier: Tier,
     files: BTreeMap<RelPath, Content>,
 }
@@ -133,16 +125,16 @@ struct KeptRun {
 }
 
 #[derive(Default)]
-struct Known {
+struct KeptWork {
     build: Option<KeptBuild>,
     runs: HashMap<Digest, KeptRun>,
 }
 
-impl Known {
-    fn add(&mut self, entry: Entry) {
+impl KeptWork {
+    fn add(&mut self, entry: LogEntry) {
         match entry {
-            Entry::Build(build) => self.build = Some(build),
-            Entry::Run(key, run) => drop(self.runs.insert(key, run)),
+            LogEntry::Build(build) => self.build = Some(build),
+            LogEntry::Run(key, run) => drop(self.runs.insert(key, run)),
         }
     }
 }
@@ -151,11 +143,11 @@ pub struct ProgramLog {
     cache: Cache,
     program: Digest,
     path: Option<PathBuf>,
-    known: Mutex<Known>,
+    known: Mutex<KeptWork>,
 }
 
 impl ProgramLog {
-    pub fn build(&self) -> Option<(Compiled, Tier)> {
+    pub fn build(&self) -> Option<(Build<()>, Tier)> {
         lock(&self.known).build.as_ref().map(|build| (build.outcome.clone(), build.tier))
     }
 
@@ -167,11 +159,12 @@ impl ProgramLog {
             .collect()
     }
 
-    pub fn keep_build(&self, outcome: Compiled, tier: Tier, files: &FileSet) {
+    pub fn keep_build(&self, build: &Build<FileSet>, tier: Tier) {
         self.append(|| {
             let files =
-                files.iter().map(|(path, bytes)| (path.clone(), self.cache.keep(bytes))).collect();
-            Entry::Build(KeptBuild { outcome, tier, files })
+                build.iter().flatten().map(|(path, bytes)| (path.clone(), self.cache.keep(bytes)));
+            let outcome = build.as_ref().map(drop).map_err(Clone::clone);
+            LogEntry::Build(KeptBuild { outcome, tier, files: files.collect() })
         });
     }
 
@@ -203,11 +196,11 @@ impl ProgramLog {
                     .map(|(name, bytes)| (name.clone(), self.cache.keep(bytes)))
                     .collect(),
             };
-            Entry::Run(key, run)
+            LogEntry::Run(key, run)
         });
     }
 
-    fn append(&self, entry: impl FnOnce() -> Entry) {
+    fn append(&self, entry: impl FnOnce() -> LogEntry) {
         let Some(path) = &self.path else { return };
         let entry = entry();
         if let Ok(json) = serde_json::to_vec(&entry) {

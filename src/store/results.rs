@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::atomic;
 use crate::error::{Error, Fault, Result, check_format, is_absent};
+use crate::lang;
 use crate::model::{
     Assignment, DEFAULT_ASSIGNMENT, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord,
     StudentRecord, digest_files,
@@ -151,7 +152,7 @@ impl ResultsFolder {
     /// The same, where `files` are only the sources of the submission with this digest.
     pub fn save_sources_of(&self, submission: Digest, files: &FileSet) -> Result<(), Fault> {
         let folder = self.sources_folder(submission);
-        (files.iter().filter(|(path, _)| path.is_source()))
+        (files.iter().filter(|(path, _)| lang::is_source(path.as_str())))
             .try_for_each(|(path, bytes)| atomic::write(&path.under(&folder), bytes))
     }
 
@@ -162,7 +163,9 @@ impl ResultsFolder {
         let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
         for entry in entries.filter(|entry| entry.file_type().is_file()) {
             let inside = entry.path().strip_prefix(&folder).ok().and_then(Path::to_str);
-            if let Some(path) = inside.and_then(RelPath::new).filter(RelPath::is_source) {
+            if let Some(path) =
+                inside.and_then(RelPath::new).filter(|path| lang::is_source(path.as_str()))
+            {
                 let bytes = fs::read(entry.path())
                     .map_err(|cause| Fault::io("read", entry.path(), cause))?;
                 files.insert(path, bytes.into());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::{Identity, RelPath};
-use crate::report::pages::highlight::Kind;
+use crate::report::pages::highlight::Colour;
 use crate::text::visible;
 
 const COVER: &str = "▒▒▒";
@@ -43,18 +43,18 @@ impl Mask {
         self.cover(text, |word| self.is_name(word, SHORTEST_WORD))
     }
 
-    pub fn token<'a>(&self, kind: Kind, token: &'a str) -> Cow<'a, str> {
+    pub fn token<'a>(&self, kind: Colour, token: &'a str) -> Cow<'a, str> {
         let is_number =
             |word: &str| word.chars().filter(char::is_ascii_digit).count() >= STUDENT_NUMBER_DIGITS;
         match kind {
-            Kind::Comment => {
+            Colour::Comment => {
                 self.cover(token, |word| self.is_name(word, SHORTEST_WORD) || is_number(word))
             }
-            Kind::Text => self.text(token),
-            Kind::Plain | Kind::Type => {
+            Colour::Text => self.text(token),
+            Colour::Plain | Colour::Type => {
                 self.cover(token, |word| self.is_name(word, SHORTEST_IN_CODE))
             }
-            Kind::Keyword | Kind::Number => token.into(),
+            Colour::Keyword | Colour::Number => token.into(),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::text::visible;
 const ALIAS_DIGITS: usize = 5;
 
 #[derive(Serialize)]
-pub struct Session<'a> {
+pub struct PageSession<'a> {
     pub marker: &'a str,
     /// Changes when anything in the view may have.
     pub stamp: String,
@@ -26,7 +26,7 @@ pub struct Session<'a> {
 #[derive(Serialize)]
 pub struct ClassView<'a> {
     #[serde(flatten)]
-    session: Session<'a>,
+    session: PageSession<'a>,
     /// Changes with a regrade.
     results: Digest,
     /// Each component, then the submission as a whole.
@@ -56,7 +56,7 @@ struct Row {
 
 pub fn view<'a>(
     results: &Results,
-    session: Session<'a>,
+    session: PageSession<'a>,
     hide_names: bool,
 ) -> Result<ClassView<'a>> {
     let gradebook = Gradebook::new(&results.assignment, &results.record, &results.store.load()?);

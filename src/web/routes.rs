@@ -40,7 +40,7 @@ impl App {
                 if request.parameter("unless") == Some(&stamp) {
                     return Ok(Response::json(&()));
                 }
-                let session = progress::Session { marker: &self.desk.marker, stamp, trouble };
+                let session = progress::PageSession { marker: &self.desk.marker, stamp, trouble };
                 Response::json(&progress::view(&results, session, hide_names)?)
             }
             "/api/code" => {

@@ -18,7 +18,7 @@ use crate::model::{
 };
 use crate::report::terminal::{Progress, check_report};
 use crate::report::{gradebook, junit};
-use crate::runner::{Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite};
 use crate::store::atomic;
 use crate::text::suggestion;
 use crate::{intake, runner};
@@ -68,9 +68,7 @@ fn run_once(args: &Args, context: &Context) -> Result<Outcome> {
     };
     let assignment = narrow(whole, args)?;
     let checking = Checking::new(context, &args.running, &args.path, whole)?;
-    let supplies: Vec<Supplies> =
-        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
-    let suites = Suite::load_all(&checking.engine, &assignment.problems, &supplies)?;
+    let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
     let record = checking.record(&suites, checking.grade(&suites));
     drop(suites);
     let mut class = Class::from_tests(&assignment, record);

@@ -11,15 +11,14 @@ use crate::cli::context::{CONFIG_NAME, Context, Globals};
 use crate::cli::{Outcome, output};
 use crate::error::Result;
 use crate::exec::interrupt;
+use crate::{lang, paths};
 
 const PAUSE: Duration = Duration::from_millis(250);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
-/// Only these can change a verdict. Watching every file would let our own output start a rerun.
-const ENDINGS: [&str; 14] = [
-    "java", "rs", "toml", "lock", "jar", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans",
-    "expected",
-];
+/// Only these, code and libraries can change a verdict. Watching every file would let our own output start a rerun.
+const ENDINGS: [&str; 10] =
+    ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected"];
 
 /// Runs `check` now and after every save, whatever goes wrong, until we are interrupted.
 pub fn forever(globals: &Globals, work: &Path, check: impl Fn(&Context) -> Result<Outcome>) -> ! {
@@ -106,11 +105,11 @@ impl Watched {
 
 fn matters(entry: &DirEntry) -> bool {
     let is_wanted = if entry.file_type().is_dir() {
-        // Cargo marks its build folder, as other tools do their caches.
+        // Build tools mark their output like this.
         !entry.path().join("CACHEDIR.TAG").exists()
     } else {
-        let ending = entry.path().extension().unwrap_or_default();
-        ENDINGS.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted))
+        let name = entry.file_name().to_string_lossy();
+        lang::is_code(&name) || lang::is_library(&name) || ENDINGS.contains(&&*paths::ending(&name))
     };
     entry.depth() == 0 || (is_wanted && !entry.file_name().as_encoded_bytes().starts_with(b"."))
 }

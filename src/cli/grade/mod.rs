@@ -17,7 +17,7 @@ use crate::exec::interrupt;
 use crate::intake::{Download, DownloadOptions};
 use crate::model::{Identity, Layout, RECORD_FORMAT, RunRecord, Status};
 use crate::report::terminal::{Progress, wrap};
-use crate::runner::{Batch, Engine, Suite, Supplies};
+use crate::runner::{Batch, Engine, Suite};
 use crate::text::{count, suggestion};
 use crate::{class, runner};
 
@@ -62,11 +62,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let running = RunArgs { granted_cores: args.cluster.cores(), ..args.running };
     let engine = running.engine_for_class(&context, &args.path, context.folder.cache());
     let assignment = context.assignment();
-    let supplies: Vec<Supplies> =
-        assignment.problems.iter().map(Supplies::of).collect::<Result<_>>()?;
-    let suites = Suite::load_all(&engine, &assignment.problems, &supplies)?;
+    let suites = Suite::load_all(&engine, &assignment.problems)?;
     let setup = |chosen: &[usize]| {
-        let options = format!("{:?}", (running.sandbox, running.fresh_jvm, &args.hunt));
+        let options = format!("{:?}", (running.sandbox, running.always_fresh, &args.hunt));
         Setup::new(&engine, assignment, &suites, &download, chosen, &options)
     };
     let shard = args.cluster.share().map(|share| (share, setup(&chosen)));

@@ -18,6 +18,7 @@ use crate::cluster::{
 };
 use crate::error::{Error, Fault, Result};
 use crate::exec::interrupt;
+use crate::lang::profiles;
 use crate::text::count;
 use crate::threads::lock;
 
@@ -175,7 +176,8 @@ impl Run<'_> {
         let (grader, here) = (env::current_exe().map_err(lost)?, env::current_dir().map_err(lost)?);
         let start = || {
             // Some sites start jobs with none of the user's environment.
-            let kept = ["GRADER_SANDBOX", "JAVA_HOME", "PATH"].into_iter().filter_map(|name| {
+            let of_languages = profiles().flat_map(|profile| profile.variables);
+            let kept = ["GRADER_SANDBOX", "PATH"].iter().chain(of_languages).filter_map(|name| {
                 let mut setting = OsString::from(format!("{name}="));
                 setting.push(env::var_os(name)?);
                 Some(setting)

@@ -1,6 +1,6 @@
 //! Exceptions for one student: extensions, times, excusals and overrides.
 
-use super::{Effect, Session, tell, undone, unknown};
+use super::{Effect, Staff, tell, undone, unknown};
 use crate::config::parse_time;
 use crate::error::{Error, Result};
 use crate::model::{StudentId, UploadRule};
@@ -56,7 +56,7 @@ pub struct OverrideArgs {
 
 impl ExcuseArgs {
     /// A group has one deadline, so `of_submission` leads from a member to the group.
-    fn id(&self, session: &Session<'_>, of_submission: bool) -> Result<StudentId> {
+    fn id(&self, session: &Staff<'_>, of_submission: bool) -> Result<StudentId> {
         let typed = StudentId(self.student.clone());
         let is_stray = session.class.as_ref().is_none_or(|it| it.gradebook.strays.contains(&typed));
         match session.find(&self.student) {
@@ -70,7 +70,7 @@ impl ExcuseArgs {
 }
 
 impl TimeArgs {
-    fn dated(&self, session: &Session<'_>) -> Result<Option<Dated>> {
+    fn dated(&self, session: &Staff<'_>) -> Result<Option<Dated>> {
         let Some(text) = &self.time else { return Ok(None) };
         let time = parse_time(text, &session.context.assignment().policy.time_zone);
         let (reason, by) = (self.common.reason.clone(), session.by.clone());
@@ -85,7 +85,7 @@ fn replace<T>(slot: &mut Option<T>, new: Option<T>, what: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn extend(args: &TimeArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn extend(args: &TimeArgs, session: &Staff<'_>) -> Result<Effect> {
     let policy = &session.context.assignment().policy;
     let (id, extension) = (args.common.id(session, true)?, args.dated(session)?);
     if let Some(Dated { time, .. }) = extension {
@@ -106,19 +106,19 @@ pub fn extend(args: &TimeArgs, session: &Session<'_>) -> Result<Effect> {
     Ok(effect)
 }
 
-pub fn submitted(args: &TimeArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn submitted(args: &TimeArgs, session: &Staff<'_>) -> Result<Effect> {
     let (id, time) = (args.common.id(session, true)?, args.dated(session)?);
     session.edit(&id, |work| replace(&mut work.submitted, time, "time of submission"))
 }
 
-pub fn excuse(args: &ExcuseArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn excuse(args: &ExcuseArgs, session: &Staff<'_>) -> Result<Effect> {
     let decision =
         Decision { reason: args.reason.clone(), by: session.by.clone(), at: session.now };
     let decision = Some(decision).filter(|_| !args.undo);
     session.edit(&args.id(session, false)?, |work| replace(&mut work.excused, decision, "excusal"))
 }
 
-pub fn set_override(args: &OverrideArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn set_override(args: &OverrideArgs, session: &Staff<'_>) -> Result<Effect> {
     let class = session.class()?;
     let problems = &class.assignment.problems;
     let maximum = match args.problem.as_ref().filter(|_| !args.undo) {

@@ -1,6 +1,6 @@
 //! Marking one student's work by hand.
 
-use super::{Effect, Session, amount, undone, unknown};
+use super::{Effect, Staff, amount, undone, unknown};
 use crate::error::{Error, Result};
 use crate::model::{Marks, StudentRecord};
 use crate::score::{Comment, Component, Marking, StudentWork};
@@ -76,7 +76,7 @@ pub struct ConfirmArgs {
     undo: bool,
 }
 
-impl Session<'_> {
+impl Staff<'_> {
     /// The work on one part, signed by whoever is about to change it.
     fn signed<'w>(
         &self,
@@ -90,7 +90,7 @@ impl Session<'_> {
     }
 }
 
-pub fn set(args: &SetArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn set(args: &SetArgs, session: &Staff<'_>) -> Result<Effect> {
     let (student, part) = (session.submission(&args.student)?, session.component(&args.part)?);
     let mark = args.mark.as_ref().map(|text| parse_mark(text, &part.maximum, false)).transpose();
     let mark = mark.map_err(|cause| Error::input(format!("{}: {cause}", part.name)))?;
@@ -103,7 +103,7 @@ pub fn set(args: &SetArgs, session: &Session<'_>) -> Result<Effect> {
     })
 }
 
-pub fn deduct(args: &DeductArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn deduct(args: &DeductArgs, session: &Staff<'_>) -> Result<Effect> {
     let (student, part) = (session.submission(&args.student)?, session.component(&args.part)?);
     let items = session.class()?.manual.rubric.items_for(&part.name);
     let known: Vec<&str> = items.map(|item| item.id.as_str()).collect();
@@ -137,7 +137,7 @@ fn start_deducting(marking: &mut Marking, part: &Component) -> Result<()> {
     Ok(())
 }
 
-pub fn comment(args: &CommentArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn comment(args: &CommentArgs, session: &Staff<'_>) -> Result<Effect> {
     let student = session.submission(&args.student)?;
     let part = args.part.as_ref().map(|name| session.component(name)).transpose()?;
     let text = args.text.trim();
@@ -190,7 +190,7 @@ pub fn comment(args: &CommentArgs, session: &Session<'_>) -> Result<Effect> {
 
 /// The path in the submission that `given` is, or is the end of.
 fn source(
-    session: &Session<'_>,
+    session: &Staff<'_>,
     student: &StudentRecord,
     given: &str,
     line: Option<u32>,
@@ -211,7 +211,7 @@ fn source(
     Ok(path.to_string())
 }
 
-pub fn confirm(args: &ConfirmArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn confirm(args: &ConfirmArgs, session: &Staff<'_>) -> Result<Effect> {
     let student = session.submission(&args.student)?;
     let mut parts: Vec<Component> =
         args.parts.iter().map(|name| session.component(name)).collect::<Result<_>>()?;

@@ -81,7 +81,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let _lock = folder.record_path().exists().then(|| context.lock()).transpose()?;
     let record = folder.saved_record()?;
     let now = Timestamp::now();
-    let session = Session {
+    let session = Staff {
         class: record.map(|record| Class::new(assignment, record, folder)).transpose()?,
         store: MarksStore::new(assignment, folder),
         context: &context,
@@ -116,7 +116,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 }
 
 /// What every subcommand works with.
-struct Session<'a> {
+struct Staff<'a> {
     context: &'a Context,
     /// `None` before the first run.
     class: Option<Class<'a>>,
@@ -125,7 +125,7 @@ struct Session<'a> {
     now: Timestamp,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Staff<'a> {
     fn class(&self) -> Result<&Class<'a>> {
         self.class.as_ref().ok_or_else(|| {
             let cause =

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::status::list_absent;
-use super::{Effect, Session, tell, undone};
+use super::{Effect, Staff, tell, undone};
 use crate::error::{Error, Result};
 use crate::model::StudentId;
 use crate::score::{Match, Roster, match_rows};
@@ -55,7 +55,7 @@ pub struct LinkArgs {
     undo: bool,
 }
 
-pub fn roster(args: &RosterArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn roster(args: &RosterArgs, session: &Staff<'_>) -> Result<Effect> {
     let students = args.file.as_deref().map(read_roster).transpose()?;
     if let (Some((path, students)), Some(class)) =
         (args.file.as_ref().zip(students.as_ref()), &session.class)
@@ -101,7 +101,7 @@ pub fn roster(args: &RosterArgs, session: &Session<'_>) -> Result<Effect> {
     Ok(Effect::Changed)
 }
 
-impl Session<'_> {
+impl Staff<'_> {
     /// The roster's own id for `key`; without a roster there is nothing to check it against.
     fn enrolled(&self, key: &str) -> Result<StudentId> {
         let roster = &self.class()?.manual.roster.students;
@@ -113,7 +113,7 @@ impl Session<'_> {
     }
 }
 
-pub fn members(args: &MembersArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn members(args: &MembersArgs, session: &Staff<'_>) -> Result<Effect> {
     let class = session.class()?;
     let group = match class.record.student(&StudentId(args.group.clone())) {
         Some(group) => group,
@@ -127,7 +127,7 @@ pub fn members(args: &MembersArgs, session: &Session<'_>) -> Result<Effect> {
     })
 }
 
-pub fn link(args: &LinkArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn link(args: &LinkArgs, session: &Staff<'_>) -> Result<Effect> {
     let key = args.key.as_ref().map(|key| session.enrolled(key)).transpose()?;
     session.edit(session.find(&args.student)?.id, |work| {
         undone(!args.undo || work.gradebook_key.is_some(), "link")?;

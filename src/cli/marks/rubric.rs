@@ -1,6 +1,6 @@
 //! The rubric's items. A change to one reaches every student who has it.
 
-use super::{Effect, Session, amount, list, tell, unknown};
+use super::{Effect, Staff, amount, list, tell, unknown};
 use crate::error::{Error, Result};
 use crate::model::Marks;
 use crate::score::{Component, ManualMarks, Rubric, RubricItem};
@@ -49,7 +49,7 @@ enum Command {
     },
 }
 
-pub fn run(args: &Args, session: &Session<'_>) -> Result<Effect> {
+pub fn run(args: &Args, session: &Staff<'_>) -> Result<Effect> {
     let manual = session.store.load()?;
     let mut summary = String::new();
     let mut update = |change: &dyn Fn(&mut Rubric) -> Result<String>| {

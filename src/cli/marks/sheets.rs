@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Effect, Session, list, tell};
+use super::{Effect, Staff, list, tell};
 use crate::class::Class;
 use crate::cli::output;
 use crate::cli::output::warn;
@@ -35,7 +35,7 @@ pub struct ImportArgs {
     dry_run: bool,
 }
 
-fn class_marked_by_hand<'a>(session: &'a Session<'_>) -> Result<&'a Class<'a>> {
+fn class_marked_by_hand<'a>(session: &'a Staff<'_>) -> Result<&'a Class<'a>> {
     let class = session.class()?;
     if class.gradebook.components.is_empty() {
         let cause = "nothing is marked by hand; add a line such as `manual = { quality = 10 }`";
@@ -44,7 +44,7 @@ fn class_marked_by_hand<'a>(session: &'a Session<'_>) -> Result<&'a Class<'a>> {
     Ok(class)
 }
 
-pub fn blank(args: &SheetArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn blank(args: &SheetArgs, session: &Staff<'_>) -> Result<Effect> {
     let class = class_marked_by_hand(session)?;
     let sheet = marking_sheet(class, args.filled);
     match &args.output {
@@ -63,7 +63,7 @@ pub fn blank(args: &SheetArgs, session: &Session<'_>) -> Result<Effect> {
     Ok(Effect::Nothing)
 }
 
-pub fn import(args: &ImportArgs, session: &Session<'_>) -> Result<Effect> {
+pub fn import(args: &ImportArgs, session: &Staff<'_>) -> Result<Effect> {
     let class = class_marked_by_hand(session)?;
     let gradebook = &class.gradebook;
     let mut sheet = read_marks(&args.file, &Directory::new(gradebook))?;
@@ -112,7 +112,7 @@ fn is_marked(class: &Class<'_>, id: &StudentId, part: &str) -> bool {
     marking.is_some_and(|marking| marking.is_marked())
 }
 
-pub fn share(session: &Session<'_>) -> Result<Effect> {
+pub fn share(session: &Staff<'_>) -> Result<Effect> {
     let students = &session.class()?.gradebook.students;
     session.store.update_students(students.iter().map(|student| &student.id), |_, _| Ok(()))?;
     session.store.update_rubric(None, |_| Ok(()))?;

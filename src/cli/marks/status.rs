@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Command, Effect, Session, list, tell, who};
+use super::{Command, Effect, Staff, list, tell, who};
 use crate::class::Class;
 use crate::cli::output::say;
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::text::count;
 
 const MOST_IDS_NAMED: usize = 8;
 
-pub fn show(session: &Session<'_>) -> Result<Effect> {
+pub fn show(session: &Staff<'_>) -> Result<Effect> {
     let gradebook = &session.class()?.gradebook;
     tell_progress(gradebook);
     let unmarked = gradebook.components.iter().enumerate().filter_map(|(place, part)| {

@@ -29,7 +29,7 @@ use crate::model::Ending;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"];
 
-/// Programs need these to load, and `rustc` to find the linker.
+/// Programs need these to load, and compilers to find the linker.
 pub fn environment() -> Vec<(OsString, OsString)> {
     ["SystemRoot", "SystemDrive", "PATH", "ProgramData", "ProgramFiles", "ProgramFiles(x86)", "LIB"]
         .into_iter()
@@ -151,7 +151,7 @@ pub fn free_bytes(folder: &Path) -> Option<u64> {
     (answered != 0).then_some(free)
 }
 
-/// Not `canonicalize`, whose `\\?\` paths Java cannot use.
+/// Not `canonicalize`, whose `\\?\` paths some runtimes cannot use.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     std::path::absolute(path)
 }

@@ -15,7 +15,7 @@ fn times() -> impl Strategy<Value = DateTime> {
 }
 
 proptest! {
-    #![proptest_config(crate::intake::seeded())]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn brightspace_names_give_back_their_parts(

@@ -1,11 +1,15 @@
 //! Telling a problem that was not attempted from one that a person should look for, and saying so.
 
-use super::likeness::{bare_name, is_near, simple_name, snake_case, squashed, suggests_problem};
-use super::{Candidate, Clash, Located, Search, Wanted};
-use crate::intake::kinds::{is_built, is_code, is_document, is_source};
+use super::likeness::{is_near, squashed, suggests_problem};
+use super::{Located, Search, Wanted};
+use crate::intake::kinds::is_document;
 use crate::intake::settlement::settle_command;
-use crate::model::{Language, Program, RelPath};
+use crate::lang::{
+    Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
+};
+use crate::model::{Program, RelPath, Submission};
 use crate::paths;
+use crate::paths::bare_name;
 use crate::text::{decode, listed, quoted, shown};
 
 impl<'a> Search<'a> {
@@ -14,12 +18,7 @@ impl<'a> Search<'a> {
             .or_else(|| self.near_names())
             .or_else(|| self.in_another_form())
             .or_else(|| self.unnamed_programs())
-            .unwrap_or_else(|| {
-                Located::Missing(match self.wanted.main {
-                    Some(_) => format!("There is no {}.", self.expected_files()),
-                    None => "There is no Java or Rust program.".into(),
-                })
-            })
+            .unwrap_or_else(|| Located::Missing(format!("There is no {}.", self.expected_files())))
     }
 
     fn in_an_earlier_upload(&self) -> Option<Located> {
@@ -96,21 +95,12 @@ impl<'a> Search<'a> {
 
     /// A part that the program lacks was handed in, though not as source that counts.
     pub(super) fn part_in_another_form(&self, program: &Program) -> Option<Located> {
-        let is_java = program.language() == Language::Java;
-        let lacking =
-            if is_java { self.java.undeclared(program) } else { self.rust.undeclared(program) };
-        let is_lacking = |path: &&RelPath| {
-            let name = path.file_name().to_lowercase();
-            lacking.contains(bare_name(path.as_str()))
-                && (!is_java || name.contains(".java") || name.ends_with(".class"))
-        };
-        let earlier: Vec<_> = self.submission.superseded.keys().filter(is_lacking).collect();
+        let lacking = |unused| self.surveys[program.language].lacking(program, unused);
+        let earlier = lacking(self.submission.superseded.keys().collect());
         let (parts, what, remedy) = match earlier.is_empty() {
-            true => (
-                self.other_files().filter(is_lacking).collect(),
-                "which cannot be compiled as it is",
-                "",
-            ),
+            true => {
+                (lacking(self.other_files().collect()), "which cannot be compiled as it is", "")
+            }
             false => {
                 (earlier, "which is only in an earlier upload", "set `uploads = \"overlay\"`, or ")
             }
@@ -148,12 +138,9 @@ impl<'a> Search<'a> {
         let name = path.file_name().to_lowercase();
         let text = self.files.get(path).map(|bytes| decode(bytes).0).unwrap_or_default();
         !is_source(&name)
-            && (name.contains(".java")
-                || name.contains(".rs.")
-                || name.ends_with(".rs~")
-                || ["void main", "fn main", "int main(", "__main__"]
-                    .iter()
-                    .any(|sign| text.contains(sign)))
+            && !is_built(&name)
+            && (profiles().any(|it| it.is_suggested_by(&name) || text.contains(it.main_sign))
+                || ["int main(", "__main__"].iter().any(|sign| text.contains(sign)))
     }
 
     fn declares_main_class(&self, path: &RelPath) -> bool {
@@ -166,7 +153,10 @@ impl<'a> Search<'a> {
 
     fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
         let remedy = match self.wanted.main.map(simple_name) {
-            Some(main) => format!("rename it so (in Java, the class too: {main})"),
+            Some(main) if candidates[0].class.is_some() => {
+                format!("rename the file, and name its class {main}")
+            }
+            Some(_) => "rename it".into(),
             None => "give it a main".into(),
         };
         Located::NeedsAttention(format!(
@@ -235,10 +225,26 @@ impl<'a> Search<'a> {
         ))
     }
 
+    /// Names only the languages of which the submission shows some sign.
     fn expected_files(&self) -> String {
-        match self.wanted.main.map(simple_name) {
-            Some(main) => format!("{main}.java or {}.rs", snake_case(main)),
-            None => "Java or Rust program".into(),
+        let Submission { files, superseded, left_out, .. } = self.submission;
+        let paths = || files.keys().chain(superseded.keys()).chain(left_out);
+        let used = LANGUAGES.iter().filter(|language| {
+            paths().any(|path| language.profile().is_suggested_by(path.as_str()))
+        });
+        let main = self.wanted.main.map(simple_name);
+        let names: Vec<String> = used
+            .map(|language| {
+                main.map_or_else(
+                    || format!("{} program", language.profile().name),
+                    |main| language.file_for(main),
+                )
+            })
+            .collect();
+        match (names.is_empty(), main) {
+            (false, _) => names.join(" or "),
+            (true, Some(main)) => format!("source file for {main}"),
+            (true, None) => "source file".to_owned(),
         }
     }
 

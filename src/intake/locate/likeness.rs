@@ -1,40 +1,10 @@
 //! Whether a name is the one wanted, or only like it.
 
-use crate::paths;
-use crate::paths::without_copy_mark;
-
-/// `TwoSum` as Rust would write it: `two_sum`.
-pub fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut snake = String::new();
-    for (at, &letter) in letters.iter().enumerate() {
-        let follows_lower =
-            at > 0 && letters[at - 1].is_alphanumeric() && !letters[at - 1].is_uppercase();
-        let ends_acronym = at > 0
-            && letters[at - 1].is_uppercase()
-            && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-        if letter.is_uppercase() && (follows_lower || ends_acronym) {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
-    }
-    snake.replace('-', "_")
-}
-
-/// A main may be given with its package.
-pub fn simple_name(main: &str) -> &str {
-    main.rsplit('.').next().unwrap_or(main)
-}
+use crate::lang::simple_name;
 
 /// Without case, spacing or punctuation.
 pub fn squashed(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).take(100).flat_map(char::to_lowercase).collect()
-}
-
-/// A file's name up to its first dot, without any copy mark.
-pub fn bare_name(path: &str) -> &str {
-    let name = paths::file_name(path).trim_start_matches(['.', '#']);
-    without_copy_mark(name.split('.').next().unwrap_or(name))
 }
 
 /// How many slips make `name` of `main`, if few. A program's name may also be a part of the

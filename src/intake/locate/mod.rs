@@ -1,26 +1,20 @@
 //! Finding one problem's program among a submission's files.
 
-mod cargo;
 mod doubt;
-mod java;
+
 mod likeness;
-mod outline;
-mod rust;
+
 #[cfg(test)]
 mod tests;
-mod tokens;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use cargo::package_of;
-pub use java::matches_its_package;
-
-use self::java::Java;
-use self::likeness::{simple_name, snake_case};
-use self::rust::Rust;
-use crate::model::{Entry, FileSet, Program, RelPath, Submission};
-use crate::paths;
+use crate::lang::{
+    Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text, simple_name,
+};
+use crate::model::{FileSet, Program, RelPath, Submission};
 use crate::text::{listed, shown};
+use crate::{lang, paths};
 
 /// More copies than this are not compared, but left to a person.
 const MOST_COPIES: usize = 16;
@@ -36,7 +30,7 @@ pub struct Wanted<'a> {
     /// A submission's only main serves even if it has another name.
     pub only_problem: bool,
     /// From [`super::load_libraries`]. A submission's own copies of these classes are left out.
-    pub libraries: &'a FileSet,
+    pub libraries: &'a Libraries,
 }
 
 pub enum Located {
@@ -65,75 +59,46 @@ pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
     }
 }
 
-/// A place where a program could start.
-struct Candidate<'a> {
-    path: &'a RelPath,
-    /// What it goes by: its class or binary, then its file.
-    names: Vec<String>,
-    has_main: bool,
-    /// So malformed that it may have a main which we cannot see.
-    is_broken: bool,
-    is_test: bool,
-    start: Start,
-}
-
-enum Start {
-    Java { index: usize, class: String },
-    Rustc,
-    Cargo { manifest: usize, binary: String },
-}
-
-struct Assembled {
-    program: Program,
-    notes: Vec<String>,
-}
-
-/// Different files that would each serve as the same part of a program.
-struct Clash {
-    name: String,
-    paths: Vec<RelPath>,
-}
-
 struct Search<'a> {
     submission: &'a Submission,
     files: &'a FileSet,
     wanted: Wanted<'a>,
-    java: Java<'a>,
-    rust: Rust<'a>,
+    /// By language.
+    surveys: BTreeMap<&'static str, Box<dyn Survey<'a> + 'a>>,
     candidates: Vec<Candidate<'a>>,
 }
 
 impl Candidate<'_> {
     fn is_called(&self, main: &str) -> bool {
         let main = simple_name(main);
-        let is_java = matches!(self.start, Start::Java { .. });
-        (self.names.iter())
-            .any(|name| name == main || (!is_java && name.replace('-', "_") == snake_case(main)))
+        self.names.iter().any(|name| lang::with_id(self.language).is_called(name, main))
     }
 
     fn may_run(&self) -> bool {
         self.has_main || self.is_broken
     }
 
-    /// What an instructor may call it in an settlement file.
+    /// What an instructor may call it in a settlement file.
     fn answers_to(&self, choice: &str) -> bool {
-        let is_class = matches!(&self.start, Start::Java { class, .. } if class == choice);
+        let is_class = self.class.as_deref() == Some(choice);
         is_class || self.path.as_str().ends_with(&format!("/{choice}")) || self.is_called(choice)
     }
 }
 
 impl<'a> Search<'a> {
     fn new(submission: &'a Submission, files: &'a FileSet, wanted: Wanted<'a>) -> Self {
-        let (java, rust) = (Java::new(files, wanted.libraries), Rust::new(files));
-        let mut candidates = java.candidates();
-        candidates.extend(rust.candidates());
+        let surveys: BTreeMap<_, _> = LANGUAGES
+            .iter()
+            .map(|language| (language.profile().id, language.survey(files, wanted.libraries)))
+            .collect();
+        let mut candidates: Vec<_> = surveys.values().flat_map(|it| it.candidates()).collect();
         candidates.retain(|each| !files[each.path].trim_ascii().is_empty());
         // Of identical copies, the first is used: the one nearest the top, with the plainest name.
         candidates.sort_by_key(|each| {
             let path = each.path.as_str();
             (path.matches('/').count(), path.len())
         });
-        Self { submission, files, wanted, java, rust, candidates }
+        Self { submission, files, wanted, surveys, candidates }
     }
 
     fn select(&self, test: impl Fn(&Candidate<'a>) -> bool) -> Vec<&Candidate<'a>> {
@@ -161,17 +126,16 @@ impl<'a> Search<'a> {
         let is_titled = first.names[0] == simple_name(main);
         if !is_titled && self.wanted.other_mains.contains(&first.names[0].as_str()) {
             let holds_both = self.select(|each| each.path == first.path).len() > 1;
-            if !holds_both && matches!(first.start, Start::Java { .. }) {
+            if !holds_both && first.class.is_some() {
                 return Some(self.holds_another_problem(first));
             }
         }
         if !runnable.is_empty() {
-            let note = match &first.start {
-                Start::Java { class, .. } if simple_name(class) != simple_name(main) => Some(
-                    format!("{} was run as the class {}", shown(first.path.as_str()), shown(class)),
-                ),
-                _ => None,
-            };
+            let renamed =
+                first.class.as_ref().filter(|class| simple_name(class) != simple_name(main));
+            let note = renamed.map(|class| {
+                format!("{} was run as the class {}", shown(first.path.as_str()), shown(class))
+            });
             return Some(self.decide(&runnable, note));
         }
         // It has no main of its own. It may inherit one, or be driven from another file.
@@ -219,7 +183,9 @@ impl<'a> Search<'a> {
         let (first, copies) = (candidates[0], &candidates[1..]);
         let assembled = self.assemble(first);
         let is_copy = |copy: &&Candidate<'a>| match (&assembled, self.assemble(copy)) {
-            (Ok(first), Ok(copy)) => same_program(&first.program, &copy.program),
+            (Ok(ours), Ok(theirs)) => {
+                first.class == copy.class && same_program(&ours.program, &theirs.program)
+            }
             _ => false,
         };
         if copies.len() > MOST_COPIES || !copies.iter().all(is_copy) {
@@ -234,22 +200,13 @@ impl<'a> Search<'a> {
         }
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
-        if !self.java.library_copies.is_empty() && matches!(first.start, Start::Java { .. }) {
-            let copies = listed(self.java.library_copies.iter().map(|path| path.as_str()));
-            notes.push(format!("The course's own library was used in place of {copies}"));
-        }
+
         notes.extend(self.unused_note(candidates));
         Located::Found { program, notes }
     }
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
-        match &candidate.start {
-            Start::Java { index, class } => self.java.assemble(*index, class),
-            Start::Rustc => self.rust.assemble_file(candidate.path),
-            Start::Cargo { manifest, binary } => {
-                self.rust.assemble_binary(*manifest, binary, candidate.path)
-            }
-        }
+        self.surveys[candidate.language].assemble(candidate)
     }
 
     fn sources_of(&self, candidate: &Candidate<'a>) -> Vec<RelPath> {
@@ -279,32 +236,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn copies_note<'a>(used: &RelPath, copies: impl Iterator<Item = &'a RelPath>) -> Option<String> {
-    let copies: Vec<&str> = copies.filter(|copy| *copy != used).map(RelPath::as_str).collect();
-    (!copies.is_empty()).then(|| {
-        format!("Left out identical copies of {}: {}", shown(used.as_str()), listed(copies))
-    })
-}
-
-/// The same but for line endings.
-fn same_text(a: &[u8], b: &[u8]) -> bool {
-    let [a, b] = [a, b].map(|text| text.trim_ascii_end().iter().filter(|&&byte| byte != b'\r'));
-    a.eq(b)
-}
-
 fn same_program(a: &Program, b: &Program) -> bool {
-    let start = |program: &Program| match &program.entry {
-        Entry::Java { main_class, .. } => Some(main_class.clone()),
-        Entry::Rustc { .. } | Entry::Cargo { .. } => None,
-    };
-    let texts = |program: &Program| -> Vec<_> {
-        let place = |source| program.original_paths.iter().find(|(_, from)| *from == source);
-        (program.sources.iter())
-            .map(|source| program.files[place(source).map_or(source, |(to, _)| to)].clone())
-            .collect()
-    };
-    let (ours, theirs) = (texts(a), texts(b));
-    start(a) == start(b)
-        && ours.len() == theirs.len()
-        && ours.iter().zip(&theirs).all(|(ours, theirs)| same_text(ours, theirs))
+    a.sources.len() == b.sources.len()
+        && a.texts().zip(b.texts()).all(|(ours, theirs)| same_text(ours.1, theirs.1))
 }

@@ -1,26 +1,16 @@
-//! The source readers on generated text, and what a program is allowed to depend on.
+//! Finding programs in generated text, and what a program is allowed to depend on.
 
 use proptest::prelude::*;
 
-use super::outline::Outline;
 use super::*;
-
-/// Each would add a package, a type or a main if it were taken for code.
-const DECOYS: [&str; 6] = [
-    "",
-    "// package no; } class No {\n",
-    "/* ' \" } public class No { static void main( */",
-    "String s = \"\\\" } class No { /* \\\\\";",
-    "char a = '\"', b = '\\'', c = '{', d = '\\u007B';",
-    "String t = \"\"\"\n \" } class No { \\\"\"\" // \n\"\"\";",
-];
+use crate::lang::Libraries;
 
 fn found(files: &[(&str, &str)], main: &str) -> Located {
     let mut submission = Submission::empty(crate::intake::identity("example", ""));
     for (path, text) in files {
         submission.files.insert(RelPath::new(path).unwrap(), text.as_bytes().into());
     }
-    let (main, libraries) = (Some(main), &FileSet::new());
+    let (main, libraries) = (Some(main), &Libraries::new(FileSet::new()));
     locate(
         &submission,
         Wanted { problem: "p", main, other_mains: &[], only_problem: false, libraries },
@@ -28,23 +18,9 @@ fn found(files: &[(&str, &str)], main: &str) -> Located {
 }
 
 proptest! {
-    #![proptest_config(crate::intake::seeded())]
+    #![proptest_config(crate::seeded(256))]
 
-    #[test]
-    fn comments_and_strings_declare_nothing(
-        package in "x[a-z]{1,4}(\\.x[a-z]{1,4}){0,2}", class in "[A-ZÉ][a-zπ0-9_$]{2,6}",
-        decoys in prop::collection::vec(prop::sample::select(&DECOYS[..]), 0..6),
-    ) {
-        let decoys = decoys.concat();
-        let outline = Outline::of(&format!(
-            "package {package};\npublic @Uses({{A.class, B.class}}) class {class} {{ {decoys} \
-             enum Inner {{}} static public void m\\u0061in(String... a) {{ {decoys} }} }}"
-        ));
-        prop_assert_eq!(&outline.package, &package);
-        let main = Some(class.clone());
-        prop_assert_eq!(outline.types, [outline::Type { name: class, is_public: true, main }]);
-        prop_assert!(!outline.is_broken);
-    }
+
 
     #[test]
     fn a_rightly_named_file_is_found_whatever_is_in_it(

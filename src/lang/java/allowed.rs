@@ -4,15 +4,15 @@ use std::sync::LazyLock;
 
 use crate::lang::Owner;
 
-struct Rule {
+struct Allowance {
     class: &'static str,
     members: Vec<&'static str>,
 }
 
 struct Rules {
     never: Vec<&'static str>,
-    everyone: Vec<Rule>,
-    instructor: Vec<Rule>,
+    everyone: Vec<Allowance>,
+    instructor: Vec<Allowance>,
 }
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| {
@@ -23,10 +23,10 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
     Rules { never, everyone, instructor: rules(instructor).collect() }
 });
 
-fn rules(text: &'static str) -> impl Iterator<Item = Rule> {
+fn rules(text: &'static str) -> impl Iterator<Item = Allowance> {
     text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
         let mut words = line.split_whitespace();
-        Some(Rule { class: words.next()?, members: words.collect() })
+        Some(Allowance { class: words.next()?, members: words.collect() })
     })
 }
 
@@ -38,7 +38,7 @@ pub fn allows(owner: Owner, class: &str, name: &str, descriptor: &str) -> bool {
     };
     let takes_away =
         |members: &[&str]| members.iter().filter_map(|each| each.strip_prefix('-')).any(names_it);
-    let grants = |rule: &Rule| {
+    let grants = |rule: &Allowance| {
         covers(rule.class, class)
             && rule.members.iter().any(|member| *member == "*" || names_it(member))
             && !takes_away(&rule.members)
@@ -65,6 +65,7 @@ pub fn simple_names<'a>() -> impl Iterator<Item = &'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::toolchain::Owner;
 
     #[test]
     fn members_are_told_apart_by_name_descriptor_and_owner() {

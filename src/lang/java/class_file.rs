@@ -38,7 +38,7 @@ pub struct Reference<'a> {
 }
 
 /// A field or method that a class declares.
-pub struct Member<'a> {
+pub struct Declaration<'a> {
     pub flags: u16,
     name: u16,
     descriptor: u16,
@@ -51,13 +51,13 @@ pub struct ClassFile<'a> {
     pool_end: usize,
     /// The superclass, then the interfaces.
     parents: Vec<u16>,
-    pub members: Vec<Member<'a>>,
+    pub members: Vec<Declaration<'a>>,
 }
 
 impl<'a> ClassFile<'a> {
     /// `None` unless every index that this type follows leads to the right kind of constant.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let mut input = Input { bytes, at: 0 };
+        let mut input = Cursor { bytes, at: 0 };
         if input.take(POOL_COUNT_AT)?[..4] != [0xCA, 0xFE, 0xBA, 0xBE] {
             return None;
         }
@@ -78,13 +78,13 @@ impl<'a> ClassFile<'a> {
         class.is_consistent().then_some(class)
     }
 
-    fn read_member(&self, input: &mut Input<'a>) -> Option<Member<'a>> {
+    fn read_member(&self, input: &mut Cursor<'a>) -> Option<Declaration<'a>> {
         let (flags, name, descriptor) = (input.u16()?, input.u16()?, input.u16()?);
         self.text(name).and(self.text(descriptor))?;
-        let mut member = Member { flags, name, descriptor, code: &[] };
+        let mut member = Declaration { flags, name, descriptor, code: &[] };
         for _ in 0..input.u16()? {
             let (kind, length) = (input.u16()?, input.length()?);
-            let mut attribute = Input { bytes: input.take(length)?, at: 0 };
+            let mut attribute = Cursor { bytes: input.take(length)?, at: 0 };
             if self.text(kind)? == "Code" {
                 let length = attribute.take(4).and_then(|_| attribute.length())?;
                 member.code = attribute.take(length)?;
@@ -151,7 +151,7 @@ impl<'a> ClassFile<'a> {
         self.parents.iter().filter_map(|&index| self.class(index))
     }
 
-    pub fn declared(&self, name: &str, descriptor: &str) -> Option<&Member<'a>> {
+    pub fn declared(&self, name: &str, descriptor: &str) -> Option<&Declaration<'a>> {
         self.members.iter().find(|member| {
             self.text(member.name) == Some(name) && self.text(member.descriptor) == Some(descriptor)
         })
@@ -195,7 +195,7 @@ impl<'a> ClassFile<'a> {
     }
 }
 
-fn read_pool<'a>(input: &mut Input<'a>) -> Option<Vec<Constant<'a>>> {
+fn read_pool<'a>(input: &mut Cursor<'a>) -> Option<Vec<Constant<'a>>> {
     let count = usize::from(input.u16()?);
     let mut pool = vec![Constant::Other];
     while pool.len() < count {
@@ -224,12 +224,12 @@ fn read_pool<'a>(input: &mut Input<'a>) -> Option<Vec<Constant<'a>>> {
     (pool.len() == count).then_some(pool)
 }
 
-struct Input<'a> {
+struct Cursor<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
-impl<'a> Input<'a> {
+impl<'a> Cursor<'a> {
     fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         let taken = self.bytes.get(self.at..)?.get(..count)?;
         self.at += count;
@@ -249,7 +249,6 @@ impl<'a> Input<'a> {
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::Index;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::super::bytecode;
     use super::*;
@@ -292,11 +291,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config {
-            rng_seed: RngSeed::Fixed(7),
-            failure_persistence: None,
-            ..Config::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn redirecting_changes_the_chosen_references_alone(calls in calls(), code: Vec<u8>) {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::error::Fault;
 use crate::exec::{Sandbox, Scratch};
-use crate::lang::workspace;
+use crate::lang::disk;
 use crate::model::FileSet;
 
 /// More than this is left in its jars, for a JVM to read.
@@ -42,11 +42,11 @@ impl ClassPath {
     fn write(&self, sandbox: &Sandbox) -> Result<(Scratch, Vec<PathBuf>), Fault> {
         let scratch = sandbox.scratch()?;
         let mut entries = vec![scratch.path().join("classes")];
-        workspace::write_all(&entries[0], &self.classes)?;
+        disk::write_all(&entries[0], &self.classes)?;
         // Numbered, because a jar's own name could hold the path separator.
         for (number, jar) in self.jars.values().enumerate() {
             let path = scratch.path().join(format!("{number}.jar"));
-            workspace::write_file(&path, jar)?;
+            disk::write_file(&path, jar)?;
             entries.push(path);
         }
         Ok((scratch, entries))

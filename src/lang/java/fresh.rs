@@ -4,10 +4,10 @@ use std::ffi::OsString;
 
 use memchr::memmem;
 
-use super::{Application, Java, flags, join_class_path};
+use super::{Application, JavaToolchain, flags, join_class_path};
 use crate::error::Fault;
 use crate::exec::Command;
-use crate::lang::Invocation;
+use crate::lang::toolchain::Invocation;
 use crate::model::{Ending, Execution, Limits};
 use crate::text::excerpt;
 
@@ -21,7 +21,7 @@ const NEVER_STARTED: [&str; 5] = [
 ];
 
 pub fn run(
-    java: &Java,
+    java: &JavaToolchain,
     application: &Application,
     invocation: Invocation<'_>,
 ) -> Result<Execution, Fault> {

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use crate::exec::{Sandbox, Scratch};
-use crate::lang::workspace;
+use crate::lang::disk;
 
 const JAR: &[u8] = include_bytes!("helpers/helpers.jar");
 
@@ -20,7 +20,7 @@ impl Helpers {
     pub fn install(sandbox: &Sandbox) -> Option<Self> {
         let folder = sandbox.scratch().ok()?;
         let jar = folder.path().join("helpers.jar");
-        workspace::write_file(&jar, JAR).ok()?;
+        disk::write_file(&jar, JAR).ok()?;
         Some(Self { jar, _folder: folder })
     }
 }

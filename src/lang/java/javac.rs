@@ -3,33 +3,30 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Java, flags, join_class_path};
+use super::{JavaToolchain, flags, join_class_path};
 use crate::error::Fault;
 use crate::exec::{Command, Exchange};
-use crate::lang::{compiling, workspace};
+use crate::lang::{compiling, disk};
 use crate::model::{FileSet, RelPath};
 
 /// The folder that messages show the sources in. It also keeps a file's name from being read
 /// as an option.
 pub const SOURCES: &str = "sources";
 
-pub enum Compiled {
-    Classes(FileSet),
-    /// The compiler's message, or the limit reached.
-    Rejected(String),
-}
+/// The classes; or the compiler's message, or the limit reached.
+pub type Compilation = Result<FileSet, String>;
 
 /// `roots` are compiled, with those of the other `sources` that they need.
 pub fn compile(
-    java: &Java,
+    java: &JavaToolchain,
     sources: &FileSet,
     roots: &[RelPath],
     class_path: &[PathBuf],
-) -> Result<Compiled, Fault> {
+) -> Result<Compilation, Fault> {
     let site = java.sandbox.scratch()?;
     let classes = site.path().join("classes");
-    workspace::write_all(&site.path().join(SOURCES), sources)?;
-    workspace::make_folder(&classes)?;
+    disk::write_all(&site.path().join(SOURCES), sources)?;
+    disk::make_folder(&classes)?;
 
     let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM);
     let mut args: Vec<OsString> = jvm.map(|flag| format!("-J{flag}").into()).collect();
@@ -52,16 +49,14 @@ pub fn compile(
 
     let message = String::from_utf8_lossy(&execution.stderr).into_owned();
     Ok(match compiling::exit_code("javac", execution.ending)? {
-        Ok(0) => Compiled::Classes(workspace::read_all(&classes)?),
-        Ok(1) if is_about_the_program(&message) => Compiled::Rejected(message),
-        Ok(3) if message.contains("java.lang.OutOfMemoryError") => {
-            Compiled::Rejected(compiling::out_of_memory())
-        }
+        Ok(0) => Ok(disk::read_all(&classes)?),
+        Ok(1) if is_about_the_program(&message) => Err(message),
+        Ok(3) if message.contains("java.lang.OutOfMemoryError") => Err(compiling::out_of_memory()),
         Ok(3) if message.contains("java.lang.StackOverflowError") => {
-            Compiled::Rejected("compiling was stopped: the code is nested too deeply".to_owned())
+            Err("compiling was stopped: the code is nested too deeply".to_owned())
         }
         Ok(_) => return Err(compiling::broke("javac", &message)),
-        Err(limit) => Compiled::Rejected(limit),
+        Err(limit) => Err(limit),
     })
 }
 

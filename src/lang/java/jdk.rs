@@ -83,26 +83,22 @@ impl Jdk {
             .filter(|lib| lib.parent().is_some_and(|prefix| prefix.join("conda-meta").is_dir()));
         let root = above.unwrap_or(&self.home);
         let mut places = BTreeSet::from([root.to_owned()]);
+        let is_javas = |name: &[u8]| name.starts_with(b"java") || name.starts_with(b"openjdk");
+        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
+        places.extend(
+            settings.filter(|it| is_javas(it.file_name().as_encoded_bytes())).map(|it| it.path()),
+        );
         let entries = ["conf", "lib"].map(|part| WalkDir::new(self.home.join(part)));
         for link in entries.into_iter().flatten().flatten().filter(|entry| entry.path_is_symlink())
         {
             let Some(target) = locate::real_path(link.path()) else { continue };
-            if !target.starts_with(root) && !target.starts_with("/usr") {
-                places.insert(settings_folder(&target).to_owned());
+            if !target.starts_with("/usr") && !places.iter().any(|place| target.starts_with(place))
+            {
+                places.insert(target);
             }
         }
         places.into_iter().collect()
     }
-}
-
-/// A folder such as `/etc/java-17-openjdk` stands for all the files in it.
-fn settings_folder(file: &Path) -> &Path {
-    let is_javas = |folder: &&Path| {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        folder.parent() == Some(Path::new("/etc"))
-            && (name.contains("java") || name.contains("jdk"))
-    };
-    file.ancestors().find(is_javas).unwrap_or(file)
 }
 
 /// Up to Java 8, versions began with `1.`.

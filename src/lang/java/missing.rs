@@ -22,7 +22,7 @@ struct Complaint<'a> {
 }
 
 /// What the program might have meant by a name.
-pub struct Known<'a> {
+pub struct KnownClasses<'a> {
     /// Internal names, such as `shapes/Circle`.
     pub library_classes: &'a [String],
     /// By the paths that the message uses.
@@ -31,7 +31,7 @@ pub struct Known<'a> {
 }
 
 /// Why a person must look, if the program needs a package or library class that is not here.
-pub fn explain(message: &str, known: &Known<'_>) -> Option<String> {
+pub fn explain(message: &str, known: &KnownClasses<'_>) -> Option<String> {
     let lacking: BTreeSet<String> =
         complaints(message).iter().filter_map(|complaint| known.lacking(complaint)).collect();
     let list = lacking.into_iter().take(5).collect::<Vec<_>>().join(", ");
@@ -61,7 +61,7 @@ fn complaints(message: &str) -> Vec<Complaint<'_>> {
     found
 }
 
-impl Known<'_> {
+impl KnownClasses<'_> {
     fn lacking(&self, complaint: &Complaint<'_>) -> Option<String> {
         let absent = complaint.message.strip_prefix("package ");
         if let Some(package) = absent.and_then(|rest| rest.strip_suffix(" does not exist")) {

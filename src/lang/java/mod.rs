@@ -7,13 +7,18 @@ mod class_path;
 mod flags;
 mod fresh;
 mod helpers;
+mod hints;
 mod javac;
 mod jdk;
+mod language;
 mod libraries;
 mod missing;
+mod outline;
+mod profile;
 mod resident;
 mod reuse;
 mod runs;
+mod survey;
 mod warm;
 mod wire;
 
@@ -24,28 +29,32 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use class_path::ClassPath;
 use helpers::Helpers;
-use javac::{Compiled, SOURCES};
+use javac::{Compilation, SOURCES};
 use jdk::Jdk;
-pub use libraries::Libraries;
+pub use language::Java;
+use profile::JavaEntry;
 use resident::Compilers;
 use reuse::Reusable;
-pub use runs::Runs;
 use runs::{HeavyInputs, History};
+use serde::Serialize;
 use wire::Channel;
 
+use super::compiling;
+use super::disk::with_extension;
 use super::file_names::FileNames;
-use super::workspace::with_extension;
-use super::{Build, Counters, ToolchainId, compiling};
+use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::error::Fault;
 use crate::exec::{Command, Sandbox};
-use crate::model::{Digest, FileSet, Limits, Program, RelPath};
-use crate::threads::lock;
+use crate::model::{Build, BuildFailure, Digest, FileSet, Limits, Program, RelPath};
+use crate::threads::{Memo, lock};
 
-pub struct Java {
+pub struct JavaToolchain {
     jdk: Jdk,
     /// Compile and run with a new process every time.
-    fresh_jvm: bool,
+    always_fresh: bool,
     compilers: Compilers,
+    /// Each problem's libraries, compiled once.
+    libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
     heavy_inputs: HeavyInputs,
     helpers: OnceLock<Option<Helpers>>,
     readable: OnceLock<Vec<PathBuf>>,
@@ -53,8 +62,24 @@ pub struct Java {
     sandbox: Arc<Sandbox>,
 }
 
+/// How the Java work so far was done.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Counters {
+    /// Resident compilers started.
+    pub resident_compilers: u64,
+    /// `javac` processes started, each for one program.
+    pub plain_compiles: u64,
+    /// Reusable JVMs started.
+    pub warm_jvms: u64,
+    /// Runs that a reusable JVM settled.
+    pub warm_runs: u64,
+    /// JVMs started for one run each.
+    pub fresh_jvms: u64,
+}
+
 /// A compiled program with all that it runs on.
 pub struct Application {
+    java: Arc<JavaToolchain>,
     main_class: String,
     libraries: Arc<ClassPath>,
     own: ClassPath,
@@ -73,12 +98,13 @@ impl Application {
     }
 }
 
-impl Java {
-    pub fn find(sandbox: Arc<Sandbox>, fresh_jvm: bool) -> Result<Self, Fault> {
+impl JavaToolchain {
+    pub fn find(sandbox: Arc<Sandbox>, always_fresh: bool) -> Result<Self, Fault> {
         Ok(Self {
             jdk: Jdk::find()?,
-            fresh_jvm,
+            always_fresh,
             compilers: Compilers::default(),
+            libraries: Memo::new(),
             heavy_inputs: HeavyInputs::default(),
             helpers: OnceLock::new(),
             readable: OnceLock::new(),
@@ -87,71 +113,9 @@ impl Java {
         })
     }
 
-    pub fn identify(&self) -> ToolchainId {
-        let digest = Digest::builder("java")
-            .field(self.jdk.digest)
-            .value(&(flags::EVERY_JVM, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
-            .finish();
-        ToolchainId { version: format!("javac {}", self.jdk.version), digest }
-    }
-
-    pub fn build(
-        &self,
-        program: &Program,
-        roots: &[RelPath],
-        libraries: &Libraries,
-    ) -> Result<Build, Fault> {
-        let libraries = libraries.class_path(self)?;
-        let library_classes = libraries.names();
-        let mut sources = with_extension(&program.files, "java");
-        // A library's class is the one that will run, so a submitted copy is not compiled.
-        let supplied: BTreeSet<_> =
-            library_classes.iter().map(|class| format!("{class}.java")).collect();
-        sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
-        let jars = ClassPath::new(FileSet::new(), usable_jars(program));
-        let message = match self.compile(&sources, roots, &[&libraries, &jars])? {
-            Compiled::Classes(classes) => return Ok(Build::Built(classes)),
-            Compiled::Rejected(message) => message,
-        };
-        if message.lines().any(|line| line.trim_start().starts_with("class file has wrong version"))
-        {
-            let jdk = &self.jdk.version;
-            let why = format!(
-                "A jar that it uses was built for a later Java than {jdk}; grade with a newer JDK."
-            );
-            return Ok(Build::NeedsAttention(why));
-        }
-        let known = missing::Known {
-            library_classes: &library_classes,
-            sources: &sources,
-            folder: SOURCES,
-        };
-        if let Some(reason) = missing::explain(&message, &known) {
-            return Ok(Build::NeedsAttention(reason));
-        }
-        let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
-        Ok(Build::Failed(names.restore_text(message.trim_end())))
-    }
-
-    pub fn install(
-        &self,
-        program: &Program,
-        main_class: &str,
-        built: &FileSet,
-        libraries: &Libraries,
-    ) -> Result<Application, Fault> {
-        Ok(Application {
-            main_class: main_class.to_owned(),
-            libraries: libraries.class_path(self)?,
-            own: ClassPath::new(built.clone(), usable_jars(program)),
-            names: FileNames::of_bare_names(program),
-            reusable: OnceLock::new(),
-            history: History::default(),
-        })
-    }
-
-    pub fn counters(&self) -> Counters {
-        *lock(&self.counters)
+    fn class_path(&self, libraries: &Libraries) -> Result<Arc<ClassPath>, Fault> {
+        self.libraries
+            .get(&libraries.digest, || libraries::compile(self, &libraries.files).map(Arc::new))
     }
 
     fn compile(
@@ -159,8 +123,8 @@ impl Java {
         sources: &FileSet,
         roots: &[RelPath],
         class_path: &[&ClassPath],
-    ) -> Result<Compiled, Fault> {
-        if !self.fresh_jvm
+    ) -> Result<Compilation, Fault> {
+        if !self.always_fresh
             && let Some(compiled) = self.compilers.compile(self, sources, roots, class_path)
         {
             return Ok(compiled);
@@ -196,6 +160,72 @@ impl Java {
     /// What every JVM must be able to read.
     fn readable(&self) -> &[PathBuf] {
         self.readable.get_or_init(|| self.jdk.readable())
+    }
+}
+
+impl Toolchain for JavaToolchain {
+    fn identify(&self) -> ToolchainId {
+        let digest = Digest::builder("java")
+            .field(self.jdk.digest)
+            .value(&(flags::EVERY_JVM, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
+            .finish();
+        ToolchainId { version: format!("javac {}", self.jdk.version), digest }
+    }
+
+    fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
+        let JavaEntry::Java { compile: roots, .. } = program.entry.read();
+        let libraries = self.class_path(libraries)?;
+        let library_classes = libraries.names();
+        let mut sources = with_extension(&program.files, "java");
+        // A library's class is the one that will run, so a submitted copy is not compiled.
+        let supplied: BTreeSet<_> =
+            library_classes.iter().map(|class| format!("{class}.java")).collect();
+        sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
+        let jars = ClassPath::new(FileSet::new(), usable_jars(program));
+        let message = match self.compile(&sources, &roots, &[&libraries, &jars])? {
+            Ok(classes) => return Ok(Ok(classes)),
+            Err(message) => message,
+        };
+        if message.lines().any(|line| line.trim_start().starts_with("class file has wrong version"))
+        {
+            let jdk = &self.jdk.version;
+            let why = format!(
+                "A jar that it uses was built for a later Java than {jdk}; grade with a newer JDK."
+            );
+            return Ok(Err(BuildFailure::NeedsAttention(why)));
+        }
+        let known = missing::KnownClasses {
+            library_classes: &library_classes,
+            sources: &sources,
+            folder: SOURCES,
+        };
+        if let Some(reason) = missing::explain(&message, &known) {
+            return Ok(Err(BuildFailure::NeedsAttention(reason)));
+        }
+        let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
+        Ok(Err(BuildFailure::Rejected(names.restore_text(message.trim_end()))))
+    }
+
+    fn install(
+        self: Arc<Self>,
+        program: &Program,
+        built: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Box<dyn Executable>, Fault> {
+        let JavaEntry::Java { main_class, .. } = program.entry.read();
+        Ok(Box::new(Application {
+            main_class,
+            libraries: self.class_path(libraries)?,
+            own: ClassPath::new(built.clone(), usable_jars(program)),
+            names: FileNames::of_bare_names(program),
+            reusable: OnceLock::new(),
+            history: History::default(),
+            java: self,
+        }))
+    }
+
+    fn counters(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!(*lock(&self.counters)))
     }
 }
 

@@ -4,9 +4,9 @@ use std::io;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::class_path::{ClassPath, Classes};
-use super::javac::{Compiled, SOURCES};
-use super::wire::{Channel, Request};
-use super::{Java, flags};
+use super::javac::{Compilation, SOURCES};
+use super::wire::{Channel, HelperRequest};
+use super::{JavaToolchain, flags};
 use crate::lang::compiling;
 use crate::model::{FileSet, RelPath};
 use crate::threads::lock;
@@ -47,11 +47,11 @@ impl Compilers {
     /// `None` leaves the compile to a plain `javac`.
     pub fn compile(
         &self,
-        java: &Java,
+        java: &JavaToolchain,
         sources: &FileSet,
         roots: &[RelPath],
         class_path: &[&ClassPath],
-    ) -> Option<Compiled> {
+    ) -> Option<Compilation> {
         let request = request(sources, roots, class_path)?;
         let mut compiler = self.take_turn()?.or_else(|| start(java));
         let reply = (compiler.as_mut())
@@ -84,7 +84,7 @@ impl Compilers {
     }
 }
 
-fn start(java: &Java) -> Option<Channel> {
+fn start(java: &JavaToolchain) -> Option<Channel> {
     let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
     let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
     let compiler = java.start_helper(&options, &main, compiling::LIMITS)?;
@@ -93,7 +93,11 @@ fn start(java: &Java) -> Option<Channel> {
 }
 
 /// `None` for what only files on disk can show: bad encodings and unusual jars.
-fn request(sources: &FileSet, roots: &[RelPath], class_path: &[&ClassPath]) -> Option<Request> {
+fn request(
+    sources: &FileSet,
+    roots: &[RelPath],
+    class_path: &[&ClassPath],
+) -> Option<HelperRequest> {
     if sources.values().any(|source| str::from_utf8(source).is_err()) {
         return None;
     }
@@ -103,20 +107,20 @@ fn request(sources: &FileSet, roots: &[RelPath], class_path: &[&ClassPath]) -> O
     }
     let roots = (roots.iter().map(|root| Some((root.as_str(), sources.get(root)?))))
         .collect::<Option<Vec<_>>>()?;
-    let mut request = Request::new();
+    let mut request = HelperRequest::new();
     (request.bytes(SOURCES).files(roots.into_iter()))
         .files(sources.iter().map(|(path, bytes)| (path.as_str(), bytes)))
         .files(classes.iter().map(|(name, bytes)| (format!("{name}.class"), bytes)));
     Some(request)
 }
 
-fn read_reply(channel: &mut Channel) -> io::Result<Option<Compiled>> {
+fn read_reply(channel: &mut Channel) -> io::Result<Option<Compilation>> {
     let (compiled, message, files) = (channel.number()? == 1, channel.text()?, channel.files()?);
     if !compiled {
         // The compiler also reports its own crashes, such as a stack overflow, as failures.
         let counts_errors = message.lines().last().is_some_and(|last| last.contains(" error"));
-        return Ok(counts_errors.then_some(Compiled::Rejected(message)));
+        return Ok(counts_errors.then_some(Err(message)));
     }
     let classes = files.into_iter().map(|(path, bytes)| Some((RelPath::new(&path)?, bytes.into())));
-    Ok(classes.collect::<Option<_>>().map(Compiled::Classes))
+    Ok(classes.collect::<Option<_>>().map(Ok))
 }

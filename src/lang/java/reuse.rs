@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::class_file::{ClassFile, NATIVE, PUBLIC, Reference, STATIC};
 use super::class_path::Classes;
 use super::{allowed, bytecode};
-use crate::lang::Owner;
+use crate::lang::toolchain::Owner;
 
 const OUR_PACKAGE: &str = "grader/warm/";
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 use super::warm::WarmJvm;
-use super::{Application, Java, fresh, warm};
+use super::{Application, fresh, warm};
 use crate::error::Fault;
-use crate::lang::{Invocation, Owner};
+use crate::lang::toolchain::{Executable, Invocation, Owner, Session};
 use crate::model::{Digest, Ending, Execution};
 use crate::threads::lock;
 
@@ -16,59 +16,42 @@ const LARGE_INPUT_BYTES: usize = 2 << 20;
 /// About what a fresh JVM spends that a warm one would not.
 const START_UP_MS: u64 = 250;
 
-/// One owner's runs.
-pub struct Runs {
-    owner: Owner,
-    jvm: Option<WarmJvm>,
-}
-
-impl Runs {
-    pub fn new(owner: Owner) -> Self {
-        Self { owner, jvm: None }
-    }
-
-    pub fn run(
-        &mut self,
-        java: &Java,
-        application: &Application,
-        invocation: Invocation<'_>,
-    ) -> Result<Execution, Fault> {
-        let mut execution = match self.run_warm(java, application, invocation) {
+impl Executable for Application {
+    fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
+        let mut execution = match self.run_warm(session, invocation) {
             Some(execution) => execution,
             None => {
-                let execution = fresh::run(java, application, invocation)?;
-                application.history.note_fresh(&execution);
-                java.heavy_inputs.note_fresh(invocation, &execution);
+                let execution = fresh::run(&self.java, self, invocation)?;
+                self.history.note_fresh(&execution);
+                self.java.heavy_inputs.note_fresh(invocation, &execution);
                 execution
             }
         };
-        execution.stderr = application.names.restore(&execution.stderr);
+        execution.stderr = self.names.restore(&execution.stderr);
         Ok(execution)
     }
+}
 
-    fn run_warm(
-        &mut self,
-        java: &Java,
-        application: &Application,
-        invocation: Invocation<'_>,
-    ) -> Option<Execution> {
-        let limits = invocation.limits;
+impl Application {
+    fn run_warm(&self, session: &mut Session, invocation: Invocation<'_>) -> Option<Execution> {
+        let (java, limits) = (&*self.java, invocation.limits);
         let budget_ms = warm::budget_ms(&limits)?;
-        if java.fresh_jvm || invocation.fresh || java.heavy_inputs.include(invocation) {
+        if java.always_fresh || invocation.fresh || java.heavy_inputs.include(invocation) {
             return None;
         }
-        let program = (application.reusable())
-            .filter(|program| !program.uses_files || self.owner == Owner::Instructor)?;
-        if !application.history.is_worth_trying() {
+        let program = (self.reusable())
+            .filter(|program| !program.uses_files || session.owner == Owner::Instructor)?;
+        if !self.history.is_worth_trying() {
             return None;
         }
-        let suitable = self.jvm.take().filter(|jvm| jvm.suits(&limits));
+        let kept = session.kept::<Option<WarmJvm>>();
+        let suitable = kept.take().filter(|jvm| jvm.suits(&limits));
         let execution = suitable.or_else(|| WarmJvm::start(java, &limits)).and_then(|mut jvm| {
-            let reply = jvm.run(program, &application.main_class, invocation, budget_ms).ok()?;
-            self.jvm = Some(jvm);
+            let reply = jvm.run(program, &self.main_class, invocation, budget_ms).ok()?;
+            *kept = Some(jvm);
             reply.filter(|execution| fresh::true_ending(execution) == Ok(execution.ending))
         });
-        application.history.note_warm(execution.is_some());
+        self.history.note_warm(execution.is_some());
         java.count(|counters| counters.warm_runs += u64::from(execution.is_some()));
         execution
     }

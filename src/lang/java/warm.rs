@@ -9,9 +9,9 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::reuse::Reusable;
-use super::wire::{Channel, Request};
-use super::{Java, flags};
-use crate::lang::Invocation;
+use super::wire::{Channel, HelperRequest};
+use super::{JavaToolchain, flags};
+use crate::lang::toolchain::Invocation;
 use crate::model::{Ending, Execution, Limits, Usage};
 
 const MAIN_CLASS: &str = "grader.warm.Worker";
@@ -62,7 +62,7 @@ fn heap_mib(limits: &Limits) -> u64 {
 }
 
 impl WarmJvm {
-    pub fn start(java: &Java, limits: &Limits) -> Option<Self> {
+    pub fn start(java: &JavaToolchain, limits: &Limits) -> Option<Self> {
         let heap_mib = heap_mib(limits);
         let heap = format!("-Xmx{heap_mib}m");
         let limits = Limits {
@@ -91,7 +91,7 @@ impl WarmJvm {
         budget_ms: u64,
     ) -> io::Result<Option<Execution>> {
         let Invocation { args, exchange, limits, .. } = invocation;
-        let mut request = Request::new();
+        let mut request = HelperRequest::new();
         match self.programs.iter().position(|sent| Arc::ptr_eq(sent, program)) {
             Some(number) => drop(request.number(number)),
             None => {

@@ -8,9 +8,9 @@ use crate::exec::Resident;
 /// No reply has a longer part, and a damaged one must not exhaust our memory.
 const LONGEST_PART: usize = 64 << 20;
 
-pub struct Request(Vec<u8>);
+pub struct HelperRequest(Vec<u8>);
 
-impl Request {
+impl HelperRequest {
     /// The first byte tells a request from the end of the input.
     pub fn new() -> Self {
         Self(vec![1])
@@ -50,7 +50,7 @@ impl Channel {
     /// Gives the helper `cpu_ms` in which to answer.
     pub fn ask<T>(
         &mut self,
-        request: Option<&Request>,
+        request: Option<&HelperRequest>,
         cpu_ms: u64,
         read_reply: impl FnOnce(&mut Self) -> io::Result<T>,
     ) -> io::Result<T> {

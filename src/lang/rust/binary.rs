@@ -7,15 +7,17 @@ use memchr::memmem;
 
 use crate::error::Fault;
 use crate::exec::{Command, ForkServers, Sandbox, Scratch};
+use crate::lang::disk;
 use crate::lang::file_names::FileNames;
-use crate::lang::{Invocation, workspace};
-use crate::model::{Ending, Execution, FileSet, Limits, Program, RelPath};
+use crate::lang::toolchain::{Executable, Invocation, Session};
+use crate::model::{Ending, Execution, FileSet, Limits, RelPath};
 
 const BUILT_NAME: &str = "program";
 
 const THREAD_STACK_BYTES: usize = 16 << 20;
 
 pub struct Binary {
+    sandbox: Arc<Sandbox>,
     folder: Scratch,
     path: PathBuf,
     names: FileNames,
@@ -30,20 +32,21 @@ pub fn as_built(bytes: Arc<[u8]>) -> FileSet {
 }
 
 impl Binary {
-    pub fn install(sandbox: &Sandbox, program: &Program, built: &FileSet) -> Result<Self, Fault> {
+    pub fn install(
+        sandbox: Arc<Sandbox>,
+        names: FileNames,
+        built: &FileSet,
+    ) -> Result<Self, Fault> {
         let bytes = built.values().next().ok_or_else(|| Fault::new("the build has no program"))?;
         let folder = sandbox.scratch()?;
         let path = folder.path().join(file_name(BUILT_NAME));
-        workspace::write_program(&path, bytes)?;
-        Ok(Self { folder, path, names: super::file_names(program) })
+        disk::write_program(&path, bytes)?;
+        Ok(Self { sandbox, folder, path, names })
     }
+}
 
-    pub fn run(
-        &self,
-        sandbox: &Sandbox,
-        servers: &mut ForkServers,
-        invocation: Invocation<'_>,
-    ) -> Result<Execution, Fault> {
+impl Executable for Binary {
+    fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
         let limits = invocation.limits;
         let command = Command {
             program: self.path.clone(),
@@ -56,8 +59,10 @@ impl Binary {
             ..Command::default()
         };
         let mut execution = match invocation.fresh {
-            true => sandbox.run(&command, invocation.exchange)?,
-            false => servers.run(sandbox, &command, invocation.exchange)?,
+            true => self.sandbox.run(&command, invocation.exchange)?,
+            false => {
+                session.kept::<ForkServers>().run(&self.sandbox, &command, invocation.exchange)?
+            }
         };
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         if allocation_was_refused(&execution) {

@@ -1,27 +1,35 @@
 //! Builds Rust programs with `rustc` or Cargo.
 
 mod binary;
+mod cargo;
+mod hints;
+mod installation;
+mod language;
 mod manifest;
-mod toolchain;
+mod profile;
+mod survey;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use binary::Binary;
-use toolchain::Toolchain;
+use binary::Binary;
+use installation::Installation;
+pub use language::Rust;
+use profile::RustEntry;
 
 use super::file_names::{FileNames, without_folder};
-use super::{Build, ToolchainId, compiling, workspace};
+use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
+use super::{compiling, disk};
 use crate::error::Fault;
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
-use crate::model::{Digest, Ending, Entry, FileSet, Program, RelPath};
+use crate::model::{Build, BuildFailure, Digest, Ending, FileSet, Program, RelPath};
 
 /// Tried in turn for a program that has no manifest to name one.
 const EDITIONS: [&str; 2] = ["2021", "2024"];
 
 /// Every program is built alike: optimised, wrapping on overflow, and small enough to cache.
-const PROFILE: [&str; 7] = [
+const FLAGS: [&str; 7] = [
     "-Copt-level=3",
     "-Ccodegen-units=1",
     "-Cdebug-assertions=off",
@@ -40,29 +48,45 @@ const MISSING_CRATE: [&str; 5] = [
     "error: failed to select a version",
 ];
 
-pub struct Rust {
+struct RustToolchain {
     sandbox: Arc<Sandbox>,
-    toolchain: Toolchain,
+    installation: Installation,
 }
 
-impl Rust {
-    pub fn find(sandbox: Arc<Sandbox>) -> Result<Self, Fault> {
-        Ok(Self { sandbox, toolchain: Toolchain::find()? })
+impl Toolchain for RustToolchain {
+    fn identify(&self) -> ToolchainId {
+        let pins = (EDITIONS, FLAGS, compiling::LIMITS);
+        let digest = Digest::builder("rust").field(self.installation.digest).value(&pins).finish();
+        ToolchainId { version: self.installation.version.clone(), digest }
     }
 
-    pub fn identify(&self) -> ToolchainId {
-        let pins = (EDITIONS, PROFILE, compiling::LIMITS);
-        let digest = Digest::builder("rust").field(self.toolchain.digest).value(&pins).finish();
-        ToolchainId { version: self.toolchain.version.clone(), digest }
+    fn build(&self, program: &Program, _: &Libraries) -> Result<Build<FileSet>, Fault> {
+        match program.entry.read() {
+            RustEntry::Rustc { root } => self.build_file(program, &root),
+            RustEntry::Cargo { manifest, binary } => {
+                self.build_package(program, &manifest, &binary)
+            }
+        }
     }
 
-    pub fn build_file(&self, program: &Program, root: &RelPath) -> Result<Build, Fault> {
+    fn install(
+        self: Arc<Self>,
+        program: &Program,
+        built: &FileSet,
+        _: &Libraries,
+    ) -> Result<Box<dyn Executable>, Fault> {
+        Ok(Box::new(Binary::install(self.sandbox.clone(), file_names(program), built)?))
+    }
+}
+
+impl RustToolchain {
+    fn build_file(&self, program: &Program, root: &RelPath) -> Result<Build<FileSet>, Fault> {
         let site = Site::new(&self.sandbox, &program.files)?;
         let product = binary::file_name("program");
         let attempt = |edition: &str| {
-            let mut command = self.command(&site, self.toolchain.rustc.clone())?;
+            let mut command = self.command(&site, self.installation.rustc.clone())?;
             let plain = ["--crate-name=program", "--crate-type=bin", "--color=never", "--edition"];
-            command.args.extend(plain.into_iter().chain([edition]).chain(PROFILE).map(Into::into));
+            command.args.extend(plain.into_iter().chain([edition]).chain(FLAGS).map(Into::into));
             let output = site.root().join(&product).into();
             command.args.extend(["-o".into(), output, "--".into(), argument(root)]);
             self.compile("rustc", &command, &site, program, &product)
@@ -70,22 +94,21 @@ impl Rust {
         let [usual, later] = EDITIONS;
         match attempt(usual)? {
             // A compile that reached a limit would only reach it again.
-            Build::Failed(message) if message.starts_with("error") => match attempt(later)? {
-                built @ Build::Built(_) => Ok(built),
-                _ => Ok(Build::Failed(message)),
-            },
+            Err(BuildFailure::Rejected(message)) if message.starts_with("error") => {
+                Ok(attempt(later)?.or(Err(BuildFailure::Rejected(message))))
+            }
             build => Ok(build),
         }
     }
 
-    pub fn build_package(
+    fn build_package(
         &self,
         program: &Program,
         manifest: &RelPath,
         binary: &str,
-    ) -> Result<Build, Fault> {
+    ) -> Result<Build<FileSet>, Fault> {
         let site = Site::new(&self.sandbox, &manifest::without_build_settings(&program.files))?;
-        let mut command = self.command(&site, self.toolchain.cargo()?)?;
+        let mut command = self.command(&site, self.installation.cargo()?)?;
         let fixed =
             "build --release --offline --quiet --jobs=1 --color=never --ignore-rust-version";
         command.args.extend(fixed.split(' ').map(Into::into));
@@ -94,27 +117,27 @@ impl Rust {
         let settings: [(&str, OsString); 4] = [
             ("CARGO_HOME", site.root().join("home").into()),
             ("CARGO_TARGET_DIR", site.root().join("target").into()),
-            ("CARGO_ENCODED_RUSTFLAGS", PROFILE.join("\x1f").into()),
-            ("RUSTC", self.toolchain.rustc.clone().into()),
+            ("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f").into()),
+            ("RUSTC", self.installation.rustc.clone().into()),
         ];
         command.env.extend(settings.map(|(name, value)| (name.to_owned(), value)));
         let product = format!("target/release/{}", binary::file_name(binary));
         Ok(match self.compile("cargo", &command, &site, program, &product)? {
-            Build::Failed(message)
+            Err(BuildFailure::Rejected(message))
                 if MISSING_CRATE.iter().any(|sign| message.starts_with(sign)) =>
             {
                 let cause = message.lines().next().unwrap_or("").trim_start_matches("error: ");
-                Build::NeedsAttention(format!(
+                Err(BuildFailure::NeedsAttention(format!(
                     "the package depends on a crate that it does not include, and builds have \
                      no network ({cause})"
-                ))
+                )))
             }
             build => build,
         })
     }
 
     fn command(&self, site: &Site, program: PathBuf) -> Result<Command, Fault> {
-        let (path, readable) = self.toolchain.surroundings()?;
+        let (path, readable) = self.installation.surroundings()?;
         Ok(Command {
             program,
             env: vec![("PATH".to_owned(), path)],
@@ -134,27 +157,27 @@ impl Rust {
         site: &Site,
         program: &Program,
         product: &str,
-    ) -> Result<Build, Fault> {
+    ) -> Result<Build<FileSet>, Fault> {
         let execution = self.sandbox.run(command, Exchange::default())?;
         let message = String::from_utf8_lossy(&execution.stderr);
         let message = without_folder(&without_folder(&message, &site.sources()), &site.root());
         if binary::allocation_was_refused(&execution) {
-            return Ok(Build::Failed(compiling::out_of_memory()));
+            return Ok(Err(BuildFailure::Rejected(compiling::out_of_memory())));
         }
         if matches!(execution.ending, Ending::Exited(_)) && is_our_failure(&message) {
             return Err(compiling::broke(compiler, &message));
         }
         match compiling::exit_code(compiler, execution.ending)? {
-            Err(limit) => Ok(Build::Failed(limit)),
+            Err(limit) => Ok(Err(BuildFailure::Rejected(limit))),
             Ok(0) => {
                 let missing = || Fault::new(format!("{compiler} succeeded but left no program"));
                 let product = RelPath::new(product).ok_or_else(missing)?;
-                let bytes = workspace::read_product(&site.root(), &product)?.ok_or_else(missing)?;
-                Ok(Build::Built(binary::as_built(bytes)))
+                let bytes = disk::read_product(&site.root(), &product)?.ok_or_else(missing)?;
+                Ok(Ok(binary::as_built(bytes)))
             }
             Ok(_) if message.lines().any(|line| line.starts_with("error")) => {
                 let message = repeatable(message.trim());
-                Ok(Build::Failed(file_names(program).restore_text(&message)))
+                Ok(Err(BuildFailure::Rejected(file_names(program).restore_text(&message))))
             }
             Ok(_) => Err(compiling::broke(compiler, &message)),
         }
@@ -167,7 +190,7 @@ struct Site(Scratch);
 impl Site {
     fn new(sandbox: &Sandbox, files: &FileSet) -> Result<Self, Fault> {
         let site = Self(sandbox.scratch()?);
-        workspace::write_all(&site.sources(), files)?;
+        disk::write_all(&site.sources(), files)?;
         Ok(site)
     }
 
@@ -226,9 +249,11 @@ fn repeatable(message: &str) -> String {
 
 /// Cargo shows paths from the package's folder.
 fn file_names(program: &Program) -> FileNames {
-    let package = match &program.entry {
-        Entry::Cargo { manifest, .. } => manifest.as_str().trim_end_matches(manifest.file_name()),
-        _ => "",
+    let package = match program.entry.read() {
+        RustEntry::Cargo { manifest, .. } => {
+            manifest.as_str().trim_end_matches(manifest.file_name()).to_owned()
+        }
+        RustEntry::Rustc { .. } => String::new(),
     };
-    FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(package)?.to_owned()))
+    FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(&package)?.to_owned()))
 }

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 
 use crate::class::Class;
 use crate::model::{
-    Assignment, CaseRecord, Digest, Failure, Hunt, Language, Marks, Problem, ProblemRecord,
-    RelPath, Status, StudentId, StudentRecord, Tier, Verdict,
+    Assignment, CaseRecord, Digest, Failure, Hunt, Marks, Problem, ProblemRecord, RelPath, Status,
+    StudentId, StudentRecord, Tier, Verdict,
 };
 use crate::score::{
     ComponentMarks, Flag, MarkingState, Person, ProblemMarks, Remark, StudentMarks, Timing,
@@ -173,7 +173,7 @@ struct ProblemJson<'a> {
     maximum: Marks,
     reason: &'a str,
     message: Option<&'a str>,
-    language: Option<Language>,
+    language: Option<&'a str>,
     sources: &'a [RelPath],
     toolchain: Option<&'a str>,
     sandbox: Option<Tier>,
@@ -252,7 +252,7 @@ impl<'a> View<'a> {
             maximum: marks.maximum.rounded(2),
             reason: &marks.reason,
             message: record.and_then(|record| record.message.as_deref()),
-            language: program.map(|program| program.language),
+            language: program.map(|program| &*program.language),
             sources: program.map_or(&[], |program| &program.sources),
             toolchain: program.and_then(|program| program.toolchain.as_deref()),
             sandbox: program.and_then(|program| program.sandbox),

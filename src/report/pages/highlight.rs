@@ -1,24 +1,16 @@
-//! Colours Java and Rust. It never fails: code that does not compile must be read too.
+//! Colours source code.
 
 use std::borrow::Cow;
 
 use maud::{Markup, html};
 
-use crate::model::{Language, RelPath};
+use crate::lang;
+use crate::lang::{Lexeme, Syntax};
+use crate::model::RelPath;
 use crate::text::{decode_lines, printable};
 
-const JAVA_KEYWORDS: &str = "abstract assert boolean break byte case catch char class continue \
-    default do double else enum extends false final finally float for if implements import \
-    instanceof int interface long native new null package permits private protected public record \
-    return sealed short static super switch synchronized this throw throws transient true try var \
-    void volatile while yield";
-
-const RUST_KEYWORDS: &str = "as async await break const continue crate dyn else enum extern false \
-    fn for if impl in let loop match mod move mut pub ref return self Self static struct super \
-    trait true type unsafe use where while";
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum Colour {
     Plain,
     Keyword,
     Type,
@@ -27,7 +19,7 @@ pub enum Kind {
     Comment,
 }
 
-impl Kind {
+impl Colour {
     fn class(self) -> Option<&'static str> {
         match self {
             Self::Plain => None,
@@ -49,13 +41,15 @@ pub fn source_text(bytes: &[u8]) -> String {
 pub fn highlight(
     path: &RelPath,
     source: &str,
-    reword: impl Fn(Kind, &str) -> Cow<'_, str>,
+    reword: impl Fn(Colour, &str) -> Cow<'_, str>,
 ) -> Vec<Markup> {
-    let is_rust = path.file_name().to_lowercase().ends_with(".rs");
-    let language = if is_rust { Language::Rust } else { Language::Java };
+    let source = source.strip_suffix('\n').unwrap_or(source);
+    let pieces = lang::of_source(path.as_str()).map_or(vec![(Colour::Plain, source)], |language| {
+        coloured(source, &language.profile().syntax)
+    });
     let mut lines = Vec::new();
     let mut line = html! {};
-    for (kind, token) in tokens(source.strip_suffix('\n').unwrap_or(source), language) {
+    for (kind, token) in pieces {
         for (index, part) in reword(kind, token).split('\n').enumerate() {
             if index > 0 {
                 lines.push(std::mem::take(&mut line));
@@ -70,131 +64,60 @@ pub fn highlight(
     lines
 }
 
-fn tokens(mut rest: &str, language: Language) -> impl Iterator<Item = (Kind, &str)> {
-    std::iter::from_fn(move || {
-        let (kind, length) = next_token(rest, language)?;
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some((kind, token))
-    })
-}
-
-fn next_token(rest: &str, language: Language) -> Option<(Kind, usize)> {
-    let first = rest.chars().next()?;
-    let is_rust = language == Language::Rust;
-    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    let until = |stop: &dyn Fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
-    Some(if rest.starts_with("//") {
-        (Kind::Comment, until(&|c| c == '\n'))
-    } else if rest.starts_with("/*") {
-        (Kind::Comment, block_comment(rest, is_rust))
-    } else if !is_rust && rest.starts_with("\"\"\"") {
-        (Kind::Text, quoted(rest, "\"\"\"", true))
-    } else if first == '"' {
-        (Kind::Text, quoted(rest, "\"", is_rust))
-    } else if first == '\'' && !(is_rust && is_lifetime(rest)) {
-        (Kind::Text, quoted(rest, "'", false))
-    } else if let Some(length) = raw_string(rest).filter(|_| is_rust) {
-        (Kind::Text, length)
-    } else if is_word(first) {
-        let length = until(&|c| !is_word(c));
-        let keywords = if is_rust { RUST_KEYWORDS } else { JAVA_KEYWORDS };
-        let kind = if first.is_ascii_digit() {
-            Kind::Number
-        } else if keywords.split(' ').any(|keyword| keyword == &rest[..length]) {
-            Kind::Keyword
-        } else if first.is_uppercase() {
-            Kind::Type
-        } else {
-            Kind::Plain
-        };
-        (kind, length)
-    } else {
-        let length = until(&|c| is_word(c) || matches!(c, '/' | '"' | '\''));
-        (Kind::Plain, length.max(first.len_utf8()))
-    })
-}
-
-fn block_comment(rest: &str, nests: bool) -> usize {
-    let (mut depth, mut at) = (1, 2);
-    while depth > 0 && at < rest.len() {
-        match &rest.as_bytes()[at..] {
-            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
-            [b'/', b'*', ..] if nests => (depth, at) = (depth + 1, at + 2),
-            _ => at += 1,
+fn coloured<'a>(source: &'a str, syntax: &Syntax) -> Vec<(Colour, &'a str)> {
+    let colour = |kind, text: &str| match kind {
+        Lexeme::Comment => Colour::Comment,
+        Lexeme::Literal => Colour::Text,
+        Lexeme::Word if text.starts_with(|c: char| c.is_ascii_digit()) => Colour::Number,
+        Lexeme::Word if syntax.keywords.split(' ').any(|keyword| keyword == text) => {
+            Colour::Keyword
         }
-    }
-    at
-}
-
-/// A literal that is never closed ends with its line, unless it may span lines.
-fn quoted(rest: &str, quote: &str, spans_lines: bool) -> usize {
-    let mut escaped = false;
-    for (at, c) in rest.char_indices().skip(quote.len()) {
-        if c == '\n' && !spans_lines {
-            return at;
-        }
-        if !escaped && rest[at..].starts_with(quote) {
-            return at + quote.len();
-        }
-        escaped = !escaped && c == '\\';
-    }
-    rest.len()
-}
-
-fn is_lifetime(rest: &str) -> bool {
-    let mut after = rest.chars().skip(1);
-    after.next() != Some('\\') && after.next() != Some('\'')
-}
-
-fn raw_string(rest: &str) -> Option<usize> {
-    let fenced = rest.strip_prefix("br").or_else(|| rest.strip_prefix('r'))?;
-    let opened = fenced.trim_start_matches('#');
-    let body = opened.strip_prefix('"')?;
-    let close = format!("\"{}", &fenced[..fenced.len() - opened.len()]);
-    Some(body.find(&close).map_or(rest.len(), |at| rest.len() - body.len() + at + close.len()))
+        Lexeme::Word if text.starts_with(char::is_uppercase) => Colour::Type,
+        _ => Colour::Plain,
+    };
+    syntax.lex(source).map(|(kind, text)| (colour(kind, text), text)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+    use crate::lang;
 
-    fn of_kind(wanted: Kind, source: &str, language: Language) -> Vec<&str> {
-        tokens(source, language).filter(|(kind, _)| *kind == wanted).map(|(_, text)| text).collect()
+    fn of_kind<'a>(wanted: Colour, source: &'a str, language: &'static str) -> Vec<&'a str> {
+        coloured(source, &lang::with_id(language).profile().syntax)
+            .into_iter()
+            .filter(|(kind, _)| *kind == wanted)
+            .map(|(_, text)| text)
+            .collect()
     }
 
     #[test]
     fn literals_end_where_the_language_ends_them() {
         let java = "s = \"a\\\"//\" + '\"' + \"\"\"\n\"x\"\n\"\"\"; t = \"open\nint";
         assert_eq!(
-            of_kind(Kind::Text, java, Language::Java),
+            of_kind(Colour::Text, java, "java"),
             ["\"a\\\"//\"", "'\"'", "\"\"\"\n\"x\"\n\"\"\"", "\"open"]
         );
         let rust = "fn f<'a>(x: &'a str) { ('x', '\\n', r#\"a\"b\"#) }";
-        assert_eq!(of_kind(Kind::Text, rust, Language::Rust), ["'x'", "'\\n'", "r#\"a\"b\"#"]);
+        assert_eq!(of_kind(Colour::Text, rust, "rust"), ["'x'", "'\\n'", "r#\"a\"b\"#"]);
     }
 
     #[test]
     fn only_rust_nests_comments() {
         let source = "/* a /* b */ c */";
-        assert_eq!(of_kind(Kind::Comment, source, Language::Rust), [source]);
-        assert_eq!(of_kind(Kind::Comment, source, Language::Java), ["/* a /* b */"]);
+        assert_eq!(of_kind(Colour::Comment, source, "rust"), [source]);
+        assert_eq!(of_kind(Colour::Comment, source, "java"), ["/* a /* b */"]);
     }
 
     proptest! {
-        #![proptest_config(Config {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn no_text_is_lost_or_becomes_markup(source in "[rb#\"'\\\\/*<é1 \n]{0,40}x") {
-            for (name, language) in [("a.java", Language::Java), ("a.rs", Language::Rust)] {
-                let rejoined: String = tokens(&source, language).map(|(_, text)| text).collect();
+            for (name, language) in [("a.java", "java"), ("a.rs", "rust")] {
+                let rejoined: String = lang::with_id(language).profile().syntax.lex(&source).map(|(_, text)| text).collect();
                 prop_assert_eq!(&rejoined, &source);
                 let lines = highlight(&RelPath::new(name).unwrap(), &source, |_, text| text.into());
                 prop_assert_eq!(lines.len(), source.lines().count());

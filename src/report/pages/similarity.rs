@@ -4,15 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, Fault, Result};
+use crate::lang::{Profile, profiles};
 use crate::model::{FileSet, RunRecord, StudentRecord};
 use crate::store::{ResultsFolder, atomic};
 use crate::text::visible;
 
 /// Its presence says that the folder is ours to write again.
 const MARKER: &str = ".grader-similarity";
-
-/// Each language's folder, which is also its name in both tools, and its extension.
-const LANGUAGES: [(&str, &str); 2] = [("java", "java"), ("rust", "rs")];
 
 /// Writes `jplag/LANGUAGE/STUDENT/…` and `dolos/LANGUAGE/STUDENT.EXT`, and gives the number of
 /// students in each language. With `problem`, only the sources of that problem are written.
@@ -24,11 +22,12 @@ pub fn write(
 ) -> Result<Vec<(&'static str, usize)>> {
     claim(output)?;
     let mut written = Vec::new();
-    for (language, extension) in LANGUAGES {
+    for profile in profiles() {
+        let (language, extension) = (profile.id, profile.extensions[0]);
         let [jplag, dolos] = ["jplag", "dolos"].map(|tool| output.join(tool).join(language));
         let mut index = Vec::new();
         for student in &record.students {
-            let files = chosen_sources(student, folder, problem, extension)?;
+            let files = chosen_sources(student, folder, problem, profile)?;
             if files.is_empty() {
                 continue;
             }
@@ -65,9 +64,9 @@ fn claim(output: &Path) -> Result<()> {
     atomic::write(&output.join(MARKER), "grader rewrites the source trees in this folder\n")
         .map_err(|fault| Error::input(fault.0))?;
     for tool in ["jplag", "dolos"] {
-        let trees = LANGUAGES.map(|(language, _)| output.join(tool).join(language));
-        for tree in trees.iter().filter(|tree| tree.exists()) {
-            fs::remove_dir_all(tree).map_err(|cause| Fault::io("clear", tree, cause))?;
+        let trees = profiles().map(|profile| output.join(tool).join(profile.id));
+        for tree in trees.filter(|tree| tree.exists()) {
+            fs::remove_dir_all(&tree).map_err(|cause| Fault::io("clear", &tree, cause))?;
         }
     }
     Ok(())
@@ -77,10 +76,10 @@ fn chosen_sources(
     student: &StudentRecord,
     folder: &ResultsFolder,
     problem: Option<&str>,
-    extension: &str,
+    language: &Profile,
 ) -> Result<FileSet> {
     let mut files = folder.sources(student)?;
-    files.retain(|path, _| path.file_name().to_lowercase().ends_with(&format!(".{extension}")));
+    files.retain(|path, _| language.is_source(path.as_str()));
     if let Some(problem) = problem {
         let program = student.problem(problem).and_then(|result| result.program.as_ref());
         files.retain(|path, _| program.is_some_and(|program| program.sources.contains(path)));

@@ -18,7 +18,7 @@ const SYSTEM: &[&str] = &[
     "/gnu/store",
 ];
 
-/// Without /dev/random, Java spends seconds naming a temporary file.
+/// Without /dev/random, some runtimes spend seconds naming a temporary file.
 pub const READABLE_DEVICES: &[&str] = &["/dev/zero", "/dev/random", "/dev/urandom"];
 pub const NULL_DEVICE: &str = "/dev/null";
 
@@ -40,7 +40,7 @@ pub struct View {
 
 impl View {
     pub fn of(plan: &Plan) -> Self {
-        let system = SYSTEM.iter().map(PathBuf::from).chain(java_settings());
+        let system = SYSTEM.iter().map(PathBuf::from);
         let readable = system.chain(plan.readable().cloned()).map(|path| (path, Grant::Read));
         let writable = plan.writable().map(|path| (path.clone(), Grant::Write));
         let secrets = plan.secrets.iter().chain([&plan.scratch_root]);
@@ -83,13 +83,6 @@ impl View {
     }
 }
 
-/// Distributions move a JDK's settings to folders such as /etc/java-17-openjdk.
-fn java_settings() -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
-    let is_javas = |name: &[u8]| name.starts_with(b"java") || name.starts_with(b"openjdk");
-    entries.filter(move |it| is_javas(it.file_name().as_encoded_bytes())).map(|it| it.path())
-}
-
 /// Like `canonicalize`, but notes each link on the way, and accepts a path that is not there yet.
 fn resolve(path: &Path, links: &mut Vec<(PathBuf, PathBuf)>) -> PathBuf {
     const MOST_LINKS: usize = 40;
@@ -122,13 +115,13 @@ mod tests {
     fn the_nearest_grant_decides_wherever_a_link_leads() {
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
-        fs::create_dir_all(top.join("tools/course/jdk")).unwrap();
+        fs::create_dir_all(top.join("tools/course/kit")).unwrap();
         std::os::unix::fs::symlink("tools/course", top.join("link")).unwrap();
-        let grants = [("link/jdk", Grant::Read), ("tools", Grant::Read), ("link", Grant::Hide)];
+        let grants = [("link/kit", Grant::Read), ("tools", Grant::Read), ("link", Grant::Hide)];
         let view = View::from_grants(grants.into_iter().map(|(name, it)| (top.join(name), it)));
         assert_eq!(view.grant_at(&top.join("tools/cc")), Grant::Read);
         assert_eq!(view.grant_at(&top.join("tools/course/a.out")), Grant::Hide);
-        assert_eq!(view.grant_at(&top.join("tools/course/jdk/bin")), Grant::Read);
+        assert_eq!(view.grant_at(&top.join("tools/course/kit/bin")), Grant::Read);
         assert_eq!(view.grant_at(&top.join("elsewhere")), Grant::Hide);
         assert_eq!(view.links, [(top.join("link"), "tools/course".into())]);
     }

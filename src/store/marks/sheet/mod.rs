@@ -229,14 +229,8 @@ fn cell_at(text: &str, start: usize, separator: u8) -> Option<Cell> {
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
-
-    fn seeded() -> ProptestConfig {
-        let rng_seed = RngSeed::Fixed(7);
-        ProptestConfig { cases: 200, rng_seed, failure_persistence: None, ..Default::default() }
-    }
 
     fn parse(bytes: &[u8]) -> Option<Sheet> {
         let header = |rows: &[Row]| rows.iter().position(|row| row.find(&["key"]).is_some());
@@ -249,7 +243,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded(200))]
 
         #[test]
         fn reads_what_the_csv_crate_writes_and_changes_one_cell(

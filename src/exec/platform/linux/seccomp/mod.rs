@@ -39,7 +39,7 @@ enum Action {
     Fail(i32),
     /// Reports success and does nothing.
     Feign,
-    /// Waits for the supervisor's gate.
+    /// Waits until the supervisor allows it.
     Ask,
 }
 
@@ -59,7 +59,7 @@ struct Rule {
     action: Action,
 }
 
-/// Call between fork and exec. Returns the descriptor on which the gate is asked, if it can be.
+/// Call between fork and exec. Returns the descriptor for notifications, if there are any.
 pub fn install(plan: &Plan, scopes_signals: bool) -> io::Result<Option<OwnedFd>> {
     let rules = policy::rules(plan, scopes_signals);
     if rules.iter().any(|rule| rule.action == Action::Ask)

@@ -67,9 +67,9 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
             policy.guard_signals();
         }
     }
-    // A wait at the gate can be interrupted, and a shell that a compiler starts would not retry.
+    // A wait for an answer can be interrupted, and a shell that a compiler starts would not retry.
     if !plan.command.is_compiler {
-        // A failed exec exits with 1 before anybody keeps the gate, and would wait there for ever.
+        // A failed exec exits with 1 before anybody answers, and would wait for ever.
         policy.when(SYS_exit_group, is(0, 1), Action::Allow);
         policy.always(&[SYS_clone, SYS_exit_group], Action::Ask);
         policy.always(legacy::FORK, Action::Ask);
@@ -99,7 +99,7 @@ impl Policy {
         let by_name = if is_compiler { Action::Feign } else { REFUSE };
         let chmods = [&[SYS_fchmodat, SYS_fchmod], legacy::CHMOD].concat();
         if is_compiler {
-            // Some linkers mark their output executable afterwards. The gate does it for them.
+            // Some linkers mark their output executable afterwards. We do it for them.
             self.always(&chmods, Action::Ask);
         }
         // Copying a file ends with these, and must not fail.

@@ -112,11 +112,7 @@ fn any_output() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(1000)
-    })]
+    #![proptest_config(crate::seeded(1000))]
 
     #[test]
     fn the_default_agrees_with_a_plain_model(a in "[ab \r\n]{0,6}", b in "[ab \r\n]{0,6}") {

@@ -3,17 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cargo::Manifest;
-use super::tokens::Token::{Mark, Text, Word};
-use super::tokens::{Token, tokens};
-use super::{Assembled, Candidate, Clash, Start};
-use crate::intake::kinds::is_rust;
-use crate::model::{Entry, FileSet, Language, Program, RelPath};
+use super::profile::{PROFILE, RustEntry};
+use crate::lang::lexer::Token::{Mark, Text, Word};
+use crate::lang::survey::{Assembled, Candidate, Clash, Survey, same_text};
+use crate::model::{EntryPoint, FileSet, Program, RelPath};
 use crate::paths;
 use crate::paths::{join, resolve};
 use crate::text::shown;
 
 #[derive(Default)]
-struct Outline {
+struct RustFile {
     has_main: bool,
     is_broken: bool,
     /// Each `mod name;`, as a path through the inline modules around it.
@@ -22,9 +21,9 @@ struct Outline {
     named_files: Vec<String>,
 }
 
-pub struct Rust<'a> {
+pub struct RustSurvey<'a> {
     files: &'a FileSet,
-    outlines: BTreeMap<&'a RelPath, Outline>,
+    outlines: BTreeMap<&'a RelPath, RustFile>,
     manifests: Vec<Manifest<'a>>,
     /// Sources by their paths without a copy mark such as `-1`, and in lower case, since case
     /// does not matter on Windows or macOS.
@@ -32,11 +31,11 @@ pub struct Rust<'a> {
 }
 
 /// Where each file of a crate goes, and where it came from; the root first.
-type Layout<'a> = Vec<(RelPath, &'a RelPath)>;
+type Placement<'a> = Vec<(RelPath, &'a RelPath)>;
 
-impl<'a> Rust<'a> {
+impl<'a> RustSurvey<'a> {
     pub fn new(files: &'a FileSet) -> Self {
-        let sources = || files.iter().filter(|(path, _)| is_rust(path.as_str()));
+        let sources = || files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
         let mut restored: BTreeMap<String, Vec<&RelPath>> = BTreeMap::new();
         for (path, _) in sources() {
             restored.entry(restored_path(path)).or_default().push(path);
@@ -44,59 +43,13 @@ impl<'a> Rust<'a> {
         let manifests = files.keys().filter(|path| path.file_name() == "Cargo.toml");
         Self {
             files,
-            outlines: sources().map(|(path, bytes)| (path, Outline::of(bytes))).collect(),
+            outlines: sources().map(|(path, bytes)| (path, RustFile::of(bytes))).collect(),
             manifests: manifests.map(|path| Manifest::read(path, files)).collect(),
             restored,
         }
     }
 
-    /// Every Cargo binary, and every other file that is not just a module.
-    pub fn candidates(&self) -> Vec<Candidate<'a>> {
-        let stem = |path: &RelPath| paths::without_copy_mark(paths::stem(path.as_str())).to_owned();
-        let mut candidates = Vec::new();
-        let mut taken: BTreeSet<&RelPath> = BTreeSet::new();
-        for (index, manifest) in self.manifests.iter().enumerate() {
-            taken.extend(&manifest.shared_roots);
-            for (binary, path) in &manifest.binaries {
-                taken.insert(path);
-                let stem = Some(stem(path)).filter(|stem| stem != "main");
-                candidates.push(Candidate {
-                    path,
-                    names: [binary.clone()].into_iter().chain(stem).collect(),
-                    has_main: true,
-                    is_broken: false,
-                    is_test: false,
-                    start: Start::Cargo { manifest: index, binary: binary.clone() },
-                });
-            }
-        }
-        let tests: BTreeSet<&RelPath> =
-            self.manifests.iter().flat_map(|each| each.other_roots.iter().copied()).collect();
-        let modules: BTreeSet<&RelPath> = (self.outlines.keys())
-            .flat_map(|path| self.children(path).into_iter().filter(move |(_, each)| each != path))
-            .map(|(_, path)| path)
-            .collect();
-        let in_cargo: BTreeSet<&RelPath> =
-            self.layout(taken.iter().copied()).into_iter().map(|(_, path)| path).collect();
-        for (&path, outline) in &self.outlines {
-            // One program may be another's module, but a Cargo binary's module is only that.
-            let is_module =
-                modules.contains(path) && (!outline.has_main || in_cargo.contains(path));
-            if !taken.contains(path) && !is_module {
-                candidates.push(Candidate {
-                    path,
-                    names: vec![stem(path)],
-                    has_main: outline.has_main,
-                    is_broken: outline.is_broken,
-                    is_test: tests.contains(path),
-                    start: Start::Rustc,
-                });
-            }
-        }
-        candidates
-    }
-
-    pub fn assemble_file(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
+    fn assemble_file(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
         let mut layout = self.layout([root]);
         // The file's name becomes the crate's, which must be an identifier.
         let name = paths::without_copy_mark(paths::stem(root.as_str()))
@@ -104,10 +57,10 @@ impl<'a> Rust<'a> {
         let name = if name.is_empty() { "main" } else { &name };
         let place = RelPath::new(&join(paths::folder(root.as_str()), &format!("{name}.rs")));
         layout[0].0 = place.unwrap_or_else(|| root.clone());
-        self.program(Entry::Rustc { root: layout[0].0.clone() }, layout)
+        self.program(RustEntry::Rustc { root: layout[0].0.clone() }, layout)
     }
 
-    pub fn assemble_binary(
+    fn assemble_binary(
         &self,
         manifest: usize,
         binary: &str,
@@ -122,7 +75,7 @@ impl<'a> Rust<'a> {
         }
         let manifest = self.manifests[manifest].path.clone();
         let mut assembled =
-            self.program(Entry::Cargo { manifest, binary: binary.into() }, layout)?;
+            self.program(RustEntry::Cargo { manifest, binary: binary.into() }, layout)?;
         // Cargo wants every target to exist. Empty, they cannot tie this problem to another's code.
         for package in packages {
             let binaries = package.binaries.iter().map(|(_, root)| *root);
@@ -131,15 +84,6 @@ impl<'a> Rust<'a> {
             }
         }
         Ok(assembled)
-    }
-
-    /// The modules and included files that `program` names and does not have, by their stems.
-    pub fn undeclared(&self, program: &Program) -> BTreeSet<&str> {
-        let outlines = program.sources.iter().filter_map(|path| self.outlines.get(path));
-        let named = outlines.flat_map(|each| each.modules.iter().chain(&each.named_files));
-        let parts = program.files.keys().flat_map(|path| path.as_str().split('/'));
-        let present: BTreeSet<&str> = parts.map(paths::stem).collect();
-        named.map(|name| paths::stem(name)).filter(|name| !present.contains(name)).collect()
     }
 
     /// A package, the rest of its workspace, and what they depend on by path.
@@ -163,12 +107,12 @@ impl<'a> Rust<'a> {
         packages
     }
 
-    fn program(&self, entry: Entry, layout: Layout<'a>) -> Result<Assembled, Clash> {
+    fn program(&self, entry: RustEntry, layout: Placement<'a>) -> Result<Assembled, Clash> {
         let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
         let (mut sources, mut notes) = (Vec::new(), Vec::new());
         for (place, path) in &layout {
             if let Some(known) = files.get(place) {
-                if super::same_text(known, &self.files[*path]) {
+                if same_text(known, &self.files[*path]) {
                     continue;
                 }
                 let rivals = layout.iter().filter(|(other, _)| other == place);
@@ -176,7 +120,7 @@ impl<'a> Rust<'a> {
                 return Err(Clash { name: place.file_name().to_owned(), paths });
             }
             files.insert(place.clone(), self.files[*path].clone());
-            if is_rust(path.as_str()) {
+            if PROFILE.is_source(path.as_str()) {
                 sources.push((*path).clone());
             }
             if place != *path {
@@ -185,11 +129,14 @@ impl<'a> Rust<'a> {
                 original_paths.insert(place.clone(), (*path).clone());
             }
         }
-        Ok(Assembled { program: Program { entry, files, original_paths, sources }, notes })
+        let entry = EntryPoint::new(&entry);
+        let program = Program { language: PROFILE.id, entry, files, original_paths, sources };
+        Ok(Assembled { program, notes })
     }
 
-    fn layout(&self, roots: impl IntoIterator<Item = &'a RelPath>) -> Layout<'a> {
-        let mut layout: Layout<'a> = roots.into_iter().map(|root| (root.clone(), root)).collect();
+    fn layout(&self, roots: impl IntoIterator<Item = &'a RelPath>) -> Placement<'a> {
+        let mut layout: Placement<'a> =
+            roots.into_iter().map(|root| (root.clone(), root)).collect();
         let mut seen: BTreeSet<&RelPath> = layout.iter().map(|(_, path)| *path).collect();
         let mut next = 0;
         while let Some(&(_, path)) = layout.get(next) {
@@ -201,11 +148,11 @@ impl<'a> Rust<'a> {
 
     /// The files that `path` may bring in. Its modules lie beside it if it is a root or a `mod.rs`
     /// and in a folder of its name if not, and the compiler ignores the wrong guess.
-    fn children(&self, path: &RelPath) -> Layout<'a> {
+    fn children(&self, path: &RelPath) -> Placement<'a> {
         let Some(outline) = self.outlines.get(path) else { return Vec::new() };
         let folder = paths::folder(path.as_str());
         let homes = [join(folder, paths::stem(path.as_str())), folder.to_owned()];
-        let mut children = Layout::new();
+        let mut children = Placement::new();
         for (module, home) in outline.modules.iter().flat_map(|m| homes.iter().map(move |h| (m, h)))
         {
             for place in [format!("{module}.rs"), format!("{module}/mod.rs")] {
@@ -230,15 +177,84 @@ impl<'a> Rust<'a> {
     }
 }
 
+impl<'a> Survey<'a> for RustSurvey<'a> {
+    /// Every Cargo binary, and every other file that is not just a module.
+    fn candidates(&self) -> Vec<Candidate<'a>> {
+        let stem = |path: &RelPath| paths::without_copy_mark(paths::stem(path.as_str())).to_owned();
+        let mut candidates = Vec::new();
+        let mut taken: BTreeSet<&RelPath> = BTreeSet::new();
+        for manifest in &self.manifests {
+            taken.extend(&manifest.shared_roots);
+            for (binary, path) in &manifest.binaries {
+                taken.insert(path);
+                let stem = Some(stem(path)).filter(|stem| stem != "main");
+                candidates.push(Candidate {
+                    path,
+                    names: [binary.clone()].into_iter().chain(stem).collect(),
+                    has_main: true,
+                    is_broken: false,
+                    is_test: false,
+                    language: PROFILE.id,
+                    class: None,
+                });
+            }
+        }
+        let tests: BTreeSet<&RelPath> =
+            self.manifests.iter().flat_map(|each| each.other_roots.iter().copied()).collect();
+        let modules: BTreeSet<&RelPath> = (self.outlines.keys())
+            .flat_map(|path| self.children(path).into_iter().filter(move |(_, each)| each != path))
+            .map(|(_, path)| path)
+            .collect();
+        let in_cargo: BTreeSet<&RelPath> =
+            self.layout(taken.iter().copied()).into_iter().map(|(_, path)| path).collect();
+        for (&path, outline) in &self.outlines {
+            // One program may be another's module, but a Cargo binary's module is only that.
+            let is_module =
+                modules.contains(path) && (!outline.has_main || in_cargo.contains(path));
+            if !taken.contains(path) && !is_module {
+                candidates.push(Candidate {
+                    path,
+                    names: vec![stem(path)],
+                    has_main: outline.has_main,
+                    is_broken: outline.is_broken,
+                    is_test: tests.contains(path),
+                    language: PROFILE.id,
+                    class: None,
+                });
+            }
+        }
+        candidates
+    }
+
+    fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
+        let binary = (candidate.names[0].clone(), candidate.path);
+        match self.manifests.iter().position(|manifest| manifest.binaries.contains(&binary)) {
+            Some(manifest) => self.assemble_binary(manifest, &binary.0, candidate.path),
+            None => self.assemble_file(candidate.path),
+        }
+    }
+
+    /// Files named for a module or included file that `program` names and does not have.
+    fn lacking<'p>(&self, program: &Program, mut unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
+        let outlines = program.sources.iter().filter_map(|path| self.outlines.get(path));
+        let named = outlines.flat_map(|each| each.modules.iter().chain(&each.named_files));
+        let parts = program.files.keys().flat_map(|path| path.as_str().split('/'));
+        let present: BTreeSet<&str> = parts.map(paths::stem).collect();
+        let undeclared = &named.map(|name| paths::stem(name)).collect::<BTreeSet<_>>() - &present;
+        unused.retain(|path| undeclared.contains(paths::bare_name(path.as_str())));
+        unused
+    }
+}
+
 fn restored_path(path: &RelPath) -> String {
     let stem = paths::without_copy_mark(paths::stem(path.as_str()));
     join(paths::folder(path.as_str()), &format!("{stem}.rs")).to_lowercase()
 }
 
-impl Outline {
+impl RustFile {
     fn of(source: &[u8]) -> Self {
         let source = String::from_utf8_lossy(source);
-        let tokens: Vec<Token<'_>> = tokens(&source, Language::Rust).collect();
+        let tokens = PROFILE.syntax.tokens(&source);
         let mut outline = Self::default();
         // For each open brace, the inline module that it starts.
         let mut open: Vec<Option<&str>> = Vec::new();

@@ -10,7 +10,7 @@ use crate::model::Digest;
 
 const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
 
-pub struct Toolchain {
+pub struct Installation {
     sysroot: PathBuf,
     /// The compiler itself, never rustup's proxy, which would obey a submission's settings.
     pub rustc: PathBuf,
@@ -18,7 +18,7 @@ pub struct Toolchain {
     pub digest: Digest,
 }
 
-impl Toolchain {
+impl Installation {
     pub fn find() -> Result<Self, Fault> {
         let first = locate::on_path("rustc").into_iter().next().ok_or_else(|| {
             Fault::new(format!("there is no `rustc` on the PATH; {HOW_TO_INSTALL}"))

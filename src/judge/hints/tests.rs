@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{CompareMode, Ending, Entry, RelPath, Usage};
+use crate::lang;
+use crate::model::{CompareMode, Ending, EntryPoint, RelPath, Usage};
 
 struct Run<'a> {
     file: &'a str,
@@ -32,12 +33,11 @@ fn crash<'a>(source: &'a str, stderr: &'a str) -> Run<'a> {
 impl Run<'_> {
     fn hints(&self) -> Vec<Hint> {
         let path = RelPath::new(self.file).unwrap();
-        let entry = match self.file.ends_with(".rs") {
-            true => Entry::Rustc { root: path.clone() },
-            false => Entry::Java { main_class: "Main".into(), compile: vec![path.clone()] },
-        };
+        let (language, entry) =
+            (lang::of_source(self.file).unwrap().profile().id, EntryPoint::new(&()));
         let files = [(path.clone(), self.source.as_bytes().into())].into();
-        let program = Program { entry, files, original_paths: [].into(), sources: vec![path] };
+        let program =
+            Program { language, entry, files, original_paths: [].into(), sources: vec![path] };
         let execution = Execution {
             ending: Ending::Exited(i32::from(self.verdict == Verdict::Crashed)),
             stdout: self.output.to_vec(),
@@ -193,11 +193,7 @@ fn a_panic_is_placed_only_in_the_students_own_file() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(8),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(2000)
-    })]
+    #![proptest_config(crate::seeded(2000))]
 
     #[test]
     fn hints_are_printable_and_the_settings_that_they_name_do_forgive(

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::tokens::Token::{Mark, Word};
-use super::tokens::{Token, tokens};
-use crate::model::Language;
+use super::profile::PROFILE;
+use crate::lang::lexer::Token;
+use crate::lang::lexer::Token::{Mark, Word};
 
 /// Dotted names are followed this far, which bounds the work on a very long one.
 const LONGEST_NAME: usize = 300;
@@ -36,7 +36,7 @@ pub struct Type {
 impl Outline {
     pub fn of(source: &str) -> Self {
         let source = without_unicode_escapes(source);
-        let tokens: Vec<Token<'_>> = tokens(&source, Language::Java).collect();
+        let tokens = PROFILE.syntax.tokens(&source);
         let mut outline = Self::default();
         outline.read_declarations(&tokens);
         outline.read_mentions(&tokens);
@@ -153,4 +153,41 @@ fn without_unicode_escapes(source: &str) -> Cow<'_, str> {
         };
     }
     Cow::Owned(plain + rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Each would add a package, a type or a main if it were taken for code.
+    const DECOYS: [&str; 6] = [
+        "",
+        "// package no; } class No {\n",
+        "/* ' \" } public class No { static void main( */",
+        "String s = \"\\\" } class No { /* \\\\\";",
+        "char a = '\"', b = '\\'', c = '{', d = '\\u007B';",
+        "String t = \"\"\"\n \" } class No { \\\"\"\" // \n\"\"\";",
+    ];
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn comments_and_strings_declare_nothing(
+            package in "x[a-z]{1,4}(\\.x[a-z]{1,4}){0,2}", class in "[A-ZÉ][a-zπ0-9_$]{2,6}",
+            decoys in prop::collection::vec(prop::sample::select(&DECOYS[..]), 0..6),
+        ) {
+            let decoys = decoys.concat();
+            let outline = Outline::of(&format!(
+                "package {package};\npublic @Uses({{A.class, B.class}}) class {class} {{ {decoys} \
+                 enum Inner {{}} static public void m\\u0061in(String... a) {{ {decoys} }} }}"
+            ));
+            prop_assert_eq!(&outline.package, &package);
+            let main = Some(class.clone());
+            prop_assert_eq!(outline.types, [Type { name: class, is_public: true, main }]);
+            prop_assert!(!outline.is_broken);
+        }
+    }
 }

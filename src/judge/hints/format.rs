@@ -1,7 +1,7 @@
 //! The right answer in the wrong form.
 
-use super::{Evidence, hint};
-use crate::compare;
+use super::Evidence;
+use crate::judge::compare;
 use crate::model::{CompareMode, Comparison, Hint};
 use crate::text::is_invisible;
 
@@ -100,15 +100,15 @@ fn combinations() -> Vec<Vec<Relaxation>> {
 fn describe(chosen: &[Relaxation]) -> Hint {
     let kinds: Vec<&str> = chosen.iter().map(|each| each.kind()).collect();
     match chosen {
-        [] => hint(
+        [] => Hint::new(
             "line-endings",
             true,
             "Only the ends of lines differ: a trailing space, a carriage return or the last newline.",
         ),
-        [only] => hint(only.kind(), true, only.advice()),
+        [only] => Hint::new(only.kind(), true, only.advice()),
         _ => {
             let kind = kinds.join("-and-");
-            hint(&kind, true, format!("Only {} differ.", kind.replace('-', " ")))
+            Hint::new(&kind, true, format!("Only {} differ.", kind.replace('-', " ")))
         }
     }
 }
@@ -129,7 +129,7 @@ fn misplaced_spaces(evidence: &Evidence<'_>) -> Option<Hint> {
     let [expected, output] = [evidence.expected, evidence.output]
         .map(|text| text.iter().filter(|byte| !byte.is_ascii_whitespace()));
     let text = "The characters are right, but a space or line break is missing or out of place.";
-    expected.eq(output).then(|| hint(Relaxation::Spacing.kind(), false, text))
+    expected.eq(output).then(|| Hint::new(Relaxation::Spacing.kind(), false, text))
 }
 
 /// A character that cannot be seen, without which the output passes.
@@ -158,7 +158,7 @@ pub fn invisible(evidence: &Evidence<'_>) -> Option<Hint> {
         "Line {line} has an invisible character, U+{:04X}{name}. Otherwise the output is right.",
         u32::from(stray)
     );
-    Some(hint("invisible-characters", true, text))
+    Some(Hint::new("invisible-characters", true, text))
 }
 
 /// Drops a terminal's control sequences, such as `ESC [ 3 1 m`.

@@ -3,18 +3,14 @@
 //! A hint is certain only where the evidence proves it: undoing that one thing makes the output
 //! pass, or the runtime itself said so. Any other is marked as likely. Cost is linear in the output.
 
-mod code;
-mod crash;
+mod cut_short;
 mod extra;
 mod format;
-mod streams;
 
-use crate::compare;
+use crate::judge::compare;
+use crate::lang;
+use crate::lang::FailedRun;
 use crate::model::{Comparison, Execution, Hint, Program, Verdict};
-use crate::text::{clip, visible};
-
-/// How much of a student's text a hint quotes.
-const QUOTED: usize = 70;
 
 /// All that is known about one failed test.
 pub struct Evidence<'a> {
@@ -48,29 +44,24 @@ pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
         {
             None
         }
-        Verdict::WrongOutput => near_miss(evidence).or_else(|| streams::cut_short(evidence)),
+        Verdict::WrongOutput => near_miss(evidence).or_else(|| cut_short::cut_short(evidence)),
         _ => return Vec::new(),
     };
-    [streams::two_readers(evidence), crash::explain(evidence), from_output]
-        .into_iter()
-        .flatten()
-        .collect()
+    let Evidence { verdict, program, execution, output, expected, .. } = *evidence;
+    let (crashed, stderr) = (verdict == Verdict::Crashed, &execution.stderr);
+    let run = FailedRun {
+        program,
+        stderr,
+        crashed,
+        stopped_early: !crashed && expected.starts_with(output),
+    };
+    lang::with_id(program.language).explain(&run).into_iter().chain(from_output).collect()
 }
 
 fn near_miss(evidence: &Evidence<'_>) -> Option<Hint> {
     format::invisible(evidence)
         .or_else(|| format::relaxation(evidence))
         .or_else(|| extra::explain(evidence))
-}
-
-fn hint(kind: &str, certain: bool, text: impl Into<String>) -> Hint {
-    Hint { kind: kind.to_owned(), text: text.into(), certain, forgiven_by: None }
-}
-
-/// The start of one line of untrusted text, safe to show.
-fn snippet(text: &[u8]) -> String {
-    let text = text.trim_ascii();
-    clip(&visible(&text[..text.len().min(QUOTED * 4 + 4)]), QUOTED).into_owned()
 }
 
 /// Lines without their endings or trailing spaces, up to the last that is not blank.

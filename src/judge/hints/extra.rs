@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use memchr::memmem;
 
-use super::{Evidence, code, hint, lines, snippet};
-use crate::compare;
+use super::{Evidence, lines};
+use crate::judge::compare;
 use crate::model::{Comparison, Hint};
+use crate::text::snippet;
 
 const ASKING: [&str; 6] = ["enter ", "please ", "input ", "type ", "how many ", "give "];
 const DEBUGGING: [&str; 3] = ["debug", "dbg", "trace"];
@@ -27,7 +28,7 @@ pub fn explain(evidence: &Evidence<'_>) -> Option<Hint> {
         let is_answer_like = |extra: &&[u8]| looks_like_an_answer(evidence, extra);
         let certain =
             is_written_in_source(evidence, first) && !extras.iter().take(10).any(is_answer_like);
-        return Some(hint("prompts", certain, text));
+        return Some(Hint::new("prompts", certain, text));
     }
     let is_labelled = |extra: &&[u8]| is_debugging(extra) || is_prompt(extra);
     let certain = extras.iter().all(is_labelled);
@@ -39,7 +40,7 @@ pub fn explain(evidence: &Evidence<'_>) -> Option<Hint> {
          output, or send it to standard error, which is not judged."
     );
     (certain || (!shapes.is_empty() && extras.iter().all(is_odd)))
-        .then(|| hint("debug-lines", certain, text))
+        .then(|| Hint::new("debug-lines", certain, text))
 }
 
 /// The first pieces of text whose removal leaves the expected lines, if there are such.
@@ -79,7 +80,7 @@ fn opening_prompt(evidence: &Evidence<'_>) -> Option<Hint> {
     );
     // Where a checker judges, prompts may be allowed.
     let is_unwanted = evidence.comparison.is_some() && !lines(evidence.expected).take(1).any(asks);
-    is_unwanted.then(|| hint("prompts", false, text))
+    is_unwanted.then(|| Hint::new("prompts", false, text))
 }
 
 fn is_prompt(text: &[u8]) -> bool {
@@ -118,7 +119,7 @@ fn is_written_in_source(evidence: &Evidence<'_>, prompt: &[u8]) -> bool {
     let words = &prompt[..prompt.iter().take_while(is_word).count().max(1).min(prompt.len())];
     let quoted = [b"\"", words].concat();
     let after_a_break = [b"\\n", words].concat();
-    code::sources(evidence.program).any(|(_, source)| {
+    evidence.program.texts().any(|(_, source)| {
         [&quoted, &after_a_break].iter().any(|text| memmem::find(source, text).is_some())
     })
 }

@@ -4,24 +4,25 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use super::likeness::simple_name;
 use super::outline::{Outline, Type};
-use super::tokens::is_in_word;
-use super::{Assembled, Candidate, Clash, Start, same_text};
-use crate::intake::kinds::{is_jar, is_java};
-use crate::model::{Entry, FileSet, Program, RelPath};
+use super::profile::{JavaEntry, PROFILE};
+use crate::lang::lexer::is_in_word;
+use crate::lang::survey::{
+    Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name,
+};
+use crate::model::{EntryPoint, FileSet, Program, RelPath};
 use crate::paths;
 use crate::paths::join;
-use crate::text::shown;
+use crate::text::{listed, shown};
 
-struct Source<'a> {
+struct JavaFile<'a> {
     path: &'a RelPath,
     outline: Outline,
 }
 
-pub struct Java<'a> {
+pub struct JavaSurvey<'a> {
     files: &'a FileSet,
-    sources: Vec<Source<'a>>,
+    sources: Vec<JavaFile<'a>>,
     /// The sources that declare each qualified name.
     declarers: BTreeMap<String, Vec<usize>>,
     /// Each jar's classes, by qualified name.
@@ -29,10 +30,10 @@ pub struct Java<'a> {
     /// The classes in the problem's libraries.
     supplied: BTreeSet<String>,
     /// Sources and jars that repeat classes from the problem's libraries.
-    pub library_copies: Vec<&'a RelPath>,
+    library_copies: Vec<&'a RelPath>,
 }
 
-impl<'a> Java<'a> {
+impl<'a> JavaSurvey<'a> {
     pub fn new(files: &'a FileSet, libraries: &FileSet) -> Self {
         let mut java = Self {
             files,
@@ -43,14 +44,15 @@ impl<'a> Java<'a> {
             library_copies: Vec::new(),
         };
         for (path, bytes) in files {
-            if is_jar(path.as_str()) {
+            if paths::ending(path.as_str()) == "jar" {
                 let classes = classes_in(path, bytes);
                 match classes.is_disjoint(&java.supplied) {
                     true => java.jars.push((path, classes)),
                     false => java.library_copies.push(path),
                 }
-            } else if is_java(path.as_str()) {
-                let source = Source { path, outline: Outline::of(&String::from_utf8_lossy(bytes)) };
+            } else if PROFILE.is_source(path.as_str()) {
+                let source =
+                    JavaFile { path, outline: Outline::of(&String::from_utf8_lossy(bytes)) };
                 if java.supplied.contains(&source.qualified(source.title())) {
                     java.library_copies.push(path);
                     continue;
@@ -62,87 +64,6 @@ impl<'a> Java<'a> {
             }
         }
         java
-    }
-
-    /// One for each file, and one more for each further class with a main.
-    pub fn candidates(&self) -> Vec<Candidate<'a>> {
-        let mut candidates = Vec::new();
-        for (index, source) in self.sources.iter().enumerate() {
-            let title = source.title();
-            let types = &source.outline.types;
-            let mains = || types.iter().filter(|each| each.main.is_some());
-            let first = mains().find(|each| each.name == title).or(mains().next());
-            let candidate = |names: Vec<String>, class: Option<&Type>| {
-                let main = class.and_then(|class| class.main.as_deref());
-                Candidate {
-                    path: source.path,
-                    names,
-                    has_main: main.is_some(),
-                    is_broken: source.outline.is_broken,
-                    is_test: source.outline.is_test(),
-                    start: Start::Java { index, class: source.qualified(main.unwrap_or(title)) },
-                }
-            };
-            let stem = paths::without_copy_mark(paths::stem(source.path.as_str()));
-            let names = [Some(title), Some(stem), first.map(|class| class.name.as_str())];
-            candidates
-                .push(candidate(names.into_iter().flatten().map(String::from).collect(), first));
-            let others = mains().filter(|each| Some(*each) != first);
-            candidates.extend(others.map(|class| candidate(vec![class.name.clone()], Some(class))));
-        }
-        candidates
-    }
-
-    pub fn assemble(&self, entry: usize, main_class: &str) -> Result<Assembled, Clash> {
-        let mut notes = Vec::new();
-        let needed = self.needed_by(entry, &mut notes)?;
-        let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
-        let mut compile = Vec::new();
-        for &index in &needed {
-            let source = &self.sources[index];
-            let place = source.place(&mut notes);
-            if files.insert(place.clone(), self.files[source.path].clone()).is_some() {
-                let first = original_paths.get(&place).unwrap_or(&place);
-                let paths = vec![first.clone(), source.path.clone()];
-                return Err(Clash { name: place.file_name().to_owned(), paths });
-            }
-            // The source path finds a class only by its file's name.
-            let stem = paths::stem(place.as_str());
-            if index == entry || source.outline.types.iter().any(|each| each.name != stem) {
-                compile.push(place.clone());
-            }
-            if place != *source.path {
-                original_paths.insert(place, source.path.clone());
-            }
-        }
-        for (number, jar) in self.jars_used(&needed).into_iter().enumerate() {
-            if let Some(place) = RelPath::new(&format!("lib/{number}.jar")) {
-                files.insert(place.clone(), self.files[jar].clone());
-                original_paths.insert(place, jar.clone());
-            }
-        }
-        let sources = needed.iter().map(|&index| self.sources[index].path.clone()).collect();
-        let entry = Entry::Java { main_class: main_class.to_owned(), compile };
-        Ok(Assembled { program: Program { entry, files, original_paths, sources }, notes })
-    }
-
-    /// The simple names that `program` uses and that no source, jar or library declares.
-    pub fn undeclared(&self, program: &Program) -> BTreeSet<&str> {
-        let sources = || self.sources.iter().filter(|each| program.sources.contains(each.path));
-        let in_jars = self
-            .jars
-            .iter()
-            .filter(|(path, _)| program.original_paths.values().any(|used| used == *path));
-        let known = self
-            .declarers
-            .keys()
-            .chain(&self.supplied)
-            .chain(in_jars.flat_map(|(_, classes)| classes));
-        let known: BTreeSet<&str> = (known.map(|name| simple_name(name)))
-            .chain(sources().flat_map(|each| &each.outline.nested_types).map(String::as_str))
-            .collect();
-        let mentions = sources().flat_map(|each| &each.outline.mentions).map(String::as_str);
-        mentions.filter(|name| !known.contains(name)).collect()
     }
 
     /// `entry`, then every source that it leads to.
@@ -190,7 +111,7 @@ impl<'a> Java<'a> {
             let paths = nearest.iter().map(path).cloned().collect();
             return Err(Clash { name: name.to_owned(), paths });
         }
-        notes.extend(super::copies_note(path(&chosen), rivals.iter().map(path)));
+        notes.extend(copies_note(path(&chosen), rivals.iter().map(path)));
         Ok(chosen)
     }
 
@@ -201,8 +122,8 @@ impl<'a> Java<'a> {
             return Vec::new();
         }
         let sources = || needed.iter().map(|&index| &self.sources[index]);
-        let declared: BTreeSet<String> = sources().flat_map(Source::declared).collect();
-        let references: BTreeSet<String> = sources().flat_map(Source::references).collect();
+        let declared: BTreeSet<String> = sources().flat_map(JavaFile::declared).collect();
+        let references: BTreeSet<String> = sources().flat_map(JavaFile::references).collect();
         let mut jars: Vec<_> = (self.jars.iter())
             .filter(|(_, classes)| classes.is_disjoint(&declared))
             .filter(|(_, classes)| !classes.is_disjoint(&references))
@@ -212,7 +133,104 @@ impl<'a> Java<'a> {
     }
 }
 
-impl Source<'_> {
+impl<'a> Survey<'a> for JavaSurvey<'a> {
+    /// One for each file, and one more for each further class with a main.
+    fn candidates(&self) -> Vec<Candidate<'a>> {
+        let mut candidates = Vec::new();
+        for source in &self.sources {
+            let title = source.title();
+            let types = &source.outline.types;
+            let mains = || types.iter().filter(|each| each.main.is_some());
+            let first = mains().find(|each| each.name == title).or(mains().next());
+            let candidate = |names: Vec<String>, class: Option<&Type>| {
+                let main = class.and_then(|class| class.main.as_deref());
+                Candidate {
+                    path: source.path,
+                    names,
+                    has_main: main.is_some(),
+                    is_broken: source.outline.is_broken,
+                    is_test: source.outline.is_test(),
+                    language: PROFILE.id,
+                    class: Some(source.qualified(main.unwrap_or(title))),
+                }
+            };
+            let stem = paths::without_copy_mark(paths::stem(source.path.as_str()));
+            let names = [Some(title), Some(stem), first.map(|class| class.name.as_str())];
+            candidates
+                .push(candidate(names.into_iter().flatten().map(String::from).collect(), first));
+            let others = mains().filter(|each| Some(*each) != first);
+            candidates.extend(others.map(|class| candidate(vec![class.name.clone()], Some(class))));
+        }
+        candidates
+    }
+
+    fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
+        let entry = self.sources.partition_point(|source| source.path < candidate.path);
+        let mut notes = Vec::new();
+        let needed = self.needed_by(entry, &mut notes)?;
+        let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
+        let mut compile = Vec::new();
+        for &index in &needed {
+            let source = &self.sources[index];
+            let place = source.place(&mut notes);
+            if files.insert(place.clone(), self.files[source.path].clone()).is_some() {
+                let first = original_paths.get(&place).unwrap_or(&place);
+                let paths = vec![first.clone(), source.path.clone()];
+                return Err(Clash { name: place.file_name().to_owned(), paths });
+            }
+            // The source path finds a class only by its file's name.
+            let stem = paths::stem(place.as_str());
+            if index == entry || source.outline.types.iter().any(|each| each.name != stem) {
+                compile.push(place.clone());
+            }
+            if place != *source.path {
+                original_paths.insert(place, source.path.clone());
+            }
+        }
+        for (number, jar) in self.jars_used(&needed).into_iter().enumerate() {
+            if let Some(place) = RelPath::new(&format!("lib/{number}.jar")) {
+                files.insert(place.clone(), self.files[jar].clone());
+                original_paths.insert(place, jar.clone());
+            }
+        }
+        let sources = needed.iter().map(|&index| self.sources[index].path.clone()).collect();
+        if !self.library_copies.is_empty() {
+            let copies = listed(self.library_copies.iter().map(|path| path.as_str()));
+            notes.push(format!("The course's own library was used in place of {copies}"));
+        }
+        let main_class = candidate.class.clone().unwrap_or_default();
+        let entry = EntryPoint::new(&JavaEntry::Java { main_class, compile });
+        let program = Program { language: PROFILE.id, entry, files, original_paths, sources };
+        Ok(Assembled { program, notes })
+    }
+
+    /// Files named for a class that `program` uses and that no source, jar or library declares.
+    fn lacking<'p>(&self, program: &Program, mut unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
+        let sources = || self.sources.iter().filter(|each| program.sources.contains(each.path));
+        let in_jars = self
+            .jars
+            .iter()
+            .filter(|(path, _)| program.original_paths.values().any(|used| used == *path));
+        let known = self
+            .declarers
+            .keys()
+            .chain(&self.supplied)
+            .chain(in_jars.flat_map(|(_, classes)| classes));
+        let known: BTreeSet<&str> = (known.map(|name| simple_name(name)))
+            .chain(sources().flat_map(|each| &each.outline.nested_types).map(String::as_str))
+            .collect();
+        let mentions = sources().flat_map(|each| &each.outline.mentions).map(String::as_str);
+        let undeclared: BTreeSet<&str> = mentions.filter(|name| !known.contains(name)).collect();
+        unused.retain(|path| {
+            let name = path.file_name().to_lowercase();
+            undeclared.contains(paths::bare_name(path.as_str()))
+                && (name.contains(".java") || name.ends_with(".class"))
+        });
+        unused
+    }
+}
+
+impl JavaFile<'_> {
     /// The type that the file is, or should be, named for.
     fn title(&self) -> &str {
         let stem = paths::without_copy_mark(paths::stem(self.path.as_str()));
@@ -291,7 +309,7 @@ fn folders_above_package(path: &str, package: &str) -> Option<usize> {
 
 /// The qualified names of the classes in a jar or a source file.
 fn classes_in(path: &RelPath, bytes: &[u8]) -> BTreeSet<String> {
-    if !is_jar(path.as_str()) {
+    if paths::ending(path.as_str()) != "jar" {
         let outline = Outline::of(&String::from_utf8_lossy(bytes));
         return outline.types.iter().map(|each| qualify(&outline.package, &each.name)).collect();
     }

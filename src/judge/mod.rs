@@ -1,0 +1,4 @@
+//! What is right or wrong about an output. Nothing here runs a program.
+
+pub mod compare;
+pub mod hints;

@@ -1,0 +1,59 @@
+//! Java, as the rest of the grader sees it.
+
+use std::sync::Arc;
+
+use super::profile::{JavaEntry, PROFILE};
+use super::survey::{JavaSurvey, matches_its_package};
+use super::{Counters, JavaToolchain, hints};
+use crate::error::Fault;
+use crate::exec::Sandbox;
+use crate::lang::language::{FailedRun, Language};
+use crate::lang::profile::Profile;
+use crate::lang::survey::{Survey, simple_name};
+use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::model::{FileSet, Hint, Program};
+
+pub struct Java;
+
+impl Language for Java {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn survey<'a>(&self, files: &'a FileSet, libraries: &Libraries) -> Box<dyn Survey<'a> + 'a> {
+        Box::new(JavaSurvey::new(files, &libraries.files))
+    }
+
+    fn file_for(&self, main: &str) -> String {
+        format!("{main}.java")
+    }
+
+    fn main_of(&self, program: &Program) -> Option<String> {
+        let JavaEntry::Java { main_class, .. } = program.entry.read();
+        Some(simple_name(&main_class).to_owned())
+    }
+
+    fn spare_folders(&self, path: &str, source: &str) -> Option<usize> {
+        matches_its_package(path, source)
+    }
+
+    fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint> {
+        hints::two_readers(run).into_iter().chain(hints::thrown(run)).collect()
+    }
+
+    fn unflushed_output(&self, program: &Program) -> Option<String> {
+        hints::unflushed_writer(program)
+    }
+
+    fn find_toolchain(
+        &self,
+        sandbox: Arc<Sandbox>,
+        always_fresh: bool,
+    ) -> Result<Arc<dyn Toolchain>, Fault> {
+        Ok(Arc::new(JavaToolchain::find(sandbox, always_fresh)?))
+    }
+
+    fn idle_counters(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!(Counters::default()))
+    }
+}

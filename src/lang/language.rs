@@ -1,0 +1,65 @@
+//! What the grader asks of a language.
+
+use std::sync::Arc;
+
+use super::profile::Profile;
+use super::survey::Survey;
+use super::toolchain::{Libraries, Toolchain};
+use crate::error::Fault;
+use crate::exec::Sandbox;
+use crate::model::{FileSet, Hint, Program, RelPath};
+
+pub trait Language: Sync {
+    fn profile(&self) -> &'static Profile;
+
+    /// Reads the sources of this language among a submission's `files`.
+    fn survey<'a>(&self, files: &'a FileSet, libraries: &Libraries) -> Box<dyn Survey<'a> + 'a>;
+
+    /// The file in which a student would put the program that a course calls `main`.
+    fn file_for(&self, main: &str) -> String;
+
+    /// Whether a program that goes by `name` is the one that a course calls `main`.
+    fn is_called(&self, name: &str, main: &str) -> bool {
+        name == main
+    }
+
+    /// What a course would call `program`, if its name says anything.
+    fn main_of(&self, program: &Program) -> Option<String>;
+
+    /// For a source whose nearest folders have a meaning, how many others are above those.
+    fn spare_folders(&self, _path: &str, _source: &str) -> Option<usize> {
+        None
+    }
+
+    /// The project that holds a file which every project has under the same name.
+    fn project_of(&self, _path: &RelPath, _files: &FileSet) -> Option<String> {
+        None
+    }
+
+    /// Causes that show in the source, or in what the runtime said.
+    fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint>;
+
+    /// Why the end of a program's output may have been lost.
+    fn unflushed_output(&self, program: &Program) -> Option<String>;
+
+    /// Builds nothing. The fault for a missing toolchain says how to install it. With
+    /// `always_fresh`, no process serves more than one build or run.
+    fn find_toolchain(
+        &self,
+        sandbox: Arc<Sandbox>,
+        always_fresh: bool,
+    ) -> Result<Arc<dyn Toolchain>, Fault>;
+
+    /// [`Toolchain::counters`] before any work.
+    fn idle_counters(&self) -> Option<serde_json::Value> {
+        None
+    }
+}
+
+pub struct FailedRun<'a> {
+    pub program: &'a Program,
+    pub stderr: &'a [u8],
+    pub crashed: bool,
+    /// It exited cleanly, having printed only the start of what was expected.
+    pub stopped_early: bool,
+}

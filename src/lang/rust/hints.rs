@@ -1,0 +1,49 @@
+//! Panics traced to the student's own line, and writers never flushed.
+
+use memchr::memmem;
+
+use super::profile::PROFILE;
+use crate::lang::code::{Code, quote, trace_from};
+use crate::lang::language::FailedRun;
+use crate::model::{Hint, Program};
+use crate::text::snippet;
+
+const PANICKED: &str = " panicked at ";
+
+pub fn crash(run: &FailedRun<'_>) -> Option<Hint> {
+    if run.crashed && memmem::find(run.stderr, b"has overflowed its stack").is_some() {
+        return Some(Hint::new(
+            "stack-overflow",
+            true,
+            "A recursion went too deep, or never ends.",
+        ));
+    }
+    let at = memmem::find(run.stderr, PANICKED.as_bytes())? + PANICKED.len();
+    Some(Hint::new("panics", run.crashed, panic(run.program, &trace_from(run.stderr, at))?))
+}
+
+/// `report` starts with `FILE:LINE:COLUMN:`, and has the message on its next line.
+fn panic(program: &Program, report: &str) -> Option<String> {
+    let mut lines = report.lines();
+    let mut place = lines.next()?.trim_end_matches(':').rsplitn(3, ':').skip(1);
+    let (number, file) = (place.next()?, place.next()?.replace('\\', "/"));
+    let message = snippet(lines.next().unwrap_or_default().as_bytes());
+    // Cargo names files from the package's folder.
+    let is_named = |own: &str| own == file || own.ends_with(&format!("/{file}"));
+    let own = program.texts().find(|(own, _)| is_named(own.as_str()));
+    Some(match own.and_then(|(own, source)| quote(own.as_str(), source, number)) {
+        Some(place) => format!("The program panicked ({message}) at {place}."),
+        None => format!("The program panicked ({message}) in a call to the standard library."),
+    })
+}
+
+pub fn unflushed_writer(program: &Program) -> Option<String> {
+    let sources = Code::all(program, &PROFILE.syntax);
+    let first = |pattern| {
+        sources.iter().find_map(|code| code.find(pattern).next().map(|at| code.place(at)))
+    };
+    let exit = first("BufWriter::").and(first("exit(")).filter(|_| first("flush(").is_none())?;
+    Some(format!(
+        "The exit at {exit} ends the program before its BufWriter is flushed. Call flush() first."
+    ))
+}

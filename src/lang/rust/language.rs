@@ -1,0 +1,87 @@
+//! Rust, as the rest of the grader sees it.
+
+use std::sync::Arc;
+
+use super::installation::Installation;
+use super::profile::{PROFILE, RustEntry};
+use super::survey::RustSurvey;
+use super::{RustToolchain, cargo, hints};
+use crate::error::Fault;
+use crate::exec::Sandbox;
+use crate::lang::language::{FailedRun, Language};
+use crate::lang::profile::Profile;
+use crate::lang::survey::Survey;
+use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::model::{FileSet, Hint, Program, RelPath};
+use crate::paths;
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn survey<'a>(&self, files: &'a FileSet, _: &Libraries) -> Box<dyn Survey<'a> + 'a> {
+        Box::new(RustSurvey::new(files))
+    }
+
+    fn file_for(&self, main: &str) -> String {
+        format!("{}.rs", snake_case(main))
+    }
+
+    fn is_called(&self, name: &str, main: &str) -> bool {
+        name == main || name.replace('-', "_") == snake_case(main)
+    }
+
+    fn main_of(&self, program: &Program) -> Option<String> {
+        let name = match program.entry.read() {
+            RustEntry::Rustc { root } => paths::stem(root.as_str()).to_owned(),
+            RustEntry::Cargo { binary, .. } => binary,
+        };
+        let capitalised = |word: &str| {
+            let mut letters = word.chars();
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect::<String>()
+        };
+        (name != "main").then(|| name.split(['_', '-', ' ']).map(capitalised).collect())
+    }
+
+    fn project_of(&self, path: &RelPath, files: &FileSet) -> Option<String> {
+        cargo::package_of(path, files)
+    }
+
+    fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint> {
+        hints::crash(run).into_iter().collect()
+    }
+
+    fn unflushed_output(&self, program: &Program) -> Option<String> {
+        hints::unflushed_writer(program)
+    }
+
+    fn find_toolchain(&self, sandbox: Arc<Sandbox>, _: bool) -> Result<Arc<dyn Toolchain>, Fault> {
+        Ok(Arc::new(RustToolchain { sandbox, installation: Installation::find()? }))
+    }
+}
+
+/// `TwoSum` as Rust would write it: `two_sum`.
+fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let follows_lower =
+            at > 0 && letters[at - 1].is_alphanumeric() && !letters[at - 1].is_uppercase();
+        let ends_acronym = at > 0
+            && letters[at - 1].is_uppercase()
+            && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (follows_lower || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake.replace('-', "_")
+}

@@ -1,0 +1,49 @@
+//! The facts about Rust.
+
+use serde::{Deserialize, Serialize};
+
+use crate::lang::lexer::Syntax;
+use crate::lang::profile::{Clutter, Profile};
+use crate::model::RelPath;
+
+pub static PROFILE: Profile = Profile {
+    id: "rust",
+    name: "Rust",
+    extensions: &["rs"],
+    project_files: &["Cargo.toml", "Cargo.lock"],
+    library_endings: &[],
+    built_endings: &["rlib"],
+    clutter: &[
+        (Clutter::BuildSettings, ".cargo rust-toolchain rust-toolchain.toml"),
+        // A package in another language may be called `target`, so only what Cargo puts there counts.
+        (
+            Clutter::BuildOutput,
+            "target/debug target/release target/doc target/tmp target/package target/flycheck0 \
+             target/rust-analyzer target/CACHEDIR.TAG target/.rustc_info.json",
+        ),
+    ],
+    main_sign: "fn main",
+    syntax: Syntax {
+        keywords: KEYWORDS,
+        line_comment: "//",
+        block_comment: Some(("/*", "*/")),
+        comments_nest: true,
+        quotes: &[("\"", true)],
+        raw_prefixes: &["r", "br", "cr"],
+    },
+    variables: &[],
+    starter: None,
+    gradescope_script: include_str!("gradescope.sh"),
+    gradescope_release: None,
+};
+
+const KEYWORDS: &str = "as async await break const continue crate dyn else enum extern false \
+    fn for if impl in let loop match mod move mut pub ref return self Self static struct super \
+    trait true type unsafe use where while";
+
+/// Its JSON is part of saved digests.
+#[derive(Serialize, Deserialize)]
+pub enum RustEntry {
+    Rustc { root: RelPath },
+    Cargo { manifest: RelPath, binary: String },
+}

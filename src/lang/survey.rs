@@ -1,0 +1,60 @@
+//! What a language sees in a submission: where programs could start, and what each needs.
+
+use crate::model::{Program, RelPath};
+use crate::text::{listed, shown};
+
+pub trait Survey<'a> {
+    fn candidates(&self) -> Vec<Candidate<'a>>;
+
+    /// Lays out one of its own candidates for the compiler, mending packaging but never code.
+    fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash>;
+
+    /// Those of the `unused` files that may hold something that `program` needs and lacks.
+    fn lacking<'p>(&self, program: &Program, unused: Vec<&'p RelPath>) -> Vec<&'p RelPath>;
+}
+
+/// A place where a program could start.
+pub struct Candidate<'a> {
+    pub language: &'static str,
+    pub path: &'a RelPath,
+    /// What it goes by: its class or binary, then its file.
+    pub names: Vec<String>,
+    /// In a language whose programs start in a class, that class's full name.
+    pub class: Option<String>,
+    pub has_main: bool,
+    /// So malformed that it may have a main which we cannot see.
+    pub is_broken: bool,
+    pub is_test: bool,
+}
+
+pub struct Assembled {
+    pub program: Program,
+    pub notes: Vec<String>,
+}
+
+/// Different files that would each serve as the same part of a program.
+pub struct Clash {
+    pub name: String,
+    pub paths: Vec<RelPath>,
+}
+
+pub fn copies_note<'a>(
+    used: &RelPath,
+    copies: impl Iterator<Item = &'a RelPath>,
+) -> Option<String> {
+    let copies: Vec<&str> = copies.filter(|copy| *copy != used).map(RelPath::as_str).collect();
+    (!copies.is_empty()).then(|| {
+        format!("Left out identical copies of {}: {}", shown(used.as_str()), listed(copies))
+    })
+}
+
+/// The same but for line endings.
+pub fn same_text(a: &[u8], b: &[u8]) -> bool {
+    let [a, b] = [a, b].map(|text| text.trim_ascii_end().iter().filter(|&&byte| byte != b'\r'));
+    a.eq(b)
+}
+
+/// A main may be given with its package.
+pub fn simple_name(main: &str) -> &str {
+    main.rsplit('.').next().unwrap_or(main)
+}

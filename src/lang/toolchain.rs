@@ -1,0 +1,95 @@
+//! Building and running, whatever the language.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::error::Fault;
+use crate::exec::Exchange;
+use crate::model::{Build, Digest, Execution, FileSet, Limits, Program, digest_files};
+
+/// An installed compiler and runtime, shared by every thread.
+pub trait Toolchain: Send + Sync {
+    fn identify(&self) -> ToolchainId;
+
+    /// Gives plain data, so that it can be cached and installed in a later run.
+    fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault>;
+
+    /// `built` is what [`Toolchain::build`] gave for the same program.
+    fn install(
+        self: Arc<Self>,
+        program: &Program,
+        built: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Box<dyn Executable>, Fault>;
+
+    /// How its work so far was done, for `stats` in the JSON.
+    fn counters(&self) -> Option<serde_json::Value> {
+        None
+    }
+}
+
+/// A built program, ready to run from any thread.
+pub trait Executable: Send + Sync {
+    /// Running out of heap, or a refused allocation, ends as `MemoryLimit`. Standard error names
+    /// the student's own files and no scratch path.
+    fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault>;
+}
+
+#[derive(Debug, Clone)]
+pub struct ToolchainId {
+    /// For people: `javac 17.0.15`.
+    pub version: String,
+    /// For cache keys: covers the installation and the flags that we pin.
+    pub digest: Digest,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Invocation<'a> {
+    pub args: &'a [String],
+    pub exchange: Exchange<'a>,
+    pub limits: Limits,
+    /// Use a new process whatever the program.
+    pub fresh: bool,
+}
+
+/// What a problem supplies to the programs that solve it. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Libraries {
+    pub files: Arc<FileSet>,
+    pub digest: Digest,
+}
+
+impl Libraries {
+    pub fn new(files: FileSet) -> Self {
+        Self { digest: digest_files(&files), files: Arc::new(files) }
+    }
+}
+
+/// Whose code a [`Session`] runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// One student. Never sees an expected output.
+    Student,
+    /// The instructor's checkers, references, generators and validators, which may use files
+    /// and still share a process.
+    Instructor,
+}
+
+/// Runs one owner's programs, one at a time, reusing a process where that cannot be noticed.
+pub struct Session {
+    pub owner: Owner,
+    kept: HashMap<TypeId, Box<dyn Any + Send>>,
+}
+
+impl Session {
+    pub fn new(owner: Owner) -> Self {
+        Self { owner, kept: HashMap::new() }
+    }
+
+    /// What a language keeps from one run to the next.
+    pub fn kept<T: Any + Default + Send>(&mut self) -> &mut T {
+        let kept = self.kept.entry(TypeId::of::<T>()).or_insert_with(|| Box::<T>::default());
+        kept.downcast_mut().expect("it is filed under its own type")
+    }
+}

@@ -1,0 +1,70 @@
+//! One problem's code, as found in a submission.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::digest::Digest;
+use super::files::{FileSet, RelPath, digest_files};
+
+/// The sources of one problem, laid out ready to compile.
+#[derive(Debug, Clone)]
+pub struct Program {
+    /// The id of its language.
+    pub language: &'static str,
+    pub entry: EntryPoint,
+    pub files: FileSet,
+    /// For each file that was moved or renamed, its path in the submission.
+    pub original_paths: BTreeMap<RelPath, RelPath>,
+    /// The source files that make up the program, by their paths in the submission, entry first.
+    pub sources: Vec<RelPath>,
+}
+
+impl Program {
+    /// A checker's is part of its suite's digest, which saved results hold.
+    pub fn digest(&self) -> Digest {
+        let hash = Digest::builder("program").field(&self.entry.0).value(&self.original_paths);
+        hash.field(digest_files(&self.files)).finish()
+    }
+
+    /// The name that the student gave one of [`Program::files`].
+    pub fn original<'a>(&'a self, path: &'a RelPath) -> &'a RelPath {
+        self.original_paths.get(path).unwrap_or(path)
+    }
+
+    /// Each source's text, under the name that the student gave it, entry first.
+    pub fn texts(&self) -> impl Iterator<Item = (&RelPath, &[u8])> {
+        self.sources.iter().map(|own| (own, &*self.files[self.compiled_as(own)]))
+    }
+
+    pub fn compiled_as<'a>(&'a self, own: &'a RelPath) -> &'a RelPath {
+        self.original_paths.iter().find(|(_, from)| *from == own).map_or(own, |(to, _)| to)
+    }
+}
+
+/// Where a program starts, in a form that only its own language reads.
+#[derive(Debug, Clone)]
+pub struct EntryPoint(String);
+
+impl EntryPoint {
+    pub fn new(start: &impl Serialize) -> Self {
+        Self(serde_json::to_string(start).expect("an entry point is plain data"))
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> T {
+        serde_json::from_str(&self.0).expect("a language reads only what it wrote")
+    }
+}
+
+pub type Build<T> = Result<T, BuildFailure>;
+
+#[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
+pub enum BuildFailure {
+    /// The compiler's message, with the student's own file names; or the limit that it reached.
+    #[error("{0}")]
+    Rejected(String),
+    /// Not the student's fault as far as we can tell, such as a library that we lack.
+    #[error("{0}")]
+    NeedsAttention(String),
+}
