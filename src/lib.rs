@@ -7,46 +7,55 @@
 //! RunRecord + policy + manual marks → Gradebook → reports
 //! ```
 //!
-//! Modules are listed in layers. Each imports only from its own layer and those above it.
+//! A module imports only from those listed before it, which `tests/structure.rs` holds it to.
 
-// Vocabulary.
+// Plumbing.
 mod error;
-mod model;
 mod paths;
 mod text;
 mod threads;
 
-// Rules: pure functions.
+// Vocabulary.
+mod model;
 
+// Running programs.
+mod exec;
+mod lang;
+
+// Reading what people bring.
+mod config;
+mod sheet;
+mod unpack;
+
+mod lms;
+
+mod intake;
+
+// Rules, with no input or output.
 mod judge;
 mod score;
 
-// Machine access.
-mod config;
-mod exec;
-mod intake;
+// Keeping, making and showing results.
 mod store;
 
-// Toolchains.
-mod lang;
-
-// Workflows.
-mod audit;
-mod class;
-mod cluster;
-mod expected;
-mod gradescope;
-mod hunt;
-mod pack;
 mod runner;
-mod scaffold;
 
-// Presentation.
 mod report;
 
+// What the commands do.
+mod workspace;
+
+mod author;
+mod export;
+mod grading;
+mod marking;
+
+mod deploy;
+
 // Entry points.
-mod cli;
 mod web;
+
+mod cli;
 
 pub use cli::run;
 

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::context::{Context, Globals};
-use super::hunt::{BudgetArgs, progress};
+use super::globals::Globals;
+use super::hunt::BudgetArgs;
 use super::output::say;
 use super::running::RunArgs;
-use super::{Outcome, output, running};
-use crate::audit;
-use crate::audit::{Audit, CaseResult, Role, Severity, Trial};
+use super::{Outcome, output};
+use crate::author::audit;
+use crate::author::audit::{Audit, CaseResult, Role, Severity, Trial};
 use crate::error::Result;
 use crate::exec::interrupt;
 use crate::model::Verdict;
@@ -42,11 +42,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    let engine = args.running.engine_for_own_code(&context);
+    let workspace = globals.open()?;
+    let engine = workspace.engine_for_own_code(args.running.options());
     let mut audits = Vec::new();
-    for problem in context.problems(args.problem.as_deref())? {
-        let spinner = progress(format!("auditing {}", problem.id), None);
+    for problem in workspace.problems(args.problem.as_deref())? {
+        let spinner = workspace.observer.progress(format!("auditing {}", problem.id), None);
         let audit = audit::audit(&engine, problem, args.hunt.then(|| args.budget.into()))?;
         drop(spinner);
         interrupt::checkpoint();
@@ -55,7 +55,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         }
         audits.push(audit);
     }
-    running::finish(engine);
+    workspace.finish(engine);
 
     let [failures, warnings] = [Severity::Failure, Severity::Warning]
         .map(|severity| audits.iter().map(|audit| audit.count(severity)).sum::<usize>());
@@ -74,7 +74,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             count(warnings, "warning")
         ));
     }
-    Ok(if failures == 0 { Outcome::Done } else { Outcome::FoundFailure })
+    Ok(Outcome::of(false, failures > 0))
 }
 
 fn describe(audit: &Audit) -> String {

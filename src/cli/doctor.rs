@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::context::Globals;
+use super::globals::Globals;
 use super::{Outcome, output};
 use crate::error::Result;
 use crate::exec;

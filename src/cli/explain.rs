@@ -1,7 +1,7 @@
 //! `grader explain`.
 
 use super::Outcome;
-use super::context::{Context, Globals};
+use super::globals::Globals;
 use super::output::say;
 use crate::error::{Error, Result};
 use crate::report::gradebook::explanation;
@@ -15,8 +15,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    let class = context.class()?;
+    let workspace = globals.open()?;
+    let class = workspace.class()?;
     let found = Directory::new(&class.gradebook).find(&args.student).map_err(Error::input)?;
     say(explanation(&class, found));
     Ok(Outcome::Done)

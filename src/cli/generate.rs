@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::context::Globals;
+use super::globals::Globals;
 use super::{Cli, Outcome, output};
 use crate::config;
 use crate::error::{Error, Result};

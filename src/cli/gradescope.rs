@@ -2,23 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
 use super::Outcome;
-use super::check::Checking;
-use super::context::{Context, Globals};
-use super::output::{note, say, warn};
-use super::running::{RunArgs, withheld_or};
-use crate::class::Class;
-use crate::error::{Error, Fault, Result};
-use crate::gradescope::{Autograder, LinuxBinary};
+use super::globals::Globals;
+use super::output::tell;
+use super::running::RunArgs;
+use crate::deploy::gradescope::{Autograder, run_autograder};
+use crate::error::{Error, Result};
 use crate::lang::{ReleaseFlag, profiles};
-use crate::model::{Marks, ProblemRecord, Status};
-use crate::pack::{Audience, Pack};
-use crate::report::gradescope::{Visibility, results};
-use crate::report::terminal::wrap;
-use crate::runner::Suite;
-use crate::store::write_json;
+use crate::paths;
+use crate::report::gradescope::Visibility;
 use crate::text::count;
 
 /// Build a Gradescope autograder
@@ -109,83 +101,28 @@ struct RunOne {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    match &args.inside {
-        Some(Inside::Run(args)) => grade(args, &context),
-        None => build(args, &context),
+    let workspace = globals.open()?;
+    if let Some(Inside::Run(RunOne { submission, results, hidden_tests, running })) = &args.inside {
+        let record =
+            run_autograder(&workspace, running.options(), submission, results, *hidden_tests)?;
+        return Ok(Outcome::of(record.has_fault(), false));
     }
-}
-
-fn build(args: &Args, context: &Context) -> Result<Outcome> {
     let output = (args.output.as_ref())
-        .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")))
+        .filter(|path| paths::ending(&path.to_string_lossy()) == "zip")
         .ok_or_else(|| Error::input("--output must name a zip file, such as autograder.zip"))?;
-    let assignment = context.assignment();
-    let pack = Pack::new(&context.course, std::slice::from_ref(assignment), Audience::Autograder)?;
-    let binary = (args.binary.clone().map_or_else(std::env::current_exe, Ok))
-        .map_err(|cause| Fault::new(format!("cannot find this binary: {cause}; use --binary")))?;
-    let binary = LinuxBinary::read(&binary)?;
-    let mut languages: Vec<&str> = profiles().map(|profile| profile.id).collect();
-    languages.retain(|id| args.language.as_ref().is_none_or(|only| only == id));
-    languages.extend(pack.checkers.values());
-    let hidden_tests = args.hidden_tests.to_possible_value().unwrap_or_default();
     let autograder = Autograder {
-        course: &pack.files,
-        binary: &binary,
-        languages: &languages,
+        binary: args.binary.as_deref(),
+        only_language: args.language.as_deref(),
         releases: &args.releases.0,
-        hidden_tests: hidden_tests.get_name(),
+        hidden_tests: args.hidden_tests,
         minutes: args.timeout,
     };
-    autograder.write(output)?;
-    binary.concern().into_iter().chain(autograder.concerns(assignment)).for_each(warn);
-    let points: Marks = assignment.problems.iter().map(|problem| problem.marks.clone()).sum();
-    let advice = format!(
-        "Wrote {}, with {}. On Gradescope, set the autograder's points to {points} and upload it \
+    let tests = count(autograder.write(&workspace, output)?, "test");
+    tell(format!(
+        "Wrote {}, with {tests}. On Gradescope, set the autograder's points to {} and upload it \
          under Configure Autograder. It holds every expected output: keep it from students.",
         output.display(),
-        count(pack.tests, "test")
-    );
-    say(wrap(&advice, 0, 0));
+        workspace.assignment().automatic_maximum()
+    ));
     Ok(Outcome::Done)
-}
-
-/// Writes the results after every problem, so that what is done survives a crash or the timeout.
-fn grade(args: &RunOne, context: &Context) -> Result<Outcome> {
-    let assignment = context.assignment();
-    let checking = Checking::new(context, &args.running, &args.submission, assignment)?;
-    checking.engine.sandbox.insist_on_guest();
-    let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
-    let problems = suites.iter().map(unfinished).collect();
-    let mut record = checking.record(&suites, checking.ungraded(problems));
-    let save = |record| {
-        let class = Class::from_tests(assignment, record);
-        write_json(&args.results, &results(&class, args.hidden_tests)).map(|()| class.record)
-    };
-    for index in 0..suites.len() {
-        record = save(record)?;
-        let mut done = checking.grade(&suites[index..=index]);
-        let student = &mut record.students[0];
-        done.notes.retain(|note| !student.notes.contains(note));
-        student.notes.extend(done.notes);
-        student.problems.splice(index..=index, done.problems);
-    }
-    let record = save(record)?;
-    for problem in record.students[0].problems.iter().filter(|it| it.status.is_withheld()) {
-        warn(format!("{}: {}", problem.id, problem.message.as_deref().unwrap_or_default()));
-    }
-    checking.engine.sandbox.notice().iter().for_each(note);
-    Ok(withheld_or(&record.students, Outcome::Done))
-}
-
-fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
-    ProblemRecord {
-        id: suite.problem.id.clone(),
-        status: Status::GraderFault,
-        message: None,
-        suite: suite.digest,
-        program: None,
-        cases: Vec::new(),
-        hunt: None,
-    }
 }

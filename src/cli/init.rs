@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::context::{Context, Globals};
-use super::output::{say, warn};
+use super::Outcome;
+use super::globals::Globals;
+use super::output::{Terminal, say, warn};
 use super::running::RunArgs;
-use super::{Outcome, running};
-use crate::error::{Error, Fault, Result};
-use crate::exec::interrupt;
+use crate::author::init::{PROBLEM, start_course, write_example};
+use crate::error::Result;
 use crate::report::terminal::{BOLD, DIM, styled, wrap};
-use crate::scaffold::{CONFIG, Draft, PROBLEM};
-use crate::text::{count, visible};
-use crate::{expected, scaffold};
+use crate::text::{count, quoted, visible};
+use crate::workspace::CONFIG_NAME;
 
 /// Start a course from a solution and a few inputs
 #[derive(Debug, clap::Args)]
@@ -37,18 +36,12 @@ pub struct Args {
     running: RunArgs,
 }
 
-pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
+pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
     let folder = &args.dir;
-    if folder.is_file() {
-        return Err(Error::in_file(
-            folder,
-            "this is a file; name the folder that holds the solution and its inputs",
-        ));
-    }
+
     if args.example {
-        let files = scaffold::example()?;
-        scaffold::write_new(folder, &files)?;
-        say(format!("Wrote the example course, {}.", count(files.len(), "file")));
+        let files = write_example(folder)?;
+        say(format!("Wrote the example course, {}.", count(files, "file")));
         next_steps(
             folder,
             &[
@@ -59,17 +52,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         );
         return Ok(Outcome::Done);
     }
-    if folder.join(CONFIG).exists() {
-        let cause = "this is a course already; to add a test, put NAME.in in its suite and run `grader regen`";
-        return Err(Error::in_file(&folder.join(CONFIG), cause));
-    }
-
-    let mut draft = Draft::of(folder, args.main.as_deref())?;
-    if draft.reference.is_some() && !draft.is_starter {
-        work_out_outputs(&mut draft, args, globals)?;
-    }
-    interrupt::checkpoint();
-    scaffold::write_new(folder, &draft.files)?;
+    let draft = start_course(folder, args.main.as_deref(), args.running.options(), &Terminal)?;
     draft.warnings.iter().for_each(warn);
     let (tests, suite) = (count(draft.cases(), "test"), visible(draft.suite.as_bytes()));
     let what = match (&draft.reference, draft.is_starter) {
@@ -78,7 +61,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         (None, _) => "There was no solution, so it has no reference.",
     };
     say(wrap(
-        &format!("Wrote {CONFIG}: the problem {PROBLEM}, with {tests} in {suite}/. {what}"),
+        &format!("Wrote {CONFIG_NAME}: the problem {PROBLEM}, with {tests} in {suite}/. {what}"),
         0,
         0,
     ));
@@ -96,31 +79,6 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// Runs the solution in a copy of the course, so that a failure leaves the user's folder as it was.
-fn work_out_outputs(draft: &mut Draft, args: &Args, globals: &Globals) -> Result<()> {
-    let copy = tempfile::tempdir()
-        .map_err(|cause| Fault::io("create a folder in", &std::env::temp_dir(), cause))?;
-    let place = copy.path().to_owned();
-    interrupt::on_interrupt(move || drop(std::fs::remove_dir_all(place)));
-    scaffold::write_new(copy.path(), &draft.files)?;
-    let mut globals = globals.clone();
-    (globals.config, globals.assignment) = (Some(copy.path().join(CONFIG)), None);
-    let context = Context::load(&globals)?;
-    let (_, problem) = context.problem(PROBLEM)?;
-    let Some(reference) = &problem.reference else { return Ok(()) };
-
-    let engine = args.running.engine_for_own_code(&context);
-    let standings = expected::review(&engine, problem, reference).map_err(|error| match error {
-        Error::Input(why) => {
-            let why = why.strip_prefix(&format!("{}: ", reference.path.display())).unwrap_or(&why);
-            Error::in_file(&args.dir, format!("nothing was written, because {why}"))
-        }
-        fault => fault,
-    })?;
-    running::finish(engine);
-    standings.into_iter().try_for_each(|(case, standing)| draft.settle(case, standing))
-}
-
 fn next_steps(folder: &Path, steps: &[(&str, &str)]) {
     say(styled(BOLD, "\nNext:"));
     if folder != Path::new(".") {
@@ -129,8 +87,4 @@ fn next_steps(folder: &Path, steps: &[(&str, &str)]) {
     for (command, why) in steps {
         say(format!("  {command:35} {}", styled(DIM, format!("# {why}"))));
     }
-}
-
-fn quoted(word: &str) -> String {
-    visible(shlex::try_quote(word).unwrap_or_default().as_bytes())
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use std::{io, thread};
 
 use super::Outcome;
-use super::context::{Context, Globals};
+use super::globals::Globals;
 use super::output::{note, say, warn};
 use crate::error::Result;
 use crate::exec::interrupt::on_interrupt;
-use crate::store::marks::default_marker;
-use crate::web::{Desk, Server};
+use crate::marking::marker_name;
+use crate::web::{PageState, Server};
 
 const BROWSER_START_TIME: Duration = Duration::from_secs(30);
 
@@ -31,13 +31,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    let named = args.marker.as_deref().map(str::trim).filter(|name| !name.is_empty());
-    let marker = named.map_or_else(default_marker, str::to_owned);
+    let workspace = globals.open()?;
+    let marker = marker_name(args.marker.as_deref());
     let greeting = format!("marking as {marker}; changes are saved as you go, and Ctrl-C stops");
-    let (config, assignment) = (context.course.config.clone(), &context.assignment().name);
-    let server =
-        Server::bind(Desk::open(config, assignment, context.folder.root(), marker)?, args.port)?;
+    let (config, assignment) = (workspace.course.config.clone(), &workspace.assignment().name);
+    let server = Server::bind(
+        PageState::open(config, assignment, workspace.folder.root(), marker)?,
+        args.port,
+    )?;
     let finish = server.finisher();
     on_interrupt(move || {
         if let Err(cause) = finish() {

@@ -2,11 +2,12 @@
 
 mod audit;
 mod check;
-mod context;
+
 mod doctor;
 mod explain;
 mod export;
 mod generate;
+mod globals;
 mod grade;
 mod gradescope;
 mod hunt;
@@ -49,7 +50,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    globals: context::Globals,
+    globals: globals::Globals,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -82,6 +83,17 @@ enum Outcome {
     FoundFailure,
     /// The grader failed in part, and some marks are withheld.
     Withheld,
+}
+
+impl Outcome {
+    /// A fault anywhere is the run's own outcome, whatever the students scored.
+    fn of(has_fault: bool, found_failure: bool) -> Self {
+        match (has_fault, found_failure) {
+            (true, _) => Self::Withheld,
+            (_, true) => Self::FoundFailure,
+            _ => Self::Done,
+        }
+    }
 }
 
 /// Runs the `grader` command line with this process's arguments.

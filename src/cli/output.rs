@@ -7,7 +7,11 @@ use std::io::{BufWriter, ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::error::{Fault, Result};
-use crate::text::printable;
+use crate::model::StudentId;
+use crate::report::terminal::{Progress, spinner, wrap};
+use crate::runner::{Event, Suite};
+use crate::text::{printable, visible};
+use crate::workspace::Observer;
 
 /// Prints a line of results. Styles pass through, so untrusted text must already be printable.
 pub fn say(text: impl Display) {
@@ -51,4 +55,47 @@ pub fn json(value: &impl serde::Serialize) -> Result<()> {
         serde_json::to_writer_pretty(&mut *stdout, value)?;
         writeln!(stdout)
     })
+}
+
+/// Prints a sentence that may hold untrusted text.
+pub fn tell(text: impl AsRef<str>) {
+    say(wrap(&visible(text.as_ref().as_bytes()), 0, 0));
+}
+
+/// Prints untrusted items, if there are any, under a heading, if there is one.
+pub fn list(heading: &str, items: Vec<String>) {
+    if !items.is_empty() && !heading.is_empty() {
+        say(format!("\n{heading}"));
+    }
+    items.iter().for_each(|item| say(wrap(&visible(item.as_bytes()), 2, 4)));
+}
+
+pub fn who(id: &StudentId, name: &Option<String>) -> String {
+    name.as_ref().map_or_else(|| id.to_string(), |name| format!("{id} ({name})"))
+}
+
+pub struct Terminal;
+
+impl Observer for Terminal {
+    fn tell(&self, text: &str) {
+        tell(text);
+    }
+
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn warn(&self, text: &str) {
+        warn(text);
+    }
+
+    fn progress(&self, doing: String, steps: Option<usize>) -> Box<dyn Fn() + Sync> {
+        let bar = spinner(doing, steps);
+        Box::new(move || bar.inc(1))
+    }
+
+    fn grading(&self, students: usize, suites: &[Suite<'_>]) -> Box<dyn Fn(Event) + Sync> {
+        let progress = Progress::new(students, suites);
+        Box::new(move |event| progress.show(event))
+    }
 }

@@ -1,14 +1,14 @@
 //! `grader pack`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Outcome;
-use super::context::{Context, Globals};
+use super::globals::Globals;
 use super::output::{note, say, warn};
-use crate::error::{Error, Result};
-use crate::pack::{Audience, Pack};
+use crate::deploy::pack::write_pack;
+use crate::error::Result;
+use crate::lang;
 use crate::text::count;
-use crate::{lang, pack};
 
 /// Write what students need to check their own work
 ///
@@ -26,10 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    refuse_inside_course(&context, &args.output)?;
-    let pack = Pack::new(&context.course, context.assignments(), Audience::Students)?;
-    pack::write_folder(&args.output, &pack.files)?;
+    let workspace = globals.open()?;
+    let pack = write_pack(&workspace, &args.output)?;
     pack.warnings.iter().for_each(warn);
     for (id, language) in &pack.checkers {
         let name = lang::with_id(language).profile().name;
@@ -48,19 +46,4 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     ));
     say("Students run `grader check` in that folder, as its HOW-TO.md explains.");
     Ok(Outcome::Done)
-}
-
-/// A pack inside a suite or a library would become part of it.
-fn refuse_inside_course(context: &Context, output: &Path) -> Result<()> {
-    let output = std::path::absolute(output).map_err(|cause| Error::in_file(output, cause))?;
-    let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
-    let problems = context.course.assignments.iter().flat_map(|assignment| &assignment.problems);
-    let mut folders = problems.flat_map(|problem| problem.libraries.iter().chain([&problem.suite]));
-    match folders.find(|folder| existing.starts_with(folder)) {
-        None => Ok(()),
-        Some(folder) => Err(Error::in_file(
-            &output,
-            format!("it would become part of {}; name a folder outside it", folder.display()),
-        )),
-    }
 }

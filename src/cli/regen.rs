@@ -1,17 +1,15 @@
 //! `grader regen`.
 
-use super::context::{Context, Globals};
+use super::Outcome;
+use super::globals::Globals;
 use super::output::say;
 use super::running::RunArgs;
-use super::{Outcome, output, running};
-use crate::error::{Error, Result};
-use crate::exec::interrupt;
-use crate::expected;
-use crate::expected::Standing;
-use crate::model::Case;
+use crate::author::expected::{OutputState, review_course, save_outputs};
+use crate::error::Result;
+use crate::model::OutputTest;
 use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled};
-use crate::store::atomic;
 use crate::text::count;
+use crate::workspace::Workspace;
 
 /// Write expected outputs from the reference
 #[derive(Debug, clap::Args)]
@@ -30,55 +28,30 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
-    let problems = context.problems(args.problem.as_deref())?;
-    if problems.iter().all(|problem| problem.reference.is_none()) {
-        let cause =
-            "no problem here has a reference; add `reference = \"FOLDER\"` with a solution in it";
-        return Err(Error::in_file(&context.course.config, cause));
-    }
-    let engine = args.running.engine_for_own_code(&context);
-    let mut cases = Vec::new();
-    for problem in problems {
-        match &problem.reference {
-            Some(reference) => cases.extend(expected::review(&engine, problem, reference)?),
-            None => output::note(format!(
-                "{} has no reference; its outputs are left as they are",
-                problem.id
-            )),
-        }
-    }
-    running::finish(engine);
-    interrupt::checkpoint();
+    let workspace = globals.open()?;
+    let cases = review_course(&workspace, args.problem.as_deref(), args.running.options())?;
 
-    let failures = show_failures(&context, &cases);
-    if failures > 0 && !args.check {
-        let cases = count(failures, "case");
-        return Err(Error::input(format!(
-            "the reference is at odds with {cases}, so nothing was written; mend it or them"
-        )));
+    let failures = show_failures(&workspace, &cases);
+    if !args.check {
+        save_outputs(&cases)?;
     }
     let mut changed = 0;
     for (case, standing) in &cases {
-        let (output, label, detail) = match standing {
-            Standing::Missing { output } => {
-                (output, if args.check { "missing" } else { "created" }, String::new())
+        let (label, detail) = match standing {
+            OutputState::Missing { .. } => {
+                (if args.check { "missing" } else { "created" }, String::new())
             }
-            Standing::Stale { output, difference } => (
-                output,
+            OutputState::Stale { difference, .. } => (
                 if args.check { "stale" } else { "updated" },
                 format!(", from line {}", difference.line),
             ),
             _ => continue,
         };
-        if !args.check {
-            atomic::write_durably(&case.expected, output)?;
-        }
         changed += 1;
         say(format!(
             "{} {}{detail}",
             styled(if args.check { DOUBT } else { GOOD }, format!("{label:7}")),
-            context.relative(&case.expected)
+            workspace.relative(&case.expected)
         ));
     }
     let current = count(cases.len() - changed - failures, "output");
@@ -89,16 +62,16 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         }
         (_, false) => format!("{changed} written, {current} already up to date"),
     });
-    Ok(if args.check && changed + failures > 0 { Outcome::FoundFailure } else { Outcome::Done })
+    Ok(Outcome::of(false, args.check && changed + failures > 0))
 }
 
 /// Says how many there were.
-fn show_failures(context: &Context, cases: &[(&Case, Standing)]) -> usize {
+fn show_failures(workspace: &Workspace, cases: &[(&OutputTest, OutputState)]) -> usize {
     let failures = cases.iter().filter_map(|(case, standing)| match standing {
-        Standing::ReferenceFailed(how) => {
+        OutputState::ReferenceFailed(how) => {
             Some(("the reference failed on", &case.input, indent(how, 2)))
         }
-        Standing::SampleDisagrees(difference) => Some((
+        OutputState::SampleDisagrees(difference) => Some((
             "the reference disagrees with the sample",
             &case.expected,
             difference_text(difference),
@@ -107,7 +80,7 @@ fn show_failures(context: &Context, cases: &[(&Case, Standing)]) -> usize {
     });
     failures
         .map(|(what, path, detail)| {
-            say(format!("{} {}\n{detail}", styled(BAD, what), context.relative(path)))
+            say(format!("{} {}\n{detail}", styled(BAD, what), workspace.relative(path)))
         })
         .count()
 }

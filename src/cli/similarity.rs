@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::Outcome;
-use super::context::{Context, Globals};
+use super::globals::Globals;
 use super::output::say;
 use crate::error::{Error, Result};
 use crate::report::pages::similarity;
-use crate::text::{count, visible};
+use crate::text::{count, quoted};
 
 /// Write clean source trees for JPlag and Dolos
 #[derive(Debug, clap::Args)]
@@ -22,19 +22,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let context = Context::load(globals)?;
+    let workspace = globals.open()?;
     let problem = args.problem.as_deref();
-    context.problems(problem)?;
-    let record = context.folder.record()?;
-    let written = similarity::write(&record, &context.folder, problem, &args.output)?;
+    workspace.problems(problem)?;
+    let record = workspace.folder.record()?;
+    let written = similarity::write(&record, &workspace.folder, problem, &args.output)?;
     if written.is_empty() {
         let cause = "it holds no source files to compare; run `grader grade` first";
-        return Err(Error::in_file(context.folder.root(), cause));
+        return Err(Error::in_file(workspace.folder.root(), cause));
     }
-    let quoted = |inside: String| {
-        let path = visible(args.output.join(inside).as_os_str().as_encoded_bytes());
-        shlex::try_quote(&path).map_or_else(|_| path.clone(), Into::into)
-    };
+    let quoted = |inside: String| quoted(&args.output.join(inside).to_string_lossy());
     for (language, students) in written {
         say(format!(
             "Wrote the {language} sources of {}. Compare them with",

@@ -8,7 +8,7 @@ use super::values::{Amount, Moment};
 use super::{Table, parse_time};
 use crate::error::Result;
 use crate::model::{Assignment, LatePenalty, Level, Marks, Policy, Problem, UploadRule};
-use crate::text::suggestion;
+use crate::text::{no_such, suggestion};
 
 pub fn check(at: &Table<'_>, table: &AssignmentTable, all: &[Problem]) -> Result<Assignment> {
     at.check_name()?;
@@ -50,13 +50,12 @@ fn select<'a>(
         if selected.iter().any(|problem| problem.id == *id) {
             return Err(refuse(format!("`{id}` is listed twice; remove one")));
         }
-        selected.push(problems.iter().find(|problem| problem.id == *id).ok_or_else(|| {
-            let list = known().collect::<Vec<_>>().join(", ");
-            refuse(format!(
-                "there is no problem `{id}` here, only {list}{}",
-                suggestion(id, known())
-            ))
-        })?);
+        selected.push(
+            problems
+                .iter()
+                .find(|problem| problem.id == *id)
+                .ok_or_else(|| refuse(no_such("problem", id, known())))?,
+        );
     }
     Ok(selected)
 }

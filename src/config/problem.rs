@@ -8,7 +8,7 @@ use super::{Table, suite};
 use crate::error::Result;
 use crate::lang;
 use crate::model::{
-    Case, CompareMode, Comparison, Limits, Marks, Problem, ProgramIo, RelPath, Tool,
+    Case, CompareMode, Comparison, Limits, Marks, Problem, ProgramIo, RelPath, Step, Tool,
 };
 use crate::text::suggestion;
 
@@ -23,8 +23,8 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         return Err(at.error("suite", "the suite must be a folder of NAME.in and NAME.out files"));
     }
     let limits = limits(table);
-    let mut cases = suite::list_cases(&suite, limits, warnings)?;
-    apply_case_settings(at, table, &mut cases, warnings)?;
+    let mut steps = suite::list_steps(&suite, limits, warnings)?;
+    let cases = cases(at, table, &mut steps, warnings)?;
 
     let main = entry_name(at, "main", table.main.as_deref())?;
     let reference_main = entry_name(at, "reference_main", table.reference_main.as_deref())?;
@@ -43,6 +43,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         main,
         suite,
         cases,
+        steps,
         marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),
         manual: at.manual(&table.manual)?,
         limits,
@@ -86,12 +87,16 @@ fn limits(table: &ProblemTable) -> Limits {
     }
 }
 
-fn apply_case_settings(
+/// The cases that `steps` decide. Both get the settings whose patterns match them.
+fn cases(
     at: &Table<'_>,
     table: &ProblemTable,
-    cases: &mut [Case],
+    steps: &mut [Step],
     warnings: &mut Vec<String>,
-) -> Result<()> {
+) -> Result<Vec<Case>> {
+    let case = |name: &String| Case { name: name.clone(), weight: 1_u32.into(), hidden: false };
+    let mut cases: Vec<Case> = steps.iter().flat_map(Step::cases).map(case).collect();
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
     for (pattern, settings) in at.in_order("cases", &table.cases) {
         let wanted = WildMatch::new(pattern);
         if !cases.iter().any(|case| wanted.matches(&case.name)) {
@@ -99,11 +104,14 @@ fn apply_case_settings(
             let message = format!("no case of {} matches `{pattern}`{hint}", at.name);
             warnings.push(at.source.describe(&at.keys(&["cases", pattern]), message));
         }
-        for case in cases.iter_mut().filter(|case| wanted.matches(&case.name)) {
-            let limits = &mut case.limits;
+        for step in steps.iter_mut().filter(|it| it.cases().iter().any(|name| wanted.matches(name)))
+        {
+            let limits = step.limits_mut();
             limits.cpu_ms =
                 settings.time_limit.map_or(limits.cpu_ms, |seconds| seconds.times(1000));
             limits.memory_mib = settings.memory_limit.map_or(limits.memory_mib, |mib| mib.0);
+        }
+        for case in cases.iter_mut().filter(|case| wanted.matches(&case.name)) {
             case.hidden = settings.hidden.unwrap_or(case.hidden);
             if let Some(weight) = &settings.weight {
                 case.weight = weight.0.clone();
@@ -113,7 +121,7 @@ fn apply_case_settings(
     if !cases.is_empty() && cases.iter().all(|case| case.weight.is_zero()) {
         return Err(at.error("cases", "every case has weight 0; give at least one a weight"));
     }
-    Ok(())
+    Ok(cases)
 }
 
 fn comparison(at: &Table<'_>, table: &ProblemTable) -> Result<Comparison> {

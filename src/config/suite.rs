@@ -1,4 +1,4 @@
-//! Lists a suite's cases, and reads their files.
+//! Lists a suite's steps, and reads their files.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result, read_file};
-use crate::model::{Case, Limits, Marks, Problem};
+use crate::model::{Limits, OutputTest, Problem, Step};
 use crate::text::decode_lines;
 
 /// In order of preference.
 const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];
 
 /// Every `NAME.in` below `folder`, sorted by name.
-pub fn list_cases(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
+pub fn list_steps(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
     for (name, mut files) in files_by_name(folder)? {
         let mut outputs = OUTPUT_ENDINGS.iter().filter_map(|ending| files.get(*ending).cloned());
         let (expected, unused) = (outputs.next(), outputs.next());
@@ -28,14 +28,7 @@ pub fn list_cases(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> 
         match (files.remove("in"), expected) {
             (Some(input), expected) => {
                 let expected = expected.unwrap_or_else(|| input.with_extension(OUTPUT_ENDINGS[0]));
-                cases.push(Case {
-                    name,
-                    input,
-                    expected,
-                    limits,
-                    weight: Marks::from(1_u32),
-                    hidden: false,
-                });
+                steps.push(Step::Output(OutputTest { name, input, expected, limits }));
             }
             (None, Some(orphan)) => {
                 warnings.push(format!(
@@ -51,7 +44,7 @@ pub fn list_cases(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> 
             }
         }
     }
-    Ok(cases)
+    Ok(steps)
 }
 
 /// Files by their path without its ending, then by that ending.

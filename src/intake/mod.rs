@@ -4,18 +4,13 @@
 //! download → a student's uploads → gather → tidy → Submission → locate → Program
 //! ```
 
-mod archive;
 mod download;
-mod gather;
-mod kinds;
-mod limits;
-mod lms;
+
 mod locate;
 
 mod overlay;
 mod settlement;
 mod tidy;
-mod tree;
 
 use std::path::{Path, PathBuf};
 
@@ -23,15 +18,15 @@ pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
 pub use settlement::Settlement;
 
-use self::gather::Gathered;
 use crate::error::{Error, Result};
 use crate::lang::{Libraries, profiles};
-use crate::model::{FileSet, Identity, RelPath, StudentId, Submission};
+use crate::model::{FileSet, Identity, RelPath, Submission};
+use crate::unpack::{Gathered, kinds};
 use crate::{lang, paths};
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
 /// Files and folders in `ignore` are left out.
-pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
+pub fn load_one(path: &Path, ignore: &[PathBuf]) -> Result<Submission> {
     let place = existing(path)?;
     let name = place.file_name().unwrap_or_default().to_string_lossy();
     let id = match place.is_dir() {
@@ -40,7 +35,7 @@ pub fn load_one(path: &Path, ignore: &[&Path]) -> Result<Submission> {
     };
     let mut gathered = Gathered::default();
     let outcome = gathered.add_named(&place, &canonical(ignore));
-    Ok(tidy::submission(identity(id, &name), gathered, outcome)?)
+    Ok(tidy::submission(Identity::new(id, &name), gathered, outcome)?)
 }
 
 /// The sources and built libraries at `paths`.
@@ -96,20 +91,6 @@ fn existing(path: &Path) -> Result<PathBuf> {
     })
 }
 
-fn canonical(paths: &[&Path]) -> Vec<PathBuf> {
+fn canonical(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
-}
-
-/// Somebody of whom only an id is known.
-fn identity(id: &str, entry: &str) -> Identity {
-    Identity {
-        id: StudentId(id.to_owned()),
-        name: None,
-        username: None,
-        submitted: None,
-        flagged_late: false,
-        members: Vec::new(),
-        entry: entry.to_owned(),
-        uploads: Default::default(),
-    }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::gather::Gathered;
 use crate::lang::LANGUAGES;
 use crate::model::{FileSet, RelPath, digest_files};
 use crate::text::decode;
+use crate::unpack::Gathered;
 use crate::{lang, paths};
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one

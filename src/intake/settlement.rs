@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::TomlFile;
 use crate::error::Result;
-use crate::model::{ChosenMains, StudentId};
+use crate::model::{ChosenMains, Explanation, StudentId};
 use crate::text::{listed, quoted, shown};
 
 const FORMAT: u32 = 1;
@@ -75,4 +75,9 @@ pub fn settle_command(student: &str, options: &str) -> String {
         true => format!("`grader settle {options} -- {}`", quoted(student)),
         false => format!("`grader settle {} {options}`", quoted(student)),
     }
+}
+
+/// A doubt that only a person can settle.
+pub fn unsettled(for_all: String, instructor_can: &str) -> Explanation {
+    Explanation { for_all, for_staff: format!("An instructor can {instructor_can}.") }
 }

@@ -1,14 +1,12 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
-use super::archive::Refusal;
-use super::gather::{Gathered, Omission};
-use super::limits;
-use super::limits::MIB;
-use super::settlement::settle_command;
+use super::settlement::{settle_command, unsettled};
 use crate::error::Fault;
 use crate::lang::Clutter;
 use crate::model::{FileSet, Identity, RelPath, Submission};
 use crate::text::{decode, listed, shown};
+use crate::unpack::limits::MIB;
+use crate::unpack::{Gathered, Omission, Refusal, limits};
 use crate::{lang, paths};
 
 /// `outcome` is how the gathering ended.
@@ -25,10 +23,9 @@ pub fn submission(
         }
         Err(Refusal::File(why) | Refusal::Said(why)) => {
             let settle = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
-            submission.attention = Some(format!(
-                "{why}. Hand in the sources as a plain zip. \
-                 An instructor can put them in a folder and run {settle}."
-            ));
+            let what = format!("{why}. Hand in the sources as a plain zip.");
+            submission.attention =
+                Some(unsettled(what, &format!("put them in a folder and run {settle}")));
         }
     }
     Ok(submission)

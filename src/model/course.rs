@@ -8,7 +8,9 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::suite::{Case, OutputTest, Step};
 use super::{Limits, Marks};
+use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
 pub const DEFAULT_ASSIGNMENT: &str = "default";
@@ -40,6 +42,16 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// The marks from tests, at most.
+    pub fn automatic_maximum(&self) -> Marks {
+        self.problems.iter().map(|problem| problem.marks.clone()).sum()
+    }
+
+    pub fn problem(&self, id: &str) -> Result<&Problem, String> {
+        let ids = self.problems.iter().map(|problem| problem.id.as_str());
+        self.problems.iter().find(|it| it.id == id).ok_or_else(|| no_such("problem", id, ids))
+    }
+
     /// Each problem's `main`, in order.
     pub fn mains(&self) -> Vec<Option<&str>> {
         self.problems.iter().map(|problem| problem.main.as_deref()).collect()
@@ -124,12 +136,14 @@ pub struct Problem {
     /// Without it, a submission's only main is used.
     pub main: Option<String>,
     pub suite: PathBuf,
-    /// Sorted by name. An expected output may not exist yet.
+    /// What is scored, sorted by name. No student's code can change the list.
     pub cases: Vec<Case>,
+    /// What is run. Each case is decided by exactly one step.
+    pub steps: Vec<Step>,
     pub marks: Marks,
     /// Parts that a person marks, with their maximums.
     pub manual: Vec<(String, Marks)>,
-    /// For inputs that are not in the suite; each case carries its own.
+    /// For inputs that are not in the suite; each step carries its own.
     pub limits: Limits,
     pub comparison: Comparison,
     pub io: ProgramIo,
@@ -147,26 +161,19 @@ pub struct Problem {
 
 impl Problem {
     pub fn case(&self, name: &str) -> Option<&Case> {
-        self.cases.iter().find(|case| case.name == name)
+        self.cases
+            .binary_search_by(|case| case.name.as_str().cmp(name))
+            .ok()
+            .map(|at| &self.cases[at])
     }
-}
 
-#[derive(Debug, Clone)]
-pub struct Case {
-    /// The input's path within the suite, without `.in`.
-    pub name: String,
-    pub input: PathBuf,
-    pub expected: PathBuf,
-    pub limits: Limits,
-    pub weight: Marks,
-    /// Students see its verdict and nothing else.
-    pub hidden: bool,
-}
+    /// Nothing says that a case which has left the suite was not hidden.
+    pub fn hides(&self, case: &str) -> bool {
+        self.case(case).is_none_or(|case| case.hidden)
+    }
 
-impl Case {
-    /// Samples have hand-written outputs.
-    pub fn is_sample(&self) -> bool {
-        self.name.split('/').any(|part| part.to_lowercase().starts_with("sample"))
+    pub fn output_tests(&self) -> impl Iterator<Item = &OutputTest> {
+        self.steps.iter().map(|Step::Output(test)| test)
     }
 }
 

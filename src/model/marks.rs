@@ -39,6 +39,11 @@ impl Marks {
     }
 }
 
+/// A mark, if there is one, as it is shown.
+pub fn rounded(marks: &Option<Marks>) -> Option<Marks> {
+    marks.as_ref().map(|marks| marks.rounded(2))
+}
+
 impl From<u32> for Marks {
     fn from(whole: u32) -> Self {
         Self(BigInt::from(whole).into())

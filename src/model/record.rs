@@ -9,7 +9,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Identity, Layout, RelPath, StudentId, Tier};
+use super::{Digest, Identity, RelPath, StudentId, Tier};
 
 pub const RECORD_FORMAT: u32 = 1;
 
@@ -26,6 +26,23 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
+    pub fn origin_of(&self, student: &StudentRecord) -> Option<&Origin> {
+        self.origins.iter().find(|origin| origin.path == student.origin)
+    }
+
+    pub fn facts_for(&self, student: &StudentRecord) -> DownloadFacts {
+        self.origin_of(student).and_then(|origin| origin.facts).unwrap_or_default()
+    }
+
+    /// Every student's result on every problem.
+    pub fn results(&self) -> impl Iterator<Item = &ProblemRecord> {
+        self.students.iter().flat_map(|student| &student.problems)
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.results().any(|result| result.status == Status::GraderFault)
+    }
+
     pub fn student(&self, id: &StudentId) -> Option<&StudentRecord> {
         self.students.iter().find(|student| student.identity.id == *id)
     }
@@ -34,11 +51,37 @@ impl RunRecord {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub path: String,
-    pub layout: Layout,
+    /// The id of its LMS, or of another layout.
+    pub layout: String,
+    /// Format 1 may lack them; they are filled in as it is read.
+    #[serde(default)]
+    pub facts: Option<DownloadFacts>,
     /// The LMS's own id or title for the assignment, where the download gives one.
     pub lms_assignment: Option<String>,
     /// Entries that fit no student, each with the reason.
     pub unmatched: Vec<String>,
+}
+
+/// What lateness, merging and the roster need to know about a kind of download.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DownloadFacts {
+    pub untimed: Untimed,
+    /// Its ids appear in no gradebook.
+    pub private_ids: bool,
+    /// [`Origin::lms_assignment`] is a number that no other course has, rather than a title.
+    pub unique_assignment: bool,
+}
+
+/// What it means when an upload has no time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Untimed {
+    #[default]
+    NotGiven,
+    /// The LMS flags all late work.
+    OnTimeUnlessFlagged,
+    /// The LMS gives every time, so this one could not be read.
+    Unreadable,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,10 +117,13 @@ pub struct ProblemRecord {
     pub status: Status,
     /// The compiler's message, or why the problem is missing or withheld.
     pub message: Option<String>,
+    /// In its place for the student, where it has advice that only staff can follow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
     /// The [`SuiteRecord::digest`] that it was graded against.
     pub suite: Digest,
     pub program: Option<ProgramRecord>,
-    /// Empty where no test ran.
+    /// One for each case of that suite, or none if no test ran.
     pub cases: Vec<CaseRecord>,
     /// What `hunt` found, if it ran.
     pub hunt: Option<Hunt>,
@@ -90,7 +136,7 @@ impl ProblemRecord {
 
     /// Graded, with every test passed.
     pub fn is_solved(&self) -> bool {
-        self.status == Status::Graded && self.passed() == self.cases.len()
+        self.status == Status::Graded && !self.cases.is_empty() && self.passed() == self.cases.len()
     }
 }
 
@@ -118,6 +164,21 @@ pub struct CaseRecord {
     pub near_limit: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
+}
+
+impl CaseRecord {
+    /// With no measurements.
+    pub fn failed(name: &str, verdict: Verdict, failure: Failure) -> Self {
+        let failure = Some(Box::new(failure));
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0,
+            peak_memory_kib: 0,
+            near_limit: false,
+            failure,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

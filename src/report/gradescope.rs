@@ -6,10 +6,10 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::junit::explanation;
-use crate::class::Class;
-use crate::model::{Marks, Problem, ProblemRecord, Status, Verdict};
-use crate::score::ProblemMarks;
+use super::terminal::{case_text, plain};
+use super::visibility::{Reader, ShownProblem};
+use crate::model::{Marks, Status, Verdict};
+use crate::score::{Class, Formula, ProblemMarks};
 
 const NOT_A_MARK: &str = "NOT GRADED IN FULL: the score shown is not your mark.";
 const OUR_FAULT: &str = "The autograder failed or ran out of time before it finished this \
@@ -26,7 +26,7 @@ pub enum Visibility {
 }
 
 #[derive(Serialize)]
-struct Test {
+struct TestJson {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Marks>,
@@ -39,15 +39,15 @@ struct Test {
 
 /// `class` is one student. Nothing outside a hidden test's own entry tells how that test went.
 pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
-    let records = class.record.students.iter().flat_map(|student| &student.problems);
+    let shown = class.record.students.iter().flat_map(|it| Reader::Student.problems(class, it));
     let marks = || class.gradebook.students.iter().flat_map(|student| &student.problems);
     let mut tests = Vec::new();
-    for ((problem, record), marks) in class.assignment.problems.iter().zip(records).zip(marks()) {
+    for (shown, marks) in shown.zip(marks()) {
         match &marks.marks {
-            Some(earned) if record.status == Status::Graded => {
-                tests.extend(cases(class, problem, record, earned, hidden_tests));
+            Some(earned) if shown.status() == Status::Graded => {
+                tests.extend(cases(shown, earned, hidden_tests));
             }
-            _ => tests.push(whole_problem(record, marks)),
+            _ => tests.push(whole_problem(shown, marks)),
         }
     }
     let withheld: Vec<&str> =
@@ -72,47 +72,42 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
     })
 }
 
-fn cases(
-    class: &Class<'_>,
-    problem: &Problem,
-    record: &ProblemRecord,
-    earned: &Marks,
-    hidden_tests: Visibility,
-) -> Vec<Test> {
-    let all: Marks = problem.cases.iter().map(|case| case.weight.clone()).sum();
-    let tests = problem.cases.iter().zip(&record.cases).map(|(case, ran)| {
+fn cases(shown: ShownProblem<'_>, earned: &Marks, hidden_tests: Visibility) -> Vec<TestJson> {
+    let problem = shown.problem;
+    let formula = Formula::over(problem, shown.cases().map(|case| case.name));
+    let tests = shown.cases().map(|case| {
         // Finer than a mark, so that the tests still add up to the score.
-        let worth = (&problem.marks * &(&case.weight / &all)).rounded(4);
-        let passed = ran.verdict == Verdict::Passed;
+        let worth = formula.as_ref().map_or(Marks::zero(), |it| it.marks([case.name]).rounded(4));
+        let passed = case.verdict == Verdict::Passed;
         // Another problem's failure to compile can cost the whole assignment.
         let is_forfeit = passed && earned.is_zero() && !worth.is_zero();
         let detail = match is_forfeit {
             true => Some("It earns nothing, because another problem does not compile.".to_owned()),
-            false => explanation(class, problem, ran),
+            false => case.details.as_ref().map(|details| plain(&case_text(details))),
         };
-        Test {
+        TestJson {
             name: format!("{} {}", problem.id, case.name),
             score: Some(if passed && !is_forfeit { worth.clone() } else { Marks::zero() }),
             max_score: Some(worth),
             status: if passed { "passed" } else { "failed" },
-            output: format!("{}\n{}", ran.verdict, detail.unwrap_or_default()).trim_end().into(),
+            output: format!("{}\n{}", case.verdict, detail.unwrap_or_default()).trim_end().into(),
             visibility: if case.hidden { hidden_tests } else { Visibility::Visible },
         }
     });
     tests.collect()
 }
 
-fn whole_problem(record: &ProblemRecord, marks: &ProblemMarks) -> Test {
-    let message = record.message.as_deref().unwrap_or_default();
-    let (what, output) = match record.status {
+fn whole_problem(shown: ShownProblem<'_>, marks: &ProblemMarks) -> TestJson {
+    let message = shown.message().unwrap_or_default();
+    let (what, output) = match shown.status() {
         Status::CompileError => ("does not compile", message),
         Status::Missing => ("not handed in", message),
         Status::NeedsAttention => ("NOT GRADED", message),
-        // A fault's own message is for staff: it can quote the checker on a hidden test.
+
         Status::Graded | Status::GraderFault => ("NOT GRADED", OUR_FAULT),
     };
-    Test {
-        name: format!("{}: {what}", record.id),
+    TestJson {
+        name: format!("{}: {what}", marks.id),
         score: marks.marks.clone(),
         max_score: marks.marks.as_ref().map(|_| marks.maximum.clone()),
         status: "failed",

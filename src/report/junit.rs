@@ -4,21 +4,21 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::terminal::{failure_text, plain};
-use crate::class::Class;
+use super::terminal::{case_text, plain};
+use super::visibility::{Reader, ShownCase, ShownProblem};
 use crate::error::Fault;
-use crate::model::{CaseRecord, Problem, ProblemRecord, Status, Verdict};
+use crate::model::{Status, Verdict};
+use crate::score::Class;
 use crate::text::visible;
 
 /// A suite for each problem.
 pub fn document(class: &Class<'_>) -> Result<String, Fault> {
     let mut report = Report::new(&class.assignment.name);
-    let records = class.record.students.iter().flat_map(|student| &student.problems);
-    for (problem, record) in class.assignment.problems.iter().zip(records) {
-        let mut tests: Vec<TestCase> =
-            record.cases.iter().map(|case| test(class, problem, case)).collect();
-        if record.status != Status::Graded {
-            tests.push(stopped(record));
+    for shown in class.record.students.iter().flat_map(|it| Reader::SelfCheck.problems(class, it)) {
+        let problem = shown.problem;
+        let mut tests: Vec<TestCase> = shown.cases().map(test).collect();
+        if shown.status() != Status::Graded {
+            tests.push(stopped(shown));
         }
         for test in &mut tests {
             test.set_classname(&problem.id);
@@ -33,19 +33,8 @@ pub fn document(class: &Class<'_>) -> Result<String, Fault> {
     Ok(xml.replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}"))
 }
 
-/// Why a case failed, in plain text; `None` if a student may know only the verdict.
-pub(super) fn explanation(
-    class: &Class<'_>,
-    problem: &Problem,
-    case: &CaseRecord,
-) -> Option<String> {
-    problem.case(&case.name).filter(|case| !case.hidden)?;
-    let input = class.record.suites.get(&problem.id).and_then(|suite| suite.inputs.get(&case.name));
-    Some(plain(&failure_text(case, input.map(String::as_str))))
-}
-
-fn test(class: &Class<'_>, problem: &Problem, case: &CaseRecord) -> TestCase {
-    let explanation = explanation(class, problem, case);
+fn test(case: ShownCase<'_>) -> TestCase {
+    let explanation = case.details.as_ref().map(|details| plain(&case_text(details)));
     let status = match case.verdict {
         Verdict::Passed => TestCaseStatus::success(),
         verdict => {
@@ -54,18 +43,18 @@ fn test(class: &Class<'_>, problem: &Problem, case: &CaseRecord) -> TestCase {
         }
     };
     let mut test = TestCase::new(visible(case.name.as_bytes()), status);
-    if explanation.is_some() {
-        test.set_time(Duration::from_millis(case.cpu_ms));
+    if let Some(details) = &case.details {
+        test.set_time(Duration::from_millis(details.record.cpu_ms));
     }
     test
 }
 
 /// Without this, a problem that never reached its tests would look like one with no failures.
-fn stopped(record: &ProblemRecord) -> TestCase {
-    let status = record.status.to_string();
-    let why = record.message.as_deref().filter(|_| record.cases.is_empty());
+fn stopped(shown: ShownProblem<'_>) -> TestCase {
+    let status = shown.status().to_string();
+    let why = shown.message().filter(|_| shown.cases().next().is_none());
     let why = why.unwrap_or("The grader failed on a test, so the mark is withheld.");
-    TestCase::new(format!("({status})"), failed(record.status.is_withheld(), &status, why))
+    TestCase::new(format!("({status})"), failed(shown.status().is_withheld(), &status, why))
 }
 
 /// JUnit calls it a failure if the work is wrong, and an error if it could not be judged.

@@ -5,9 +5,12 @@ pub mod gradescope;
 pub mod junit;
 pub mod pages;
 pub mod terminal;
+mod visibility;
 
-use crate::class::Class;
+pub use visibility::Reader;
+
 use crate::error::Result;
+use crate::score::Class;
 use crate::store::ResultsFolder;
 
 /// Rewrites every file that is made from the record and the marks. Hold the folder's lock.

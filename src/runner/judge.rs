@@ -36,7 +36,7 @@ pub struct Attempt<'a> {
 /// A problem's comparison or checker.
 pub struct Judge<'a> {
     engine: &'a Engine,
-    problem: &'a Problem,
+    pub problem: &'a Problem,
     libraries: Libraries,
     checker: Option<Program>,
     /// Built when the first output needs it.

@@ -2,14 +2,14 @@
 
 mod engine;
 mod judge;
-mod merge;
+
+mod output_test;
 mod pool;
 mod runnable;
 mod suite;
 
 pub use engine::{Engine, Settings};
 pub use judge::{Attempt, Judge, describe_ending};
-pub use merge::{MergeRules, merge, why_unrelated};
 pub use pool::{Batch, Event, grade, locate};
-pub use runnable::{Request, Runnable, locate_tool, tool_limits};
+pub use runnable::{Request, Runnable, Sessions, locate_tool, tool_limits};
 pub use suite::Suite;

@@ -9,14 +9,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 
+use super::runnable::Sessions;
 use super::{Engine, Runnable, Suite};
 use crate::error::Fault;
 use crate::intake;
 use crate::intake::{Located, Wanted};
 use crate::lang::{Libraries, Owner, Session};
 use crate::model::{
-    BuildFailure, CaseRecord, Digest, Identity, Problem, ProblemRecord, Program, ProgramRecord,
-    Status, StudentRecord, Submission, Verdict, digest_files,
+    BuildFailure, CaseRecord, Digest, Explanation, Identity, Problem, ProblemRecord, Program,
+    ProgramRecord, Status, StudentRecord, Submission, Verdict, digest_files,
 };
 use crate::text::printable;
 use crate::threads::lock;
@@ -36,11 +37,14 @@ pub struct Batch<'s, 'a> {
     pub students: &'a [Identity],
     pub origin: &'a str,
     pub load: &'a (dyn Fn(usize) -> Result<Submission, Fault> + Sync),
-    pub on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 /// A record for each student, in their order.
-pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
+pub fn grade(
+    engine: &Engine,
+    batch: &Batch<'_, '_>,
+    on_event: &(dyn Fn(Event) + Sync),
+) -> Vec<StudentRecord> {
     let count = batch.students.len();
     let started: Vec<Mutex<Option<Weak<Work<'_, '_>>>>> =
         (0..count).map(|_| Mutex::new(None)).collect();
@@ -51,25 +55,27 @@ pub fn grade(engine: &Engine, batch: &Batch<'_, '_>) -> Vec<StudentRecord> {
         let mut slot = lock(&started[index]);
         match &*slot {
             Some(work) => work.upgrade(),
-            None => Some(Arc::new(Work::load(engine, batch, index)))
+            None => Some(Arc::new(Work::load(engine, batch, on_event, index)))
                 .inspect(|work| *slot = Some(Arc::downgrade(work))),
         }
     };
     let serve = || {
-        let mut instructor = Session::new(Owner::Instructor);
+        let mut sessions = Sessions::default();
         let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|index| *index < count);
         for index in own.chain((0..count).rev()) {
             let Some(work) = join(index) else { continue };
-            work.run(&mut instructor);
+            work.run(&mut sessions);
+            // No process outlives one student's tests.
+            sessions.student = Session::new(Owner::Student);
             // The last thread to leave a student writes the record.
             if let Some(work) = Arc::into_inner(work) {
                 let _ = records[index].set(work.into_record());
-                (batch.on_event)(Event::StudentDone);
+                on_event(Event::StudentDone);
             }
         }
     };
-    let tests = count * batch.suites.iter().map(|suite| suite.tests.len()).sum::<usize>();
+    let tests = count * batch.suites.iter().map(|suite| suite.problem.steps.len()).sum::<usize>();
     thread::scope(|scope| (0..engine.jobs.min(tests)).for_each(|_| drop(scope.spawn(serve))));
     records
         .into_iter()
@@ -101,6 +107,7 @@ pub fn locate(
 struct Work<'s, 'a> {
     engine: &'a Engine,
     batch: &'a Batch<'s, 'a>,
+    on_event: &'a (dyn Fn(Event) + Sync),
     submission: Submission,
     unreadable: Option<Fault>,
     jobs: Vec<Job<'s, 'a>>,
@@ -111,8 +118,9 @@ struct Job<'s, 'a> {
     suite: &'a Suite<'s>,
     claimed: AtomicBool,
     prepared: OnceLock<Prepared<'a>>,
-    next_test: AtomicUsize,
-    cases: Vec<OnceLock<CaseRecord>>,
+    next_step: AtomicUsize,
+    /// By step.
+    cases: Vec<OnceLock<Vec<CaseRecord>>>,
 }
 
 /// A job up to the point where tests can run, or cannot.
@@ -121,11 +129,16 @@ struct Prepared<'a> {
     notes: Vec<String>,
     program: Option<ProgramRecord>,
     runnable: Option<Runnable<'a>>,
-    stopped: Option<(Status, String)>,
+    stopped: Option<(Status, Explanation)>,
 }
 
 impl<'s, 'a> Work<'s, 'a> {
-    fn load(engine: &'a Engine, batch: &'a Batch<'s, 'a>, index: usize) -> Self {
+    fn load(
+        engine: &'a Engine,
+        batch: &'a Batch<'s, 'a>,
+        on_event: &'a (dyn Fn(Event) + Sync),
+        index: usize,
+    ) -> Self {
         let loaded = (batch.load)(index);
         let unreadable = loaded.as_ref().err().cloned();
         let submission =
@@ -134,15 +147,14 @@ impl<'s, 'a> Work<'s, 'a> {
             suite,
             claimed: AtomicBool::new(false),
             prepared: OnceLock::new(),
-            next_test: AtomicUsize::new(0),
-            cases: suite.tests.iter().map(|_| OnceLock::new()).collect(),
+            next_step: AtomicUsize::new(0),
+            cases: suite.problem.steps.iter().map(|_| OnceLock::new()).collect(),
         });
-        Self { engine, batch, submission, unreadable, jobs: jobs.collect() }
+        Self { engine, batch, on_event, submission, unreadable, jobs: jobs.collect() }
     }
 
     /// Returns when every test has been taken by some thread.
-    fn run(&self, instructor: &mut Session) {
-        let mut student = Session::new(Owner::Student);
+    fn run(&self, sessions: &mut Sessions) {
         let unclaimed = self.jobs.iter().filter(|job| !job.claimed.swap(true, Relaxed));
         for job in unclaimed.chain(&self.jobs) {
             let prepared = job.prepared.get_or_init(|| self.prepare(job.suite));
@@ -150,15 +162,11 @@ impl<'s, 'a> Work<'s, 'a> {
             else {
                 continue;
             };
-            let claims = std::iter::repeat_with(|| job.next_test.fetch_add(1, Relaxed));
+            let claims = std::iter::repeat_with(|| job.next_step.fetch_add(1, Relaxed));
             for index in claims.take_while(|index| *index < job.cases.len()) {
-                let _ = job.cases[index].set(job.suite.run(
-                    runnable,
-                    &job.suite.tests[index],
-                    &mut student,
-                    instructor,
-                ));
-                (self.batch.on_event)(Event::Tests(1));
+                let cases = job.cases[index]
+                    .get_or_init(|| job.suite.run(index, runnable, sessions, false));
+                (self.on_event)(Event::Tests(cases.len()));
             }
         }
     }
@@ -167,7 +175,7 @@ impl<'s, 'a> Work<'s, 'a> {
         let mut prepared = Prepared::default();
         prepared.stopped = self.find_and_compile(suite, &mut prepared).err();
         if prepared.stopped.is_some() {
-            (self.batch.on_event)(Event::Tests(suite.tests.len()));
+            (self.on_event)(Event::Tests(suite.problem.cases.len()));
         }
         prepared
     }
@@ -176,8 +184,8 @@ impl<'s, 'a> Work<'s, 'a> {
         &self,
         suite: &'a Suite<'s>,
         prepared: &mut Prepared<'a>,
-    ) -> Result<(), (Status, String)> {
-        let fault = |Fault(why): Fault| (Status::GraderFault, why);
+    ) -> Result<(), (Status, Explanation)> {
+        let fault = |Fault(why): Fault| (Status::GraderFault, why.into());
         self.unreadable.clone().map_or(Ok(()), Err).map_err(fault)?;
         if let Some(why) = &self.submission.attention {
             return Err((Status::NeedsAttention, why.clone()));
@@ -188,7 +196,7 @@ impl<'s, 'a> Work<'s, 'a> {
                     prepared.notes = notes;
                     program
                 }
-                Located::Missing(why) => return Err((Status::Missing, why)),
+                Located::Missing(why) => return Err((Status::Missing, why.into())),
                 Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
             };
         prepared.program = Some(self.describe(&program));
@@ -197,8 +205,8 @@ impl<'s, 'a> Work<'s, 'a> {
             .insert(Runnable::new(self.engine, program, &suite.libraries).map_err(fault)?);
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),
-            Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message)),
-            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
+            Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message.into())),
+            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why.into())),
         }
     }
 
@@ -242,18 +250,23 @@ impl Job<'_, '_> {
             program.sandbox = runnable.tier();
             program.toolchain = Some(runnable.version);
         }
-        let cases: Vec<CaseRecord> =
-            self.cases.into_iter().filter_map(OnceLock::into_inner).collect();
+        let mut cases: Vec<CaseRecord> =
+            self.cases.into_iter().filter_map(OnceLock::into_inner).flatten().collect();
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::GraderFault)
             .and_then(|case| case.failure.as_ref());
-        let stopped =
-            stopped.or_else(|| fault.map(|failure| (Status::GraderFault, failure.message.clone())));
+        let stopped = stopped
+            .or_else(|| fault.map(|failure| (Status::GraderFault, failure.message.clone().into())));
+        let why = stopped.as_ref().map(|(_, why)| why);
         ProblemRecord {
             id: self.suite.problem.id.clone(),
             status: stopped.as_ref().map_or(Status::Graded, |(status, _)| *status),
-            message: stopped.map(|(_, why)| printable(why.trim_end().as_bytes())),
+            message: why.map(|why| printable(why.to_string().trim_end().as_bytes())),
+            student_message: why
+                .filter(|why| !why.for_staff.is_empty())
+                .map(|why| printable(why.for_all.as_bytes())),
             suite: self.suite.digest,
             program,
             cases,

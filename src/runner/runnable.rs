@@ -8,9 +8,9 @@ use super::Engine;
 use crate::error::{Error, Fault, Result};
 use crate::exec::Exchange;
 use crate::intake::{Located, Wanted};
-use crate::lang::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
+use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
 use crate::model::{
-    Build, Digest, Ending, Execution, FileSet, Limits, Program, ProgramIo, Tier, Tool,
+    Build, Digest, Ending, Execution, Explanation, FileSet, Limits, Program, ProgramIo, Tier, Tool,
 };
 use crate::store::cache::ProgramLog;
 use crate::threads::lock;
@@ -29,6 +29,18 @@ pub fn tool_limits(student: Limits) -> Limits {
         output_bytes: student.output_bytes.max(64 << 20),
         disk_mib: student.disk_mib.max(256),
         ..student
+    }
+}
+
+/// One thread's sessions. The instructor's runs checkers, which see what a student's must not.
+pub struct Sessions {
+    pub student: Session,
+    pub instructor: Session,
+}
+
+impl Default for Sessions {
+    fn default() -> Self {
+        Self { student: Session::new(Owner::Student), instructor: Session::new(Owner::Instructor) }
     }
 }
 
@@ -151,6 +163,19 @@ impl<'a> Runnable<'a> {
             .invoke(|invocation| self.engine.beside_others(|| executable.run(session, invocation)))
     }
 
+    /// A run that decides cases, which is kept however it ends.
+    pub(super) fn run_test(
+        &self,
+        session: &mut Session,
+        key: Digest,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
+        let (execution, was_kept) = self.run_cached(session, key, invocation, |_| true)?;
+        let stats = &self.engine.stats;
+        (if was_kept { &stats.tests_from_cache } else { &stats.tests_run }).fetch_add(1, Relaxed);
+        Ok(execution)
+    }
+
     /// The run kept under `key`, which must cover all of the invocation; and whether it was.
     pub(super) fn run_cached(
         &self,
@@ -264,10 +289,12 @@ pub fn locate_tool(role: &str, tool: &Tool, libraries: &Libraries) -> Result<Pro
     };
     match intake::locate(&files, wanted) {
         Located::Found { program, .. } => Ok(program),
-        Located::Missing(why) | Located::NeedsAttention(why) => Err(Error::in_file(
-            &tool.path,
-            format!("cannot find {role}; name its entry in grader.toml\n{why}"),
-        )),
+        Located::Missing(why) | Located::NeedsAttention(Explanation { for_all: why, .. }) => {
+            Err(Error::in_file(
+                &tool.path,
+                format!("cannot find {role}; name its entry in grader.toml\n{why}"),
+            ))
+        }
     }
 }
 

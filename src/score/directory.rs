@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Gradebook, Person, StudentMarks, plain_key, plain_name};
-use crate::model::StudentId;
+use super::{Gradebook, Person, StudentMarks, plain_name};
+use crate::model::{StudentId, plain_key};
 use crate::text::{clip, suggestion, visible};
 
 /// A submission, one of its people, or someone who handed in nothing.
 #[derive(Clone, Copy)]
-pub struct Found<'a> {
+pub struct FoundStudent<'a> {
     pub id: &'a StudentId,
     pub submission: Option<&'a StudentMarks>,
     /// `None` for a group as a whole.
@@ -17,7 +17,7 @@ pub struct Found<'a> {
 
 pub struct Directory<'a> {
     pub gradebook: &'a Gradebook,
-    entries: Vec<Found<'a>>,
+    entries: Vec<FoundStudent<'a>>,
     /// One for each of [`spellings`].
     indexes: [HashMap<String, Vec<usize>>; 4],
 }
@@ -31,15 +31,15 @@ fn spellings(text: &str) -> [String; 4] {
 
 impl<'a> Directory<'a> {
     pub fn new(gradebook: &'a Gradebook) -> Self {
-        let people = gradebook.people.iter().map(|person| Found {
+        let people = gradebook.people.iter().map(|person| FoundStudent {
             id: &person.id,
             submission: person.submission.map(|index| &gradebook.students[index]),
             person: Some(person),
         });
         let groups = (gradebook.students.iter())
             .filter(|it| gradebook.people.binary_search_by(|person| person.id.cmp(&it.id)).is_err())
-            .map(|group| Found { id: &group.id, submission: Some(group), person: None });
-        let entries: Vec<Found<'a>> = people.chain(groups).collect();
+            .map(|group| FoundStudent { id: &group.id, submission: Some(group), person: None });
+        let entries: Vec<FoundStudent<'a>> = people.chain(groups).collect();
 
         let mut indexes: [HashMap<String, Vec<usize>>; 4] = Default::default();
         for (position, entry) in entries.iter().enumerate() {
@@ -66,7 +66,7 @@ impl<'a> Directory<'a> {
         Self { gradebook, entries, indexes }
     }
 
-    pub fn find(&self, given: &str) -> Result<Found<'a>, String> {
+    pub fn find(&self, given: &str) -> Result<FoundStudent<'a>, String> {
         let found = (self.indexes.iter().zip(spellings(given)))
             .find_map(|(index, key)| index.get(&key).filter(|positions| !positions.is_empty()));
         let given = clip(given, 80);

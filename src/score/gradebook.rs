@@ -5,7 +5,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Component;
+use super::Part;
 use crate::model::{Marks, Status, StudentId};
 
 #[derive(Debug, Clone)]
@@ -15,14 +15,32 @@ pub struct Gradebook {
     /// Everyone who is owed a mark, sorted by id: groups give way to their members, and the
     /// roster adds those who handed in nothing.
     pub people: Vec<Person>,
-    pub components: Vec<Component>,
+    pub parts: Vec<Part>,
     /// Students who have a marks file but are in neither the results nor the roster.
     pub strays: Vec<StudentId>,
     pub automatic_maximum: Marks,
     pub maximum: Marks,
 }
 
+/// Of the marks from tests that are not withheld.
+pub struct Averages {
+    pub mean: Marks,
+    pub median: Marks,
+    pub lowest: Marks,
+    pub highest: Marks,
+}
+
 impl Gradebook {
+    pub fn averages(&self) -> Option<Averages> {
+        let mut marks: Vec<Marks> =
+            self.students.iter().filter_map(|it| it.automatic.clone()).collect();
+        marks.sort();
+        let (lowest, highest) = (marks.first()?.clone(), marks.last()?.clone());
+        let median = (&marks[(marks.len() - 1) / 2] + &marks[marks.len() / 2]) / Marks::from(2_u32);
+        let mean = marks.iter().cloned().sum::<Marks>() / Marks::from(marks.len());
+        Some(Averages { mean, median, lowest, highest })
+    }
+
     /// Those on the roster who handed in nothing.
     pub fn absent(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().filter(|person| person.submission.is_none())
@@ -39,8 +57,8 @@ pub struct StudentMarks {
     /// From tests alone; `None` while any problem is withheld.
     pub automatic: Option<Marks>,
     pub level: Option<String>,
-    /// In the order of [`Gradebook::components`].
-    pub manual: Vec<ComponentMarks>,
+    /// In the order of [`Gradebook::parts`].
+    pub manual: Vec<PartMarks>,
     /// On the submission as a whole.
     pub remarks: Vec<Remark>,
     /// Before any late penalty; `None` until every mark is in.
@@ -69,7 +87,7 @@ pub struct ProblemMarks {
 }
 
 #[derive(Debug, Clone)]
-pub struct ComponentMarks {
+pub struct PartMarks {
     pub name: String,
     pub problem: Option<String>,
     pub state: MarkingState,
@@ -184,7 +202,7 @@ impl Flag {
 
 /// One line of the account of a mark.
 #[derive(Debug, Clone)]
-pub struct Line<'a> {
+pub struct AccountLine<'a> {
     pub label: String,
     /// Negative for a penalty or a deduction; `None` if there is no mark.
     pub marks: Option<Marks>,
@@ -195,8 +213,8 @@ pub struct Line<'a> {
 
 impl StudentMarks {
     /// The account of this mark, from the first problem to the total.
-    pub fn lines<'a>(&'a self, gradebook: &'a Gradebook) -> Vec<Line<'a>> {
-        let line = |label: &str, marks: &Option<Marks>, maximum, reason| Line {
+    pub fn lines<'a>(&'a self, gradebook: &'a Gradebook) -> Vec<AccountLine<'a>> {
+        let line = |label: &str, marks: &Option<Marks>, maximum, reason| AccountLine {
             label: label.to_owned(),
             marks: marks.clone(),
             maximum,
@@ -205,7 +223,7 @@ impl StudentMarks {
         };
         let parts_of = |problem: Option<&'a str>| {
             (self.manual.iter().filter(move |part| part.problem.as_deref() == problem)).map(
-                move |part| Line {
+                move |part| AccountLine {
                     remarks: &part.remarks,
                     ..line(&part.name, &part.marks, Some(&part.maximum), &part.reason)
                 },
@@ -220,7 +238,10 @@ impl StudentMarks {
         lines.extend(parts_of(None));
         if !self.remarks.is_empty() {
             let change = Some(Marks::zero() - deducted(&self.remarks));
-            lines.push(Line { remarks: &self.remarks, ..line("comments", &change, None, "") });
+            lines.push(AccountLine {
+                remarks: &self.remarks,
+                ..line("comments", &change, None, "")
+            });
         }
         if !self.lateness.reason.is_empty() {
             let change = self.penalty.as_ref().map(|penalty| &Marks::zero() - penalty);

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Flag, FlagKind, Lateness, StudentWork, Timing};
-use crate::model::{Identity, LatePeriod, Layout, Marks, PenaltyBase, Policy};
+use crate::model::{Identity, LatePeriod, Marks, PenaltyBase, Policy, Untimed};
 use crate::text::count;
 
 const HOUR: u64 = 3600;
@@ -50,7 +50,7 @@ pub(super) fn judge(
     policy: &Policy,
     identity: &Identity,
     work: &StudentWork,
-    layout: Option<Layout>,
+    untimed: Untimed,
     flags: &mut Vec<Flag>,
 ) -> (Lateness, Cost) {
     let extension = work.extension.as_ref().map(|extension| extension.time);
@@ -83,11 +83,11 @@ pub(super) fn judge(
         _ if due.is_none() && cut_off.is_none() => {
             (Timing::NoDeadline, Cost::Nothing, String::new())
         }
-        // Canvas marks all late work, so the rest is on time.
-        None if layout == Some(Layout::Canvas) => {
+
+        None if untimed == Untimed::OnTimeUnlessFlagged => {
             (Timing::OnTime, Cost::Nothing, "on time, according to the LMS".to_owned())
         }
-        None if matters && matches!(layout, Some(Layout::Brightspace | Layout::Blackboard)) => {
+        None if matters && untimed == Untimed::Unreadable => {
             doubt("the time in the upload's name cannot be read");
             (
                 Timing::Unknown,

@@ -18,16 +18,24 @@ pub struct ManualMarks {
     pub students: BTreeMap<StudentId, StudentWork>,
 }
 
+impl ManualMarks {
+    /// Those to whom a rubric item is applied.
+    pub fn users(&self, item: &String) -> impl Iterator<Item = &StudentId> {
+        let has_it = |work: &StudentWork| work.parts.values().any(|it| it.items.contains(item));
+        self.students.iter().filter(move |(_, work)| has_it(work)).map(|(id, _)| id)
+    }
+}
+
 /// A part of the assignment that a person marks.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Component {
+pub struct Part {
     /// `p1.quality` for a problem's part, `clarity` for the assignment's.
     pub name: String,
     pub problem: Option<String>,
     pub maximum: Marks,
 }
 
-impl Component {
+impl Part {
     /// Each problem's parts, then the assignment's.
     pub fn all(assignment: &Assignment) -> Vec<Self> {
         let of_problems = assignment.problems.iter().flat_map(|problem| {
@@ -49,6 +57,12 @@ impl Component {
     pub fn code(&self, student: &StudentRecord) -> String {
         code_hash(student, self.problem.as_deref())
     }
+}
+
+/// The most that an assignment can earn, from tests and by hand.
+pub fn maximum(assignment: &Assignment) -> Marks {
+    assignment.automatic_maximum()
+        + Part::all(assignment).into_iter().map(|part| part.maximum).sum()
 }
 
 /// The short hash of one problem's code or, failing that, of the whole submission.
@@ -79,18 +93,18 @@ pub struct StudentWork {
     pub excused: Option<Decision>,
     #[serde(rename = "override", skip_serializing_if = "is_default")]
     pub overrides: Overrides,
-    /// By [`Component::name`].
+    /// By [`Part::name`].
     #[serde(rename = "marks", skip_serializing_if = "BTreeMap::is_empty")]
-    pub components: BTreeMap<String, Marking>,
+    pub parts: BTreeMap<String, Marking>,
     /// On the submission as a whole. Their deductions come off the raw mark.
     #[serde(rename = "comment", skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<Comment>,
 }
 
 impl StudentWork {
-    /// The work on one component, started if need be.
-    pub fn marking(&mut self, component: &str) -> &mut Marking {
-        self.components.entry(component.to_owned()).or_default()
+    /// The work on one part, started if need be.
+    pub fn marking(&mut self, part: &str) -> &mut Marking {
+        self.parts.entry(part.to_owned()).or_default()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,7 +112,7 @@ impl StudentWork {
     }
 }
 
-/// A marker's work on one component.
+/// A marker's work on one part.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Marking {
@@ -118,7 +132,7 @@ pub struct Marking {
     pub by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Timestamp>,
-    /// [`Component::code`] when it was marked.
+    /// [`Part::code`] when it was marked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     #[serde(rename = "comment", skip_serializing_if = "Vec::is_empty")]
@@ -128,13 +142,6 @@ pub struct Marking {
 impl Marking {
     pub fn is_marked(&self) -> bool {
         self.done || self.mark.is_some()
-    }
-
-    /// Records who looked at which code, and when.
-    pub fn sign(&mut self, by: &str, at: Timestamp, code: String) {
-        self.by = Some(by.to_owned());
-        self.at = Timestamp::from_second(at.as_second()).ok();
-        self.code = Some(code);
     }
 }
 

@@ -1,10 +1,12 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
-mod component;
+mod class;
 mod directory;
+mod formula;
 mod gradebook;
 mod late;
 mod manual;
+mod part;
 mod people;
 mod problem;
 mod roster;
@@ -13,15 +15,19 @@ mod submission;
 
 use std::collections::BTreeSet;
 
-pub use directory::{Directory, Found};
-pub use gradebook::*;
+pub use class::Class;
+pub use directory::{Directory, FoundStudent};
+pub use formula::{Formula, marks_for, weigh};
+pub use gradebook::{Averages, Gradebook, PartMarks, *};
 pub use late::{deadline, show_time};
-pub use manual::*;
-pub use roster::*;
-pub use rubric::*;
+pub use manual::{
+    Comment, Dated, Decision, Marking, Override, Part, StudentWork, code_hash, maximum, *,
+};
+pub use roster::{Match, Roster, match_rows, *};
+pub use rubric::{Rubric, RubricItem};
 use submission::Scorer;
 
-use crate::model::{Assignment, Layout, RunRecord, StudentId, StudentRecord};
+use crate::model::{Assignment, RunRecord, StudentId, StudentRecord};
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {
@@ -61,13 +67,7 @@ impl Gradebook {
             .filter(|(id, work)| !known.contains(id) && !work.is_empty())
             .map(|(id, _)| id.clone())
             .collect();
-        let Scorer { components, automatic_maximum, maximum, .. } = scorer;
-        Self { students, people, components, strays, automatic_maximum, maximum }
+        let Scorer { parts, automatic_maximum, maximum, .. } = scorer;
+        Self { students, people, parts, strays, automatic_maximum, maximum }
     }
-}
-
-/// The kind of download that a submission came in.
-pub fn layout(record: &RunRecord, student: &StudentRecord) -> Option<Layout> {
-    let origin = record.origins.iter().find(|origin| origin.path == student.origin);
-    origin.map(|origin| origin.layout)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::roster::plain_name;
 use super::submission::decided;
-use super::{Enrolled, Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
-use crate::model::{Identity, Layout, Marks, Member, RunRecord, StudentId};
+use super::{Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
+use crate::model::{Enrolled, Identity, Marks, Member, RunRecord, StudentId};
 
 /// Sorted by id. Flags the submissions that cannot be tied to the roster.
 pub(super) fn list(
@@ -39,7 +39,7 @@ pub(super) fn list(
             with_own_decisions(of_group, manual)
         }));
         if members.is_empty() {
-            let private_id = super::layout(record, student) == Some(Layout::Brightspace);
+            let private_id = record.facts_for(student).private_ids;
             let public_id = Some(owner.id.0.clone()).filter(|_| !private_id);
             let keys = public_id.into_iter().chain(identity.username.clone()).collect();
             people.push(Person { keys, private_id, ..owner });
@@ -118,7 +118,7 @@ fn members(
     if !identity.members.is_empty() || groups.is_empty() {
         return identity.members.clone();
     }
-    // Canvas runs the words of a group's name together.
+    // Some LMSs run the words of a group's name together.
     let squeezed = |key: &str| key.replace(' ', "");
     let id = Some(&identity.id.0).filter(|id| !roster.iter().any(|row| row.id.0 == **id));
     let names: Vec<String> = identity.name.iter().chain(id).map(|name| group_key(name)).collect();

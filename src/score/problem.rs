@@ -1,28 +1,21 @@
 //! The mark that one problem's tests give.
 
-use std::collections::HashMap;
-
+use super::formula::{Formula, weigh};
 use super::{Flag, FlagKind, ProblemMarks};
-use crate::model::{Digest, Marks, Problem, ProblemRecord, RunRecord, Status, Verdict};
+use crate::model::{Marks, Problem, ProblemRecord, RunRecord, Status, SuiteRecord, Verdict};
 use crate::text::count;
 
 /// A problem's settings, prepared once for a whole class.
-pub(super) struct Scheme<'a> {
+pub(super) struct ProblemScorer<'a> {
     pub problem: &'a Problem,
-    latest_suite: Option<Digest>,
-    /// Only the weights that are not 1.
-    weights: HashMap<&'a str, &'a Marks>,
+    latest_suite: Option<&'a SuiteRecord>,
+    has_weights: bool,
 }
 
-impl<'a> Scheme<'a> {
-    pub fn new(problem: &'a Problem, record: &RunRecord) -> Self {
-        let one = Marks::from(1_u32);
-        let weighted = problem.cases.iter().filter(|case| case.weight != one);
-        Self {
-            problem,
-            latest_suite: record.suites.get(&problem.id).map(|suite| suite.digest),
-            weights: weighted.map(|case| (case.name.as_str(), &case.weight)).collect(),
-        }
+impl<'a> ProblemScorer<'a> {
+    pub fn new(problem: &'a Problem, record: &'a RunRecord) -> Self {
+        let has_weights = problem.cases.iter().any(|case| case.weight != 1_u32.into());
+        Self { problem, latest_suite: record.suites.get(&problem.id), has_weights }
     }
 
     pub fn mark(&self, record: Option<&ProblemRecord>, flags: &mut Vec<Flag>) -> ProblemMarks {
@@ -57,7 +50,9 @@ impl<'a> Scheme<'a> {
                 .push(Flag::new(FlagKind::Withheld, format!("{id}: {}", detail.unwrap_or(reason))));
             (None, format!("withheld: {reason}"))
         };
-        let faulted = record.cases.iter().any(|case| case.verdict == Verdict::GraderFault);
+        let own_suite = self.latest_suite.filter(|latest| latest.digest == record.suite);
+        let faulted = record.cases.iter().any(|case| case.verdict == Verdict::GraderFault)
+            || own_suite.is_some_and(|suite| record.cases.len() < suite.inputs.len());
         match record.status {
             Status::Missing => return (Some(Marks::zero()), "not handed in".to_owned()),
             Status::CompileError => return (Some(Marks::zero()), "does not compile".to_owned()),
@@ -65,34 +60,23 @@ impl<'a> Scheme<'a> {
             Status::Graded if !faulted => {}
             Status::Graded | Status::GraderFault => return withhold("the grader failed"),
         }
-        let (earned, possible) = (self.weigh(record, true), self.weigh(record, false));
-        if possible.is_zero() {
+        let all = record.cases.iter().map(|case| case.name.as_str());
+        let Some(formula) = Formula::over(self.problem, all) else {
             return withhold("no test has any weight");
-        }
+        };
+        let passed =
+            || record.cases.iter().filter(|it| it.verdict == Verdict::Passed).map(|it| &*it.name);
         let mut reason =
             format!("passed {} of {}", record.passed(), count(record.cases.len(), "test"));
-        if !self.weights.is_empty() {
-            reason += &format!(", weighing {earned} of {possible}");
+        if self.has_weights {
+            reason +=
+                &format!(", weighing {} of {}", weigh(self.problem, passed()), formula.possible);
         }
-        if self.latest_suite.is_some_and(|latest| latest != record.suite) {
+        if self.latest_suite.is_some() && own_suite.is_none() {
             reason += ", in an earlier version of the suite";
             let text = format!("{id} was graded against an older suite; grade it again");
             flags.push(Flag::new(FlagKind::Outdated, text));
         }
-        (Some(&self.problem.marks * &earned / possible), reason)
-    }
-
-    /// Cases of weight 1 are counted rather than added, since exact sums are slow.
-    fn weigh(&self, record: &ProblemRecord, only_passed: bool) -> Marks {
-        let (mut plain, mut weighted) = (0_usize, Marks::zero());
-        for case in &record.cases {
-            if !only_passed || case.verdict == Verdict::Passed {
-                match self.weights.get(case.name.as_str()) {
-                    Some(weight) => weighted = &weighted + weight,
-                    None => plain += 1,
-                }
-            }
-        }
-        weighted + Marks::from(plain)
+        (Some(formula.marks(passed())), reason)
     }
 }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Person;
-use crate::model::StudentId;
+use crate::model::{Enrolled, plain_key};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,32 +16,6 @@ pub struct Roster {
     pub zeros: bool,
     #[serde(rename = "student", skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Enrolled>,
-}
-
-/// One row of a roster or of an LMS's gradebook.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Enrolled {
-    pub id: StudentId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// Other ids of theirs: a login, a student number, an email address.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub aliases: Vec<String>,
-    /// The name of their group.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
-}
-
-impl Enrolled {
-    pub fn keys(&self) -> impl Iterator<Item = &String> {
-        [&self.id.0].into_iter().chain(&self.aliases)
-    }
-
-    pub fn has_key(&self, key: &str) -> bool {
-        let key = plain_key(key);
-        self.keys().any(|each| plain_key(each) == key)
-    }
 }
 
 /// Which row is a person's.
@@ -128,11 +102,6 @@ fn index(
         }
     }
     index
-}
-
-/// An id without what spreadsheets and LMSs add to it or change in it.
-pub fn plain_key(key: &str) -> String {
-    key.trim().trim_start_matches('#').nfc().collect::<String>().to_lowercase()
 }
 
 /// A name without its order, letter case, accents and punctuation, which LMSs do not keep.

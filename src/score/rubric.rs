@@ -18,16 +18,16 @@ pub struct Rubric {
 #[serde(deny_unknown_fields)]
 pub struct RubricItem {
     pub id: String,
-    /// `p1.quality` for that component, or `quality` for that part of every problem.
-    pub component: String,
+    /// `p1.quality` for one part, or `quality` for that part of every problem.
+    #[serde(rename = "component")]
+    pub part: String,
     pub text: String,
     pub deduct: Marks,
 }
 
 impl RubricItem {
-    pub fn applies_to(&self, component: &str) -> bool {
-        component == self.component
-            || component.rsplit_once('.').is_some_and(|(_, part)| part == self.component)
+    pub fn applies_to(&self, part: &str) -> bool {
+        part == self.part || part.rsplit_once('.').is_some_and(|(_, bare)| bare == self.part)
     }
 }
 
@@ -36,8 +36,8 @@ impl Rubric {
         self.items.iter().find(|item| item.id == id)
     }
 
-    pub fn items_for<'a>(&'a self, component: &'a str) -> impl Iterator<Item = &'a RubricItem> {
-        self.items.iter().filter(move |item| item.applies_to(component))
+    pub fn items_for<'a>(&'a self, part: &'a str) -> impl Iterator<Item = &'a RubricItem> {
+        self.items.iter().filter(move |item| item.applies_to(part))
     }
 
     /// An unused id made of an item's first words, so that two markers who each add an item

@@ -2,10 +2,11 @@
 
 use super::gradebook::deducted;
 use super::late::Cost;
-use super::problem::Scheme;
+use super::manual::maximum;
+use super::problem::ProblemScorer;
 use super::{
-    Component, ComponentMarks, Flag, FlagKind, Lateness, Marking, MarkingState, Override,
-    ProblemMarks, Remark, Rubric, StudentMarks, StudentWork, code_hash, component, late, layout,
+    Flag, FlagKind, Lateness, Marking, MarkingState, Override, Part, PartMarks, ProblemMarks,
+    Remark, Rubric, StudentMarks, StudentWork, code_hash, late, part,
 };
 use crate::model::{Assignment, CompileFailure, Marks, RunRecord, Status, StudentRecord};
 
@@ -14,8 +15,8 @@ pub(super) struct Scorer<'a> {
     pub assignment: &'a Assignment,
     pub record: &'a RunRecord,
     pub rubric: &'a Rubric,
-    pub schemes: Vec<Scheme<'a>>,
-    pub components: Vec<Component>,
+    pub schemes: Vec<ProblemScorer<'a>>,
+    pub parts: Vec<Part>,
     pub automatic_maximum: Marks,
     pub maximum: Marks,
     pub keeps_deadlines: bool,
@@ -23,27 +24,26 @@ pub(super) struct Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     pub fn new(assignment: &'a Assignment, record: &'a RunRecord, rubric: &'a Rubric) -> Self {
-        let components = Component::all(assignment);
+        let parts = Part::all(assignment);
         let problems = &assignment.problems;
-        let automatic_maximum: Marks = problems.iter().map(|problem| problem.marks.clone()).sum();
-        let by_hand: Marks = components.iter().map(|part| part.maximum.clone()).sum();
+
         Self {
             assignment,
             record,
             rubric,
-            schemes: problems.iter().map(|problem| Scheme::new(problem, record)).collect(),
-            components,
-            maximum: &automatic_maximum + &by_hand,
-            automatic_maximum,
+            schemes: problems.iter().map(|problem| ProblemScorer::new(problem, record)).collect(),
+            parts,
+            maximum: maximum(assignment),
+            automatic_maximum: assignment.automatic_maximum(),
             keeps_deadlines: true,
         }
     }
 
     pub fn mark(&self, student: &StudentRecord, work: &StudentWork) -> StudentMarks {
         let mut flags = self.misfits(student, work);
-        let spoiler = self.spoiler(student, work);
-        let problems = self.problems(student, work, spoiler.as_deref(), &mut flags);
-        let manual = self.manual(student, work, &problems, spoiler.as_deref(), &mut flags);
+        let forfeit_reason = self.forfeit_reason(student, work);
+        let problems = self.problems(student, work, forfeit_reason.as_deref(), &mut flags);
+        let manual = self.manual(student, work, &problems, forfeit_reason.as_deref(), &mut flags);
         let remarks: Vec<Remark> = work.comments.iter().map(Remark::from).collect();
 
         let automatic: Option<Marks> = problems.iter().map(|problem| problem.marks.clone()).sum();
@@ -52,8 +52,8 @@ impl<'a> Scorer<'a> {
             .map(|(tests, by_hand)| (tests + by_hand - deducted(&remarks)).max(Marks::zero()));
 
         let (mut lateness, cost) = if self.keeps_deadlines {
-            let layout = layout(self.record, student);
-            late::judge(&self.assignment.policy, &student.identity, work, layout, &mut flags)
+            let untimed = self.record.facts_for(student).untimed;
+            late::judge(&self.assignment.policy, &student.identity, work, untimed, &mut flags)
         } else {
             (Lateness::default(), Cost::Nothing)
         };
@@ -76,7 +76,7 @@ impl<'a> Scorer<'a> {
         StudentMarks {
             id: student.identity.id.clone(),
             name: student.identity.name.clone(),
-            level: if spoiler.is_some() { None } else { self.level(student) },
+            level: if forfeit_reason.is_some() { None } else { self.level(student) },
             problems,
             automatic,
             manual,
@@ -92,7 +92,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Why the whole assignment gets 0, if it does.
-    fn spoiler(&self, student: &StudentRecord, work: &StudentWork) -> Option<String> {
+    fn forfeit_reason(&self, student: &StudentRecord, work: &StudentWork) -> Option<String> {
         if self.assignment.policy.compile_failure != CompileFailure::Assignment {
             return None;
         }
@@ -106,10 +106,10 @@ impl<'a> Scorer<'a> {
         &self,
         student: &StudentRecord,
         work: &StudentWork,
-        spoiler: Option<&str>,
+        forfeit_reason: Option<&str>,
         flags: &mut Vec<Flag>,
     ) -> Vec<ProblemMarks> {
-        let mark = |scheme: &Scheme<'_>| {
+        let mark = |scheme: &ProblemScorer<'_>| {
             let id = &scheme.problem.id;
             let mut own_flags = Vec::new();
             let mut problem = scheme.mark(student.problem(id), &mut own_flags);
@@ -118,7 +118,7 @@ impl<'a> Scorer<'a> {
                 problem.reason = overridden(decision);
                 return problem;
             }
-            if let Some(reason) = spoiler.filter(|_| problem.status == Status::Graded) {
+            if let Some(reason) = forfeit_reason.filter(|_| problem.status == Status::Graded) {
                 problem.marks = Some(Marks::zero());
                 problem.reason = reason.to_owned();
             }
@@ -133,11 +133,11 @@ impl<'a> Scorer<'a> {
         student: &StudentRecord,
         work: &StudentWork,
         problems: &[ProblemMarks],
-        spoiler: Option<&str>,
+        forfeit_reason: Option<&str>,
         flags: &mut Vec<Flag>,
-    ) -> Vec<ComponentMarks> {
-        let forfeit = |component: &Component| {
-            let problem = problems.iter().find(|each| Some(&each.id) == component.problem.as_ref());
+    ) -> Vec<PartMarks> {
+        let forfeit = |part: &Part| {
+            let problem = problems.iter().find(|each| Some(&each.id) == part.problem.as_ref());
             match problem {
                 Some(problem) if work.overrides.problems.contains_key(&problem.id) => None,
                 Some(problem)
@@ -145,14 +145,14 @@ impl<'a> Scorer<'a> {
                 {
                     Some(problem.reason.as_str())
                 }
-                _ => spoiler,
+                _ => forfeit_reason,
             }
         };
         let untouched = Marking::default();
-        (self.components.iter())
+        (self.parts.iter())
             .map(|part| {
-                let marking = work.components.get(&part.name).unwrap_or(&untouched);
-                component::mark(part, student, marking, self.rubric, forfeit(part), flags)
+                let marking = work.parts.get(&part.name).unwrap_or(&untouched);
+                part::mark(part, student, marking, self.rubric, forfeit(part), flags)
             })
             .collect()
     }
@@ -167,8 +167,8 @@ impl<'a> Scorer<'a> {
     /// Flags work that no longer fits the settings or the code.
     fn misfits(&self, student: &StudentRecord, work: &StudentWork) -> Vec<Flag> {
         let problem = |id: &str| self.assignment.problems.iter().find(|each| each.id == id);
-        let parts = work.components.keys();
-        let unknown = (parts.filter(|name| self.components.iter().all(|part| part.name != **name)))
+        let parts = work.parts.keys();
+        let unknown = (parts.filter(|name| self.parts.iter().all(|part| part.name != **name)))
             .chain(work.overrides.problems.keys().filter(|id| problem(id).is_none()));
         let mut flags: Vec<Flag> = unknown
             .map(|name| {
@@ -207,7 +207,7 @@ fn overridden(decision: &Override) -> String {
     format!("set by {}: {}", decision.by, decision.reason)
 }
 
-fn unfinished(problems: &[ProblemMarks], manual: &[ComponentMarks]) -> String {
+fn unfinished(problems: &[ProblemMarks], manual: &[PartMarks]) -> String {
     let in_state = |state| {
         (manual.iter().filter(move |part| part.state == state)).map(|part| part.name.as_str())
     };

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::{fs, io};
 
-use crate::error::Fault;
+use crate::error::{Error, Fault};
 
 /// Starts the name of a file that is still being written.
 pub const PARTIAL_PREFIX: &str = ".partial-";
@@ -18,6 +18,11 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
         return Ok(());
     }
     replace(path, |file| file.write_all(bytes))
+}
+
+/// As [`write`], to a place that the user named, so that failing is theirs to mend.
+pub fn write_named(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
+    write(path, bytes).map_err(|Fault(why)| Error::Input(why))
 }
 
 /// For a person's work: it has reached the disk when this returns.

@@ -5,4 +5,5 @@ pub mod cache;
 pub mod marks;
 mod results;
 
-pub use results::{ResultsFolder, read_versioned, write_json};
+pub use marks::{deadlines, mark};
+pub use results::{Lock, ResultsFolder, read_versioned, save_json};

@@ -11,11 +11,11 @@ use serde::de::DeserializeOwned;
 
 use super::atomic;
 use crate::error::{Error, Fault, Result, check_format, is_absent};
-use crate::lang;
 use crate::model::{
     Assignment, DEFAULT_ASSIGNMENT, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord,
     StudentRecord, digest_files,
 };
+use crate::{lang, lms};
 
 const RECORD_NAME: &str = "run.json";
 
@@ -102,6 +102,7 @@ impl ResultsFolder {
             return Err(Error::in_file(&self.root, cause));
         }
         record.assignment.clone_from(&self.assignment);
+        lms::fill_in_facts(&mut record);
         Ok(Some(record))
     }
 
@@ -131,16 +132,17 @@ impl ResultsFolder {
 
     /// The saved results, for commands that can do nothing without them.
     pub fn record(&self) -> Result<RunRecord> {
-        (self.saved_record()?).ok_or_else(|| {
-            Error::in_file(
-                &self.root,
-                "no results here yet; run `grader grade` first, or name their folder with --out",
-            )
-        })
+        self.saved_record()?.ok_or_else(|| self.not_graded_yet())
+    }
+
+    pub fn not_graded_yet(&self) -> Error {
+        let cause =
+            "no results here yet; run `grader grade` first, or name their folder with --out";
+        Error::in_file(&self.root, cause)
     }
 
     pub fn save_record(&self, record: &RunRecord) -> Result<(), Fault> {
-        write_json(&self.record_path(), record)
+        save_json(&self.record_path(), record)
     }
 
     /// Keeps a submission's source files for marking. They are filed by its digest, so that a
@@ -180,7 +182,7 @@ impl ResultsFolder {
 }
 
 /// Streams `value` to a JSON file, replacing it atomically.
-pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault> {
+pub fn save_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault> {
     atomic::replace(path, |file| {
         let mut writer = BufWriter::new(&mut *file);
         serde_json::to_writer(&mut writer, value)?;

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::desk::{Patterns, Results, key};
 use super::mask::Mask;
+use super::state::{Patterns, Snapshot, key};
 use crate::error::Result;
 use crate::model::{CaseRecord, Counterexample, Failure, ProblemRecord, SuiteRecord, Verdict};
 use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
@@ -47,7 +47,7 @@ struct GroupView {
     members: Vec<String>,
 }
 
-pub fn view(results: &Results, position: usize, mask: &Mask) -> Result<CodeView> {
+pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<CodeView> {
     let students = &results.record.students;
     let student = &students[position];
     let sources = results.folder.sources(student)?;

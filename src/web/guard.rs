@@ -1,6 +1,6 @@
 //! Keeps out other users of the machine, and other sites open in the marker's browser.
 
-use super::http::{Request, Response, Status};
+use super::http::{HttpRequest, HttpStatus, Response};
 use crate::error::Fault;
 use crate::model::Digest;
 
@@ -15,8 +15,8 @@ impl Guard {
         Ok(Self { token: random_hex()? })
     }
 
-    pub fn admit(&self, request: &Request<'_>) -> Result<(), Response> {
-        let refuse = |why: &str| Err(Response::text(Status::Forbidden, why));
+    pub fn admit(&self, request: &HttpRequest<'_>) -> Result<(), Response> {
+        let refuse = |why: &str| Err(Response::text(HttpStatus::Forbidden, why));
         let host = request.header("Host").unwrap_or_default();
         if !is_loopback(host) {
             return refuse("this page is served only as 127.0.0.1 or localhost");

@@ -16,7 +16,7 @@ const MOST_HEADERS: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+pub enum HttpStatus {
     Ok = 200,
     BadRequest = 400,
     Forbidden = 403,
@@ -27,7 +27,7 @@ pub enum Status {
 }
 
 pub struct Response {
-    pub status: Status,
+    pub status: HttpStatus,
     pub content_type: &'static str,
     /// The content security policy, where the default of allowing nothing will not do.
     pub policy: Option<String>,
@@ -35,28 +35,28 @@ pub struct Response {
 }
 
 impl Response {
-    pub fn text(status: Status, body: impl Into<String>) -> Self {
+    pub fn text(status: HttpStatus, body: impl Into<String>) -> Self {
         Self { status, content_type: "text/plain", policy: None, body: body.into() }
     }
 
     pub fn json(value: &impl Serialize) -> Self {
         let body = serde_json::to_string(value).expect("views are plain data");
-        Self { status: Status::Ok, content_type: "application/json", policy: None, body }
+        Self { status: HttpStatus::Ok, content_type: "application/json", policy: None, body }
     }
 }
 
 impl From<Error> for Response {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::Input(_) => Status::BadRequest,
-            Error::Fault(_) => Status::ServerError,
+            Error::Input(_) => HttpStatus::BadRequest,
+            Error::Fault(_) => HttpStatus::ServerError,
         };
         Self::text(status, error.to_string())
     }
 }
 
 /// A request whose body has not been read yet.
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub method: &'a str,
     pub path: &'a str,
     query: &'a str,
@@ -64,7 +64,7 @@ pub struct Request<'a> {
     body: &'a mut dyn Read,
 }
 
-impl Request<'_> {
+impl HttpRequest<'_> {
     /// A header that is repeated, or is not text, reads as empty and so matches nothing.
     pub fn header(&self, name: &str) -> Option<&str> {
         let mut found = self.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
@@ -80,12 +80,16 @@ impl Request<'_> {
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T, Response> {
         let length = self.header("Content-Length").and_then(|length| length.parse::<u64>().ok());
         let length =
-            length.ok_or_else(|| Response::text(Status::BadRequest, "no Content-Length"))?;
+            length.ok_or_else(|| Response::text(HttpStatus::BadRequest, "no Content-Length"))?;
         if length > MOST_BODY_BYTES {
-            return Err(Response::text(Status::TooLarge, "that is too long to save; shorten it"));
+            return Err(Response::text(
+                HttpStatus::TooLarge,
+                "that is too long to save; shorten it",
+            ));
         }
-        serde_json::from_reader(Read::take(&mut self.body, length))
-            .map_err(|cause| Response::text(Status::BadRequest, format!("bad request: {cause}")))
+        serde_json::from_reader(Read::take(&mut self.body, length)).map_err(|cause| {
+            Response::text(HttpStatus::BadRequest, format!("bad request: {cause}"))
+        })
     }
 }
 
@@ -105,7 +109,10 @@ impl Read for Hurried<'_> {
 }
 
 /// Answers the one request on `stream`. An error means only that the client has gone.
-pub fn answer(stream: TcpStream, respond: impl FnOnce(Request<'_>) -> Response) -> io::Result<()> {
+pub fn answer(
+    stream: TcpStream,
+    respond: impl FnOnce(HttpRequest<'_>) -> Response,
+) -> io::Result<()> {
     stream.set_write_timeout(Some(PATIENCE))?;
     let mut reader =
         BufReader::new(Hurried { stream: &stream, deadline: Instant::now() + PATIENCE });
@@ -119,9 +126,9 @@ pub fn answer(stream: TcpStream, respond: impl FnOnce(Request<'_>) -> Response) 
         let target = parsed.path.unwrap_or_default();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let method = parsed.method.unwrap_or_default();
-        respond(Request { method, path, query, headers: parsed.headers, body: &mut reader })
+        respond(HttpRequest { method, path, query, headers: parsed.headers, body: &mut reader })
     } else {
-        Response::text(Status::BadRequest, "that is not an HTTP request of a sensible size")
+        Response::text(HttpStatus::BadRequest, "that is not an HTTP request of a sensible size")
     };
     send(&stream, &response)?;
     // Closing with bytes unread would reset the connection, and could lose the response.

@@ -4,7 +4,6 @@
 //! a background thread rewrites the reports whenever those files or the results change.
 
 mod code;
-mod desk;
 mod edit;
 mod guard;
 mod http;
@@ -13,7 +12,8 @@ mod page;
 mod progress;
 mod publisher;
 mod routes;
-mod split;
+mod state;
+
 mod work;
 
 use std::io::ErrorKind;
@@ -22,10 +22,10 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-pub use desk::Desk;
 use guard::Guard;
 use publisher::Publisher;
 use routes::App;
+pub use state::PageState;
 
 use crate::error::{Error, Result};
 
@@ -41,7 +41,7 @@ pub struct Server {
 
 impl Server {
     /// Port 0 is any free port.
-    pub fn bind(desk: Desk, port: Option<u16>) -> Result<Self> {
+    pub fn bind(state: PageState, port: Option<u16>) -> Result<Self> {
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let wanted = port.unwrap_or(USUAL_PORT);
         let refuse = |cause| {
@@ -55,9 +55,9 @@ impl Server {
         let guard = Guard::new()?;
         let url =
             format!("http://{}/?token={}", listener.local_addr().map_err(refuse)?, guard.token);
-        let desk = Arc::new(desk);
-        let publisher = Publisher::start(Arc::clone(&desk));
-        Ok(Self { listener, app: Arc::new(App { desk, guard, publisher }), url })
+        let state = Arc::new(state);
+        let publisher = Publisher::start(Arc::clone(&state));
+        Ok(Self { listener, app: Arc::new(App { state, guard, publisher }), url })
     }
 
     /// The page's address, with the token.

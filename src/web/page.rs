@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::http::{Response, Status};
+use super::http::{HttpStatus, Response};
 use crate::model::Assignment;
 use crate::report::pages::document::{CONTROLS_STYLE, Document, Script, dialog, key_table};
 
@@ -24,10 +24,10 @@ const KEYS: [(&str, &str); 17] = [
     ("u", "Make it unmarked again"),
     ("n", "Next student who is unmarked, or whose code has changed"),
     ("j k", "Next or previous student"),
-    ("] [", "Next or previous component"),
+    ("] [", "Next or previous part"),
     ("↑ ↓", "Choose a line of code; with Shift, ten at a time"),
     ("c", "Comment on that line"),
-    ("m", "Comment on the component"),
+    ("m", "Comment on the part"),
     ("g", "Comment to everyone who fails in the same way"),
     ("p", "Private note, which the student never sees"),
     ("d", "Give a mark directly"),
@@ -46,7 +46,7 @@ pub fn render(assignment: &Assignment, nonce: &str) -> Response {
     };
     let body = document.around(frame(assignment));
     Response {
-        status: Status::Ok,
+        status: HttpStatus::Ok,
         content_type: "text/html",
         policy: Some(document.policy()),
         body,
@@ -57,7 +57,7 @@ fn frame(assignment: &Assignment) -> Markup {
     html! {
         header.row {
             h1 { (assignment.title) }
-            nav #parts.row aria-label="Components" {}
+            nav #parts.row aria-label="Parts" {}
             span #status.push role="status" {}
             button #hide-names.quiet type="button" {}
             button #show-progress.quiet type="button" { kbd { "s" } " Progress" }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::desk::{Results, key};
-use super::work::{Standing, standing};
+use super::state::{Snapshot, key};
+use super::work::{PartProgress, standing};
 use crate::error::Result;
 use crate::model::{Digest, Marks};
 use crate::score::Gradebook;
@@ -29,39 +29,40 @@ pub struct ClassView<'a> {
     session: PageSession<'a>,
     /// Changes with a regrade.
     results: Digest,
-    /// Each component, then the submission as a whole.
-    parts: Vec<Part>,
+    /// Each part, then the submission as a whole.
+    parts: Vec<PartRow>,
     markers: BTreeSet<String>,
     split_revision: Digest,
-    students: Vec<Row>,
+    students: Vec<StudentRow>,
 }
 
 #[derive(Serialize)]
-struct Part {
+struct PartRow {
     /// `None` for the submission as a whole.
-    component: Option<String>,
+    #[serde(rename = "component")]
+    part: Option<String>,
     problem: Option<String>,
     maximum: Marks,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct StudentRow {
     key: String,
     name: String,
     /// Empty if it is hidden, or is the name.
     id: String,
     marker: Option<String>,
-    standing: Vec<Standing>,
+    standing: Vec<PartProgress>,
 }
 
 pub fn view<'a>(
-    results: &Results,
+    results: &Snapshot,
     session: PageSession<'a>,
     hide_names: bool,
 ) -> Result<ClassView<'a>> {
     let gradebook = Gradebook::new(&results.assignment, &results.record, &results.store.load()?);
     let split = results.store.split()?;
-    let mut students: Vec<Row> = (gradebook.students.iter())
+    let mut students: Vec<StudentRow> = (gradebook.students.iter())
         .map(|marks| {
             let key = key(&marks.id);
             let (name, id) = match &marks.name {
@@ -69,7 +70,7 @@ pub fn view<'a>(
                 Some(name) => (name.clone(), marks.id.as_str()),
                 None => (marks.id.to_string(), ""),
             };
-            Row {
+            StudentRow {
                 key,
                 name: visible(name.as_bytes()),
                 id: visible(id.as_bytes()),
@@ -80,16 +81,16 @@ pub fn view<'a>(
         .collect();
     // By name even when hidden: the aliases then shuffle the class.
     students.sort_by_cached_key(|row| row.name.to_lowercase());
-    let components = gradebook.components.into_iter().map(|component| Part {
-        component: Some(component.name),
-        problem: component.problem,
-        maximum: component.maximum,
+    let parts = gradebook.parts.into_iter().map(|part| PartRow {
+        part: Some(part.name),
+        problem: part.problem,
+        maximum: part.maximum,
     });
-    let whole = Part { component: None, problem: None, maximum: gradebook.maximum };
+    let whole = PartRow { part: None, problem: None, maximum: gradebook.maximum };
     Ok(ClassView {
         session,
         results: results.stamp,
-        parts: components.chain([whole]).collect(),
+        parts: parts.chain([whole]).collect(),
         markers: BTreeSet::from_iter(split.value.students.into_values()),
         split_revision: split.revision,
         students,

@@ -5,12 +5,11 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Desk;
-use crate::class::Class;
+use super::PageState;
 use crate::error::{Fault, Result};
 use crate::model::Digest;
-use crate::report;
 use crate::threads::lock;
+use crate::{report, store};
 
 /// How often to look for changes made by others.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);
@@ -18,7 +17,7 @@ const WATCH_INTERVAL: Duration = Duration::from_secs(2);
 const PATIENCE_AT_EXIT: Duration = Duration::from_secs(15);
 
 pub struct Publisher {
-    desk: Arc<Desk>,
+    state: Arc<PageState>,
     wake: SyncSender<()>,
     /// What was last published. Held throughout publishing.
     published: Mutex<Option<Digest>>,
@@ -27,10 +26,10 @@ pub struct Publisher {
 
 impl Publisher {
     /// Publishes at once, since the last server may have been killed before it could.
-    pub fn start(desk: Arc<Desk>) -> Arc<Self> {
+    pub fn start(state: Arc<PageState>) -> Arc<Self> {
         let (wake, woken) = mpsc::sync_channel(1);
         let publisher =
-            Arc::new(Self { desk, wake, published: Mutex::default(), trouble: Mutex::default() });
+            Arc::new(Self { state, wake, published: Mutex::default(), trouble: Mutex::default() });
         let worker = Arc::clone(&publisher);
         thread::spawn(move || {
             loop {
@@ -64,16 +63,16 @@ impl Publisher {
 
     fn publish(&self) -> Result<()> {
         let mut published = lock(&self.published);
-        let before = self.desk.results()?;
+        let before = self.state.results()?;
         if *published == Some(before.stamp_with_marks()) {
             return Ok(());
         }
         let _lock = before.folder.lock(|| {})?;
         drop(before);
         // Read again: whoever held the lock may have regraded.
-        let results = self.desk.results()?;
+        let results = self.state.results()?;
         let stamp = results.stamp_with_marks();
-        let class = Class::new(&results.assignment, results.record.clone(), &results.folder)?;
+        let class = store::mark(&results.assignment, results.record.clone(), &results.folder)?;
         report::publish(&class, &results.folder)?;
         *published = Some(stamp);
         Ok(())

@@ -3,22 +3,23 @@
 use std::sync::Arc;
 
 use super::guard::{Guard, random_hex};
-use super::http::{Request, Response, Status};
+use super::http::{HttpRequest, HttpStatus, Response};
 use super::mask::Mask;
 use super::publisher::Publisher;
-use super::{Desk, code, edit, page, progress, split, work};
+use super::{PageState, code, edit, page, progress, work};
 use crate::error::Error;
+use crate::marking::Marker;
 use crate::model::Digest;
 use crate::store::marks::Update;
 
 pub struct App {
-    pub desk: Arc<Desk>,
+    pub state: Arc<PageState>,
     pub guard: Guard,
     pub publisher: Arc<Publisher>,
 }
 
 impl App {
-    pub fn respond(&self, mut request: Request<'_>) -> Response {
+    pub fn respond(&self, mut request: HttpRequest<'_>) -> Response {
         let response = self.guard.admit(&request).and_then(|()| match request.method {
             "GET" => self.read(&request),
             "POST" => self.change(&mut request),
@@ -27,8 +28,8 @@ impl App {
         response.unwrap_or_else(|refusal| refusal)
     }
 
-    fn read(&self, request: &Request<'_>) -> Result<Response, Response> {
-        let results = self.desk.results()?;
+    fn read(&self, request: &HttpRequest<'_>) -> Result<Response, Response> {
+        let results = self.state.results()?;
         let hide_names = request.parameter("hide") == Some("true");
         let key = request.parameter("student").unwrap_or_default();
         Ok(match request.path {
@@ -40,7 +41,7 @@ impl App {
                 if request.parameter("unless") == Some(&stamp) {
                     return Ok(Response::json(&()));
                 }
-                let session = progress::PageSession { marker: &self.desk.marker, stamp, trouble };
+                let session = progress::PageSession { marker: &self.state.marker, stamp, trouble };
                 Response::json(&progress::view(&results, session, hide_names)?)
             }
             "/api/code" => {
@@ -52,21 +53,21 @@ impl App {
         })
     }
 
-    fn change(&self, request: &mut Request<'_>) -> Result<Response, Response> {
-        let results = self.desk.results()?;
-        let marker = &self.desk.marker;
+    fn change(&self, request: &mut HttpRequest<'_>) -> Result<Response, Response> {
+        let results = self.state.results()?;
+        let marker = &Marker::new(&results.assignment, &results.folder, self.state.marker.clone());
         let saved = match request.path {
             "/api/work" => edit::student(&results, marker, request.json()?),
             "/api/group" => edit::group(&results, marker, request.json()?),
-            "/api/rubric" => edit::rubric(&results, request.json()?),
-            "/api/split" => split::deal(&results, request.json()?),
+            "/api/rubric" => edit::rubric(marker, request.json()?),
+            "/api/split" => edit::split(&results, request.json()?),
             _ => return Err(not_found()),
         }?;
         self.publisher.nudge();
         Ok(match saved {
             Update::Saved => Response::json(&()),
             Update::Conflict => Response::text(
-                Status::Conflict,
+                HttpStatus::Conflict,
                 "this was changed elsewhere in the meantime; the page now shows that change",
             ),
         })
@@ -74,5 +75,5 @@ impl App {
 }
 
 fn not_found() -> Response {
-    Response::text(Status::NotFound, "there is nothing here")
+    Response::text(HttpStatus::NotFound, "there is nothing here")
 }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::desk::Results;
+use super::state::Snapshot;
 use crate::error::Result;
-use crate::model::{Digest, Marks, RelPath, StudentRecord};
+use crate::model::{Digest, Marks, RelPath, StudentRecord, rounded};
 use crate::score::{
-    Comment, ComponentMarks, FlagKind, Gradebook, Marking, MarkingState, Rubric, RubricItem,
+    Comment, FlagKind, Gradebook, Marking, MarkingState, PartMarks, Rubric, RubricItem,
     StudentMarks,
 };
 
@@ -18,9 +18,9 @@ pub struct WorkView {
     rubric_revision: Digest,
     rubric_label: String,
     flags: Vec<String>,
-    /// Each component, then the submission as a whole.
+    /// Each part, then the submission as a whole.
     parts: Vec<PartView>,
-    standing: Vec<Standing>,
+    standing: Vec<PartProgress>,
 }
 
 #[derive(Serialize, Default)]
@@ -44,31 +44,27 @@ struct CommentView {
     by: Option<String>,
 }
 
-/// How far one component of one student has got.
+/// How far one part of one student has got.
 #[derive(Serialize)]
-pub struct Standing {
+pub struct PartProgress {
     state: MarkingState,
     marks: Option<Marks>,
     by: Option<String>,
     changed: bool,
 }
 
-pub fn standing(marks: &StudentMarks) -> Vec<Standing> {
+pub fn standing(marks: &StudentMarks) -> Vec<PartProgress> {
     (marks.manual.iter())
-        .map(|part| Standing {
+        .map(|part| PartProgress {
             state: part.state,
-            marks: shown(&part.marks),
+            marks: rounded(&part.marks),
             by: part.by.clone(),
             changed: part.code_changed,
         })
         .collect()
 }
 
-fn shown(marks: &Option<Marks>) -> Option<Marks> {
-    marks.as_ref().map(|marks| marks.rounded(2))
-}
-
-pub fn view(results: &Results, student: &StudentRecord) -> Result<WorkView> {
+pub fn view(results: &Snapshot, student: &StudentRecord) -> Result<WorkView> {
     let stored = results.store.student(&student.identity.id)?;
     let rubric = results.store.rubric()?;
     let work = &stored.value;
@@ -76,12 +72,12 @@ pub fn view(results: &Results, student: &StudentRecord) -> Result<WorkView> {
         Gradebook::of_one(&results.assignment, &results.record, student, &rubric.value, work);
     let files: Vec<RelPath> = results.folder.sources(student)?.into_keys().collect();
     let untouched = Marking::default();
-    let components = marks.manual.iter().map(|part| {
-        let marking = work.components.get(&part.name).unwrap_or(&untouched);
-        component(part, marking, &rubric.value, &files)
+    let parts = marks.manual.iter().map(|part| {
+        let marking = work.parts.get(&part.name).unwrap_or(&untouched);
+        part_view(part, marking, &rubric.value, &files)
     });
     let whole = PartView {
-        marks: shown(&marks.total),
+        marks: rounded(&marks.total),
         reason: marks.reason.clone(),
         comments: comments(&work.comments, &files),
         private: work.private.clone(),
@@ -95,7 +91,7 @@ pub fn view(results: &Results, student: &StudentRecord) -> Result<WorkView> {
         flags: (marks.flags.iter().filter(|flag| is_for_markers(flag.kind)))
             .map(|flag| flag.text.clone())
             .collect(),
-        parts: components.chain([whole]).collect(),
+        parts: parts.chain([whole]).collect(),
         standing: standing(&marks),
     })
 }
@@ -105,23 +101,18 @@ fn is_for_markers(kind: FlagKind) -> bool {
     matches!(kind, FlagKind::MarksFile | FlagKind::Outdated)
 }
 
-fn component(
-    part: &ComponentMarks,
-    marking: &Marking,
-    rubric: &Rubric,
-    files: &[RelPath],
-) -> PartView {
+fn part_view(part: &PartMarks, marking: &Marking, rubric: &Rubric, files: &[RelPath]) -> PartView {
     let offered =
         |item: &&RubricItem| item.applies_to(&part.name) || marking.items.contains(&item.id);
     // An item that has left the rubric is listed too, so that it can be taken off.
     let lost = (marking.items.iter().filter(|id| rubric.item(id).is_none())).map(|id| RubricItem {
         id: id.clone(),
-        component: String::new(),
+        part: String::new(),
         text: format!("{id} (no longer in the rubric)"),
         deduct: Marks::zero(),
     });
     PartView {
-        marks: shown(&part.marks),
+        marks: rounded(&part.marks),
         reason: part.reason.clone(),
         direct: marking.mark.clone(),
         rubric: rubric.items.iter().filter(offered).cloned().chain(lost).collect(),

@@ -1,9 +1,11 @@
 //! The rubric's items. A change to one reaches every student who has it.
 
-use super::{Effect, Staff, amount, list, tell, unknown};
-use crate::error::{Error, Result};
-use crate::model::Marks;
-use crate::score::{Component, ManualMarks, Rubric, RubricItem};
+use super::{Effect, not_blank};
+use crate::cli::output::{list, note, tell};
+use crate::error::Result;
+use crate::marking::{Markbook, RubricEdit};
+use crate::model::StudentId;
+use crate::score::{ManualMarks, Rubric};
 use crate::text::count;
 
 /// List, add, edit and remove rubric items
@@ -13,7 +15,7 @@ pub struct Args {
     command: Option<Command>,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(Debug, Clone, clap::Subcommand)]
 enum Command {
     /// Show the items and how often each is used (the default)
     List,
@@ -24,8 +26,8 @@ enum Command {
         /// What the student will read
         text: String,
         /// The marks that it takes off
-        #[arg(long, value_name = "N", value_parser = amount)]
-        deduct: Marks,
+        #[arg(long, value_name = "N", value_parser = not_blank)]
+        deduct: String,
         /// A short name for it [default: its first words]
         #[arg(long)]
         id: Option<String>,
@@ -39,8 +41,8 @@ enum Command {
         #[arg(long, group = "change")]
         text: Option<String>,
         /// The marks that it takes off
-        #[arg(long, group = "change", value_name = "N", value_parser = amount)]
-        deduct: Option<Marks>,
+        #[arg(long, group = "change", value_name = "N", value_parser = not_blank)]
+        deduct: Option<String>,
     },
     /// Remove an item that nobody has
     Remove {
@@ -49,58 +51,28 @@ enum Command {
     },
 }
 
-pub fn run(args: &Args, session: &Staff<'_>) -> Result<Effect> {
-    let manual = session.store.load()?;
-    let mut summary = String::new();
-    let mut update = |change: &dyn Fn(&mut Rubric) -> Result<String>| {
-        session.store.update_rubric(None, |rubric| change(rubric).map(|done| summary = done))
-    };
-    match args.command.as_ref().unwrap_or(&Command::List) {
+pub fn run(args: &Args, book: &Markbook<'_>) -> Result<Effect> {
+    let manual = book.marker.store.load()?;
+    let users = |id: &String| manual.users(id).map(StudentId::as_str).collect::<Vec<_>>();
+    let (edit, done) = match args.command.clone().unwrap_or(Command::List) {
         Command::List => return Ok(show(&manual)),
-        Command::Add { part, text, deduct, id } => update(&|rubric| {
-            let id = id.clone().unwrap_or_else(|| rubric.fresh_id(text));
-            let (component, text, deduct) = (part.clone(), text.clone(), deduct.clone());
-            let item = RubricItem { id: id.clone(), component, text, deduct };
-            let parts = Component::all(session.context.assignment());
-            if !parts.iter().any(|part| item.applies_to(&part.name)) {
-                let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
-                return Err(unknown("part marked by hand", part, &names));
+        Command::Add { part, text, deduct, id } => {
+            (RubricEdit::Add { part, text, deduct, id }, "Added")
+        }
+        Command::Edit { id, text, deduct } => (RubricEdit::Edit { id, text, deduct }, "Changed"),
+        Command::Remove { id } => {
+            if !users(&id).is_empty() {
+                note(format!("`{id}` applies to {}", users(&id).join(", ")));
             }
-            rubric.items.push(item);
-            Ok(format!("Added `{id}`."))
-        }),
-        Command::Edit { id, text, deduct } => update(&|rubric| {
-            let place = place(rubric, id)?;
-            let item = &mut rubric.items[place];
-            text.iter().for_each(|text| item.text.clone_from(text));
-            deduct.iter().for_each(|deduct| item.deduct.clone_from(deduct));
-            Ok(format!("Changed `{id}`, for {}.", count(users(&manual, id).len(), "student")))
-        }),
-        Command::Remove { id } => update(&|rubric| match &users(&manual, id)[..] {
-            [] => {
-                rubric.items.remove(place(rubric, id)?);
-                Ok(format!("Removed `{id}`."))
-            }
-            users => Err(Error::input(format!(
-                "`{id}` applies to {}; take it off with `grader marks deduct --undo`, or make it deduct 0",
-                users.join(", ")
-            ))),
-        }),
-    }?;
-    tell(summary);
+            (RubricEdit::Delete { id }, "Removed")
+        }
+    };
+    let (_, id) = book.marker.edit_rubric(edit, None)?;
+    tell(match users(&id).len() {
+        0 => format!("{done} `{id}`."),
+        users => format!("{done} `{id}`, for {}.", count(users, "student")),
+    });
     Ok(Effect::Changed)
-}
-
-fn place(rubric: &Rubric, id: &str) -> Result<usize> {
-    let ids: Vec<&str> = rubric.items.iter().map(|item| item.id.as_str()).collect();
-    ids.iter().position(|each| *each == id).ok_or_else(|| unknown("rubric item", id, &ids))
-}
-
-fn users<'a>(manual: &'a ManualMarks, item: &String) -> Vec<&'a str> {
-    (manual.students.iter())
-        .filter(|(_, work)| work.components.values().any(|marking| marking.items.contains(item)))
-        .map(|(id, _)| id.as_str())
-        .collect()
 }
 
 fn show(manual: &ManualMarks) -> Effect {
@@ -112,13 +84,13 @@ fn show(manual: &ManualMarks) -> Effect {
     }
     let mut parts: Vec<&String> = Vec::new();
     for item in items {
-        if !parts.contains(&&item.component) {
-            parts.push(&item.component);
+        if !parts.contains(&&item.part) {
+            parts.push(&item.part);
         }
     }
     for part in parts {
-        let lines = items.iter().filter(|item| item.component == *part).map(|item| {
-            let used = count(users(manual, &item.id).len(), "student");
+        let lines = items.iter().filter(|item| item.part == *part).map(|item| {
+            let used = count(manual.users(&item.id).count(), "student");
             format!("{} (-{}, {used}): {}", item.id, item.deduct, item.text)
         });
         list(part, lines.collect());

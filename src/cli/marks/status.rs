@@ -2,25 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::{Command, Effect, Staff, list, tell, who};
-use crate::class::Class;
-use crate::cli::output::say;
+use super::{Command, Effect};
+use crate::cli::output::{list, say, tell, who};
 use crate::error::Result;
+use crate::marking::Markbook;
 use crate::report::terminal::wrap;
 use crate::score::{Flag, Gradebook, MarkingState};
-use crate::text::count;
+use crate::text::{count, listed};
 
-const MOST_IDS_NAMED: usize = 8;
-
-pub fn show(session: &Staff<'_>) -> Result<Effect> {
-    let gradebook = &session.class()?.gradebook;
+pub fn show(book: &Markbook<'_>) -> Result<Effect> {
+    let gradebook = &book.class()?.gradebook;
     tell_progress(gradebook);
-    let unmarked = gradebook.components.iter().enumerate().filter_map(|(place, part)| {
+    let unmarked = gradebook.parts.iter().enumerate().filter_map(|(place, part)| {
         let waiting = (gradebook.students.iter())
             .filter(|student| student.manual[place].state == MarkingState::Unmarked)
             .filter(|student| student.total.is_none() && !student.excused);
         let ids: Vec<&str> = waiting.map(|student| student.id.as_str()).collect();
-        (!ids.is_empty()).then(|| format!("{}: {}", part.name, some_of(&ids)))
+        (!ids.is_empty()).then(|| format!("{}: {}", part.name, listed(ids)))
     });
     list("Not yet marked:", unmarked.collect());
     list_flags("Needs a look:", flags(gradebook).collect());
@@ -34,10 +32,9 @@ pub fn show(session: &Staff<'_>) -> Result<Effect> {
 pub fn show_effects(
     command: Option<&Command>,
     before: &Gradebook,
-    class: &Class<'_>,
+    now: &Gradebook,
     changes: &[String],
 ) {
-    let now = &class.gradebook;
     // An import's changes are the sheet itself.
     if matches!(command, Some(Command::Import(_))) {
         tell_progress(now);
@@ -61,7 +58,7 @@ pub fn list_flags(heading: &str, flags: Vec<(&str, &Flag)>) {
     for (id, flag) in flags {
         grouped.entry((flag.kind, &flag.text)).or_default().push(id);
     }
-    let lines = grouped.iter().map(|((_, text), ids)| format!("{}: {text}", some_of(ids)));
+    let lines = grouped.iter().map(|((_, text), ids)| format!("{}: {text}", listed(ids)));
     list(heading, lines.collect());
 }
 
@@ -82,11 +79,4 @@ fn tell_progress(gradebook: &Gradebook) {
 fn flags(gradebook: &Gradebook) -> impl Iterator<Item = (&str, &Flag)> {
     (gradebook.students.iter())
         .flat_map(|student| student.flags.iter().map(|flag| (student.id.as_str(), flag)))
-}
-
-fn some_of(ids: &[&str]) -> String {
-    match ids.split_at_checked(MOST_IDS_NAMED) {
-        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => ids.join(", "),
-    }
 }

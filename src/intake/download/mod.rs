@@ -4,27 +4,27 @@ mod shape;
 mod uploads;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 pub use uploads::Uploads;
 
-use super::lms::Upload;
 use super::settlement::Settlement;
 use crate::error::{Error, Fault, Result};
-use crate::model::{Identity, Layout, Origin, Policy, StudentId, Submission};
+use crate::lms::{Lms, Upload};
+use crate::model::{Identity, Origin, Policy, StudentId, Submission};
 use crate::text::listed;
 
 pub struct DownloadOptions<'a> {
-    /// Settlement recognition by shape.
-    pub layout: Option<Layout>,
+    /// In place of recognition by shape.
+    pub layout: Option<&'static Lms>,
     pub policy: &'a Policy,
     /// Holds each student's settlement file; it need not exist.
     pub settlements: &'a Path,
     /// A student's own deadline, extension and grace included.
     pub deadline: &'a (dyn Fn(&StudentId) -> Option<Timestamp> + Sync),
     /// Folders that are ours rather than a student's, should they lie inside the download.
-    pub ignore: &'a [&'a Path],
+    pub ignore: &'a [PathBuf],
 }
 
 /// A class's submissions. Opening lists them; each is read only when asked for. `Sync`.
@@ -48,7 +48,9 @@ impl Download {
             return Err(Error::in_file(path, cause));
         }
         let path = path.display().to_string();
-        let mut origin = Origin { path, layout, lms_assignment: None, unmatched: Vec::new() };
+        let (layout, facts) = (layout.id.to_owned(), Some(layout.facts));
+        let mut origin =
+            Origin { path, layout, facts, lms_assignment: None, unmatched: Vec::new() };
         let mut by_id: BTreeMap<StudentId, Vec<Upload>> = BTreeMap::new();
         for listing in listings {
             origin.lms_assignment = origin.lms_assignment.or(listing.assignment);

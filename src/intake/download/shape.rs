@@ -2,18 +2,15 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
-
 use super::DownloadOptions;
 use crate::error::{Error, Fault, Result};
-use crate::intake::archive::Refusal;
-use crate::intake::lms::Listing;
-use crate::intake::tree::Node;
-use crate::intake::{canonical, existing, lms};
+use crate::intake::{canonical, existing};
 use crate::lang::is_code;
-use crate::model::Layout;
+use crate::lms;
+use crate::lms::{FOLDERS, GIT, Listing, Lms};
 use crate::paths::ending;
 use crate::text::{listed, quoted};
+use crate::unpack::{Node, Refusal};
 
 /// Wrapper folders around a download.
 const MOST_WRAPPERS: usize = 4;
@@ -21,7 +18,7 @@ const MOST_WRAPPERS: usize = 4;
 const MOST_PARTS: usize = 32;
 
 /// One listing for each part of the download.
-pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(Layout, Vec<Listing>)> {
+pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(&'static Lms, Vec<Listing>)> {
     let place = existing(path)?;
     let is_packed = !place.is_dir();
     let top = match is_packed {
@@ -48,28 +45,28 @@ pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(Layout, Vec<L
     if options.layout.is_none() && is_one_submission(&entries) {
         return Err(one_submission(path));
     }
-    let layout = options.layout.unwrap_or(Layout::Folders);
-    let listing = lms::read(layout, &top, &entries, &options.policy.time_zone);
+    let layout = options.layout.unwrap_or(&FOLDERS);
+    let listing = (layout.read)(&top, &entries, &options.policy.time_zone);
     nonempty(path, &entries, (layout, vec![listing]))
 }
 
 /// Looks through any wrapper folders.
-fn known_shape(top: &Node, options: &DownloadOptions<'_>) -> Option<(Layout, Listing)> {
+fn known_shape(top: &Node, options: &DownloadOptions<'_>) -> Option<(&'static Lms, Listing)> {
     let zone = &options.policy.time_zone;
     let (mut folder, mut beside) = (top.clone(), Vec::new());
     for depth in 0..=MOST_WRAPPERS {
         let entries = folder.children().ok()?;
         let recognised = || lms::recognise(&folder, &entries, zone);
         let found = match options.layout {
-            Some(Layout::Folders) => return None,
-            Some(Layout::Git) => recognised().filter(|(layout, _)| *layout == Layout::Git),
-            Some(layout) => Some((layout, lms::read(layout, &folder, &entries, zone)))
+            Some(layout) if layout == &FOLDERS => return None,
+            Some(layout) if layout == &GIT => recognised().filter(|(layout, _)| *layout == &GIT),
+            Some(layout) => Some((layout, (layout.read)(&folder, &entries, zone)))
                 .filter(|(_, listing)| !listing.uploads.is_empty()),
             None => recognised(),
         };
         // One clone further down is a student's own project, not a folder of clones.
-        let is_own_project = |(layout, listing): &(Layout, Listing)| {
-            *layout == Layout::Git && depth > 0 && listing.uploads.len() < 2
+        let is_own_project = |(layout, listing): &(&'static Lms, Listing)| {
+            *layout == &GIT && depth > 0 && listing.uploads.len() < 2
         };
         if let Some((layout, mut listing)) = found.filter(|found| !is_own_project(found)) {
             listing.unmatched.extend(beside);
@@ -92,7 +89,7 @@ fn known_shape(top: &Node, options: &DownloadOptions<'_>) -> Option<(Layout, Lis
 fn split_download(
     entries: &[Node],
     options: &DownloadOptions<'_>,
-) -> Option<(Layout, Vec<Listing>)> {
+) -> Option<(&'static Lms, Vec<Listing>)> {
     if entries.len() > MOST_PARTS {
         return None;
     }
@@ -101,8 +98,8 @@ fn split_download(
         false if ending(node.name()) != "zip" => None,
         false => known_shape(&Node::archive(node.plain_file()?).ok()?, options),
     });
-    let parts = parts.map(|part| part.filter(|(layout, _)| *layout != Layout::Git));
-    let (layouts, listings): (Vec<Layout>, Vec<Listing>) = parts.collect::<Option<_>>()?;
+    let parts = parts.map(|part| part.filter(|(layout, _)| *layout != &GIT));
+    let (layouts, listings): (Vec<&Lms>, Vec<Listing>) = parts.collect::<Option<_>>()?;
     let layout = *layouts.first()?;
     layouts.iter().all(|each| *each == layout).then_some((layout, listings))
 }
@@ -126,8 +123,8 @@ fn is_one_submission(entries: &[Node]) -> bool {
 fn nonempty(
     path: &Path,
     entries: &[Node],
-    (layout, listings): (Layout, Vec<Listing>),
-) -> Result<(Layout, Vec<Listing>)> {
+    (layout, listings): (&'static Lms, Vec<Listing>),
+) -> Result<(&'static Lms, Vec<Listing>)> {
     if listings.iter().any(|listing| !listing.uploads.is_empty()) {
         return Ok((layout, listings));
     }
@@ -135,9 +132,9 @@ fn nonempty(
         [] => "it is empty".to_owned(),
         _ => format!("it holds {}", listed(entries.iter().map(Node::name))),
     };
-    let advice = match layout.to_possible_value().filter(|_| layout != Layout::Folders) {
-        Some(name) => format!("It was read as a {} download; see --lms", name.get_name()),
-        None => {
+    let advice = match layout == &FOLDERS {
+        false => format!("It was read as a {} download; see --lms", layout.id),
+        true => {
             "Give an LMS download, or a folder with a sub-folder or archive for each student".into()
         }
     };

@@ -6,15 +6,16 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use crate::error::Fault;
-use crate::intake::archive::Refusal;
-use crate::intake::gather::Gathered;
-use crate::intake::lms::Upload;
-use crate::intake::settlement::{Settlement, settle_command};
+use crate::intake::settlement::{Settlement, settle_command, unsettled};
 use crate::intake::{overlay, tidy};
 use crate::lang::{is_code, is_source};
-use crate::model::{Digest, FileSet, Identity, RelPath, Submission, UploadRule, digest_files};
+use crate::lms::Upload;
+use crate::model::{
+    Digest, Explanation, FileSet, Identity, RelPath, Submission, UploadRule, digest_files,
+};
 use crate::paths;
 use crate::text::{listed, quoted, shown};
+use crate::unpack::{Gathered, Refusal};
 
 /// Everything that one student handed in.
 pub struct Uploads {
@@ -48,7 +49,7 @@ impl Uploads {
         let found = named.or(numbered).or((holding.len() == 1).then(|| holding[0]));
         found.filter(|index| all().contains(index)).ok_or_else(|| {
             format!(
-                "no one upload is called {}; the uploads are {}",
+                "{} does not pick out one upload; the uploads are {}",
                 shown(wanted),
                 self.numbered()
             )
@@ -103,10 +104,9 @@ impl Uploads {
         if settlement.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
             if settlement.patched.is_some() {
                 let again = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
-                submission.attention.get_or_insert(format!(
-                    "The instructor's patched copy is of earlier work. An instructor can run \
-                     {again} again, or drop the copy with --clear."
-                ));
+                let what = "The instructor's patched copy is of earlier work.".to_owned();
+                let remedy = format!("run {again} again, or drop the copy with --clear");
+                submission.attention.get_or_insert(unsettled(what, &remedy));
             }
             notes.push(
                 "Something new was handed in after the instructor's decision, which still \
@@ -118,12 +118,14 @@ impl Uploads {
         Ok(submission)
     }
 
-    fn doubt(&self, counted: usize, settlement: &Settlement) -> Result<Option<String>, Fault> {
+    fn doubt(&self, counted: usize, settlement: &Settlement) -> Result<Option<Explanation>, Fault> {
         let id = self.all[counted].identity.id.as_str();
         let choose = settle_command(id, "--upload NUMBER");
         if let Some(name) = &settlement.upload {
             let gone = self.position(name).err();
-            return Ok(gone.map(|why| format!("An upload was chosen, but {why}. Run {choose}.")));
+            return Ok(gone.map(|why| {
+                unsettled(format!("An upload was chosen, but {why}."), &format!("run {choose}"))
+            }));
         }
         if settlement.patched.is_some() {
             return Ok(None);
@@ -132,11 +134,13 @@ impl Uploads {
         let is_rival = |index: &usize| time(*index).is_none() || time(*index) == time(counted);
         for rival in (0..self.all.len()).filter(|index| *index != counted).filter(is_rival) {
             if self.alone(rival)?.files != self.alone(counted)?.files {
-                return Ok(Some(format!(
-                    "Different uploads have this id, and nothing says which is the latest: {}. \
-                     An instructor can choose with {choose}, or rename one if they are two people's.",
+                let what = "Different uploads have this id, and nothing says which is the latest."
+                    .to_owned();
+                let remedy = format!(
+                    "choose with {choose} among {}, or rename one if they are two people's",
                     self.numbered()
-                )));
+                );
+                return Ok(Some(unsettled(what, &remedy)));
             }
         }
         Ok(None)
@@ -176,7 +180,8 @@ impl Uploads {
             submission.notes.insert(0, self.rule_note(counted));
             if let Some(why) = &mut submission.attention {
                 let choose = settle_command(submission.identity.id.as_str(), "--upload NUMBER");
-                why.push_str(&format!(" Or choose with {choose} among {}.", self.numbered()));
+                why.for_staff
+                    .push_str(&format!(" Or choose with {choose} among {}.", self.numbered()));
             }
         }
         if submission.attention.is_none() {

@@ -2,8 +2,7 @@
 
 use super::likeness::{is_near, squashed, suggests_problem};
 use super::{Located, Search, Wanted};
-use crate::intake::kinds::is_document;
-use crate::intake::settlement::settle_command;
+use crate::intake::settlement::{settle_command, unsettled};
 use crate::lang::{
     Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
 };
@@ -11,6 +10,7 @@ use crate::model::{Program, RelPath, Submission};
 use crate::paths;
 use crate::paths::bare_name;
 use crate::text::{decode, listed, quoted, shown};
+use crate::unpack::kinds::is_document;
 
 impl<'a> Search<'a> {
     pub(super) fn explain_absence(&self) -> Located {
@@ -25,13 +25,17 @@ impl<'a> Search<'a> {
         let superseded = Some(&self.submission.superseded).filter(|files| !files.is_empty())?;
         let earlier = Search::new(self.submission, superseded, self.wanted);
         earlier.by_name().or_else(|| earlier.only_main())?;
-        Some(Located::NeedsAttention(format!(
-            "The upload that counts has no {}, but an earlier one does. Hand in every file each \
-             time. An instructor can set `uploads = \"overlay\"` in the settings, or run {} or {}.",
-            self.expected_files(),
-            self.settle("--upload NUMBER"),
-            self.settle_as_missing(),
-        )))
+        Some(doubt(
+            format!(
+                "The upload that counts has no {}, but an earlier one does. Hand in every file each time.",
+                self.expected_files()
+            ),
+            format!(
+                "set `uploads = \"overlay\"` in the settings, or run {} or {}",
+                self.settle("--upload NUMBER"),
+                self.settle_as_missing()
+            ),
+        ))
     }
 
     fn near_names(&self) -> Option<Located> {
@@ -82,14 +86,7 @@ impl<'a> Search<'a> {
             .map(RelPath::as_str)
             .collect();
         (!suspects.is_empty()).then(|| {
-            Located::NeedsAttention(format!(
-                "There is no {} with code in it, but there is {}. Hand in the source under that \
-                 name. An instructor can run {} with a mended copy, or {}.",
-                self.expected_files(),
-                listed(suspects),
-                self.settle("--patched FOLDER"),
-                self.settle_as_missing(),
-            ))
+            doubt(format!("There is no {} with code in it, but there is {}. Hand in the source under that name.", self.expected_files(), listed(suspects)), format!("run {} with a mended copy, or {}", self.settle("--patched FOLDER"), self.settle_as_missing()))
         })
     }
 
@@ -106,12 +103,13 @@ impl<'a> Search<'a> {
             }
         };
         (!parts.is_empty()).then(|| {
-            Located::NeedsAttention(format!(
-                "The program seems to need {}, {what}. Hand in all of its sources together. \
-                 An instructor can {remedy}run {} with a mended copy.",
-                listed(parts.iter().map(|path| path.as_str())),
-                self.settle("--patched FOLDER"),
-            ))
+            doubt(
+                format!(
+                    "The program seems to need {}, {what}. Hand in all of its sources together.",
+                    listed(parts.iter().map(|path| path.as_str()))
+                ),
+                format!("{remedy}run {} with a mended copy", self.settle("--patched FOLDER")),
+            )
         })
     }
 
@@ -159,34 +157,36 @@ impl<'a> Search<'a> {
             Some(_) => "rename it".into(),
             None => "give it a main".into(),
         };
-        Located::NeedsAttention(format!(
-            "There is no {}, but there is {}. If that is the program, {remedy}. \
-             An instructor can run {}, or {}.",
-            self.expected_files(),
-            paths(candidates),
-            self.settle_on(candidates[0]),
-            self.settle_as_missing(),
-        ))
+        doubt(
+            format!(
+                "There is no {}, but there is {}. If that is the program, {remedy}.",
+                self.expected_files(),
+                paths(candidates)
+            ),
+            self.choose_or_missing(candidates[0]),
+        )
     }
 
     pub(super) fn several(&self, candidates: &[&Candidate<'a>]) -> Located {
-        Located::NeedsAttention(format!(
-            "Different programs could be the one for {}: {}. Remove or rename all but one. \
-             An instructor can choose, as in {}.",
-            self.wanted.problem,
-            paths(candidates),
-            self.settle_on(candidates[0]),
-        ))
+        doubt(
+            format!(
+                "Different programs could be the one for {}: {}. Remove or rename all but one.",
+                self.wanted.problem,
+                paths(candidates)
+            ),
+            format!("choose, as in {}", self.settle_on(candidates[0])),
+        )
     }
 
     pub(super) fn clash(&self, clash: &Clash) -> Located {
-        Located::NeedsAttention(format!(
-            "The program needs {}, and there are different versions of it: {}. Remove all but \
-             one. An instructor can do that in a copy and run {}.",
-            shown(&clash.name),
-            listed(clash.paths.iter().map(RelPath::as_str)),
-            self.settle("--patched FOLDER"),
-        ))
+        doubt(
+            format!(
+                "The program needs {}, and there are different versions of it: {}. Remove all but one.",
+                shown(&clash.name),
+                listed(clash.paths.iter().map(RelPath::as_str))
+            ),
+            format!("do that in a copy and run {}", self.settle("--patched FOLDER")),
+        )
     }
 
     pub(super) fn main_is_elsewhere(
@@ -194,35 +194,41 @@ impl<'a> Search<'a> {
         named: &Candidate<'a>,
         drivers: &[&Candidate<'a>],
     ) -> Located {
-        Located::NeedsAttention(format!(
-            "{} has no main, but is used by {}. Move the main into it. An instructor can run {}.",
-            shown(named.path.as_str()),
-            paths(drivers),
-            self.settle_on(drivers[0]),
-        ))
+        doubt(
+            format!(
+                "{} has no main, but is used by {}. Move the main into it.",
+                shown(named.path.as_str()),
+                paths(drivers)
+            ),
+            format!("run {}", self.settle_on(drivers[0])),
+        )
     }
 
     pub(super) fn holds_another_problem(&self, candidate: &Candidate<'a>) -> Located {
-        Located::NeedsAttention(format!(
-            "{} holds the class {}, which is another problem's. Give the file and the class the \
-             same name. An instructor can run {}, or {}.",
-            shown(candidate.path.as_str()),
-            shown(&candidate.names[0]),
-            self.settle_on(candidate),
-            self.settle_as_missing(),
-        ))
+        doubt(
+            format!(
+                "{} holds the class {}, which is another problem's. Name the class like its file.",
+                shown(candidate.path.as_str()),
+                shown(&candidate.names[0])
+            ),
+            self.choose_or_missing(candidate),
+        )
     }
 
     pub(super) fn choice_is_gone(&self, choice: &str) -> Located {
         let sources = self.select(|_| true);
-        Located::NeedsAttention(format!(
-            "The instructor chose {} for {}, but it is not among the sources ({}). \
-             Choose again with {}.",
-            shown(choice),
-            self.wanted.problem,
-            if sources.is_empty() { "there are none".into() } else { paths(&sources) },
-            self.settle(&format!("--main {}=FILE", self.wanted.problem)),
-        ))
+        doubt(
+            format!(
+                "The instructor chose {} for {}, but it is not among the sources ({}).",
+                shown(choice),
+                self.wanted.problem,
+                if sources.is_empty() { "there are none".into() } else { paths(&sources) }
+            ),
+            format!(
+                "choose again with {}",
+                self.settle(&format!("--main {}=FILE", self.wanted.problem))
+            ),
+        )
     }
 
     /// Names only the languages of which the submission shows some sign.
@@ -257,6 +263,10 @@ impl<'a> Search<'a> {
         self.settle(&format!("--main {choice}"))
     }
 
+    fn choose_or_missing(&self, candidate: &Candidate<'a>) -> String {
+        format!("run {}, or {}", self.settle_on(candidate), self.settle_as_missing())
+    }
+
     fn settle_as_missing(&self) -> String {
         self.settle(&format!("--missing {}", quoted(self.wanted.problem)))
     }
@@ -270,4 +280,8 @@ fn paths(candidates: &[&Candidate<'_>]) -> String {
             false => each.path.to_string(),
         }
     }))
+}
+
+fn doubt(what: String, instructor_can: String) -> Located {
+    Located::NeedsAttention(unsettled(what, &instructor_can))
 }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::lang::{
     Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text, simple_name,
 };
-use crate::model::{FileSet, Program, RelPath, Submission};
+use crate::model::{Explanation, FileSet, Program, RelPath, Submission};
 use crate::text::{listed, shown};
 use crate::{lang, paths};
 
@@ -41,7 +41,7 @@ pub enum Located {
     /// What was looked for.
     Missing(String),
     /// The candidates, and how to settle it.
-    NeedsAttention(String),
+    NeedsAttention(Explanation),
 }
 
 /// Finds one problem's program, mending its packaging but never its code.

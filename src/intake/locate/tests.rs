@@ -4,9 +4,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::lang::Libraries;
+use crate::model::Identity;
 
 fn found(files: &[(&str, &str)], main: &str) -> Located {
-    let mut submission = Submission::empty(crate::intake::identity("example", ""));
+    let mut submission = Submission::empty(Identity::new("example", ""));
     for (path, text) in files {
         submission.files.insert(RelPath::new(path).unwrap(), text.as_bytes().into());
     }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::json::{policy_digest, shown, weights_digest};
+use super::json::{policy_digest, weights_digest};
 use super::{json, results_path};
-use crate::class::Class;
-use crate::model::{Digest, Marks, ProblemRecord, RunRecord, StudentId, StudentRecord};
-use crate::score::{ProblemMarks, StudentMarks};
+use crate::model::{Digest, Marks, ProblemRecord, RunRecord, StudentId, StudentRecord, rounded};
+use crate::report::visibility::Reader;
+use crate::score::{Class, ProblemMarks, StudentMarks};
+use crate::store;
 use crate::store::ResultsFolder;
 use crate::text::{count, visible};
 
@@ -80,8 +81,8 @@ fn published(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) -> O
     };
     std::fs::read(results_path(folder)).ok().and_then(parse).or_else(|| {
         let mut bytes = Vec::new();
-        let old_class = Class::new(class.assignment, before.clone(), folder).ok()?;
-        json::write(&old_class, false, &mut bytes).ok()?;
+        let old_class = store::mark(class.assignment, before.clone(), folder).ok()?;
+        json::write_json(&old_class, Reader::Staff, None, &mut bytes).ok()?;
         parse(bytes)
     })
 }
@@ -106,7 +107,7 @@ impl Move<'_> {
             return Vec::new();
         }
         causes.extend(self.penalty());
-        if old.total != shown(&marks.total) && !marks.reason.is_empty() {
+        if old.total != rounded(&marks.total) && !marks.reason.is_empty() {
             causes.push(marks.reason.clone());
         } else if causes.is_empty() && !old.reason.is_empty() {
             causes.push(format!("no longer {}", old.reason));
@@ -196,7 +197,7 @@ impl Move<'_> {
 
 fn moved(what: &str, old: &Option<Marks>, now: &Option<Marks>) -> Option<String> {
     let show = |marks: &Option<Marks>| marks.as_ref().map_or("none".to_owned(), Marks::to_string);
-    (*old != shown(now)).then(|| format!("{what} {} → {}", show(old), show(now)))
+    (*old != rounded(now)).then(|| format!("{what} {} → {}", show(old), show(now)))
 }
 
 fn changed_tests(old: &ProblemRecord, new: &ProblemRecord) -> Vec<String> {

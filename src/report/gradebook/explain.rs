@@ -3,15 +3,16 @@
 
 use jiff::Timestamp;
 
-use crate::class::Class;
 use crate::model::{Marks, ProblemRecord, StudentRecord, Verdict};
 use crate::report::terminal::{BOLD, styled, wrap};
-use crate::score::{Found, Line, Remark, StudentMarks, StudentWork, show_time};
+use crate::score::{
+    AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, show_time,
+};
 use crate::text::{printable, visible};
 
 const MARKS_WIDTH: usize = 13;
 
-pub fn explanation(class: &Class<'_>, found: Found<'_>) -> String {
+pub fn explanation(class: &Class<'_>, found: FoundStudent<'_>) -> String {
     let name = match found.person {
         Some(person) => person.name.as_ref(),
         None => found.submission.and_then(|marks| marks.name.as_ref()),
@@ -64,7 +65,7 @@ impl Page {
         let width = lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
         let reasons_at = 2 + width + MARKS_WIDTH + 3;
         self.0.push(String::new());
-        for Line { label, marks, maximum, reason, remarks } in &lines {
+        for AccountLine { label, marks, maximum, reason, remarks } in &lines {
             let mark = marks.as_ref().map_or("-".to_owned(), Marks::to_string);
             let out_of = maximum.map(|maximum| format!("/ {maximum}")).unwrap_or_default();
             self.add(&format!("{label:width$} {mark:>6} {out_of:6}  {reason}"), 2, reasons_at);
@@ -109,7 +110,7 @@ fn decisions(class: &Class<'_>, work: &StudentWork) -> Vec<String> {
         format!("{what}, by {by} on {}{colon}{reason}", time(at))
     };
     let mut lines = Vec::new();
-    for (name, marking) in work.components.iter().filter(|(_, marking)| marking.is_marked()) {
+    for (name, marking) in work.parts.iter().filter(|(_, marking)| marking.is_marked()) {
         let signature = marking.by.as_ref().zip(marking.at);
         lines.extend(signature.map(|(by, at)| signed(format!("{name} marked"), by, at, "")));
     }

@@ -1,26 +1,31 @@
 //! The JSON document, streamed a student at a time.
 
-use std::collections::HashSet;
 use std::io;
 use std::io::Write;
 
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
-use crate::class::Class;
 use crate::model::{
-    Assignment, CaseRecord, Digest, Failure, Hunt, Marks, Problem, ProblemRecord, RelPath, Status,
-    StudentId, StudentRecord, Tier, Verdict,
+    Assignment, CaseRecord, Digest, Failure, Hunt, Marks, Problem, RelPath, Status, StudentId,
+    StudentRecord, Tier, Verdict, rounded,
 };
+use crate::report::visibility::{CaseDetails, Reader, ShownProblem};
 use crate::score::{
-    ComponentMarks, Flag, MarkingState, Person, ProblemMarks, Remark, StudentMarks, Timing,
+    Class, Flag, MarkingState, PartMarks, Person, ProblemMarks, Remark, StudentMarks, Timing,
 };
 
 pub(super) const FORMAT: u32 = 1;
 
-pub(super) fn write(class: &Class<'_>, with_stats: bool, mut out: impl Write) -> io::Result<()> {
+/// The JSON document of `grade`, `check` and `report`. `stats` says how the run went.
+pub fn write_json(
+    class: &Class<'_>,
+    reader: Reader,
+    stats: Option<&serde_json::Value>,
+    mut out: impl Write,
+) -> io::Result<()> {
     let gradebook = &class.gradebook;
-    let document = Document {
+    let document = ClassJson {
         format: FORMAT,
         assignment: &class.assignment.name,
         title: &class.assignment.title,
@@ -28,11 +33,11 @@ pub(super) fn write(class: &Class<'_>, with_stats: bool, mut out: impl Write) ->
         maximum: gradebook.maximum.rounded(2),
         policy: policy_digest(class.assignment),
         problems: class.assignment.problems.iter().map(|each| scheme(class, each)).collect(),
-        students: Students(class),
+        students: Students { class, reader },
         absent: gradebook.absent().map(person).collect(),
         unmatched: class.record.origins.iter().flat_map(|origin| &origin.unmatched).collect(),
         stray_marks: &gradebook.strays,
-        stats: class.stats.as_ref().filter(|_| with_stats),
+        stats,
     };
     serde_json::to_writer_pretty(&mut out, &document)?;
     writeln!(out)
@@ -56,19 +61,15 @@ pub(super) fn weights_digest(problem: &Problem) -> Digest {
         .finish()
 }
 
-pub(super) fn shown(marks: &Option<Marks>) -> Option<Marks> {
-    marks.as_ref().map(|marks| marks.rounded(2))
-}
-
 #[derive(Serialize)]
-struct Document<'a> {
+struct ClassJson<'a> {
     format: u32,
     assignment: &'a str,
     title: &'a str,
     automatic_maximum: Marks,
     maximum: Marks,
     policy: Digest,
-    problems: Vec<Scheme<'a>>,
+    problems: Vec<SchemeJson<'a>>,
     students: Students<'a>,
     absent: Vec<PersonJson<'a>>,
     unmatched: Vec<&'a String>,
@@ -78,7 +79,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct Scheme<'a> {
+struct SchemeJson<'a> {
     id: &'a str,
     title: &'a str,
     maximum: Marks,
@@ -86,8 +87,8 @@ struct Scheme<'a> {
     weights: Digest,
 }
 
-fn scheme<'a>(class: &Class<'_>, problem: &'a Problem) -> Scheme<'a> {
-    Scheme {
+fn scheme<'a>(class: &Class<'_>, problem: &'a Problem) -> SchemeJson<'a> {
+    SchemeJson {
         id: &problem.id,
         title: &problem.title,
         maximum: problem.marks.rounded(2),
@@ -109,23 +110,21 @@ fn person(person: &Person) -> PersonJson<'_> {
     PersonJson {
         id: &person.id,
         name: person.name.as_deref(),
-        total: shown(&person.total),
+        total: rounded(&person.total),
         excused: person.excused,
         reason: &person.reason,
     }
 }
 
-struct Students<'a>(&'a Class<'a>);
+struct Students<'a> {
+    class: &'a Class<'a>,
+    reader: Reader,
+}
 
 impl Serialize for Students<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let class = self.0;
-        let hidden = (class.assignment.problems.iter()).flat_map(|problem| {
-            let cases = problem.cases.iter().filter(|case| case.hidden);
-            cases.map(|case| (problem.id.as_str(), case.name.as_str()))
-        });
-        let view = View { class, hidden: hidden.collect() };
-        serializer.collect_seq(class.students().map(|(record, marks)| view.student(record, marks)))
+        serializer
+            .collect_seq(self.class.students().map(|(record, marks)| self.student(record, marks)))
     }
 }
 
@@ -147,13 +146,13 @@ struct StudentJson<'a> {
     notes: &'a [String],
     flags: &'a [Flag],
     members: Vec<PersonJson<'a>>,
-    manual: Vec<ComponentJson<'a>>,
+    manual: Vec<PartJson<'a>>,
     comments: &'a [Remark],
     problems: Vec<ProblemJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct ComponentJson<'a> {
+struct PartJson<'a> {
     name: &'a str,
     state: MarkingState,
     marks: Option<Marks>,
@@ -190,11 +189,11 @@ struct CaseJson<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     hidden: bool,
     #[serde(flatten)]
-    details: Option<CaseDetails>,
+    details: Option<DetailsJson>,
 }
 
 #[derive(Serialize)]
-struct CaseDetails {
+struct DetailsJson {
     cpu_ms: u64,
     peak_memory_kib: u64,
     near_limit: bool,
@@ -202,22 +201,17 @@ struct CaseDetails {
     failure: Option<Box<Failure>>,
 }
 
-struct View<'a> {
-    class: &'a Class<'a>,
-    hidden: HashSet<(&'a str, &'a str)>,
-}
-
-impl<'a> View<'a> {
+impl<'a> Students<'a> {
     fn student(&self, record: &'a StudentRecord, marks: &'a StudentMarks) -> StudentJson<'a> {
         let people = self.class.gradebook.people.iter();
         let members = people.filter(|person| person.group.as_ref() == Some(&marks.id));
         StudentJson {
             id: &marks.id,
             name: marks.name.as_deref(),
-            automatic: shown(&marks.automatic),
-            total: shown(&marks.total),
-            raw: shown(&marks.raw),
-            penalty: shown(&marks.penalty),
+            automatic: rounded(&marks.automatic),
+            total: rounded(&marks.total),
+            raw: rounded(&marks.raw),
+            penalty: rounded(&marks.penalty),
             level: marks.level.as_deref(),
             excused: marks.excused,
             reason: &marks.reason,
@@ -228,63 +222,63 @@ impl<'a> View<'a> {
             notes: &record.notes,
             flags: &marks.flags,
             members: members.map(person).collect(),
-            manual: marks.manual.iter().map(component).collect(),
+            manual: marks.manual.iter().map(part).collect(),
             comments: &marks.remarks,
             problems: (marks.problems.iter())
-                .map(|problem| self.problem(record.problem(&problem.id), problem))
+                .map(|problem| self.problem(record, problem))
                 .collect(),
         }
     }
 
-    fn problem(
-        &self,
-        record: Option<&'a ProblemRecord>,
-        marks: &'a ProblemMarks,
-    ) -> ProblemJson<'a> {
+    fn problem(&self, student: &'a StudentRecord, marks: &'a ProblemMarks) -> ProblemJson<'a> {
+        let record = student.problem(&marks.id);
+        let shown = self.reader.problems(self.class, student).find(|it| it.problem.id == marks.id);
         let program = record.and_then(|record| record.program.as_ref());
-        let cases = record.into_iter().flat_map(|record| &record.cases);
+
         ProblemJson {
             id: &marks.id,
             status: marks.status,
             passed: marks.passed,
             tests: marks.tests,
-            marks: shown(&marks.marks),
+            marks: rounded(&marks.marks),
             maximum: marks.maximum.rounded(2),
             reason: &marks.reason,
-            message: record.and_then(|record| record.message.as_deref()),
+            message: shown.and_then(ShownProblem::message),
             language: program.map(|program| &*program.language),
             sources: program.map_or(&[], |program| &program.sources),
             toolchain: program.and_then(|program| program.toolchain.as_deref()),
             sandbox: program.and_then(|program| program.sandbox),
             suite: record.map(|record| record.suite),
-            hunt: record.and_then(|record| record.hunt.as_ref()),
-            cases: cases.map(|case| self.case(&marks.id, case)).collect(),
+            hunt: shown.and_then(ShownProblem::hunt),
+            cases: shown.map_or(Vec::new(), cases),
         }
-    }
-
-    fn case(&self, problem: &str, case: &'a CaseRecord) -> CaseJson<'a> {
-        let hidden = self.hidden.contains(&(problem, &case.name));
-        let for_student = self.class.for_student;
-        let details = (!(hidden && for_student)).then(|| {
-            let mut failure = case.failure.clone();
-            if let Some(failure) = failure.as_mut().filter(|_| for_student) {
-                failure.staff_message = None;
-            }
-            let CaseRecord { cpu_ms, peak_memory_kib, near_limit, .. } = *case;
-            CaseDetails { cpu_ms, peak_memory_kib, near_limit, failure }
-        });
-        CaseJson { name: &case.name, verdict: case.verdict, hidden, details }
     }
 }
 
-fn component(part: &ComponentMarks) -> ComponentJson<'_> {
-    ComponentJson {
+fn part(part: &PartMarks) -> PartJson<'_> {
+    PartJson {
         name: &part.name,
         state: part.state,
-        marks: shown(&part.marks),
+        marks: rounded(&part.marks),
         maximum: part.maximum.rounded(2),
         reason: &part.reason,
         by: part.by.as_deref(),
         comments: &part.remarks,
     }
+}
+
+fn cases(shown: ShownProblem<'_>) -> Vec<CaseJson<'_>> {
+    let details = |details: CaseDetails<'_>| {
+        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, .. } =
+            details.record.into_owned();
+        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure }
+    };
+    let cases = shown.cases().map(|case| CaseJson {
+        name: case.name,
+        verdict: case.verdict,
+        // This field reports the setting, which a case that has left the suite does not have.
+        hidden: case.hidden && shown.problem.case(case.name).is_some(),
+        details: case.details.map(details),
+    });
+    cases.collect()
 }

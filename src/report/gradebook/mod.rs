@@ -2,20 +2,21 @@
 
 mod changes;
 mod explain;
-pub mod export;
+
 mod json;
 mod table;
 
-use std::io;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 pub use changes::changes;
 pub use explain::explanation;
+pub use json::write_json;
 pub use table::marking_sheet;
 
-use crate::class::Class;
+use super::visibility::Reader;
 use crate::error::Result;
+use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 
 /// Writes `marks.csv` and `results.json`.
@@ -23,14 +24,9 @@ pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class))?;
     Ok(atomic::replace(&results_path(folder), |file| {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
-        json::write(class, false, &mut writer)?;
+        write_json(class, Reader::Staff, None, &mut writer)?;
         writer.flush()
     })?)
-}
-
-/// The JSON document of `grade`, `check` and `report`.
-pub fn write_json(class: &Class<'_>, writer: impl Write) -> io::Result<()> {
-    json::write(class, true, writer)
 }
 
 fn results_path(folder: &ResultsFolder) -> PathBuf {

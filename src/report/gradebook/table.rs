@@ -1,23 +1,24 @@
 //! Our own CSV files: `marks.csv`, and the sheet that markers fill in.
 
-use crate::class::Class;
 use crate::model::Marks;
-use crate::score::{MarkingState, Person, StudentMarks};
-use crate::text::{BOM, visible};
+use crate::score::{Class, MarkingState, Person, StudentMarks};
+use crate::sheet::as_text;
+use crate::text::BOM;
 
 /// A row for everyone who is owed a mark.
 pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
     let gradebook = &class.gradebook;
     let mut header = vec!["student".to_owned(), "name".to_owned()];
-    header.extend(class.assignment.problems.iter().map(|problem| text(&problem.id)));
+    header.extend(class.assignment.problems.iter().map(|problem| as_text(&problem.id)));
     header.push("automatic".to_owned());
-    header.extend(gradebook.components.iter().map(|part| text(&part.name)));
+    header.extend(gradebook.parts.iter().map(|part| as_text(&part.name)));
     header.extend(["raw", "penalty", "total", "level", "group", "remarks"].map(str::to_owned));
     let before_total = header.len() - 4;
 
     let row = |person: &Person| {
         let marks = person.submission.map(|index| &gradebook.students[index]);
-        let mut row = vec![text(person.id.as_str()), text(person.name.as_deref().unwrap_or(""))];
+        let mut row =
+            vec![as_text(person.id.as_str()), as_text(person.name.as_deref().unwrap_or(""))];
         row.extend(marks.into_iter().flat_map(parts).map(number));
         row.resize(before_total, String::new());
         let flags = marks.iter().flat_map(|marks| &marks.flags).map(|flag| flag.text.as_str());
@@ -25,9 +26,9 @@ pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
             [person.reason.as_str()].into_iter().chain(flags).filter(|it| !it.is_empty()).collect();
         row.extend([
             number(&person.total),
-            text(marks.and_then(|marks| marks.level.as_deref()).unwrap_or("")),
-            text(person.group.as_ref().map_or("", |group| group.as_str())),
-            text(&remarks.join(". ")),
+            as_text(marks.and_then(|marks| marks.level.as_deref()).unwrap_or("")),
+            as_text(person.group.as_ref().map_or("", |group| group.as_str())),
+            as_text(&remarks.join(". ")),
         ]);
         row
     };
@@ -44,9 +45,10 @@ fn parts(marks: &StudentMarks) -> impl Iterator<Item = &Option<Marks>> {
 /// A row for each submission, with the manual marks given so far if `filled`.
 pub fn marking_sheet(class: &Class<'_>, filled: bool) -> Vec<u8> {
     let mut header = vec!["student".to_owned(), "name".to_owned()];
-    header.extend(class.gradebook.components.iter().map(|part| text(&part.name)));
+    header.extend(class.gradebook.parts.iter().map(|part| as_text(&part.name)));
     let row = |marks: &StudentMarks| {
-        let mut row = vec![text(marks.id.as_str()), text(marks.name.as_deref().unwrap_or(""))];
+        let mut row =
+            vec![as_text(marks.id.as_str()), as_text(marks.name.as_deref().unwrap_or(""))];
         row.extend(marks.manual.iter().map(|part| match part.state {
             // An automatic 0 stays blank: imported, it would outlive a successful regrade.
             MarkingState::Marked if filled => number(&part.marks),
@@ -59,12 +61,6 @@ pub fn marking_sheet(class: &Class<'_>, filled: bool) -> Vec<u8> {
 
 fn number(marks: &Option<Marks>) -> String {
     marks.as_ref().map(Marks::to_string).unwrap_or_default()
-}
-
-/// Keeps a spreadsheet from taking untrusted text for a formula.
-fn text(untrusted: &str) -> String {
-    let shown = visible(untrusted.replace('\u{A0}', " ").as_bytes());
-    if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }
 
 fn csv(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {

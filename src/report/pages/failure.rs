@@ -25,8 +25,7 @@ pub fn staff_failure_html(failure: &Failure) -> Markup {
 }
 
 pub fn hint_html(hint: &Hint) -> Markup {
-    let label = if hint.certain { "Cause: " } else { "Likely cause: " };
-    html! { p.hint { strong { (label) } (hint.text) } }
+    html! { p.hint { strong { (hint.label()) " " } (hint.text) } }
 }
 
 /// Text under a caption; nothing if it is blank.

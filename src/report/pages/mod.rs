@@ -11,8 +11,8 @@ pub mod wording;
 
 use std::io::{BufWriter, Write};
 
-use crate::class::Class;
 use crate::error::Result;
+use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 
 /// Writes `report.html`, and `feedback/ID.html` and `feedback/ID.txt` for each student.

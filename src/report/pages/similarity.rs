@@ -5,9 +5,9 @@ use std::path::Path;
 
 use crate::error::{Error, Fault, Result};
 use crate::lang::{Profile, profiles};
-use crate::model::{FileSet, RunRecord, StudentRecord};
+use crate::model::{FileSet, Identity, RunRecord, StudentRecord};
+use crate::sheet::as_text;
 use crate::store::{ResultsFolder, atomic};
-use crate::text::visible;
 
 /// Its presence says that the folder is ours to write again.
 const MARKER: &str = ".grader-similarity";
@@ -39,7 +39,8 @@ pub fn write(
             let joined = files.values().map(|bytes| &bytes[..]).collect::<Vec<_>>().join(&b'\n');
             let file = format!("{stem}.{extension}");
             atomic::write(&dolos.join(&file), joined)?;
-            index.push([file, plain_name(student)]);
+            let Identity { id, name, .. } = &student.identity;
+            index.push([file, as_text(name.as_deref().unwrap_or(id.as_str()))]);
         }
         if !index.is_empty() {
             atomic::replace(&dolos.join("info.csv"), |file| {
@@ -61,8 +62,7 @@ fn claim(output: &Path) -> Result<()> {
         let cause = "it exists, and `grader similarity` did not make it; name a new folder";
         return Err(Error::in_file(output, cause));
     }
-    atomic::write(&output.join(MARKER), "grader rewrites the source trees in this folder\n")
-        .map_err(|fault| Error::input(fault.0))?;
+    atomic::write_named(&output.join(MARKER), "grader rewrites the source trees in this folder\n")?;
     for tool in ["jplag", "dolos"] {
         let trees = profiles().map(|profile| output.join(tool).join(profile.id));
         for tree in trees.filter(|tree| tree.exists()) {
@@ -85,11 +85,4 @@ fn chosen_sources(
         files.retain(|path, _| program.is_some_and(|program| program.sources.contains(path)));
     }
     Ok(files)
-}
-
-/// A label that a spreadsheet will not take for a formula.
-fn plain_name(student: &StudentRecord) -> String {
-    let identity = &student.identity;
-    let name = visible(identity.name.as_deref().unwrap_or(identity.id.as_str()).as_bytes());
-    if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::{BAD, BOLD, DOUBT, GOOD, failure_text, indent, styled, wrap};
-use crate::class::Class;
+use super::failure::case_text;
+use super::{BAD, BOLD, DOUBT, GOOD, indent, styled, wrap};
 use crate::model::{Problem, ProblemRecord, Status, Verdict};
-use crate::score::ProblemMarks;
+use crate::report::visibility::{Reader, ShownProblem};
+use crate::score::{Class, ProblemMarks};
 use crate::text::{count, visible};
 
 /// Every failure first, and the score last, where the eye lands.
@@ -17,7 +18,7 @@ pub fn check_report(class: &Class<'_>) -> String {
     };
     let problems = || class.assignment.problems.iter().zip(&student.problems);
     let mut blocks: Vec<String> =
-        problems().flat_map(|(problem, record)| explain(class, problem, record)).collect();
+        Reader::SelfCheck.problems(class, student).flat_map(explain).collect();
     if !student.notes.is_empty() {
         let notes: Vec<String> =
             student.notes.iter().map(|note| wrap(&format!("- {note}"), 2, 4)).collect();
@@ -41,45 +42,37 @@ pub fn check_report(class: &Class<'_>) -> String {
     blocks.join("\n\n")
 }
 
-fn explain(class: &Class<'_>, problem: &Problem, record: &ProblemRecord) -> Vec<String> {
+fn explain(shown: ShownProblem<'_>) -> Vec<String> {
+    let (problem, status) = (shown.problem, shown.status());
     let heading = |style, name: &str, what: &dyn std::fmt::Display| {
         format!("{} {}", styled(BOLD, format!("{name}:")), styled(style, what))
     };
-    let message = record.message.as_deref().unwrap_or_default();
-    let mut blocks = match record.status {
+    let message = shown.message().unwrap_or_default();
+    let mut blocks = match status {
         Status::Graded => Vec::new(),
         Status::CompileError => {
-            vec![format!("{}\n{}", heading(BAD, &problem.id, &record.status), indent(message, 2))]
+            vec![format!("{}\n{}", heading(BAD, &problem.id, &status), indent(message, 2))]
         }
-        _ => vec![format!(
-            "{}\n{}",
-            heading(DOUBT, &problem.id, &record.status),
-            wrap(message, 2, 2)
-        )],
+        _ => vec![format!("{}\n{}", heading(DOUBT, &problem.id, &status), wrap(message, 2, 2))],
     };
-    let inputs = class.record.suites.get(&problem.id).map(|suite| &suite.inputs);
-    for case in record.cases.iter().filter(|case| case.verdict != Verdict::GraderFault) {
+    for case in shown.cases().filter(|case| case.verdict != Verdict::GraderFault) {
         let name = format!("{} {}", problem.id, case.name);
-        if case.near_limit {
-            let seconds = case.cpu_ms as f64 / 1000.0;
-            blocks.push(heading(
-                DOUBT,
-                &name,
-                &format!("passed, but close to the time limit ({seconds} s)"),
-            ));
-        } else if case.verdict == Verdict::Passed {
-            continue;
-        } else if let Some(test) = problem.case(&case.name).filter(|test| !test.hidden) {
-            let input = inputs.and_then(|inputs| inputs.get(&case.name)).map(String::as_str);
-            let mut text =
-                format!("{}\n{}", heading(BAD, &name, &case.verdict), failure_text(case, input));
-            if input.is_some_and(|input| input.contains('…')) {
-                text += &format!("\n  The whole input is in {}", from_here(&test.input));
+        let failed = heading(BAD, &name, &case.verdict);
+        blocks.push(match case.details {
+            Some(details) if details.record.near_limit => {
+                let seconds = details.record.cpu_ms as f64 / 1000.0;
+                heading(DOUBT, &name, &format!("passed, but close to the time limit ({seconds} s)"))
             }
-            blocks.push(text);
-        } else {
-            blocks.push(format!("{} (hidden test)", heading(BAD, &name, &case.verdict)));
-        }
+            _ if case.verdict == Verdict::Passed => continue,
+            None => format!("{failed} (hidden test)"),
+            Some(details) => {
+                let is_cut = details.input.is_some_and(|input| input.contains('…'));
+                let test = problem.output_tests().find(|test| is_cut && test.name == case.name);
+                let whole =
+                    test.map(|it| format!("\n  The whole input is in {}", from_here(&it.input)));
+                format!("{failed}\n{}{}", case_text(&details), whole.unwrap_or_default())
+            }
+        });
     }
     blocks
 }

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets};
 
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
-use crate::class::Class;
-use crate::model::{Marks, ProblemRecord, Status, StudentId, Tier};
-use crate::score::{FlagKind, ProblemMarks, StudentMarks};
-use crate::text::{clip, count, printable, visible};
+use crate::model::{ProblemRecord, Status, StudentId, Tier};
+use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks};
+use crate::text::{clip, count, listed, printable, visible};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;
@@ -76,20 +75,17 @@ fn problem_cell(problem: &ProblemMarks) -> Cell {
 
 fn summary(class: &Class<'_>) -> String {
     let students = &class.gradebook.students;
-    let mut marks: Vec<&Marks> =
-        students.iter().filter_map(|student| student.automatic.as_ref()).collect();
-    marks.sort();
+
     let mut first = styled(BOLD, count(students.len(), "student"));
-    if let Some((lowest, highest)) = marks.first().zip(marks.last()) {
-        let mean = marks.iter().copied().cloned().sum::<Marks>() / Marks::from(marks.len());
-        let median = (marks[(marks.len() - 1) / 2] + marks[marks.len() / 2]) / Marks::from(2_u32);
+    if let Some(Averages { mean, median, lowest, highest }) = class.gradebook.averages() {
         first += &format!(
             ": mean {mean}, median {median}, lowest {lowest}, highest {highest} of {}",
             class.gradebook.automatic_maximum
         );
     }
-    if marks.len() < students.len() {
-        first += &styled(DOUBT, format!("; {} withheld", students.len() - marks.len()));
+    let withheld = students.iter().filter(|student| student.automatic.is_none()).count();
+    if withheld > 0 {
+        first += &styled(DOUBT, format!("; {withheld} withheld"));
     }
     let mut lines = vec![first];
     let at_level = |name: Option<&str>| {
@@ -170,20 +166,10 @@ fn attention(class: &Class<'_>) -> Vec<String> {
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
     let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry.as_bytes())));
     unmatched
-        .chain(
-            reasons
-                .into_iter()
-                .map(|((_, why), ids)| format!("{}: {why}", styled(BOLD, some_of(&ids)))),
-        )
+        .chain(reasons.into_iter().map(|((_, why), ids)| {
+            format!("{}: {why}", styled(BOLD, listed(ids.iter().map(|id| id.as_str()))))
+        }))
         .collect()
-}
-
-fn some_of(ids: &BTreeSet<&StudentId>) -> String {
-    let named: Vec<String> = ids.iter().take(6).map(|id| visible(id.as_str().as_bytes())).collect();
-    match ids.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
 }
 
 /// Who would pass a whole problem if one setting were looser.

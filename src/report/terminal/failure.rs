@@ -1,14 +1,18 @@
 //! One failed test, explained.
 
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
-use crate::model::{CaseRecord, Difference};
+use crate::model::{Difference, Failure};
+use crate::report::visibility::CaseDetails;
 
-/// Everything below a test's name and verdict, indented by two. Never call it for a hidden test.
-pub fn failure_text(case: &CaseRecord, input: Option<&str>) -> String {
-    let Some(failure) = &case.failure else { return String::new() };
+/// Everything below a test's name and verdict, indented by two.
+pub fn case_text(details: &CaseDetails<'_>) -> String {
+    details.record.failure.as_ref().map(|it| failure_text(it, details.input)).unwrap_or_default()
+}
+
+pub fn failure_text(failure: &Failure, input: Option<&str>) -> String {
     let mut parts = vec![wrap(&failure.message, 2, 2)];
     for hint in &failure.hints {
-        let label = styled(DOUBT, if hint.certain { "Cause:" } else { "Likely cause:" });
+        let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
     }
     parts.extend(input.map(|input| section("Input", input)));

@@ -10,8 +10,8 @@ mod progress;
 use anstyle::{AnsiColor, Style};
 pub use check::check_report;
 pub use class::class_report;
-pub use failure::{difference_text, failure_text};
-pub use progress::Progress;
+pub use failure::{case_text, difference_text, failure_text};
+pub use progress::{Progress, spinner};
 
 const WIDTH: usize = 80;
 

@@ -17,7 +17,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(students: usize, suites: &[Suite<'_>]) -> Self {
-        let tests = students * suites.iter().map(|suite| suite.tests.len()).sum::<usize>();
+        let tests = students * suites.iter().map(|suite| suite.problem.cases.len()).sum::<usize>();
         let style = ProgressStyle::with_template("[{wide_bar}] {pos}/{len} tests{msg}, {elapsed}");
         let bar = ProgressBar::new(tests as u64)
             .with_style(style.expect("the template is fixed").progress_chars("=> "))
@@ -26,10 +26,6 @@ impl Progress {
             bar.enable_steady_tick(Duration::from_millis(250));
         }
         Self { bar, students, done: AtomicUsize::new(0) }
-    }
-
-    pub fn finish(&self) {
-        self.bar.finish_and_clear();
     }
 
     pub fn show(&self, event: Event) {
@@ -42,4 +38,19 @@ impl Progress {
             )),
         }
     }
+}
+
+/// Drawn on a terminal only, and cleared when dropped.
+pub fn spinner(doing: String, steps: Option<usize>) -> ProgressBar {
+    let template = if steps.is_some() {
+        "{spinner} {msg}, {pos}/{len}, {elapsed}"
+    } else {
+        "{spinner} {msg}, {elapsed}"
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is fixed");
+    let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_message(doing);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar.with_finish(ProgressFinish::AndClear)
 }

@@ -18,11 +18,11 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Journal {
     format: u32,
-    writes: Vec<Write>,
+    writes: Vec<PendingWrite>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Write {
+pub struct PendingWrite {
     /// Within the marks folder.
     pub file: RelPath,
     /// The revision that `text` replaces.
@@ -35,7 +35,7 @@ pub fn path(folder: &Path) -> PathBuf {
 }
 
 /// Hold the marks folder's lock.
-pub fn commit(folder: &Path, writes: Vec<Write>) -> Result<()> {
+pub fn commit(folder: &Path, writes: Vec<PendingWrite>) -> Result<()> {
     if writes.len() <= 1 {
         return apply(folder, &writes);
     }
@@ -73,7 +73,8 @@ pub fn finish(folder: &Path) -> Result<()> {
     Ok(fs::remove_file(&path).map_err(|cause| Fault::io("remove", &path, cause))?)
 }
 
-fn apply(folder: &Path, writes: &[Write]) -> Result<()> {
-    let write = |write: &Write| atomic::write_durably(&write.file.under(folder), &write.text);
+fn apply(folder: &Path, writes: &[PendingWrite]) -> Result<()> {
+    let write =
+        |write: &PendingWrite| atomic::write_durably(&write.file.under(folder), &write.text);
     Ok(writes.iter().try_for_each(write)?)
 }

@@ -3,20 +3,21 @@
 //! Every change reads the file afresh under a lock, and is on the disk when it returns.
 
 mod journal;
-pub mod sheet;
 
 use std::fs;
 use std::fs::File;
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{ResultsFolder, atomic};
 use crate::config::TomlFile;
 use crate::error::{Error, Fault, Result, is_absent};
-use crate::model::{Assignment, Digest, RelPath, StudentId};
-use crate::score::{Component, ManualMarks, Marking, Roster, Rubric, Split, StudentWork};
+use crate::model::{Assignment, Digest, RelPath, RunRecord, StudentId};
+use crate::score;
+use crate::score::{Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork};
 
 const FORMAT: u32 = 1;
 const SPLIT: &str = "split.toml";
@@ -28,7 +29,7 @@ const ROSTER: &str = "roster.toml";
 pub struct MarksStore {
     folder: PathBuf,
     starting_rubric: Option<PathBuf>,
-    components: Vec<Component>,
+    parts: Vec<Part>,
 }
 
 /// A file's contents, with the hash that tells whether anyone has changed it since.
@@ -45,20 +46,13 @@ pub enum Update {
     Conflict,
 }
 
-/// Who is marking, unless they say otherwise.
-pub fn default_marker() -> String {
-    (["GRADER_MARKER", "USER", "USERNAME", "LOGNAME"].iter())
-        .find_map(|name| std::env::var(name).ok().filter(|value| !value.trim().is_empty()))
-        .unwrap_or_else(|| "staff".to_owned())
-}
-
 impl MarksStore {
     /// Touches nothing on disk.
     pub fn new(assignment: &Assignment, folder: &ResultsFolder) -> Self {
         Self {
             folder: folder.marks().to_owned(),
             starting_rubric: assignment.rubric.clone(),
-            components: Component::all(assignment),
+            parts: Part::all(assignment),
         }
     }
 
@@ -145,12 +139,13 @@ impl MarksStore {
         Ok(Update::Saved)
     }
 
-    pub fn update_roster(&self, change: impl FnOnce(&mut Roster) -> Result<()>) -> Result<()> {
+    pub fn update_roster(&self, change: impl FnOnce(&mut Roster) -> Result<()>) -> Result<Roster> {
         let _lock = self.lock()?;
         let source = self.open(ROSTER)?;
         let mut roster = parse(&source)?;
         change(&mut roster)?;
-        Ok(atomic::write_durably(&self.folder.join(ROSTER), source.rewritten(FORMAT, &roster))?)
+        atomic::write_durably(&self.folder.join(ROSTER), source.rewritten(FORMAT, &roster))?;
+        Ok(roster)
     }
 
     pub fn split(&self) -> Result<Stored<Split>> {
@@ -198,14 +193,14 @@ impl MarksStore {
         id: &StudentId,
         source: &TomlFile,
         mut work: StudentWork,
-    ) -> Result<journal::Write> {
+    ) -> Result<journal::PendingWrite> {
         check_work(&work).map_err(Error::input)?;
-        // With a heading for every component, git can merge work on different ones.
-        for component in &self.components {
-            work.marking(&component.name);
+        // With a heading for every part, git can merge work on different ones.
+        for part in &self.parts {
+            work.marking(&part.name);
         }
         let text = source.rewritten(FORMAT, &StudentFile { student: id, work });
-        Ok(journal::Write { file: student_file(id), replaces: source.revision(), text })
+        Ok(journal::PendingWrite { file: student_file(id), replaces: source.revision(), text })
     }
 
     fn student_files(&self) -> Result<Vec<PathBuf>> {
@@ -292,12 +287,12 @@ fn parse_student(source: &TomlFile) -> Result<(Option<StudentId>, StudentWork)> 
         _ => {}
     }
     check_work(&work).map_err(|cause| Error::in_file(path, cause))?;
-    work.components.retain(|_, marking| *marking != Marking::default());
+    work.parts.retain(|_, marking| *marking != Marking::default());
     Ok((id, work))
 }
 
 fn check_work(work: &StudentWork) -> Result<(), String> {
-    let comments = work.components.values().flat_map(|marking| &marking.comments);
+    let comments = work.parts.values().flat_map(|marking| &marking.comments);
     if comments.chain(&work.comments).any(|comment| comment.deduct.is_negative()) {
         return Err("a comment deducts less than 0; leave out the minus sign".to_owned());
     }
@@ -308,4 +303,27 @@ fn check_work(work: &StudentWork) -> Result<(), String> {
         return Err("an override is less than 0".to_owned());
     }
     Ok(())
+}
+
+/// Marks `record` with the markers' work kept for `folder`.
+pub fn mark<'a>(
+    assignment: &'a Assignment,
+    record: RunRecord,
+    folder: &ResultsFolder,
+) -> Result<Class<'a>> {
+    Ok(Class::new(assignment, record, MarksStore::new(assignment, folder).load()?))
+}
+
+/// Each student's own deadline, extension and grace included. Fails if any marker's file is
+/// unreadable, so that a run can stop before it starts.
+pub fn deadlines(
+    assignment: &Assignment,
+    folder: &ResultsFolder,
+) -> Result<impl Fn(&StudentId) -> Option<Timestamp> + Sync + use<>> {
+    let students = MarksStore::new(assignment, folder).load()?.students;
+    let policy = assignment.policy.clone();
+    Ok(move |id: &StudentId| {
+        let extension = students.get(id).and_then(|work| work.extension.as_ref());
+        score::deadline(&policy, extension.map(|extension| extension.time))
+    })
 }

@@ -1,4 +1,4 @@
-// The class list, the component tabs, and progress.
+// The class list, the part tabs, and progress.
 
 import { byId, element, fill, folded, meter } from "../../report/pages/assets/dom.js";
 import { splitClass } from "./actions.js";
@@ -12,7 +12,7 @@ export const share = byId("share", HTMLSelectElement);
 /** @param {Standing | undefined} standing */
 const needsMarker = (standing) => Boolean(standing && (standing.marks === null || standing.changed));
 
-/** @param {Row} row On the overall tab, any component counts. */
+/** @param {Row} row On the overall tab, any part counts. */
 export function isToDo(row) {
   return session.part < row.standing.length ? needsMarker(row.standing[session.part]) : row.standing.some(needsMarker);
 }
@@ -151,7 +151,7 @@ export function showProgress() {
   };
   fill(
     byId("progress-body", HTMLElement),
-    table(["Component", "", "Finished"], byComponent),
+    table(["Part", "", "Finished"], byComponent),
     table(["Marker", "Share finished", ...components.map(partName)], byMarker),
     element("div", {}, element("button", { type: "button", click: split }, "Split the class…")),
   );

@@ -9,18 +9,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use sheet::Sheet;
+use sheet::FeedbackSheet;
 
 use super::document::SIGNATURE;
-use crate::class::Class;
 use crate::error::Fault;
+use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<(), Fault> {
     let feedback = folder.root().join("feedback");
     let mut current = BTreeSet::new();
     for (student, marks) in class.students() {
-        let sheet = Sheet::new(class, student, marks, folder)?;
+        let sheet = FeedbackSheet::new(class, student, marks, folder)?;
         let stem = student.identity.id.file_stem();
         atomic::write(&feedback.join(format!("{stem}.html")), page::render(&sheet))?;
         atomic::write(&feedback.join(format!("{stem}.txt")), plain::render(&sheet))?;

@@ -3,19 +3,20 @@
 use maud::{Markup, html};
 
 use super::sheet::{
-    CODE_CHANGED, CommentedFile, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE, Sheet, place,
+    CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
+    place,
 };
 use crate::report::pages::document::Document;
 use crate::report::pages::failure::{counterexample_html, failure_html, listing};
 use crate::report::pages::highlight::highlight;
 use crate::report::pages::wording::{verdict_badge, verdict_words};
-use crate::score::{Line, Remark};
+use crate::score::{AccountLine, Remark};
 use crate::text::visible;
 
 const STYLE: &str = include_str!("../assets/feedback.css");
 const FAILURES_OPEN: usize = 2;
 
-pub fn render(sheet: &Sheet<'_>) -> String {
+pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     let title = format!("{} · {}", sheet.student, sheet.assignment);
     Document { title: &title, styles: &[STYLE], script: None }.around(html! {
         header {
@@ -47,14 +48,14 @@ pub fn render(sheet: &Sheet<'_>) -> String {
     })
 }
 
-fn out_of(line: &Line<'_>) -> Markup {
+fn out_of(line: &AccountLine<'_>) -> Markup {
     html! {
         b { @if let Some(marks) = &line.marks { (marks) } @else { "–" } }
         @if let Some(maximum) = line.maximum { span.soft { " / " (maximum) } }
     }
 }
 
-fn account(line: &Line<'_>) -> Markup {
+fn account(line: &AccountLine<'_>) -> Markup {
     html! {
         tbody {
             tr {
@@ -113,11 +114,11 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
                     @for (index, failed) in problem.failures.iter().enumerate() {
                         details open[index < FAILURES_OPEN] {
                             summary {
-                                (verdict_badge(failed.case.verdict)) " " b { (failed.case.name) }
-                                " " span.soft { (verdict_words(failed.case.verdict)) }
+                                (verdict_badge(failed.record.verdict)) " " b { (failed.record.name) }
+                                " " span.soft { (verdict_words(failed.record.verdict)) }
                             }
                             .stack {
-                                @if let Some(why) = &failed.case.failure { (failure_html(why)) }
+                                @if let Some(why) = &failed.record.failure { (failure_html(why)) }
                                 (listing("Input", failed.input.unwrap_or_default()))
                             }
                         }

@@ -1,15 +1,16 @@
 //! One student's feedback as plain text.
 
 use super::sheet::{
-    CODE_CHANGED, CommentedFile, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE, Sheet, place,
+    CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
+    place,
 };
 use crate::report::pages::failure::counterexample_parts;
 use crate::report::pages::wording::verdict_words;
-use crate::report::terminal::{failure_text, indent, plain};
-use crate::score::{Line, Remark};
+use crate::report::terminal::{case_text, indent, plain};
+use crate::score::{AccountLine, Remark};
 use crate::text::printable;
 
-pub fn render(sheet: &Sheet<'_>) -> String {
+pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     let mut parts = vec![format!("{}\nFeedback for {}", sheet.assignment, sheet.student)];
     let width = sheet.lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
     let mut marks: Vec<String> = sheet.lines.iter().map(|line| account(line, width)).collect();
@@ -32,7 +33,7 @@ fn section(title: &str, body: &str) -> String {
     format!("{title}\n{}\n{body}", "-".repeat(title.chars().count()))
 }
 
-fn account(line: &Line<'_>, width: usize) -> String {
+fn account(line: &AccountLine<'_>, width: usize) -> String {
     let marks = line.marks.as_ref().map_or("-".to_owned(), ToString::to_string);
     let maximum = line.maximum.map(|maximum| format!("/ {maximum}")).unwrap_or_default();
     let row = format!("{:width$}  {marks:>6} {maximum:6} {}", line.label, line.reason);
@@ -74,8 +75,8 @@ fn results(problem: &ProblemSheet<'_>) -> String {
         parts.push(format!("{SMALLEST_INPUT}\n  {SMALLEST_INPUT_NOTE}\n  {why}\n{listings}"));
     }
     parts.extend(problem.failures.iter().map(|failed| {
-        let why = plain(&failure_text(failed.case, failed.input));
-        format!("{}: {}\n{why}", failed.case.name, verdict_words(failed.case.verdict))
+        let why = plain(&case_text(failed));
+        format!("{}: {}\n{why}", failed.record.name, verdict_words(failed.record.verdict))
     }));
     let verdicts: Vec<String> = (problem.verdicts.iter())
         .map(|test| {

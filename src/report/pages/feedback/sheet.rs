@@ -1,29 +1,26 @@
-//! Chooses what a student may see. Both forms of feedback are made from this alone.
+//! What one student is told. Both forms of feedback are made from this alone.
 
 use std::collections::BTreeMap;
 
-use crate::class::Class;
 use crate::error::Fault;
-use crate::model::{
-    CaseRecord, Counterexample, Problem, ProblemRecord, RelPath, Status, StudentRecord,
-    SuiteRecord, Verdict,
-};
+use crate::model::{Counterexample, RelPath, Status, StudentRecord, Verdict};
 use crate::report::pages::highlight::source_text;
 use crate::report::pages::wording::status_words;
-use crate::score::{Line, Remark, StudentMarks};
+use crate::report::visibility::{CaseDetails, Reader, ShownCase, ShownProblem};
+use crate::score::{AccountLine, Class, Remark, StudentMarks};
 use crate::store::ResultsFolder;
 use crate::text::{count, visible};
 
 /// Lines of source shown on either side of a comment.
 const CONTEXT: usize = 3;
 
-pub struct Sheet<'a> {
+pub struct FeedbackSheet<'a> {
     pub assignment: &'a str,
     /// The name and id.
     pub student: String,
     pub level: Option<&'a str>,
     /// The account of the mark. The last line is the total.
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<AccountLine<'a>>,
     pub notes: &'a [String],
     pub files: Vec<CommentedFile<'a>>,
     /// Some comments were made on an earlier version of the code.
@@ -43,23 +40,12 @@ pub struct ProblemSheet<'a> {
     pub summary: String,
     pub message: Option<&'a str>,
     pub smallest_input: Option<&'a Counterexample>,
-    pub failures: Vec<Explained<'a>>,
+    pub failures: Vec<CaseDetails<'a>>,
     /// Tests that passed, and those of which only the verdict may be told.
-    pub verdicts: Vec<BareVerdict<'a>>,
+    pub verdicts: Vec<ShownCase<'a>>,
 }
 
-pub struct Explained<'a> {
-    pub case: &'a CaseRecord,
-    pub input: Option<&'a str>,
-}
-
-pub struct BareVerdict<'a> {
-    pub name: &'a str,
-    pub verdict: Verdict,
-    pub hidden: bool,
-}
-
-impl<'a> Sheet<'a> {
+impl<'a> FeedbackSheet<'a> {
     pub fn new(
         class: &'a Class<'_>,
         student: &'a StudentRecord,
@@ -70,10 +56,7 @@ impl<'a> Sheet<'a> {
         let name = student.identity.name.as_ref().filter(|name| *name != id.as_str());
         let who = name.map_or(id.to_string(), |name| format!("{name} ({id})"));
         let lines = marks.lines(&class.gradebook);
-        let problems = class.assignment.problems.iter().filter_map(|problem| {
-            let suite = class.record.suites.get(&problem.id);
-            Some(ProblemSheet::new(problem, student.problem(&problem.id)?, suite))
-        });
+        let problems = Reader::Student.problems(class, student).map(ProblemSheet::new);
         Ok(Self {
             assignment: &class.assignment.title,
             student: visible(who.as_bytes()),
@@ -88,40 +71,31 @@ impl<'a> Sheet<'a> {
 }
 
 impl<'a> ProblemSheet<'a> {
-    fn new(problem: &Problem, result: &'a ProblemRecord, suite: Option<&'a SuiteRecord>) -> Self {
-        let input = |name: &str| suite?.inputs.get(name).map(String::as_str);
-        // Nothing says that a test which has left the suite was not hidden.
-        let is_hidden = |name: &str| problem.case(name).is_none_or(|case| case.hidden);
+    fn new(shown: ShownProblem<'a>) -> Self {
+        let problem = shown.problem;
         let (mut failures, mut verdicts) = (Vec::new(), Vec::new());
-        for case in &result.cases {
-            let hidden = is_hidden(&case.name);
-            // The account of a fault is for staff: it may quote the checker or its files.
-            if hidden || matches!(case.verdict, Verdict::Passed | Verdict::GraderFault) {
-                verdicts.push(BareVerdict { name: &case.name, verdict: case.verdict, hidden });
-            } else {
-                failures.push(Explained { case, input: input(&case.name) });
+        for case in shown.cases() {
+            match case.details {
+                Some(details) if case.verdict != Verdict::Passed => failures.push(details),
+                _ => verdicts.push(case),
             }
         }
-        let gives_a_test_away = |found: &Counterexample| {
-            (result.cases.iter().filter(|case| is_hidden(&case.name)))
-                .any(|case| input(&case.name).is_some_and(|text| text.trim() == found.input.trim()))
-        };
-        let found = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref());
+        let passed = verdicts.iter().filter(|case| case.verdict == Verdict::Passed).count();
         Self {
             title: match problem.title == problem.id {
                 true => problem.id.clone(),
                 false => format!("{}: {}", problem.id, problem.title),
             },
-            summary: match result.status {
+            summary: match shown.status() {
                 Status::Graded => {
-                    format!("{} of {} passed", result.passed(), count(result.cases.len(), "test"))
+                    format!("{passed} of {} passed", count(failures.len() + verdicts.len(), "test"))
                 }
                 Status::NeedsAttention => "not marked yet: your instructor must look at it".into(),
                 Status::GraderFault => "not marked yet: the grader failed, not your code".into(),
                 status => status_words(status).into(),
             },
-            message: result.message.as_deref().filter(|_| result.status != Status::GraderFault),
-            smallest_input: found.filter(|found| !gives_a_test_away(found)),
+            message: shown.message(),
+            smallest_input: shown.hunt().and_then(|hunt| hunt.found.as_ref()),
             failures,
             verdicts,
         }
@@ -129,7 +103,7 @@ impl<'a> ProblemSheet<'a> {
 }
 
 fn commented_files<'a>(
-    lines: &[Line<'a>],
+    lines: &[AccountLine<'a>],
     student: &StudentRecord,
     folder: &ResultsFolder,
 ) -> Result<Vec<CommentedFile<'a>>, Fault> {

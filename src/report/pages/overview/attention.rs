@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::{Tally, folded_list, names};
-use crate::class::Class;
 use crate::model::{ProblemRecord, RunRecord, Status};
 use crate::report::pages::wording::status_words;
-use crate::score::FlagKind;
+use crate::score::{Class, FlagKind};
 use crate::text::{clip, count, printable, visible};
 
 /// A test that so few pass may be at fault itself.

@@ -8,14 +8,13 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::{Tally, display_name};
-use crate::class::Class;
-use crate::model::{CaseRecord, Digest, Marks, ProblemRecord, Status, StudentRecord};
+use crate::model::{CaseRecord, Digest, Marks, ProblemRecord, Status, StudentRecord, rounded};
 use crate::report::pages::document::{dialog, key_table, script_json};
 use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
-use crate::score::StudentMarks;
+use crate::score::{Class, StudentMarks};
 use crate::text::visible;
 
 const NEAR_LIMIT_SIGN: &str = "~";
@@ -69,38 +68,38 @@ pub fn dialogs() -> Markup {
 
 #[derive(Serialize)]
 struct Data<'a> {
-    /// The class name and the words for each sign in [`Outcome::signs`].
+    /// The class name and the words for each sign in [`GridResult::signs`].
     signs: BTreeMap<&'static str, (String, &'static str)>,
-    problems: Vec<Columns<'a>>,
-    students: Vec<Row<'a>>,
+    problems: Vec<GridProblem<'a>>,
+    students: Vec<GridRow<'a>>,
 }
 
 #[derive(Serialize)]
-struct Columns<'a> {
+struct GridProblem<'a> {
     id: &'a str,
-    tests: Vec<Column<'a>>,
+    tests: Vec<GridColumn<'a>>,
 }
 
 #[derive(Serialize)]
-struct Column<'a> {
+struct GridColumn<'a> {
     name: &'a str,
     hidden: bool,
     input: usize,
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct GridRow<'a> {
     id: String,
     name: String,
     stem: String,
     automatic: Option<Marks>,
     total: Option<Marks>,
-    results: Vec<Outcome<'a>>,
+    results: Vec<GridResult<'a>>,
 }
 
 /// One student's result on one problem. Numbers are positions in the list of fragments.
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct GridResult<'a> {
     status: Status,
     words: &'a str,
     marks: Option<Marks>,
@@ -154,15 +153,15 @@ fn columns<'a>(
     class: &Class<'_>,
     tally: &Tally<'a>,
     fragments: &mut Fragments<'_, impl Write>,
-) -> io::Result<Columns<'a>> {
+) -> io::Result<GridProblem<'a>> {
     let suite = class.record.suites.get(&tally.problem.id);
     let column = |&name: &&'a str| {
         let input = suite.and_then(|suite| suite.inputs.get(name)).map_or("", String::as_str);
-        let hidden = tally.problem.case(name).is_none_or(|case| case.hidden);
-        Ok(Column { name, hidden, input: fragments.add(listing("Input", input))? })
+        let hidden = tally.problem.hides(name);
+        Ok(GridColumn { name, hidden, input: fragments.add(listing("Input", input))? })
     };
     let tests = tally.tests.keys().map(column).collect::<io::Result<_>>()?;
-    Ok(Columns { id: &tally.problem.id, tests })
+    Ok(GridProblem { id: &tally.problem.id, tests })
 }
 
 fn row<'a>(
@@ -170,8 +169,7 @@ fn row<'a>(
     marks: &StudentMarks,
     tallies: &[Tally<'_>],
     fragments: &mut Fragments<'_, impl Write>,
-) -> io::Result<Row<'a>> {
-    let shown = |mark: &Option<Marks>| mark.as_ref().map(|mark| mark.rounded(2));
+) -> io::Result<GridRow<'a>> {
     let mut results = Vec::new();
     for tally in tallies {
         let result = student.problem(&tally.problem.id);
@@ -192,21 +190,21 @@ fn row<'a>(
                 details.insert(column, fragments.add(detail)?);
             }
         }
-        results.push(Outcome {
+        results.push(GridResult {
             status,
             words: result.map_or("not graded yet", |_| status_words(status)),
-            marks: scored.and_then(|scored| shown(&scored.marks)),
+            marks: scored.and_then(|scored| rounded(&scored.marks)),
             signs,
             details,
             summary: fragments.add(result.map(summary).unwrap_or_default())?,
         });
     }
-    Ok(Row {
+    Ok(GridRow {
         id: visible(student.identity.id.as_str().as_bytes()),
         name: display_name(&student.identity),
         stem: student.identity.id.file_stem(),
-        automatic: shown(&marks.automatic),
-        total: shown(&marks.total),
+        automatic: rounded(&marks.automatic),
+        total: rounded(&marks.total),
         results,
     })
 }

@@ -12,8 +12,8 @@ use std::io::Write;
 use maud::{Markup, html};
 
 use super::document::{CONTROLS_STYLE, Document, Script};
-use crate::class::Class;
-use crate::model::{Digest, Identity, Marks, Problem, RunRecord, Verdict};
+use crate::model::{Digest, Identity, Problem, RunRecord, Verdict};
+use crate::score::Class;
 use crate::text::{count, visible};
 
 const STYLE: &str = include_str!("../assets/report.css");
@@ -99,18 +99,15 @@ fn body(class: &Class<'_>, tallies: &[Tally<'_>]) -> Markup {
 
 fn figures(class: &Class<'_>) -> Markup {
     let book = &class.gradebook;
-    let mut marks: Vec<&Marks> = book.students.iter().flat_map(|each| &each.automatic).collect();
-    marks.sort();
+
     let finished = book.students.iter().filter(|student| student.total.is_some()).count();
     let out_of = html! { small { " / " (book.automatic_maximum) } };
     html! {
         dl.figures {
             div { dt { "Students" } dd { (book.students.len()) } }
-            @if !marks.is_empty() {
-                @let middle = marks[(marks.len() - 1) / 2] + marks[marks.len() / 2];
-                @let sum: Marks = marks.iter().copied().cloned().sum();
-                div { dt { "Median on tests" } dd { (middle / Marks::from(2_u32)) (out_of) } }
-                div { dt { "Mean on tests" } dd { (sum / Marks::from(marks.len())) (out_of) } }
+            @if let Some(averages) = book.averages() {
+                div { dt { "Median on tests" } dd { (averages.median) (out_of) } }
+                div { dt { "Mean on tests" } dd { (averages.mean) (out_of) } }
             }
             div { dt { "Fully marked" } dd { (finished) small { " / " (book.students.len()) } } }
         }

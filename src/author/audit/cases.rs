@@ -1,0 +1,91 @@
+//! What can be said of a suite without running a solution.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::Finding;
+use crate::author::hunt::{Validator, digest_of_words};
+use crate::error::Result;
+use crate::model::Marks;
+use crate::runner::{Engine, Suite};
+use crate::score::{marks_for, weigh};
+use crate::text::excerpt;
+
+/// A program that ignores its input and prints the commonest output.
+#[derive(Debug, Serialize)]
+pub struct Guess {
+    /// Its first line.
+    pub output: String,
+    pub passed: usize,
+    pub marks: Marks,
+}
+
+pub fn duplicates(suite: &Suite<'_>) -> Vec<Finding> {
+    let mut by_words: HashMap<_, Vec<(&str, &[u8])>> = HashMap::new();
+    let mut findings = Vec::new();
+    for test in suite.output_tests() {
+        let name = test.test.name.as_str();
+        let alike = by_words.entry(digest_of_words(&test.input)).or_default();
+        let same = alike.iter().find(|(_, input)| **input == test.input);
+        findings.extend(match (same, alike.first()) {
+            (Some((other, _)), _) => {
+                Some(Finding::failure(format!("{other} and {name} have the same input")))
+            }
+            (None, Some((other, _))) => Some(Finding::warning(format!(
+                "the inputs of {other} and {name} differ only in spacing"
+            ))),
+            (None, None) => None,
+        });
+        alike.push((name, &test.input));
+    }
+    findings
+}
+
+pub fn invalid_inputs(
+    engine: &Engine,
+    suite: &Suite<'_>,
+    validator: &Validator<'_>,
+) -> Result<Vec<Finding>> {
+    let tests: Vec<_> = suite.output_tests().collect();
+    let refusals = engine.map(&tests, |session, test| validator.refusal(session, &test.input));
+    let mut findings = Vec::new();
+    for (test, refusal) in tests.iter().zip(refusals) {
+        let name = &test.test.name;
+        let refusal = super::input_error_as_text(refusal)?.unwrap_or_else(Some);
+        findings.extend(
+            refusal.map(|why| Finding::failure(format!("the input of {name} is not valid: {why}"))),
+        );
+    }
+    Ok(findings)
+}
+
+/// Judged like any output, so a loose comparison or checker shows in its score.
+pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Guess>> {
+    let tests: Vec<_> = suite.output_tests().collect();
+    let mut groups: BTreeMap<_, (Marks, &[u8])> = BTreeMap::new();
+    for test in &tests {
+        let (weight, _) = groups
+            .entry(digest_of_words(&test.expected))
+            .or_insert((Marks::zero(), &test.expected));
+        *weight = &*weight + &weigh(suite.problem, [&*test.test.name]);
+    }
+    let shortest_first = |output: &[u8]| std::cmp::Reverse(output.len());
+    let commonest = groups
+        .into_values()
+        .max_by_key(|(weight, output)| (weight.clone(), shortest_first(output)));
+    let Some((_, output)) = commonest else { return Ok(None) };
+
+    let objections = engine.map(&tests, |session, test| {
+        suite.judge.objection(session, &test.input, &test.expected, output)
+    });
+    let mut passed = Vec::new();
+    for (test, objection) in tests.iter().zip(objections) {
+        passed.extend(objection?.is_none().then_some(&*test.test.name));
+    }
+    Ok(Some(Guess {
+        output: excerpt(output, 1, 40).replace('\n', " "),
+        passed: passed.len(),
+        marks: marks_for(suite.problem, passed).rounded(2),
+    }))
+}

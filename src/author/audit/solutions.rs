@@ -1,0 +1,123 @@
+//! A problem's known solutions: `right/`, `wrong/`, and the bugs that `wrong/bugs.toml` describes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::config::TomlFile;
+use crate::error::{Error, Result};
+use crate::intake;
+use crate::model::Submission;
+use crate::text::{clip, suggestion, unix_newlines, visible};
+
+const FORMAT: u32 = 1;
+const BUGS_FILE: &str = "bugs.toml";
+/// Files that may lie among the solutions without being one.
+const NOTES: [&str; 4] = ["md", "txt", "toml", "class"];
+
+pub struct KnownSolution {
+    pub name: String,
+    /// Or why it could not be made.
+    pub submission: Result<Submission, String>,
+}
+
+#[derive(Default)]
+pub struct Solutions {
+    pub right: Vec<KnownSolution>,
+    pub wrong: Vec<KnownSolution>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BugsFile {
+    #[serde(default, rename = "bug")]
+    bugs: Vec<Bug>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Bug {
+    name: String,
+    /// An entry of `right/`.
+    base: String,
+    edits: Vec<Replacement>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Replacement {
+    find: String,
+    replace: String,
+}
+
+impl Solutions {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let (right, wrong) = (folder.join("right"), folder.join("wrong"));
+        if !right.is_dir() && !wrong.is_dir() {
+            let cause =
+                "there is no right/ or wrong/ folder here; make them, or correct `solutions`";
+            return Err(Error::in_file(folder, cause));
+        }
+        let bugs_file = wrong.join(BUGS_FILE);
+        let (right, mut wrong) = (entries(&right)?, entries(&wrong)?);
+        if bugs_file.exists() {
+            for bug in TomlFile::read(&bugs_file, FORMAT)?.parse::<BugsFile>()?.bugs {
+                let name = visible(bug.name.as_bytes());
+                if wrong.iter().any(|known| known.name == name) {
+                    let cause = format!("two wrong solutions are named `{name}`; rename one");
+                    return Err(Error::in_file(&bugs_file, cause));
+                }
+                wrong.push(KnownSolution { name, submission: bug.apply(&right) });
+            }
+        }
+        Ok(Self { right, wrong })
+    }
+}
+
+fn entries(folder: &Path) -> Result<Vec<KnownSolution>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        .map_err(|cause| Error::in_file(folder, format!("cannot read it: {cause}")))?;
+    paths.sort();
+    let known = |path: &PathBuf| {
+        let name = visible(path.file_name()?.as_encoded_bytes());
+        let is_note =
+            path.is_file() && NOTES.iter().any(|ending| name.ends_with(&format!(".{ending}")));
+        (!name.starts_with('.') && !is_note).then(|| KnownSolution {
+            name,
+            submission: intake::load_one(path, &[]).map_err(|error| error.to_string()),
+        })
+    };
+    Ok(paths.iter().filter_map(known).collect())
+}
+
+impl Bug {
+    fn apply(&self, right: &[KnownSolution]) -> Result<Submission, String> {
+        let base = right.iter().find(|known| known.name == self.base).ok_or_else(|| {
+            let hint = suggestion(&self.base, right.iter().map(|known| known.name.as_str()));
+            format!("its base, `{}`, is not in right/{hint}", self.base)
+        })?;
+        let mut submission = base.submission.clone()?;
+        for Replacement { find, replace } in &self.edits {
+            let texts = submission.files.values_mut().filter_map(|bytes| {
+                let text = unix_newlines(str::from_utf8(bytes).ok()?).into_owned();
+                text.contains(find).then_some((bytes, text))
+            });
+            let mut texts: Vec<_> = texts.collect();
+            let matches: usize = texts.iter().map(|(_, text)| text.matches(find).count()).sum();
+            let Some((bytes, text)) = texts.pop().filter(|_| matches == 1) else {
+                let find = visible(clip(find, 60).as_bytes());
+                return Err(format!(
+                    "`{find}` must occur once in {}, not {matches} times",
+                    self.base
+                ));
+            };
+            *bytes = text.replace(find, replace).into_bytes().into();
+        }
+        Ok(submission)
+    }
+}

@@ -1,0 +1,186 @@
+//! Runs one known solution on a suite.
+
+use serde::Serialize;
+
+use super::Finding;
+use super::solutions::KnownSolution;
+use crate::author::hunt;
+use crate::author::hunt::{Budget, Oracle, Report};
+use crate::error::{Fault, Result};
+use crate::model::{CaseRecord, Hunt, Marks, Verdict};
+use crate::runner::{Engine, Runnable, Sessions, Suite};
+use crate::score::marks_for;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Reference,
+    Right,
+    Wrong,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Trial {
+    pub name: String,
+    pub role: Role,
+    pub marks: Marks,
+    /// In the suite's order.
+    pub cases: Vec<CaseResult>,
+    pub hunt: Option<Hunt>,
+    #[serde(skip)]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: u64,
+    pub limit_ms: u64,
+    #[serde(skip)]
+    message: String,
+}
+
+impl CaseResult {
+    /// How many times over it could have run within its limit.
+    pub fn margin(&self) -> f64 {
+        self.limit_ms as f64 / self.cpu_ms.max(1) as f64
+    }
+}
+
+impl Trial {
+    pub fn failed(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict != Verdict::Passed)
+    }
+
+    fn title(&self) -> String {
+        title(self.role, &self.name)
+    }
+}
+
+fn title(role: Role, name: &str) -> String {
+    match role {
+        Role::Reference => "the reference".to_owned(),
+        Role::Right => format!("the right solution {name}"),
+        Role::Wrong => format!("the wrong solution {name}"),
+    }
+}
+
+pub struct Examiner<'e, 's, 'o> {
+    pub engine: &'e Engine,
+    pub suite: &'e Suite<'s>,
+    pub hunting: Option<(&'e Oracle<'o>, Budget)>,
+}
+
+impl Examiner<'_, '_, '_> {
+    /// One that cannot be run gives a finding instead: it has shown nothing about the suite.
+    pub fn examine_known(
+        &self,
+        role: Role,
+        known: &KnownSolution,
+    ) -> Result<Result<Trial, Finding>> {
+        let Suite { problem, libraries, .. } = self.suite;
+        let submission = known.submission.as_ref().map_err(String::clone);
+        let runnable =
+            match submission.and_then(|files| hunt::only_program(files, problem, libraries)) {
+                Ok(program) => hunt::compile(self.engine, program, libraries)?,
+                Err(why) => Err(why),
+            };
+        match runnable {
+            Ok(runnable) => self.examine(role, &known.name, &runnable).map(Ok),
+            Err(why) => Ok(Err(Finding::failure(format!(
+                "{} cannot be run: {why}",
+                title(role, &known.name)
+            )))),
+        }
+    }
+
+    pub fn examine(&self, role: Role, name: &str, runnable: &Runnable<'_>) -> Result<Trial> {
+        let cases = self.run(role, runnable)?;
+        let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed);
+        let marks = marks_for(self.suite.problem, passed.map(|case| &*case.name)).rounded(2);
+        let mut trial =
+            Trial { name: name.to_owned(), role, marks, cases, hunt: None, findings: Vec::new() };
+        trial.findings.extend(self.judge_marks(&trial));
+        if let Some((oracle, budget)) = self.hunting.filter(|_| role != Role::Reference) {
+            match super::input_error_as_text(hunt::hunt(oracle, runnable, budget, 1))? {
+                Ok(report) => {
+                    trial.findings.extend(judge_hunt(&trial, &report));
+                    trial.hunt = Some(report.record());
+                }
+                Err(why) => trial.findings.push(Finding::failure(why)),
+            }
+        }
+        Ok(trial)
+    }
+
+    /// A right solution is timed, so it runs in a fresh process and never comes from the cache.
+    fn run(&self, role: Role, runnable: &Runnable<'_>) -> Result<Vec<CaseResult>, Fault> {
+        let (mut sessions, mut results) = (Sessions::default(), Vec::new());
+        for (index, step) in self.suite.problem.steps.iter().enumerate() {
+            for record in self.suite.run(index, runnable, &mut sessions, role != Role::Wrong) {
+                let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
+                let message = failure.unwrap_or_default().message;
+                if verdict == Verdict::GraderFault {
+                    return Err(Fault(message));
+                }
+                results.push(CaseResult {
+                    name,
+                    verdict,
+                    cpu_ms,
+                    limit_ms: step.limits().cpu_ms,
+                    message,
+                });
+            }
+        }
+        results.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(results)
+    }
+
+    fn judge_marks(&self, trial: &Trial) -> Option<Finding> {
+        let title = trial.title();
+        if trial.role == Role::Wrong {
+            let counts = |case: &CaseResult| {
+                self.suite.problem.case(&case.name).is_some_and(|case| !case.weight.is_zero())
+            };
+            let fix = "add a test that catches it, as `grader hunt --add` can";
+            return (!trial.failed().any(counts))
+                .then(|| Finding::failure(format!("{title} gets full marks; {fix}")));
+        }
+        let first = trial.failed().next()?;
+        let others: Vec<&str> = trial.failed().skip(1).map(|case| case.name.as_str()).collect();
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!("\nIt also fails {}.", others.join(", "))
+        };
+        let fix = match (trial.role, first.verdict) {
+            (Role::Reference, Verdict::WrongOutput) => {
+                "\nIf the saved output is stale, run `grader regen`."
+            }
+            _ => "",
+        };
+        Some(Finding::failure(format!(
+            "{title} fails {}: {}{others}{fix}",
+            first.name, first.message
+        )))
+    }
+}
+
+fn judge_hunt(trial: &Trial, report: &Report) -> Vec<Finding> {
+    let title = trial.title();
+    let failure = match (trial.role, report.record().found) {
+        (Role::Wrong, None) => Some(format!(
+            "the hunt does not expose {title}; vary the generator's inputs more, or raise --budget"
+        )),
+        (Role::Right, Some(found)) => {
+            Some(format!("the hunt exposes {title}: {}\n{}", found.message, found.input))
+        }
+        _ => None,
+    };
+    let doubts = report
+        .doubts()
+        .into_iter()
+        .map(|doubt| Finding::warning(format!("in hunting {title}, {doubt}")));
+    failure.map(Finding::failure).into_iter().chain(doubts).collect()
+}

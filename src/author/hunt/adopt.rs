@@ -1,0 +1,64 @@
+//! Adds a find to the suite.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use super::Find;
+use crate::config::read_case_file;
+use crate::error::{Error, Result};
+use crate::exec::interrupt;
+use crate::model::Problem;
+use crate::store::atomic;
+use crate::workspace::Workspace;
+
+pub fn check_case_name(name: &str) -> Result<String, String> {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let name = name.strip_suffix(".in").unwrap_or(name);
+    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) || name.len() > 100 {
+        Err("use up to 100 letters and digits, with - or _ between them".to_owned())
+    } else if name.to_lowercase().starts_with("sample") {
+        Err("cases named sample* have hand-written outputs; choose another name".to_owned())
+    } else {
+        Ok(name.to_owned())
+    }
+}
+
+/// Writes `NAME.in` and `NAME.out`, or `NAME-2` and so on if that name is in use.
+pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Find) -> Result<()> {
+    interrupt::checkpoint();
+    let unreadable =
+        |cause| Error::in_file(&problem.suite, format!("cannot read the suite: {cause}"));
+    // Read afresh, since an earlier find may have been added since the settings were loaded.
+    let mut files: Vec<PathBuf> = (fs::read_dir(&problem.suite).map_err(unreadable)?)
+        .map(|entry| Ok(entry.map_err(unreadable)?.path()))
+        .collect::<Result<_>>()?;
+    files.sort();
+    let inputs =
+        files.iter().filter(|path| path.is_file() && path.extension() == Some("in".as_ref()));
+    for input in problem.output_tests().map(|case| &case.input).chain(inputs) {
+        if *read_case_file(problem, input)? == *find.input {
+            workspace
+                .observer
+                .note(&format!("the suite already has this input, as {}", input.display()));
+            return Ok(());
+        }
+    }
+    let taken: HashSet<String> = files
+        .iter()
+        .filter_map(|path| Some(path.file_stem()?.to_string_lossy().to_lowercase()))
+        .collect();
+    let (mut free, mut number) = (name.to_owned(), 1);
+    while taken.contains(&free.to_lowercase()) {
+        number += 1;
+        free = format!("{name}-{number}");
+    }
+    let input = problem.suite.join(format!("{free}.in"));
+    // The output goes first: an input without one would stop the next run.
+    atomic::write_durably(&input.with_extension("out"), &find.expected)?;
+    atomic::write_durably(&input, &find.input)?;
+    workspace
+        .observer
+        .note(&format!("added {}; it counts from the next `grader grade`", input.display()));
+    Ok(())
+}

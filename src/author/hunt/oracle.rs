@@ -1,0 +1,264 @@
+//! The instructor's side of a hunt: inputs, whether they are fair, and their answers.
+//!
+//! One oracle serves a whole class, so each input is generated, validated and answered once.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Find;
+use crate::config::{as_case_text, read_case_file};
+use crate::error::{Error, Result};
+use crate::lang::{Libraries, Session};
+use crate::model::{Digest, Ending, Execution, Limits, Problem, ProgramIo, Tool};
+use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
+use crate::text::excerpt;
+use crate::threads::Memo;
+
+const VALID: Ending = Ending::Exited(42);
+const INVALID: Ending = Ending::Exited(43);
+/// Larger inputs and answers are made again when needed, to bound memory.
+const MOST_REMEMBERED_BYTES: usize = 64 << 10;
+
+/// The generator's last two arguments.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub seed: u32,
+    pub size: u32,
+}
+
+#[derive(Clone)]
+pub enum Ruling {
+    /// The reference's output.
+    Fair(Arc<[u8]>),
+    /// The validator's reason.
+    Refused(String),
+    /// It is a hidden test, which feedback must not give away.
+    Secret,
+}
+
+pub struct Oracle<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) judge: Judge<'a>,
+    generator: Helper<'a>,
+    reference: Helper<'a>,
+    validator: Option<Validator<'a>>,
+    hidden: HashSet<Digest>,
+    inputs: Memo<Recipe, Result<Arc<[u8]>>>,
+    answers: Memo<Digest, Result<Arc<[u8]>>>,
+    rulings: Memo<Digest, Result<Ruling>>,
+}
+
+impl<'a> Oracle<'a> {
+    /// Why `problem` cannot be hunted, if it cannot.
+    pub fn lack(problem: &Problem) -> Option<String> {
+        Self::tools(problem).err().map(|error| error.to_string())
+    }
+
+    fn tools(problem: &Problem) -> Result<(&Tool, &Tool)> {
+        let lacks = |what: &str, fix: &str| {
+            Error::input(format!("{} has no {what}, which a hunt needs; {fix}", problem.id))
+        };
+        let reference = problem.reference.as_ref().ok_or_else(|| {
+            lacks("reference", "hunting is for the instructor, who sets `reference` in grader.toml")
+        })?;
+        let generator = problem.generator.as_ref().ok_or_else(|| {
+            lacks("generator", "set `generator` to a program that prints an input for SEED SIZE")
+        })?;
+        Ok((reference, generator))
+    }
+
+    pub fn new(engine: &'a Engine, problem: &'a Problem, libraries: &Libraries) -> Result<Self> {
+        let (reference, generator) = Self::tools(problem)?;
+        let hidden = problem.output_tests().filter(|case| problem.hides(&case.name));
+        Ok(Self {
+            problem,
+            judge: Judge::new(engine, problem, libraries)?,
+            reference: Helper::new(engine, "reference", problem, reference, libraries)?,
+            generator: Helper::new(engine, "generator", problem, generator, libraries)?,
+            validator: Validator::of(engine, problem, libraries)?,
+            hidden: hidden
+                .map(|case| Ok(digest_of_words(&read_case_file(problem, &case.input)?)))
+                .collect::<Result<_>>()?,
+            inputs: Memo::new(),
+            answers: Memo::new(),
+            rulings: Memo::new(),
+        })
+    }
+
+    pub(super) fn can_vouch(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    pub(super) fn generate(&self, session: &mut Session, recipe: Recipe) -> Result<Arc<[u8]>> {
+        let input = self.inputs.get(&recipe, || {
+            let Recipe { seed, size } = recipe;
+            let args =
+                [&self.generator.tool.args, &[seed, size].map(|n| n.to_string())[..]].concat();
+            let io = ProgramIo { args, ..ProgramIo::default() };
+            let run = self.generator.run(session, &io, b"", false)?;
+            if run.ending != Ending::Exited(0) {
+                return Err(self.generator.failed(
+                    &format!("with seed {seed} and size {size}"),
+                    &run,
+                    b"",
+                ));
+            }
+            Ok(as_case_text(self.problem, run.stdout).into())
+        })?;
+        if input.len() > MOST_REMEMBERED_BYTES {
+            self.inputs.forget(&recipe);
+        }
+        Ok(input)
+    }
+
+    pub(super) fn rule(&self, session: &mut Session, input: &[u8]) -> Result<Ruling> {
+        let key = Digest::of(input);
+        let ruling = self.rulings.get(&key, || {
+            if !self.hidden.is_empty() && self.hidden.contains(&digest_of_words(input)) {
+                return Ok(Ruling::Secret);
+            }
+            let refusal =
+                self.validator.as_ref().map(|validator| validator.refusal(session, input));
+            match refusal.transpose()?.flatten() {
+                Some(reason) => Ok(Ruling::Refused(reason)),
+                None => Ok(Ruling::Fair(self.usual_answer(session, input)?)),
+            }
+        })?;
+        if matches!(&ruling, Ruling::Fair(answer) if answer.len() > MOST_REMEMBERED_BYTES) {
+            self.rulings.forget(&key);
+        }
+        Ok(ruling)
+    }
+
+    /// The reference's output, whether or not the input is fair.
+    pub(super) fn usual_answer(&self, session: &mut Session, input: &[u8]) -> Result<Arc<[u8]>> {
+        let key = Digest::of(input);
+        let answer = self.answers.get(&key, || Ok(self.answer(session, input, false)?.into()))?;
+        if answer.len() > MOST_REMEMBERED_BYTES {
+            self.answers.forget(&key);
+        }
+        Ok(answer)
+    }
+
+    fn answer(&self, session: &mut Session, input: &[u8], fresh: bool) -> Result<Vec<u8>> {
+        let run = self.reference.run(session, &self.problem.io, input, fresh)?;
+        match self.judge.output(&run).filter(|_| run.ending == Ending::Exited(0)) {
+            Some(output) => Ok(as_case_text(self.problem, output.to_vec())),
+            None => Err(self.reference.failed("to give an output", &run, input)),
+        }
+    }
+
+    /// Nobody is blamed for an input on which the reference itself would fail.
+    pub(super) fn confirm(&self, session: &mut Session, find: &Find) -> Result<()> {
+        let again = self.answer(session, &find.input, true)?;
+        let Some(failure) = self.judge.objection(session, &find.input, &find.expected, &again)?
+        else {
+            return Ok(());
+        };
+        let why = match *again == *find.expected {
+            true => "the checker rejects its output",
+            false => "its output changes from run to run",
+        };
+        let Helper { role, tool, .. } = &self.reference;
+        let input = shown_input(&find.input);
+        Err(Error::in_file(
+            &tool.path,
+            format!("{role} fails its own test: {why}. {}{input}", failure.message),
+        ))
+    }
+
+    pub(super) fn refuses_everything(&self, refusal: &str) -> Error {
+        let Helper { role, tool, .. } = &self.generator;
+        Error::in_file(
+            &tool.path,
+            format!("the validator refuses every input from {role}: {refusal}"),
+        )
+    }
+}
+
+/// Says whether an input is fair.
+pub struct Validator<'a> {
+    helper: Helper<'a>,
+    io: ProgramIo,
+}
+
+impl<'a> Validator<'a> {
+    pub fn of(
+        engine: &'a Engine,
+        problem: &'a Problem,
+        libraries: &Libraries,
+    ) -> Result<Option<Self>> {
+        let Some(tool) = &problem.validator else { return Ok(None) };
+        let io = ProgramIo { args: tool.args.clone(), output_file: None, ..problem.io.clone() };
+        Ok(Some(Self { helper: Helper::new(engine, "validator", problem, tool, libraries)?, io }))
+    }
+
+    /// Its reason for refusing `input`, or `None` if the input is valid.
+    pub fn refusal(&self, session: &mut Session, input: &[u8]) -> Result<Option<String>> {
+        let run = self.helper.run(session, &self.io, input, false)?;
+        let said =
+            [&run.stderr, &run.stdout].into_iter().find(|text| !text.trim_ascii().is_empty());
+        match run.ending {
+            VALID => Ok(None),
+            INVALID => {
+                Ok(Some(said.map_or("no reason given".into(), |text| excerpt(text, 3, 200))))
+            }
+            _ => Err(self.helper.failed("to exit with 42 (valid) or 43 (invalid)", &run, input)),
+        }
+    }
+}
+
+/// One of the instructor's programs, with what is needed to name it when it fails.
+struct Helper<'a> {
+    role: String,
+    tool: &'a Tool,
+    runnable: Runnable<'a>,
+    limits: Limits,
+}
+
+impl<'a> Helper<'a> {
+    fn new(
+        engine: &'a Engine,
+        role: &str,
+        problem: &Problem,
+        tool: &'a Tool,
+        libraries: &Libraries,
+    ) -> Result<Self> {
+        let role = format!("the {role} of {}", problem.id);
+        let runnable = Runnable::tool(engine, &role, tool, libraries)?;
+        Ok(Self { role, tool, runnable, limits: tool_limits(problem.limits) })
+    }
+
+    fn run(
+        &self,
+        session: &mut Session,
+        io: &ProgramIo,
+        input: &[u8],
+        fresh: bool,
+    ) -> Result<Execution> {
+        // The same seeds serve every student and every later hunt.
+        let run = if fresh { Runnable::run } else { Runnable::run_once_ever };
+        Ok(run(&self.runnable, session, Request { io, input, limits: self.limits, fresh })?)
+    }
+
+    fn failed(&self, what: &str, run: &Execution, input: &[u8]) -> Error {
+        let how = describe_ending(run.ending, self.limits)
+            .map_or("The program exited with status 0.".to_owned(), |(_, how)| how);
+        let stderr = excerpt(&run.stderr, 8, 200);
+        let cause = format!("{} failed {what}. {how}\n{stderr}", self.role);
+        Error::in_file(&self.tool.path, format!("{}{}", cause.trim_end(), shown_input(input)))
+    }
+}
+
+fn shown_input(input: &[u8]) -> String {
+    match input {
+        [] => String::new(),
+        _ => format!("\nThe input was:\n{}", excerpt(input, 20, 200)),
+    }
+}
+
+/// The same for texts that differ only in spacing.
+pub fn digest_of_words(text: &[u8]) -> Digest {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    Digest::of(words.collect::<Vec<_>>().join(&b' '))
+}

@@ -1,0 +1,91 @@
+//! `grader check`.
+
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
+
+use super::globals::Globals;
+use super::output::Terminal;
+use super::running::RunArgs;
+use super::{Outcome, output};
+use crate::error::Result;
+use crate::exec::interrupt;
+use crate::grading::{Watch, check_submission};
+use crate::model::ProblemRecord;
+use crate::report::gradebook::write_json;
+use crate::report::terminal::check_report;
+use crate::report::{Reader, junit};
+use crate::score::Class;
+use crate::store::atomic;
+use crate::workspace::Workspace;
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+/// Check one submission and show why tests fail
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  grader check                          the work in this folder
+  grader check work.zip                 the file that you will hand in
+  grader check --watch                  again whenever you save
+  grader check --problem p1 --case 'sample*'")]
+pub struct Args {
+    /// A folder, an archive or one source file
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Check only this problem
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+    /// Run only the tests with this name; * and ? match anything
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML, for a CI service
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Check again whenever the work, a test or the settings are saved
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
+    #[command(flatten)]
+    running: RunArgs,
+}
+
+pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
+    if !args.watch {
+        return run_once(args, &globals.open()?);
+    }
+    loop {
+        if stdout().is_terminal() {
+            output::say(CLEAR_SCREEN);
+        }
+        let (workspace, watch) = Watch::open(globals.selection(), &Terminal, &args.path);
+        let outcome = workspace.and_then(|workspace| run_once(args, &workspace));
+        interrupt::checkpoint();
+        if let Err(error) = outcome {
+            output::error(error);
+        }
+        output::note("\nWatching for changes; Ctrl-C stops.");
+        watch.wait_for_save();
+    }
+}
+
+fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
+    let (assignment, record, stats) = check_submission(
+        workspace,
+        &args.path,
+        args.problem.as_deref(),
+        args.case.as_deref(),
+        args.running.options(),
+    )?;
+    let class = Class::from_tests(&assignment, record);
+    if args.json {
+        output::document(|stdout| write_json(&class, Reader::SelfCheck, Some(&stats), stdout))?;
+    } else {
+        output::say(check_report(&class));
+    }
+    if let Some(path) = &args.junit {
+        atomic::write(path, junit::document(&class)?)?;
+    }
+    Ok(Outcome::of(class.record.has_fault(), !class.record.results().all(ProblemRecord::is_solved)))
+}

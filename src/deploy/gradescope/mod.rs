@@ -1,0 +1,129 @@
+//! The zip that Gradescope builds an autograder from.
+//!
+//! ```text
+//! setup.sh   run_autograder   settings.sh   grader   course/
+//! ```
+
+mod binary;
+mod run;
+
+use std::io;
+use std::io::{Seek, Write};
+use std::path::Path;
+
+pub use binary::LinuxBinary;
+use clap::ValueEnum;
+pub use run::run_autograder;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::pack::{Audience, Pack};
+use crate::error::{Fault, Result};
+use crate::lang::profiles;
+use crate::model::{Assignment, Step};
+use crate::report::gradescope::Visibility;
+use crate::store::atomic;
+use crate::workspace::Workspace;
+
+const SETUP: &str = include_str!("setup.sh");
+const RUN: &str = include_str!("run_autograder.sh");
+
+/// Gradescope gives 0 to a run that reaches its time limit, so ours ends this much sooner.
+const SPARE_SECONDS: u64 = 30;
+/// What Gradescope's default machine has.
+const MEMORY_MIB: u64 = 768;
+const CORES: f64 = 0.5;
+/// For the grader, and for a runtime beyond its heap.
+const OVERHEAD_MIB: u64 = 256;
+
+pub struct Autograder<'a> {
+    /// The Linux build to put in it; this binary unless given.
+    pub binary: Option<&'a Path>,
+    /// Otherwise every toolchain is installed. A checker's always is.
+    pub only_language: Option<&'a str>,
+    /// The value of each language's [`crate::lang::ReleaseFlag`], by its name.
+    pub releases: &'a [(&'static str, u32)],
+    pub hidden_tests: Visibility,
+    /// Gradescope's own time limit.
+    pub minutes: u64,
+}
+
+impl Autograder<'_> {
+    /// Gives the number of tests in it.
+    pub fn write(&self, workspace: &Workspace, path: &Path) -> Result<usize> {
+        let assignment = workspace.assignment();
+        let pack =
+            Pack::new(&workspace.course, std::slice::from_ref(assignment), Audience::Autograder)?;
+        let binary = (self.binary.map_or_else(std::env::current_exe, |it| Ok(it.to_owned())))
+            .map_err(|cause| {
+                Fault::new(format!("cannot find this binary: {cause}; use --binary"))
+            })?;
+        let binary = LinuxBinary::read(&binary)?;
+        atomic::replace(path, |file| self.fill(&pack, &binary, file))?;
+        for concern in binary.concern().into_iter().chain(self.concerns(assignment)) {
+            workspace.observer.warn(&concern);
+        }
+        Ok(pack.tests)
+    }
+
+    /// Ways in which `assignment` could outgrow Gradescope's default machine.
+    fn concerns(&self, assignment: &Assignment) -> Vec<String> {
+        let limits = || assignment.problems.iter().flat_map(|it| &it.steps).map(Step::limits);
+        let mut concerns = Vec::new();
+        let memory = limits().map(|limits| limits.memory_mib).max().unwrap_or(0) + OVERHEAD_MIB;
+        if memory > MEMORY_MIB {
+            concerns.push(format!(
+                "a test can need {memory} MB, and Gradescope gives {MEMORY_MIB} unless you raise it"
+            ));
+        }
+        // A program that never ends runs a quarter beyond each limit.
+        let cpu_seconds = limits().map(|limits| limits.cpu_ms).sum::<u64>() as f64 * 1.25 / 1000.0;
+        if cpu_seconds / CORES > self.seconds() as f64 {
+            concerns.push(format!(
+                "a program that never ends takes about {:.0} minutes on half a CPU, and would be left \
+                 ungraded; give the autograder more CPU, or raise its timeout and --timeout",
+                (cpu_seconds / CORES / 60.0).ceil()
+            ));
+        }
+        concerns
+    }
+
+    fn seconds(&self) -> u64 {
+        self.minutes * 60 - SPARE_SECONDS
+    }
+
+    fn settings(&self, pack: &Pack) -> String {
+        let needs = |id: &&str| {
+            self.only_language.is_none_or(|only| only == *id)
+                || pack.checkers.values().any(|it| it == id)
+        };
+        let hidden_tests = self.hidden_tests.to_possible_value().unwrap_or_default();
+        let ids: Vec<&str> = profiles().map(|profile| profile.id).collect();
+        let mut lines = vec![format!("languages='{}'", ids.join(" "))];
+        lines.extend(ids.iter().map(|id| format!("needs_{id}={}", needs(id))));
+        lines.extend(self.releases.iter().map(|(name, release)| format!("{name}={release}")));
+        lines.push(format!("hidden_tests={}\nseconds={}", hidden_tests.get_name(), self.seconds()));
+        lines.extend(profiles().map(|profile| format!("\n{}", profile.gradescope_script)));
+        lines.join("\n")
+    }
+
+    fn fill(&self, pack: &Pack, binary: &LinuxBinary, file: impl Write + Seek) -> io::Result<()> {
+        let mut zip = ZipWriter::new(io::BufWriter::new(file));
+        let mut add = |name: &str, mode: u32, bytes: &[u8]| {
+            let options = SimpleFileOptions::default()
+                .compression_method(CompressionMethod::Deflated)
+                .compression_level(Some(1))
+                .unix_permissions(mode);
+            zip.start_file(name, options)?;
+            zip.write_all(bytes)
+        };
+        add("setup.sh", 0o755, SETUP.as_bytes())?;
+        add("run_autograder", 0o755, RUN.as_bytes())?;
+        add("settings.sh", 0o644, self.settings(pack).as_bytes())?;
+        add("grader", 0o755, binary.bytes())?;
+        for (path, bytes) in &pack.files {
+            add(&format!("course/{path}"), 0o600, bytes)?;
+        }
+        zip.finish()?.flush()
+    }
+}

@@ -1,0 +1,209 @@
+//! A copy of a course that stands alone: enough to check work, and nothing that solves it.
+//!
+//! Every copy has the same layout, wherever the course keeps its files:
+//!
+//! ```text
+//! grader.toml   suites/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
+//! ```
+
+mod folder;
+mod secrets;
+mod settings;
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use self::secrets::Secrets;
+use crate::error::{Error, Result};
+use crate::intake;
+use crate::model::{Assignment, Course, FileSet, OutputTest, Problem, RelPath, Tool};
+use crate::runner::locate_tool;
+use crate::workspace::Workspace;
+
+const HOW_TO: &str = include_str!("how-to.md");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// They get no hidden test.
+    Students,
+    /// Only staff can open it.
+    Autograder,
+}
+
+#[derive(Default)]
+pub struct Pack {
+    pub files: FileSet,
+    pub tests: usize,
+    pub tests_left_out: usize,
+    /// The language of each problem's checker.
+    pub checkers: BTreeMap<String, &'static str>,
+    pub warnings: Vec<String>,
+    /// Where each of the course's libraries went.
+    libraries: BTreeMap<PathBuf, String>,
+}
+
+/// A problem, and where its parts lie in the pack.
+struct Packed<'a> {
+    problem: &'a Problem,
+    cases: Vec<&'a OutputTest>,
+    suite: String,
+    libraries: Vec<String>,
+    checker: Option<Tool>,
+}
+
+impl Pack {
+    pub fn new(course: &Course, assignments: &[Assignment], audience: Audience) -> Result<Self> {
+        let secrets = match audience {
+            Audience::Students => Secrets::of(course),
+            Audience::Autograder => Secrets::default(),
+        };
+        let mut pack = Self::default();
+        let mut seen = HashSet::new();
+        let mut packed = Vec::new();
+        for problem in assignments.iter().flat_map(|assignment| &assignment.problems) {
+            if seen.insert(&problem.id) {
+                packed.extend(pack.add_problem(problem, &secrets)?);
+            }
+        }
+        if packed.is_empty() {
+            let cause = "every test is hidden, so there is nothing to pack; leave one visible";
+            return Err(Error::in_file(&course.config, cause));
+        }
+        pack.add("grader.toml", settings::rewrite(course, assignments, &packed)?.as_bytes())?;
+        if audience == Audience::Students {
+            pack.add("HOW-TO.md", how_to(assignments, &packed).as_bytes())?;
+        }
+        Ok(pack)
+    }
+
+    /// `None` if it has no test to give.
+    fn add_problem<'a>(
+        &mut self,
+        problem: &'a Problem,
+        secrets: &Secrets,
+    ) -> Result<Option<Packed<'a>>> {
+        let id = &problem.id;
+        if problem.cases.is_empty() {
+            let cause = "the suite is empty; add tests as NAME.in with NAME.out";
+            return Err(Error::in_file(&problem.suite, cause));
+        }
+        let (kept_back, cases): (Vec<&OutputTest>, Vec<&OutputTest>) =
+            problem.output_tests().partition(|case| secrets.hides(case));
+        self.tests += cases.len();
+        self.tests_left_out += kept_back.len();
+        self.warnings.extend(kept_back.iter().filter(|case| !problem.hides(&case.name)).map(
+            |case| {
+                format!("test {} of {id} is left out, because another problem hides it", case.name)
+            },
+        ));
+        if cases.is_empty() {
+            self.warnings.push(format!("{id} is left out, because all its tests are hidden"));
+            return Ok(None);
+        }
+        let suite = format!("suites/{id}");
+        cases.iter().try_for_each(|case| self.add_case(&suite, case))?;
+        let libraries = (problem.libraries.iter())
+            .map(|library| self.add_library(library, secrets))
+            .collect::<Result<_>>()?;
+        let checker = (problem.checker.as_ref())
+            .map(|checker| self.add_checker(problem, checker, secrets))
+            .transpose()?;
+        Ok(Some(Packed { problem, cases, suite, libraries, checker }))
+    }
+
+    fn add_case(&mut self, suite: &str, case: &OutputTest) -> Result<()> {
+        if !case.expected.exists() {
+            let cause = "it has no expected output; write one, or run `grader regen`";
+            return Err(Error::in_file(&case.input, cause));
+        }
+        for (path, ending) in [(&case.input, "in"), (&case.expected, "out")] {
+            let bytes = fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+            self.add(&format!("{suite}/{}.{ending}", case.name), &bytes)?;
+        }
+        Ok(())
+    }
+
+    fn add_library(&mut self, library: &Path, secrets: &Secrets) -> Result<String> {
+        if let Some(place) = self.libraries.get(library) {
+            return Ok(place.clone());
+        }
+        secrets.check_library(library)?;
+        let mut place = format!("libraries/{}", library.file_stem().unwrap_or_default().display());
+        while self.libraries.values().any(|taken| taken.eq_ignore_ascii_case(&place)) {
+            place += &format!("-{}", self.libraries.len() + 1);
+        }
+        for (path, bytes) in &*intake::load_libraries(&[library.to_owned()])?.files {
+            self.add(&format!("{place}/{path}"), bytes)?;
+        }
+        self.libraries.insert(library.to_owned(), place.clone());
+        Ok(place)
+    }
+
+    /// Only the files that it is built from, since its folder may hold the solution too.
+    fn add_checker(&mut self, problem: &Problem, tool: &Tool, secrets: &Secrets) -> Result<Tool> {
+        let role = format!("the checker of {}", problem.id);
+        let program = locate_tool(&role, tool, &intake::load_libraries(&problem.libraries)?)?;
+        let place = format!("checkers/{}", problem.id);
+        for (path, bytes) in &program.files {
+            let path = program.original(path);
+            secrets.check_source(&role, tool, path, bytes)?;
+            self.add(&format!("{place}/{path}"), bytes)?;
+        }
+        self.checkers.insert(problem.id.clone(), program.language);
+        Ok(Tool { path: place.into(), ..tool.clone() })
+    }
+
+    fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        let path = RelPath::try_from(path.to_owned())
+            .map_err(|cause| Error::input(format!("{cause}; rename it")))?;
+        self.files.insert(path, bytes.into());
+        Ok(())
+    }
+}
+
+/// Writes the students' pack of the workspace's assignments.
+pub fn write_pack(workspace: &Workspace, output: &Path) -> Result<Pack> {
+    refuse_inside_course(workspace, output)?;
+    let pack = Pack::new(&workspace.course, workspace.assignments(), Audience::Students)?;
+    folder::write_folder(output, &pack.files).map(|()| pack)
+}
+
+/// A pack inside a suite or a library would become part of it.
+fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
+    let output = std::path::absolute(output).map_err(|cause| Error::in_file(output, cause))?;
+    let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
+    let problems = workspace.course.assignments.iter().flat_map(|assignment| &assignment.problems);
+    let mut folders = problems.flat_map(|problem| problem.libraries.iter().chain([&problem.suite]));
+    match folders.find(|folder| existing.starts_with(folder)) {
+        None => Ok(()),
+        Some(folder) => Err(Error::in_file(
+            &output,
+            format!("it would become part of {}; name a folder outside it", folder.display()),
+        )),
+    }
+}
+
+/// The packed problems of one assignment, in its order.
+fn problems_of<'a>(assignment: &Assignment, packed: &'a [Packed<'_>]) -> Vec<&'a Problem> {
+    let find = |id: &str| packed.iter().map(|each| each.problem).find(|each| each.id == id);
+    assignment.problems.iter().filter_map(|problem| find(&problem.id)).collect()
+}
+
+fn how_to(assignments: &[Assignment], packed: &[Packed<'_>]) -> String {
+    let mut rows = String::new();
+    for assignment in assignments {
+        for Problem { id, title, main, .. } in problems_of(assignment, packed) {
+            let words = ["grader", "check", "--assignment", &assignment.name, "--problem", id];
+            let words = if assignments.len() == 1 {
+                &[&words[..2], &words[4..]].concat()
+            } else {
+                &words[..]
+            };
+            let command = shlex::try_join(words.iter().copied()).unwrap_or_default();
+            let main = main.as_ref().map_or("any one main".to_owned(), |main| format!("`{main}`"));
+            rows += &format!("| {} | {main} | `{command}` |\n", title.replace('|', "\\|"));
+        }
+    }
+    HOW_TO.replace("{problems}", rows.trim_end())
+}

@@ -1,0 +1,32 @@
+//! Remembering which row of the gradebook is a student's.
+
+use crate::error::{Error, Result};
+use crate::lms::LmsSheet;
+use crate::model::StudentId;
+use crate::score::{Class, Directory};
+use crate::store::marks::MarksStore;
+
+/// Each of `given` is `STUDENT=KEY`. Gives the students' and the rows' own ids.
+pub fn parse_matches(
+    given: &[String],
+    class: &Class<'_>,
+    sheet: &LmsSheet,
+) -> Result<Vec<(StudentId, String)>> {
+    let directory = Directory::new(&class.gradebook);
+    let parse = |given: &String| {
+        let (student, key) = (given.rsplit_once('='))
+            .ok_or_else(|| Error::input(format!("--match takes STUDENT=KEY, not `{given}`")))?;
+        let found = directory.find(student).map_err(Error::input)?;
+        let row = sheet.students.iter().find(|row| row.has_key(key));
+        let row = row.ok_or_else(|| sheet.sheet.error(format!("no row has the id `{key}`")))?;
+        Ok((found.id.clone(), row.id.0.clone()))
+    };
+    given.iter().map(parse).collect()
+}
+
+pub fn remember(store: &MarksStore, id: &StudentId, key: &str) -> Result<()> {
+    store.update_students([id], |_, work| {
+        work.gradebook_key = Some(key.to_owned());
+        Ok(())
+    })
+}

@@ -1,0 +1,116 @@
+//! Grades one submission for its own author. Nothing is saved.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use wildmatch::WildMatch;
+
+use crate::error::{Error, Result};
+use crate::exec::interrupt;
+use crate::model::{
+    Assignment, ProblemRecord, RunRecord, Step, StudentRecord, Submission, digest_files,
+};
+use crate::runner;
+use crate::runner::{Batch, Engine, Suite};
+use crate::score::marks_for;
+use crate::text::suggestion;
+use crate::workspace::{Observer, RunOptions, Workspace};
+
+/// Gives the assignment with only the problem and cases asked for, and the engine's statistics.
+pub fn check_submission(
+    workspace: &Workspace,
+    path: &Path,
+    problem: Option<&str>,
+    case: Option<&str>,
+    options: RunOptions,
+) -> Result<(Assignment, RunRecord, serde_json::Value)> {
+    let whole =
+        problem.map_or(Ok(workspace.assignment()), |id| workspace.problem(id).map(|it| it.0))?;
+    let assignment = narrow(whole, problem, case)?;
+    let checking = Checking::new(workspace, options, path, whole)?;
+    let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
+    let record = Suite::run_record(&suites, whole, Vec::new(), vec![checking.grade(&suites)]);
+    drop(suites);
+    Ok((assignment, record, workspace.finish(checking.engine)))
+}
+
+/// One submission, ready to be graded on any of an assignment's problems.
+pub struct Checking<'a> {
+    pub engine: Engine,
+    assignment: &'a Assignment,
+    submission: Submission,
+    observer: &'static dyn Observer,
+}
+
+impl<'a> Checking<'a> {
+    pub fn new(
+        workspace: &Workspace,
+        options: RunOptions,
+        path: &Path,
+        assignment: &'a Assignment,
+    ) -> Result<Self> {
+        let (submission, observer) = (workspace.submission(path)?, workspace.observer);
+        Ok(Self {
+            engine: workspace.engine_for_own_code(options),
+            assignment,
+            submission,
+            observer,
+        })
+    }
+
+    pub fn grade(&self, suites: &[Suite<'_>]) -> StudentRecord {
+        let batch = Batch {
+            suites,
+            mains: self.assignment.mains(),
+            students: std::slice::from_ref(&self.submission.identity),
+            origin: "",
+            load: &|_| Ok(self.submission.clone()),
+        };
+        let student =
+            runner::grade(&self.engine, &batch, &self.observer.grading(1, suites)).remove(0);
+        interrupt::checkpoint();
+        student
+    }
+
+    /// The student's record before anything has run.
+    pub fn ungraded(&self, problems: Vec<ProblemRecord>) -> StudentRecord {
+        StudentRecord {
+            identity: self.submission.identity.clone(),
+            origin: String::new(),
+            digest: digest_files(&self.submission.files),
+            notes: Vec::new(),
+            problems,
+        }
+    }
+}
+
+fn narrow(whole: &Assignment, only: Option<&str>, case: Option<&str>) -> Result<Assignment> {
+    let mut assignment = whole.clone();
+    if only.is_some() || case.is_some() {
+        assignment.levels.clear();
+    }
+    assignment.problems.retain(|problem| only.is_none_or(|id| problem.id == id));
+    let Some(pattern) = case else { return Ok(assignment) };
+    let wanted = WildMatch::new(pattern.strip_suffix(".in").unwrap_or(pattern));
+    let names = || {
+        assignment.problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str())
+    };
+    if !names().any(|name| wanted.matches(name)) {
+        return Err(Error::input(format!(
+            "no test is named `{pattern}`{}",
+            suggestion(pattern, names())
+        )));
+    }
+    assignment
+        .problems
+        .retain(|problem| problem.cases.iter().any(|case| wanted.matches(&case.name)));
+    for problem in &mut assignment.problems {
+        // The chosen tests keep the marks that they are worth in the whole suite.
+        problem.steps.retain(|step| step.cases().iter().any(|name| wanted.matches(name)));
+        let kept: BTreeSet<&str> =
+            problem.steps.iter().flat_map(Step::cases).map(String::as_str).collect();
+        problem.marks = marks_for(problem, kept.iter().copied());
+        problem.cases.retain(|case| kept.contains(&*case.name));
+    }
+    Ok(assignment)
+}

@@ -1,0 +1,122 @@
+//! Grades a class's download.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::save::{Joining, Saved, refuse_mixing, save};
+use crate::author::hunt::{ClassHunt, after_grading};
+use crate::error::{Error, Result};
+use crate::intake::Download;
+use crate::lms::Lms;
+use crate::model::{Identity, Origin, RunRecord, StudentId};
+use crate::runner;
+use crate::runner::{Batch, Engine, Suite};
+use crate::text::suggestion;
+use crate::workspace::{RunOptions, Workspace};
+
+pub struct GradeOptions<'a> {
+    pub path: &'a Path,
+    pub layout: Option<&'static Lms>,
+    /// Empty for everyone.
+    pub students: &'a [String],
+    pub joining: Joining,
+    pub running: RunOptions,
+    pub hunting: Option<ClassHunt>,
+}
+
+/// A download that has been opened and checked, with nothing run yet.
+pub struct ClassRun<'w> {
+    pub workspace: &'w Workspace,
+    pub options: &'w GradeOptions<'w>,
+    pub download: Download,
+    /// Places in the download.
+    pub chosen: Vec<usize>,
+    pub engine: Engine,
+}
+
+impl<'w> ClassRun<'w> {
+    pub fn new(workspace: &'w Workspace, options: &'w GradeOptions<'w>) -> Result<Self> {
+        let download = workspace.download(options.path, options.layout)?;
+        let chosen = choose(&download, options.students)?;
+        let (origin, everyone) = (download.origin(), download.students());
+        if let Some(saved) =
+            refuse_mixing(workspace, options.joining, std::slice::from_ref(origin), everyone)?
+        {
+            warn_of_departed(workspace, &saved, origin, everyone);
+        }
+        // Finds an unwritable folder now, and not after an hour's grading.
+        drop(workspace.lock()?);
+        let engine =
+            workspace.engine_for_class(options.running, options.path, workspace.folder.cache());
+        Ok(Self { workspace, options, download, chosen, engine })
+    }
+
+    /// Gives the engine's statistics too.
+    pub fn grade_and_save(self) -> Result<(Saved<'w>, serde_json::Value)> {
+        let record = self.grade(&self.suites()?, |_| true);
+        let stats = self.workspace.finish(self.engine);
+        Ok((save(self.workspace, self.options.joining, record, self.download.students())?, stats))
+    }
+
+    pub fn suites(&self) -> Result<Vec<Suite<'_>>> {
+        Suite::load_all(&self.engine, &self.workspace.assignment().problems)
+    }
+
+    /// Those of the chosen students who are `wanted`.
+    pub fn grade(&self, suites: &[Suite<'_>], wanted: impl Fn(&StudentId) -> bool) -> RunRecord {
+        let Self { workspace, download, engine, .. } = self;
+        let chosen = self.chosen.iter().map(|&index| (index, download.students()[index].clone()));
+        let (places, students): (Vec<usize>, Vec<Identity>) =
+            chosen.filter(|(_, it)| wanted(&it.id)).unzip();
+        let batch = Batch {
+            suites,
+            mains: workspace.assignment().mains(),
+            students: &students,
+            origin: &download.origin().path,
+            load: &|index| {
+                let submission = download.load(places[index])?;
+                workspace.folder.save_sources(&submission.files).map(|()| submission)
+            },
+        };
+        let mut students =
+            runner::grade(engine, &batch, &workspace.observer.grading(students.len(), suites));
+        if let Some(hunting) = &self.options.hunting {
+            after_grading(workspace, hunting, engine, &batch, &mut students);
+        }
+        Suite::run_record(suites, workspace.assignment(), vec![download.origin().clone()], students)
+    }
+}
+
+/// The places in the download of the students named, or of everyone.
+fn choose(download: &Download, ids: &[String]) -> Result<Vec<usize>> {
+    let all = || download.students().iter().map(|student| student.id.as_str());
+    if let Some(id) = ids.iter().find(|id| !all().any(|known| known == *id)) {
+        return Err(Error::input(format!(
+            "there is no student `{id}` in {}{}",
+            download.origin().path,
+            suggestion(id, all())
+        )));
+    }
+    Ok(all()
+        .enumerate()
+        .filter(|(_, id)| ids.is_empty() || ids.iter().any(|named| named == id))
+        .map(|(index, _)| index)
+        .collect())
+}
+
+/// A renamed folder would otherwise leave one student with two marks, unnoticed.
+fn warn_of_departed(
+    workspace: &Workspace,
+    saved: &RunRecord,
+    origin: &Origin,
+    everyone: &[Identity],
+) {
+    let present: BTreeSet<&StudentId> = everyone.iter().map(|student| &student.id).collect();
+    let from_there = saved.students.iter().filter(|student| student.origin == origin.path);
+    for id in from_there.map(|student| &student.identity.id).filter(|id| !present.contains(id)) {
+        workspace.observer.warn(&format!(
+            "{id} is no longer in {}, and keeps the saved results; --afresh drops them",
+            origin.path
+        ));
+    }
+}

@@ -1,0 +1,140 @@
+//! Joins a run with the results saved before it.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use crate::model::{Identity, Origin, RunRecord, Status, StudentId, StudentRecord, UploadRule};
+use crate::text::count;
+
+/// Why these students seem to be another class than the saved one, if they do.
+pub fn why_unrelated(saved: &RunRecord, origin: &Origin, students: &[Identity]) -> Option<String> {
+    let last = saved.origins.last().filter(|_| !saved.students.is_empty())?;
+    let known: BTreeMap<&StudentId, &Identity> =
+        saved.students.iter().map(|each| (&each.identity.id, &each.identity)).collect();
+    let is_known = |student: &&Identity| {
+        let same_name = |known: &&Identity| {
+            known.name.is_none() || student.name.is_none() || known.name == student.name
+        };
+        known.get(&student.id).is_some_and(same_name)
+    };
+    let shared = students.iter().filter(is_known).count();
+    let saved_names: Vec<&String> =
+        (saved.origins.iter().filter(|each| each.layout == origin.layout))
+            .filter_map(|each| each.lms_assignment.as_ref())
+            .collect();
+    if let Some((name, other)) = origin.lms_assignment.as_ref().zip(saved_names.last()) {
+        if !saved_names.contains(&name) {
+            return Some(format!(
+                "it is a download of assignment {name:?}, and the saved results are of {other:?}"
+            ));
+        }
+
+        if origin.facts.is_some_and(|facts| facts.unique_assignment) {
+            return None;
+        }
+    }
+    let same_place = saved.origins.iter().any(|each| each.path == origin.path);
+    let related = shared == students.len()
+        || (same_place && shared > 0)
+        || shared * 2 > known.len().max(students.len());
+    (!related).then(|| {
+        let strangers = count(students.len() - shared, "student");
+        format!("it would add {strangers} to the {} graded from {}", known.len(), last.path)
+    })
+}
+
+/// What decides between a student's saved upload and a new one.
+pub struct MergeRules<'a> {
+    pub uploads: UploadRule,
+    pub deadline: &'a dyn Fn(&StudentId) -> Option<Timestamp>,
+    /// Whether the instructor has confirmed that a student did not hand a problem in.
+    pub confirmed_missing: &'a dyn Fn(&StudentId, &str) -> bool,
+}
+
+impl MergeRules<'_> {
+    fn prefers_saved(&self, old: &StudentRecord, new: &StudentRecord) -> bool {
+        // A download that holds the saved upload has already weighed it against the others.
+        let has_weighed_it = match old.identity.upload() == new.identity.upload() {
+            true => old.digest == new.digest || old.origin == new.origin,
+            false => new.identity.uploads.contains(old.identity.upload()),
+        };
+        let due = (self.deadline)(&old.identity.id);
+        let rank = |student: &StudentRecord| {
+            let time = student.identity.submitted?;
+            Some((
+                self.uploads == UploadRule::LatestOnTime && due.is_none_or(|due| time <= due),
+                time,
+            ))
+        };
+        !has_weighed_it && rank(old).zip(rank(new)).is_some_and(|(old, new)| old > new)
+    }
+
+    /// Where a download lacks a student's earlier uploads, what it lacks may be in them.
+    fn doubt_gaps(&self, old: &StudentRecord, new: &mut StudentRecord) {
+        let Identity { id, uploads, submitted, .. } = &mut new.identity;
+        if submitted.is_none() || old.identity.uploads.is_subset(uploads) {
+            return;
+        }
+        uploads.extend(old.identity.uploads.iter().cloned());
+        for problem in &mut new.problems {
+            let is_gap = problem.status == Status::Missing
+                || (problem.status == Status::CompileError && self.uploads == UploadRule::Overlay);
+            let was_there =
+                old.problem(&problem.id).is_some_and(|old| old.status != Status::Missing);
+            if is_gap && was_there && !(self.confirmed_missing)(id, &problem.id) {
+                problem.status = Status::NeedsAttention;
+                problem.message = Some(
+                    "Some of this work is only in an earlier download. An instructor can put \
+                     both downloads in one folder and grade that."
+                        .to_owned(),
+                );
+            }
+        }
+    }
+}
+
+/// The saved students with the new ones in their place, and a note for each new one passed over
+/// because another download has the upload that counts.
+pub fn merge(
+    saved: &RunRecord,
+    mut run: RunRecord,
+    rules: &MergeRules<'_>,
+) -> (RunRecord, Vec<String>) {
+    let mut notes = Vec::new();
+    let mut students: BTreeMap<StudentId, StudentRecord> =
+        run.students.drain(..).map(|each| (each.identity.id.clone(), each)).collect();
+    for old in &saved.students {
+        let id = &old.identity.id;
+        match students.get_mut(id) {
+            Some(new) if !rules.prefers_saved(old, new) => {
+                rules.doubt_gaps(old, new);
+                keep_findings(old, new);
+            }
+            passed_over => {
+                notes.extend(passed_over.map(|_| {
+                    format!("{id} keeps the upload in {}, which is the one that counts", old.origin)
+                }));
+                students.insert(id.clone(), old.clone());
+            }
+        }
+    }
+    run.students = students.into_values().collect();
+    let still_used = |origin: &&Origin| {
+        run.origins.iter().all(|new| new.path != origin.path)
+            && run.students.iter().any(|student| student.origin == origin.path)
+    };
+    run.origins = saved.origins.iter().filter(still_used).chain(&run.origins).cloned().collect();
+    (run, notes)
+}
+
+/// A hunt holds for as long as the code and the tests are the same.
+fn keep_findings(old: &StudentRecord, new: &mut StudentRecord) {
+    for problem in new.problems.iter_mut().filter(|problem| problem.hunt.is_none()) {
+        let code = problem.program.as_ref().map(|program| program.digest);
+        let before = old.problem(&problem.id).filter(|old| old.suite == problem.suite);
+        let same_code =
+            before.filter(|old| old.program.as_ref().map(|program| program.digest) == code);
+        problem.hunt = same_code.and_then(|old| old.hunt.clone());
+    }
+}

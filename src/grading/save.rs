@@ -1,0 +1,102 @@
+//! The end of a run: joining it with the saved results, and writing the reports.
+
+use super::merge::{MergeRules, merge, why_unrelated};
+use crate::error::{Error, Result};
+use crate::intake::Settlement;
+use crate::model::{Identity, Origin, RunRecord};
+use crate::report::gradebook::changes;
+use crate::score::Class;
+use crate::workspace::Workspace;
+use crate::{report, store};
+
+/// What to do with results that are already saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Joining {
+    /// Add to them, unless they seem to be another class's.
+    IfRelated,
+    Always,
+    Replace,
+}
+
+pub struct Saved<'w> {
+    pub class: Class<'w>,
+    /// Whose marks moved; `None` where there was nothing to compare with.
+    pub changes: Option<Vec<String>>,
+    /// The grader failed in this run, whatever earlier ones did.
+    pub has_fault: bool,
+}
+
+/// Stops a run that would mix two classes, or two assignments, in one results folder.
+/// Gives the saved results that the run will join.
+pub fn refuse_mixing(
+    workspace: &Workspace,
+    joining: Joining,
+    origins: &[Origin],
+    students: &[Identity],
+) -> Result<Option<RunRecord>> {
+    let saved = workspace.folder.saved_record()?.filter(|_| joining != Joining::Replace);
+    for (saved, origin) in
+        saved.iter().flat_map(|saved| origins.iter().map(move |origin| (saved, origin)))
+    {
+        if let Some(why) =
+            why_unrelated(saved, origin, students).filter(|_| joining == Joining::IfRelated)
+        {
+            return Err(Error::input(format!(
+                "{} looks like another class than the one in {}: {why}. Choose one of\n  \
+                 --merge     keep both\n  \
+                 --afresh    replace the saved results; manual marks are kept\n  \
+                 --out DIR   put these results somewhere else",
+                origin.path,
+                workspace.folder.root().display()
+            )));
+        }
+    }
+    Ok(saved)
+}
+
+/// `everyone` is the whole download, of which `run` may hold only a few.
+pub fn save<'w>(
+    workspace: &'w Workspace,
+    joining: Joining,
+    run: RunRecord,
+    everyone: &[Identity],
+) -> Result<Saved<'w>> {
+    let (assignment, folder, has_fault) =
+        (workspace.assignment(), &workspace.folder, run.has_fault());
+    // Read under the lock, since another run may have saved while this one was grading.
+    let _lock = workspace.lock()?;
+    let saved = refuse_mixing(workspace, joining, &run.origins, everyone)?;
+    let record = match &saved {
+        None => run,
+        Some(saved) => join(workspace, saved, run)?,
+    };
+    let class = store::mark(assignment, record, folder)?;
+    let changes = saved.map(|saved| changes(&class, &saved, folder));
+    folder.save_record(&class.record)?;
+    report::publish(&class, folder)?;
+    Ok(Saved { class, changes, has_fault })
+}
+
+/// Rewrites the reports from the saved results.
+pub fn republish(workspace: &Workspace) -> Result<Saved<'_>> {
+    let (class, _lock) = workspace.locked_class()?;
+    let changes =
+        Some(changes(&class, &class.record, &workspace.folder)).filter(|it| !it.is_empty());
+    report::publish(&class, &workspace.folder)?;
+    Ok(Saved { class, changes, has_fault: false })
+}
+
+fn join(workspace: &Workspace, saved: &RunRecord, run: RunRecord) -> Result<RunRecord> {
+    let settlements = workspace.folder.settlements();
+    let rules = MergeRules {
+        uploads: workspace.assignment().policy.uploads,
+        deadline: &store::deadlines(workspace.assignment(), &workspace.folder)?,
+        confirmed_missing: &|id, problem| {
+            Settlement::read(&settlements, id)
+                .is_ok_and(|decided| decided.missing.contains(problem))
+        },
+    };
+    let (record, notes) = merge(saved, run, &rules);
+    notes.iter().for_each(|text| workspace.observer.note(text));
+    Ok(record)
+}

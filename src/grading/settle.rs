@@ -1,0 +1,148 @@
+//! Records which upload, main or patched copy counts for a student.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Fault, Result, is_absent};
+use crate::intake::{Located, Settlement, Uploads, Wanted};
+use crate::model::{Assignment, RunRecord, StudentId};
+use crate::store::atomic;
+use crate::text::suggestion;
+use crate::workspace::Workspace;
+use crate::{intake, lms};
+
+pub struct Choices<'a> {
+    pub upload: Option<&'a str>,
+    /// Each problem, with its file.
+    pub mains: &'a [(String, String)],
+    pub missing: &'a [String],
+    pub patched: Option<&'a Path>,
+}
+
+impl Choices<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.upload.is_none()
+            && self.patched.is_none()
+            && self.mains.is_empty()
+            && self.missing.is_empty()
+    }
+}
+
+/// Whether there was anything to forget.
+pub fn clear_settlement(workspace: &Workspace, student: &StudentId) -> Result<bool> {
+    let file = Settlement::file_of(&workspace.folder.settlements(), student);
+    match fs::remove_file(&file) {
+        Err(cause) if !is_absent(&cause) => Err(Fault::io("remove", &file, cause).into()),
+        removed => Ok(removed.is_ok()),
+    }
+}
+
+/// Adds any `choices` to what has been decided, and gives the whole.
+pub fn settle_student(
+    workspace: &Workspace,
+    student: &StudentId,
+    choices: &Choices<'_>,
+) -> Result<Settlement> {
+    let record = workspace.folder.record()?;
+    if record.student(student).is_none() {
+        let hint = suggestion(
+            student.as_str(),
+            record.students.iter().map(|each| each.identity.id.as_str()),
+        );
+        return Err(Error::in_file(
+            workspace.folder.root(),
+            format!("there is no student `{student}`{hint}"),
+        ));
+    }
+    let _lock = workspace.lock()?;
+    let mut settlement = Settlement::read(&workspace.folder.settlements(), student)?;
+    if choices.is_empty() {
+        return Ok(settlement);
+    }
+    amend(&mut settlement, choices, workspace)?;
+    match uploads(workspace, &record, student) {
+        Some(uploads) => verify(&mut settlement, choices, workspace.assignment(), &uploads)?,
+        None => workspace
+            .observer
+            .warn("the download cannot be opened from here, so this was not checked against it"),
+    }
+    atomic::write_durably(&settlement.file, settlement.to_toml()?)?;
+    Ok(settlement)
+}
+
+fn amend(settlement: &mut Settlement, choices: &Choices<'_>, workspace: &Workspace) -> Result<()> {
+    for id in choices.mains.iter().map(|(problem, _)| problem).chain(choices.missing) {
+        workspace.assignment().problem(id).map_err(Error::Input)?;
+    }
+    for problem in choices.missing {
+        settlement.main.remove(problem);
+        settlement.missing.insert(problem.clone());
+    }
+    for (problem, file) in choices.mains {
+        settlement.missing.remove(problem);
+        settlement.main.insert(problem.clone(), file.clone());
+    }
+    settlement.upload = choices.upload.map(str::to_owned).or(settlement.upload.take());
+    if let Some(path) = choices.patched {
+        let patched = path.canonicalize().map_err(|cause| Error::in_file(path, cause))?;
+        let folder = workspace.folder.settlements();
+        let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+        let folder = made.map_err(|cause| Fault::io("create", &folder, cause))?;
+        settlement.patched = Some(relative(&patched, &folder).to_string_lossy().into_owned());
+    }
+    Ok(())
+}
+
+/// The way from `folder` to `path`, so that the course can be moved or shared.
+fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let mut shared = folder.ancestors().enumerate().filter(|(_, above)| above.parent().is_some());
+    let way = shared.find_map(|(ups, above)| {
+        Some(
+            std::iter::repeat_n("..", ups)
+                .collect::<PathBuf>()
+                .join(path.strip_prefix(above).ok()?),
+        )
+    });
+    way.unwrap_or_else(|| path.to_owned())
+}
+
+/// From the last download that was graded with this student in it.
+fn uploads(workspace: &Workspace, record: &RunRecord, student: &StudentId) -> Option<Uploads> {
+    record.origins.iter().rev().find_map(|origin| {
+        let download = workspace.download(Path::new(&origin.path), lms::named(&origin.layout));
+        download.ok()?.into_uploads(student)
+    })
+}
+
+/// Refuses a choice that would not grade, and records what it was a choice among.
+fn verify(
+    settlement: &mut Settlement,
+    choices: &Choices<'_>,
+    assignment: &Assignment,
+    uploads: &Uploads,
+) -> Result<()> {
+    if let Some(upload) = choices.upload {
+        settlement.upload = Some(uploads.find(upload).map_err(Error::Input)?.to_owned());
+    }
+    settlement.seen = Some(uploads.fingerprint());
+    let submission = uploads.load(settlement)?;
+    if let Some(why) = &submission.attention {
+        return Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")));
+    }
+    for problem in &assignment.problems {
+        let wanted = Wanted {
+            problem: &problem.id,
+            main: problem.main.as_deref(),
+            other_mains: &[],
+            only_problem: false,
+            libraries: &intake::load_libraries(&problem.libraries)?,
+        };
+        let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
+        if is_named && let Located::NeedsAttention(why) = intake::locate(&submission, wanted) {
+            return Err(Error::input(format!(
+                "that would not settle it, so nothing was saved. {why}"
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Waits for a save that could change a check. It polls, which works alike on every system and
+//! on network drives.
+
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::Result;
+use crate::workspace::{CONFIG_NAME, Observer, Selection, Workspace};
+use crate::{lang, paths};
+
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// Only these, code and libraries can change a verdict. Watching every file would let our own output start a rerun.
+const ENDINGS: [&str; 10] =
+    ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected"];
+
+/// The settings, and everything else.
+pub struct Watch([Watched; 2]);
+
+impl Watch {
+    /// Each look comes before the files are read, so that a save during the run is not missed.
+    pub fn open(
+        selection: Selection<'_>,
+        observer: &'static dyn Observer,
+        work: &Path,
+    ) -> (Result<Workspace>, Self) {
+        let settings = Watched::new(settings_files(selection.config));
+        let workspace = Workspace::open(selection, observer);
+        let course = match &workspace {
+            Ok(workspace) => tests_and_tools(workspace),
+            // What mends the settings may be a new folder beside them.
+            Err(_) => {
+                let file = settings.places.iter().find(|file| file.exists());
+                file.map(|file| file.with_file_name(".")).into_iter().collect()
+            }
+        };
+        (workspace, Self([settings, Watched::new([course, vec![work.to_owned()]].concat())]))
+    }
+
+    /// Returns once something has changed and then held still, since editors save in several steps.
+    pub fn wait_for_save(mut self) {
+        let mut has_changed = || {
+            sleep(PAUSE);
+            self.0.each_mut().map(Watched::look_again).contains(&true)
+        };
+        while !has_changed() {}
+        while has_changed() {}
+    }
+}
+
+/// Everywhere that the settings are, or would be found if they were put there.
+fn settings_files(named: Option<&Path>) -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let nearest = || here.ancestors().map(|folder| folder.join(CONFIG_NAME)).collect();
+    named.map_or_else(nearest, |named| vec![named.to_owned()])
+}
+
+fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
+    let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
+    let places = problems.flat_map(|problem| {
+        let checker = problem.checker.as_ref().map(|tool| &tool.path);
+        problem.libraries.iter().chain([&problem.suite]).chain(checker)
+    });
+    places.cloned().collect()
+}
+
+struct Watched {
+    places: Vec<PathBuf>,
+    /// Each file, with its size and age.
+    seen: Vec<(PathBuf, u64, Option<SystemTime>)>,
+}
+
+impl Watched {
+    fn new(places: Vec<PathBuf>) -> Self {
+        let mut watched = Self { places, seen: Vec::new() };
+        watched.look_again();
+        watched
+    }
+
+    /// Whether anything has changed since the last look.
+    fn look_again(&mut self) -> bool {
+        let walk = |place| WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
+        let entries = self.places.iter().flat_map(|place| walk(place).filter_entry(matters));
+        let files = entries.flatten().filter_map(|entry| {
+            let file = entry.metadata().ok().filter(|found| found.is_file())?;
+            Some((entry.into_path(), file.len(), file.modified().ok()))
+        });
+        let now = files.collect();
+        std::mem::replace(&mut self.seen, now) != self.seen
+    }
+}
+
+fn matters(entry: &DirEntry) -> bool {
+    let is_wanted = if entry.file_type().is_dir() {
+        // Build tools mark their output like this.
+        !entry.path().join("CACHEDIR.TAG").exists()
+    } else {
+        let name = entry.file_name().to_string_lossy();
+        lang::is_code(&name) || lang::is_library(&name) || ENDINGS.contains(&&*paths::ending(&name))
+    };
+    entry.depth() == 0 || (is_wanted && !entry.file_name().as_encoded_bytes().starts_with(b"."))
+}

@@ -1,0 +1,76 @@
+//! A folder, an archive or a git clone for each student.
+
+use super::dates;
+use super::listing::{Listing, rows, shared_start};
+use super::system::Lms;
+use crate::paths;
+use crate::text::unless_blank;
+use crate::unpack::Node;
+
+pub static FOLDERS: Lms =
+    Lms { id: "folders", read: |_, entries, _| read(entries), is_likely: |_| false, ..Lms::USUAL };
+
+pub static GIT: Lms = Lms {
+    id: "git",
+    read: |folder, entries, _| read_clones(folder, entries),
+    is_likely: are_clones,
+    ..Lms::USUAL
+};
+
+fn read(entries: &[Node]) -> Listing {
+    let mut listing = Listing::default();
+    for node in entries {
+        let name = node.name();
+        let (id, under) = match paths::without_archive_ending(name) {
+            _ if name.starts_with('.') => {
+                listing.unmatched.push((node.clone(), "it is hidden"));
+                continue;
+            }
+            _ if node.is_folder => (name, ""),
+            Some(id) => (id, name),
+            None if node.is_link() => (name, name),
+            None if node.is_archive() => (name, name),
+            None => {
+                listing.unmatched.push((node.clone(), "it is neither a folder nor an archive"));
+                continue;
+            }
+        };
+        listing.upload(name, id, node).parts.push((node.clone(), under.to_owned()));
+    }
+    listing
+}
+
+fn are_clones(entries: &[Node]) -> bool {
+    let folders = entries.iter().filter(|node| node.is_folder);
+    folders.clone().filter(|node| node.child(".git").is_some()).count() * 2 > folders.count()
+}
+
+/// Nothing is read from a repository's history, where a student can write any name and time.
+/// GitHub Classroom's grades file gives both, if it lies beside the clones.
+fn read_clones(folder: &Node, entries: &[Node]) -> Listing {
+    let mut listing = read(entries);
+    let names: Vec<String> = listing.uploads.keys().cloned().collect();
+    let shared = shared_start(names.iter().map(String::as_str), '-').filter(|_| names.len() > 1);
+    let slug = folder.name().strip_suffix("-submissions").or(shared);
+    listing.assignment = slug.map(String::from);
+    for (name, upload) in &mut listing.uploads {
+        let login = slug.and_then(|slug| name.strip_prefix(slug)?.strip_prefix('-'));
+        upload.identity.username = login.and_then(unless_blank);
+    }
+    for node in entries.iter().filter(|node| paths::ending(node.name()) == "csv") {
+        let rows = rows(&node.text().unwrap_or_default(), b',');
+        let Some((header, rows)) = rows.split_first() else { continue };
+        for row in rows {
+            let field = |title: &str| row.get(header.iter().position(|each| each == title)?);
+            let repository = field("student_repository_name");
+            let Some(upload) = repository.and_then(|name| listing.uploads.get_mut(name)) else {
+                continue;
+            };
+            upload.identity.username = field("github_username").and_then(unless_blank);
+            upload.identity.name = field("roster_identifier").and_then(unless_blank);
+            upload.identity.submitted = field("submission_timestamp").and_then(dates::absolute);
+            listing.unmatched.retain(|(stray, _)| stray.entry != node.entry);
+        }
+    }
+    listing
+}

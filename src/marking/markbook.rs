@@ -1,0 +1,82 @@
+//! The saved class, locked for one command's changes, and the reports that follow from them.
+
+use super::marker::{Marker, marker_name};
+use crate::error::{Error, Result};
+use crate::model::{StudentId, StudentRecord};
+use crate::report::gradebook::changes;
+use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
+use crate::store::Lock;
+use crate::workspace::Workspace;
+use crate::{report, store};
+
+pub struct Markbook<'w> {
+    pub workspace: &'w Workspace,
+    pub marker: Marker<'w>,
+    /// As it was before any change; `None` before the first run.
+    pub saved: Option<Class<'w>>,
+    _lock: Option<Lock>,
+}
+
+impl<'w> Markbook<'w> {
+    /// Before the first run there is nothing to publish, but a rubric or an extension can be set.
+    pub fn open(workspace: &'w Workspace, by: Option<&str>) -> Result<Self> {
+        let (assignment, folder) = (workspace.assignment(), &workspace.folder);
+        let _lock = folder.record_path().exists().then(|| workspace.lock()).transpose()?;
+        let saved = folder
+            .saved_record()?
+            .map(|record| store::mark(assignment, record, folder))
+            .transpose()?;
+        Ok(Self {
+            workspace,
+            marker: Marker::new(assignment, folder, marker_name(by)),
+            saved,
+            _lock,
+        })
+    }
+
+    pub fn class(&self) -> Result<&Class<'w>> {
+        self.saved.as_ref().ok_or_else(|| self.workspace.folder.not_graded_yet())
+    }
+
+    pub fn class_marked_by_hand(&self) -> Result<&Class<'w>> {
+        let cause = "nothing is marked by hand; add a line such as `manual = { quality = 10 }`";
+        let class = Some(self.class()?).filter(|class| !class.gradebook.parts.is_empty());
+        class.ok_or_else(|| Error::in_file(&self.workspace.course.config, cause))
+    }
+
+    pub fn find(&self, student: &str) -> Result<FoundStudent<'_>> {
+        Directory::new(&self.class()?.gradebook).find(student).map_err(Error::input)
+    }
+
+    /// A student's own submission, or their group's.
+    pub fn submission(&self, student: &str) -> Result<&StudentRecord> {
+        let class = self.class()?;
+        let marks = Directory::new(&class.gradebook).submission(student).map_err(Error::input)?;
+        Ok(class.record.student(&marks.id).expect("the gradebook is made from the record"))
+    }
+
+    /// Gives back whose work it changed.
+    pub(super) fn change(
+        &self,
+        id: &StudentId,
+        change: impl FnOnce(&mut StudentWork) -> Result<()>,
+    ) -> Result<StudentId> {
+        self.marker.store.update_student(id, None, change).map(|_| id.clone())
+    }
+
+    /// Gives every student a file, so that git can merge markers' work.
+    pub fn share(&self) -> Result<()> {
+        let (students, store) = (&self.class()?.gradebook.students, &self.marker.store);
+        store.update_students(students.iter().map(|student| &student.id), |_, _| Ok(()))?;
+        store.update_rubric(None, |_| Ok(())).map(drop)
+    }
+
+    /// Rewrites the reports. Gives the marks before and after, and a line for each that moved.
+    pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
+        let (Some(before), folder) = (self.saved, &self.workspace.folder) else { return Ok(None) };
+        let class = store::mark(before.assignment, before.record, folder)?;
+        let changes = changes(&class, &class.record, folder);
+        report::publish(&class, folder)?;
+        Ok(Some((before.gradebook, class.gradebook, changes)))
+    }
+}

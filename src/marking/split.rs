@@ -1,0 +1,44 @@
+//! Who marks whom. The split is a plain file in the marks folder, so that it travels with them.
+
+use std::collections::BTreeMap;
+
+use crate::error::Result;
+use crate::model::{Digest, StudentId};
+use crate::score::Split;
+use crate::store::marks::{MarksStore, Update};
+
+/// Shares the class out evenly, moving as few students as it can from the markers they have.
+/// `order` decides who goes to whom.
+pub fn deal(
+    store: &MarksStore,
+    order: Vec<&StudentId>,
+    markers: &[String],
+    revision: Digest,
+) -> Result<Update> {
+    store.update_split(revision, |old| {
+        let names = markers.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+        let mut shares: BTreeMap<&str, Vec<&StudentId>> =
+            names.map(|name| (name, Vec::new())).collect();
+
+        let fair = order.len() / shares.len().max(1);
+        let mut loose = Vec::new();
+        for id in order {
+            match old.students.get(id).and_then(|marker| shares.get_mut(marker.as_str())) {
+                Some(share) if share.len() < fair => share.push(id),
+                _ => loose.push(id),
+            }
+        }
+        for id in loose {
+            let had = old.students.get(id).map(String::as_str);
+            let lightest =
+                shares.iter_mut().min_by_key(|(name, share)| (share.len(), Some(**name) != had));
+            if let Some((_, share)) = lightest {
+                share.push(id);
+            }
+        }
+        let students = (shares.into_iter())
+            .flat_map(|(marker, share)| share.into_iter().map(|id| (id.clone(), marker.to_owned())))
+            .collect();
+        Split { students }
+    })
+}

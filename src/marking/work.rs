@@ -1,0 +1,173 @@
+//! A marker's edits to the work on one submission.
+
+use serde::Deserialize;
+
+use super::comments::{Absent, CommentEdit};
+use super::marker::{Marker, deduction, undone};
+use crate::error::{Error, Result};
+use crate::model::{Digest, Marks, StudentRecord};
+use crate::score::{Marking, Part};
+use crate::sheet::parse_mark;
+use crate::store::marks::Update;
+use crate::text::no_such;
+
+/// Numbers come as they were typed. The page sends these as JSON.
+#[derive(Clone, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum WorkEdit {
+    Item {
+        id: String,
+        applied: bool,
+    },
+    Done {
+        done: bool,
+    },
+    /// Blank to go back to the rubric.
+    Direct {
+        mark: String,
+    },
+    #[serde(untagged)]
+    Comment(CommentEdit),
+}
+
+impl Marker<'_> {
+    /// Makes all of `edits` or none. Each is to a part, or else to the submission as a whole.
+    /// With a `revision`, nothing is saved if the student's file has changed since.
+    pub fn edit(
+        &self,
+        student: &StudentRecord,
+        edits: Vec<(Option<&str>, WorkEdit)>,
+        revision: Option<Digest>,
+    ) -> Result<Update> {
+        self.store.update_student(&student.identity.id, revision, |work| {
+            for (part, edit) in edits {
+                let part = part.map(|name| self.part(name)).transpose()?;
+                let absent = match (&part, edit) {
+                    (Some(part), edit) => {
+                        self.edit_part(student, part, work.marking(&part.name), edit)?
+                    }
+                    (None, WorkEdit::Comment(edit)) => self.edit_comments(
+                        student,
+                        None,
+                        (&mut work.comments, &mut work.private),
+                        edit,
+                    )?,
+                    (None, _) => {
+                        return Err(Error::input(
+                            "choose a part to mark; the whole takes only comments",
+                        ));
+                    }
+                };
+                // Whoever quotes the revision can see that there is nothing to take back.
+                undone(absent.is_none() || revision.is_some(), absent.unwrap_or_default())?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The first deduction makes a part marked. Taking the last one off undoes that, so that a
+    /// slip of the finger never awards full marks.
+    fn edit_part(
+        &self,
+        student: &StudentRecord,
+        part: &Part,
+        marking: &mut Marking,
+        edit: WorkEdit,
+    ) -> Result<Absent> {
+        let before = deductions(marking);
+        let (absent, deducts) = match edit {
+            WorkEdit::Done { done: false } => {
+                let absent = (!marking.is_marked()).then_some("mark");
+                (marking.done, marking.mark) = (false, None);
+                return Ok(absent);
+            }
+            WorkEdit::Done { done: true } => {
+                marking.done |= marking.mark.is_none();
+                self.sign(marking, part, student);
+                return Ok(None);
+            }
+            WorkEdit::Direct { mark } if mark.trim().is_empty() => {
+                return Ok(marking.mark.take().is_none().then_some("direct mark"));
+            }
+            WorkEdit::Direct { mark } => {
+                let mark = parse_mark(&mark, &part.maximum, false)
+                    .map_err(|cause| Error::input(format!("{}: {cause}", part.name)))?;
+                self.give(marking, part, student, mark);
+                return Ok(None);
+            }
+            WorkEdit::Item { id, applied: false } => {
+                marking.items.retain(|other| *other != id);
+                ((marking.items.len() == before.0).then_some("such item"), false)
+            }
+            WorkEdit::Item { id, applied: true } => {
+                let rubric = self.store.rubric()?.value;
+                let known = || rubric.items_for(&part.name).map(|item| item.id.as_str());
+                if !known().any(|known| known == id) {
+                    return Err(Error::input(no_such(
+                        &format!("{} rubric item", part.name),
+                        &id,
+                        known(),
+                    )));
+                }
+                marking.items.extend((!marking.items.contains(&id)).then_some(id));
+                (None, true)
+            }
+            WorkEdit::Comment(edit) => {
+                let adds = matches!(&edit, CommentEdit::AddComment { deduct, .. } if !deduction(deduct, &part.maximum)?.is_zero());
+                let absent = self.edit_comments(
+                    student,
+                    Some(part),
+                    (&mut marking.comments, &mut marking.private),
+                    edit,
+                )?;
+                (absent, adds || deductions(marking).1 > before.1)
+            }
+        };
+        if let Some(mark) = marking.mark.as_ref().filter(|_| deducts) {
+            return Err(Error::input(format!(
+                "{} was given {mark} directly, so a deduction would not count; first clear that \
+                 mark on the page, or with `grader marks set --undo`",
+                part.name
+            )));
+        }
+        let after = deductions(marking);
+        if deducts || after != before {
+            // What is left after the last item may be a group's comment, which marks nobody.
+            let is_last_gone = after.0 == 0 && (before.0 > 0 || after.1.is_zero());
+            marking.done = deducts || (marking.done && !is_last_gone);
+            self.sign(marking, part, student);
+        }
+        Ok(absent)
+    }
+
+    /// Gives a part its mark directly.
+    pub(super) fn give(
+        &self,
+        marking: &mut Marking,
+        part: &Part,
+        student: &StudentRecord,
+        mark: Marks,
+    ) {
+        marking.mark = Some(mark);
+        self.sign(marking, part, student);
+    }
+
+    /// Vouches for every part that is already marked, for the code as it is now.
+    pub fn confirm_marked(&self, student: &StudentRecord) -> Result<Update> {
+        let (work, parts) =
+            (self.store.student(&student.identity.id)?.value, Part::all(self.assignment));
+        let marked =
+            parts.iter().filter(|part| work.parts.get(&part.name).is_some_and(Marking::is_marked));
+        let edits: Vec<_> =
+            marked.map(|part| (Some(&*part.name), WorkEdit::Done { done: true })).collect();
+        if edits.is_empty() {
+            return Err(Error::input("nothing of theirs has been marked; name the parts"));
+        }
+        self.edit(student, edits, None)
+    }
+}
+
+/// The number of rubric items applied, and what the comments deduct.
+fn deductions(marking: &Marking) -> (usize, Marks) {
+    (marking.items.len(), marking.comments.iter().map(|comment| comment.deduct.clone()).sum())
+}

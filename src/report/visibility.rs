@@ -1,0 +1,109 @@
+//! The one rule for what a student may see. Every output that can reach one is made from this.
+
+use std::borrow::Cow;
+
+use crate::model::{
+    CaseRecord, Counterexample, Hunt, Problem, ProblemRecord, Status, StudentRecord, SuiteRecord,
+    Verdict,
+};
+use crate::score::Class;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Staff,
+    /// Someone checking work on their own machine, where a fault is theirs to mend.
+    SelfCheck,
+    /// Someone who is sent results. A fault's account may quote the course's own files.
+    Student,
+}
+
+/// One student's result on one problem, as one reader may see it.
+#[derive(Clone, Copy)]
+pub struct ShownProblem<'a> {
+    pub problem: &'a Problem,
+    record: &'a ProblemRecord,
+    suite: Option<&'a SuiteRecord>,
+    reader: Reader,
+}
+
+pub struct ShownCase<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub hidden: bool,
+    /// `None` if the verdict is all that may be told.
+    pub details: Option<CaseDetails<'a>>,
+}
+
+pub struct CaseDetails<'a> {
+    pub record: Cow<'a, CaseRecord>,
+    pub input: Option<&'a str>,
+}
+
+impl Reader {
+    /// In the assignment's order, and only those that have been graded.
+    pub fn problems<'a>(
+        self,
+        class: &'a Class<'_>,
+        student: &'a StudentRecord,
+    ) -> impl Iterator<Item = ShownProblem<'a>> {
+        class.assignment.problems.iter().filter_map(move |problem| {
+            let (record, suite) =
+                (student.problem(&problem.id)?, class.record.suites.get(&problem.id));
+            Some(ShownProblem { problem, record, suite, reader: self })
+        })
+    }
+}
+
+impl<'a> ShownProblem<'a> {
+    pub fn status(self) -> Status {
+        self.record.status
+    }
+
+    pub fn message(self) -> Option<&'a str> {
+        let ProblemRecord { message, student_message, status, .. } = self.record;
+        match self.reader {
+            Reader::Staff => message.as_deref(),
+            Reader::Student if *status == Status::GraderFault => None,
+            _ => student_message.as_deref().or(message.as_deref()),
+        }
+    }
+
+    pub fn cases(self) -> impl Iterator<Item = ShownCase<'a>> {
+        self.record.cases.iter().map(move |case| {
+            let hidden = self.problem.hides(&case.name);
+            let is_told = match self.reader {
+                Reader::Staff => true,
+                Reader::SelfCheck => !hidden,
+                Reader::Student => !hidden && case.verdict != Verdict::GraderFault,
+            };
+            let details = is_told.then(|| self.details(case));
+            ShownCase { name: &case.name, verdict: case.verdict, hidden, details }
+        })
+    }
+
+    /// What the hunt came to, unless its find is a hidden test.
+    pub fn hunt(self) -> Option<&'a Hunt> {
+        let gives_a_test_away = |found: &Counterexample| {
+            let mut hidden = self.record.cases.iter().filter(|case| self.problem.hides(&case.name));
+            hidden
+                .any(|case| self.input(case).is_some_and(|text| text.trim() == found.input.trim()))
+        };
+        let may_see = |hunt: &&Hunt| {
+            self.reader == Reader::Staff || !hunt.found.iter().any(gives_a_test_away)
+        };
+        self.record.hunt.as_ref().filter(may_see)
+    }
+
+    fn details(self, case: &'a CaseRecord) -> CaseDetails<'a> {
+        let mut record = Cow::Borrowed(case);
+        if self.reader != Reader::Staff && case.failure.iter().any(|it| it.staff_message.is_some())
+        {
+            record.to_mut().failure.iter_mut().for_each(|failure| failure.staff_message = None);
+        }
+        CaseDetails { record, input: self.input(case) }
+    }
+
+    fn input(self, case: &CaseRecord) -> Option<&'a str> {
+        self.suite?.inputs.get(&case.name).map(String::as_str)
+    }
+}

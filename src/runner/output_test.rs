@@ -1,0 +1,86 @@
+//! The kind of test that gives a program an input and judges what it prints.
+
+use super::judge::{Attempt, Judge};
+use super::runnable::{Request, Runnable, Sessions};
+use crate::config::read_case_file;
+use crate::error::{Error, Fault, Result};
+use crate::model::{CaseRecord, Digest, DigestBuilder, OutputTest, Problem, Verdict};
+use crate::text::both_ends;
+
+const INPUT_LINES: usize = 30;
+const INPUT_WIDTH: usize = 72;
+
+/// Its files, read once for the whole class.
+pub struct LoadedOutputTest<'a> {
+    pub test: &'a OutputTest,
+    pub input: Vec<u8>,
+    pub expected: Vec<u8>,
+    /// Leaves out the name and the expected output.
+    run_key: Digest,
+}
+
+impl<'a> LoadedOutputTest<'a> {
+    pub fn load(problem: &Problem, test: &'a OutputTest) -> Result<Self> {
+        if !test.expected.exists() {
+            let fix = if problem.reference.is_some() {
+                "run `grader regen`"
+            } else {
+                "write it, or set `reference` and run `grader regen`"
+            };
+            let name = test.expected.file_name().unwrap_or_default().display();
+            return Err(Error::in_file(
+                &test.input,
+                format!("it has no expected output, {name}; {fix}"),
+            ));
+        }
+        let (input, expected) =
+            (read_case_file(problem, &test.input)?, read_case_file(problem, &test.expected)?);
+        if expected.len() as u64 > test.limits.output_bytes {
+            return Err(Error::in_file(
+                &test.expected,
+                "it is larger than the output limit, so nobody could pass; raise `output_limit`",
+            ));
+        }
+        let run_key =
+            Request { io: &problem.io, input: &input, limits: test.limits, fresh: false }.key();
+        Ok(Self { test, input, expected, run_key })
+    }
+
+    /// Adds all that could change its verdict.
+    pub fn add_to(&self, hash: DigestBuilder) -> DigestBuilder {
+        hash.field(&self.test.name).field(self.run_key).field(&self.expected)
+    }
+
+    /// For [`crate::model::SuiteRecord::inputs`].
+    pub fn excerpt(&self) -> (String, String) {
+        (self.test.name.clone(), both_ends(&self.input, INPUT_LINES, INPUT_WIDTH))
+    }
+
+    /// With `fresh`, it runs in a new process and never comes from the cache.
+    pub fn run(
+        &self,
+        judge: &Judge<'_>,
+        runnable: &Runnable<'_>,
+        sessions: &mut Sessions,
+        fresh: bool,
+    ) -> Result<CaseRecord, Fault> {
+        let (input, expected, limits) = (&self.input, &self.expected, self.test.limits);
+        let request = Request { io: &judge.problem.io, input, limits, fresh };
+        let execution = &match fresh {
+            true => runnable.run(&mut sessions.student, request)?,
+            false => {
+                request.invoke(|it| runnable.run_test(&mut sessions.student, self.run_key, it))?
+            }
+        };
+        let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
+        let (verdict, failure) = judge.verdict(&mut sessions.instructor, attempt)?;
+        Ok(CaseRecord {
+            name: self.test.name.clone(),
+            verdict,
+            cpu_ms: execution.usage.cpu_ms,
+            peak_memory_kib: execution.usage.peak_memory_kib,
+            near_limit: verdict == Verdict::Passed && limits.is_near(&execution.usage),
+            failure: failure.map(Box::new),
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! A download's files and folders, alike whether it was unpacked or not.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::{fs, io};
+
+use zip::ZipArchive;
+
+use super::archive::{ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor};
+use super::gather::{Gathered, confined};
+use super::limits::MIB;
+use super::{archive, kinds, limits};
+use crate::lang::Clutter;
+use crate::paths::join;
+use crate::text::{decode, decode_lines, shown};
+use crate::threads::lock;
+use crate::{lang, paths};
+
+#[derive(Clone)]
+pub struct Node {
+    /// From the download's top; empty for the top itself.
+    pub entry: String,
+    pub is_folder: bool,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    /// With the canonical paths that are no part of the download.
+    Disk(PathBuf, Arc<[PathBuf]>),
+    Packed(Arc<OpenArchive>),
+}
+
+/// An archive whose entries can be read in any order, from any thread.
+struct OpenArchive {
+    entries: BTreeMap<String, EntryPlace>,
+    /// Any other kind of archive has been unpacked into `file`, one entry after another.
+    zip: Option<ZipArchive<SharedFile>>,
+    file: SharedFile,
+}
+
+struct EntryPlace {
+    kind: EntryKind,
+    /// Its index in a zip, or else its offset.
+    at: u64,
+    size: u64,
+}
+
+impl Node {
+    /// `path` and `ignore` are canonical.
+    pub fn folder(path: PathBuf, ignore: Vec<PathBuf>) -> Self {
+        Self { entry: String::new(), is_folder: true, place: Place::Disk(path, ignore.into()) }
+    }
+
+    pub fn archive(path: &Path) -> Result<Self, Refusal> {
+        let place = Place::Packed(Arc::new(OpenArchive::open(path)?));
+        Ok(Self { entry: String::new(), is_folder: true, place })
+    }
+
+    pub fn name(&self) -> &str {
+        paths::file_name(&self.entry)
+    }
+
+    /// Where it is, unless it is in an archive or is a link or device.
+    pub fn plain_file(&self) -> Option<&Path> {
+        let Place::Disk(path, _) = &self.place else { return None };
+        path.symlink_metadata().is_ok_and(|file| file.is_file()).then_some(path)
+    }
+
+    pub fn is_link(&self) -> bool {
+        matches!(&self.place, Place::Disk(path, _) if path.is_symlink())
+    }
+
+    /// By its name, or failing that by its content.
+    pub fn is_archive(&self) -> bool {
+        let name = self.name();
+        let sniff = || self.read(512).is_some_and(|head| archive::recognise(&head).is_some());
+        !self.is_folder
+            && (paths::without_archive_ending(name).is_some()
+                || (!kinds::is_document(name) && !lang::is_built(name) && sniff()))
+    }
+
+    /// Sorted by name, without what an operating system or version control added.
+    pub fn children(&self) -> io::Result<Vec<Self>> {
+        let mut children = self.all_children()?;
+        children.retain(|child| {
+            let clutter = kinds::clutter(child.name(), child.is_folder).map(|(kind, _)| kind);
+            !matches!(clutter, Some(Clutter::System | Clutter::VersionControl))
+        });
+        Ok(children)
+    }
+
+    pub fn child(&self, name: &str) -> Option<Self> {
+        self.all_children().ok()?.into_iter().find(|child| child.name() == name)
+    }
+
+    fn all_children(&self) -> io::Result<Vec<Self>> {
+        let mut children: Vec<Self> = Vec::new();
+        let mut add = |name: &str, is_folder, place| {
+            children.push(Self { entry: join(&self.entry, name), is_folder, place });
+        };
+        match &self.place {
+            _ if !self.is_folder => {}
+            Place::Disk(path, ignore) => {
+                for entry in fs::read_dir(path)? {
+                    let entry = entry?;
+                    let name = decode(entry.file_name().as_encoded_bytes()).0.into_owned();
+                    if !ignore.contains(&entry.path()) {
+                        let place = Place::Disk(entry.path(), ignore.clone());
+                        add(&name, entry.file_type()?.is_dir(), place);
+                    }
+                }
+            }
+            Place::Packed(pack) => {
+                let firsts =
+                    pack.below(&self.entry).map(|(path, stored)| match path.split_once('/') {
+                        Some((first, _)) => (first, true),
+                        None => (path, stored.kind == EntryKind::Folder),
+                    });
+                for (name, is_folder) in firsts.collect::<std::collections::BTreeSet<_>>() {
+                    add(name, is_folder, self.place.clone());
+                }
+            }
+        }
+        children.sort_by(|a, b| a.entry.cmp(&b.entry));
+        Ok(children)
+    }
+
+    /// One of the LMS's own small files.
+    pub fn text(&self) -> Option<String> {
+        Some(decode_lines(&self.read(64 * MIB)?))
+    }
+
+    fn read(&self, most: u64) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut read =
+            |content: &mut dyn Read| content.take(most).read_to_end(&mut bytes).map(drop);
+        match &self.place {
+            Place::Disk(..) => read(&mut File::open(self.plain_file()?).ok()?).ok()?,
+            Place::Packed(pack) => {
+                let visit =
+                    &mut |member: ArchiveEntry<'_>| read(member.content).map_err(Refusal::damaged);
+                pack.visit(pack.entries.get(&self.entry)?, visit).ok()?;
+            }
+        }
+        Some(bytes)
+    }
+
+    /// Adds a folder's contents below `under`, or a file as `under`.
+    pub fn gather(&self, under: &str, into: &mut Gathered) -> Result<(), Refusal> {
+        let pack = match &self.place {
+            Place::Disk(path, ignore) => return into.add_from_disk(path, under, ignore),
+            Place::Packed(pack) => pack,
+        };
+        let itself = pack.entries.get(&self.entry).filter(|_| !self.is_folder);
+        let inside = pack.below(&self.entry).filter(|_| self.is_folder);
+        for (path, stored) in itself.map(|stored| ("", stored)).into_iter().chain(inside) {
+            let path = join(under, path);
+            let added = pack.visit(stored, &mut |member| into.add_member(&path, member));
+            added.map_err(|why| why.of(&path))?;
+        }
+        Ok(())
+    }
+}
+
+impl OpenArchive {
+    fn open(path: &Path) -> Result<Self, Refusal> {
+        let unreadable = |cause| Refusal::File(format!("cannot be read ({cause})"));
+        let mut file = File::open(path).map_err(unreadable)?;
+        let head = archive::read_head(&mut file).map_err(unreadable)?;
+        file.rewind().map_err(unreadable)?;
+        match archive::recognise(&head) {
+            Some(ArchiveFormat::Zip) => Self::of_zip(SharedFile::new(file)),
+            Some(format) => Self::unpacked(format, file),
+            None if head.is_empty() => Err(Refusal::File("is empty".into())),
+            None => Err(Refusal::File("is not a zip, tar, tar.gz or 7z archive".into())),
+        }
+    }
+
+    fn of_zip(file: SharedFile) -> Result<Self, Refusal> {
+        let zip = archive::open_zip(file.clone())?;
+        let mut entries = BTreeMap::new();
+        for index in 0..zip.len() {
+            let (name, kind) = archive::describe_zip_entry(&zip, index)?;
+            list(&mut entries, &name, EntryPlace { kind, at: index as u64, size: 0 })?;
+        }
+        Ok(Self { entries, zip: Some(zip), file })
+    }
+
+    fn unpacked(format: ArchiveFormat, mut from: File) -> Result<Self, Refusal> {
+        let mut file = tempfile::tempfile().map_err(Refusal::Scratch)?;
+        let (mut entries, mut at) = (BTreeMap::new(), 0);
+        archive::visit(format, "download", &mut from, limits::DOWNLOAD, &mut |member| {
+            if member.size > limits::DOWNLOAD.saturating_sub(at) {
+                let limit = limits::DOWNLOAD / MIB;
+                return Err(Refusal::File(format!("is over the limit of {limit} MiB unpacked")));
+            }
+            let size = archive::copy(member.content, &mut file)?;
+            at += size;
+            list(&mut entries, member.name, EntryPlace { kind: member.kind, at: at - size, size })
+        })?;
+        Ok(Self { entries, zip: None, file: SharedFile::new(file) })
+    }
+
+    /// Everything inside `folder`, by its path from there.
+    fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &EntryPlace)> {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        (self.entries.range(start.clone()..))
+            .map_while(move |(path, stored)| Some((path.strip_prefix(&start)?, stored)))
+    }
+
+    fn visit(&self, stored: &EntryPlace, visit: Visitor<'_>) -> Result<(), Refusal> {
+        let &EntryPlace { kind, at, size } = stored;
+        if let Some(zip) = &self.zip {
+            return archive::visit_zip_entry(&mut zip.clone(), at as usize, visit);
+        }
+        let content = &mut SharedFile { position: at, ..self.file.clone() }.take(size);
+        visit(ArchiveEntry { name: "", kind, size, sequential: false, content })
+    }
+}
+
+fn list(
+    entries: &mut BTreeMap<String, EntryPlace>,
+    name: &str,
+    stored: EntryPlace,
+) -> Result<(), Refusal> {
+    let Some(path) = confined(name) else { return Ok(()) };
+    let is_file = stored.kind != EntryKind::Folder;
+    if entries.insert(path.into(), stored).is_some() && is_file {
+        return Err(Refusal::File(format!("holds two files named {}", shown(name))));
+    }
+    if entries.len() > limits::DOWNLOAD_ENTRIES {
+        let limit = limits::DOWNLOAD_ENTRIES;
+        return Err(Refusal::File(format!("is over the limit of {limit} files")));
+    }
+    Ok(())
+}
+
+/// One open file, with a position for each reader.
+#[derive(Clone)]
+struct SharedFile {
+    file: Arc<Mutex<File>>,
+    position: u64,
+}
+
+impl SharedFile {
+    fn new(file: File) -> Self {
+        Self { file: Arc::new(Mutex::new(file)), position: 0 }
+    }
+
+    fn with<T>(&mut self, action: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
+        let mut file = lock(&self.file);
+        file.seek(SeekFrom::Start(self.position))?;
+        action(&mut file)
+    }
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.with(|file| file.read(buffer)).inspect(|&length| self.position += length as u64)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.with(|file| file.seek(to)).inspect(|&position| self.position = position)
+    }
+}

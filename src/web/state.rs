@@ -1,0 +1,136 @@
+//! The settings and results being marked, read again whenever their files change.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use crate::config;
+use crate::error::{Error, Result};
+use crate::model::{Assignment, Digest, RunRecord, Status, StudentId, StudentRecord, Verdict};
+use crate::report::pages::groups::failure_groups;
+use crate::store::ResultsFolder;
+use crate::store::marks::MarksStore;
+use crate::threads::lock;
+
+pub struct PageState {
+    config: PathBuf,
+    pub marker: String,
+    latest: Mutex<Arc<Snapshot>>,
+}
+
+/// One reading of the settings and the record.
+pub struct Snapshot {
+    pub assignment: Assignment,
+    pub folder: ResultsFolder,
+    pub store: MarksStore,
+    pub record: RunRecord,
+    pub stamp: Digest,
+    /// Each student's position in the record, by [`key`].
+    positions: HashMap<String, usize>,
+    /// By problem id.
+    pub patterns: BTreeMap<String, Patterns>,
+}
+
+/// What the class as a whole did on one problem.
+pub struct Patterns {
+    /// Each failure group's summary and members.
+    pub groups: Vec<(String, Vec<usize>)>,
+    /// For each test, over the students who passed it.
+    pub median_cpu_ms: BTreeMap<String, u64>,
+}
+
+/// Stands for a student in the page, and gives nothing away when names are hidden.
+pub fn key(id: &StudentId) -> String {
+    Digest::builder("marking key").field(id.as_str()).finish().short()
+}
+
+impl PageState {
+    /// Fails if the results or any marker's file cannot be read.
+    pub fn open(config: PathBuf, assignment: &str, root: &Path, marker: String) -> Result<Self> {
+        let results = Snapshot::read(&config, assignment, root)?;
+        results.store.load()?;
+        results.store.split()?;
+        Ok(Self { config, marker, latest: Mutex::new(Arc::new(results)) })
+    }
+
+    /// The results as they are on the disk now.
+    pub fn results(&self) -> Result<Arc<Snapshot>> {
+        let mut latest = lock(&self.latest);
+        let Snapshot { assignment, folder, .. } = &**latest;
+        if latest.stamp != stamp([&self.config, &folder.record_path()]) {
+            *latest = Arc::new(Snapshot::read(&self.config, &assignment.name, folder.root())?);
+        }
+        Ok(Arc::clone(&latest))
+    }
+}
+
+impl Snapshot {
+    fn read(config: &Path, assignment: &str, root: &Path) -> Result<Self> {
+        // Stamps are taken before reading, so that a change made meanwhile is noticed next time.
+        let config_stamp = file_stamp(config);
+        let assignments = config::load(config)?.0.assignments;
+        let assignment = (assignments.into_iter().find(|each| each.name == assignment))
+            .ok_or_else(|| Error::in_file(config, format!("assignment `{assignment}` has gone")))?;
+        let folder = ResultsFolder::new(root.to_owned(), &assignment);
+        let stamp = Digest::of(config_stamp + &file_stamp(&folder.record_path()));
+        let record = folder.record()?;
+        let keys = record.students.iter().map(|student| key(&student.identity.id));
+        let patterns = (assignment.problems.iter())
+            .map(|problem| (problem.id.clone(), Patterns::of(&record, &problem.id)))
+            .collect();
+        let store = MarksStore::new(&assignment, &folder);
+        let positions = keys.zip(0..).collect();
+        Ok(Self { assignment, folder, store, record, stamp, positions, patterns })
+    }
+
+    pub fn position(&self, key: &str) -> Result<usize> {
+        (self.positions.get(key).copied())
+            .ok_or_else(|| Error::input("that student is no longer in the results"))
+    }
+
+    pub fn student(&self, key: &str) -> Result<&StudentRecord> {
+        Ok(&self.record.students[self.position(key)?])
+    }
+
+    /// Changes when the results or anything in the marks folder does.
+    pub fn stamp_with_marks(&self) -> Digest {
+        let marks = walkdir::WalkDir::new(self.folder.marks()).max_depth(2).sort_by_file_name();
+        let files = (marks.into_iter().flatten().map(walkdir::DirEntry::into_path))
+            .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+            .chain(self.assignment.rubric.clone());
+        Digest::builder("marks").field(self.stamp).field(stamp(files)).finish()
+    }
+}
+
+impl Patterns {
+    fn of(record: &RunRecord, problem: &str) -> Self {
+        let mut times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+        let results = record.students.iter().filter_map(|student| student.problem(problem));
+        for case in results.flat_map(|result| &result.cases) {
+            if case.verdict == Verdict::Passed {
+                times.entry(&case.name).or_default().push(case.cpu_ms);
+            }
+        }
+        let median = |(name, mut times): (&str, Vec<u64>)| {
+            times.sort_unstable();
+            (name.to_owned(), times[times.len() / 2])
+        };
+        // Programs that never ran have nothing in common that one comment could address.
+        let groups = (failure_groups(record, problem).into_iter())
+            .filter(|group| group.example.status == Status::Graded)
+            .map(|group| (group.summary(), group.members));
+        Self { groups: groups.collect(), median_cpu_ms: times.into_iter().map(median).collect() }
+    }
+}
+
+fn stamp(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Digest {
+    Digest::of(paths.into_iter().map(|path| file_stamp(path.as_ref())).collect::<String>())
+}
+
+fn file_stamp(path: &Path) -> String {
+    let file = fs::metadata(path).ok();
+    // Files are replaced by renaming, so the time of creation moves as well.
+    let facts = file.map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+    format!("{}: {facts:?}\n", path.display())
+}
