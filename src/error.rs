@@ -1,8 +1,9 @@
 //! The two ways in which the grader, rather than a student, can fail.
 
 use std::fmt::Display;
-use std::io;
-use std::io::ErrorKind;
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -45,13 +45,13 @@ pub fn is_invisible(c: char) -> bool {
 }
 
 /// One line of untrusted bytes, with every invisible character and invalid byte spelled out.
-pub fn visible(bytes: &[u8]) -> String {
-    escape(bytes, |_| false)
+pub fn visible(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |_| false)
 }
 
 /// Untrusted text made harmless for a terminal or text file; keeps its lines and tabs.
-pub fn printable(bytes: &[u8]) -> String {
-    escape(bytes, |c| matches!(c, '\n' | '\t')).replace("\\r\n", "\n")
+pub fn printable(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |c| matches!(c, '\n' | '\t')).replace("\\r\n", "\n")
 }
 
 fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
@@ -128,7 +128,7 @@ pub fn suggestion<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>
 
 /// An untrusted name, fit for a message.
 pub fn shown(name: impl AsRef<str>) -> String {
-    clip(&visible(name.as_ref().as_bytes()), 200).into_owned()
+    clip(&visible(name.as_ref()), 200).into_owned()
 }
 
 /// "a", "a and b", "a, b and c", and beyond a few, how many more.
@@ -148,7 +148,7 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// One word of a command that a person will paste into a shell.
 pub fn quoted(word: &str) -> String {
-    let word = visible(word.as_bytes());
+    let word = visible(&word);
     shlex::try_quote(&word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned())
 }
 

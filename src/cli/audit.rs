@@ -1,12 +1,15 @@
 //! `grader audit`.
 
+use itertools::Itertools;
 use serde_json::json;
 
+use super::Outcome;
 use super::globals::Globals;
 use super::hunt::BudgetArgs;
-use super::output::say;
+use super::output::{
+    say, {self},
+};
 use super::running::RunArgs;
-use super::{Outcome, output};
 use crate::author::audit;
 use crate::author::audit::{Audit, CaseResult, Role, Severity, Trial};
 use crate::error::Result;
@@ -96,7 +99,7 @@ fn describe(audit: &Audit) -> String {
     });
     blocks.push(findings.collect());
     blocks.retain(|block| !block.is_empty());
-    blocks.iter().map(|block| block.join("\n")).collect::<Vec<_>>().join("\n\n")
+    blocks.iter().map(|block| block.join("\n")).join("\n\n")
 }
 
 fn facts(audit: &Audit) -> Vec<(&'static str, String)> {
@@ -119,7 +122,7 @@ fn facts(audit: &Audit) -> Vec<(&'static str, String)> {
     }));
     facts.extend(audit.slowest.as_ref().map(|run| {
         let [took, limit] = [run.cpu_ms, run.limit_ms].map(|ms| ms as f64 / 1000.0);
-        let case = visible(run.case.as_bytes());
+        let case = visible(&run.case);
         (
             "Slowest",
             format!(
@@ -168,7 +171,7 @@ fn matrix(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
     for (index, name) in audit.cases.iter().enumerate() {
         let cells: String =
             bugs.iter().map(|bug| format!(" {}", cell(&bug.cases[index]))).collect();
-        rows.push(format!("  {:width$}{cells}", clip(&visible(name.as_bytes()), width)));
+        rows.push(format!("  {:width$}{cells}", clip(&visible(&name), width)));
     }
     rows.push(styled(
         DIM,

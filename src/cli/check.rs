@@ -3,10 +3,12 @@
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
+use super::Outcome;
 use super::globals::Globals;
-use super::output::Terminal;
+use super::output::{
+    Terminal, {self},
+};
 use super::running::RunArgs;
-use super::{Outcome, output};
 use crate::error::Result;
 use crate::exec::interrupt;
 use crate::grading::{Watch, check_submission};

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::globals::Globals;
 use super::{Outcome, output};
 use crate::error::Result;
-use crate::exec;
-use crate::exec::{Containment, MissingTier, Sandbox};
+use crate::exec::{
+    Containment, MissingTier, Sandbox, {self},
+};
 use crate::lang::{Toolchains, profiles};
 use crate::model::{Limits, Tier};
 use crate::report::terminal::wrap;
@@ -104,7 +105,7 @@ fn remedy(missing: Tier) -> &'static str {
         Tier::LimitsOnly => "Set TMPDIR to a folder that has room and where programs may run.",
         _ if !cfg!(target_os = "linux") => "Grade on Linux, or in a Linux virtual machine.",
         Tier::Full => {
-            "It needs user namespaces. On Ubuntu, an administrator can allow them with `sysctl \
+            "It needs Linux namespaces. On Ubuntu, an administrator can allow them with `sysctl \
              kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere, see `sysctl \
              user.max_user_namespaces`. Containers usually refuse them."
         }
@@ -150,6 +151,6 @@ fn show(findings: &Findings) {
 }
 
 fn row(label: &str, text: &str) {
-    let text = wrap(&printable(text.as_bytes()), LABEL_WIDTH, LABEL_WIDTH);
+    let text = wrap(&printable(&text), LABEL_WIDTH, LABEL_WIDTH);
     output::say(format_args!("{label:LABEL_WIDTH$}{}", text.trim_start()));
 }

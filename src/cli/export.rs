@@ -3,6 +3,8 @@
 use std::io::{IsTerminal, stderr, stdin};
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{list, note, tell, warn, who};
@@ -121,8 +123,8 @@ fn ask(store: &MarksStore, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> 
     let Match::Unsure(rows) = &entry.found else { return Ok(()) };
     note(format!("Which row is {}?", who(&entry.person.id, &entry.person.name)));
     for (place, &row) in rows.iter().enumerate() {
-        let keys: Vec<&str> = sheet.students[row].keys().map(String::as_str).collect();
-        note(format!("  {}  {}", place + 1, keys.join(", ")));
+        let keys = sheet.students[row].keys().map(String::as_str).join(", ");
+        note(format!("  {}  {}", place + 1, keys));
     }
     loop {
         note("Type its number, or press Enter to leave this student out:");

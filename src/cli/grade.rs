@@ -4,20 +4,26 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::globals::Globals;
-use super::output::{note, tell};
+use super::output::{
+    note, tell, {self},
+};
 use super::running::RunArgs;
-use super::saving::SaveArgs;
-use super::{Outcome, hunt, output, saving};
+use super::saving::{
+    SaveArgs, {self},
+};
+use super::{Outcome, hunt};
 use crate::deploy::cluster::{
     MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, grade_shard, granted_cores,
     merge_shards, submit,
 };
 use crate::error::Result;
 use crate::grading::{ClassRun, GradeOptions, Saved};
-use crate::lms::SYSTEMS;
+use crate::lms::{
+    SYSTEMS, {self},
+};
+use crate::store;
 use crate::text::count;
 use crate::workspace::RunOptions;
-use crate::{lms, store};
 
 /// Grade a class from an LMS download or a folder of submissions
 #[derive(Debug, clap::Args)]

@@ -7,10 +7,12 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 
+use super::Outcome;
 use super::globals::Globals;
-use super::output::{say, warn};
+use super::output::{
+    say, warn, {self},
+};
 use super::running::RunArgs;
-use super::{Outcome, output};
 use crate::author::hunt::{
     Budget, ClassHunt, Find, Report, add_find, check_case_name, hunt_submission,
 };

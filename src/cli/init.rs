@@ -54,7 +54,7 @@ pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
     }
     let draft = start_course(folder, args.main.as_deref(), args.running.options(), &Terminal)?;
     draft.warnings.iter().for_each(warn);
-    let (tests, suite) = (count(draft.cases(), "test"), visible(draft.suite.as_bytes()));
+    let (tests, suite) = (count(draft.cases(), "test"), visible(&draft.suite));
     let what = match (&draft.reference, draft.is_starter) {
         (Some(_), true) => "There was no solution or input, so it is a starter to edit.",
         (Some(_), false) => "Read the expected outputs before you rely on them.",

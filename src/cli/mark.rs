@@ -1,9 +1,11 @@
 //! `grader mark`.
 
-use std::io::{IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use super::Outcome;
 use super::globals::Globals;

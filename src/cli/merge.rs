@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::Outcome;
 use super::globals::Globals;
-use super::saving::SaveArgs;
-use super::{Outcome, saving};
+use super::saving::{
+    SaveArgs, {self},
+};
 use crate::deploy::cluster::merge_shards;
 use crate::error::Result;
 

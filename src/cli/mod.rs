@@ -30,8 +30,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::error::{Error, Result};
-use crate::exec;
-use crate::exec::interrupt;
+use crate::exec::{
+    interrupt, {self},
+};
 
 const EXAMPLES: &str = "\
 Examples:

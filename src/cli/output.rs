@@ -1,8 +1,9 @@
 //! The only doors to the terminal. Colour is dropped off a terminal and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{
+    BufWriter, ErrorKind, Write, {self},
+};
 
 use anstyle::{AnsiColor, Style};
 
@@ -21,7 +22,7 @@ pub fn say(text: impl Display) {
 
 /// Prints a line of progress on standard error.
 pub fn note(text: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{}", printable(text.to_string().as_bytes()));
+    let _ = writeln!(io::stderr().lock(), "{}", printable(text.to_string()));
 }
 
 pub fn warn(text: impl Display) {
@@ -34,7 +35,7 @@ pub fn error(text: impl Display) {
 
 fn labelled(label: &str, colour: AnsiColor, text: impl Display) {
     let style: Style = colour.on_default().bold();
-    let text = printable(text.to_string().as_bytes());
+    let text = printable(text.to_string());
     let _ = writeln!(anstream::stderr().lock(), "{style}{label}:{style:#} {text}");
 }
 
@@ -59,7 +60,7 @@ pub fn json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Prints a sentence that may hold untrusted text.
 pub fn tell(text: impl AsRef<str>) {
-    say(wrap(&visible(text.as_ref().as_bytes()), 0, 0));
+    say(wrap(&visible(text.as_ref()), 0, 0));
 }
 
 /// Prints untrusted items, if there are any, under a heading, if there is one.
@@ -67,7 +68,7 @@ pub fn list(heading: &str, items: Vec<String>) {
     if !items.is_empty() && !heading.is_empty() {
         say(format!("\n{heading}"));
     }
-    items.iter().for_each(|item| say(wrap(&visible(item.as_bytes()), 2, 4)));
+    items.iter().for_each(|item| say(wrap(&visible(&item), 2, 4)));
 }
 
 pub fn who(id: &StudentId, name: &Option<String>) -> String {

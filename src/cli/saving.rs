@@ -1,7 +1,9 @@
 //! The options for saving a run, and showing what was saved.
 
-use super::output::{note, say};
-use super::{Outcome, output};
+use super::Outcome;
+use super::output::{
+    note, say, {self},
+};
 use crate::error::Result;
 use crate::grading::{Joining, Saved};
 use crate::report::Reader;
@@ -56,7 +58,7 @@ pub fn show(
         Some([]) => say("No mark moved."),
         Some(changes) => {
             say(format!("\n{}", styled(BOLD, "Marks that moved")));
-            changes.iter().for_each(|change| say(wrap(&printable(change.as_bytes()), 2, 6)));
+            changes.iter().for_each(|change| say(wrap(&printable(&change), 2, 6)));
         }
     }
     Ok(outcome)

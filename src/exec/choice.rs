@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use itertools::Itertools;
+
 use super::command::Command;
 use super::scratch::Scratch;
 use crate::error::Fault;
@@ -56,8 +58,8 @@ fn first_working(
             Err(Fault(reason)) => refusals.push(MissingTier { tier, reason }),
         }
     }
-    let reasons = refusals.iter().map(|each| format!("{}: {}", each.tier, each.reason));
-    let reasons = reasons.collect::<Vec<_>>().join("; ");
+    let mut reasons = refusals.iter().map(|each| format!("{}: {}", each.tier, each.reason));
+    let reasons = reasons.join("; ");
     Err(Fault(match containment {
         Containment::Required => format!(
             "this machine has no sandbox for student code ({reasons}); see `grader doctor`, or \

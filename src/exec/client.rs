@@ -1,14 +1,17 @@
 //! The grader's end of one supervisor.
 
-use std::io;
-use std::io::{BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{
+    BufReader, BufWriter, ErrorKind, Read, Write, {self},
+};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::command::Exchange;
-use super::protocol::{Message, Plan, READY};
-use super::{Scratch, platform, protocol, supervisor};
+use super::protocol::{
+    Message, Plan, READY, {self},
+};
+use super::{Scratch, platform, supervisor};
 use crate::error::Fault;
 use crate::model::Execution;
 use crate::threads::lock;

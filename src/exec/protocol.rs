@@ -1,8 +1,9 @@
 //! What the grader and a supervisor say to each other: frames of a tag, a length and bytes.
 
 use std::borrow::Cow;
-use std::io;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{
+    ErrorKind, Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,8 @@
 //! A sandboxed program that serves many requests.
 
-use std::io;
-use std::io::{Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 
 use super::client::SupervisorClient;
 use super::protocol::Message;

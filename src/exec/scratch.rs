@@ -1,11 +1,14 @@
 //! Temporary folders. Each grader holds a lock on its own, so an unlocked one is a leftover.
 
-use std::fs::File;
-use std::io::ErrorKind;
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use std::{fs, io};
 
 use super::platform;
 use crate::error::Fault;

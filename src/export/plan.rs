@@ -1,5 +1,7 @@
 //! Fills one column of an LMS's own gradebook file.
 
+use itertools::Itertools;
+
 use super::column;
 use crate::error::Result;
 use crate::lms::{BareEdits, LmsSheet, MarkColumn};
@@ -164,8 +166,8 @@ impl Filler<'_> {
             Match::Row(student) => rows[*student],
             Match::NotFound | Match::Unlisted => return left_out("not in this gradebook"),
             Match::Unsure(places) => {
-                let ids: Vec<&str> = places.iter().map(|&it| students[it].id.as_str()).collect();
-                return MarkChange::LeftOut(format!("a namesake, who may be {}", ids.join(" or ")));
+                let ids = places.iter().map(|&it| students[it].id.as_str()).join(" or ");
+                return MarkChange::LeftOut(format!("a namesake, who may be {ids}"));
             }
         };
         let held = sheet.rows[row].get(self.column);

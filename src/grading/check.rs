@@ -10,8 +10,9 @@ use crate::exec::interrupt;
 use crate::model::{
     Assignment, ProblemRecord, RunRecord, Step, StudentRecord, Submission, digest_files,
 };
-use crate::runner;
-use crate::runner::{Batch, Engine, Suite};
+use crate::runner::{
+    Batch, Engine, Suite, {self},
+};
 use crate::score::marks_for;
 use crate::text::suggestion;
 use crate::workspace::{Observer, RunOptions, Workspace};

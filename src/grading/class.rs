@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::intake::Download;
 use crate::lms::Lms;
 use crate::model::{Identity, Origin, RunRecord, StudentId};
-use crate::runner;
-use crate::runner::{Batch, Engine, Suite};
+use crate::runner::{
+    Batch, Engine, Suite, {self},
+};
 use crate::text::suggestion;
 use crate::workspace::{RunOptions, Workspace};
 

@@ -4,12 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Fault, Result, is_absent};
-use crate::intake::{Located, Settlement, Uploads, Wanted};
+use crate::intake::{
+    Located, Settlement, Uploads, Wanted, {self},
+};
+use crate::lms;
 use crate::model::{Assignment, RunRecord, StudentId};
 use crate::store::atomic;
 use crate::text::suggestion;
 use crate::workspace::Workspace;
-use crate::{intake, lms};
 
 pub struct Choices<'a> {
     pub upload: Option<&'a str>,

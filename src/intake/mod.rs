@@ -15,14 +15,17 @@ mod tidy;
 use std::path::{Path, PathBuf};
 
 pub use download::{Download, DownloadOptions, Uploads};
+use itertools::Itertools;
 pub use locate::{Located, Wanted, locate};
 pub use settlement::Settlement;
 
 use crate::error::{Error, Result};
-use crate::lang::{Libraries, profiles};
+use crate::lang::{
+    Libraries, profiles, {self},
+};
 use crate::model::{FileSet, Identity, RelPath, Submission};
+use crate::paths;
 use crate::unpack::{Gathered, kinds};
-use crate::{lang, paths};
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
 /// Files and folders in `ignore` are left out.
@@ -62,9 +65,8 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
             }
         }
         if files.len() == count {
-            let endings: Vec<&str> =
-                profiles().flat_map(|it| it.library_endings).copied().collect();
-            let cause = format!("this library holds no .{} file", endings.join(" or ."));
+            let endings = profiles().flat_map(|it| it.library_endings).copied().join(" or .");
+            let cause = format!("this library holds no .{endings} file");
             return Err(Error::in_file(path, cause));
         }
     }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::lang::LANGUAGES;
+use crate::lang::{
+    LANGUAGES, {self},
+};
 use crate::model::{FileSet, RelPath, digest_files};
+use crate::paths;
 use crate::text::decode;
 use crate::unpack::Gathered;
-use crate::{lang, paths};
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one
 /// of its name. An upload whose programs are all new keeps its helpers to itself.

@@ -1,13 +1,17 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
+use itertools::Itertools;
+
 use super::settlement::{settle_command, unsettled};
 use crate::error::Fault;
-use crate::lang::Clutter;
+use crate::lang::{
+    Clutter, {self},
+};
 use crate::model::{FileSet, Identity, RelPath, Submission};
+use crate::paths;
 use crate::text::{decode, listed, shown};
 use crate::unpack::limits::MIB;
 use crate::unpack::{Gathered, Omission, Refusal, limits};
-use crate::{lang, paths};
 
 /// `outcome` is how the gathering ended.
 pub fn submission(
@@ -112,5 +116,5 @@ fn wrapper(files: &FileSet) -> String {
     let most = packages.into_iter().min().unwrap_or(usize::MAX);
     let [first, last] = [first, last].map(|path| paths::folder(path.as_str()).split('/'));
     let shared = first.zip(last).take_while(|(a, b)| a == b && *a != "src").take(most);
-    shared.map(|(part, _)| part).collect::<Vec<_>>().join("/")
+    shared.map(|(part, _)| part).join("/")
 }

@@ -28,7 +28,7 @@ impl Code {
                 _ => line_starts.extend(piece.matches('\n').map(|_| text.len())),
             }
         }
-        Self { name: visible(path.file_name().as_bytes()), text, line_starts }
+        Self { name: visible(path.file_name()), text, line_starts }
     }
 
     /// Where `pattern` occurs, other than as the end of a longer name.
@@ -69,7 +69,7 @@ pub fn last_word(text: &str) -> &str {
 pub fn quote(file: &str, source: &[u8], number: &str) -> Option<String> {
     let number: usize = number.parse().ok()?;
     let line = source.split(|byte| *byte == b'\n').nth(number.checked_sub(1)?)?;
-    Some(format!("{}:{number}, `{}`", visible(file.as_bytes()), snippet(line)))
+    Some(format!("{}:{number}, `{}`", visible(&file), snippet(line)))
 }
 
 /// As much of a stack trace that starts at `at` as is worth reading.

@@ -1,10 +1,13 @@
 //! Moves files between memory and scratch folders.
 
-use std::fs::File;
-use std::io::Write;
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
 use walkdir::WalkDir;
 

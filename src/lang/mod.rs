@@ -21,6 +21,6 @@ pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax};
 pub use profile::{Clutter, Profile, ReleaseFlag};
-pub use registry::{LANGUAGES, is_built, is_code, is_source, profiles, *};
+pub use registry::*;
 pub use survey::{Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name};
 pub use toolchain::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};

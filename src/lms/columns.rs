@@ -1,5 +1,7 @@
 //! Finding students and numbers in any gradebook or roster.
 
+use itertools::Itertools;
+
 use crate::model::{Enrolled, Marks, StudentId};
 use crate::sheet::{Row, parse_lms_number, unwrapped};
 
@@ -68,7 +70,7 @@ impl IdColumns {
             keys.filter(|key| key.contains(char::is_alphanumeric)).map(str::to_owned).collect();
         keys.dedup();
         let id = StudentId((!keys.is_empty()).then(|| keys.remove(0))?);
-        let name = self.name.iter().filter_map(text).collect::<Vec<_>>().join(" ");
+        let name = self.name.iter().filter_map(text).join(" ");
         Some(Enrolled {
             id,
             name: Some(name).filter(|name| !name.is_empty()),

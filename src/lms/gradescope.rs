@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 
@@ -58,9 +59,8 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
                 identity.username = person.get("email").cloned();
             }
             (_, members) => {
-                let names: Vec<&str> =
-                    members.iter().filter_map(|each| each.name.as_deref()).collect();
-                identity.name = unless_blank(&names.join(", "));
+                let names = members.iter().filter_map(|each| each.name.as_deref()).join(", ");
+                identity.name = unless_blank(&names);
                 identity.members = members;
             }
         }

@@ -21,5 +21,5 @@ mod tests;
 pub use folders::{FOLDERS, GIT};
 pub use gradebook::{LmsSheet, MarkColumn, read_roster};
 pub use listing::{Listing, Upload};
-pub use registry::{SYSTEMS, gradebooks, *};
+pub use registry::*;
 pub use system::{BareEdits, FeedbackFile, GradebookFormat, Lms};

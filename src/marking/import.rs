@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::markbook::Markbook;
 use crate::error::{Error, Result, read_file};
 use crate::model::{Marks, StudentId};
@@ -143,7 +145,7 @@ impl<'a> ImportReader<'a> {
     fn columns(&mut self) -> Vec<(usize, &'a Part)> {
         let (titles, gradebook) = (self.sheet.titles(), self.directory.gradebook);
         let names = || gradebook.parts.iter().map(|part| part.name.as_str());
-        let expected = names().collect::<Vec<_>>().join(", ");
+        let expected = names().join(", ");
         let problems = gradebook.students.first().map_or(&[][..], |student| &student.problems);
         let mut columns: Vec<(usize, &Part)> = Vec::new();
         let mut mistakes = Vec::new();

@@ -3,11 +3,13 @@
 use super::marker::{Marker, marker_name};
 use crate::error::{Error, Result};
 use crate::model::{StudentId, StudentRecord};
+use crate::report;
 use crate::report::gradebook::changes;
 use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
-use crate::store::Lock;
+use crate::store::{
+    Lock, {self},
+};
 use crate::workspace::Workspace;
-use crate::{report, store};
 
 pub struct Markbook<'w> {
     pub workspace: &'w Workspace,

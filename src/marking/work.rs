@@ -74,6 +74,12 @@ impl Marker<'_> {
         marking: &mut Marking,
         edit: WorkEdit,
     ) -> Result<Absent> {
+        let rubric = self.store.rubric()?.value;
+        // An item that has left the rubric deducts nothing, so taking it off is only tidying.
+        let deductions = |marking: &Marking| -> (usize, Marks) {
+            let items = marking.items.iter().filter(|id| rubric.item(id).is_some()).count();
+            (items, marking.comments.iter().map(|comment| comment.deduct.clone()).sum())
+        };
         let before = deductions(marking);
         let (absent, deducts) = match edit {
             WorkEdit::Done { done: false } => {
@@ -96,11 +102,10 @@ impl Marker<'_> {
                 return Ok(None);
             }
             WorkEdit::Item { id, applied: false } => {
-                marking.items.retain(|other| *other != id);
-                ((marking.items.len() == before.0).then_some("such item"), false)
+                let taken = marking.items.extract_if(.., |other| *other == id).count();
+                ((taken == 0).then_some("such item"), false)
             }
             WorkEdit::Item { id, applied: true } => {
-                let rubric = self.store.rubric()?.value;
                 let known = || rubric.items_for(&part.name).map(|item| item.id.as_str());
                 if !known().any(|known| known == id) {
                     return Err(Error::input(no_such(
@@ -165,9 +170,4 @@ impl Marker<'_> {
         }
         self.edit(student, edits, None)
     }
-}
-
-/// The number of rubric items applied, and what the comments deduct.
-fn deductions(marking: &Marking) -> (usize, Marks) {
-    (marking.items.len(), marking.comments.iter().map(|comment| comment.deduct.clone()).sum())
 }

@@ -76,12 +76,9 @@ pub enum Tier {
     Full,
 }
 
+/// As it is stored.
 impl fmt::Display for Tier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::LimitsOnly => "limits-only",
-            Self::Restricted => "restricted",
-            Self::Full => "full",
-        })
+        self.serialize(f)
     }
 }

@@ -11,16 +11,13 @@ mod record;
 mod submission;
 mod suite;
 
-pub use course::{Assignment, Problem, UploadRule, *};
+pub use course::*;
 pub use digest::{Digest, DigestBuilder};
-pub use execution::{Tier, *};
-pub use files::{RelPath, digest_files, *};
+pub use execution::*;
+pub use files::*;
 pub use marks::{Marks, rounded};
-pub use people::{Enrolled, Identity, StudentId, plain_key, *};
+pub use people::*;
 pub use program::*;
-pub use record::{
-    CaseRecord, Counterexample, DownloadFacts, Failure, Hunt, Origin, ProblemRecord, RECORD_FORMAT,
-    RunRecord, Status, StudentRecord, SuiteRecord, Untimed, Verdict, *,
-};
+pub use record::*;
 pub use submission::{Explanation, Submission};
-pub use suite::{OutputTest, Step, *};
+pub use suite::*;

@@ -93,13 +93,11 @@ pub struct Member {
 #[serde(deny_unknown_fields)]
 pub struct Enrolled {
     pub id: StudentId,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Other ids of theirs: a login, a student number, an email address.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
     /// The name of their group.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
 }
 

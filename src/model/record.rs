@@ -279,29 +279,16 @@ pub enum Verdict {
     GraderFault,
 }
 
+/// As it is stored.
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Graded => "graded",
-            Self::CompileError => "compile-error",
-            Self::Missing => "missing",
-            Self::NeedsAttention => "needs-attention",
-            Self::GraderFault => "grader-fault",
-        })
+        self.serialize(f)
     }
 }
 
+/// As it is stored.
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Passed => "passed",
-            Self::WrongOutput => "wrong-output",
-            Self::Crashed => "crashed",
-            Self::TimeLimit => "time-limit",
-            Self::MemoryLimit => "memory-limit",
-            Self::OutputLimit => "output-limit",
-            Self::ResourceLimit => "resource-limit",
-            Self::GraderFault => "grader-fault",
-        })
+        self.serialize(f)
     }
 }

@@ -12,8 +12,9 @@ use std::thread;
 use super::runnable::Sessions;
 use super::{Engine, Runnable, Suite};
 use crate::error::Fault;
-use crate::intake;
-use crate::intake::{Located, Wanted};
+use crate::intake::{
+    Located, Wanted, {self},
+};
 use crate::lang::{Libraries, Owner, Session};
 use crate::model::{
     BuildFailure, CaseRecord, Digest, Explanation, Identity, Problem, ProblemRecord, Program,
@@ -98,7 +99,7 @@ pub fn locate(
         main,
         other_mains: &other_mains,
         only_problem: mains.len() == 1,
-        libraries: libraries,
+        libraries,
     };
     intake::locate(submission, wanted)
 }
@@ -226,7 +227,7 @@ impl<'s, 'a> Work<'s, 'a> {
     fn into_record(self) -> StudentRecord {
         let Submission { identity, files, mut notes, .. } = self.submission;
         let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
-        let notes = notes.iter().map(|note| printable(note.as_bytes())).collect();
+        let notes = notes.iter().map(|note| printable(&note)).collect();
         StudentRecord {
             identity,
             origin: self.batch.origin.to_owned(),
@@ -263,10 +264,10 @@ impl Job<'_, '_> {
         ProblemRecord {
             id: self.suite.problem.id.clone(),
             status: stopped.as_ref().map_or(Status::Graded, |(status, _)| *status),
-            message: why.map(|why| printable(why.to_string().trim_end().as_bytes())),
+            message: why.map(|why| printable(why.to_string().trim_end())),
             student_message: why
                 .filter(|why| !why.for_staff.is_empty())
-                .map(|why| printable(why.for_all.as_bytes())),
+                .map(|why| printable(&why.for_all)),
             suite: self.suite.digest,
             program,
             cases,

@@ -6,15 +6,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Engine;
 use crate::error::{Error, Fault, Result};
-use crate::exec::Exchange;
-use crate::intake::{Located, Wanted};
+use crate::exec::{
+    Exchange, {self},
+};
+use crate::intake::{
+    Located, Wanted, {self},
+};
 use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
 use crate::model::{
     Build, Digest, Ending, Execution, Explanation, FileSet, Limits, Program, ProgramIo, Tier, Tool,
 };
 use crate::store::cache::ProgramLog;
 use crate::threads::lock;
-use crate::{exec, intake};
 
 /// How much of each end of standard error is kept, and of an output that will not be judged.
 const KEPT_BYTES: usize = 16 << 10;
@@ -285,7 +288,7 @@ pub fn locate_tool(role: &str, tool: &Tool, libraries: &Libraries) -> Result<Pro
         main: tool.main.as_deref(),
         other_mains: &[],
         only_problem: true,
-        libraries: libraries,
+        libraries,
     };
     match intake::locate(&files, wanted) {
         Located::Found { program, .. } => Ok(program),

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::{Gradebook, Person, StudentMarks, plain_name};
 use crate::model::{StudentId, plain_key};
 use crate::text::{clip, suggestion, visible};
@@ -51,7 +53,7 @@ impl<'a> Directory<'a> {
             };
             add(0, &entry.id.0);
             // Our own sheets spell out an id's invisible characters.
-            add(1, &plain_key(&visible(entry.id.0.as_bytes())));
+            add(1, &plain_key(&visible(&entry.id.0)));
             for key in entry.person.iter().flat_map(|person| &person.keys).chain([&entry.id.0]) {
                 let [_, plain, unpadded, _] = spellings(key);
                 add(1, &plain);
@@ -73,9 +75,8 @@ impl<'a> Directory<'a> {
         match found.map(Vec::as_slice) {
             Some([only]) => Ok(self.entries[*only]),
             Some(several) => {
-                let ids: Vec<&str> =
-                    several.iter().map(|&it| self.entries[it].id.as_str()).collect();
-                Err(format!("`{given}` could be {}; give the id", ids.join(" or ")))
+                let ids = several.iter().map(|&it| self.entries[it].id.as_str()).join(" or ");
+                Err(format!("`{given}` could be {ids}; give the id"))
             }
             None => {
                 let hint = suggestion(&given, self.entries.iter().map(|entry| entry.id.as_str()));

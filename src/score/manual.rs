@@ -76,7 +76,6 @@ pub fn code_hash(student: &StudentRecord, problem: Option<&str>) -> String {
 #[serde(default, deny_unknown_fields)]
 pub struct StudentWork {
     /// Whose row in the LMS's gradebook is theirs; empty if they have none.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gradebook_key: Option<String>,
     /// For a group whose download does not list its members.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -84,12 +83,9 @@ pub struct StudentWork {
     /// For staff alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub private: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub extension: Option<Dated>,
     /// When the work came in, where the download does not say or is wrong.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<Dated>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub excused: Option<Decision>,
     #[serde(rename = "override", skip_serializing_if = "is_default")]
     pub overrides: Overrides,
@@ -117,7 +113,6 @@ impl StudentWork {
 #[serde(default, deny_unknown_fields)]
 pub struct Marking {
     /// Given directly. Items and comments are then shown, but deduct nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<Marks>,
     /// The ids of the rubric items that apply.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -128,12 +123,9 @@ pub struct Marking {
     /// For staff alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub private: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Timestamp>,
     /// [`Part::code`] when it was marked.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     #[serde(rename = "comment", skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<Comment>,
@@ -153,12 +145,9 @@ pub struct Comment {
     #[serde(default, skip_serializing_if = "Marks::is_zero")]
     pub deduct: Marks,
     /// A path in the submission.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     /// From 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
 }
 
@@ -185,9 +174,7 @@ pub struct Dated {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Overrides {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub total: Option<Override>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Override>,
     /// Replaces what a problem's tests gave.
     #[serde(rename = "problem", skip_serializing_if = "BTreeMap::is_empty")]
@@ -203,7 +190,6 @@ pub struct Override {
     pub by: String,
     pub at: Timestamp,
     /// [`code_hash`] when it was decided.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
 }
 

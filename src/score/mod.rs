@@ -18,12 +18,10 @@ use std::collections::BTreeSet;
 pub use class::Class;
 pub use directory::{Directory, FoundStudent};
 pub use formula::{Formula, marks_for, weigh};
-pub use gradebook::{Averages, Gradebook, PartMarks, *};
+pub use gradebook::*;
 pub use late::{deadline, show_time};
-pub use manual::{
-    Comment, Dated, Decision, Marking, Override, Part, StudentWork, code_hash, maximum, *,
-};
-pub use roster::{Match, Roster, match_rows, *};
+pub use manual::*;
+pub use roster::*;
 pub use rubric::{Rubric, RubricItem};
 use submission::Scorer;
 

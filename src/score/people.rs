@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::roster::plain_name;
 use super::submission::decided;
 use super::{Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
@@ -100,7 +102,7 @@ fn with_own_decisions(person: Person, manual: &ManualMarks) -> Person {
 /// LMSs rewrite the punctuation of a group's name, but the order of its words matters.
 fn group_key(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(plain_name).collect::<Vec<_>>().join(" ")
+    words.map(plain_name).join(" ")
 }
 
 /// As the instructor listed them, as the download does, or as the roster's groups have it.
@@ -172,8 +174,8 @@ fn add_absentees(
             Match::Unlisted => continue,
             Match::Unsure(rows) => {
                 rows.iter().for_each(|&row| present[row] = true);
-                let ids: Vec<&str> = rows.iter().map(|&row| roster[row].id.as_str()).collect();
-                format!("may be {} on the roster", ids.join(" or "))
+                let ids = rows.iter().map(|&row| roster[row].id.as_str()).join(" or ");
+                format!("may be {ids} on the roster")
             }
             Match::NotFound => {
                 strangers.push(person.id.clone());

@@ -1,5 +1,6 @@
 //! Deductions that markers reuse. Students' files hold only their ids.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Marks;
@@ -45,7 +46,7 @@ impl Rubric {
     pub fn fresh_id(&self, text: &str) -> String {
         let text = text.to_lowercase();
         let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem = words.take(4).collect::<Vec<_>>().join("-");
+        let stem = words.take(4).join("-");
         let stem = if stem.is_empty() { "item".to_owned() } else { stem };
         let mut id = stem.clone();
         for number in 2.. {

@@ -9,7 +9,8 @@ pub fn parse_mark(text: &str, maximum: &Marks, comma_is_usual: bool) -> Result<M
     let plain = unwrapped(text.trim()).replace('\u{2212}', "-");
     let mut decimal = plain.replacen(',', ".", 1);
     // A cell formatted as scientific is saved as `7.50E+00`.
-    if let Some(float) = decimal.parse::<f64>().ok().filter(|_| decimal.contains(['e', 'E'])) {
+    let is_scientific = ["e+", "e-"].iter().any(|sign| decimal.to_lowercase().contains(sign));
+    if let Some(float) = decimal.parse::<f64>().ok().filter(|_| is_scientific) {
         decimal = float.to_string();
     }
     let mark: Marks =
@@ -44,6 +45,6 @@ pub fn parse_lms_number(text: &str) -> Option<Marks> {
 
 /// Keeps a spreadsheet from taking untrusted text for a formula.
 pub fn as_text(untrusted: &str) -> String {
-    let shown = visible(untrusted.replace('\u{A0}', " ").as_bytes());
+    let shown = visible(untrusted.replace('\u{A0}', " "));
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }

@@ -1,9 +1,12 @@
 //! Writes that leave either the old file or the new one, never a part.
 
-use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::fs::{
+    File, OpenOptions, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
-use std::{fs, io};
 
 use crate::error::{Error, Fault};
 

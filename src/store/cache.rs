@@ -5,8 +5,9 @@
 //! hash, so a damaged or missing piece is simply computed again, and failing to write costs only time.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
-use std::fs::OpenOptions;
+use std::fs::{
+    OpenOptions, {self},
+};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;

@@ -1,8 +1,9 @@
 //! The folder that holds one assignment's results.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::fs::{File, TryLockError};
+use std::fs::{
+    File, TryLockError, {self},
+};
 use std::io::{BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 

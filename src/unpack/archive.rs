@@ -1,16 +1,18 @@
 //! Reading zip, tar, gzip and 7z archives entry by entry. Nothing is written under an entry's name.
 
 use std::fmt::Display;
-use std::io;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{
+    BufReader, Cursor, Read, Seek, {self},
+};
 
 use flate2::read::MultiGzDecoder;
 use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::limits;
-use super::limits::MIB;
+use super::limits::{
+    MIB, {self},
+};
 use crate::paths;
 use crate::text::{decode, shown};
 

@@ -1,21 +1,30 @@
 //! Reading one upload into memory: archives unpacked, clutter dropped, limits kept.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::fs::File;
+use std::fs::{
+    File, {self},
+};
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::archive::{ArchiveEntry, ArchiveFormat, EntryKind, Refusal};
-use super::limits::MIB;
-use super::{archive, kinds, limits};
-use crate::lang::Clutter;
+use super::archive::{
+    ArchiveEntry, ArchiveFormat, EntryKind, Refusal, {self},
+};
+use super::kinds;
+use super::limits::{
+    MIB, {self},
+};
+use crate::lang::{
+    Clutter, {self},
+};
 use crate::model::{FileSet, RelPath};
-use crate::paths::join;
+use crate::paths::{
+    join, {self},
+};
 use crate::text::decode;
-use crate::{lang, paths};
 
 /// Why a file that is not clutter was left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -242,9 +251,9 @@ impl Gathered {
 /// An entry's name without whatever would lead out of its folder.
 pub fn confined(name: &str) -> Option<RelPath> {
     let is_drive = |part: &str| part.len() == 2 && part.ends_with(':');
-    let parts =
+    let mut parts =
         name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "..") && !is_drive(part));
-    let path = parts.collect::<Vec<_>>().join("/").replace('\0', "_");
+    let path = parts.join("/").replace('\0', "_");
     RelPath::new(&path).or_else(|| RelPath::new(&path.replace(':', "_")))
 }
 

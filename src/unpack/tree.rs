@@ -1,23 +1,33 @@
 //! A download's files and folders, alike whether it was unpacked or not.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, Seek, SeekFrom, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::{fs, io};
 
 use zip::ZipArchive;
 
-use super::archive::{ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor};
+use super::archive::{
+    ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor, {self},
+};
 use super::gather::{Gathered, confined};
-use super::limits::MIB;
-use super::{archive, kinds, limits};
-use crate::lang::Clutter;
-use crate::paths::join;
+use super::kinds;
+use super::limits::{
+    MIB, {self},
+};
+use crate::lang::{
+    Clutter, {self},
+};
+use crate::paths::{
+    join, {self},
+};
 use crate::text::{decode, decode_lines, shown};
 use crate::threads::lock;
-use crate::{lang, paths};
 
 #[derive(Clone)]
 pub struct Node {

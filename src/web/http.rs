@@ -1,7 +1,8 @@
 //! Just enough HTTP/1.1: one request a connection, bounded in size and in time.
 
-use std::io;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 

@@ -36,7 +36,7 @@ impl Mask {
     /// Folders are often named after their owner, so only the file's own name is left.
     pub fn path(&self, path: &RelPath) -> String {
         let shown = if self.words.is_some() { path.file_name() } else { path.as_str() };
-        visible(self.text(shown).as_bytes())
+        visible(&*self.text(shown))
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {

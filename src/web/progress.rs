@@ -72,8 +72,8 @@ pub fn view<'a>(
             };
             StudentRow {
                 key,
-                name: visible(name.as_bytes()),
-                id: visible(id.as_bytes()),
+                name: visible(&name),
+                id: visible(&id),
                 marker: split.value.students.get(&marks.id).cloned(),
                 standing: standing(marks),
             }

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
-use crate::exec;
-use crate::exec::{Containment, interrupt};
+use crate::exec::{
+    Containment, interrupt, {self},
+};
 use crate::model::Tier;
 use crate::runner::{Engine, Settings};
 use crate::store::cache::user_cache;

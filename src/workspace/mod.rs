@@ -8,14 +8,18 @@ use std::path::{Path, PathBuf};
 pub use engine::RunOptions;
 pub use observer::Observer;
 
+use crate::config;
 use crate::error::{Error, Result};
-use crate::intake::{Download, DownloadOptions};
+use crate::intake::{
+    Download, DownloadOptions, {self},
+};
 use crate::lms::Lms;
 use crate::model::{Assignment, Course, Problem, Submission};
 use crate::score::Class;
-use crate::store::{Lock, ResultsFolder};
+use crate::store::{
+    Lock, ResultsFolder, {self},
+};
 use crate::text::{no_such, visible};
-use crate::{config, intake, store};
 
 pub const CONFIG_NAME: &str = "grader.toml";
 const DEFAULT_OUT: &str = "results";

@@ -38,12 +38,12 @@ fn a_forced_tier_that_fails_to_start_withholds_the_mark() {
 }
 
 #[test]
-fn the_canary_catches_a_sandbox_that_only_claims_to_work() {
+fn the_trial_catches_a_sandbox_that_only_claims_to_work() {
     let rig = Rig::plain();
     write_sum(&rig);
     let args = [GRADE, &["--sandbox", "restricted"]].concat();
     let ran = run_without(&rig, &[libc::SYS_landlock_restrict_self], 0, &args);
-    assert_withheld(&ran.exits(3).says("the canary reached a file").json());
+    assert_withheld(&ran.exits(3).says("a trial program reached a file").json());
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_problem_not_attempted_fails_unless_another_is_named() {
     project.write("Sum.java", java_printing("Sum", "a + b"));
     project.run(&["check"]).exits(1).says("twice not attempted");
     project.run(&["check", "--problem", "sum"]).exits(0).never_says("twice");
-    project.run(&["check", "--problem", "thrice"]).exits(2).says("only sum, twice");
+    project.run(&["check", "--problem", "thrice"]).exits(2).says("the choices are sum, twice");
 
     project.write("Twice.java", java_printing("Twice", "a + c"));
     let shown = project.run(&["check", "--problem", "twice"]).exits(1);

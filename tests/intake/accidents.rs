@@ -81,8 +81,8 @@ fn packaging_is_mended_and_noted_and_the_submissions_are_untouched() {
             ("own-settings", "wrong", ""),
             ("package", "right", "its package lab.one|its package util"),
             ("rust-copy", "right", "as sum.rs|as add.rs"),
-            ("utf16", "right", "Sum.java was UTF-16"),
-            ("windows", "right", "Sum.java was Windows-1252"),
+            ("utf16", "right", "Sum.java was saved as UTF-16"),
+            ("windows", "right", "Sum.java was saved as windows-1252"),
             ("wrapped", "right", "wrapper folder Lab 1/Lab 1 was"),
         ],
     );
@@ -129,7 +129,7 @@ fn doubt_withholds_the_mark_and_broken_code_does_not() {
             ("helper-compiled", "needs-attention", "seems to need Adder.class"),
             ("helper-misnamed", "needs-attention", "seems to need add.rs.txt"),
             ("jar-only", "needs-attention", "lab.jar"),
-            ("nothing", "missing", "no Sum.java or sum.rs"),
+            ("nothing", "missing", "no source file for Sum"),
             ("pdf-only", "needs-attention", "lab.pdf|grader settle pdf-only --missing sum"),
             (
                 "two helpers",

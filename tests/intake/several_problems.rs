@@ -71,7 +71,7 @@ fn a_near_name_is_doubt_and_another_problems_file_is_not() {
     assert_each(
         &project.grade("class"),
         &[
-            ("first-only", "right missing", "no SumTwice.java or sum_twice.rs"),
+            ("first-only", "right missing", "no SumTwice.java."),
             ("lost-source", "right needs-attention", "there is SumTwice.class"),
             ("near", "right needs-attention", "rename|grader settle near --main p2=SumTwiced.java"),
             ("numbered", "right needs-attention", "there is Question2.java"),
@@ -106,7 +106,7 @@ fn cargo_binaries_are_found_by_name_and_built_apart() {
         &project.grade("class"),
         &[
             ("bins", "compile-error right", ".cargo and rust-toolchain.toml"),
-            ("workspace", "right missing", "no SumTwice.java"),
+            ("workspace", "right missing", "no sum_twice.rs"),
         ],
     );
 }

@@ -77,7 +77,7 @@ fn each_kind_of_decision_is_remembered_until_cleared() {
     assert_each(
         &results,
         &[
-            ("main", "right right", "overrides apply|sum starts in final one/Sum.java"),
+            ("main", "right right", "has decided|sum starts in final one/Sum.java"),
             ("missing", "missing missing", "confirmed"),
             ("one-file", "right right", "patched copy"),
             ("rar", "right missing", "patched copy"),

@@ -13,10 +13,10 @@ fn a_file_that_cannot_be_read_is_named_and_left_alone() {
     for (text, cause) in [
         (
             format!("{start}<<<<<<< HEAD\nmark = 1\n=======\nmark = 2\n>>>>>>> b\n"),
-            "line 4: a git merge",
+            "a git merge is unfinished",
         ),
-        (format!("{start}mrak = 1\n"), "line 4: unknown field `mrak`"),
-        (format!("{start}mark = \"good\"\n"), "line 4: invalid type"),
+        (format!("{start}mrak = 1\n"), ".toml:4:1: unknown key `mrak`"),
+        (format!("{start}mark = \"good\"\n"), ".toml:4:8: wrong type"),
         ("format = 2\nnovelty = true\n".to_owned(), "upgrade grader"),
         (start.replace("right", "partial"), "belong in students/partial.toml"),
         (String::new(), "`format = 1`"),

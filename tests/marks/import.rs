@@ -54,7 +54,7 @@ fn unmarked_is_neither_zero_nor_full_and_broken_code_needs_no_quality_mark() {
     project.write("sheet.csv", "student,sum.quality,clarity\nright,0,\nbroken,,2\n");
     project.ok("marks import sheet.csv");
     assert_eq!((project.total("right"), project.total("broken")), (None, Some(2.0)));
-    project.ok("marks").says("clarity: partial, right");
+    project.ok("marks").says("clarity: partial and right");
     project.ok("marks confirm right clarity").says("total none → 14");
     project.ok("marks set broken sum.quality 5").says("kept but not counted");
     assert_eq!(project.total("broken"), Some(2.0));

@@ -7,6 +7,7 @@ mod client;
 mod feedback;
 mod guards;
 mod marking;
+mod parity;
 mod report;
 mod similarity;
 

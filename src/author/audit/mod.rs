@@ -59,7 +59,7 @@ pub enum Severity {
 
 impl Finding {
     fn failure(text: String) -> Self {
-        Self { severity: Severity::Failure, text: printable(text.as_bytes()) }
+        Self { severity: Severity::Failure, text: printable(&text) }
     }
 
     fn warning(text: String) -> Self {

@@ -63,7 +63,7 @@ impl Solutions {
         let (right, mut wrong) = (entries(&right)?, entries(&wrong)?);
         if bugs_file.exists() {
             for bug in TomlFile::read(&bugs_file, FORMAT)?.parse::<BugsFile>()?.bugs {
-                let name = visible(bug.name.as_bytes());
+                let name = visible(&bug.name);
                 if wrong.iter().any(|known| known.name == name) {
                     let cause = format!("two wrong solutions are named `{name}`; rename one");
                     return Err(Error::in_file(&bugs_file, cause));
@@ -110,7 +110,7 @@ impl Bug {
             let mut texts: Vec<_> = texts.collect();
             let matches: usize = texts.iter().map(|(_, text)| text.matches(find).count()).sum();
             let Some((bytes, text)) = texts.pop().filter(|_| matches == 1) else {
-                let find = visible(clip(find, 60).as_bytes());
+                let find = visible(&*clip(find, 60));
                 return Err(format!(
                     "`{find}` must occur once in {}, not {matches} times",
                     self.base

@@ -7,6 +7,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 /// Longer inputs have too many cuts to try.
 const MOST_BYTES: usize = 32 << 10;
 /// How many earlier numbers are tried as the count of what was cut, beside the first line's.
@@ -52,9 +54,8 @@ impl Words {
     }
 
     fn write(&self, final_newline: bool) -> String {
-        let lines: Vec<String> =
-            self.0.iter().map(|line| line.words.join(line.separator)).collect();
-        lines.join("\n") + if final_newline { "\n" } else { "" }
+        let lines = self.0.iter().map(|line| line.words.join(line.separator)).join("\n");
+        lines + if final_newline { "\n" } else { "" }
     }
 
     fn changed(&self, change: impl FnOnce(&mut Vec<WordLine>)) -> Self {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::oracle::Oracle;
 use super::target::{compile, only_program, program_for};
 use super::{Budget, Report, hunt};
@@ -22,8 +24,8 @@ pub fn hunt_submission<'w>(
         (Some(id), _) => workspace.problem(id)?,
         (None, [only]) => (workspace.assignment(), only),
         (None, several) => {
-            let ids: Vec<&str> = several.iter().map(|problem| problem.id.as_str()).collect();
-            return Err(Error::input(format!("choose one of {} with --problem", ids.join(", "))));
+            let ids = several.iter().map(|problem| problem.id.as_str()).join(", ");
+            return Err(Error::input(format!("choose one of {ids} with --problem")));
         }
     };
     if let Some(why) = Oracle::lack(problem) {

@@ -1,8 +1,9 @@
 //! Finds and builds the program to be hunted or audited.
 
 use crate::error::Result;
-use crate::intake;
-use crate::intake::{Located, Wanted};
+use crate::intake::{
+    Located, Wanted, {self},
+};
 use crate::lang::Libraries;
 use crate::model::{BuildFailure, Explanation, Problem, Program, Submission};
 use crate::runner::{Engine, Runnable, locate};

@@ -2,16 +2,23 @@
 
 use std::path::Path;
 
-use super::inputs;
-use super::inputs::Input;
+use itertools::Itertools;
+
+use super::inputs::{
+    Input, {self},
+};
 use crate::author::expected::OutputState;
 use crate::error::{Error, Result, read_file};
-use crate::intake::{Located, Wanted};
-use crate::lang::{Libraries, profiles};
+use crate::intake::{
+    Located, Wanted, {self},
+};
+use crate::lang::{
+    Libraries, profiles, {self},
+};
 use crate::model::{FileSet, OutputTest, Program, RelPath, Submission};
+use crate::paths;
 use crate::text::visible;
 use crate::workspace::CONFIG_NAME;
-use crate::{intake, lang, paths};
 
 pub const PROBLEM: &str = "p1";
 
@@ -215,16 +222,12 @@ fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> R
         return Ok(program);
     }
     let sources = submission.files.keys().filter(|path| is_source(path));
-    let sources: Vec<String> =
-        sources.take(10).map(|path| visible(path.as_str().as_bytes())).collect();
+    let sources = sources.take(10).map(|path| visible(path.as_str())).join(", ");
     let what = main
         .map_or("one program with a main".to_owned(), |main| format!("one program named {main}"));
     Err(Error::in_file(
         folder,
-        format!(
-            "there is not exactly {what} in {}; name the solution with --main",
-            sources.join(", ")
-        ),
+        format!("there is not exactly {what} in {sources}; name the solution with --main"),
     ))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result};
@@ -158,7 +159,7 @@ mod tests {
             let shown = |input: &Input| {
                 format!("{}={}", input.name, input.output.as_ref().map_or("", RelPath::as_str))
             };
-            assert_eq!(found.inputs.iter().map(shown).collect::<Vec<_>>().join(" "), cases);
+            assert_eq!(found.inputs.iter().map(shown).join(" "), cases);
             assert!(found.orphans.is_empty(), "{files}");
         }
     }

@@ -3,9 +3,11 @@
 mod draft;
 mod inputs;
 
-use std::io::Read;
+use std::fs;
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
-use std::{fs, io};
 
 pub use draft::{Draft, PROBLEM};
 

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::Effect;
 use crate::cli::output;
 use crate::cli::output::{list, tell};
@@ -43,9 +45,8 @@ pub fn blank(args: &SheetArgs, book: &Markbook<'_>) -> Result<Effect> {
         Some(path) => {
             atomic::write_named(path, sheet)?;
             let parts = class.gradebook.parts.iter();
-            let parts: Vec<_> =
-                parts.map(|it| format!("{} out of {}", it.name, it.maximum)).collect();
-            tell(format!("Wrote {}: {}.", path.display(), parts.join(", ")));
+            let parts = parts.map(|it| format!("{} out of {}", it.name, it.maximum)).join(", ");
+            tell(format!("Wrote {}: {}.", path.display(), parts));
         }
     }
     Ok(Effect::Nothing)

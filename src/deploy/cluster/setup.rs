@@ -62,7 +62,7 @@ impl Setup {
         } else if self.marking != other.marking {
             "with different settings for marks, weights or hidden tests".to_owned()
         } else if self.options != other.options {
-            "with different settings for the sandbox, fresh processes or hunting".to_owned()
+            "with different settings for --sandbox, --fresh-jvm or --hunt".to_owned()
         } else if self.download != other.download {
             "from different downloads, or a submission changed in between".to_owned()
         } else {

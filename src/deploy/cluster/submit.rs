@@ -8,6 +8,8 @@ use std::thread::sleep;
 use std::time::Duration;
 use std::{env, fs};
 
+use itertools::Itertools;
+
 use super::slurm::check_options;
 use crate::deploy::cluster::{
     BatchJob, Jobs, MOST_SHARDS, Setup, Shard, Share, ShellScript, shard_files, shards_folder,
@@ -146,9 +148,8 @@ impl SlurmRun<'_> {
 
         let users = self.slurm.sbatch;
         let cores = self.grading.running.jobs.map(|jobs| format!("--cpus-per-task={jobs}").into());
-        let numbers: Vec<String> = needed.iter().map(|share| share.number.to_string()).collect();
-        let options =
-            [cores.as_slice(), users, &[format!("--array={}", numbers.join(",")).into()]].concat();
+        let numbers = needed.iter().map(|share| share.number.to_string()).join(",");
+        let options = [cores.as_slice(), users, &[format!("--array={numbers}").into()]].concat();
         let shards = BatchJob { name: "shard", script: shards, log: "shard-%a.log", options };
         let both = jobs.submit(&self.folder, shards).and_then(|array| {
             // With `afterok`, one failed shard would leave the merge in the queue for ever.
@@ -266,8 +267,8 @@ impl SlurmRun<'_> {
         let (what, log) = match missing.first() {
             None => ("the merge".to_owned(), "merge.log".to_owned()),
             Some(first) => {
-                let names: Vec<String> = missing.iter().map(Share::to_string).collect();
-                (format!("shard {}", names.join(", ")), format!("shard-{}.log", first.number))
+                let names = missing.iter().map(Share::to_string).join(", ");
+                (format!("shard {names}"), format!("shard-{}.log", first.number))
             }
         };
         Fault::new(format!(

@@ -7,8 +7,9 @@
 mod binary;
 mod run;
 
-use std::io;
-use std::io::{Seek, Write};
+use std::io::{
+    Seek, Write, {self},
+};
 use std::path::Path;
 
 pub use binary::LinuxBinary;

@@ -1,6 +1,7 @@
 //! A pack's `grader.toml`. It is written anew from a list of harmless keys, so that no comment,
 //! pattern or later setting can give a secret away.
 
+use itertools::Itertools;
 use toml::{Table, Value};
 use toml_edit::Key;
 
@@ -110,9 +111,9 @@ fn table(name: &[&str], entries: Vec<(&str, Value)>) -> String {
     if entries.is_empty() {
         return String::new();
     }
-    let name: Vec<String> = name.iter().map(|part| Key::new(*part).to_string()).collect();
+    let name = name.iter().map(|part| Key::new(*part).to_string()).join(".");
     let lines = entries.iter().map(|(key, value)| format!("{} = {value}\n", Key::new(*key)));
-    format!("\n[{}]\n{}", name.join("."), lines.collect::<String>())
+    format!("\n[{}]\n{}", name, lines.collect::<String>())
 }
 
 #[cfg(test)]

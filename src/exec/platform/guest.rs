@@ -1,9 +1,11 @@
 //! Root runs programs as a guest: a user with no account, who owns nothing outside the scratch.
 
-use std::fs::{Metadata, Permissions};
+use std::fs::{
+    Metadata, Permissions, {self},
+};
+use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use walkdir::WalkDir;
 

@@ -15,60 +15,35 @@ mod unix;
 mod windows;
 
 use std::fs::File;
-use std::io;
-use std::io::{Seek, Write};
+use std::io::{
+    Seek, Write, {self},
+};
 use std::time::Duration;
 
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::Tree;
+pub use self::linux::{Tree, allow_many_files};
 #[cfg(target_os = "linux")]
-pub use self::linux::allow_many_files;
+pub use self::linux::{available_memory_mib, enter};
 #[cfg(target_os = "linux")]
-pub use self::linux::available_memory_mib;
+pub use self::linux::{fork_for_each_run, input_file};
 #[cfg(target_os = "linux")]
-pub use self::linux::enter;
-#[cfg(target_os = "linux")]
-pub use self::linux::fork_for_each_run;
-#[cfg(target_os = "linux")]
-pub use self::linux::input_file;
-#[cfg(target_os = "linux")]
-pub use self::linux::memory_kills;
-#[cfg(target_os = "linux")]
-pub use self::linux::own_binary;
+pub use self::linux::{memory_kills, own_binary};
 #[cfg(target_os = "macos")]
-pub use self::macos::Tree;
+pub use self::macos::{Tree, available_memory_mib};
 #[cfg(target_os = "macos")]
-pub use self::macos::available_memory_mib;
-#[cfg(target_os = "macos")]
-pub use self::macos::enter;
-#[cfg(target_os = "macos")]
-pub use self::macos::input_file;
-#[cfg(target_os = "macos")]
-pub use self::macos::own_binary;
+pub use self::macos::{enter, input_file, own_binary};
 #[cfg(unix)]
-pub use self::unix::HOME_VARIABLES;
+pub use self::unix::{HOME_VARIABLES, ending};
 #[cfg(unix)]
-pub use self::unix::ending;
+pub use self::unix::{environment, free_bytes};
 #[cfg(unix)]
-pub use self::unix::environment;
+pub use self::unix::{is_drop_box, is_ours};
 #[cfg(unix)]
-pub use self::unix::free_bytes;
+pub use self::unix::{kill_group, make_private};
 #[cfg(unix)]
-pub use self::unix::is_drop_box;
-#[cfg(unix)]
-pub use self::unix::is_ours;
-#[cfg(unix)]
-pub use self::unix::kill_group;
-#[cfg(unix)]
-pub use self::unix::make_private;
-#[cfg(unix)]
-pub use self::unix::open_unfollowed;
-#[cfg(unix)]
-pub use self::unix::open_up;
-#[cfg(unix)]
-pub use self::unix::real_path;
+pub use self::unix::{open_unfollowed, open_up, real_path};
 #[cfg(windows)]
 pub use self::windows::*;
 

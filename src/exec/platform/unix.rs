@@ -1,13 +1,15 @@
 //! What every Unix has: process groups, resource limits and file modes.
 
 use std::ffi::OsString;
-use std::fs::{File, Metadata, Permissions};
+use std::fs::{
+    File, Metadata, Permissions, {self},
+};
+use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
-use std::{fs, io};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 

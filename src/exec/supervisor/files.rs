@@ -1,10 +1,13 @@
 //! The files that a program is given, and those taken from it afterwards.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, {self},
+};
 use std::path::{Component, Path};
-use std::{fs, io};
 
 use crate::error::Fault;
 use crate::exec::platform;

@@ -6,20 +6,26 @@ mod meter;
 mod streams;
 
 use std::fs::File;
-use std::io::{BufWriter, ErrorKind, PipeReader, Read};
-use std::process::{Child, ExitCode, Stdio};
+use std::io::{
+    BufWriter, ErrorKind, PipeReader, Read, {self},
+};
+use std::process::{
+    Child, ExitCode, Stdio, {self},
+};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{io, process};
 
 use wait_timeout::ChildExt;
 
 use self::disk::Disk;
 use self::meter::Meter;
 use self::streams::{Capture, Signals};
-use super::platform::Tree;
-use super::protocol::{Message, Mode, Plan};
-use super::{platform, protocol};
+use super::platform::{
+    Tree, {self},
+};
+use super::protocol::{
+    Message, Mode, Plan, {self},
+};
 use crate::error::Fault;
 use crate::model::{Ending, Execution};
 

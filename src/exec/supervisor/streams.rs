@@ -1,11 +1,13 @@
 //! The supervisor's threads, one for each pipe, so that no pipe can hold up another.
 
-use std::io::{Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 use std::process::ChildStdin;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use super::meter::Allowance;
 use crate::exec::platform;

@@ -6,8 +6,9 @@ use super::DownloadOptions;
 use crate::error::{Error, Fault, Result};
 use crate::intake::{canonical, existing};
 use crate::lang::is_code;
-use crate::lms;
-use crate::lms::{FOLDERS, GIT, Listing, Lms};
+use crate::lms::{
+    FOLDERS, GIT, Listing, Lms, {self},
+};
 use crate::paths::ending;
 use crate::text::{listed, quoted};
 use crate::unpack::{Node, Refusal};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use crate::error::Fault;
@@ -61,9 +62,9 @@ impl Uploads {
     }
 
     fn numbered(&self) -> String {
-        let each =
+        let mut each =
             (0..self.all.len()).map(|index| format!("({}) {}", index + 1, shown(self.name(index))));
-        each.collect::<Vec<_>>().join(", ")
+        each.join(", ")
     }
 
     /// The last of the uploads that count.

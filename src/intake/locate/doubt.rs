@@ -7,8 +7,9 @@ use crate::lang::{
     Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
 };
 use crate::model::{Program, RelPath, Submission};
-use crate::paths;
-use crate::paths::bare_name;
+use crate::paths::{
+    bare_name, {self},
+};
 use crate::text::{decode, listed, quoted, shown};
 use crate::unpack::kinds::is_document;
 

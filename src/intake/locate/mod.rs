@@ -11,10 +11,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::lang::{
     Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text, simple_name,
+    {self},
 };
 use crate::model::{Explanation, FileSet, Program, RelPath, Submission};
+use crate::paths;
 use crate::text::{listed, shown};
-use crate::{lang, paths};
 
 /// More copies than this are not compared, but left to a person.
 const MOST_COPIES: usize = 16;

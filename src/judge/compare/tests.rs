@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
@@ -118,7 +119,7 @@ proptest! {
     fn the_default_agrees_with_a_plain_model(a in "[ab \r\n]{0,6}", b in "[ab \r\n]{0,6}") {
         let plain = |text: &str| {
             let text = text.replace("\r\n", "\n").replace('\r', "\n");
-            text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+            text.split('\n').map(str::trim_end).join("\n").trim_end().to_owned()
         };
         prop_assert_eq!(matches(a.as_bytes(), b.as_bytes(), LINES), plain(&a) == plain(&b));
     }

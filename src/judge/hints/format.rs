@@ -1,5 +1,7 @@
 //! The right answer in the wrong form.
 
+use itertools::Itertools;
+
 use super::Evidence;
 use crate::judge::compare;
 use crate::model::{CompareMode, Comparison, Hint};
@@ -98,7 +100,7 @@ fn combinations() -> Vec<Vec<Relaxation>> {
 }
 
 fn describe(chosen: &[Relaxation]) -> Hint {
-    let kinds: Vec<&str> = chosen.iter().map(|each| each.kind()).collect();
+    let kinds = chosen.iter().map(|each| each.kind()).join("-and-");
     match chosen {
         [] => Hint::new(
             "line-endings",
@@ -107,7 +109,7 @@ fn describe(chosen: &[Relaxation]) -> Hint {
         ),
         [only] => Hint::new(only.kind(), true, only.advice()),
         _ => {
-            let kind = kinds.join("-and-");
+            let kind = kinds;
             Hint::new(&kind, true, format!("Only {} differ.", kind.replace('-', " ")))
         }
     }

@@ -8,8 +8,9 @@ mod extra;
 mod format;
 
 use crate::judge::compare;
-use crate::lang;
-use crate::lang::FailedRun;
+use crate::lang::{
+    FailedRun, {self},
+};
 use crate::model::{Comparison, Execution, Hint, Program, Verdict};
 
 /// All that is known about one failed test.

@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
@@ -53,7 +54,7 @@ impl Run<'_> {
     /// The kinds, with `?` after each that is only likely.
     fn kinds(&self) -> String {
         let kind = |hint: Hint| hint.kind + if hint.certain { "" } else { "?" };
-        self.hints().into_iter().map(kind).collect::<Vec<_>>().join(" ")
+        self.hints().into_iter().map(kind).join(" ")
     }
 }
 

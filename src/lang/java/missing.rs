@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::model::FileSet;
 
 /// Top-level packages of the JDK. An unknown package beneath them is a misspelling.
@@ -34,7 +36,7 @@ pub struct KnownClasses<'a> {
 pub fn explain(message: &str, known: &KnownClasses<'_>) -> Option<String> {
     let lacking: BTreeSet<String> =
         complaints(message).iter().filter_map(|complaint| known.lacking(complaint)).collect();
-    let list = lacking.into_iter().take(5).collect::<Vec<_>>().join(", ");
+    let list = lacking.into_iter().take(5).join(", ");
     (!list.is_empty()).then(|| {
         format!(
             "the program needs {list}, which neither the submission nor the problem's \

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use super::warm::WarmJvm;
-use super::{Application, fresh, warm};
+use super::warm::{
+    WarmJvm, {self},
+};
+use super::{Application, fresh};
 use crate::error::Fault;
 use crate::lang::toolchain::{Executable, Invocation, Owner, Session};
 use crate::model::{Digest, Ending, Execution};

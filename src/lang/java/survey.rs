@@ -11,8 +11,9 @@ use crate::lang::survey::{
     Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name,
 };
 use crate::model::{EntryPoint, FileSet, Program, RelPath};
-use crate::paths;
-use crate::paths::join;
+use crate::paths::{
+    join, {self},
+};
 use crate::text::{listed, shown};
 
 struct JavaFile<'a> {

@@ -1,7 +1,8 @@
 //! The messages that our Java helpers read and write: big-endian numbers and counted bytes.
 
-use std::io;
-use std::io::{BufReader, Read, Write};
+use std::io::{
+    BufReader, Read, Write, {self},
+};
 
 use crate::exec::Resident;
 

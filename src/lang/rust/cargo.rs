@@ -3,8 +3,9 @@
 use toml::{Table, Value};
 
 use crate::model::{FileSet, RelPath};
-use crate::paths;
-use crate::paths::{join, resolve};
+use crate::paths::{
+    join, resolve, {self},
+};
 use crate::text::decode;
 
 /// All paths are the submission's.

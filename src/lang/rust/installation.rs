@@ -4,6 +4,8 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::error::Fault;
 use crate::lang::locate;
 use crate::model::Digest;
@@ -29,7 +31,7 @@ impl Installation {
         let rustc = if real.is_file() { real } else { first };
         let full_version = ask(&rustc, "--version")?;
         let digest = locate::stamp(Digest::builder("rustc").field(&full_version), &rustc).finish();
-        let version = full_version.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        let version = full_version.split(' ').take(2).join(" ");
         Ok(Self { sysroot, rustc, version, digest })
     }
 

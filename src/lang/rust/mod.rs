@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use binary::Binary;
 use installation::Installation;
+use itertools::Itertools;
 pub use language::Rust;
 use profile::RustEntry;
 
@@ -244,7 +245,7 @@ fn repeatable(message: &str) -> String {
         let line = line.trim_start();
         line.contains(".rcgu.o") || line.starts_with("process didn't exit successfully")
     };
-    message.lines().filter(|line| !varies(line)).collect::<Vec<_>>().join("\n")
+    message.lines().filter(|line| !varies(line)).join("\n")
 }
 
 /// Cargo shows paths from the package's folder.

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::cargo::Manifest;
 use super::profile::{PROFILE, RustEntry};
 use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::lang::survey::{Assembled, Candidate, Clash, Survey, same_text};
 use crate::model::{EntryPoint, FileSet, Program, RelPath};
-use crate::paths;
-use crate::paths::{join, resolve};
+use crate::paths::{
+    join, resolve, {self},
+};
 use crate::text::shown;
 
 #[derive(Default)]
@@ -261,7 +264,7 @@ impl RustFile {
         for at in 0..tokens.len() {
             let within = |name: &str| {
                 let folders = open.iter().take(16).flatten().copied();
-                folders.chain([name]).collect::<Vec<_>>().join("/")
+                folders.chain([name]).join("/")
             };
             match tokens[at..] {
                 [Word("fn"), Word("main"), Mark('('), ..] => outline.has_main = true,

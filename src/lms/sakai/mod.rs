@@ -5,6 +5,7 @@ mod gradebook;
 use std::collections::BTreeMap;
 
 use csv::StringRecord;
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::dates;
@@ -187,7 +188,7 @@ fn read_row(upload: &mut Upload, row: &StringRecord) {
     identity.flagged_late = fields.iter().rfind(|field| !field.is_empty()) == Some(&"Late");
     // The folder's name has lost its accents.
     let plain = |name: &str| name.nfd().filter(char::is_ascii).collect::<String>();
-    let name = fields.iter().take(2).copied().collect::<Vec<_>>().join(", ");
+    let name = fields.iter().take(2).copied().join(", ");
     if identity.name.as_deref().map(plain) == Some(plain(&name)) {
         identity.name = Some(name);
     } else if identity.members.is_empty() && row.len() == GROUP_COLUMNS {

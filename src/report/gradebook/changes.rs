@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::json::{policy_digest, weights_digest};
-use super::{json, results_path};
+use super::json::{
+    policy_digest, weights_digest, {self},
+};
+use super::results_path;
 use crate::model::{Digest, Marks, ProblemRecord, RunRecord, StudentId, StudentRecord, rounded};
 use crate::report::visibility::Reader;
 use crate::score::{Class, ProblemMarks, StudentMarks};
-use crate::store;
-use crate::store::ResultsFolder;
+use crate::store::{
+    ResultsFolder, {self},
+};
 use crate::text::{count, visible};
 
 const MOST_TESTS_NAMED: usize = 3;
@@ -71,7 +74,7 @@ pub fn changes(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) ->
         let old_record = old_records.get(&marks.id).copied();
         lines.extend(Move { class, published: &published, old, old_record, record, marks }.lines());
     }
-    lines.iter().map(|line| visible(line.as_bytes())).collect()
+    lines.iter().map(|line| visible(&line)).collect()
 }
 
 /// Where the file is lost, the old record under today's settings stands in for it.

@@ -1,6 +1,7 @@
 //! One student's mark, line by line, with what is needed to reproduce it. Private notes stay
 //! out, since it may be sent to the student.
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use crate::model::{Marks, ProblemRecord, StudentRecord, Verdict};
@@ -19,7 +20,7 @@ pub fn explanation(class: &Class<'_>, found: FoundStudent<'_>) -> String {
     };
     let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
     let heading = format!("{}{name}, {}", found.id, class.assignment.title);
-    let mut page = Page(vec![styled(BOLD, visible(heading.as_bytes()))]);
+    let mut page = Page(vec![styled(BOLD, visible(&heading))]);
 
     let submission = found.submission.and_then(|it| Some((class.record.student(&it.id)?, it)));
     if let Some((record, marks)) = submission {
@@ -49,13 +50,13 @@ struct Page(Vec<String>);
 
 impl Page {
     fn add(&mut self, untrusted: &str, first: usize, rest: usize) {
-        self.0.push(wrap(&printable(untrusted.as_bytes()), first, rest));
+        self.0.push(wrap(&printable(&untrusted), first, rest));
     }
 
     fn section(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
         let items: Vec<String> = items.into_iter().collect();
         if !items.is_empty() {
-            self.0.push(format!("\n{}", styled(BOLD, visible(title.as_bytes()))));
+            self.0.push(format!("\n{}", styled(BOLD, visible(&title))));
             items.iter().for_each(|item| self.add(item, 2, 4));
         }
     }
@@ -138,11 +139,11 @@ fn provenance(record: &StudentRecord) -> Vec<String> {
     for ProblemRecord { id, suite, program, .. } in &record.problems {
         lines.push(format!("{id} suite {suite}"));
         if let Some(program) = program {
-            let sources: Vec<&str> = program.sources.iter().map(|path| path.as_str()).collect();
+            let sources = program.sources.iter().map(|path| path.as_str()).join(", ");
             let toolchain = program.toolchain.as_deref().unwrap_or("no toolchain");
             let sandbox =
                 program.sandbox.map(|tier| format!(", sandbox {tier}")).unwrap_or_default();
-            lines.push(format!("{id} code {} ({})", program.digest.short(), sources.join(", ")));
+            lines.push(format!("{id} code {} ({})", program.digest.short(), sources));
             lines.push(format!("{id} built with {toolchain}{sandbox}"));
         }
     }

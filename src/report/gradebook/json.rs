@@ -1,7 +1,8 @@
 //! The JSON document, streamed a student at a time.
 
-use std::io;
-use std::io::Write;
+use std::io::{
+    Write, {self},
+};
 
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};

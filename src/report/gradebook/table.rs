@@ -1,5 +1,7 @@
 //! Our own CSV files: `marks.csv`, and the sheet that markers fill in.
 
+use itertools::Itertools;
+
 use crate::model::Marks;
 use crate::score::{Class, MarkingState, Person, StudentMarks};
 use crate::sheet::as_text;
@@ -21,14 +23,18 @@ pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
             vec![as_text(person.id.as_str()), as_text(person.name.as_deref().unwrap_or(""))];
         row.extend(marks.into_iter().flat_map(parts).map(number));
         row.resize(before_total, String::new());
-        let flags = marks.iter().flat_map(|marks| &marks.flags).map(|flag| flag.text.as_str());
-        let remarks: Vec<&str> =
-            [person.reason.as_str()].into_iter().chain(flags).filter(|it| !it.is_empty()).collect();
+        let flags =
+            marks.iter().flat_map(|marks| &marks.flags).map(|flag| flag.text.trim_end_matches('.'));
+        let remarks = [person.reason.as_str()]
+            .into_iter()
+            .chain(flags)
+            .filter(|it| !it.is_empty())
+            .join(". ");
         row.extend([
             number(&person.total),
             as_text(marks.and_then(|marks| marks.level.as_deref()).unwrap_or("")),
             as_text(person.group.as_ref().map_or("", |group| group.as_str())),
-            as_text(&remarks.join(". ")),
+            as_text(&remarks),
         ]);
         row
     };
@@ -69,8 +75,7 @@ fn csv(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
         true => format!("\"{}\"", cell.replace('"', "\"\"")),
         false => cell.clone(),
     };
-    let text: String =
-        rows.map(|row| row.iter().map(cell).collect::<Vec<_>>().join(",") + "\n").collect();
+    let text: String = rows.map(|row| row.iter().map(cell).join(",") + "\n").collect();
     // Excel needs the mark to read accents; scripts are spared it when there are none.
     [if text.is_ascii() { &[][..] } else { BOM }, text.as_bytes()].concat()
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::wording::{status_words, verdict_words};
 use crate::model::{CaseRecord, Digest, ProblemRecord, RunRecord, Status, Verdict};
 
@@ -35,7 +37,7 @@ impl FailureGroup<'_> {
             };
             format!("{} on {list}", verdict_words(verdict))
         };
-        tests.into_iter().map(clause).collect::<Vec<_>>().join("; ")
+        tests.into_iter().map(clause).join("; ")
     }
 }
 

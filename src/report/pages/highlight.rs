@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use maud::{Markup, html};
 
-use crate::lang;
-use crate::lang::{Lexeme, Syntax};
+use crate::lang::{
+    Lexeme, Syntax, {self},
+};
 use crate::model::RelPath;
 use crate::text::{decode_lines, printable};
 
@@ -34,7 +35,7 @@ impl Colour {
 
 /// A source file as it is shown: lines counted as a compiler counts them, nothing invisible.
 pub fn source_text(bytes: &[u8]) -> String {
-    printable(decode_lines(bytes).as_bytes())
+    printable(decode_lines(bytes))
 }
 
 /// Each line of `source`, coloured. `reword` may change a token's text, but not its line breaks.

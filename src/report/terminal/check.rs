@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::failure::case_text;
 use super::{BAD, BOLD, DOUBT, GOOD, indent, styled, wrap};
 use crate::model::{Problem, ProblemRecord, Status, Verdict};
@@ -20,9 +22,8 @@ pub fn check_report(class: &Class<'_>) -> String {
     let mut blocks: Vec<String> =
         Reader::SelfCheck.problems(class, student).flat_map(explain).collect();
     if !student.notes.is_empty() {
-        let notes: Vec<String> =
-            student.notes.iter().map(|note| wrap(&format!("- {note}"), 2, 4)).collect();
-        blocks.push(format!("{}\n{}", styled(BOLD, "Notes on your files"), notes.join("\n")));
+        let notes = student.notes.iter().map(|note| wrap(&format!("- {note}"), 2, 4)).join("\n");
+        blocks.push(format!("{}\n{}", styled(BOLD, "Notes on your files"), notes));
     }
     let width = problems().map(|(problem, _)| problem.id.chars().count()).max().unwrap_or(0);
     let mut summary: Vec<String> = (problems().zip(&marks.problems))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets};
+use itertools::Itertools;
 
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
 use crate::model::{ProblemRecord, Status, StudentId, Tier};
@@ -19,7 +20,7 @@ pub fn class_report(class: &Class<'_>) -> String {
         list("Needs a person", attention(class)),
         list("Near misses", near_misses(class)),
     ];
-    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+    blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
 }
 
 fn table(class: &Class<'_>) -> String {
@@ -58,7 +59,7 @@ fn table(class: &Class<'_>) -> String {
 
 fn who(student: &StudentMarks) -> String {
     let name = student.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-    clip(&visible(format!("{}{name}", student.id).as_bytes()), 60).into_owned()
+    clip(&visible(format!("{}{name}", student.id)), 60).into_owned()
 }
 
 fn problem_cell(problem: &ProblemMarks) -> Cell {
@@ -100,21 +101,18 @@ fn summary(class: &Class<'_>) -> String {
     if !levels.is_empty() {
         lines.push(format!("Levels: {}, none {}", levels.join(", "), at_level(None)));
     }
-    let solved = class.assignment.problems.iter().map(|problem| {
+    let mut solved = class.assignment.problems.iter().map(|problem| {
         let solvers =
             results(class).filter(|(_, record)| record.id == problem.id && record.is_solved());
         format!("{} by {}", problem.id, solvers.count())
     });
-    lines.push(format!("Solved: {}", solved.collect::<Vec<_>>().join(", ")));
+    lines.push(format!("Solved: {}", solved.join(", ")));
     let tiers: BTreeSet<Tier> =
         results(class).filter_map(|(_, record)| record.program.as_ref()?.sandbox).collect();
     if !tiers.is_empty() {
-        lines.push(format!(
-            "Sandbox: {}",
-            tiers.iter().map(Tier::to_string).collect::<Vec<_>>().join(", ")
-        ));
+        lines.push(format!("Sandbox: {}", tiers.iter().map(Tier::to_string).join(", ")));
     }
-    lines.iter().map(|line| wrap(line, 0, 2)).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| wrap(line, 0, 2)).join("\n")
 }
 
 fn results<'a>(class: &'a Class<'_>) -> impl Iterator<Item = (&'a StudentId, &'a ProblemRecord)> {
@@ -148,10 +146,7 @@ fn attention(class: &Class<'_>) -> Vec<String> {
     }
     for student in &class.gradebook.students {
         for flag in student.flags.iter().filter(|flag| flag.kind != FlagKind::Withheld) {
-            reasons
-                .entry((false, printable(flag.text.as_bytes())))
-                .or_default()
-                .insert(&student.id);
+            reasons.entry((false, printable(&flag.text))).or_default().insert(&student.id);
         }
     }
     for person in
@@ -164,7 +159,7 @@ fn attention(class: &Class<'_>) -> Vec<String> {
         reasons.entry((true, why)).or_default().insert(id);
     }
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
-    let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry.as_bytes())));
+    let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(&entry)));
     unmatched
         .chain(reasons.into_iter().map(|((_, why), ids)| {
             format!("{}: {why}", styled(BOLD, listed(ids.iter().map(|id| id.as_str()))))

@@ -1,5 +1,7 @@
 //! One failed test, explained.
 
+use itertools::Itertools;
+
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 use crate::model::{Difference, Failure};
 use crate::report::visibility::CaseDetails;
@@ -41,15 +43,12 @@ pub fn difference_text(difference: &Difference) -> String {
     if difference.diff.lines().count() <= 2 {
         return first;
     }
-    let coloured = difference.diff.lines().map(|line| match line.chars().next() {
+    let mut coloured = difference.diff.lines().map(|line| match line.chars().next() {
         Some('-') => styled(GOOD, line),
         Some('+') => styled(BAD, line),
         _ => styled(DIM, line),
     });
-    format!(
-        "{first}\n{}",
-        section("Diff (- expected, + printed)", &coloured.collect::<Vec<_>>().join("\n"))
-    )
+    format!("{first}\n{}", section("Diff (- expected, + printed)", &coloured.join("\n")))
 }
 
 fn section(title: &str, body: &str) -> String {

@@ -12,6 +12,7 @@ pub use check::check_report;
 pub use class::class_report;
 pub use failure::{case_text, difference_text, failure_text};
 pub use progress::{Progress, spinner};
+use textwrap::{Options, WordSplitter};
 
 const WIDTH: usize = 80;
 
@@ -31,25 +32,13 @@ pub fn plain(styled: &str) -> String {
 
 /// Lines that must stay as they are, such as output, moved right by `by`.
 pub fn indent(text: &str, by: usize) -> String {
-    let shift =
-        |line: &str| if line.is_empty() { String::new() } else { format!("{:by$}{line}", "") };
-    text.lines().map(shift).collect::<Vec<_>>().join("\n")
+    textwrap::indent(text.strip_suffix('\n').unwrap_or(text), &" ".repeat(by))
 }
 
 /// Sentences folded to the width, starting at column `first` and then at column `rest`.
 pub fn wrap(text: &str, first: usize, rest: usize) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for paragraph in text.lines() {
-        let mut line = " ".repeat(if lines.is_empty() { first } else { rest });
-        for word in paragraph.split_inclusive(' ') {
-            if plain(&line).chars().count() + plain(word.trim_end()).chars().count() > WIDTH
-                && !line.trim().is_empty()
-            {
-                lines.push(std::mem::replace(&mut line, " ".repeat(rest)));
-            }
-            line.push_str(word);
-        }
-        lines.push(line);
-    }
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    let (first, rest) = (" ".repeat(first), " ".repeat(rest));
+    // Paths and commands stay whole, so that they can be copied.
+    let options = Options::new(WIDTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text.trim_end(), options.initial_indent(&first).subsequent_indent(&rest))
 }

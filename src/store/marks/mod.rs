@@ -4,8 +4,9 @@
 
 mod journal;
 
-use std::fs;
-use std::fs::File;
+use std::fs::{
+    File, {self},
+};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -16,8 +17,9 @@ use super::{ResultsFolder, atomic};
 use crate::config::TomlFile;
 use crate::error::{Error, Fault, Result, is_absent};
 use crate::model::{Assignment, Digest, RelPath, RunRecord, StudentId};
-use crate::score;
-use crate::score::{Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork};
+use crate::score::{
+    Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork, {self},
+};
 
 const FORMAT: u32 = 1;
 const SPLIT: &str = "split.toml";

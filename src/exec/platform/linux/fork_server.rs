@@ -1,8 +1,9 @@
 //! The supervisor that stays for many runs, and forks one like any other for each.
 
 use std::fs::File;
-use std::io;
-use std::io::Write;
+use std::io::{
+    Write, {self},
+};
 use std::os::fd::AsFd;
 
 use rustix::process::{Resource, Rlimit};

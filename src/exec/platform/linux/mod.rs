@@ -9,15 +9,18 @@ mod procfs;
 mod seccomp;
 mod view;
 
-use std::fs::File;
-use std::io::Write;
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{Resource, Signal, WaitOptions};
@@ -69,7 +72,9 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
 fn adopt_orphans(tier: Tier) -> Result<(), Fault> {
     let adopted = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     match adopted {
-        Err(cause) if tier != Tier::LimitsOnly => Err(cannot("adopt orphans")(cause)),
+        Err(cause) if tier != Tier::LimitsOnly => {
+            Err(cannot("keep track of the processes that a program starts")(cause))
+        }
         _ => Ok(()),
     }
 }

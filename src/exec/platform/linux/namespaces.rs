@@ -1,10 +1,12 @@
 //! The full tier: private processes, network and IPC, and a root that holds only the view.
 
 use std::ffi::CString;
-use std::fs::File;
+use std::fs::{
+    File, {self},
+};
+use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags};
@@ -31,7 +33,8 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
     let root = NewRoot(&plan.home);
     root.build(plan, &view)?;
     root.move_in().map_err(cannot("change the root folder"))?;
-    process::set_dumpable_behavior(DumpableBehavior::NotDumpable).map_err(cannot("hide"))
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
+        .map_err(cannot("keep programs from inspecting the sandbox"))
 }
 
 /// For one run of a fork server: covers the two folders that are not read-only with new ones.

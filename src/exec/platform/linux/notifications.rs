@@ -4,15 +4,18 @@
 //! makes the process limit exact, and the same for root as for anyone else.
 
 use std::fs::{File, Permissions};
-use std::io::{IoSlice, IoSliceMut, Read};
-use std::mem::MaybeUninit;
+use std::io::{
+    IoSlice, IoSliceMut, Read, {self},
+};
+use std::mem::{
+    MaybeUninit, {self},
+};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{io, mem};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};

@@ -1,8 +1,9 @@
 //! Measures the supervisor's descendants, and the machine, through /proc.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::fs::File;
+use std::fs::{
+    File, {self},
+};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};

@@ -84,7 +84,7 @@ fn commented(file: &CommentedFile<'_>) -> Markup {
     let lines = highlight(&file.path, &file.source, |_, text| text.into());
     html! {
         figure {
-            figcaption { (visible(file.path.as_str().as_bytes())) }
+            figcaption { (visible(file.path.as_str())) }
             .excerpt {
                 @for (&number, remarks) in &file.shown {
                     .line.after-gap[!file.shown.contains_key(&(number - 1))].noted[!remarks.is_empty()] {

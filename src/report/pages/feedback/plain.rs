@@ -1,5 +1,7 @@
 //! One student's feedback as plain text.
 
+use itertools::Itertools;
+
 use super::sheet::{
     CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
     place,
@@ -17,16 +19,16 @@ pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     marks.extend(sheet.level.map(|level| format!("Level reached: {level}")));
     parts.push(section("Marks", &marks.join("\n")));
     if !sheet.notes.is_empty() {
-        let notes: Vec<String> = sheet.notes.iter().map(|note| format!("- {note}")).collect();
-        parts.push(section("Notes on what you handed in", &notes.join("\n")));
+        let notes = sheet.notes.iter().map(|note| format!("- {note}")).join("\n");
+        parts.push(section("Notes on what you handed in", &notes));
     }
     if !sheet.files.is_empty() {
         let warning = sheet.code_changed.then(|| CODE_CHANGED.to_owned());
-        let files: Vec<_> = warning.into_iter().chain(sheet.files.iter().map(commented)).collect();
-        parts.push(section("Comments in your code", &files.join("\n\n")));
+        let files = warning.into_iter().chain(sheet.files.iter().map(commented)).join("\n\n");
+        parts.push(section("Comments in your code", &files));
     }
     parts.extend(sheet.problems.iter().map(results));
-    printable((parts.join("\n\n") + "\n").as_bytes())
+    printable((parts.join("\n\n") + "\n"))
 }
 
 fn section(title: &str, body: &str) -> String {
@@ -41,7 +43,7 @@ fn account(line: &AccountLine<'_>, width: usize) -> String {
         let place = place(remark).map(|place| format!(" ({place})")).unwrap_or_default();
         indent(&format!("{}{place}", remark_text(remark)), 4)
     });
-    [row.trim_end().to_owned()].into_iter().chain(remarks).collect::<Vec<_>>().join("\n")
+    [row.trim_end().to_owned()].into_iter().chain(remarks).join("\n")
 }
 
 fn remark_text(remark: &Remark) -> String {

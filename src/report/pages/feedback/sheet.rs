@@ -59,7 +59,7 @@ impl<'a> FeedbackSheet<'a> {
         let problems = Reader::Student.problems(class, student).map(ProblemSheet::new);
         Ok(Self {
             assignment: &class.assignment.title,
-            student: visible(who.as_bytes()),
+            student: visible(&who),
             level: marks.level.as_deref(),
             notes: &student.notes,
             files: commented_files(&lines, student, folder)?,
@@ -136,7 +136,7 @@ fn commented_files<'a>(
 
 /// Such as "Main.java, line 12", for a comment that has a place.
 pub fn place(remark: &Remark) -> Option<String> {
-    let file = visible(remark.file.as_ref()?.as_bytes());
+    let file = visible(&remark.file.as_ref()?);
     Some(match remark.line {
         Some(line) => format!("{file}, line {line}"),
         None => file,

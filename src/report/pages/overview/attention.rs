@@ -71,7 +71,7 @@ fn withheld(record: &RunRecord) -> Vec<Markup> {
 
 fn unmatched(record: &RunRecord) -> Option<Markup> {
     let entries: Vec<Markup> = (record.origins.iter().flat_map(|origin| &origin.unmatched))
-        .map(|entry| html! { li { (printable(entry.as_bytes())) } })
+        .map(|entry| html! { li { (printable(&entry)) } })
         .collect();
     let content = html! {
         p { b { "These entries fit no student and were not graded." } }
@@ -148,7 +148,7 @@ fn absent(class: &Class<'_>) -> Option<Markup> {
         undecided.map(|person| person.name.as_deref().unwrap_or(person.id.as_str())).collect();
     let content = html! {
         p { b { (count(names.len(), "student")) " on the roster handed in nothing: " }
-            (clip(&visible(names.join(", ").as_bytes()), 600)) }
+            (clip(&visible(names.join(", ")), 600)) }
     };
     (!names.is_empty()).then(|| item("caution", "no submission", content))
 }

@@ -1,8 +1,9 @@
 //! The students × tests grid: its controls, and the data from which the script draws it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io;
-use std::io::Write;
+use std::io::{
+    Write, {self},
+};
 
 use maud::{Markup, html};
 use serde::Serialize;
@@ -200,7 +201,7 @@ fn row<'a>(
         });
     }
     Ok(GridRow {
-        id: visible(student.identity.id.as_str().as_bytes()),
+        id: visible(student.identity.id.as_str()),
         name: display_name(&student.identity),
         stem: student.identity.id.file_stem(),
         automatic: rounded(&marks.automatic),

@@ -6,9 +6,11 @@ mod grid;
 mod patterns;
 
 use std::collections::BTreeMap;
-use std::io;
-use std::io::Write;
+use std::io::{
+    Write, {self},
+};
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::document::{CONTROLS_STYLE, Document, Script};
@@ -115,12 +117,12 @@ fn figures(class: &Class<'_>) -> Markup {
 }
 
 fn display_name(identity: &Identity) -> String {
-    visible(identity.name.as_deref().unwrap_or(identity.id.as_str()).as_bytes())
+    visible(identity.name.as_deref().unwrap_or(identity.id.as_str()))
 }
 
 /// The `data-students` of a button that narrows the grid.
 fn positions(members: &[usize]) -> String {
-    members.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")
+    members.iter().map(usize::to_string).join(" ")
 }
 
 /// The first few of `members`, on a button that shows them all in the grid under `label`.
