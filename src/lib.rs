@@ -17,6 +17,7 @@ mod threads;
 
 // Vocabulary.
 mod model;
+mod prelude;
 
 // Running programs.
 mod exec;

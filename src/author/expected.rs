@@ -1,14 +1,12 @@
 //! Works out expected outputs from the reference.
 
 use crate::config::{as_case_text, read_case_file};
-use crate::error::{Error, Result};
 use crate::intake;
 use crate::judge::compare;
 use crate::lang::Session;
-use crate::model::{CompareMode, Comparison, Difference, OutputTest, Problem, Tool};
+use crate::prelude::*;
 use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
 use crate::store::atomic;
-use crate::text::{count, excerpt};
 use crate::workspace::{RunOptions, Workspace};
 
 /// How a case's saved output stands against the reference's.

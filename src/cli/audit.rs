@@ -1,6 +1,5 @@
 //! `grader audit`.
 
-use itertools::Itertools;
 use serde_json::json;
 
 use super::Outcome;
@@ -12,11 +11,9 @@ use super::output::{
 use super::running::RunArgs;
 use crate::author::audit;
 use crate::author::audit::{Audit, CaseResult, Role, Severity, Trial};
-use crate::error::Result;
 use crate::exec::interrupt;
-use crate::model::Verdict;
+use crate::prelude::*;
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, styled, wrap};
-use crate::text::{clip, count, visible};
 
 /// Names this wide and a column for each letter fill 80 columns.
 const NAME_WIDTH: usize = 34;

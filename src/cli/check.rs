@@ -1,7 +1,6 @@
 //! `grader check`.
 
 use std::io::{IsTerminal, stdout};
-use std::path::PathBuf;
 
 use super::Outcome;
 use super::globals::Globals;
@@ -9,10 +8,9 @@ use super::output::{
     Terminal, {self},
 };
 use super::running::RunArgs;
-use crate::error::Result;
 use crate::exec::interrupt;
 use crate::grading::{Watch, check_submission};
-use crate::model::ProblemRecord;
+use crate::prelude::*;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::check_report;
 use crate::report::{Reader, junit};

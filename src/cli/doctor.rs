@@ -1,20 +1,13 @@
 //! `grader doctor`.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use serde::Serialize;
-
 use super::globals::Globals;
 use super::{Outcome, output};
-use crate::error::Result;
 use crate::exec::{
     Containment, MissingTier, Sandbox, {self},
 };
 use crate::lang::{Toolchains, profiles};
-use crate::model::{Limits, Tier};
+use crate::prelude::*;
 use crate::report::terminal::wrap;
-use crate::text::printable;
 
 const FORMAT: u32 = 1;
 const LABEL_WIDTH: usize = 10;

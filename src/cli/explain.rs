@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
-use crate::error::{Error, Result};
+use crate::prelude::*;
 use crate::report::gradebook::explanation;
 use crate::score::Directory;
 

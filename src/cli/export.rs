@@ -1,24 +1,19 @@
 //! `grader export`.
 
 use std::io::{IsTerminal, stderr, stdin};
-use std::path::PathBuf;
-
-use itertools::Itertools;
 
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{list, note, tell, warn, who};
-use crate::error::Result;
 use crate::export::{
     Destination, ExportPlan, Feedback, Filling, MarkChange, PlannedMark, parse_matches, remember,
 };
 use crate::lms::{LmsSheet, gradebooks};
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::score::{Class, Match};
 use crate::sheet::parse_mark;
 use crate::store::marks::MarksStore;
-use crate::text::count;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,7 +1,6 @@
 //! `grader generate`.
 
 use std::fs;
-use std::path::PathBuf;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -9,7 +8,7 @@ use clap_complete::Shell;
 use super::globals::Globals;
 use super::{Cli, Outcome, output};
 use crate::config;
-use crate::error::{Error, Result};
+use crate::prelude::*;
 
 /// Print shell completions, the man page or the JSON Schema of grader.toml
 #[derive(Debug, clap::Args)]

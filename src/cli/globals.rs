@@ -1,9 +1,7 @@
 //! The options that every command shares.
 
-use std::path::{Path, PathBuf};
-
 use super::output::Terminal;
-use crate::error::Result;
+use crate::prelude::*;
 use crate::workspace::{Selection, Workspace};
 
 #[derive(Debug, Clone, clap::Args)]

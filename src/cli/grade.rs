@@ -1,7 +1,6 @@
 //! `grader grade`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use super::globals::Globals;
 use super::output::{
@@ -16,13 +15,12 @@ use crate::deploy::cluster::{
     MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, grade_shard, granted_cores,
     merge_shards, submit,
 };
-use crate::error::Result;
 use crate::grading::{ClassRun, GradeOptions, Saved};
 use crate::lms::{
     SYSTEMS, {self},
 };
+use crate::prelude::*;
 use crate::store;
-use crate::text::count;
 use crate::workspace::RunOptions;
 
 /// Grade a class from an LMS download or a folder of submissions

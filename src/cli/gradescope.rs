@@ -1,17 +1,14 @@
 //! `grader gradescope`: building the autograder, and its run on each submission.
 
-use std::path::PathBuf;
-
 use super::Outcome;
 use super::globals::Globals;
 use super::output::tell;
 use super::running::RunArgs;
 use crate::deploy::gradescope::{Autograder, run_autograder};
-use crate::error::{Error, Result};
 use crate::lang::{ReleaseFlag, profiles};
 use crate::paths;
+use crate::prelude::*;
 use crate::report::gradescope::Visibility;
-use crate::text::count;
 
 /// Build a Gradescope autograder
 ///

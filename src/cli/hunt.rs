@@ -1,7 +1,6 @@
 //! `grader hunt`, and the hunt of `grader grade --hunt`.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -16,10 +15,8 @@ use super::running::RunArgs;
 use crate::author::hunt::{
     Budget, ClassHunt, Find, Report, add_find, check_case_name, hunt_submission,
 };
-use crate::error::Result;
-use crate::model::Problem;
+use crate::prelude::*;
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, failure_text, indent, styled, wrap};
-use crate::text::{count, excerpt};
 
 const SHOWN_LINES: usize = 60;
 const SHOWN_WIDTH: usize = 200;

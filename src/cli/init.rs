@@ -1,15 +1,12 @@
 //! `grader init`.
 
-use std::path::{Path, PathBuf};
-
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{Terminal, say, warn};
 use super::running::RunArgs;
 use crate::author::init::{PROBLEM, start_course, write_example};
-use crate::error::Result;
+use crate::prelude::*;
 use crate::report::terminal::{BOLD, DIM, styled, wrap};
-use crate::text::{count, quoted, visible};
 use crate::workspace::CONFIG_NAME;
 
 /// Start a course from a solution and a few inputs

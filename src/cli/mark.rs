@@ -10,9 +10,9 @@ use std::time::Duration;
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{note, say, warn};
-use crate::error::Result;
 use crate::exec::interrupt::on_interrupt;
 use crate::marking::marker_name;
+use crate::prelude::*;
 use crate::web::{PageState, Server};
 
 const BROWSER_START_TIME: Duration = Duration::from_secs(30);

@@ -1,14 +1,12 @@
 //! `grader merge`.
 
-use std::path::PathBuf;
-
 use super::Outcome;
 use super::globals::Globals;
 use super::saving::{
     SaveArgs, {self},
 };
 use crate::deploy::cluster::merge_shards;
-use crate::error::Result;
+use crate::prelude::*;
 
 /// Join the shards of a class
 ///

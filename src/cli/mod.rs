@@ -29,10 +29,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::error::{Error, Result};
 use crate::exec::{
     interrupt, {self},
 };
+use crate::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

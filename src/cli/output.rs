@@ -7,11 +7,9 @@ use std::io::{
 
 use anstyle::{AnsiColor, Style};
 
-use crate::error::{Fault, Result};
-use crate::model::StudentId;
+use crate::prelude::*;
 use crate::report::terminal::{Progress, spinner, wrap};
 use crate::runner::{Event, Suite};
-use crate::text::{printable, visible};
 use crate::workspace::Observer;
 
 /// Prints a line of results. Styles pass through, so untrusted text must already be printable.

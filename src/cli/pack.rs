@@ -1,14 +1,11 @@
 //! `grader pack`.
 
-use std::path::PathBuf;
-
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{note, say, warn};
 use crate::deploy::pack::write_pack;
-use crate::error::Result;
 use crate::lang;
-use crate::text::count;
+use crate::prelude::*;
 
 /// Write what students need to check their own work
 ///

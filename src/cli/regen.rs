@@ -5,10 +5,8 @@ use super::globals::Globals;
 use super::output::say;
 use super::running::RunArgs;
 use crate::author::expected::{OutputState, review_course, save_outputs};
-use crate::error::Result;
-use crate::model::OutputTest;
+use crate::prelude::*;
 use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled};
-use crate::text::count;
 use crate::workspace::Workspace;
 
 /// Write expected outputs from the reference

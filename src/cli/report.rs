@@ -2,8 +2,8 @@
 
 use super::globals::Globals;
 use super::{Outcome, saving};
-use crate::error::Result;
 use crate::grading::republish;
+use crate::prelude::*;
 
 /// Show the marks and rewrite the reports from saved results, running nothing
 #[derive(Debug, clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::model::Tier;
+use crate::prelude::*;
 use crate::workspace::RunOptions;
 
 #[derive(Debug, Clone, clap::Args)]

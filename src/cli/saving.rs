@@ -4,12 +4,11 @@ use super::Outcome;
 use super::output::{
     note, say, {self},
 };
-use crate::error::Result;
 use crate::grading::{Joining, Saved};
+use crate::prelude::*;
 use crate::report::Reader;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::{BOLD, class_report, styled, wrap};
-use crate::text::printable;
 use crate::workspace::Workspace;
 
 #[derive(Debug, Clone, clap::Args)]

@@ -1,14 +1,10 @@
 //! `grader settle`.
 
-use std::path::PathBuf;
-
 use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
-use crate::error::Result;
 use crate::grading::{Choices, clear_settlement, settle_student};
-use crate::model::StudentId;
-use crate::text::shown;
+use crate::prelude::*;
 
 /// Decide which upload, main or patched copy counts for a student
 #[derive(Debug, clap::Args)]

@@ -1,13 +1,10 @@
 //! `grader similarity`.
 
-use std::path::PathBuf;
-
 use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
-use crate::error::{Error, Result};
+use crate::prelude::*;
 use crate::report::pages::similarity;
-use crate::text::{count, quoted};
 
 /// Write clean source trees for JPlag and Dolos
 #[derive(Debug, clap::Args)]

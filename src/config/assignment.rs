@@ -6,9 +6,7 @@ use jiff::{SignedDuration, tz};
 use super::file::AssignmentTable;
 use super::values::{Amount, Moment};
 use super::{Table, parse_time};
-use crate::error::Result;
-use crate::model::{Assignment, LatePenalty, Level, Marks, Policy, Problem, UploadRule};
-use crate::text::{no_such, suggestion};
+use crate::prelude::*;
 
 pub fn check(at: &Table<'_>, table: &AssignmentTable, all: &[Problem]) -> Result<Assignment> {
     at.check_name()?;

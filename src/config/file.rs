@@ -1,12 +1,9 @@
 //! `grader.toml` as it is written. These comments are also the JSON Schema's descriptions.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::values::{Amount, Count, Moment, PathOrTool, Positive};
-use crate::model::{CompareMode, CompileFailure, LatePeriod, PenaltyBase, UploadRule};
+use crate::prelude::*;
 
 /// A course for grader. Paths are relative to this file.
 #[derive(Deserialize, JsonSchema)]

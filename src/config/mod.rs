@@ -7,10 +7,8 @@ mod suite;
 mod toml_file;
 mod values;
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use file::{AssignmentTable, CourseFile};
 pub use suite::{as_case_text, read_case_file};
@@ -18,9 +16,7 @@ pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;
 
-use crate::error::{Error, Result};
-use crate::model::{Course, DEFAULT_ASSIGNMENT, Marks};
-use crate::text::suggestion;
+use crate::prelude::*;
 
 const FORMAT: u32 = 1;
 

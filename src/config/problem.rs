@@ -5,12 +5,8 @@ use wildmatch::WildMatch;
 use super::file::ProblemTable;
 use super::values::PathOrTool;
 use super::{Table, suite};
-use crate::error::Result;
 use crate::lang;
-use crate::model::{
-    Case, CompareMode, Comparison, Limits, Marks, Problem, ProgramIo, RelPath, Step, Tool,
-};
-use crate::text::suggestion;
+use crate::prelude::*;
 
 const DEFAULT_MARKS: u32 = 100;
 const DEFAULT_INPUT_FILE: &str = "input.txt";

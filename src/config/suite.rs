@@ -1,13 +1,8 @@
 //! Lists a suite's steps, and reads their files.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Result, read_file};
-use crate::model::{Limits, OutputTest, Problem, Step};
-use crate::text::decode_lines;
+use crate::prelude::*;
 
 /// In order of preference.
 const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];

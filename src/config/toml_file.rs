@@ -1,18 +1,13 @@
 //! A TOML file that people edit: mistakes are shown at their line, and comments are kept.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml_edit::{Decor, Document, DocumentMut, Item, Table};
 
-use crate::error::{Error, Result, check_format, is_absent, read_file};
-use crate::model::Digest;
-use crate::text::{clip, decode_lines, suggestion};
+use crate::prelude::*;
 
 pub struct TomlFile {
     pub path: PathBuf,

@@ -8,9 +8,9 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserializer, de};
 
-use crate::model::Marks;
+use crate::prelude::*;
 
 /// Far above any real setting, and low enough that no sum of limits overflows.
 const LARGEST: f64 = 1e6;

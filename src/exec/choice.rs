@@ -2,12 +2,9 @@
 
 use std::fs;
 
-use itertools::Itertools;
-
 use super::command::Command;
 use super::scratch::Scratch;
-use crate::error::Fault;
-use crate::model::{Ending, Execution, Limits, Tier};
+use crate::prelude::*;
 
 /// A tier that this machine cannot provide.
 #[derive(Debug, Clone, serde::Serialize)]

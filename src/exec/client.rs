@@ -4,7 +4,7 @@ use std::io::{
     BufReader, BufWriter, ErrorKind, Read, Write, {self},
 };
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::command::Exchange;
@@ -12,8 +12,7 @@ use super::protocol::{
     Message, Plan, READY, {self},
 };
 use super::{Scratch, platform, supervisor};
-use crate::error::Fault;
-use crate::model::Execution;
+use crate::prelude::*;
 use crate::threads::lock;
 
 /// The supervisors at work; `None` once we have been interrupted.

@@ -1,11 +1,8 @@
 //! What to run, and what to give it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use crate::model::Limits;
+use crate::prelude::*;
 
 /// A program to run and all that it may touch.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

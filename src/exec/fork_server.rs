@@ -8,8 +8,7 @@ use super::command::{Command, Exchange};
 use super::platform;
 use super::protocol::{Message, Mode};
 use super::sandbox::Sandbox;
-use crate::error::Fault;
-use crate::model::{Execution, Tier};
+use crate::prelude::*;
 
 /// Enough for a generator, a validator, a reference and a checker to take turns.
 const MOST_KEPT: usize = 4;

@@ -4,13 +4,9 @@ use std::borrow::Cow;
 use std::io::{
     ErrorKind, Read, Write, {self},
 };
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use super::command::Command;
-use crate::error::Fault;
-use crate::model::{Ending, Execution, Tier, Usage};
+use crate::prelude::*;
 
 /// All that a supervisor needs to know before it starts its program.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -1,8 +1,7 @@
 //! Runs programs in the strongest tier that this machine has.
 
-use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use super::choice::{Choice, Containment, MissingTier};
 use super::client::SupervisorClient;
@@ -11,8 +10,7 @@ use super::platform;
 use super::protocol::{Message, Mode, Plan};
 use super::resident::Resident;
 use super::scratch::{Scratch, ScratchRoot};
-use crate::error::Fault;
-use crate::model::{Execution, Tier};
+use crate::prelude::*;
 
 pub struct Sandbox {
     containment: Containment,

@@ -6,12 +6,11 @@ use std::fs::{
 use std::io::{
     ErrorKind, {self},
 };
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::platform;
-use crate::error::Fault;
+use crate::prelude::*;
 use crate::threads::lock;
 
 const PREFIX: &str = "grader-scratch-";

@@ -1,8 +1,7 @@
 //! Which column of a gradebook takes the marks, and out of what.
 
-use crate::error::{Error, Result};
 use crate::lms::{LmsSheet, MarkColumn};
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::score::Class;
 use crate::sheet::plain_title;
 

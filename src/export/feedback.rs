@@ -1,14 +1,12 @@
 //! The archive in which an LMS takes feedback back, named as its download was.
 
-use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
 
 use super::plan::{ExportPlan, MarkChange, PlannedMark, came_from};
-use crate::error::{Fault, Result};
 use crate::lms::{FeedbackFile, LmsSheet};
-use crate::model::StudentRecord;
+use crate::prelude::*;
 use crate::score::{Class, Match};
 use crate::store::ResultsFolder;
 

@@ -1,8 +1,7 @@
 //! Remembering which row of the gradebook is a student's.
 
-use crate::error::{Error, Result};
 use crate::lms::LmsSheet;
-use crate::model::StudentId;
+use crate::prelude::*;
 use crate::score::{Class, Directory};
 use crate::store::marks::MarksStore;
 

@@ -1,11 +1,8 @@
 //! Fills one column of an LMS's own gradebook file.
 
-use itertools::Itertools;
-
 use super::column;
-use crate::error::Result;
 use crate::lms::{BareEdits, LmsSheet, MarkColumn};
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::score::{Class, Gradebook, ManualMarks, Match, Person, match_rows};
 
 pub struct Filling<'a> {

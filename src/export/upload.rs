@@ -1,15 +1,12 @@
 //! The files to upload: where they go, and writing them.
 
-use std::path::{Path, PathBuf};
-
 use super::feedback::{Feedback, archive};
 use super::plan::ExportPlan;
-use crate::error::{Error, Result};
 use crate::lms::{GradebookFormat, gradebooks};
+use crate::prelude::*;
 use crate::report;
 use crate::score::Class;
 use crate::store::atomic;
-use crate::text::{count, listed};
 use crate::workspace::Workspace;
 
 pub struct Destination<'a> {

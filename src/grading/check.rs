@@ -1,20 +1,13 @@
 //! Grades one submission for its own author. Nothing is saved.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use wildmatch::WildMatch;
 
-use crate::error::{Error, Result};
 use crate::exec::interrupt;
-use crate::model::{
-    Assignment, ProblemRecord, RunRecord, Step, StudentRecord, Submission, digest_files,
-};
+use crate::prelude::*;
 use crate::runner::{
     Batch, Engine, Suite, {self},
 };
 use crate::score::marks_for;
-use crate::text::suggestion;
 use crate::workspace::{Observer, RunOptions, Workspace};
 
 /// Gives the assignment with only the problem and cases asked for, and the engine's statistics.

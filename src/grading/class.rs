@@ -1,18 +1,13 @@
 //! Grades a class's download.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
-use crate::error::{Error, Result};
 use crate::intake::Download;
 use crate::lms::Lms;
-use crate::model::{Identity, Origin, RunRecord, StudentId};
+use crate::prelude::*;
 use crate::runner::{
     Batch, Engine, Suite, {self},
 };
-use crate::text::suggestion;
 use crate::workspace::{RunOptions, Workspace};
 
 pub struct GradeOptions<'a> {

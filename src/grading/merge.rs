@@ -1,11 +1,8 @@
 //! Joins a run with the results saved before it.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 
-use crate::model::{Identity, Origin, RunRecord, Status, StudentId, StudentRecord, UploadRule};
-use crate::text::count;
+use crate::prelude::*;
 
 /// Why these students seem to be another class than the saved one, if they do.
 pub fn why_unrelated(saved: &RunRecord, origin: &Origin, students: &[Identity]) -> Option<String> {
@@ -84,11 +81,10 @@ impl MergeRules<'_> {
                 old.problem(&problem.id).is_some_and(|old| old.status != Status::Missing);
             if is_gap && was_there && !(self.confirmed_missing)(id, &problem.id) {
                 problem.status = Status::NeedsAttention;
-                problem.message = Some(
-                    "Some of this work is only in an earlier download. An instructor can put \
-                     both downloads in one folder and grade that."
-                        .to_owned(),
-                );
+                let what = "Some of this work is only in an earlier download.";
+                let remedy = "An instructor can put both downloads in one folder and grade that.";
+                problem.message = Some(format!("{what} {remedy}"));
+                problem.student_message = Some(what.to_owned());
             }
         }
     }

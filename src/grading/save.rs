@@ -1,9 +1,8 @@
 //! The end of a run: joining it with the saved results, and writing the reports.
 
 use super::merge::{MergeRules, merge, why_unrelated};
-use crate::error::{Error, Result};
 use crate::intake::Settlement;
-use crate::model::{Identity, Origin, RunRecord};
+use crate::prelude::*;
 use crate::report::gradebook::changes;
 use crate::score::Class;
 use crate::workspace::Workspace;

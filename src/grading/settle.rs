@@ -1,16 +1,13 @@
 //! Records which upload, main or patched copy counts for a student.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Fault, Result, is_absent};
 use crate::intake::{
     Located, Settlement, Uploads, Wanted, {self},
 };
 use crate::lms;
-use crate::model::{Assignment, RunRecord, StudentId};
+use crate::prelude::*;
 use crate::store::atomic;
-use crate::text::suggestion;
 use crate::workspace::Workspace;
 
 pub struct Choices<'a> {

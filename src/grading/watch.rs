@@ -1,13 +1,12 @@
 //! Waits for a save that could change a check. It polls, which works alike on every system and
 //! on network drives.
 
-use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::Result;
+use crate::prelude::*;
 use crate::workspace::{CONFIG_NAME, Observer, Selection, Workspace};
 use crate::{lang, paths};
 

@@ -12,19 +12,15 @@ mod overlay;
 mod settlement;
 mod tidy;
 
-use std::path::{Path, PathBuf};
-
 pub use download::{Download, DownloadOptions, Uploads};
-use itertools::Itertools;
 pub use locate::{Located, Wanted, locate};
 pub use settlement::Settlement;
 
-use crate::error::{Error, Result};
 use crate::lang::{
     Libraries, profiles, {self},
 };
-use crate::model::{FileSet, Identity, RelPath, Submission};
 use crate::paths;
+use crate::prelude::*;
 use crate::unpack::{Gathered, kinds};
 
 /// One submission, or one of the instructor's programs: a folder, an archive or a source file.
@@ -76,7 +72,7 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
 fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {
     let bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
     if lang::is_source(name) {
-        return Ok(crate::text::decode(&bytes).0.into_owned().into_bytes());
+        return Ok(decode(&bytes).0.into_owned().into_bytes());
     }
     match zip::ZipArchive::new(std::io::Cursor::new(&bytes)) {
         Ok(_) => Ok(bytes),

@@ -1,13 +1,10 @@
 //! Laying a later upload over an earlier one.
 
-use std::collections::BTreeMap;
-
 use crate::lang::{
     LANGUAGES, {self},
 };
-use crate::model::{FileSet, RelPath, digest_files};
 use crate::paths;
-use crate::text::decode;
+use crate::prelude::*;
 use crate::unpack::Gathered;
 
 /// A file replaces the one at its path or, since students seldom pack twice alike, the only one

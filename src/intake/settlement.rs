@@ -1,14 +1,7 @@
 //! What an instructor has decided about one student's submission.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
-
 use crate::config::TomlFile;
-use crate::error::Result;
-use crate::model::{ChosenMains, Explanation, StudentId};
-use crate::text::{listed, quoted, shown};
+use crate::prelude::*;
 
 const FORMAT: u32 = 1;
 

@@ -1,15 +1,11 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
-use itertools::Itertools;
-
 use super::settlement::{settle_command, unsettled};
-use crate::error::Fault;
 use crate::lang::{
     Clutter, {self},
 };
-use crate::model::{FileSet, Identity, RelPath, Submission};
 use crate::paths;
-use crate::text::{decode, listed, shown};
+use crate::prelude::*;
 use crate::unpack::limits::MIB;
 use crate::unpack::{Gathered, Omission, Refusal, limits};
 

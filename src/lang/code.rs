@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::lexer::{Lexeme, Syntax, is_in_word};
-use crate::model::{Program, RelPath};
-use crate::text::{snippet, visible};
+use crate::prelude::*;
 
 /// One source without comments, the insides of literals, or spacing that separates no words.
 pub struct Code {

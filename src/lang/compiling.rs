@@ -1,7 +1,6 @@
 //! The limits that every compiler runs under, and what reaching one means.
 
-use crate::error::Fault;
-use crate::model::{Ending, Limits};
+use crate::prelude::*;
 
 pub const LIMITS: Limits = Limits {
     cpu_ms: 30_000,
@@ -39,6 +38,6 @@ pub fn out_of_memory() -> String {
 
 /// The compiler failed for a reason other than the program's mistakes.
 pub fn broke(compiler: &str, message: &str) -> Fault {
-    let start = crate::text::excerpt(message.trim().as_bytes(), 8, 200);
+    let start = excerpt(message.trim().as_bytes(), 8, 200);
     Fault::new(format!("{compiler} itself failed; `grader doctor` may say why:\n{start}"))
 }

@@ -6,13 +6,10 @@ use std::fs::{
 use std::io::{
     Write, {self},
 };
-use std::path::Path;
-use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::error::Fault;
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 
 pub fn make_folder(folder: &Path) -> Result<(), Fault> {
     fs::create_dir_all(folder).map_err(|cause| Fault::io("create", folder, cause))

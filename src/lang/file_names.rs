@@ -1,8 +1,8 @@
 //! Puts the student's own file names into compiler messages and stack traces.
 
-use std::path::{MAIN_SEPARATOR_STR, Path};
+use std::path::MAIN_SEPARATOR_STR;
 
-use crate::model::{Program, RelPath};
+use crate::prelude::*;
 
 /// Rewrites `NAME:LINE` wherever a tool's name for a file is not the student's.
 #[derive(Debug, Clone, Default)]

@@ -1,12 +1,11 @@
 //! The machine's toolchains, each found on first use.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::registry::{profiles, with_id};
 use super::toolchain::Toolchain;
-use crate::error::Fault;
 use crate::exec::Sandbox;
+use crate::prelude::*;
 
 type Lookup = OnceLock<Result<Arc<dyn Toolchain>, Fault>>;
 

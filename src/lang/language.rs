@@ -1,13 +1,10 @@
 //! What the grader asks of a language.
 
-use std::sync::Arc;
-
 use super::profile::Profile;
 use super::survey::Survey;
 use super::toolchain::{Libraries, Toolchain};
-use crate::error::Fault;
 use crate::exec::Sandbox;
-use crate::model::{FileSet, Hint, Program, RelPath};
+use crate::prelude::*;
 
 pub trait Language: Sync {
     fn profile(&self) -> &'static Profile;

@@ -1,14 +1,13 @@
 //! Finds installed programs, and tells one installation from another.
 
 use std::io::{Read, read_to_string};
-use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs};
 
 use wait_timeout::ChildExt;
 
-use crate::model::DigestBuilder;
+use crate::prelude::*;
 
 /// `name` in `folder`, with the platform's ending for programs.
 pub fn program_in(folder: &Path, name: &str) -> PathBuf {

@@ -1,7 +1,6 @@
 //! What a language sees in a submission: where programs could start, and what each needs.
 
-use crate::model::{Program, RelPath};
-use crate::text::{listed, shown};
+use crate::prelude::*;
 
 pub trait Survey<'a> {
     fn candidates(&self) -> Vec<Candidate<'a>>;

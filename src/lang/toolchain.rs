@@ -1,12 +1,9 @@
 //! Building and running, whatever the language.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::sync::Arc;
 
-use crate::error::Fault;
 use crate::exec::Exchange;
-use crate::model::{Build, Digest, Execution, FileSet, Limits, Program, digest_files};
+use crate::prelude::*;
 
 /// An installed compiler and runtime, shared by every thread.
 pub trait Toolchain: Send + Sync {

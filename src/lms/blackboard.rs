@@ -1,7 +1,5 @@
 //! Blackboard: files named `Title_username_attempt_DATE_file`, and a receipt for each attempt.
 
-use std::collections::BTreeMap;
-
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -9,9 +7,8 @@ use super::columns::number_after;
 use super::dates;
 use super::listing::{Listing, name_and_id, shared_start};
 use super::system::{GradeItem, GradebookFormat, Lms};
-use crate::model::{DownloadFacts, Untimed};
 use crate::paths;
-use crate::text::{is_number, unless_blank};
+use crate::prelude::*;
 use crate::unpack::Node;
 
 pub static BLACKBOARD: Lms = Lms {

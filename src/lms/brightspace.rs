@@ -1,7 +1,5 @@
 //! Brightspace: a folder for each upload, `USER-ASSIGNMENT - NAME - DATE`, or files with that prefix.
 
-use std::collections::BTreeMap;
-
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -9,10 +7,9 @@ use super::columns::number_after;
 use super::dates;
 use super::listing::Listing;
 use super::system::{FeedbackFile, GradeItem, GradebookFormat, Lms};
-use crate::model::{DownloadFacts, Untimed};
 use crate::paths::without_archive_ending;
+use crate::prelude::*;
 use crate::sheet::{Row, Sheet, SheetEdit};
-use crate::text::{is_number, unless_blank};
 use crate::unpack::Node;
 
 pub static BRIGHTSPACE: Lms = Lms {

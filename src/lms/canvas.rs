@@ -1,14 +1,11 @@
 //! Canvas: files named `name[_LATE]_USER_ATTACHMENT_file`.
 
-use std::collections::BTreeMap;
-
 use super::columns::IdColumns;
 use super::listing::Listing;
 use super::system::{FeedbackFile, GradeItem, GradebookFormat, Lms};
-use crate::model::{DownloadFacts, Untimed};
 use crate::paths::without_archive_ending;
+use crate::prelude::*;
 use crate::sheet::{Sheet, parse_lms_number};
-use crate::text::{is_number, unless_blank};
 use crate::unpack::Node;
 
 pub static CANVAS: Lms = Lms {

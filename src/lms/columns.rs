@@ -1,8 +1,6 @@
 //! Finding students and numbers in any gradebook or roster.
 
-use itertools::Itertools;
-
-use crate::model::{Enrolled, Marks, StudentId};
+use crate::prelude::*;
 use crate::sheet::{Row, parse_lms_number, unwrapped};
 
 /// Titles of the columns that identify a student, the most useful first.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use crate::text::is_number;
+use crate::prelude::*;
 
 /// How each month starts, in English and then in French.
 const MONTHS: [&[&str]; 12] = [

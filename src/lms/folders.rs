@@ -4,7 +4,7 @@ use super::dates;
 use super::listing::{Listing, rows, shared_start};
 use super::system::Lms;
 use crate::paths;
-use crate::text::unless_blank;
+use crate::prelude::*;
 use crate::unpack::Node;
 
 pub static FOLDERS: Lms =

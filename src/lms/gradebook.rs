@@ -1,14 +1,10 @@
 //! Reads a gradebook file, or a roster.
 
-use std::path::Path;
-
 use super::columns::IdColumns;
 use super::registry::gradebooks;
 use super::system::GradebookFormat;
-use crate::error::{Error, Result, read_file};
-use crate::model::{Enrolled, Marks};
+use crate::prelude::*;
 use crate::sheet::{Row, Sheet, parse_lms_number};
-use crate::text::no_such;
 
 /// A gradebook file, understood.
 pub struct LmsSheet {

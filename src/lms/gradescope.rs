@@ -1,16 +1,12 @@
 //! Gradescope: `submission_ID` folders, and who made them in `submission_metadata.yml`.
 
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
 use jiff::Timestamp;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 
 use super::dates;
 use super::listing::Listing;
 use super::system::Lms;
-use crate::model::{Member, StudentId};
-use crate::text::{is_number, unless_blank};
+use crate::prelude::*;
 use crate::unpack::Node;
 
 pub static GRADESCOPE: Lms =

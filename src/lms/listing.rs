@@ -1,8 +1,6 @@
 //! What a download holds, and what reading one takes.
 
-use std::collections::BTreeMap;
-
-use crate::model::Identity;
+use crate::prelude::*;
 use crate::unpack::Node;
 
 /// What one student handed in at one time.

@@ -3,9 +3,8 @@
 use super::columns::IdColumns;
 use super::listing::Listing;
 use super::system::{FeedbackFile, GradeItem, GradebookFormat, Lms, one_name};
-use crate::model::{Enrolled, Identity, StudentId};
+use crate::prelude::*;
 use crate::sheet::{Row, Sheet, parse_lms_number, plain_title};
-use crate::text::{is_number, unless_blank};
 use crate::unpack::Node;
 
 pub static MOODLE: Lms = Lms {

@@ -6,7 +6,7 @@ pub use super::folders::{FOLDERS, GIT};
 use super::listing::Listing;
 use super::system::{GradebookFormat, Lms};
 use super::{blackboard, brightspace, canvas, gradescope, moodle, sakai};
-use crate::model::RunRecord;
+use crate::prelude::*;
 use crate::unpack::Node;
 
 /// In the order in which a download is tried against them: the strictest names first.

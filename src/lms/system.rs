@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 
 use super::columns::IdColumns;
 use super::listing::Listing;
-use crate::model::{DownloadFacts, Enrolled, Identity, Marks, Untimed};
+use crate::prelude::*;
 use crate::sheet::{Row, Sheet, SheetEdit};
 use crate::unpack::Node;
 

@@ -1,14 +1,8 @@
 //! Comments and private notes, for one student or for a group.
 
-use std::collections::BTreeSet;
-
-use serde::Deserialize;
-
 use super::marker::{Marker, deduction, words};
-use crate::error::{Error, Result};
-use crate::model::{RelPath, StudentId, StudentRecord};
+use crate::prelude::*;
 use crate::score::{Comment, Part, maximum};
-use crate::text::{decode_lines, no_such};
 
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]

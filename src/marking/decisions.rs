@@ -4,11 +4,9 @@
 use super::markbook::Markbook;
 use super::marker::undone;
 use crate::config::parse_time;
-use crate::error::{Error, Result};
-use crate::model::{StudentId, UploadRule};
+use crate::prelude::*;
 use crate::score::{Dated, Decision, Override, StudentWork, code_hash, show_time};
 use crate::sheet::parse_mark;
-use crate::text::unless_blank;
 
 pub struct Exception<'a> {
     /// An id, a login or a name.

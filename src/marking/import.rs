@@ -1,16 +1,9 @@
 //! A sheet of manual marks: a `student` column, and a column for each part.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
-use itertools::Itertools;
-
 use super::markbook::Markbook;
-use crate::error::{Error, Result, read_file};
-use crate::model::{Marks, StudentId};
+use crate::prelude::*;
 use crate::score::{Class, Directory, Part, PartMarks};
 use crate::sheet::{Row, Sheet, parse_mark, plain_title, unwrapped};
-use crate::text::{clip, count, suggestion};
 
 const STUDENT: &[&str] = &["student", "student id", "id", "username"];
 /// Columns that hold numbers but no manual marks, as in our own `marks.csv`.

@@ -1,8 +1,7 @@
 //! The saved class, locked for one command's changes, and the reports that follow from them.
 
 use super::marker::{Marker, marker_name};
-use crate::error::{Error, Result};
-use crate::model::{StudentId, StudentRecord};
+use crate::prelude::*;
 use crate::report;
 use crate::report::gradebook::changes;
 use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};

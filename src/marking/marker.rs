@@ -2,13 +2,11 @@
 
 use jiff::Timestamp;
 
-use crate::error::{Error, Result};
-use crate::model::{Assignment, Marks, StudentRecord};
+use crate::prelude::*;
 use crate::score::{Marking, Part};
 use crate::sheet::parse_mark;
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;
-use crate::text::{no_such, unix_newlines, unless_blank};
 
 pub struct Marker<'a> {
     pub assignment: &'a Assignment,

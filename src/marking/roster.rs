@@ -1,12 +1,9 @@
 //! Who is in the course, in which group, and on which row of the gradebook.
 
-use std::path::Path;
-
 use super::markbook::Markbook;
 use super::marker::undone;
-use crate::error::{Error, Result};
 use crate::lms::read_roster;
-use crate::model::{Enrolled, StudentId};
+use crate::prelude::*;
 use crate::score::{Match, Roster, match_rows};
 
 pub const NO_ROSTER: &str = "there is no roster yet; give one with `grader marks roster FILE`";

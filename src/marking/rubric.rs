@@ -1,13 +1,9 @@
 //! The rubric's items. A change to one reaches every student who has it.
 
-use serde::Deserialize;
-
 use super::marker::{Marker, deduction, words};
-use crate::error::{Error, Result};
-use crate::model::{Digest, Marks};
+use crate::prelude::*;
 use crate::score::{Part, Rubric, RubricItem};
 use crate::store::marks::Update;
-use crate::text::{count, no_such};
 
 /// The page sends these as JSON.
 #[derive(Deserialize)]

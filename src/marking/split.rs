@@ -1,9 +1,6 @@
 //! Who marks whom. The split is a plain file in the marks folder, so that it travels with them.
 
-use std::collections::BTreeMap;
-
-use crate::error::Result;
-use crate::model::{Digest, StudentId};
+use crate::prelude::*;
 use crate::score::Split;
 use crate::store::marks::{MarksStore, Update};
 

@@ -1,15 +1,11 @@
 //! A marker's edits to the work on one submission.
 
-use serde::Deserialize;
-
 use super::comments::{Absent, CommentEdit};
 use super::marker::{Marker, deduction, undone};
-use crate::error::{Error, Result};
-use crate::model::{Digest, Marks, StudentRecord};
+use crate::prelude::*;
 use crate::score::{Marking, Part};
 use crate::sheet::parse_mark;
 use crate::store::marks::Update;
-use crate::text::no_such;
 
 /// Numbers come as they were typed. The page sends these as JSON.
 #[derive(Clone, Deserialize)]

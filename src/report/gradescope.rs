@@ -3,12 +3,11 @@
 //! Gradescope has no way to withhold a mark: it needs a number. So a withheld problem adds
 //! nothing to the score, has no score of its own, and is announced before anything else.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::terminal::{case_text, plain};
 use super::visibility::{Reader, ShownProblem};
-use crate::model::{Marks, Status, Verdict};
+use crate::prelude::*;
 use crate::score::{Class, Formula, ProblemMarks};
 
 const NOT_A_MARK: &str = "NOT GRADED IN FULL: the score shown is not your mark.";

@@ -6,10 +6,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::{case_text, plain};
 use super::visibility::{Reader, ShownCase, ShownProblem};
-use crate::error::Fault;
-use crate::model::{Status, Verdict};
+use crate::prelude::*;
 use crate::score::Class;
-use crate::text::visible;
 
 /// A suite for each problem.
 pub fn document(class: &Class<'_>) -> Result<String, Fault> {

@@ -9,7 +9,7 @@ mod visibility;
 
 pub use visibility::Reader;
 
-use crate::error::Result;
+use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
 

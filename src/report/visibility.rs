@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{
-    CaseRecord, Counterexample, Hunt, Problem, ProblemRecord, Status, StudentRecord, SuiteRecord,
-    Verdict,
-};
+use crate::prelude::*;
 use crate::score::Class;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

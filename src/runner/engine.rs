@@ -1,15 +1,12 @@
 //! What every job of one command shares: sandbox, toolchains, cache and the machine itself.
 
 use std::fs::File;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, PoisonError, RwLock};
-
-use serde::Serialize;
+use std::sync::{PoisonError, RwLock};
 
 use crate::exec::{Containment, Sandbox};
 use crate::lang::{Owner, Session, Toolchains};
-use crate::model::Digest;
+use crate::prelude::*;
 use crate::store::cache::Cache;
 use crate::threads::map_until;
 

@@ -4,15 +4,11 @@ use std::sync::OnceLock;
 
 use super::runnable::locate_tool;
 use super::{Engine, Runnable, tool_limits};
-use crate::error::{Fault, Result};
 use crate::exec::Exchange;
 use crate::judge::hints::Evidence;
 use crate::judge::{compare, hints};
 use crate::lang::{Invocation, Libraries, Session};
-use crate::model::{
-    Comparison, Digest, Ending, Execution, Failure, Limits, Problem, Program, Verdict,
-};
-use crate::text::{both_ends, count, excerpt};
+use crate::prelude::*;
 
 /// Kattis's protocol: any other exit, 0 included, is the checker's own failure.
 const ACCEPTED: Ending = Ending::Exited(42);

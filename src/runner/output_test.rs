@@ -3,9 +3,7 @@
 use super::judge::{Attempt, Judge};
 use super::runnable::{Request, Runnable, Sessions};
 use crate::config::read_case_file;
-use crate::error::{Error, Fault, Result};
-use crate::model::{CaseRecord, Digest, DigestBuilder, OutputTest, Problem, Verdict};
-use crate::text::both_ends;
+use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 72;

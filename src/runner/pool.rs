@@ -6,21 +6,16 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::runnable::Sessions;
 use super::{Engine, Runnable, Suite};
-use crate::error::Fault;
 use crate::intake::{
     Located, Wanted, {self},
 };
 use crate::lang::{Libraries, Owner, Session};
-use crate::model::{
-    BuildFailure, CaseRecord, Digest, Explanation, Identity, Problem, ProblemRecord, Program,
-    ProgramRecord, Status, StudentRecord, Submission, Verdict, digest_files,
-};
-use crate::text::printable;
+use crate::prelude::*;
 use crate::threads::lock;
 
 /// Progress, from any thread.

@@ -2,10 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
-use crate::error::{Error, Fault, Result};
 use crate::exec::{
     Exchange, {self},
 };
@@ -13,9 +12,7 @@ use crate::intake::{
     Located, Wanted, {self},
 };
 use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
-use crate::model::{
-    Build, Digest, Ending, Execution, Explanation, FileSet, Limits, Program, ProgramIo, Tier, Tool,
-};
+use crate::prelude::*;
 use crate::store::cache::ProgramLog;
 use crate::threads::lock;
 

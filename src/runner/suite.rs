@@ -1,17 +1,11 @@
 //! A problem's tests, read once and shared by every student.
 
-use std::collections::HashMap;
-
 use super::output_test::LoadedOutputTest;
 use super::runnable::Sessions;
 use super::{Engine, Judge, Runnable};
-use crate::error::{Error, Fault, Result};
 use crate::intake;
 use crate::lang::Libraries;
-use crate::model::{
-    Assignment, CaseRecord, Digest, Failure, Origin, Problem, RECORD_FORMAT, RunRecord, Step,
-    StudentRecord, SuiteRecord, Verdict,
-};
+use crate::prelude::*;
 
 pub struct Suite<'a> {
     pub problem: &'a Problem,

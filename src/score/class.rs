@@ -1,6 +1,6 @@
 //! A graded class: saved results joined with markers' work.
 
-use crate::model::{Assignment, RunRecord, StudentRecord};
+use crate::prelude::*;
 use crate::score::{Gradebook, ManualMarks, StudentMarks};
 
 pub struct Class<'a> {

@@ -1,12 +1,7 @@
 //! Finds a student by whatever someone typed: an id, a login or a name.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
-
 use super::{Gradebook, Person, StudentMarks, plain_name};
-use crate::model::{StudentId, plain_key};
-use crate::text::{clip, suggestion, visible};
+use crate::prelude::*;
 
 /// A submission, one of its people, or someone who handed in nothing.
 #[derive(Clone, Copy)]

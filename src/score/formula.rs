@@ -1,6 +1,6 @@
 //! The one mark formula: a problem's marks, times the weight passed, over the weight of all.
 
-use crate::model::{Marks, Problem};
+use crate::prelude::*;
 
 /// The weight of some cases. One that has left the suite weighs 1.
 pub fn weigh<'a>(problem: &Problem, cases: impl IntoIterator<Item = &'a str>) -> Marks {

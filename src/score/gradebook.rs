@@ -3,10 +3,9 @@
 //! Every `reason` is fit for the student to read. Flags are for staff.
 
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::Part;
-use crate::model::{Marks, Status, StudentId};
+use crate::prelude::*;
 
 #[derive(Debug, Clone)]
 pub struct Gradebook {

@@ -3,8 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Flag, FlagKind, Lateness, StudentWork, Timing};
-use crate::model::{Identity, LatePeriod, Marks, PenaltyBase, Policy, Untimed};
-use crate::text::count;
+use crate::prelude::*;
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;

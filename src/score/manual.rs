@@ -2,13 +2,10 @@
 //!
 //! These types are also the layout of the files in the marks folder.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use super::{Roster, Rubric};
-use crate::model::{Assignment, Marks, StudentId, StudentRecord};
+use crate::prelude::*;
 
 /// Everything in the marks folder.
 #[derive(Debug, Clone, Default)]

@@ -13,8 +13,6 @@ mod roster;
 mod rubric;
 mod submission;
 
-use std::collections::BTreeSet;
-
 pub use class::Class;
 pub use directory::{Directory, FoundStudent};
 pub use formula::{Formula, marks_for, weigh};
@@ -25,7 +23,7 @@ pub use roster::*;
 pub use rubric::{Rubric, RubricItem};
 use submission::Scorer;
 
-use crate::model::{Assignment, RunRecord, StudentId, StudentRecord};
+use crate::prelude::*;
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {

@@ -2,7 +2,7 @@
 
 use super::gradebook::deducted;
 use super::{Comment, Flag, FlagKind, Marking, MarkingState, Part, PartMarks, Remark, Rubric};
-use crate::model::{Marks, StudentRecord};
+use crate::prelude::*;
 
 /// `forfeit` is why the part gets 0 whatever a marker says.
 pub(super) fn mark(

@@ -1,13 +1,9 @@
 //! From submissions to the people who are owed a mark: members of groups, and absentees.
 
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
-
 use super::roster::plain_name;
 use super::submission::decided;
 use super::{Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
-use crate::model::{Enrolled, Identity, Marks, Member, RunRecord, StudentId};
+use crate::prelude::*;
 
 /// Sorted by id. Flags the submissions that cannot be tied to the roster.
 pub(super) fn list(

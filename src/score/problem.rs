@@ -2,8 +2,7 @@
 
 use super::formula::{Formula, weigh};
 use super::{Flag, FlagKind, ProblemMarks};
-use crate::model::{Marks, Problem, ProblemRecord, RunRecord, Status, SuiteRecord, Verdict};
-use crate::text::count;
+use crate::prelude::*;
 
 /// A problem's settings, prepared once for a whole class.
 pub(super) struct ProblemScorer<'a> {

@@ -1,9 +1,6 @@
 //! Deductions that markers reuse. Students' files hold only their ids.
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-
-use crate::model::Marks;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

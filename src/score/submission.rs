@@ -8,7 +8,7 @@ use super::{
     Flag, FlagKind, Lateness, Marking, MarkingState, Override, Part, PartMarks, ProblemMarks,
     Remark, Rubric, StudentMarks, StudentWork, code_hash, late, part,
 };
-use crate::model::{Assignment, CompileFailure, Marks, RunRecord, Status, StudentRecord};
+use crate::prelude::*;
 
 /// What is the same for every submission.
 pub(super) struct Scorer<'a> {

@@ -1,7 +1,6 @@
 //! Cells as people and spreadsheets write them.
 
-use crate::model::Marks;
-use crate::text::visible;
+use crate::prelude::*;
 
 /// Reads `7.5` or `7,5`, from 0 to `maximum`. `comma_is_usual` says which of the two the source
 /// is likelier to use; the other, before exactly three digits, may be a thousands separator.

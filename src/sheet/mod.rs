@@ -7,13 +7,11 @@ mod cells;
 
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 pub use cells::{as_text, parse_lms_number, parse_mark, unwrapped};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::error::{Error, Result};
-use crate::text::{decode, is_invisible};
+use crate::prelude::*;
 
 pub struct Sheet {
     path: PathBuf,

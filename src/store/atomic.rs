@@ -6,9 +6,8 @@ use std::fs::{
 use std::io::{
     Write, {self},
 };
-use std::path::Path;
 
-use crate::error::{Error, Fault};
+use crate::prelude::*;
 
 /// Starts the name of a file that is still being written.
 pub const PARTIAL_PREFIX: &str = ".partial-";

@@ -4,18 +4,14 @@
 //! known; larger contents are files named by their hash. Nothing is trusted until it matches its
 //! hash, so a damaged or missing piece is simply computed again, and failing to write costs only time.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fs::{
     OpenOptions, {self},
 };
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use serde::{Deserialize, Serialize};
-
 use super::atomic;
-use crate::model::{Build, Digest, Ending, Execution, FileSet, RelPath, Tier, Usage};
+use crate::prelude::*;
 use crate::threads::lock;
 
 /// Text up to this size stays in the log.

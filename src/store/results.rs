@@ -1,21 +1,14 @@
 //! The folder that holds one assignment's results.
 
-use std::collections::BTreeSet;
 use std::fs::{
     File, TryLockError, {self},
 };
 use std::io::{BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::atomic;
-use crate::error::{Error, Fault, Result, check_format, is_absent};
-use crate::model::{
-    Assignment, DEFAULT_ASSIGNMENT, Digest, FileSet, RECORD_FORMAT, RelPath, RunRecord,
-    StudentRecord, digest_files,
-};
+use crate::prelude::*;
 use crate::{lang, lms};
 
 const RECORD_NAME: &str = "run.json";

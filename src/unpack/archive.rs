@@ -14,7 +14,7 @@ use super::limits::{
     MIB, {self},
 };
 use crate::paths;
-use crate::text::{decode, shown};
+use crate::prelude::*;
 
 /// Enough of a file's start to tell what it is.
 const HEAD: u64 = 512;

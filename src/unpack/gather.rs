@@ -1,13 +1,10 @@
 //! Reading one upload into memory: archives unpacked, clutter dropped, limits kept.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{
     File, {self},
 };
 use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::archive::{
@@ -20,11 +17,10 @@ use super::limits::{
 use crate::lang::{
     Clutter, {self},
 };
-use crate::model::{FileSet, RelPath};
 use crate::paths::{
     join, {self},
 };
-use crate::text::decode;
+use crate::prelude::*;
 
 /// Why a file that is not clutter was left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -188,7 +184,7 @@ impl Gathered {
                 return self.admit(path, true).map(drop);
             };
             if RelPath::new(member.name).is_none() && member.kind != EntryKind::Folder {
-                self.straying.insert(crate::text::clip(member.name, 200).into_owned());
+                self.straying.insert(clip(member.name, 200).into_owned());
             }
             self.add_member(&join(path, inside.as_str()), member)
         });

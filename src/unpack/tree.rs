@@ -1,14 +1,12 @@
 //! A download's files and folders, alike whether it was unpacked or not.
 
-use std::collections::BTreeMap;
 use std::fs::{
     File, {self},
 };
 use std::io::{
     Read, Seek, SeekFrom, {self},
 };
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use zip::ZipArchive;
 
@@ -26,7 +24,7 @@ use crate::lang::{
 use crate::paths::{
     join, {self},
 };
-use crate::text::{decode, decode_lines, shown};
+use crate::prelude::*;
 use crate::threads::lock;
 
 #[derive(Clone)]

@@ -1,17 +1,14 @@
 //! One student's source and test results, as the page shows them.
 
 use maud::{Markup, html};
-use serde::Serialize;
 
 use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
-use crate::error::Result;
-use crate::model::{CaseRecord, Counterexample, Failure, ProblemRecord, SuiteRecord, Verdict};
+use crate::prelude::*;
 use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
 use crate::report::pages::groups::failed;
 use crate::report::pages::highlight::{highlight, source_text};
 use crate::report::pages::wording::{status_words, verdict_badge, verdict_words};
-use crate::text::{clip, count};
 
 /// No person reads more, and a generated file must not stall the page.
 const MOST_CHARACTERS: usize = 300_000;

@@ -1,11 +1,8 @@
 //! The changes that the page may ask for. Each is on the disk before it is answered.
 
-use serde::Deserialize;
-
 use super::state::{Snapshot, key};
-use crate::error::Result;
 use crate::marking::{Marker, RubricEdit, WorkEdit, deal};
-use crate::model::{Digest, StudentId};
+use crate::prelude::*;
 use crate::store::marks::Update;
 
 #[derive(Deserialize)]

@@ -1,8 +1,7 @@
 //! Keeps out other users of the machine, and other sites open in the marker's browser.
 
 use super::http::{HttpRequest, HttpStatus, Response};
-use crate::error::Fault;
-use crate::model::Digest;
+use crate::prelude::*;
 
 const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 

@@ -6,10 +6,9 @@ use std::io::{
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::Error;
+use crate::prelude::*;
 
 const MOST_HEAD_BYTES: u64 = 32 << 10;
 const MOST_BODY_BYTES: u64 = 256 << 10;

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Identity, RelPath};
+use crate::prelude::*;
 use crate::report::pages::highlight::Colour;
-use crate::text::visible;
 
 const COVER: &str = "▒▒▒";
 /// Shorter words turn up everywhere by chance.

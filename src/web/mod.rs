@@ -18,7 +18,6 @@ mod work;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -27,7 +26,7 @@ use publisher::Publisher;
 use routes::App;
 pub use state::PageState;
 
-use crate::error::{Error, Result};
+use crate::prelude::*;
 
 /// Tried first, because a browser keeps unsaved drafts for each port.
 const USUAL_PORT: u16 = 8417;

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::http::{HttpStatus, Response};
-use crate::model::Assignment;
+use crate::prelude::*;
 use crate::report::pages::document::{CONTROLS_STYLE, Document, Script, dialog, key_table};
 
 const STYLE: &str = include_str!("assets/mark.css");

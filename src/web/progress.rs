@@ -1,15 +1,9 @@
 //! The class list, and how far its marking has got.
 
-use std::collections::BTreeSet;
-
-use serde::Serialize;
-
 use super::state::{Snapshot, key};
 use super::work::{PartProgress, standing};
-use crate::error::Result;
-use crate::model::{Digest, Marks};
+use crate::prelude::*;
 use crate::score::Gradebook;
-use crate::text::visible;
 
 /// Digits of the key that stand in for a hidden name.
 const ALIAS_DIGITS: usize = 5;

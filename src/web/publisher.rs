@@ -1,13 +1,12 @@
 //! Keeps `marks.csv`, the report and the feedback up to date, away from the marker's keystrokes.
 
 use std::sync::mpsc::SyncSender;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::PageState;
-use crate::error::{Fault, Result};
-use crate::model::Digest;
+use crate::prelude::*;
 use crate::threads::lock;
 use crate::{report, store};
 

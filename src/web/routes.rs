@@ -1,15 +1,12 @@
 //! Which request does what. No part of an address ever names a file.
 
-use std::sync::Arc;
-
 use super::guard::{Guard, random_hex};
 use super::http::{HttpRequest, HttpStatus, Response};
 use super::mask::Mask;
 use super::publisher::Publisher;
 use super::{PageState, code, edit, page, progress, work};
-use crate::error::Error;
 use crate::marking::Marker;
-use crate::model::Digest;
+use crate::prelude::*;
 use crate::store::marks::Update;
 
 pub struct App {

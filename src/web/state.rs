@@ -1,13 +1,10 @@
 //! The settings and results being marked, read again whenever their files change.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use crate::config;
-use crate::error::{Error, Result};
-use crate::model::{Assignment, Digest, RunRecord, Status, StudentId, StudentRecord, Verdict};
+use crate::prelude::*;
 use crate::report::pages::groups::failure_groups;
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;

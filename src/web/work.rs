@@ -1,10 +1,7 @@
 //! What markers have decided about one student, as the page shows it.
 
-use serde::Serialize;
-
 use super::state::Snapshot;
-use crate::error::Result;
-use crate::model::{Digest, Marks, RelPath, StudentRecord, rounded};
+use crate::prelude::*;
 use crate::score::{
     Comment, FlagKind, Gradebook, Marking, MarkingState, PartMarks, Rubric, RubricItem,
     StudentMarks,

@@ -1,13 +1,12 @@
 //! Setting up the engine for a course, and what its sandbox must hide.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use crate::exec::{
     Containment, interrupt, {self},
 };
-use crate::model::Tier;
+use crate::prelude::*;
 use crate::runner::{Engine, Settings};
 use crate::store::cache::user_cache;
 

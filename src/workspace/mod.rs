@@ -3,23 +3,19 @@
 mod engine;
 mod observer;
 
-use std::path::{Path, PathBuf};
-
 pub use engine::RunOptions;
 pub use observer::Observer;
 
 use crate::config;
-use crate::error::{Error, Result};
 use crate::intake::{
     Download, DownloadOptions, {self},
 };
 use crate::lms::Lms;
-use crate::model::{Assignment, Course, Problem, Submission};
+use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{
     Lock, ResultsFolder, {self},
 };
-use crate::text::{no_such, visible};
 
 pub const CONFIG_NAME: &str = "grader.toml";
 const DEFAULT_OUT: &str = "results";

@@ -1,16 +1,10 @@
 //! What can be said of a suite without running a solution.
 
-use std::collections::{BTreeMap, HashMap};
-
-use serde::Serialize;
-
 use super::Finding;
 use crate::author::hunt::{Validator, digest_of_words};
-use crate::error::Result;
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::runner::{Engine, Suite};
 use crate::score::{marks_for, weigh};
-use crate::text::excerpt;
 
 /// A program that ignores its input and prints the commonest output.
 #[derive(Debug, Serialize)]

@@ -5,17 +5,14 @@ mod solutions;
 mod trial;
 
 pub use cases::Guess;
-use serde::Serialize;
 use solutions::Solutions;
 use trial::Examiner;
 pub use trial::{CaseResult, Role, Trial};
 
 use crate::author::hunt::{Budget, Oracle, Validator};
-use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::{Marks, Problem};
+use crate::prelude::*;
 use crate::runner::{Engine, Runnable, Suite};
-use crate::text::printable;
 
 /// A right solution with less room than this could time out on a slower machine.
 const SAFE_MARGIN: f64 = 3.0;

@@ -1,15 +1,10 @@
 //! A problem's known solutions: `right/`, `wrong/`, and the bugs that `wrong/bugs.toml` describes.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
 
 use crate::config::TomlFile;
-use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::Submission;
-use crate::text::{clip, suggestion, unix_newlines, visible};
+use crate::prelude::*;
 
 const FORMAT: u32 = 1;
 const BUGS_FILE: &str = "bugs.toml";

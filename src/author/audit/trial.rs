@@ -1,13 +1,10 @@
 //! Runs one known solution on a suite.
 
-use serde::Serialize;
-
 use super::Finding;
 use super::solutions::KnownSolution;
 use crate::author::hunt;
 use crate::author::hunt::{Budget, Oracle, Report};
-use crate::error::{Fault, Result};
-use crate::model::{CaseRecord, Hunt, Marks, Verdict};
+use crate::prelude::*;
 use crate::runner::{Engine, Runnable, Sessions, Suite};
 use crate::score::marks_for;
 

@@ -1,14 +1,11 @@
 //! Adds a find to the suite.
 
-use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
 
 use super::Find;
 use crate::config::read_case_file;
-use crate::error::{Error, Result};
 use crate::exec::interrupt;
-use crate::model::Problem;
+use crate::prelude::*;
 use crate::store::atomic;
 use crate::workspace::Workspace;
 

@@ -1,14 +1,10 @@
 //! Hunts every graded program of a class.
 
-use std::collections::BTreeMap;
-
 use super::adopt::add_find;
 use super::{Budget, Oracle, Report, compile, hunt, program_for};
-use crate::error::{Error, Result};
 use crate::exec::interrupt;
-use crate::model::{Digest, Status, StudentRecord};
+use crate::prelude::*;
 use crate::runner::{Batch, Engine, Suite};
-use crate::text::count;
 use crate::threads::Memo;
 use crate::workspace::Workspace;
 

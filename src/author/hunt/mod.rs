@@ -13,7 +13,6 @@ mod submission;
 mod target;
 mod trial;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use adopt::{add_find, check_case_name};
@@ -24,10 +23,8 @@ pub use submission::hunt_submission;
 pub use target::{compile, only_program, program_for};
 use trial::Trials;
 
-use crate::error::Result;
-use crate::model::{Counterexample, Failure, Hunt, Verdict};
+use crate::prelude::*;
 use crate::runner::Runnable;
-use crate::text::{count, excerpt};
 
 /// How many changes to a find are put to the validator.
 const MOST_CHANGES: usize = 2000;

@@ -2,16 +2,11 @@
 //!
 //! One oracle serves a whole class, so each input is generated, validated and answered once.
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
 use super::Find;
 use crate::config::{as_case_text, read_case_file};
-use crate::error::{Error, Result};
 use crate::lang::{Libraries, Session};
-use crate::model::{Digest, Ending, Execution, Limits, Problem, ProgramIo, Tool};
+use crate::prelude::*;
 use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
-use crate::text::excerpt;
 use crate::threads::Memo;
 
 const VALID: Ending = Ending::Exited(42);

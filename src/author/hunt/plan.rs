@@ -2,7 +2,7 @@
 
 use super::Budget;
 use super::oracle::Recipe;
-use crate::model::Digest;
+use crate::prelude::*;
 
 /// Sizes up to this one give inputs that can be read at a glance, and get most of the budget.
 const SMALL: u32 = 3;

@@ -3,11 +3,9 @@
 //! Inputs often count their own parts, so each cut is also offered with an earlier number lowered
 //! to match. Most candidates are malformed; the validator weeds those out.
 
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::Arc;
 
-use itertools::Itertools;
+use crate::prelude::*;
 
 /// Longer inputs have too many cuts to try.
 const MOST_BYTES: usize = 32 << 10;

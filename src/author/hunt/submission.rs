@@ -1,15 +1,10 @@
 //! Hunts one submission.
 
-use std::path::Path;
-
-use itertools::Itertools;
-
 use super::oracle::Oracle;
 use super::target::{compile, only_program, program_for};
 use super::{Budget, Report, hunt};
-use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::Problem;
+use crate::prelude::*;
 use crate::workspace::{RunOptions, Workspace};
 
 /// `problem` may be left out where the assignment has only one.

@@ -1,11 +1,10 @@
 //! Finds and builds the program to be hunted or audited.
 
-use crate::error::Result;
 use crate::intake::{
     Located, Wanted, {self},
 };
 use crate::lang::Libraries;
-use crate::model::{BuildFailure, Explanation, Problem, Program, Submission};
+use crate::prelude::*;
 use crate::runner::{Engine, Runnable, locate};
 
 /// The program that grading finds for `problem`, in an assignment with these `mains`; or why not.

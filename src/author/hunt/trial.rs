@@ -1,14 +1,11 @@
 //! Runs the target program on lists of inputs, and finds the first that it fails.
 
-use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::oracle::{Recipe, Ruling};
 use super::{Find, Oracle, Report};
-use crate::error::{Error, Result};
 use crate::lang::Session;
-use crate::model::{Digest, Ending, Execution, Failure, Verdict};
+use crate::prelude::*;
 use crate::runner::{Attempt, Request, Runnable, Sessions};
 use crate::threads::{Memo, map_until};
 

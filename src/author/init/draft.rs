@@ -1,23 +1,17 @@
 //! The course that a folder's solution and inputs make, before anything is written there.
 
-use std::path::Path;
-
-use itertools::Itertools;
-
 use super::inputs::{
     Input, {self},
 };
 use crate::author::expected::OutputState;
-use crate::error::{Error, Result, read_file};
 use crate::intake::{
     Located, Wanted, {self},
 };
 use crate::lang::{
     Libraries, profiles, {self},
 };
-use crate::model::{FileSet, OutputTest, Program, RelPath, Submission};
 use crate::paths;
-use crate::text::visible;
+use crate::prelude::*;
 use crate::workspace::CONFIG_NAME;
 
 pub const PROBLEM: &str = "p1";

@@ -1,13 +1,8 @@
 //! Tells inputs from outputs among a folder's files, and pairs them, by their names.
 
-use std::collections::HashSet;
-use std::path::Path;
-
-use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Result};
-use crate::model::RelPath;
+use crate::prelude::*;
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const OUTPUT_WORDS: [&str; 9] =

@@ -7,14 +7,12 @@ use std::fs;
 use std::io::{
     Read, {self},
 };
-use std::path::Path;
 
 pub use draft::{Draft, PROBLEM};
 
 use super::expected;
-use crate::error::{Error, Fault, Result};
 use crate::exec::interrupt;
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 use crate::store::atomic;
 use crate::workspace::{CONFIG_NAME, Observer, RunOptions, Selection, Workspace};
 

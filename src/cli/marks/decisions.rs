@@ -1,8 +1,7 @@
 //! Exceptions for one student: extensions, times, excusals and overrides.
 
-use crate::error::Result;
 use crate::marking::{Exception, Markbook, Overridden};
-use crate::model::StudentId;
+use crate::prelude::*;
 
 #[derive(Debug, clap::Args)]
 pub struct TimeArgs {

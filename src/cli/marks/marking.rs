@@ -1,9 +1,8 @@
 //! Marking one student's work by hand.
 
 use super::not_blank;
-use crate::error::Result;
 use crate::marking::{CommentEdit, FileChoice, Markbook, WorkEdit};
-use crate::model::StudentId;
+use crate::prelude::*;
 
 /// Give one part a mark directly
 #[derive(Debug, clap::Args)]

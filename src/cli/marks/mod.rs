@@ -12,10 +12,8 @@ pub(super) use status::list_flags;
 use super::Outcome;
 use super::globals::Globals;
 use super::output::tell;
-use crate::error::Result;
 use crate::marking::Markbook;
-use crate::model::StudentId;
-use crate::text::unless_blank;
+use crate::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

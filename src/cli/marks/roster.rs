@@ -1,14 +1,10 @@
 //! Who is in the course, in which group, and on which row of the gradebook.
 
-use std::path::PathBuf;
-
 use super::Effect;
 use super::status::list_absent;
 use crate::cli::output::tell;
-use crate::error::{Error, Result};
 use crate::marking::{Markbook, NO_ROSTER};
-use crate::model::StudentId;
-use crate::text::count;
+use crate::prelude::*;
 
 /// Remember the class list, to see who handed in nothing
 #[derive(Debug, clap::Args)]

@@ -2,11 +2,9 @@
 
 use super::{Effect, not_blank};
 use crate::cli::output::{list, note, tell};
-use crate::error::Result;
 use crate::marking::{Markbook, RubricEdit};
-use crate::model::StudentId;
+use crate::prelude::*;
 use crate::score::{ManualMarks, Rubric};
-use crate::text::count;
 
 /// List, add, edit and remove rubric items
 #[derive(Debug, clap::Args)]

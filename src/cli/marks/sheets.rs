@@ -1,17 +1,12 @@
 //! The whole class at once: the blank sheet, importing it, and files to share.
 
-use std::path::PathBuf;
-
-use itertools::Itertools;
-
 use super::Effect;
 use crate::cli::output;
 use crate::cli::output::{list, tell};
-use crate::error::{Error, Result};
 use crate::marking::{ImportSummary, Markbook};
+use crate::prelude::*;
 use crate::report::gradebook::marking_sheet;
 use crate::store::atomic;
-use crate::text::count;
 
 /// Write a blank sheet to fill in and import
 #[derive(Debug, clap::Args)]

@@ -1,14 +1,11 @@
 //! What is left to do, and what a command has just done.
 
-use std::collections::BTreeMap;
-
 use super::{Command, Effect};
 use crate::cli::output::{list, say, tell, who};
-use crate::error::Result;
 use crate::marking::Markbook;
+use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::score::{Flag, Gradebook, MarkingState};
-use crate::text::{count, listed};
 
 pub fn show(book: &Markbook<'_>) -> Result<Effect> {
     let gradebook = &book.class()?.gradebook;

@@ -1,12 +1,8 @@
 //! Joins shards, if they are one whole class and nothing else.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use super::{Shard, Share};
-use crate::error::{Error, Result};
 use crate::lms;
-use crate::model::RunRecord;
+use crate::prelude::*;
 
 /// The record that one machine would have made.
 pub fn join(shards: &[(PathBuf, Shard)]) -> Result<RunRecord> {

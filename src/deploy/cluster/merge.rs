@@ -1,15 +1,11 @@
 //! Grading one shard, and saving the class that all of them make.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
 use super::join::join;
 use super::setup::Setup;
 use super::shard::{Shard, Share, shard_files, shards_folder};
-use crate::error::{Error, Result};
 use crate::grading::{ClassRun, Joining, Saved, refuse_mixing, save};
 use crate::lang::profiles;
-use crate::model::{Identity, RunRecord, Status};
+use crate::prelude::*;
 use crate::runner::Suite;
 use crate::workspace::{RunOptions, Workspace};
 

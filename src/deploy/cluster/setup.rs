@@ -1,12 +1,8 @@
 //! What the shards of one class must have in common.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
 use crate::author::hunt::Budget;
 use crate::grading::{ClassRun, GradeOptions};
-use crate::model::{Digest, Tier, digest_files};
+use crate::prelude::*;
 use crate::runner::Suite;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,15 +1,10 @@
 //! A share of a class, and the file that holds its results.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{fmt, fs};
 
-use serde::{Deserialize, Serialize};
-
 use super::Setup;
-use crate::error::{Error, Fault, Result};
-use crate::model::{Digest, FileSet, RelPath, RunRecord, StudentId};
+use crate::prelude::*;
 use crate::store::{ResultsFolder, read_versioned, save_json};
 
 const FORMAT: u32 = 1;

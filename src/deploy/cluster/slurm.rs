@@ -5,12 +5,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
+use crate::prelude::*;
 use crate::store::{atomic, read_versioned, save_json};
 
 const FORMAT: u32 = 1;

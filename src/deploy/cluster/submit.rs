@@ -2,23 +2,19 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 use std::{env, fs};
-
-use itertools::Itertools;
 
 use super::slurm::check_options;
 use crate::deploy::cluster::{
     BatchJob, Jobs, MOST_SHARDS, Setup, Shard, Share, ShellScript, shard_files, shards_folder,
 };
-use crate::error::{Error, Fault, Result};
 use crate::exec::interrupt;
 use crate::grading::{ClassRun, GradeOptions, Joining};
 use crate::lang::profiles;
-use crate::text::count;
+use crate::prelude::*;
 use crate::threads::lock;
 use crate::workspace::{Observer, Workspace};
 

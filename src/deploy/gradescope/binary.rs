@@ -1,9 +1,8 @@
 //! The grader that goes into the zip, and whether Gradescope's Ubuntu could start it.
 
 use std::fs;
-use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::prelude::*;
 
 /// The minor version of glibc in Ubuntu 22.04.
 const GLIBC_THERE: u32 = 35;

@@ -10,7 +10,6 @@ mod run;
 use std::io::{
     Seek, Write, {self},
 };
-use std::path::Path;
 
 pub use binary::LinuxBinary;
 use clap::ValueEnum;
@@ -19,9 +18,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::pack::{Audience, Pack};
-use crate::error::{Fault, Result};
 use crate::lang::profiles;
-use crate::model::{Assignment, Step};
+use crate::prelude::*;
 use crate::report::gradescope::Visibility;
 use crate::store::atomic;
 use crate::workspace::Workspace;

@@ -1,10 +1,7 @@
 //! What the autograder does with each submission.
 
-use std::path::Path;
-
-use crate::error::Result;
 use crate::grading::Checking;
-use crate::model::{ProblemRecord, RunRecord, Status};
+use crate::prelude::*;
 use crate::report::gradescope::{Visibility, results};
 use crate::runner::Suite;
 use crate::score::Class;

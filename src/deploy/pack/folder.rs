@@ -1,14 +1,9 @@
 //! Writes a pack to a folder. A list of its files lets the next pack replace those and no others.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Fault, Result, check_format};
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 use crate::store::{atomic, save_json};
 
 const LIST_NAME: &str = ".grader-pack.json";

@@ -10,14 +10,11 @@ mod folder;
 mod secrets;
 mod settings;
 
-use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use self::secrets::Secrets;
-use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::{Assignment, Course, FileSet, OutputTest, Problem, RelPath, Tool};
+use crate::prelude::*;
 use crate::runner::locate_tool;
 use crate::workspace::Workspace;
 

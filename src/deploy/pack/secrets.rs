@@ -1,11 +1,7 @@
 //! What students must not be given, from every assignment of the course.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
-use crate::error::{Error, Result};
 use crate::intake;
-use crate::model::{Course, Digest, OutputTest, Problem, RelPath, Tool};
+use crate::prelude::*;
 use crate::runner::locate_tool;
 
 #[derive(Default)]

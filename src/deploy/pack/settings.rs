@@ -1,14 +1,12 @@
 //! A pack's `grader.toml`. It is written anew from a list of harmless keys, so that no comment,
 //! pattern or later setting can give a secret away.
 
-use itertools::Itertools;
 use toml::{Table, Value};
 use toml_edit::Key;
 
 use super::{Packed, problems_of};
 use crate::config::TomlFile;
-use crate::error::Result;
-use crate::model::{Assignment, Course, OutputTest};
+use crate::prelude::*;
 
 const PROBLEM_KEYS: [&str; 17] = [
     "title",

@@ -5,12 +5,11 @@ use std::fs::{
 };
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
-use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::error::Fault;
 use crate::exec::protocol::Plan;
+use crate::prelude::*;
 
 /// Beside `nobody`, whom services use, and within the ids that a rootless container maps.
 pub const ID: u32 = 65533;

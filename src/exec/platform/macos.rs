@@ -3,14 +3,12 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use super::{Sample, Totals, guest, unix};
-use crate::error::Fault;
 use crate::exec::protocol::Plan;
-use crate::model::Ending;
+use crate::prelude::*;
 
 unsafe extern "C" {
     /// Writes the numerator and denominator that turn the kernel's ticks into nanoseconds.

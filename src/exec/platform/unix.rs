@@ -7,7 +7,6 @@ use std::fs::{
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -15,7 +14,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal};
 
 use super::{Totals, guest};
 use crate::exec::protocol::{Mode, Plan};
-use crate::model::Ending;
+use crate::prelude::*;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "TMPDIR"];
 

@@ -6,7 +6,6 @@ use std::io;
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
@@ -23,9 +22,8 @@ use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORY
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use super::{Sample, Totals};
-use crate::error::Fault;
 use crate::exec::protocol::Plan;
-use crate::model::Ending;
+use crate::prelude::*;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"];
 

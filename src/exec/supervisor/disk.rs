@@ -1,16 +1,14 @@
 //! The program's disk quota, and telling it apart from a host disk that is full.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
-use crate::error::Fault;
 use crate::exec::platform;
 use crate::exec::platform::MOST_FILES;
 use crate::exec::protocol::Plan;
 use crate::exec::scratch::unusable;
-use crate::model::Tier;
+use crate::prelude::*;
 
 /// With less room than this, a write may have failed through no fault of the program's.
 const LEAST_FREE_BYTES: u64 = 16 << 20;

@@ -1,18 +1,16 @@
 //! The files that a program is given, and those taken from it afterwards.
 
-use std::collections::BTreeMap;
 use std::fs::{
     File, {self},
 };
 use std::io::{
     Read, {self},
 };
-use std::path::{Component, Path};
+use std::path::Component;
 
-use crate::error::Fault;
 use crate::exec::platform;
 use crate::exec::protocol::{Message, Plan};
-use crate::model::Ending;
+use crate::prelude::*;
 
 /// Writes the files that the grader sends before `Start`, and returns the input, if any.
 ///

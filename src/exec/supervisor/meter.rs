@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::exec::platform::{Sample, Totals};
 use crate::exec::protocol::{Mode, Plan};
-use crate::model::{Ending, Limits, Usage};
+use crate::prelude::*;
 
 /// A longer gap between samples means that we were suspended, and the program with us.
 const LONGEST_GAP: Duration = Duration::from_millis(250);

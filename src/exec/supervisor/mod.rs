@@ -12,7 +12,6 @@ use std::io::{
 use std::process::{
     Child, ExitCode, Stdio, {self},
 };
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
@@ -26,8 +25,7 @@ use super::platform::{
 use super::protocol::{
     Message, Mode, Plan, {self},
 };
-use crate::error::Fault;
-use crate::model::{Ending, Execution};
+use crate::prelude::*;
 
 pub const ARGUMENT: &str = "--supervise";
 

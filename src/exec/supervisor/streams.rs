@@ -5,14 +5,14 @@ use std::io::{
 };
 use std::process::ChildStdin;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use super::meter::Allowance;
 use crate::exec::platform;
 use crate::exec::protocol::Message;
-use crate::model::Ending;
+use crate::prelude::*;
 use crate::threads::lock;
 
 /// What the threads have to tell the one that watches the program.

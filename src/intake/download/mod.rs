@@ -3,17 +3,12 @@
 mod shape;
 mod uploads;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
 use jiff::Timestamp;
 pub use uploads::Uploads;
 
 use super::settlement::Settlement;
-use crate::error::{Error, Fault, Result};
 use crate::lms::{Lms, Upload};
-use crate::model::{Identity, Origin, Policy, StudentId, Submission};
-use crate::text::listed;
+use crate::prelude::*;
 
 pub struct DownloadOptions<'a> {
     /// In place of recognition by shape.

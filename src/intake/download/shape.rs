@@ -1,16 +1,13 @@
 //! Finding the level of a download at which its students are, and the layout they are in.
 
-use std::path::Path;
-
 use super::DownloadOptions;
-use crate::error::{Error, Fault, Result};
 use crate::intake::{canonical, existing};
 use crate::lang::is_code;
 use crate::lms::{
     FOLDERS, GIT, Listing, Lms, {self},
 };
 use crate::paths::ending;
-use crate::text::{listed, quoted};
+use crate::prelude::*;
 use crate::unpack::{Node, Refusal};
 
 /// Wrapper folders around a download.

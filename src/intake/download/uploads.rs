@@ -1,21 +1,13 @@
 //! Which of one student's uploads count, and the submission that they make.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
-use itertools::Itertools;
 use jiff::Timestamp;
 
-use crate::error::Fault;
 use crate::intake::settlement::{Settlement, settle_command, unsettled};
 use crate::intake::{overlay, tidy};
 use crate::lang::{is_code, is_source};
 use crate::lms::Upload;
-use crate::model::{
-    Digest, Explanation, FileSet, Identity, RelPath, Submission, UploadRule, digest_files,
-};
 use crate::paths;
-use crate::text::{listed, quoted, shown};
+use crate::prelude::*;
 use crate::unpack::{Gathered, Refusal};
 
 /// Everything that one student handed in.

@@ -6,11 +6,10 @@ use crate::intake::settlement::{settle_command, unsettled};
 use crate::lang::{
     Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
 };
-use crate::model::{Program, RelPath, Submission};
 use crate::paths::{
     bare_name, {self},
 };
-use crate::text::{decode, listed, quoted, shown};
+use crate::prelude::*;
 use crate::unpack::kinds::is_document;
 
 impl<'a> Search<'a> {

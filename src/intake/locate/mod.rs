@@ -7,15 +7,12 @@ mod likeness;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::lang::{
     Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text, simple_name,
     {self},
 };
-use crate::model::{Explanation, FileSet, Program, RelPath, Submission};
 use crate::paths;
-use crate::text::{listed, shown};
+use crate::prelude::*;
 
 /// More copies than this are not compared, but left to a person.
 const MOST_COPIES: usize = 16;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::lang::Libraries;
-use crate::model::Identity;
+use crate::prelude::*;
 
 fn found(files: &[(&str, &str)], main: &str) -> Located {
     let mut submission = Submission::empty(Identity::new("example", ""));

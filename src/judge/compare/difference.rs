@@ -6,8 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::pieces::{Piece, key, lines, same, tokens};
 use super::{Mismatch, unmatched};
-use crate::model::{CompareMode, Comparison, Difference};
-use crate::text::{clip, count, visible};
+use crate::prelude::*;
 
 pub const SHOWN_LINES: usize = 10;
 const CONTEXT_LINES: usize = 2;

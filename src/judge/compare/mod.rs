@@ -4,11 +4,10 @@ mod difference;
 mod pieces;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use pieces::{Piece, pieces, same};
 
-use crate::model::{CompareMode, Comparison, Difference};
+use crate::prelude::*;
 
 pub fn matches(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     expected == actual || first_mismatch(expected, actual, rules).is_none()

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{CompareMode, Comparison};
-use crate::text::BOM;
+use crate::prelude::*;
 
 pub struct Piece<'a> {
     /// From 0.

@@ -2,8 +2,7 @@
 
 use super::{Evidence, lines};
 use crate::lang;
-use crate::model::Hint;
-use crate::text::count;
+use crate::prelude::*;
 
 /// The output is the start of the expected one, and no more.
 pub fn cut_short(evidence: &Evidence<'_>) -> Option<Hint> {

@@ -1,13 +1,10 @@
 //! Prompts and debugging lines around an answer.
 
-use std::collections::HashSet;
-
 use memchr::memmem;
 
 use super::{Evidence, lines};
 use crate::judge::compare;
-use crate::model::{Comparison, Hint};
-use crate::text::snippet;
+use crate::prelude::*;
 
 const ASKING: [&str; 6] = ["enter ", "please ", "input ", "type ", "how many ", "give "];
 const DEBUGGING: [&str; 3] = ["debug", "dbg", "trace"];

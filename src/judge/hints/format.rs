@@ -1,11 +1,8 @@
 //! The right answer in the wrong form.
 
-use itertools::Itertools;
-
 use super::Evidence;
 use crate::judge::compare;
-use crate::model::{CompareMode, Comparison, Hint};
-use crate::text::is_invisible;
+use crate::prelude::*;
 
 /// Beyond this size of output, relaxations are tried singly.
 const MOST_BYTES_FOR_COMBINING: usize = 256 << 10;

@@ -11,7 +11,7 @@ use crate::judge::compare;
 use crate::lang::{
     FailedRun, {self},
 };
-use crate::model::{Comparison, Execution, Hint, Program, Verdict};
+use crate::prelude::*;
 
 /// All that is known about one failed test.
 pub struct Evidence<'a> {

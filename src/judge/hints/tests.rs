@@ -1,9 +1,7 @@
-use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
 use crate::lang;
-use crate::model::{CompareMode, Ending, EntryPoint, RelPath, Usage};
 
 struct Run<'a> {
     file: &'a str,

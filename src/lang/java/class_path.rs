@@ -1,14 +1,11 @@
 //! Compiled classes and jars, in memory and, when a process needs them, on disk.
 
-use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use crate::error::Fault;
 use crate::exec::{Sandbox, Scratch};
 use crate::lang::disk;
-use crate::model::FileSet;
+use crate::prelude::*;
 
 /// More than this is left in its jars, for a JVM to read.
 const MOST_UNPACKED_BYTES: u64 = 16 << 20;

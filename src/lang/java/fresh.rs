@@ -5,11 +5,9 @@ use std::ffi::OsString;
 use memchr::memmem;
 
 use super::{Application, JavaToolchain, flags, join_class_path};
-use crate::error::Fault;
 use crate::exec::Command;
 use crate::lang::toolchain::Invocation;
-use crate::model::{Ending, Execution, Limits};
-use crate::text::excerpt;
+use crate::prelude::*;
 
 /// How a JVM that never reached the program begins its complaint.
 const NEVER_STARTED: [&str; 5] = [

@@ -3,10 +3,9 @@
 //! They are kept compiled, so that building the grader needs no JDK and a first `check` does not
 //! wait for them. `scripts/build-helpers.sh` makes the jar, and CI holds it equal to its sources.
 
-use std::path::PathBuf;
-
 use crate::exec::{Sandbox, Scratch};
 use crate::lang::disk;
+use crate::prelude::*;
 
 const JAR: &[u8] = include_bytes!("helpers/helpers.jar");
 

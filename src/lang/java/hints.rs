@@ -5,9 +5,8 @@ use memchr::memmem;
 use super::profile::PROFILE;
 use crate::lang::code::{Code, last_word, quote, trace_from};
 use crate::lang::language::FailedRun;
-use crate::model::{Hint, Program};
 use crate::paths;
-use crate::text::snippet;
+use crate::prelude::*;
 
 const UNCAUGHT: &str = "Exception in thread \"";
 

@@ -1,13 +1,11 @@
 //! Compiles with a `javac` process of its own: the definition of what compiles.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use super::{JavaToolchain, flags, join_class_path};
-use crate::error::Fault;
 use crate::exec::{Command, Exchange};
 use crate::lang::{compiling, disk};
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 
 /// The folder that messages show the sources in. It also keeps a file's name from being read
 /// as an option.

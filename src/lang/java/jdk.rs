@@ -1,14 +1,11 @@
 //! Finds a JDK and describes it, without starting it.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use crate::error::Fault;
 use crate::lang::locate;
-use crate::model::Digest;
+use crate::prelude::*;
 
 const OLDEST: u32 = 11;
 

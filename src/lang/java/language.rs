@@ -1,17 +1,14 @@
 //! Java, as the rest of the grader sees it.
 
-use std::sync::Arc;
-
 use super::profile::{JavaEntry, PROFILE};
 use super::survey::{JavaSurvey, matches_its_package};
 use super::{Counters, JavaToolchain, hints};
-use crate::error::Fault;
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
 use crate::lang::survey::{Survey, simple_name};
 use crate::lang::toolchain::{Libraries, Toolchain};
-use crate::model::{FileSet, Hint, Program};
+use crate::prelude::*;
 
 pub struct Java;
 

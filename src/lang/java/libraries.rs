@@ -3,9 +3,8 @@
 use super::JavaToolchain;
 use super::class_path::ClassPath;
 use super::javac::SOURCES;
-use crate::error::Fault;
 use crate::lang::disk::with_extension;
-use crate::model::FileSet;
+use crate::prelude::*;
 
 pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault> {
     let jars = with_extension(files, "jar");

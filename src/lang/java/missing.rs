@@ -1,10 +1,6 @@
 //! Tells a class that we lack from an ordinary mistake, by `javac`'s message.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
-
-use crate::model::FileSet;
+use crate::prelude::*;
 
 /// Top-level packages of the JDK. An unknown package beneath them is a misspelling.
 const JDK_ROOTS: [&str; 4] = ["java", "javax", "jdk", "sun"];

@@ -22,10 +22,8 @@ mod survey;
 mod warm;
 mod wire;
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use class_path::ClassPath;
 use helpers::Helpers;
@@ -36,16 +34,14 @@ use profile::JavaEntry;
 use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
-use serde::Serialize;
 use wire::Channel;
 
 use super::compiling;
 use super::disk::with_extension;
 use super::file_names::FileNames;
 use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
-use crate::error::Fault;
 use crate::exec::{Command, Sandbox};
-use crate::model::{Build, BuildFailure, Digest, FileSet, Limits, Program, RelPath};
+use crate::prelude::*;
 use crate::threads::{Memo, lock};
 
 pub struct JavaToolchain {

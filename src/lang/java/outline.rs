@@ -1,11 +1,11 @@
 //! What a Java file declares and mentions.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::profile::PROFILE;
 use crate::lang::lexer::Token;
 use crate::lang::lexer::Token::{Mark, Word};
+use crate::prelude::*;
 
 /// Dotted names are followed this far, which bounds the work on a very long one.
 const LONGEST_NAME: usize = 300;

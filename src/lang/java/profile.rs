@@ -1,10 +1,8 @@
 //! The facts about Java.
 
-use serde::{Deserialize, Serialize};
-
 use crate::lang::lexer::Syntax;
 use crate::lang::profile::{Clutter, Profile, ReleaseFlag};
-use crate::model::RelPath;
+use crate::prelude::*;
 
 pub static PROFILE: Profile = Profile {
     id: "java",

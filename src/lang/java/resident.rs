@@ -8,7 +8,7 @@ use super::javac::{Compilation, SOURCES};
 use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
 use crate::lang::compiling;
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 use crate::threads::lock;
 
 const MAIN_CLASS: &str = "grader.compiler.Compiler";

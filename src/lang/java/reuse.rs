@@ -1,11 +1,10 @@
 //! Decides from its class files whether a program may share a JVM, and readies them for one.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::class_file::{ClassFile, NATIVE, PUBLIC, Reference, STATIC};
 use super::class_path::Classes;
 use super::{allowed, bytecode};
 use crate::lang::toolchain::Owner;
+use crate::prelude::*;
 
 const OUR_PACKAGE: &str = "grader/warm/";
 

@@ -1,15 +1,13 @@
 //! Chooses, run by run, between a reused JVM and a fresh one.
 
-use std::collections::HashSet;
 use std::sync::Mutex;
 
 use super::warm::{
     WarmJvm, {self},
 };
 use super::{Application, fresh};
-use crate::error::Fault;
 use crate::lang::toolchain::{Executable, Invocation, Owner, Session};
-use crate::model::{Digest, Ending, Execution};
+use crate::prelude::*;
 use crate::threads::lock;
 
 /// Beside reading this much, a JVM's start-up is a small cost.

@@ -1,7 +1,6 @@
 //! A submission's Java: where it can start, and which files each start needs.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
 use super::outline::{Outline, Type};
@@ -10,11 +9,10 @@ use crate::lang::lexer::is_in_word;
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name,
 };
-use crate::model::{EntryPoint, FileSet, Program, RelPath};
 use crate::paths::{
     join, {self},
 };
-use crate::text::{listed, shown};
+use crate::prelude::*;
 
 struct JavaFile<'a> {
     path: &'a RelPath,

@@ -4,7 +4,6 @@
 //! so it never gives a verdict about a limit. `helpers/Worker.java` is its other half.
 
 use std::io;
-use std::sync::Arc;
 
 use memchr::memmem;
 
@@ -12,7 +11,7 @@ use super::reuse::Reusable;
 use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
 use crate::lang::toolchain::Invocation;
-use crate::model::{Ending, Execution, Limits, Usage};
+use crate::prelude::*;
 
 const MAIN_CLASS: &str = "grader.warm.Worker";
 

@@ -1,16 +1,12 @@
 //! Runs a built Rust program.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use memchr::memmem;
 
-use crate::error::Fault;
 use crate::exec::{Command, ForkServers, Sandbox, Scratch};
 use crate::lang::disk;
 use crate::lang::file_names::FileNames;
 use crate::lang::toolchain::{Executable, Invocation, Session};
-use crate::model::{Ending, Execution, FileSet, Limits, RelPath};
+use crate::prelude::*;
 
 const BUILT_NAME: &str = "program";
 

@@ -2,11 +2,10 @@
 
 use toml::{Table, Value};
 
-use crate::model::{FileSet, RelPath};
 use crate::paths::{
     join, resolve, {self},
 };
-use crate::text::decode;
+use crate::prelude::*;
 
 /// All paths are the submission's.
 pub struct Manifest<'a> {

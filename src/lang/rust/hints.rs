@@ -5,8 +5,7 @@ use memchr::memmem;
 use super::profile::PROFILE;
 use crate::lang::code::{Code, quote, trace_from};
 use crate::lang::language::FailedRun;
-use crate::model::{Hint, Program};
-use crate::text::snippet;
+use crate::prelude::*;
 
 const PANICKED: &str = " panicked at ";
 

@@ -2,13 +2,9 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
-use crate::error::Fault;
 use crate::lang::locate;
-use crate::model::Digest;
+use crate::prelude::*;
 
 const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
 

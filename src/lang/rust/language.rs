@@ -1,19 +1,16 @@
 //! Rust, as the rest of the grader sees it.
 
-use std::sync::Arc;
-
 use super::installation::Installation;
 use super::profile::{PROFILE, RustEntry};
 use super::survey::RustSurvey;
 use super::{RustToolchain, cargo, hints};
-use crate::error::Fault;
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
 use crate::lang::survey::Survey;
 use crate::lang::toolchain::{Libraries, Toolchain};
-use crate::model::{FileSet, Hint, Program, RelPath};
 use crate::paths;
+use crate::prelude::*;
 
 pub struct Rust;
 

@@ -1,10 +1,8 @@
 //! Takes out of a Cargo package whatever would change how it is built.
 
-use std::sync::Arc;
-
 use toml_edit::DocumentMut;
 
-use crate::model::{FileSet, RelPath};
+use crate::prelude::*;
 
 /// Lock files go too: offline they can only name crates that are missing, or a newer Cargo.
 pub fn without_build_settings(files: &FileSet) -> FileSet {

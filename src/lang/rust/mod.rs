@@ -10,21 +10,17 @@ mod profile;
 mod survey;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use binary::Binary;
 use installation::Installation;
-use itertools::Itertools;
 pub use language::Rust;
 use profile::RustEntry;
 
 use super::file_names::{FileNames, without_folder};
 use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use super::{compiling, disk};
-use crate::error::Fault;
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
-use crate::model::{Build, BuildFailure, Digest, Ending, FileSet, Program, RelPath};
+use crate::prelude::*;
 
 /// Tried in turn for a program that has no manifest to name one.
 const EDITIONS: [&str; 2] = ["2021", "2024"];

@@ -1,18 +1,13 @@
 //! A submission's Rust: where it can start, and which files each start needs.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use itertools::Itertools;
-
 use super::cargo::Manifest;
 use super::profile::{PROFILE, RustEntry};
 use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::lang::survey::{Assembled, Candidate, Clash, Survey, same_text};
-use crate::model::{EntryPoint, FileSet, Program, RelPath};
 use crate::paths::{
     join, resolve, {self},
 };
-use crate::text::shown;
+use crate::prelude::*;
 
 #[derive(Default)]
 struct RustFile {

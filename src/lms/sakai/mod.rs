@@ -2,17 +2,13 @@
 
 mod gradebook;
 
-use std::collections::BTreeMap;
-
 use csv::StringRecord;
-use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::dates;
 use super::listing::{Listing, Upload, name_and_id, rows};
 use super::system::Lms;
-use crate::model::{Member, StudentId};
-use crate::text::unless_blank;
+use crate::prelude::*;
 use crate::unpack::Node;
 
 pub static SAKAI: Lms = Lms {

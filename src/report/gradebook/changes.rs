@@ -1,21 +1,17 @@
 //! Whose mark moved since the results were last published, and why.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
-use serde::Deserialize;
 
 use super::json::{
     policy_digest, weights_digest, {self},
 };
 use super::results_path;
-use crate::model::{Digest, Marks, ProblemRecord, RunRecord, StudentId, StudentRecord, rounded};
+use crate::prelude::*;
 use crate::report::visibility::Reader;
 use crate::score::{Class, ProblemMarks, StudentMarks};
 use crate::store::{
     ResultsFolder, {self},
 };
-use crate::text::{count, visible};
 
 const MOST_TESTS_NAMED: usize = 3;
 

@@ -1,15 +1,13 @@
 //! One student's mark, line by line, with what is needed to reproduce it. Private notes stay
 //! out, since it may be sent to the student.
 
-use itertools::Itertools;
 use jiff::Timestamp;
 
-use crate::model::{Marks, ProblemRecord, StudentRecord, Verdict};
+use crate::prelude::*;
 use crate::report::terminal::{BOLD, styled, wrap};
 use crate::score::{
     AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, show_time,
 };
-use crate::text::{printable, visible};
 
 const MARKS_WIDTH: usize = 13;
 

@@ -5,12 +5,9 @@ use std::io::{
 };
 
 use jiff::Timestamp;
-use serde::{Serialize, Serializer};
+use serde::Serializer;
 
-use crate::model::{
-    Assignment, CaseRecord, Digest, Failure, Hunt, Marks, Problem, RelPath, Status, StudentId,
-    StudentRecord, Tier, Verdict, rounded,
-};
+use crate::prelude::*;
 use crate::report::visibility::{CaseDetails, Reader, ShownProblem};
 use crate::score::{
     Class, Flag, MarkingState, PartMarks, Person, ProblemMarks, Remark, StudentMarks, Timing,

@@ -7,7 +7,6 @@ mod json;
 mod table;
 
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 pub use changes::changes;
 pub use explain::explanation;
@@ -15,7 +14,7 @@ pub use json::write_json;
 pub use table::marking_sheet;
 
 use super::visibility::Reader;
-use crate::error::Result;
+use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 

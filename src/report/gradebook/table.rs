@@ -1,11 +1,8 @@
 //! Our own CSV files: `marks.csv`, and the sheet that markers fill in.
 
-use itertools::Itertools;
-
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::score::{Class, MarkingState, Person, StudentMarks};
 use crate::sheet::as_text;
-use crate::text::BOM;
 
 /// A row for everyone who is owed a mark.
 pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {

@@ -1,7 +1,8 @@
 //! The shell around every page. Styles and scripts go inside it, so that it needs no other file.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde::Serialize;
+
+use crate::prelude::*;
 
 const BASE_STYLE: &str = include_str!("assets/base.css");
 const DOM_SCRIPT: &str = include_str!("assets/dom.js");

@@ -5,7 +5,7 @@
 use maud::{Markup, html};
 
 use super::wording::verdict_words;
-use crate::model::{Counterexample, Difference, Failure, Hint};
+use crate::prelude::*;
 
 pub fn failure_html(failure: &Failure) -> Markup {
     html! {

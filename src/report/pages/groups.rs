@@ -1,11 +1,7 @@
 //! Students who fail the same tests in the same way, and students who handed in the same code.
 
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
-
 use super::wording::{status_words, verdict_words};
-use crate::model::{CaseRecord, Digest, ProblemRecord, RunRecord, Status, Verdict};
+use crate::prelude::*;
 
 const TESTS_NAMED: usize = 5;
 

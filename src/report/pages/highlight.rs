@@ -7,8 +7,7 @@ use maud::{Markup, html};
 use crate::lang::{
     Lexeme, Syntax, {self},
 };
-use crate::model::RelPath;
-use crate::text::{decode_lines, printable};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Colour {

@@ -11,7 +11,7 @@ pub mod wording;
 
 use std::io::{BufWriter, Write};
 
-use crate::error::Result;
+use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 

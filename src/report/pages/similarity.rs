@@ -1,11 +1,9 @@
 //! Source trees in the layouts that JPlag and Dolos read.
 
 use std::fs;
-use std::path::Path;
 
-use crate::error::{Error, Fault, Result};
 use crate::lang::{Profile, profiles};
-use crate::model::{FileSet, Identity, RunRecord, StudentRecord};
+use crate::prelude::*;
 use crate::sheet::as_text;
 use crate::store::{ResultsFolder, atomic};
 

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::model::{Status, Verdict};
+use crate::prelude::*;
 
 pub const VERDICTS: [Verdict; 8] = [
     Verdict::Passed,

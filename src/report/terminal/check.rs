@@ -1,15 +1,10 @@
 //! One submission's results, for the student who wrote it.
 
-use std::path::Path;
-
-use itertools::Itertools;
-
 use super::failure::case_text;
 use super::{BAD, BOLD, DOUBT, GOOD, indent, styled, wrap};
-use crate::model::{Problem, ProblemRecord, Status, Verdict};
+use crate::prelude::*;
 use crate::report::visibility::{Reader, ShownProblem};
 use crate::score::{Class, ProblemMarks};
-use crate::text::{count, visible};
 
 /// Every failure first, and the score last, where the eye lands.
 pub fn check_report(class: &Class<'_>) -> String {

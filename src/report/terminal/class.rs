@@ -1,14 +1,10 @@
 //! The class at a glance: a table, a summary, and what needs a person.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets};
-use itertools::Itertools;
 
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
-use crate::model::{ProblemRecord, Status, StudentId, Tier};
+use crate::prelude::*;
 use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks};
-use crate::text::{clip, count, listed, printable, visible};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;

@@ -1,9 +1,7 @@
 //! One failed test, explained.
 
-use itertools::Itertools;
-
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
-use crate::model::{Difference, Failure};
+use crate::prelude::*;
 use crate::report::visibility::CaseDetails;
 
 /// Everything below a test's name and verdict, indented by two.

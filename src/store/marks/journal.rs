@@ -4,13 +4,9 @@
 //! and whoever comes next finishes copying them into place.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use crate::config::text_if_present;
-use crate::error::{Error, Fault, Result, check_format};
-use crate::model::{Digest, RelPath};
+use crate::prelude::*;
 use crate::store::atomic;
 
 const FORMAT: u32 = 1;

@@ -7,16 +7,13 @@ mod journal;
 use std::fs::{
     File, {self},
 };
-use std::path::PathBuf;
 
 use jiff::Timestamp;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{ResultsFolder, atomic};
 use crate::config::TomlFile;
-use crate::error::{Error, Fault, Result, is_absent};
-use crate::model::{Assignment, Digest, RelPath, RunRecord, StudentId};
+use crate::prelude::*;
 use crate::score::{
     Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork, {self},
 };

@@ -1,7 +1,6 @@
 //! Landlock: the restricted tier's wall around files, and the full tier's second one.
 
 use std::fs;
-use std::path::Path;
 
 use landlock::{
     ABI, Access as _, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
@@ -10,9 +9,8 @@ use landlock::{
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
 use super::{cannot, checked};
-use crate::error::Fault;
 use crate::exec::protocol::Plan;
-use crate::model::Tier;
+use crate::prelude::*;
 
 /// The newest version whose rights we use. Older kernels enforce those that they know.
 const NEWEST: ABI = ABI::V6;

@@ -11,9 +11,8 @@ use rustix::thread::{LinkNameSpaceType, UnshareFlags};
 use rustix::{process, thread};
 
 use super::{adopt_orphans, cannot, fork_and_wait, namespaces, unshare};
-use crate::error::Fault;
 use crate::exec::protocol::{Plan, READY};
-use crate::model::Tier;
+use crate::prelude::*;
 
 /// For the grader: with a hundred jobs, the pipes to kept supervisors would pass the usual limit.
 pub fn allow_many_files() {

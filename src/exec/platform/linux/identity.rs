@@ -5,10 +5,9 @@ use std::io;
 use rustix::thread;
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use crate::error::Fault;
 use crate::exec::platform::guest;
 use crate::exec::protocol::Plan;
-use crate::model::Tier;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Privileges {

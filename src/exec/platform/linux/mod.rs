@@ -16,9 +16,7 @@ use std::io::{
     Write, {self},
 };
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
@@ -34,9 +32,8 @@ use self::notifications::Notifications;
 use self::procfs::Census;
 pub use self::procfs::{available_memory_mib, memory_kills};
 use super::{Sample, Totals, guest, unix};
-use crate::error::Fault;
 use crate::exec::protocol::Plan;
-use crate::model::{Ending, Tier};
+use crate::prelude::*;
 
 /// Works even if the binary has since been replaced. Under another name, a supervisor outlasts
 /// `killall grader` and can clean up after it.

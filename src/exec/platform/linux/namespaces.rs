@@ -6,7 +6,6 @@ use std::fs::{
 };
 use std::io;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
 
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags};
@@ -16,9 +15,9 @@ use rustix::{mount, process};
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
 use super::{cannot, checked, fork_and_wait, unshare};
-use crate::error::Fault;
 use crate::exec::platform::MOST_FILES;
 use crate::exec::protocol::Plan;
+use crate::prelude::*;
 
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 

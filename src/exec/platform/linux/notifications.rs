@@ -13,8 +13,6 @@ use std::mem::{
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustix::event::{PollFd, PollFlags};
@@ -28,7 +26,7 @@ use walkdir::WalkDir;
 
 use super::procfs;
 use crate::exec::protocol::Plan;
-use crate::model::{Ending, Limits};
+use crate::prelude::*;
 
 pub struct Notifications {
     socket: UnixStream,

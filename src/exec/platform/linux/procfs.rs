@@ -1,17 +1,16 @@
 //! Measures the supervisor's descendants, and the machine, through /proc.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::{
     File, {self},
 };
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::process::WaitOptions;
 
 use crate::exec::platform::{Sample, unix};
+use crate::prelude::*;
 
 pub struct Process {
     pub pid: u32,

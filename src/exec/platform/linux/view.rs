@@ -1,9 +1,10 @@
 //! The part of the file system that a program may see, which both Linux tiers enforce.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::Component;
 
 use crate::exec::protocol::Plan;
+use crate::prelude::*;
 
 /// What toolchains and the programs that they build load. Those that are absent are skipped.
 const SYSTEM: &[&str] = &[

@@ -4,15 +4,13 @@ mod page;
 mod plain;
 mod sheet;
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
 
 use sheet::FeedbackSheet;
 
 use super::document::SIGNATURE;
-use crate::error::Fault;
+use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 

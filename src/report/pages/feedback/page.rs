@@ -6,12 +6,12 @@ use super::sheet::{
     CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
     place,
 };
+use crate::prelude::*;
 use crate::report::pages::document::Document;
 use crate::report::pages::failure::{counterexample_html, failure_html, listing};
 use crate::report::pages::highlight::highlight;
 use crate::report::pages::wording::{verdict_badge, verdict_words};
 use crate::score::{AccountLine, Remark};
-use crate::text::visible;
 
 const STYLE: &str = include_str!("../assets/feedback.css");
 const FAILURES_OPEN: usize = 2;

@@ -1,16 +1,14 @@
 //! One student's feedback as plain text.
 
-use itertools::Itertools;
-
 use super::sheet::{
     CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
     place,
 };
+use crate::prelude::*;
 use crate::report::pages::failure::counterexample_parts;
 use crate::report::pages::wording::verdict_words;
 use crate::report::terminal::{case_text, indent, plain};
 use crate::score::{AccountLine, Remark};
-use crate::text::printable;
 
 pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     let mut parts = vec![format!("{}\nFeedback for {}", sheet.assignment, sheet.student)];
@@ -28,7 +26,7 @@ pub fn render(sheet: &FeedbackSheet<'_>) -> String {
         parts.push(section("Comments in your code", &files));
     }
     parts.extend(sheet.problems.iter().map(results));
-    printable((parts.join("\n\n") + "\n"))
+    printable(parts.join("\n\n") + "\n")
 }
 
 fn section(title: &str, body: &str) -> String {

@@ -1,15 +1,11 @@
 //! What one student is told. Both forms of feedback are made from this alone.
 
-use std::collections::BTreeMap;
-
-use crate::error::Fault;
-use crate::model::{Counterexample, RelPath, Status, StudentRecord, Verdict};
+use crate::prelude::*;
 use crate::report::pages::highlight::source_text;
 use crate::report::pages::wording::status_words;
 use crate::report::visibility::{CaseDetails, Reader, ShownCase, ShownProblem};
 use crate::score::{AccountLine, Class, Remark, StudentMarks};
 use crate::store::ResultsFolder;
-use crate::text::{count, visible};
 
 /// Lines of source shown on either side of a comment.
 const CONTEXT: usize = 3;

@@ -1,14 +1,11 @@
 //! What the grader could not settle, or doubts.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, html};
 
 use super::{Tally, folded_list, names};
-use crate::model::{ProblemRecord, RunRecord, Status};
+use crate::prelude::*;
 use crate::report::pages::wording::status_words;
 use crate::score::{Class, FlagKind};
-use crate::text::{clip, count, printable, visible};
 
 /// A test that so few pass may be at fault itself.
 const DOUBTFUL_PASS_RATE: f64 = 0.2;

@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 
 use super::{Tally, folded_list, positions};
-use crate::model::Marks;
+use crate::prelude::*;
 use crate::score::{Class, StudentMarks};
-use crate::text::count;
 
 /// Each covers a tenth of the maximum. Full marks get one more.
 const BANDS: usize = 10;

@@ -1,22 +1,19 @@
 //! The students × tests grid: its controls, and the data from which the script draws it.
 
-use std::collections::{BTreeMap, HashMap};
 use std::io::{
     Write, {self},
 };
 
 use maud::{Markup, html};
-use serde::Serialize;
 
 use super::{Tally, display_name};
-use crate::model::{CaseRecord, Digest, Marks, ProblemRecord, Status, StudentRecord, rounded};
+use crate::prelude::*;
 use crate::report::pages::document::{dialog, key_table, script_json};
 use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
 use crate::score::{Class, StudentMarks};
-use crate::text::visible;
 
 const NEAR_LIMIT_SIGN: &str = "~";
 const NOT_RUN_SIGN: &str = " ";

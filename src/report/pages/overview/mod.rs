@@ -5,18 +5,15 @@ mod charts;
 mod grid;
 mod patterns;
 
-use std::collections::BTreeMap;
 use std::io::{
     Write, {self},
 };
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::document::{CONTROLS_STYLE, Document, Script};
-use crate::model::{Digest, Identity, Problem, RunRecord, Verdict};
+use crate::prelude::*;
 use crate::score::Class;
-use crate::text::{count, visible};
 
 const STYLE: &str = include_str!("../assets/report.css");
 const MODULES: [&str; 2] = [include_str!("../assets/grid.js"), include_str!("../assets/report.js")];

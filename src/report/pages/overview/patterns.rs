@@ -3,11 +3,10 @@
 use maud::{Markup, html};
 
 use super::{folded_list, names};
-use crate::model::{CaseRecord, Hint, RunRecord, Verdict};
+use crate::prelude::*;
 use crate::report::pages::failure::hint_html;
 use crate::report::pages::groups::{FailureGroup, failed, failure_groups, identical};
 use crate::score::Class;
-use crate::text::count;
 
 /// Beyond this many groups, a student who fails like nobody else is left to the grid.
 const MOST_GROUPS: usize = 60;

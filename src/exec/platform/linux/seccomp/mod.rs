@@ -14,7 +14,7 @@ use libc::{
 
 use super::checked;
 use crate::exec::protocol::Plan;
-use crate::model::Tier;
+use crate::prelude::*;
 
 /// The kernel's audit number for this architecture's own system calls.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {

@@ -4,7 +4,7 @@ use libc::*;
 
 use super::{Action, Condition, Rule};
 use crate::exec::protocol::Plan;
-use crate::model::Tier;
+use crate::prelude::*;
 
 const REFUSE: Action = Action::Fail(EPERM);
 
