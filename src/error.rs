@@ -49,6 +49,16 @@ impl Fault {
     }
 }
 
+/// [`Fault::io`], for `map_err`.
+pub fn cannot<E: Display>(action: &str, path: impl AsRef<Path>) -> impl FnOnce(E) -> Fault {
+    move |cause| Fault::io(action, path.as_ref(), cause)
+}
+
+/// [`Error::in_file`], for `map_err`.
+pub fn in_file<E: Display>(path: impl AsRef<Path>) -> impl FnOnce(E) -> Error {
+    move |cause| Error::in_file(path.as_ref(), cause)
+}
+
 /// Refuses a file written by a later release.
 pub fn check_format(path: &Path, found: u32, supported: u32) -> Result<()> {
     if found > supported {

@@ -1,4 +1,4 @@
-//! Taking apart paths that have `/` separators.
+//! Taking apart paths that have `/` separators, and listing folders.
 
 const ARCHIVE_ENDINGS: [&str; 12] = [
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tbz2", ".txz", ".tar", ".zip", ".7z",
@@ -73,6 +73,11 @@ pub fn without_copy_mark(stem: &str) -> &str {
 pub fn bare_name(path: &str) -> &str {
     let name = file_name(path).trim_start_matches(['.', '#']);
     without_copy_mark(name.split('.').next().unwrap_or(name))
+}
+
+/// What can be read of a folder's entries; nothing if it is not there.
+pub fn entries(folder: impl AsRef<std::path::Path>) -> impl Iterator<Item = std::fs::DirEntry> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 #[cfg(test)]

@@ -41,10 +41,8 @@ pub fn review_course<'w>(
     for problem in problems {
         match &problem.reference {
             Some(reference) => cases.extend(review(&engine, problem, reference)?),
-            None => workspace.observer.note(&format!(
-                "{} has no reference; its outputs are left as they are",
-                problem.id
-            )),
+            None => workspace
+                .note(format!("{} has no reference; its outputs are left as they are", problem.id)),
         }
     }
     workspace.finish(engine);

@@ -68,11 +68,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             0 => styled(GOOD, "The audit is clean"),
             _ => styled(BAD, format!("The audit found {}", count(failures, "failure"))),
         };
-        say(format!(
-            "{verdict}: {}, {}",
-            count(audits.len(), "problem"),
-            count(warnings, "warning")
-        ));
+        let (problems, warnings) = (count(audits.len(), "problem"), count(warnings, "warning"));
+        say(format!("{verdict}: {problems}, {warnings}"));
     }
     Ok(Outcome::of(false, failures > 0))
 }
@@ -120,13 +117,9 @@ fn facts(audit: &Audit) -> Vec<(&'static str, String)> {
     facts.extend(audit.slowest.as_ref().map(|run| {
         let [took, limit] = [run.cpu_ms, run.limit_ms].map(|ms| ms as f64 / 1000.0);
         let case = visible(&run.case);
-        (
-            "Slowest",
-            format!(
-                "{} on {case}: {took:.2} s of {limit} s, a margin of {}x",
-                run.solution, run.margin
-            ),
-        )
+        let (solution, margin) = (&run.solution, &run.margin);
+        let text = format!("{solution} on {case}: {took:.2} s of {limit} s, a margin of {margin}x");
+        ("Slowest", text)
     }));
     facts.extend(audit.commonest_output.as_ref().map(|guess| {
         let score = format!("passes {} and scores {}", guess.passed, guess.marks);
@@ -170,10 +163,8 @@ fn matrix(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
             bugs.iter().map(|bug| format!(" {}", cell(&bug.cases[index]))).collect();
         rows.push(format!("  {:width$}{cells}", clip(&visible(&name), width)));
     }
-    rows.push(styled(
-        DIM,
-        "  x wrong output, c crash, t time limit, l another limit, . not caught",
-    ));
+    let text = "  x wrong output, c crash, t time limit, l another limit, . not caught";
+    rows.push(styled(DIM, text));
     rows
 }
 

@@ -1,5 +1,7 @@
 //! `grader doctor`.
 
+use serde_json::json;
+
 use super::globals::Globals;
 use super::{Outcome, output};
 use crate::exec::{
@@ -22,75 +24,45 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Findings {
-    format: u32,
-    version: &'static str,
-    /// By language.
-    #[serde(flatten)]
-    toolchains: BTreeMap<&'static str, ToolchainFinding>,
-    sandbox: SandboxFinding,
-    /// At the default memory limit.
-    jobs: usize,
-}
-
-#[derive(Serialize)]
-struct ToolchainFinding {
-    version: Option<String>,
-    problem: Option<String>,
-}
-
-#[derive(Serialize)]
-struct SandboxFinding {
-    tier: Option<Tier>,
-    problem: Option<String>,
-    /// The stronger tiers.
-    missing: Vec<TierFinding>,
-}
-
-#[derive(Serialize)]
-struct TierFinding {
-    tier: Tier,
-    reason: String,
-    remedy: &'static str,
-}
-
 pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
-    let findings = examine();
-    if args.json {
-        output::json(&findings)?;
-    } else {
-        show(&findings);
-    }
-    let has_toolchain = findings.toolchains.values().any(|found| found.version.is_some());
-    let can_grade = has_toolchain && findings.sandbox.tier.is_some();
-    Ok(if can_grade { Outcome::Done } else { Outcome::Withheld })
-}
-
-fn examine() -> Findings {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
     let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
-    let toolchain = |language| match toolchains.get(language) {
-        Ok(found) => ToolchainFinding { version: Some(found.identify().version), problem: None },
-        Err(fault) => ToolchainFinding { version: None, problem: Some(fault.to_string()) },
-    };
-    let tier = sandbox.tier();
-    let missing = sandbox.refusals().iter().map(|MissingTier { tier, reason }| TierFinding {
-        tier: *tier,
-        reason: reason.clone(),
-        remedy: remedy(*tier),
-    });
-    Findings {
-        format: FORMAT,
-        version: env!("CARGO_PKG_VERSION"),
-        toolchains: profiles().map(|profile| (profile.id, toolchain(profile.id))).collect(),
-        sandbox: SandboxFinding {
-            problem: tier.as_ref().err().map(ToString::to_string),
-            tier: tier.ok(),
-            missing: missing.collect(),
-        },
-        jobs: exec::default_jobs(None, Limits::default().memory_mib),
+    let version = |language| toolchains.get(language).map(|found| found.identify().version);
+    let versions = profiles().map(|profile| (profile, version(profile.id))).collect_vec();
+    let (tier, jobs) = (sandbox.tier(), exec::default_jobs(None, Limits::default().memory_mib));
+    if args.json {
+        let mut json =
+            json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "jobs": jobs });
+        for (profile, version) in &versions {
+            json[profile.id] =
+                json!({ "version": version.as_ref().ok(), "problem": problem(version) });
+        }
+        let missing = sandbox
+            .refusals()
+            .iter()
+            .map(|it| json!({ "tier": it.tier, "reason": it.reason, "remedy": remedy(it.tier) }));
+        json["sandbox"] = json!({ "tier": tier.as_ref().ok(), "problem": problem(&tier) });
+        json["sandbox"]["missing"] = missing.collect();
+        output::json(&json)?;
+    } else {
+        row("grader", env!("CARGO_PKG_VERSION"));
+        for (profile, version) in &versions {
+            row(profile.name, version.as_deref().unwrap_or("missing"));
+            problem(version).iter().for_each(|problem| row("", problem));
+        }
+        row("Jobs", &format!("{jobs} at once, by this machine's cores and memory"));
+        row("Sandbox", &tier.as_ref().map_or("none".to_owned(), Tier::to_string));
+        row("", tier.as_ref().map_or_else(|fault| &*fault.0, |tier| promise(*tier)));
+        for MissingTier { tier, reason } in sandbox.refusals() {
+            row("Missing", &format!("{tier}: {reason}"));
+            row("", remedy(*tier));
+        }
     }
+    Ok(Outcome::of(tier.is_err() || versions.iter().all(|(_, version)| version.is_err()), false))
+}
+
+fn problem<T>(found: &Result<T, Fault>) -> Option<&str> {
+    found.as_ref().err().map(|fault| &*fault.0)
 }
 
 fn remedy(missing: Tier) -> &'static str {
@@ -123,23 +95,6 @@ fn promise(tier: Tier) -> &'static str {
             "Limits apply, but programs can use your files and the network. `check` works; `grade` \
              needs `--sandbox limits-only`."
         }
-    }
-}
-
-fn show(findings: &Findings) {
-    row("grader", findings.version);
-    for profile in profiles() {
-        let found = &findings.toolchains[profile.id];
-        row(profile.name, found.version.as_deref().unwrap_or("missing"));
-        found.problem.iter().for_each(|problem| row("", problem));
-    }
-    row("Jobs", &format!("{} at once, by this machine's cores and memory", findings.jobs));
-    let SandboxFinding { tier, problem, missing } = &findings.sandbox;
-    row("Sandbox", &tier.map_or("none".to_owned(), |tier| tier.to_string()));
-    tier.map(promise).or(problem.as_deref()).into_iter().for_each(|text| row("", text));
-    for TierFinding { tier, reason, remedy } in missing {
-        row("Missing", &format!("{tier}: {reason}"));
-        row("", remedy);
     }
 }
 

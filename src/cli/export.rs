@@ -145,10 +145,9 @@ fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {
             }
             MarkChange::Unchanged => same += 1,
             MarkChange::Changed { from, to } => {
-                changed.push(format!(
-                    "{who}: {} → {to}",
-                    if from.is_empty() { "blank" } else { from }
-                ));
+                let text =
+                    format!("{who}: {} → {to}", if from.is_empty() { "blank" } else { from });
+                changed.push(text);
             }
         }
         let flags = person.submission.iter().flat_map(|&it| &class.gradebook.students[it].flags);

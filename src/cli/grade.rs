@@ -113,10 +113,8 @@ fn run_shard(run: ClassRun<'_>, share: Share, json: bool) -> Result<Outcome> {
     let (record, stats) = grade_shard(run, share)?;
     let (students, has_fault) = (count(record.students.len(), "student"), record.has_fault());
     let path = share.path(workspace.folder.root());
-    let summary = format!(
-        "Shard {share}: {students} in {}. `grader merge` joins the shards.",
-        path.display()
-    );
+    let path = path.display();
+    let summary = format!("Shard {share}: {students} in {path}. `grader merge` joins the shards.");
     if !json {
         tell(summary);
         return Ok(Outcome::of(has_fault, false));

@@ -149,14 +149,11 @@ fn as_text(problem: &Problem, budget: Budget, report: &Report) -> String {
             report.repeated
         );
         let verdict = styled(GOOD, format!("{}: no failing input found.", problem.id));
-        return wrap(
-            &format!(
-                "{verdict} The program agreed with the reference on {agreed}.\n{}",
-                styled(DIM, how)
-            ),
-            0,
-            0,
+        let text = format!(
+            "{verdict} The program agreed with the reference on {agreed}.\n{}",
+            styled(DIM, how)
         );
+        return wrap(&text, 0, 0);
     };
     let mut failure = find.failure.clone();
     // Both outputs are shown whole, so only a long one needs its first difference too.

@@ -57,11 +57,9 @@ pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
         (Some(_), false) => "Read the expected outputs before you rely on them.",
         (None, _) => "There was no solution, so it has no reference.",
     };
-    say(wrap(
-        &format!("Wrote {CONFIG_NAME}: the problem {PROBLEM}, with {tests} in {suite}/. {what}"),
-        0,
-        0,
-    ));
+    let text =
+        format!("Wrote {CONFIG_NAME}: the problem {PROBLEM}, with {tests} in {suite}/. {what}");
+    say(wrap(&text, 0, 0));
     draft.notes.iter().for_each(|note| say(wrap(note, 0, 0)));
     let check =
         format!("grader check {}", draft.reference.as_deref().map_or("SOLUTION".into(), quoted));

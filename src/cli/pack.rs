@@ -36,11 +36,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         0 => "none is hidden".to_owned(),
         hidden => format!("left out {}", count(hidden, "hidden test")),
     };
-    say(format!(
-        "Packed {} into {}; {left_out}.",
-        count(pack.tests, "test"),
-        args.output.display()
-    ));
+    let (tests, output) = (count(pack.tests, "test"), args.output.display());
+    say(format!("Packed {tests} into {output}; {left_out}."));
     say("Students run `grader check` in that folder, as its HOW-TO.md explains.");
     Ok(Outcome::Done)
 }

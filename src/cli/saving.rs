@@ -48,10 +48,8 @@ pub fn show(
             .map(|()| outcome);
     }
     say(class_report(class));
-    say(format!(
-        "\nIn {}: marks.csv, results.json, report.html and feedback/",
-        workspace.folder.root().display()
-    ));
+    let root = workspace.folder.root().display();
+    say(format!("\nIn {root}: marks.csv, results.json, report.html and feedback/"));
     match changes {
         None => {}
         Some([]) => say("No mark moved."),

@@ -30,10 +30,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     }
     let quoted = |inside: String| quoted(&args.output.join(inside).to_string_lossy());
     for (language, students) in written {
-        say(format!(
-            "Wrote the {language} sources of {}. Compare them with",
-            count(students, "student")
-        ));
+        let students = count(students, "student");
+        say(format!("Wrote the {language} sources of {students}. Compare them with"));
         say(format!("  java -jar jplag.jar -l {language} {}", quoted(format!("jplag/{language}"))));
         let index = quoted(format!("dolos/{language}/info.csv"));
         say(format!("  dolos run -f web -l {language} {index}"));

@@ -74,10 +74,8 @@ fn policy(at: &Table<'_>, table: &AssignmentTable) -> Result<Policy> {
         ("uploads", table.uploads == UploadRule::LatestOnTime),
     ];
     if let Some((key, _)) = needs_due.iter().find(|(_, is_set)| *is_set && due.is_none()) {
-        return Err(at.error(
-            key,
-            format!("this `{key}` needs a deadline; add `due = \"2027-01-29 16:00\"`"),
-        ));
+        let cause = format!("this `{key}` needs a deadline; add `due = \"2027-01-29 16:00\"`");
+        return Err(at.error(key, cause));
     }
     let all = Marks::from(100_u32);
     let percent = |key: &str, amount: &Option<Amount>| match amount {
@@ -110,10 +108,8 @@ fn time_zone(at: &Table<'_>, table: &AssignmentTable) -> Result<TimeZone> {
         return TimeZone::get(name).map_err(|_| {
             let known: Vec<String> = tz::db().available().map(|name| name.to_string()).collect();
             let hint = suggestion(name, known.iter().map(String::as_str));
-            at.error(
-                "time_zone",
-                format!("`{name}` is not a time zone such as \"America/Toronto\"{hint}"),
-            )
+            let cause = format!("`{name}` is not a time zone such as \"America/Toronto\"{hint}");
+            at.error("time_zone", cause)
         });
     }
     match [("due", &table.due), ("cut_off", &table.cut_off)]
@@ -122,10 +118,8 @@ fn time_zone(at: &Table<'_>, table: &AssignmentTable) -> Result<TimeZone> {
     {
         None => Ok(TimeZone::UTC),
         Some((key, moment)) => (moment.zone()).ok_or_else(|| {
-            at.error(
-                key,
-                "this time has no zone; add one, such as `time_zone = \"America/Toronto\"`",
-            )
+            let cause = "this time has no zone; add one, such as `time_zone = \"America/Toronto\"`";
+            at.error(key, cause)
         }),
     }
 }

@@ -8,14 +8,14 @@ mod toml_file;
 mod values;
 
 use std::fmt::Display;
-use std::fs;
 
 use file::{AssignmentTable, CourseFile};
-pub use suite::{as_case_text, read_case_file};
+pub use suite::{as_case_text, read_case_file, require_cases};
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;
 
+use crate::paths;
 use crate::prelude::*;
 
 const FORMAT: u32 = 1;
@@ -27,12 +27,8 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
     if file.problems.is_empty() {
         return Err(Error::in_file(path, "it has no problem; add a table such as [problems.p1]"));
     }
-    let config = std::path::absolute(path).map_err(|cause| Error::in_file(path, cause))?;
-    let root = config
-        .parent()
-        .unwrap_or(&config)
-        .canonicalize()
-        .map_err(|cause| Error::in_file(path, cause))?;
+    let config = std::path::absolute(path).map_err(in_file(path))?;
+    let root = config.parent().unwrap_or(&config).canonicalize().map_err(in_file(path))?;
     let at = |section, name| Table { source: &source, root: &root, section, name };
 
     let mut warnings = Vec::new();
@@ -129,15 +125,8 @@ impl<'a> Table<'a> {
         }
         // Look for a misspelling in the first part of the path that is not there.
         let missing = path.ancestors().take_while(|part| !part.exists()).last().unwrap_or(&path);
-        let siblings = missing
-            .parent()
-            .and_then(|folder| fs::read_dir(folder).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut names: Vec<String> =
-            siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        names.sort();
+        let siblings = missing.parent().into_iter().flat_map(paths::entries);
+        let names = siblings.map(|it| it.file_name().display().to_string()).sorted().collect_vec();
         let given = missing.file_name().unwrap_or_default().to_string_lossy();
         let mut advice = suggestion(&given, names.iter().map(String::as_str));
         if advice.is_empty() {

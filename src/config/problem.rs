@@ -64,10 +64,8 @@ fn entry_name(at: &Table<'_>, key: &str, main: Option<&str>) -> Result<Option<St
     let Some(main) = main.map(str::trim) else { return Ok(None) };
     let main = lang::without_extension(main);
     if main.is_empty() || main.contains(['/', '\\', ' ']) {
-        return Err(at.error(
-            key,
-            format!("`{key}` must be the name of a class or program, such as \"Main\""),
-        ));
+        let cause = format!("`{key}` must be the name of a class or program, such as \"Main\"");
+        return Err(at.error(key, cause));
     }
     Ok(Some(main.to_owned()))
 }
@@ -132,15 +130,11 @@ fn comparison(at: &Table<'_>, table: &ProblemTable) -> Result<Comparison> {
     if table.float_tolerance.is_some_and(|tolerance| !(tolerance.is_finite() && tolerance >= 0.0)) {
         Err(at.error("float_tolerance", "the tolerance must be 0 or more, such as 1e-6"))
     } else if table.checker.is_some() && comparison != Comparison::default() {
-        Err(at.error(
-            "checker",
-            "a checker alone decides what passes; remove it or the comparison settings",
-        ))
+        let cause = "a checker alone decides what passes; remove it or the comparison settings";
+        Err(at.error("checker", cause))
     } else if comparison.mode == CompareMode::Exact && comparison != exact {
-        Err(at.error(
-            "compare",
-            "\"exact\" forgives nothing; remove it or the other comparison settings",
-        ))
+        let cause = "\"exact\" forgives nothing; remove it or the other comparison settings";
+        Err(at.error("compare", cause))
     } else if table.any_order && table.float_tolerance.is_some() {
         Err(at.error("any_order", "with `float_tolerance`, one line could match several; remove one setting, or use a checker"))
     } else {
@@ -152,10 +146,9 @@ fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
     for (key, name) in [("input_file", &table.input_file), ("output_file", &table.output_file)] {
         let is_bare = |name: &str| RelPath::new(name).is_some_and(|path| path.file_name() == name);
         if name.as_deref().is_some_and(|name| !is_bare(name)) {
-            return Err(at.error(
-                key,
-                format!("`{key}` must be a file name without a folder, such as \"data.txt\""),
-            ));
+            let cause =
+                format!("`{key}` must be a file name without a folder, such as \"data.txt\"");
+            return Err(at.error(key, cause));
         }
     }
     let takes_path = table.args.iter().any(|arg| arg.contains("{input}"));

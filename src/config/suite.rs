@@ -14,11 +14,8 @@ pub fn list_steps(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> 
         let mut outputs = OUTPUT_ENDINGS.iter().filter_map(|ending| files.get(*ending).cloned());
         let (expected, unused) = (outputs.next(), outputs.next());
         if let (Some(used), Some(unused)) = (&expected, unused) {
-            warnings.push(format!(
-                "{} is not used, because {} is; remove one",
-                unused.display(),
-                used.display()
-            ));
+            let (unused, used) = (unused.display(), used.display());
+            warnings.push(format!("{unused} is not used, because {used} is; remove one"));
         }
         match (files.remove("in"), expected) {
             (Some(input), expected) => {
@@ -26,10 +23,8 @@ pub fn list_steps(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> 
                 steps.push(Step::Output(OutputTest { name, input, expected, limits }));
             }
             (None, Some(orphan)) => {
-                warnings.push(format!(
-                    "{} is not a test, because there is no {name}.in",
-                    orphan.display()
-                ));
+                let orphan = orphan.display();
+                warnings.push(format!("{orphan} is not a test, because there is no {name}.in"));
             }
             (None, None) => {
                 let misnamed = files.get("txt").filter(|_| name.to_lowercase().ends_with(".in"));
@@ -74,4 +69,9 @@ pub fn as_case_text(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
         return bytes;
     }
     decode_lines(&bytes).into_bytes()
+}
+
+pub fn require_cases(problem: &Problem) -> Result<()> {
+    let cause = "the suite is empty; add tests as NAME.in with NAME.out";
+    if problem.cases.is_empty() { Err(Error::in_file(&problem.suite, cause)) } else { Ok(()) }
 }

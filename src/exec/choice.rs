@@ -7,7 +7,7 @@ use super::scratch::Scratch;
 use crate::prelude::*;
 
 /// A tier that this machine cannot provide.
-#[derive(Debug, Clone, serde::Serialize)]
+
 pub struct MissingTier {
     pub tier: Tier,
     pub reason: String,
@@ -85,7 +85,7 @@ fn trial(tier: Tier, folder: &Scratch, run_in: RunIn<'_>) -> Result<(), Fault> {
 
     let (given, planted) = (folder.path().join("given"), folder.path().join("planted"));
     for (path, text) in [(&given, "given\n"), (&planted, "planted\n")] {
-        fs::write(path, text).map_err(|cause| Fault::io("write", path, cause))?;
+        fs::write(path, text).map_err(cannot("write", path))?;
     }
     let stdout = run(Command {
         program: "/bin/sh".into(),

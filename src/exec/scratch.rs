@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::platform;
+use crate::paths;
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -99,7 +100,7 @@ pub fn unusable(folder: &Path, cause: &dyn std::fmt::Display) -> Fault {
 }
 
 fn clear_leftovers(base: &Path) {
-    for entry in fs::read_dir(base).into_iter().flatten().flatten() {
+    for entry in paths::entries(base) {
         if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_leftover(&entry.path()) {
             remove(&entry.path());
         }
@@ -149,7 +150,7 @@ fn loosen(folder: &Path, depth: usize, lift: &mut impl FnMut(&Path)) {
     if depth > 1 && (depth >= DEEPEST || folder.as_os_str().len() > LONGEST) {
         return lift(folder);
     }
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in paths::entries(folder) {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             loosen(&entry.path(), depth + 1, lift);
         }

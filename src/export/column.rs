@@ -15,9 +15,8 @@ pub(super) fn check_layout(gradebook: &LmsSheet) -> Result<()> {
     let mut rows = sheet.body().map(|(_, row)| row);
     if let Some(row) = rows.find(|row| row.values().skip(width).any(|cell| !cell.is_empty())) {
         let number = row.number;
-        return Err(
-            sheet.error(format!("row {number} has more cells than the header; export it again"))
-        );
+        let cause = format!("row {number} has more cells than the header; export it again");
+        return Err(sheet.error(cause));
     }
     (format.objection)(sheet).map_or(Ok(()), |why| Err(sheet.error(why)))
 }

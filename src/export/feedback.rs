@@ -68,7 +68,7 @@ pub fn archive(
 fn page(folder: &ResultsFolder, student: &StudentRecord, ending: &str) -> Result<Vec<u8>, Fault> {
     let name = format!("{}.{ending}", student.identity.id.file_stem());
     let path = folder.root().join("feedback").join(name);
-    std::fs::read(&path).map_err(|cause| Fault::io("read", &path, cause))
+    std::fs::read(&path).map_err(cannot("read", &path))
 }
 
 fn zip(files: &BTreeMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {

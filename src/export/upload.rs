@@ -44,10 +44,8 @@ impl Destination<'_> {
             return refuse(format!("--bare is for {} only", only_for(|it| it.bare.is_some())));
         }
         if self.archive.is_some() && format.feedback_path.is_none() {
-            return refuse(format!(
-                "{} takes no feedback archive; leave out --feedback",
-                format.name
-            ));
+            let name = &format.name;
+            return refuse(format!("{name} takes no feedback archive; leave out --feedback"));
         }
         if self.is_one_zip() && (format.path_in_archive.is_none() || self.archive.is_some()) {
             let names = only_for(|it| it.path_in_archive.is_some());
@@ -92,23 +90,18 @@ impl Destination<'_> {
         }
         let Some(path) = self.archive_path(format) else { return Ok(()) };
         let Some(archive) = archive(class, plan, &workspace.folder, self.feedback.as_ref())? else {
-            observer.tell(&format!(
-                "No feedback archive: no exported mark is from a {} download.",
-                format.name
-            ));
+            let name = &format.name;
+            observer
+                .tell(&format!("No feedback archive: no exported mark is from a {name} download."));
             return Ok(());
         };
         atomic::write_named(&path, &archive.bytes)?;
-        observer.tell(&format!(
-            "Wrote {}, with {}.",
-            path.display(),
-            count(archive.pages, "feedback file")
-        ));
+        let text =
+            format!("Wrote {}, with {}.", path.display(), count(archive.pages, "feedback file"));
+        observer.tell(&text);
         if !archive.skipped.is_empty() {
-            observer.warn(&format!(
-                "the archive has no place for the feedback of {}",
-                archive.skipped.join(", ")
-            ));
+            let skipped = archive.skipped.join(", ");
+            observer.warn(&format!("the archive has no place for the feedback of {skipped}"));
         }
         Ok(())
     }

@@ -90,10 +90,8 @@ fn narrow(whole: &Assignment, only: Option<&str>, case: Option<&str>) -> Result<
         assignment.problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str())
     };
     if !names().any(|name| wanted.matches(name)) {
-        return Err(Error::input(format!(
-            "no test is named `{pattern}`{}",
-            suggestion(pattern, names())
-        )));
+        let cause = format!("no test is named `{pattern}`{}", suggestion(pattern, names()));
+        return Err(Error::input(cause));
     }
     assignment
         .problems

@@ -110,7 +110,7 @@ fn warn_of_departed(
     let present: BTreeSet<&StudentId> = everyone.iter().map(|student| &student.id).collect();
     let from_there = saved.students.iter().filter(|student| student.origin == origin.path);
     for id in from_there.map(|student| &student.identity.id).filter(|id| !present.contains(id)) {
-        workspace.observer.warn(&format!(
+        workspace.warn(format!(
             "{id} is no longer in {}, and keeps the saved results; --afresh drops them",
             origin.path
         ));

@@ -40,13 +40,12 @@ pub fn refuse_mixing(
         if let Some(why) =
             why_unrelated(saved, origin, students).filter(|_| joining == Joining::IfRelated)
         {
+            let (path, root) = (&origin.path, workspace.folder.root().display());
             return Err(Error::input(format!(
-                "{} looks like another class than the one in {}: {why}. Choose one of\n  \
+                "{path} looks like another class than the one in {root}: {why}. Choose one of\n  \
                  --merge     keep both\n  \
                  --afresh    replace the saved results; manual marks are kept\n  \
-                 --out DIR   put these results somewhere else",
-                origin.path,
-                workspace.folder.root().display()
+                 --out DIR   put these results somewhere else"
             )));
         }
     }
@@ -96,6 +95,6 @@ fn join(workspace: &Workspace, saved: &RunRecord, run: RunRecord) -> Result<RunR
         },
     };
     let (record, notes) = merge(saved, run, &rules);
-    notes.iter().for_each(|text| workspace.observer.note(text));
+    notes.iter().for_each(|text| workspace.note(text));
     Ok(record)
 }

@@ -44,14 +44,9 @@ pub fn settle_student(
 ) -> Result<Settlement> {
     let record = workspace.folder.record()?;
     if record.student(student).is_none() {
-        let hint = suggestion(
-            student.as_str(),
-            record.students.iter().map(|each| each.identity.id.as_str()),
-        );
-        return Err(Error::in_file(
-            workspace.folder.root(),
-            format!("there is no student `{student}`{hint}"),
-        ));
+        let ids = record.students.iter().map(|each| each.identity.id.as_str());
+        let cause = format!("there is no student `{student}`{}", suggestion(student.as_str(), ids));
+        return Err(Error::in_file(workspace.folder.root(), cause));
     }
     let _lock = workspace.lock()?;
     let mut settlement = Settlement::read(&workspace.folder.settlements(), student)?;
@@ -62,7 +57,6 @@ pub fn settle_student(
     match uploads(workspace, &record, student) {
         Some(uploads) => verify(&mut settlement, choices, workspace.assignment(), &uploads)?,
         None => workspace
-            .observer
             .warn("the download cannot be opened from here, so this was not checked against it"),
     }
     atomic::write_durably(&settlement.file, settlement.to_toml()?)?;
@@ -83,10 +77,10 @@ fn amend(settlement: &mut Settlement, choices: &Choices<'_>, workspace: &Workspa
     }
     settlement.upload = choices.upload.map(str::to_owned).or(settlement.upload.take());
     if let Some(path) = choices.patched {
-        let patched = path.canonicalize().map_err(|cause| Error::in_file(path, cause))?;
+        let patched = path.canonicalize().map_err(in_file(path))?;
         let folder = workspace.folder.settlements();
         let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
-        let folder = made.map_err(|cause| Fault::io("create", &folder, cause))?;
+        let folder = made.map_err(cannot("create", &folder))?;
         settlement.patched = Some(relative(&patched, &folder).to_string_lossy().into_owned());
     }
     Ok(())
@@ -95,13 +89,9 @@ fn amend(settlement: &mut Settlement, choices: &Choices<'_>, workspace: &Workspa
 /// The way from `folder` to `path`, so that the course can be moved or shared.
 fn relative(path: &Path, folder: &Path) -> PathBuf {
     let mut shared = folder.ancestors().enumerate().filter(|(_, above)| above.parent().is_some());
-    let way = shared.find_map(|(ups, above)| {
-        Some(
-            std::iter::repeat_n("..", ups)
-                .collect::<PathBuf>()
-                .join(path.strip_prefix(above).ok()?),
-        )
-    });
+    let up = |steps| std::iter::repeat_n("..", steps).collect::<PathBuf>();
+    let way =
+        shared.find_map(|(steps, above)| Some(up(steps).join(path.strip_prefix(above).ok()?)));
     way.unwrap_or_else(|| path.to_owned())
 }
 
@@ -129,18 +119,13 @@ fn verify(
         return Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")));
     }
     for problem in &assignment.problems {
-        let wanted = Wanted {
-            problem: &problem.id,
-            main: problem.main.as_deref(),
-            other_mains: &[],
-            only_problem: false,
-            libraries: &intake::load_libraries(&problem.libraries)?,
-        };
+        let libraries = intake::load_libraries(&problem.libraries)?;
+        let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
+        let wanted = Wanted { only_problem: false, ..alone };
         let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
         if is_named && let Located::NeedsAttention(why) = intake::locate(&submission, wanted) {
-            return Err(Error::input(format!(
-                "that would not settle it, so nothing was saved. {why}"
-            )));
+            let cause = format!("that would not settle it, so nothing was saved. {why}");
+            return Err(Error::input(cause));
         }
     }
     Ok(())

@@ -44,7 +44,7 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
         let place = existing(path)?;
         let count = files.len();
         for entry in walkdir::WalkDir::new(&place).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|cause| Error::in_file(path, cause))?;
+            let entry = entry.map_err(in_file(path))?;
             let base = if entry.depth() == 0 { place.parent() } else { Some(&*place) };
             let inside = base.and_then(|base| entry.path().strip_prefix(base).ok());
             let name = inside.unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
@@ -70,7 +70,7 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
 }
 
 fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+    let bytes = std::fs::read(path).map_err(in_file(path))?;
     if lang::is_source(name) {
         return Ok(decode(&bytes).0.into_owned().into_bytes());
     }

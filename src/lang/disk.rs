@@ -12,11 +12,11 @@ use walkdir::WalkDir;
 use crate::prelude::*;
 
 pub fn make_folder(folder: &Path) -> Result<(), Fault> {
-    fs::create_dir_all(folder).map_err(|cause| Fault::io("create", folder, cause))
+    fs::create_dir_all(folder).map_err(cannot("create", folder))
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
-    fs::write(path, bytes).map_err(|cause| Fault::io("write", path, cause))
+    fs::write(path, bytes).map_err(cannot("write", path))
 }
 
 /// Makes `root`, even for no files.
@@ -44,18 +44,17 @@ pub fn write_program(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
         }
         Ok(())
     };
-    attempt().map_err(|cause| Fault::io("write", path, cause))
+    attempt().map_err(cannot("write", path))
 }
 
 /// The regular files beneath `root`. Follows no link.
 pub fn read_all(root: &Path) -> Result<FileSet, Fault> {
     let mut files = FileSet::new();
     for entry in WalkDir::new(root).follow_root_links(false) {
-        let entry = entry.map_err(|cause| Fault::io("read", root, cause))?;
+        let entry = entry.map_err(cannot("read", root))?;
         let below = entry.path().strip_prefix(root).ok().and_then(Path::to_str);
         if let Some(path) = below.and_then(RelPath::new).filter(|_| entry.file_type().is_file()) {
-            let bytes =
-                fs::read(entry.path()).map_err(|cause| Fault::io("read", entry.path(), cause))?;
+            let bytes = fs::read(entry.path()).map_err(cannot("read", entry.path()))?;
             files.insert(path, bytes.into());
         }
     }
@@ -71,7 +70,7 @@ pub fn read_product(root: &Path, path: &RelPath) -> Result<Option<Arc<[u8]>>, Fa
             return Ok(None);
         }
     }
-    let bytes = fs::read(&place).map_err(|cause| Fault::io("read", &place, cause))?;
+    let bytes = fs::read(&place).map_err(cannot("read", &place))?;
     Ok(Some(bytes.into()))
 }
 

@@ -51,7 +51,7 @@ impl Markbook<'_> {
         let class = self.class_marked_by_hand()?;
         let gradebook = &class.gradebook;
         let mut sheet = read_marks(file, &Directory::new(gradebook))?;
-        sheet.warnings.iter().for_each(|text| self.workspace.observer.warn(text));
+        sheet.warnings.iter().for_each(|text| self.workspace.warn(text));
 
         // A mark that is already so keeps its rubric items, its marker and any flag.
         let (mut same, mut replaced) = (0, Vec::new());
@@ -101,10 +101,8 @@ fn read_marks(path: &Path, directory: &Directory<'_>) -> Result<MarksSheet> {
             .or_else(|| rows.iter().position(has_student))
     };
     let sheet = Sheet::parse(path, &read_file(path)?, header)?.ok_or_else(|| {
-        Error::in_file(
-            path,
-            "it has no `student` column; `grader marks sheet` writes a blank sheet",
-        )
+        let cause = "it has no `student` column; `grader marks sheet` writes a blank sheet";
+        Error::in_file(path, cause)
     })?;
 
     let mut reader =
@@ -196,10 +194,8 @@ impl<'a> ImportReader<'a> {
             Err(_) if given.is_empty() && marked.is_empty() => return,
             Err(_) if given.is_empty() => return mistake("it has marks but no student".to_owned()),
             Err(cause) if marked.is_empty() => {
-                return self
-                    .read
-                    .warnings
-                    .push(format!("row {} has no marks: {cause}", row.number));
+                let number = &row.number;
+                return self.read.warnings.push(format!("row {number} has no marks: {cause}"));
             }
             Err(cause) => return mistake(cause),
         };

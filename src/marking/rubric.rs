@@ -68,10 +68,9 @@ impl Marker<'_> {
                 RubricEdit::Delete { id } => match manual.unwrap_or_default().users(&id).count() {
                     0 => rubric.items.remove(place(rubric, &id)?).id,
                     users => {
-                        return Err(Error::input(format!(
-                            "`{id}` is applied to {}; take it off first, or make it deduct 0",
-                            count(users, "student")
-                        )));
+                        let students = count(users, "student");
+let cause = format!("`{id}` is applied to {students}; take it off first, or make it deduct 0");
+return Err(Error::input(cause));
                     }
                 },
             };

@@ -49,9 +49,8 @@ impl Marker<'_> {
                         edit,
                     )?,
                     (None, _) => {
-                        return Err(Error::input(
-                            "choose a part to mark; the whole takes only comments",
-                        ));
+                        let cause = "choose a part to mark; the whole takes only comments";
+                        return Err(Error::input(cause));
                     }
                 };
                 // Whoever quotes the revision can see that there is nothing to take back.

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Digest;
 
 /// Untrusted text. Use [`StudentId::file_stem`] in paths.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StudentId(pub String);
 
@@ -41,7 +41,7 @@ impl fmt::Display for StudentId {
 }
 
 /// Who handed a submission in, and when. All of it is untrusted text.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     pub id: StudentId,
     pub name: Option<String>,
@@ -64,16 +64,7 @@ pub struct Identity {
 impl Identity {
     /// Somebody of whom only an id is known.
     pub fn new(id: &str, entry: &str) -> Self {
-        Self {
-            id: StudentId(id.to_owned()),
-            name: None,
-            username: None,
-            submitted: None,
-            flagged_late: false,
-            members: Vec::new(),
-            entry: entry.to_owned(),
-            uploads: Default::default(),
-        }
+        Self { id: StudentId(id.to_owned()), entry: entry.to_owned(), ..Self::default() }
     }
 
     /// The name of the upload that counts.

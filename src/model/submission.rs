@@ -7,7 +7,7 @@ use super::people::Identity;
 use super::{ChosenMains, FileSet, RelPath};
 
 /// One student's files, unpacked, without clutter, and with sources in UTF-8.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Submission {
     pub identity: Identity,
     pub files: FileSet,
@@ -26,16 +26,7 @@ pub struct Submission {
 
 impl Submission {
     pub fn empty(identity: Identity) -> Self {
-        Self {
-            identity,
-            files: FileSet::new(),
-            notes: Vec::new(),
-            attention: None,
-            chosen_mains: ChosenMains::new(),
-            left_out: Vec::new(),
-            superseded: FileSet::new(),
-            confirmed_missing: BTreeSet::new(),
-        }
+        Self { identity, ..Self::default() }
     }
 }
 

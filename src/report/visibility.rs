@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::prelude::*;
-use crate::score::Class;
+use crate::score::{Class, Flag, StudentMarks};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -37,6 +37,11 @@ pub struct CaseDetails<'a> {
 }
 
 impl Reader {
+    /// Flags are advice to staff.
+    pub fn flags(self, marks: &StudentMarks) -> &[Flag] {
+        if self == Self::Staff { &marks.flags } else { &[] }
+    }
+
     /// In the assignment's order, and only those that have been graded.
     pub fn problems<'a>(
         self,

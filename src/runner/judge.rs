@@ -80,10 +80,8 @@ impl<'a> Judge<'a> {
                 (Some((verdict, message)), _) => (verdict, because(message)),
                 (None, None) => {
                     let name = self.problem.io.output_file.as_deref().unwrap_or_default();
-                    (
-                        Verdict::WrongOutput,
-                        because(format!("The program did not write the file {name}.")),
-                    )
+                    let text = format!("The program did not write the file {name}.");
+                    (Verdict::WrongOutput, because(text))
                 }
                 (None, Some(output)) => {
                     match self.objection(session, attempt.input, expected, output)? {

@@ -26,18 +26,15 @@ impl<'a> LoadedOutputTest<'a> {
                 "write it, or set `reference` and run `grader regen`"
             };
             let name = test.expected.file_name().unwrap_or_default().display();
-            return Err(Error::in_file(
-                &test.input,
-                format!("it has no expected output, {name}; {fix}"),
-            ));
+            let cause = format!("it has no expected output, {name}; {fix}");
+            return Err(Error::in_file(&test.input, cause));
         }
         let (input, expected) =
             (read_case_file(problem, &test.input)?, read_case_file(problem, &test.expected)?);
         if expected.len() as u64 > test.limits.output_bytes {
-            return Err(Error::in_file(
-                &test.expected,
-                "it is larger than the output limit, so nobody could pass; raise `output_limit`",
-            ));
+            let cause =
+                "it is larger than the output limit, so nobody could pass; raise `output_limit`";
+            return Err(Error::in_file(&test.expected, cause));
         }
         let run_key =
             Request { io: &problem.io, input: &input, limits: test.limits, fresh: false }.key();

@@ -87,16 +87,9 @@ pub fn locate(
     libraries: &Libraries,
 ) -> Located {
     let main = problem.main.as_deref();
-    let other_mains: Vec<&str> =
-        mains.iter().filter(|other| **other != main).flatten().copied().collect();
-    let wanted = Wanted {
-        problem: &problem.id,
-        main,
-        other_mains: &other_mains,
-        only_problem: mains.len() == 1,
-        libraries,
-    };
-    intake::locate(submission, wanted)
+    let other_mains = &mains.iter().filter(|it| **it != main).flatten().copied().collect_vec();
+    let alone = Wanted::alone(&problem.id, main, libraries);
+    intake::locate(submission, Wanted { other_mains, only_problem: mains.len() == 1, ..alone })
 }
 
 /// One student in progress.

@@ -9,7 +9,7 @@ use crate::exec::{
     Exchange, {self},
 };
 use crate::intake::{
-    Located, Wanted, {self},
+    Wanted, {self},
 };
 use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -274,28 +274,13 @@ impl<'a> Runnable<'a> {
 
 pub fn locate_tool(role: &str, tool: &Tool, libraries: &Libraries) -> Result<Program> {
     if !tool.path.exists() {
-        return Err(Error::in_file(
-            &tool.path,
-            format!("{role} is not there; correct its path in grader.toml"),
-        ));
+        let cause = format!("{role} is not there; correct its path in grader.toml");
+        return Err(Error::in_file(&tool.path, cause));
     }
     let files = intake::load_one(&tool.path, &[])?;
-    let wanted = Wanted {
-        problem: role,
-        main: tool.main.as_deref(),
-        other_mains: &[],
-        only_problem: true,
-        libraries,
-    };
-    match intake::locate(&files, wanted) {
-        Located::Found { program, .. } => Ok(program),
-        Located::Missing(why) | Located::NeedsAttention(Explanation { for_all: why, .. }) => {
-            Err(Error::in_file(
-                &tool.path,
-                format!("cannot find {role}; name its entry in grader.toml\n{why}"),
-            ))
-        }
-    }
+    let found = intake::locate(&files, Wanted::alone(role, tool.main.as_deref(), libraries));
+    let lost = |why| format!("cannot find {role}; name its entry in grader.toml\n{why}");
+    found.program().map_err(lost).map_err(in_file(&tool.path))
 }
 
 fn is_timeout(ending: Ending) -> bool {

@@ -3,6 +3,7 @@
 use super::output_test::LoadedOutputTest;
 use super::runnable::Sessions;
 use super::{Engine, Judge, Runnable};
+use crate::config::require_cases;
 use crate::intake;
 use crate::lang::Libraries;
 use crate::prelude::*;
@@ -24,12 +25,7 @@ impl<'a> Suite<'a> {
     /// Refuses a suite that could not give everyone a fair mark.
     pub fn load(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let libraries = intake::load_libraries(&problem.libraries)?;
-        if problem.cases.is_empty() {
-            return Err(Error::in_file(
-                &problem.suite,
-                "the suite is empty; add tests as NAME.in with NAME.out",
-            ));
-        }
+        require_cases(problem)?;
         let load = |step: &'a Step| match step {
             Step::Output(test) => LoadedOutputTest::load(problem, test).map(LoadedStep::Output),
         };

@@ -113,7 +113,7 @@ pub enum MarkingState {
 }
 
 /// A rubric item or a comment, as the student sees it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Remark {
     pub text: String,
     /// 0 for a plain comment, and under a mark given directly.
@@ -149,7 +149,7 @@ pub enum Timing {
 }
 
 /// Someone who is owed a mark.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Person {
     pub id: StudentId,
     pub name: Option<String>,

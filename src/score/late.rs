@@ -73,6 +73,7 @@ pub(super) fn judge(
     };
 
     let matters = policy.late_penalty.is_some() || cut_off.is_some();
+    let untold = format!("the time of submission is not known{against}");
     let (timing, cost, reason) = match submitted {
         None if identity.flagged_late => {
             doubt("the LMS says that it is late, but not by how much");
@@ -88,16 +89,11 @@ pub(super) fn judge(
         }
         None if matters && untimed == Untimed::Unreadable => {
             doubt("the time in the upload's name cannot be read");
-            (
-                Timing::Unknown,
-                Cost::Unknown,
-                format!("the time of submission is not known{against}"),
-            )
+            (Timing::Unknown, Cost::Unknown, untold)
         }
         None => {
             doubt("no time of submission, so no late penalty was applied");
-            let reason = format!("the time of submission is not known{against}");
-            (Timing::Unknown, Cost::Nothing, reason)
+            (Timing::Unknown, Cost::Nothing, untold)
         }
         Some(time) => {
             let handed_in = format!("handed in {}{against}", show(time));

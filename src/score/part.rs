@@ -1,6 +1,7 @@
 //! The mark of one part that a person judges.
 
 use super::gradebook::deducted;
+use super::rubric::RubricItem;
 use super::{Comment, Flag, FlagKind, Marking, MarkingState, Part, PartMarks, Remark, Rubric};
 use crate::prelude::*;
 
@@ -71,24 +72,18 @@ fn doubt(part: &Part, marking: &Marking, rubric: &Rubric) -> Option<String> {
 fn remarks(marking: &Marking, rubric: &Rubric) -> Vec<Remark> {
     // Going through the rubric counts an item once, even if a merge listed it twice.
     let items = rubric.items.iter().filter(|item| marking.items.contains(&item.id));
-    let items = items.map(|item| Remark {
-        text: item.text.clone(),
-        deduct: item.deduct.clone(),
-        item: Some(item.id.clone()),
-        file: None,
-        line: None,
+    let items = items.cloned().map(|RubricItem { id, text, deduct, .. }| Remark {
+        text,
+        deduct,
+        item: Some(id),
+        ..Remark::default()
     });
     items.chain(marking.comments.iter().map(Remark::from)).collect()
 }
 
 impl From<&Comment> for Remark {
     fn from(comment: &Comment) -> Self {
-        Self {
-            text: comment.text.clone(),
-            deduct: comment.deduct.clone(),
-            item: None,
-            file: comment.file.clone(),
-            line: comment.line,
-        }
+        let Comment { text, deduct, file, line, .. } = comment.clone();
+        Self { text, deduct, item: None, file, line }
     }
 }

@@ -26,14 +26,8 @@ pub(super) fn list(
         let owner = Person::of_submission(index, marks, manual);
         let members = members(identity, manual, roster, &groups);
         people.extend(members.iter().map(|member| {
-            let of_group = Person {
-                submission: owner.submission,
-                group: Some(owner.id.clone()),
-                total: owner.total.clone(),
-                excused: owner.excused,
-                reason: owner.reason.clone(),
-                ..person(&member.id, member.name.clone(), manual)
-            };
+            let own = person(&member.id, member.name.clone(), manual);
+            let of_group = Person { group: Some(owner.id.clone()), ..own.sharing(index, marks) };
             with_own_decisions(of_group, manual)
         }));
         if members.is_empty() {
@@ -56,13 +50,12 @@ const ABSENT: &str = "handed in nothing";
 impl Person {
     /// The student, or the group as a whole, whose marks these are.
     pub fn of_submission(index: usize, marks: &StudentMarks, manual: &ManualMarks) -> Self {
-        Self {
-            submission: Some(index),
-            total: marks.total.clone(),
-            excused: marks.excused,
-            reason: marks.reason.clone(),
-            ..person(&marks.id, marks.name.clone(), manual)
-        }
+        person(&marks.id, marks.name.clone(), manual).sharing(index, marks)
+    }
+
+    fn sharing(self, index: usize, marks: &StudentMarks) -> Self {
+        let (total, reason) = (marks.total.clone(), marks.reason.clone());
+        Self { submission: Some(index), total, excused: marks.excused, reason, ..self }
     }
 
     pub fn is_zero_for_absence(&self) -> bool {
@@ -71,18 +64,8 @@ impl Person {
 }
 
 fn person(id: &StudentId, name: Option<String>, manual: &ManualMarks) -> Person {
-    Person {
-        id: id.clone(),
-        name,
-        submission: None,
-        group: None,
-        total: None,
-        excused: false,
-        reason: String::new(),
-        keys: vec![id.0.clone()],
-        private_id: false,
-        gradebook_key: manual.students.get(id).and_then(|work| work.gradebook_key.clone()),
-    }
+    let gradebook_key = manual.students.get(id).and_then(|work| work.gradebook_key.clone());
+    Person { id: id.clone(), name, keys: vec![id.0.clone()], gradebook_key, ..Person::default() }
 }
 
 fn with_own_decisions(person: Person, manual: &ManualMarks) -> Person {
@@ -134,10 +117,8 @@ fn withhold_doubles(people: &mut Vec<Person>, students: &mut [StudentMarks], man
     people.dedup_by(|again, first| {
         let is_double = again.id == first.id;
         if is_double && again.submission != first.submission {
-            let text = format!(
-                "{} is part of two submissions; settle it with `grader marks members` or an override",
-                first.id
-            );
+            let id = &first.id;
+let text = format!("{id} is part of two submissions; settle it with `grader marks members` or an override");
             if manual.students.get(&first.id).and_then(decided).is_none() {
                 for index in [first.submission, again.submission].into_iter().flatten() {
                     students[index].flags.push(Flag::new(FlagKind::Roster, &text));

@@ -170,12 +170,10 @@ impl<'a> Scorer<'a> {
         let parts = work.parts.keys();
         let unknown = (parts.filter(|name| self.parts.iter().all(|part| part.name != **name)))
             .chain(work.overrides.problems.keys().filter(|id| problem(id).is_none()));
-        let mut flags: Vec<Flag> = unknown
-            .map(|name| {
-                format!("`{name}` is not in the assignment; its mark is kept but not counted")
-            })
-            .map(|text| Flag::new(FlagKind::MarksFile, text))
-            .collect();
+        let text =
+            |name| format!("`{name}` is not in the assignment; its mark is kept but not counted");
+        let mut flags: Vec<Flag> =
+            unknown.map(|name| Flag::new(FlagKind::MarksFile, text(name))).collect();
 
         let of_problems = (work.overrides.problems.iter())
             .filter_map(|(id, decision)| Some((Some(id.as_str()), decision, &problem(id)?.marks)));

@@ -96,10 +96,8 @@ impl Sheet {
             }
         }
         if let Some(row) = best.as_ref().map_or(unclosed, |best| best.3) {
-            return Err(Error::in_file(
-                path,
-                format!("row {row}: a quotation mark is never closed"),
-            ));
+            let cause = format!("row {row}: a quotation mark is never closed");
+            return Err(Error::in_file(path, cause));
         }
         Ok(best.map(|(separator, rows, header, _)| Self {
             path: path.to_owned(),

@@ -4,9 +4,10 @@ use std::fs::{
     File, OpenOptions, {self},
 };
 use std::io::{
-    Write, {self},
+    BufWriter, Write, {self},
 };
 
+use crate::paths;
 use crate::prelude::*;
 
 /// Starts the name of a file that is still being written.
@@ -29,29 +30,37 @@ pub fn write_named(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
 
 /// For a person's work: it has reached the disk when this returns.
 pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
-    replace(path, |file| file.write_all(bytes.as_ref()).and_then(|()| file.sync_all()))?;
+    replace(path, |file| {
+        file.write_all(bytes.as_ref()).and_then(|()| file.flush())?;
+        file.get_ref().sync_all()
+    })?;
     // Not every platform can sync a folder, and the rename has happened either way.
     let _ = File::open(parent(path)).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
 /// Lets `fill` write a temporary file, which then takes the place of `path`.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Fault> {
+pub fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
+) -> Result<(), Fault> {
     let attempt = || -> io::Result<()> {
         fs::create_dir_all(parent(path))?;
         // Opened by hand so that the umask applies: markers share these files.
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let mut partial =
             tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(parent(path), create)?;
-        fill(partial.as_file_mut())?;
+        let mut writer = BufWriter::with_capacity(1 << 16, partial.as_file_mut());
+        fill(&mut writer).and_then(|()| writer.flush())?;
+        drop(writer);
         partial.persist(path).map(drop).map_err(|failure| failure.error)
     };
-    attempt().map_err(|cause| Fault::io("write", path, cause))
+    attempt().map_err(cannot("write", path))
 }
 
 /// Clears what killed writers left in `folder`. Nobody may be writing there now.
 pub fn remove_partial_files(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in paths::entries(folder) {
         if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
             let _ = fs::remove_file(entry.path());
         }

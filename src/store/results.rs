@@ -3,7 +3,7 @@
 use std::fs::{
     File, TryLockError, {self},
 };
-use std::io::{BufReader, BufWriter, Write};
+use std::io::BufReader;
 
 use serde::de::DeserializeOwned;
 
@@ -75,7 +75,7 @@ impl ResultsFolder {
             }
             Err(TryLockError::Error(cause)) => Err(cause),
         }
-        .map_err(|cause| Fault::io("lock", &path, cause))?;
+        .map_err(cannot("lock", &path))?;
         // These two folders are written only under the lock, so a partial file is a killed run's.
         atomic::remove_partial_files(&self.root);
         atomic::remove_partial_files(&self.root.join("feedback"));
@@ -162,8 +162,7 @@ impl ResultsFolder {
             if let Some(path) =
                 inside.and_then(RelPath::new).filter(|path| lang::is_source(path.as_str()))
             {
-                let bytes = fs::read(entry.path())
-                    .map_err(|cause| Fault::io("read", entry.path(), cause))?;
+                let bytes = fs::read(entry.path()).map_err(cannot("read", entry.path()))?;
                 files.insert(path, bytes.into());
             }
         }
@@ -177,11 +176,7 @@ impl ResultsFolder {
 
 /// Streams `value` to a JSON file, replacing it atomically.
 pub fn save_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault> {
-    atomic::replace(path, |file| {
-        let mut writer = BufWriter::new(&mut *file);
-        serde_json::to_writer(&mut writer, value)?;
-        writer.flush()
-    })
+    atomic::replace(path, |file| Ok(serde_json::to_writer(file, value)?))
 }
 
 /// Reads one of our JSON files, or `None` if it does not exist.
@@ -192,10 +187,8 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
     }
     fn parse<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         let file = match File::open(path) {
-            Err(cause) if is_absent(&cause) => {
-                return Ok(None);
-            }
-            opened => opened.map_err(|cause| Error::in_file(path, cause))?,
+            Err(cause) if is_absent(&cause) => return Ok(None),
+            opened => opened.map_err(in_file(path))?,
         };
         serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
             Error::in_file(path, format!("it is damaged ({cause}); delete it and grade again, which keeps the manual marks"))

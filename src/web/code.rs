@@ -1,50 +1,22 @@
 //! One student's source and test results, as the page shows them.
 
+use itertools::chain;
 use maud::{Markup, html};
+use serde_json::{Value, json};
 
 use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
 use crate::prelude::*;
-use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
+use crate::report::pages::failure::{case_html, counterexample_html, listing};
 use crate::report::pages::groups::failed;
 use crate::report::pages::highlight::{highlight, source_text};
-use crate::report::pages::wording::{status_words, verdict_badge, verdict_words};
+use crate::report::pages::wording::{status_words, verdict_badge};
 
 /// No person reads more, and a generated file must not stall the page.
 const MOST_CHARACTERS: usize = 300_000;
 
-#[derive(Serialize)]
-pub struct CodeView {
-    notes: Vec<String>,
-    /// In the order of [`crate::store::ResultsFolder::sources`]. Comments name them by position.
-    files: Vec<FileView>,
-    problems: Vec<ProblemView>,
-}
-
-#[derive(Serialize)]
-struct FileView {
-    name: String,
-    /// HTML.
-    lines: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct ProblemView {
-    id: String,
-    /// Positions in [`CodeView::files`], entry first.
-    files: Vec<usize>,
-    summary: String,
-    html: String,
-    group: Option<GroupView>,
-}
-
-#[derive(Serialize)]
-struct GroupView {
-    summary: String,
-    members: Vec<String>,
-}
-
-pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<CodeView> {
+/// In the types of `assets/server.js`. Comments and problems name files by their position.
+pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
     let students = &results.record.students;
     let student = &students[position];
     let sources = results.folder.sources(student)?;
@@ -52,31 +24,26 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<CodeView
         let source = source_text(bytes);
         let lines =
             highlight(path, &clip(&source, MOST_CHARACTERS), |kind, text| mask.token(kind, text));
-        FileView { name: mask.path(path), lines: lines.into_iter().map(Into::into).collect() }
+        let lines = lines.into_iter().map(Markup::into_string).collect_vec();
+        json!({ "name": mask.path(path), "lines": lines })
     });
     let problems = student.problems.iter().filter_map(|result| {
         let patterns = results.patterns.get(&result.id)?;
         let own_sources = result.program.iter().flat_map(|program| &program.sources);
         let group = (patterns.groups.iter())
             .find(|(_, members)| members.len() > 1 && members.contains(&position));
-        Some(ProblemView {
-            id: result.id.clone(),
-            files: own_sources
-                .filter_map(|own| sources.keys().position(|path| path == own))
-                .collect(),
-            summary: summary(result),
-            html: tests(result, results.record.suites.get(&result.id), patterns, mask).into(),
-            group: group.map(|(summary, members)| GroupView {
-                summary: summary.clone(),
-                members: members.iter().map(|&index| key(&students[index].identity.id)).collect(),
-            }),
-        })
+        let group = group.map(|(summary, members)| {
+            let keys = members.iter().map(|&index| key(&students[index].identity.id));
+            json!({ "summary": summary, "members": keys.collect_vec() })
+        });
+        let (id, suite) = (&result.id, results.record.suites.get(&result.id));
+        let files = own_sources.filter_map(|own| sources.keys().position(|path| path == own));
+        let (files, summary) = (files.collect_vec(), summary(result));
+        let html = tests(result, suite, patterns, mask).into_string();
+        Some(json!({ "id": id, "files": files, "summary": summary, "html": html, "group": group }))
     });
-    Ok(CodeView {
-        notes: student.notes.iter().map(|note| mask.text(note).into_owned()).collect(),
-        files: files.collect(),
-        problems: problems.collect(),
-    })
+    let notes = student.notes.iter().map(|note| mask.text(note)).collect_vec();
+    Ok(json!({ "notes": notes, "files": files.collect_vec(), "problems": problems.collect_vec() }))
 }
 
 fn summary(result: &ProblemRecord) -> String {
@@ -111,20 +78,7 @@ fn tests(
                     .stack { (counterexample_html(&masked_counterexample(found, mask))) }
                 }
             }
-            @for case in failed(result) {
-                details {
-                    summary {
-                        (verdict_badge(case.verdict)) " " (case.name) " "
-                        span.soft { (verdict_words(case.verdict)) }
-                    }
-                    .stack {
-                        @if let Some(failure) = &case.failure {
-                            (staff_failure_html(&masked_failure(failure, mask)))
-                        }
-                        (listing("Input", input(&case.name).unwrap_or_default()))
-                    }
-                }
-            }
+            @for case in failed(result) { (case_html(&masked(case, mask), input(&case.name), false)) }
             @if !passed.is_empty() { (passed_tests(&passed)) }
         }
     }
@@ -168,16 +122,19 @@ fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
     }
 }
 
-fn masked_failure(failure: &Failure, mask: &Mask) -> Failure {
-    let mut masked = failure.clone();
-    let outputs = (masked.difference.iter_mut())
-        .flat_map(|difference| difference.actual.iter_mut().chain([&mut difference.diff]));
-    let hints = masked.hints.iter_mut().map(|hint| &mut hint.text);
-    let messages = [&mut masked.message, &mut masked.stderr].into_iter();
-    for text in messages.chain(&mut masked.staff_message).chain(outputs).chain(hints) {
-        *text = mask.text(text).into_owned();
+fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
+    let mut case = case.clone();
+    if let Some(Failure { message, difference, stderr, hints, staff_message }) =
+        case.failure.as_deref_mut()
+    {
+        let outputs =
+            difference.iter_mut().flat_map(|it| it.actual.iter_mut().chain([&mut it.diff]));
+        let hints = hints.iter_mut().map(|hint| &mut hint.text);
+        for text in chain!([message, stderr], staff_message, outputs, hints) {
+            *text = mask.text(text).into_owned();
+        }
     }
-    masked
+    case
 }
 
 fn masked_counterexample(found: &Counterexample, mask: &Mask) -> Counterexample {

@@ -1,92 +1,54 @@
-//! The class list, and how far its marking has got.
+//! The class list, and how far its marking has got, in the types of `assets/server.js`.
+
+use serde_json::{Value, json};
 
 use super::state::{Snapshot, key};
-use super::work::{PartProgress, standing};
+use super::work::standing;
 use crate::prelude::*;
 use crate::score::Gradebook;
 
 /// Digits of the key that stand in for a hidden name.
 const ALIAS_DIGITS: usize = 5;
 
-#[derive(Serialize)]
-pub struct PageSession<'a> {
-    pub marker: &'a str,
-    /// Changes when anything in the view may have.
-    pub stamp: String,
-    /// Why the reports are behind the marks, if they are.
-    pub trouble: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct ClassView<'a> {
-    #[serde(flatten)]
-    session: PageSession<'a>,
-    /// Changes with a regrade.
-    results: Digest,
-    /// Each part, then the submission as a whole.
-    parts: Vec<PartRow>,
-    markers: BTreeSet<String>,
-    split_revision: Digest,
-    students: Vec<StudentRow>,
-}
-
-#[derive(Serialize)]
-struct PartRow {
-    /// `None` for the submission as a whole.
-    #[serde(rename = "component")]
-    part: Option<String>,
-    problem: Option<String>,
-    maximum: Marks,
-}
-
-#[derive(Serialize)]
-struct StudentRow {
-    key: String,
-    name: String,
-    /// Empty if it is hidden, or is the name.
-    id: String,
-    marker: Option<String>,
-    standing: Vec<PartProgress>,
-}
-
-pub fn view<'a>(
+/// `trouble` is why the reports are behind the marks. `null` if the view is still at `unless`.
+pub fn view(
     results: &Snapshot,
-    session: PageSession<'a>,
+    marker: &str,
+    trouble: Option<String>,
     hide_names: bool,
-) -> Result<ClassView<'a>> {
+    unless: Option<&str>,
+) -> Result<Value> {
+    let stamp = Digest::builder("class").field(results.stamp_with_marks()).value(&trouble);
+    let stamp = stamp.finish().short();
+    if unless == Some(&stamp) {
+        return Ok(Value::Null);
+    }
     let gradebook = Gradebook::new(&results.assignment, &results.record, &results.store.load()?);
     let split = results.store.split()?;
-    let mut students: Vec<StudentRow> = (gradebook.students.iter())
-        .map(|marks| {
-            let key = key(&marks.id);
-            let (name, id) = match &marks.name {
-                _ if hide_names => (format!("Student {}", &key[..ALIAS_DIGITS]), ""),
-                Some(name) => (name.clone(), marks.id.as_str()),
-                None => (marks.id.to_string(), ""),
-            };
-            StudentRow {
-                key,
-                name: visible(&name),
-                id: visible(&id),
-                marker: split.value.students.get(&marks.id).cloned(),
-                standing: standing(marks),
-            }
-        })
-        .collect();
-    // By name even when hidden: the aliases then shuffle the class.
-    students.sort_by_cached_key(|row| row.name.to_lowercase());
-    let parts = gradebook.parts.into_iter().map(|part| PartRow {
-        part: Some(part.name),
-        problem: part.problem,
-        maximum: part.maximum,
+    let students = gradebook.students.iter().map(|marks| {
+        let (key, marker) = (key(&marks.id), split.value.students.get(&marks.id));
+        let (name, id) = match &marks.name {
+            _ if hide_names => (format!("Student {}", &key[..ALIAS_DIGITS]), String::new()),
+            Some(name) => (visible(name), visible(marks.id.as_str())),
+            None => (visible(marks.id.as_str()), String::new()),
+        };
+        json!({ "key": key, "name": name, "id": id, "marker": marker, "standing": standing(marks) })
     });
-    let whole = PartRow { part: None, problem: None, maximum: gradebook.maximum };
-    Ok(ClassView {
-        session,
-        results: results.stamp,
-        parts: parts.chain([whole]).collect(),
-        markers: BTreeSet::from_iter(split.value.students.into_values()),
-        split_revision: split.revision,
-        students,
-    })
+    // By name even when hidden: the aliases then shuffle the class.
+    let students = students.sorted_by_cached_key(|row| row["name"].as_str().map(str::to_lowercase));
+    let parts = gradebook
+        .parts
+        .iter()
+        .map(|it| json!({ "component": it.name, "problem": it.problem, "maximum": it.maximum }));
+    let whole = json!({ "component": null, "problem": null, "maximum": gradebook.maximum });
+    Ok(json!({
+        "marker": marker,
+        "stamp": stamp,
+        "trouble": trouble,
+        "results": results.stamp,
+        "parts": parts.chain([whole]).collect_vec(),
+        "markers": BTreeSet::from_iter(split.value.students.values()),
+        "split_revision": split.revision,
+        "students": students.collect_vec(),
+    }))
 }

@@ -32,14 +32,9 @@ impl App {
         Ok(match request.path {
             "/" => page::render(&results.assignment, &random_hex().map_err(Error::from)?),
             "/api/class" => {
-                let trouble = self.publisher.trouble();
-                let stamp = Digest::builder("class").field(results.stamp_with_marks());
-                let stamp = stamp.value(&trouble).finish().short();
-                if request.parameter("unless") == Some(&stamp) {
-                    return Ok(Response::json(&()));
-                }
-                let session = progress::PageSession { marker: &self.state.marker, stamp, trouble };
-                Response::json(&progress::view(&results, session, hide_names)?)
+                let (marker, trouble) = (&self.state.marker, self.publisher.trouble());
+                let unless = request.parameter("unless");
+                Response::json(&progress::view(&results, marker, trouble, hide_names, unless)?)
             }
             "/api/code" => {
                 let mask = Mask::new(&results.student(key)?.identity, hide_names);
@@ -61,12 +56,10 @@ impl App {
             _ => return Err(not_found()),
         }?;
         self.publisher.nudge();
+        let conflict = "this was changed elsewhere in the meantime; the page now shows that change";
         Ok(match saved {
             Update::Saved => Response::json(&()),
-            Update::Conflict => Response::text(
-                HttpStatus::Conflict,
-                "this was changed elsewhere in the meantime; the page now shows that change",
-            ),
+            Update::Conflict => Response::text(HttpStatus::Conflict, conflict),
         })
     }
 }

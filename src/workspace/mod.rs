@@ -57,6 +57,14 @@ impl Workspace {
         Ok(Self { course, folder, observer, named })
     }
 
+    pub fn note(&self, text: impl AsRef<str>) {
+        self.observer.note(text.as_ref());
+    }
+
+    pub fn warn(&self, text: impl AsRef<str>) {
+        self.observer.warn(text.as_ref());
+    }
+
     /// The assignment named, or the first.
     pub fn assignment(&self) -> &Assignment {
         &self.course.assignments[self.named.unwrap_or(0)]
@@ -163,10 +171,8 @@ impl Workspace {
     /// Locks the results folder, saying so if that means waiting.
     pub fn lock(&self) -> Result<Lock> {
         let notice = || {
-            self.observer.warn(&format!(
-                "waiting for another grader that is using {}",
-                self.folder.root().display()
-            ))
+            let root = self.folder.root().display();
+            self.warn(format!("waiting for another grader that is using {root}"))
         };
         Ok(self.folder.lock(notice)?)
     }

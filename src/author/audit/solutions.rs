@@ -106,10 +106,8 @@ impl Bug {
             let matches: usize = texts.iter().map(|(_, text)| text.matches(find).count()).sum();
             let Some((bytes, text)) = texts.pop().filter(|_| matches == 1) else {
                 let find = visible(&*clip(find, 60));
-                return Err(format!(
-                    "`{find}` must occur once in {}, not {matches} times",
-                    self.base
-                ));
+                let base = &self.base;
+                return Err(format!("`{find}` must occur once in {base}, not {matches} times"));
             };
             *bytes = text.replace(find, replace).into_bytes().into();
         }

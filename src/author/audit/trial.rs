@@ -157,10 +157,8 @@ impl Examiner<'_, '_, '_> {
             }
             _ => "",
         };
-        Some(Finding::failure(format!(
-            "{title} fails {}: {}{others}{fix}",
-            first.name, first.message
-        )))
+        let (name, message) = (&first.name, &first.message);
+        Some(Finding::failure(format!("{title} fails {name}: {message}{others}{fix}")))
     }
 }
 

@@ -35,9 +35,7 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
         files.iter().filter(|path| path.is_file() && path.extension() == Some("in".as_ref()));
     for input in problem.output_tests().map(|case| &case.input).chain(inputs) {
         if *read_case_file(problem, input)? == *find.input {
-            workspace
-                .observer
-                .note(&format!("the suite already has this input, as {}", input.display()));
+            workspace.note(format!("the suite already has this input, as {}", input.display()));
             return Ok(());
         }
     }
@@ -54,8 +52,6 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
     // The output goes first: an input without one would stop the next run.
     atomic::write_durably(&input.with_extension("out"), &find.expected)?;
     atomic::write_durably(&input, &find.input)?;
-    workspace
-        .observer
-        .note(&format!("added {}; it counts from the next `grader grade`", input.display()));
+    workspace.note(format!("added {}; it counts from the next `grader grade`", input.display()));
     Ok(())
 }

@@ -26,13 +26,11 @@ pub fn after_grading(
     for suite in batch.suites.iter() {
         let id = &suite.problem.id;
         if let Some(why) = Oracle::lack(suite.problem) {
-            workspace.observer.note(&format!("not hunted: {why}"));
+            workspace.note(format!("not hunted: {why}"));
         } else if let Err(error) = hunt_problem(workspace, hunting, engine, batch, suite, students)
         {
             interrupt::checkpoint();
-            workspace
-                .observer
-                .warn(&format!("the hunt of {id} failed, which changes no mark: {error}"));
+            workspace.warn(format!("the hunt of {id} failed, which changes no mark: {error}"));
         }
     }
 }
@@ -77,9 +75,9 @@ fn hunt_problem(
         } else {
             String::new()
         };
-        workspace.observer.warn(&format!("in the hunt of {id} for {}{others}, {doubt}", who[0]));
+        workspace.warn(format!("in the hunt of {id} for {}{others}, {doubt}", who[0]));
     }
-    workspace.observer.note(&format!(
+    workspace.note(format!(
         "hunted {id}: a failing input for {found} of {}, {} of whom passed every test",
         count(graded.len(), "student"),
         missed_by_suite.len()

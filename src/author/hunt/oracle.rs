@@ -92,11 +92,8 @@ impl<'a> Oracle<'a> {
             let io = ProgramIo { args, ..ProgramIo::default() };
             let run = self.generator.run(session, &io, b"", false)?;
             if run.ending != Ending::Exited(0) {
-                return Err(self.generator.failed(
-                    &format!("with seed {seed} and size {size}"),
-                    &run,
-                    b"",
-                ));
+                let cause = format!("with seed {seed} and size {size}");
+                return Err(self.generator.failed(&cause, &run, b""));
             }
             Ok(as_case_text(self.problem, run.stdout).into())
         })?;
@@ -156,18 +153,14 @@ impl<'a> Oracle<'a> {
         };
         let Helper { role, tool, .. } = &self.reference;
         let input = shown_input(&find.input);
-        Err(Error::in_file(
-            &tool.path,
-            format!("{role} fails its own test: {why}. {}{input}", failure.message),
-        ))
+        let cause = format!("{role} fails its own test: {why}. {}{input}", failure.message);
+        Err(Error::in_file(&tool.path, cause))
     }
 
     pub(super) fn refuses_everything(&self, refusal: &str) -> Error {
         let Helper { role, tool, .. } = &self.generator;
-        Error::in_file(
-            &tool.path,
-            format!("the validator refuses every input from {role}: {refusal}"),
-        )
+        let cause = format!("the validator refuses every input from {role}: {refusal}");
+        Error::in_file(&tool.path, cause)
     }
 }
 

@@ -23,22 +23,13 @@ pub fn only_program(
     problem: &Problem,
     libraries: &Libraries,
 ) -> Result<Program, String> {
-    let named = |main| {
-        let problem = problem.id.as_str();
-        let wanted = Wanted { problem, main, other_mains: &[], only_problem: true, libraries };
-        found(submission, intake::locate(submission, wanted))
-    };
+    let wanted = |main| Wanted::alone(&problem.id, main, libraries);
+    let named = |main| found(submission, intake::locate(submission, wanted(main)));
     named(problem.main.as_deref()).or_else(|_| named(None))
 }
 
 fn found(submission: &Submission, located: Located) -> Result<Program, String> {
-    submission.attention.clone().map_or(Ok(()), |why| Err(why.for_all))?;
-    match located {
-        Located::Found { program, .. } => Ok(program),
-        Located::Missing(why) | Located::NeedsAttention(Explanation { for_all: why, .. }) => {
-            Err(why)
-        }
-    }
+    submission.attention.clone().map_or_else(|| located.program(), |why| Err(why.for_all))
 }
 
 /// A program ready to run, or the compiler's complaint.

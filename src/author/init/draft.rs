@@ -47,18 +47,16 @@ impl Draft {
         let entry = match (&submission, &found.inputs[..]) {
             (None, []) => draft.add_starter(folder),
             (Some(_), []) => {
-                return refuse(
-                    "there is a solution but no input; add a few, as NAME.in, and run `grader init` again",
-                );
+                let cause = "there is a solution but no input; add a few, as NAME.in, and run `grader init` again";
+                return refuse(cause);
             }
             (Some(submission), _) => draft.add_solution(folder, submission, main)?,
             (None, inputs) if inputs.iter().all(|input| input.output.is_some()) => {
                 main.map(str::to_owned)
             }
             (None, _) => {
-                return refuse(
-                    "there are inputs but no solution to answer them; add one, and run `grader init` again",
-                );
+                let cause = "there are inputs but no solution to answer them; add one, and run `grader init` again";
+                return refuse(cause);
             }
         };
         draft.add_inputs(folder, found.inputs)?;
@@ -205,13 +203,8 @@ fn is_source(path: &RelPath) -> bool {
 
 fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> Result<Program> {
     let main = main.map(lang::without_extension);
-    let wanted = Wanted {
-        problem: PROBLEM,
-        main,
-        other_mains: &[],
-        only_problem: main.is_none(),
-        libraries: &Libraries::new(FileSet::new()),
-    };
+    let none = Libraries::new(FileSet::new());
+    let wanted = Wanted { only_problem: main.is_none(), ..Wanted::alone(PROBLEM, main, &none) };
     if let Located::Found { program, .. } = intake::locate(submission, wanted) {
         return Ok(program);
     }
@@ -219,10 +212,8 @@ fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> R
     let sources = sources.take(10).map(|path| visible(path.as_str())).join(", ");
     let what = main
         .map_or("one program with a main".to_owned(), |main| format!("one program named {main}"));
-    Err(Error::in_file(
-        folder,
-        format!("there is not exactly {what} in {sources}; name the solution with --main"),
-    ))
+    let cause = format!("there is not exactly {what} in {sources}; name the solution with --main");
+    Err(Error::in_file(folder, cause))
 }
 
 /// The top-level folder that holds all of `paths`.

@@ -46,7 +46,7 @@ pub fn find(folder: &Path) -> Result<FoundFiles> {
     let mut paths = Vec::new();
     let walk = WalkDir::new(folder).max_depth(MOST_DEPTH).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_searched) {
-        let entry = entry.map_err(|cause| Error::in_file(folder, cause))?;
+        let entry = entry.map_err(in_file(folder))?;
         let inside = entry.path().strip_prefix(folder).ok().filter(|_| entry.path().is_file());
         paths.extend(inside.and_then(|path| RelPath::new(path.to_str()?)));
     }

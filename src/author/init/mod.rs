@@ -58,8 +58,7 @@ fn work_out_outputs(
     options: RunOptions,
     observer: &'static dyn Observer,
 ) -> Result<()> {
-    let copy = tempfile::tempdir()
-        .map_err(|cause| Fault::io("create a folder in", &std::env::temp_dir(), cause))?;
+    let copy = tempfile::tempdir().map_err(cannot("create a folder in", &std::env::temp_dir()))?;
     let place = copy.path().to_owned();
     interrupt::on_interrupt(move || drop(std::fs::remove_dir_all(place)));
     write_new(copy.path(), &draft.files)?;

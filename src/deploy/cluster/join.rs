@@ -22,15 +22,13 @@ pub fn join(shards: &[(PathBuf, Shard)]) -> Result<RunRecord> {
         }
         if let Some(how) = first.setup.difference(&shard.setup) {
             let both = both(first_path);
-            return Err(Error::input(format!(
-                "{both} were graded {how}; grade the older one again"
-            )));
+            let cause = format!("{both} were graded {how}; grade the older one again");
+            return Err(Error::input(cause));
         }
         if let Some(twin) = seen.insert(shard.share.number, path) {
             let (both, share) = (both(twin), shard.share);
-            return Err(Error::input(format!(
-                "{both} are duplicates of shard {share}; leave one out"
-            )));
+            let cause = format!("{both} are duplicates of shard {share}; leave one out");
+            return Err(Error::input(cause));
         }
     }
     let missing = Share::all(first.share.count).filter(|share| !seen.contains_key(&share.number));

@@ -21,7 +21,7 @@ pub fn grade_shard(run: ClassRun<'_>, share: Share) -> Result<(RunRecord, serde_
     shard.write(&workspace.folder)?;
     let faults = shard.record.results().filter(|result| result.status == Status::GraderFault);
     let messages: BTreeSet<&String> = faults.filter_map(|result| result.message.as_ref()).collect();
-    messages.iter().for_each(|message| workspace.observer.warn(message));
+    messages.iter().for_each(|message| workspace.warn(message));
     Ok((shard.record, stats))
 }
 
@@ -55,10 +55,8 @@ fn files_at(place: &Path, assignment: &str) -> Result<Vec<PathBuf>> {
     let folders = [place.to_owned(), shards_folder(place), shards_folder(&place.join(assignment))];
     (folders.iter().map(|folder| shard_files(folder)).find(|files| !files.is_empty())).ok_or_else(
         || {
-            Error::in_file(
-                place,
-                "there is no shard here; make them with `grader grade PATH --shard K/N`",
-            )
+            let cause = "there is no shard here; make them with `grader grade PATH --shard K/N`";
+            Error::in_file(place, cause)
         },
     )
 }
@@ -78,13 +76,11 @@ fn refuse_outdated(workspace: &Workspace, path: &Path, setup: &Setup) -> Result<
     for problem in &assignment.problems {
         let now = Suite::load(&engine, problem)?.digest;
         if setup.suites.get(&problem.id) != Some(&now) {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "the suite or settings of {} have changed since it was graded; grade the shards again",
-                    problem.id
-                ),
-            ));
+            let cause = format!(
+                "the suite or settings of {} have changed since it was graded; grade the shards again",
+                problem.id
+            );
+            return Err(Error::in_file(path, cause));
         }
     }
     Ok(())
@@ -97,7 +93,7 @@ fn warn_of_mixed_toolchains(workspace: &Workspace, record: &RunRecord) {
         let versions: BTreeSet<&str> = used.filter_map(|it| it.toolchain.as_deref()).collect();
         if versions.len() > 1 {
             let versions = Vec::from_iter(versions).join(", ");
-            workspace.observer.warn(&format!("the shards used different compilers: {versions}"));
+            workspace.warn(format!("the shards used different compilers: {versions}"));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! A share of a class, and the file that holds its results.
 
+use std::fmt;
 use std::str::FromStr;
-use std::{fmt, fs};
 
 use super::Setup;
+use crate::paths;
 use crate::prelude::*;
 use crate::store::{ResultsFolder, read_versioned, save_json};
 
@@ -130,7 +131,7 @@ pub fn shards_folder(results: &Path) -> PathBuf {
 
 /// The files directly in `folder` that are named as shards, in order.
 pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = paths::entries(folder);
     let named = entries.filter_map(|entry| {
         let name = entry.file_name().to_str()?.strip_suffix(".json")?.replace("-of-", "/");
         name.parse::<Share>().ok().map(|share| (share.count, share.number, entry.path()))

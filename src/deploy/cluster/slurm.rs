@@ -147,7 +147,7 @@ impl Jobs {
 
 /// Slurm expands `%` anywhere in a log's path, and a backslash turns all expansion off.
 fn as_pattern(folder: &Path) -> Result<String> {
-    let whole = std::path::absolute(folder).map_err(|cause| Error::in_file(folder, cause))?;
+    let whole = std::path::absolute(folder).map_err(in_file(folder))?;
     let text = whole.to_str().filter(|text| !text.contains('\\')).ok_or_else(|| {
         Error::in_file(&whole, "Slurm cannot log to this path; choose a plainer one with --out")
     })?;

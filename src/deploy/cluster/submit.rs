@@ -69,12 +69,12 @@ pub fn submit(class: &ClassRun<'_>, slurm: &SlurmOptions<'_>) -> Result<SlurmEnd
     run.refuse_while_queued()?;
     let needed = run.clear_all_but_final(&setup)?;
     if needed.is_empty() {
-        workspace.observer.note(&format!("all {shards} shards are already graded"));
+        workspace.note(format!("all {shards} shards are already graded"));
         return Ok(SlurmEnd::AlreadyGraded);
     }
     let jobs = run.submit(&needed)?;
     drop(lock);
-    workspace.observer.note(&format!(
+    workspace.note(format!(
         "submitted {} of {} as job {}, then their merge; logs are in {}",
         needed.len(),
         count(shards as usize, "shard"),
@@ -82,9 +82,7 @@ pub fn submit(class: &ClassRun<'_>, slurm: &SlurmOptions<'_>) -> Result<SlurmEnd
         run.folder.display()
     ));
     if slurm.detach {
-        workspace
-            .observer
-            .note("when they have left the queue, run this command again without --detach");
+        workspace.note("when they have left the queue, run this command again without --detach");
         return Ok(SlurmEnd::Detached);
     }
     run.wait(&jobs)?;
@@ -121,7 +119,7 @@ impl SlurmRun<'_> {
         let of_last_merge = [MERGE_OUTPUT, MERGE_STATUS].map(|name| self.folder.join(name));
         let outdated = files.into_iter().filter(|path| !is_final(path));
         for path in outdated.chain(of_last_merge).filter(|path| path.exists()) {
-            fs::remove_file(&path).map_err(|cause| Fault::io("remove", &path, cause))?;
+            fs::remove_file(&path).map_err(cannot("remove", &path))?;
         }
         Ok(self.missing())
     }
@@ -178,10 +176,8 @@ impl SlurmRun<'_> {
                 .words([&here])
                 .code(" || exit\n")
         };
-        let shard = start()
-            .code(&format!("export {TASK_VARIABLE}=\"$SLURM_ARRAY_TASK_ID/{}\"\nexec", self.shards))
-            .words([&grader])
-            .words(env::args_os().skip(1));
+        let text = format!("export {TASK_VARIABLE}=\"$SLURM_ARRAY_TASK_ID/{}\"\nexec", self.shards);
+        let shard = start().code(&text).words([&grader]).words(env::args_os().skip(1));
 
         let Self { workspace, grading, folder, .. } = self;
         let flags = [
@@ -235,7 +231,7 @@ impl SlurmRun<'_> {
             );
             if line != shown {
                 interrupt::checkpoint();
-                self.workspace.observer.note(&line);
+                self.workspace.note(&line);
                 shown = line;
             }
         }
@@ -254,7 +250,7 @@ impl SlurmRun<'_> {
             "3" if !said.is_empty() => true,
             _ => return Err(self.failure().into()),
         };
-        read("merge.log").lines().for_each(|text| self.workspace.observer.note(text));
+        read("merge.log").lines().for_each(|text| self.workspace.note(text));
         Ok(SlurmEnd::Merged { said, has_fault })
     }
 

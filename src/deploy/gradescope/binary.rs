@@ -14,7 +14,7 @@ pub struct LinuxBinary(Vec<u8>);
 
 impl LinuxBinary {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+        let bytes = fs::read(path).map_err(in_file(path))?;
         if !bytes.starts_with(b"\x7fELF") {
             let cause = format!("it is not a Linux program, so Gradescope cannot run it; {FIX}");
             return Err(Error::in_file(path, cause));

@@ -60,7 +60,7 @@ impl Autograder<'_> {
         let binary = LinuxBinary::read(&binary)?;
         atomic::replace(path, |file| self.fill(&pack, &binary, file))?;
         for concern in binary.concern().into_iter().chain(self.concerns(assignment)) {
-            workspace.observer.warn(&concern);
+            workspace.warn(concern);
         }
         Ok(pack.tests)
     }
@@ -107,7 +107,7 @@ impl Autograder<'_> {
     }
 
     fn fill(&self, pack: &Pack, binary: &LinuxBinary, file: impl Write + Seek) -> io::Result<()> {
-        let mut zip = ZipWriter::new(io::BufWriter::new(file));
+        let mut zip = ZipWriter::new(file);
         let mut add = |name: &str, mode: u32, bytes: &[u8]| {
             let options = SimpleFileOptions::default()
                 .compression_method(CompressionMethod::Deflated)

@@ -37,11 +37,8 @@ pub fn run_autograder(
     }
     let record = save(record)?;
     for problem in record.students[0].problems.iter().filter(|it| it.status.is_withheld()) {
-        workspace.observer.warn(&format!(
-            "{}: {}",
-            problem.id,
-            problem.message.as_deref().unwrap_or_default()
-        ));
+        let text = format!("{}: {}", problem.id, problem.message.as_deref().unwrap_or_default());
+        workspace.warn(text);
     }
     drop(suites);
     workspace.finish(checking.engine);

@@ -13,6 +13,7 @@ mod settings;
 use std::fs;
 
 use self::secrets::Secrets;
+use crate::config::require_cases;
 use crate::intake;
 use crate::prelude::*;
 use crate::runner::locate_tool;
@@ -81,10 +82,7 @@ impl Pack {
         secrets: &Secrets,
     ) -> Result<Option<Packed<'a>>> {
         let id = &problem.id;
-        if problem.cases.is_empty() {
-            let cause = "the suite is empty; add tests as NAME.in with NAME.out";
-            return Err(Error::in_file(&problem.suite, cause));
-        }
+        require_cases(problem)?;
         let (kept_back, cases): (Vec<&OutputTest>, Vec<&OutputTest>) =
             problem.output_tests().partition(|case| secrets.hides(case));
         self.tests += cases.len();
@@ -115,7 +113,7 @@ impl Pack {
             return Err(Error::in_file(&case.input, cause));
         }
         for (path, ending) in [(&case.input, "in"), (&case.expected, "out")] {
-            let bytes = fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+            let bytes = fs::read(path).map_err(in_file(path))?;
             self.add(&format!("{suite}/{}.{ending}", case.name), &bytes)?;
         }
         Ok(())
@@ -168,7 +166,7 @@ pub fn write_pack(workspace: &Workspace, output: &Path) -> Result<Pack> {
 
 /// A pack inside a suite or a library would become part of it.
 fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
-    let output = std::path::absolute(output).map_err(|cause| Error::in_file(output, cause))?;
+    let output = std::path::absolute(output).map_err(in_file(output))?;
     let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
     let problems = workspace.course.assignments.iter().flat_map(|assignment| &assignment.problems);
     let mut folders = problems.flat_map(|problem| problem.libraries.iter().chain([&problem.suite]));

@@ -68,13 +68,11 @@ impl Secrets {
         let file = on_disk(tool, path);
         let is_shared = self.solutions.iter().any(|solution| file.starts_with(solution));
         if is_shared || self.entries.contains(&Digest::of(bytes)) {
-            return Err(Error::in_file(
-                &file,
-                format!(
-                    "{role} needs this file, which is part of a solution, so a pack would hand it out; \
+            let cause = format!(
+                "{role} needs this file, which is part of a solution, so a pack would hand it out; \
                  give the checker a folder of its own, with only the code that students may see"
-                ),
-            ));
+            );
+            return Err(Error::in_file(&file, cause));
         }
         Ok(())
     }

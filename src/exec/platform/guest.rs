@@ -20,7 +20,7 @@ pub fn share_readable(plan: &Plan) -> Result<(), Fault> {
         let mut parents = path.ancestors().skip(1).take_while(|it| *it != plan.scratch_root);
         (parents.try_for_each(|parent| share(parent, &parent.symlink_metadata()?)))
             .and_then(|()| for_each_of_ours(path, share))
-            .map_err(|cause| Fault::io("share", path, cause))?;
+            .map_err(cannot("share", path))?;
     }
     Ok(())
 }
@@ -28,7 +28,7 @@ pub fn share_readable(plan: &Plan) -> Result<(), Fault> {
 pub fn hand_over_writable(plan: &Plan) -> Result<(), Fault> {
     for folder in plan.writable() {
         for_each_of_ours(folder, |path, _| lchown(path, Some(ID), Some(ID)))
-            .map_err(|cause| Fault::io("hand over", folder, cause))?;
+            .map_err(cannot("hand over", folder))?;
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal};
 
 use super::{Totals, guest};
 use crate::exec::protocol::{Mode, Plan};
+use crate::paths;
 use crate::prelude::*;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "TMPDIR"];
@@ -30,7 +31,7 @@ pub fn environment() -> Vec<(OsString, OsString)> {
 pub fn detach() {
     let _ = rustix::process::setsid();
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let names = paths::entries("/dev/fd");
     for fd in names.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok()) {
         if fd > 2 {
             // SAFETY: sets a flag only, and fails harmlessly if the descriptor is not open.

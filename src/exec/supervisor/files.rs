@@ -24,12 +24,12 @@ pub fn receive(plan: &Plan) -> Result<Option<File>, Fault> {
             Ok(Message::Start) => return Ok(input),
             Ok(Message::Input(bytes)) => {
                 let file = platform::input_file(&bytes, &plan.scratch_root);
-                input = Some(file.map_err(|cause| Fault::io("write", &plan.scratch_root, cause))?);
+                input = Some(file.map_err(cannot("write", &plan.scratch_root))?);
             }
             Ok(Message::Name(name)) => {
                 let Ok(Message::File(bytes)) = next() else { break };
                 place(folder, Path::new(&name), &bytes)
-                    .map_err(|cause| Fault::io("write", &folder.join(&name), cause))?;
+                    .map_err(cannot("write", &folder.join(&name)))?;
             }
             _ => break,
         }

@@ -25,7 +25,7 @@ pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(&'static Lms,
         true if !place.is_file() => return Err(Error::in_file(path, "not a file or a folder")),
         true => Node::archive(&place).map_err(|why| refused(path, why))?,
     };
-    let entries = top.children().map_err(|cause| Error::in_file(path, cause))?;
+    let entries = top.children().map_err(in_file(path))?;
     if let Some(found) = known_shape(&top, options).map(|(layout, listing)| (layout, vec![listing]))
     {
         return nonempty(path, &entries, found);

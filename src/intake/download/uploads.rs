@@ -41,11 +41,8 @@ impl Uploads {
             all().filter(|&index| self.name(index).contains(wanted)).collect();
         let found = named.or(numbered).or((holding.len() == 1).then(|| holding[0]));
         found.filter(|index| all().contains(index)).ok_or_else(|| {
-            format!(
-                "{} does not pick out one upload; the uploads are {}",
-                shown(wanted),
-                self.numbered()
-            )
+            let (wanted, numbered) = (shown(wanted), self.numbered());
+            format!("{wanted} does not pick out one upload; the uploads are {numbered}")
         })
     }
 

@@ -25,17 +25,10 @@ impl<'a> Search<'a> {
         let superseded = Some(&self.submission.superseded).filter(|files| !files.is_empty())?;
         let earlier = Search::new(self.submission, superseded, self.wanted);
         earlier.by_name().or_else(|| earlier.only_main())?;
-        Some(doubt(
-            format!(
-                "The upload that counts has no {}, but an earlier one does. Hand in every file each time.",
-                self.expected_files()
-            ),
-            format!(
-                "set `uploads = \"overlay\"` in the settings, or run {} or {}",
-                self.settle("--upload NUMBER"),
-                self.settle_as_missing()
-            ),
-        ))
+        let (wanted, choose) = (self.expected_files(), self.or_missing("--upload NUMBER"));
+        let what = format!("The upload that counts has no {wanted}, but an earlier one does");
+        let remedy = format!("set `uploads = \"overlay\"` in the settings, or {choose}");
+        Some(doubt(what, "Hand in every file each time", remedy))
     }
 
     fn near_names(&self) -> Option<Located> {
@@ -85,32 +78,27 @@ impl<'a> Search<'a> {
             })
             .map(RelPath::as_str)
             .collect();
-        (!suspects.is_empty()).then(|| {
-            doubt(format!("There is no {} with code in it, but there is {}. Hand in the source under that name.", self.expected_files(), listed(suspects)), format!("run {} with a mended copy, or {}", self.settle("--patched FOLDER"), self.settle_as_missing()))
-        })
+        let (wanted, found) = (self.expected_files(), listed(&suspects));
+        let what = format!("There is no {wanted} with code in it, but there is {found}");
+        let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
+        (!suspects.is_empty()).then(|| doubt(what, "Hand in the source under that name", remedy))
     }
 
     /// A part that the program lacks was handed in, though not as source that counts.
     pub(super) fn part_in_another_form(&self, program: &Program) -> Option<Located> {
+        const EARLIER: (&str, &str) =
+            ("is only in an earlier upload", "set `uploads = \"overlay\"`, or ");
+        const UNUSABLE: (&str, &str) = ("cannot be compiled as it is", "");
         let lacking = |unused| self.surveys[program.language].lacking(program, unused);
-        let earlier = lacking(self.submission.superseded.keys().collect());
-        let (parts, what, remedy) = match earlier.is_empty() {
-            true => {
-                (lacking(self.other_files().collect()), "which cannot be compiled as it is", "")
-            }
-            false => {
-                (earlier, "which is only in an earlier upload", "set `uploads = \"overlay\"`, or ")
-            }
-        };
-        (!parts.is_empty()).then(|| {
-            doubt(
-                format!(
-                    "The program seems to need {}, {what}. Hand in all of its sources together.",
-                    listed(parts.iter().map(|path| path.as_str()))
-                ),
-                format!("{remedy}run {} with a mended copy", self.settle("--patched FOLDER")),
-            )
-        })
+        let (mut parts, mut which) =
+            (lacking(self.submission.superseded.keys().collect()), EARLIER);
+        if parts.is_empty() {
+            (parts, which) = (lacking(self.other_files().collect()), UNUSABLE);
+        }
+        let names = listed(parts.iter().map(|path| path.as_str()));
+        let what = format!("The program seems to need {names}, which {}", which.0);
+        let remedy = format!("{}mend a copy and {}", which.1, self.run(PATCHED));
+        (!parts.is_empty()).then(|| doubt(what, "Hand in all of its sources together", remedy))
     }
 
     /// The wanted source is there under another ending, so no other main should stand in for it.
@@ -150,85 +138,56 @@ impl<'a> Search<'a> {
     }
 
     fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
-        let remedy = match self.wanted.main.map(simple_name) {
+        let fix = match self.wanted.main.map(simple_name) {
             Some(main) if candidates[0].class.is_some() => {
-                format!("rename the file, and name its class {main}")
+                format!("rename it and its class {main}")
             }
             Some(_) => "rename it".into(),
             None => "give it a main".into(),
         };
-        doubt(
-            format!(
-                "There is no {}, but there is {}. If that is the program, {remedy}.",
-                self.expected_files(),
-                paths(candidates)
-            ),
-            self.choose_or_missing(candidates[0]),
-        )
+        let what =
+            format!("There is no {}, but there is {}", self.expected_files(), paths(candidates));
+        let remedy = self.or_missing(&self.choosing(candidates[0]));
+        doubt(what, &format!("If that is the program, {fix}"), remedy)
     }
 
     pub(super) fn several(&self, candidates: &[&Candidate<'a>]) -> Located {
-        doubt(
-            format!(
-                "Different programs could be the one for {}: {}. Remove or rename all but one.",
-                self.wanted.problem,
-                paths(candidates)
-            ),
-            format!("choose, as in {}", self.settle_on(candidates[0])),
-        )
+        let (problem, found) = (self.wanted.problem, paths(candidates));
+        let what = format!("Different programs could be the one for {problem}: {found}");
+        let remedy =
+            format!("choose one, and {} or the like", self.run(&self.choosing(candidates[0])));
+        doubt(what, "Remove or rename all but one", remedy)
     }
 
     pub(super) fn clash(&self, clash: &Clash) -> Located {
-        doubt(
-            format!(
-                "The program needs {}, and there are different versions of it: {}. Remove all but one.",
-                shown(&clash.name),
-                listed(clash.paths.iter().map(RelPath::as_str))
-            ),
-            format!("do that in a copy and run {}", self.settle("--patched FOLDER")),
-        )
+        let (name, found) = (shown(&clash.name), listed(clash.paths.iter().map(RelPath::as_str)));
+        let what =
+            format!("The program needs {name}, and there are different versions of it: {found}");
+        doubt(what, "Remove all but one", format!("do that in a copy and {}", self.run(PATCHED)))
     }
 
-    pub(super) fn main_is_elsewhere(
-        &self,
-        named: &Candidate<'a>,
-        drivers: &[&Candidate<'a>],
-    ) -> Located {
-        doubt(
-            format!(
-                "{} has no main, but is used by {}. Move the main into it.",
-                shown(named.path.as_str()),
-                paths(drivers)
-            ),
-            format!("run {}", self.settle_on(drivers[0])),
-        )
+    pub(super) fn driven(&self, named: &Candidate<'a>, drivers: &[&Candidate<'a>]) -> Located {
+        let what = format!("{} has no main, but is used by {}", paths(&[named]), paths(drivers));
+        doubt(what, "Move the main into it", self.run(&self.choosing(drivers[0])))
     }
 
     pub(super) fn holds_another_problem(&self, candidate: &Candidate<'a>) -> Located {
+        let (file, class) = (paths(&[candidate]), shown(&candidate.names[0]));
+        let what = format!("{file} holds the class {class}, which is another problem's");
         doubt(
-            format!(
-                "{} holds the class {}, which is another problem's. Name the class like its file.",
-                shown(candidate.path.as_str()),
-                shown(&candidate.names[0])
-            ),
-            self.choose_or_missing(candidate),
+            what,
+            "Give the file and the class the same name",
+            self.or_missing(&self.choosing(candidate)),
         )
     }
 
     pub(super) fn choice_is_gone(&self, choice: &str) -> Located {
-        let sources = self.select(|_| true);
-        doubt(
-            format!(
-                "The instructor chose {} for {}, but it is not among the sources ({}).",
-                shown(choice),
-                self.wanted.problem,
-                if sources.is_empty() { "there are none".into() } else { paths(&sources) }
-            ),
-            format!(
-                "choose again with {}",
-                self.settle(&format!("--main {}=FILE", self.wanted.problem))
-            ),
-        )
+        let (choice, problem, sources) =
+            (shown(choice), self.wanted.problem, self.select(|_| true));
+        let what =
+            format!("The instructor chose {choice} for {problem}, but it is not among the sources");
+        let found = if sources.is_empty() { "none".into() } else { paths(&sources) };
+        doubt(what, &format!("They are: {found}"), self.run(&format!("--main {problem}=FILE")))
     }
 
     /// Names only the languages of which the submission shows some sign.
@@ -239,36 +198,27 @@ impl<'a> Search<'a> {
             paths().any(|path| language.profile().is_suggested_by(path.as_str()))
         });
         let main = self.wanted.main.map(simple_name);
-        let names: Vec<String> = used
-            .map(|language| {
-                main.map_or_else(
-                    || format!("{} program", language.profile().name),
-                    |main| language.file_for(main),
-                )
-            })
-            .collect();
-        match (names.is_empty(), main) {
-            (false, _) => names.join(" or "),
-            (true, Some(main)) => format!("source file for {main}"),
-            (true, None) => "source file".to_owned(),
-        }
+        let names = match main {
+            Some(main) => used.map(|language| language.file_for(main)).join(" or "),
+            None => {
+                used.map(|language| format!("{} program", language.profile().name)).join(" or ")
+            }
+        };
+        unless_blank(&names)
+            .unwrap_or(main.map_or("source file".into(), |it| format!("source file for {it}")))
     }
 
-    fn settle(&self, options: &str) -> String {
-        settle_command(self.submission.identity.id.as_str(), options)
+    fn run(&self, options: &str) -> String {
+        format!("run {}", settle_command(self.submission.identity.id.as_str(), options))
     }
 
-    fn settle_on(&self, candidate: &Candidate<'a>) -> String {
-        let choice = format!("{}={}", quoted(self.wanted.problem), quoted(candidate.path.as_str()));
-        self.settle(&format!("--main {choice}"))
+    fn or_missing(&self, options: &str) -> String {
+        let missing = format!("--missing {}", quoted(self.wanted.problem));
+        format!("{}, or {}", self.run(options), self.run(&missing))
     }
 
-    fn choose_or_missing(&self, candidate: &Candidate<'a>) -> String {
-        format!("run {}, or {}", self.settle_on(candidate), self.settle_as_missing())
-    }
-
-    fn settle_as_missing(&self) -> String {
-        self.settle(&format!("--missing {}", quoted(self.wanted.problem)))
+    fn choosing(&self, candidate: &Candidate<'a>) -> String {
+        format!("--main {}={}", quoted(self.wanted.problem), quoted(candidate.path.as_str()))
     }
 }
 
@@ -282,6 +232,8 @@ fn paths(candidates: &[&Candidate<'_>]) -> String {
     }))
 }
 
-fn doubt(what: String, instructor_can: String) -> Located {
-    Located::NeedsAttention(unsettled(what, &instructor_can))
+const PATCHED: &str = "--patched FOLDER";
+
+fn doubt(what: String, fix: &str, instructor_can: String) -> Located {
+    Located::NeedsAttention(unsettled(format!("{what}. {fix}."), &instructor_can))
 }

@@ -31,6 +31,13 @@ pub struct Wanted<'a> {
     pub libraries: &'a Libraries,
 }
 
+impl<'a> Wanted<'a> {
+    /// As if the assignment had no other problem.
+    pub fn alone(problem: &'a str, main: Option<&'a str>, libraries: &'a Libraries) -> Self {
+        Self { problem, main, other_mains: &[], only_problem: true, libraries }
+    }
+}
+
 pub enum Located {
     Found {
         program: Program,
@@ -40,6 +47,17 @@ pub enum Located {
     Missing(String),
     /// The candidates, and how to settle it.
     NeedsAttention(Explanation),
+}
+
+impl Located {
+    /// Or why there is none, without any advice on settling it.
+    pub fn program(self) -> Result<Program, String> {
+        match self {
+            Self::Found { program, .. } => Ok(program),
+            Self::Missing(why) => Err(why),
+            Self::NeedsAttention(why) => Err(why.for_all),
+        }
+    }
 }
 
 /// Finds one problem's program, mending its packaging but never its code.
@@ -143,7 +161,7 @@ impl<'a> Search<'a> {
         drivers.retain(|driver| !own.contains(driver.path));
         Some(match drivers.is_empty() {
             true => self.decide(&named, None),
-            false => self.only_main().unwrap_or_else(|| self.main_is_elsewhere(first, &drivers)),
+            false => self.only_main().unwrap_or_else(|| self.driven(first, &drivers)),
         })
     }
 

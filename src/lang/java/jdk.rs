@@ -5,6 +5,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 use crate::lang::locate;
+use crate::paths;
 use crate::prelude::*;
 
 const OLDEST: u32 = 11;
@@ -57,9 +58,8 @@ impl Jdk {
         };
         let release = release_of(&version);
         if release < OLDEST {
-            return Err(Some(format!(
-                "the Java in {place} is version {version}, which is too old"
-            )));
+            let cause = format!("the Java in {place} is version {version}, which is too old");
+            return Err(Some(cause));
         }
         if !locate::program_in(&home.join("bin"), "javac").is_file() {
             return Err(Some(format!("the Java in {place} is only a runtime, with no `javac`")));
@@ -81,7 +81,7 @@ impl Jdk {
         let root = above.unwrap_or(&self.home);
         let mut places = BTreeSet::from([root.to_owned()]);
         let is_javas = |name: &[u8]| name.starts_with(b"java") || name.starts_with(b"openjdk");
-        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
+        let settings = paths::entries("/etc");
         places.extend(
             settings.filter(|it| is_javas(it.file_name().as_encoded_bytes())).map(|it| it.path()),
         );

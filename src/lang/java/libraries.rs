@@ -9,9 +9,8 @@ use crate::prelude::*;
 pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault> {
     let jars = with_extension(files, "jar");
     if let Some((name, _)) = jars.iter().find(|(_, jar)| !super::class_path::is_jar(jar)) {
-        return Err(Fault::new(format!(
-            "the library {name} is damaged or is not a jar; replace it"
-        )));
+        let cause = format!("the library {name} is damaged or is not a jar; replace it");
+        return Err(Fault::new(cause));
     }
     let only_jars = ClassPath::new(FileSet::new(), jars.clone());
     let sources = with_extension(files, "java");

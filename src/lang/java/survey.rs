@@ -281,10 +281,9 @@ impl JavaFile<'_> {
             notes.push(format!("{} was compiled as {}{why}", shown(path), shown(&name)));
         }
         if !package.is_empty() && folders_above_package(path, package).is_none() {
+            let (path, package) = (shown(path), shown(package));
             notes.push(format!(
-                "{} is not in the folder of its package {}; a copy was compiled there",
-                shown(path),
-                shown(package)
+                "{path} is not in the folder of its package {package}; a copy was compiled there"
             ));
         }
         RelPath::new(&join(&package.replace('.', "/"), &name)).unwrap_or_else(|| self.path.clone())

@@ -58,7 +58,7 @@ impl Installation {
             readable.extend(linker.parent().map(Path::to_owned));
             readable.extend(locate::installation_of(&linker));
         }
-        let path = env::join_paths(path).map_err(|cause| Fault::io("use", &self.sysroot, cause))?;
+        let path = env::join_paths(path).map_err(cannot("use", &self.sysroot))?;
         Ok((path, readable))
     }
 }

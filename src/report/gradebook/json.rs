@@ -1,43 +1,51 @@
-//! The JSON document, streamed a student at a time.
+//! The JSON document of `grade`, `check` and `report`, as `docs/formats.md` describes it.
 
 use std::io::{
     Write, {self},
 };
 
-use jiff::Timestamp;
-use serde::Serializer;
+use serde::ser::{SerializeMap, Serializer};
+use serde_json::{Value, json};
 
 use crate::prelude::*;
-use crate::report::visibility::{CaseDetails, Reader, ShownProblem};
-use crate::score::{
-    Class, Flag, MarkingState, PartMarks, Person, ProblemMarks, Remark, StudentMarks, Timing,
-};
+use crate::report::visibility::{CaseDetails, Reader, ShownCase, ShownProblem};
+use crate::score::{Class, PartMarks, Person, ProblemMarks, StudentMarks};
 
 pub(super) const FORMAT: u32 = 1;
 
-/// The JSON document of `grade`, `check` and `report`. `stats` says how the run went.
+/// Streams it a student at a time. `stats` says how the run went.
 pub fn write_json(
     class: &Class<'_>,
     reader: Reader,
-    stats: Option<&serde_json::Value>,
+    stats: Option<&Value>,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let gradebook = &class.gradebook;
-    let document = ClassJson {
-        format: FORMAT,
-        assignment: &class.assignment.name,
-        title: &class.assignment.title,
-        automatic_maximum: gradebook.automatic_maximum.rounded(2),
-        maximum: gradebook.maximum.rounded(2),
-        policy: policy_digest(class.assignment),
-        problems: class.assignment.problems.iter().map(|each| scheme(class, each)).collect(),
-        students: Students { class, reader },
-        absent: gradebook.absent().map(person).collect(),
-        unmatched: class.record.origins.iter().flat_map(|origin| &origin.unmatched).collect(),
-        stray_marks: &gradebook.strays,
-        stats,
+    let Class { assignment, record, gradebook, .. } = class;
+    let scheme = |problem: &Problem| {
+        json!({
+            "id": problem.id,
+            "title": problem.title,
+            "maximum": problem.marks.rounded(2),
+            "suite": record.suites.get(&problem.id).map(|suite| suite.digest),
+            "weights": weights_digest(problem),
+        })
     };
-    serde_json::to_writer_pretty(&mut out, &document)?;
+    let mut serializer = serde_json::Serializer::pretty(&mut out);
+    let mut document = serializer.serialize_map(None)?;
+    document.serialize_entry("format", &FORMAT)?;
+    document.serialize_entry("assignment", &assignment.name)?;
+    document.serialize_entry("title", &assignment.title)?;
+    document.serialize_entry("automatic_maximum", &gradebook.automatic_maximum.rounded(2))?;
+    document.serialize_entry("maximum", &gradebook.maximum.rounded(2))?;
+    document.serialize_entry("policy", &policy_digest(assignment))?;
+    document.serialize_entry("problems", &assignment.problems.iter().map(scheme).collect_vec())?;
+    document.serialize_entry("students", &Students(class, reader))?;
+    document.serialize_entry("absent", &gradebook.absent().map(person).collect_vec())?;
+    let unmatched = record.origins.iter().flat_map(|origin| &origin.unmatched);
+    document.serialize_entry("unmatched", &unmatched.collect_vec())?;
+    document.serialize_entry("stray_marks", &gradebook.strays)?;
+    stats.iter().try_for_each(|stats| document.serialize_entry("stats", stats))?;
+    document.end()?;
     writeln!(out)
 }
 
@@ -59,224 +67,111 @@ pub(super) fn weights_digest(problem: &Problem) -> Digest {
         .finish()
 }
 
-#[derive(Serialize)]
-struct ClassJson<'a> {
-    format: u32,
-    assignment: &'a str,
-    title: &'a str,
-    automatic_maximum: Marks,
-    maximum: Marks,
-    policy: Digest,
-    problems: Vec<SchemeJson<'a>>,
-    students: Students<'a>,
-    absent: Vec<PersonJson<'a>>,
-    unmatched: Vec<&'a String>,
-    stray_marks: &'a [StudentId],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<&'a serde_json::Value>,
-}
-
-#[derive(Serialize)]
-struct SchemeJson<'a> {
-    id: &'a str,
-    title: &'a str,
-    maximum: Marks,
-    suite: Option<Digest>,
-    weights: Digest,
-}
-
-fn scheme<'a>(class: &Class<'_>, problem: &'a Problem) -> SchemeJson<'a> {
-    SchemeJson {
-        id: &problem.id,
-        title: &problem.title,
-        maximum: problem.marks.rounded(2),
-        suite: class.record.suites.get(&problem.id).map(|suite| suite.digest),
-        weights: weights_digest(problem),
-    }
-}
-
-#[derive(Serialize)]
-struct PersonJson<'a> {
-    id: &'a StudentId,
-    name: Option<&'a str>,
-    total: Option<Marks>,
-    excused: bool,
-    reason: &'a str,
-}
-
-fn person(person: &Person) -> PersonJson<'_> {
-    PersonJson {
-        id: &person.id,
-        name: person.name.as_deref(),
-        total: rounded(&person.total),
-        excused: person.excused,
-        reason: &person.reason,
-    }
-}
-
-struct Students<'a> {
-    class: &'a Class<'a>,
-    reader: Reader,
-}
+struct Students<'a>(&'a Class<'a>, Reader);
 
 impl Serialize for Students<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_seq(self.class.students().map(|(record, marks)| self.student(record, marks)))
+        serializer.collect_seq(
+            self.0.students().map(|(record, marks)| student(self.0, self.1, record, marks)),
+        )
     }
 }
 
-#[derive(Serialize)]
-struct StudentJson<'a> {
-    id: &'a StudentId,
-    name: Option<&'a str>,
-    automatic: Option<Marks>,
-    total: Option<Marks>,
-    raw: Option<Marks>,
-    penalty: Option<Marks>,
-    level: Option<&'a str>,
-    excused: bool,
-    reason: &'a str,
-    submitted: Option<Timestamp>,
-    due: Option<Timestamp>,
-    lateness: Timing,
-    submission: Digest,
-    notes: &'a [String],
-    flags: &'a [Flag],
-    members: Vec<PersonJson<'a>>,
-    manual: Vec<PartJson<'a>>,
-    comments: &'a [Remark],
-    problems: Vec<ProblemJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct PartJson<'a> {
-    name: &'a str,
-    state: MarkingState,
-    marks: Option<Marks>,
-    maximum: Marks,
-    reason: &'a str,
-    by: Option<&'a str>,
-    comments: &'a [Remark],
-}
-
-#[derive(Serialize)]
-struct ProblemJson<'a> {
-    id: &'a str,
-    status: Status,
-    passed: usize,
-    tests: usize,
-    marks: Option<Marks>,
-    maximum: Marks,
-    reason: &'a str,
-    message: Option<&'a str>,
-    language: Option<&'a str>,
-    sources: &'a [RelPath],
-    toolchain: Option<&'a str>,
-    sandbox: Option<Tier>,
-    suite: Option<Digest>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hunt: Option<&'a Hunt>,
-    cases: Vec<CaseJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct CaseJson<'a> {
-    name: &'a str,
-    verdict: Verdict,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    hidden: bool,
-    #[serde(flatten)]
-    details: Option<DetailsJson>,
-}
-
-#[derive(Serialize)]
-struct DetailsJson {
-    cpu_ms: u64,
-    peak_memory_kib: u64,
-    near_limit: bool,
-    #[serde(flatten)]
-    failure: Option<Box<Failure>>,
-}
-
-impl<'a> Students<'a> {
-    fn student(&self, record: &'a StudentRecord, marks: &'a StudentMarks) -> StudentJson<'a> {
-        let people = self.class.gradebook.people.iter();
-        let members = people.filter(|person| person.group.as_ref() == Some(&marks.id));
-        StudentJson {
-            id: &marks.id,
-            name: marks.name.as_deref(),
-            automatic: rounded(&marks.automatic),
-            total: rounded(&marks.total),
-            raw: rounded(&marks.raw),
-            penalty: rounded(&marks.penalty),
-            level: marks.level.as_deref(),
-            excused: marks.excused,
-            reason: &marks.reason,
-            submitted: marks.lateness.submitted,
-            due: marks.lateness.due,
-            lateness: marks.lateness.timing,
-            submission: record.digest,
-            notes: &record.notes,
-            flags: &marks.flags,
-            members: members.map(person).collect(),
-            manual: marks.manual.iter().map(part).collect(),
-            comments: &marks.remarks,
-            problems: (marks.problems.iter())
-                .map(|problem| self.problem(record, problem))
-                .collect(),
-        }
-    }
-
-    fn problem(&self, student: &'a StudentRecord, marks: &'a ProblemMarks) -> ProblemJson<'a> {
-        let record = student.problem(&marks.id);
-        let shown = self.reader.problems(self.class, student).find(|it| it.problem.id == marks.id);
-        let program = record.and_then(|record| record.program.as_ref());
-
-        ProblemJson {
-            id: &marks.id,
-            status: marks.status,
-            passed: marks.passed,
-            tests: marks.tests,
-            marks: rounded(&marks.marks),
-            maximum: marks.maximum.rounded(2),
-            reason: &marks.reason,
-            message: shown.and_then(ShownProblem::message),
-            language: program.map(|program| &*program.language),
-            sources: program.map_or(&[], |program| &program.sources),
-            toolchain: program.and_then(|program| program.toolchain.as_deref()),
-            sandbox: program.and_then(|program| program.sandbox),
-            suite: record.map(|record| record.suite),
-            hunt: shown.and_then(ShownProblem::hunt),
-            cases: shown.map_or(Vec::new(), cases),
-        }
-    }
-}
-
-fn part(part: &PartMarks) -> PartJson<'_> {
-    PartJson {
-        name: &part.name,
-        state: part.state,
-        marks: rounded(&part.marks),
-        maximum: part.maximum.rounded(2),
-        reason: &part.reason,
-        by: part.by.as_deref(),
-        comments: &part.remarks,
-    }
-}
-
-fn cases(shown: ShownProblem<'_>) -> Vec<CaseJson<'_>> {
-    let details = |details: CaseDetails<'_>| {
-        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, .. } =
-            details.record.into_owned();
-        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure }
-    };
-    let cases = shown.cases().map(|case| CaseJson {
-        name: case.name,
-        verdict: case.verdict,
-        // This field reports the setting, which a case that has left the suite does not have.
-        hidden: case.hidden && shown.problem.case(case.name).is_some(),
-        details: case.details.map(details),
+fn student(
+    class: &Class<'_>,
+    reader: Reader,
+    record: &StudentRecord,
+    marks: &StudentMarks,
+) -> Value {
+    let members = class.gradebook.people.iter().filter(|it| it.group.as_ref() == Some(&marks.id));
+    let mut json = json!({
+        "id": marks.id,
+        "name": marks.name,
+        "automatic": rounded(&marks.automatic),
+        "total": rounded(&marks.total),
+        "raw": rounded(&marks.raw),
+        "penalty": rounded(&marks.penalty),
+        "level": marks.level,
+        "excused": marks.excused,
+        "reason": marks.reason,
+        "submitted": marks.lateness.submitted,
+        "due": marks.lateness.due,
+        "lateness": marks.lateness.timing,
+        "submission": record.digest,
+        "notes": record.notes,
+        "flags": reader.flags(marks),
+        "members": members.map(person).collect_vec(),
+        "manual": marks.manual.iter().map(part).collect_vec(),
+        "comments": marks.remarks,
     });
-    cases.collect()
+    let shown = |id: &str| reader.problems(class, record).find(|it| it.problem.id == id);
+    json["problems"] = marks
+        .problems
+        .iter()
+        .map(|it| problem(it, record.problem(&it.id), shown(&it.id)))
+        .collect();
+    json
+}
+
+fn person(person: &Person) -> Value {
+    let Person { id, name, total, excused, reason, .. } = person;
+    json!({ "id": id, "name": name, "total": rounded(total), "excused": excused, "reason": reason })
+}
+
+fn part(part: &PartMarks) -> Value {
+    json!({
+        "name": part.name,
+        "state": part.state,
+        "marks": rounded(&part.marks),
+        "maximum": part.maximum.rounded(2),
+        "reason": part.reason,
+        "by": part.by,
+        "comments": part.remarks,
+    })
+}
+
+fn problem(
+    marks: &ProblemMarks,
+    record: Option<&ProblemRecord>,
+    shown: Option<ShownProblem<'_>>,
+) -> Value {
+    let program = record.and_then(|record| record.program.as_ref());
+    let mut json = json!({
+        "id": marks.id,
+        "status": marks.status,
+        "passed": marks.passed,
+        "tests": marks.tests,
+        "marks": rounded(&marks.marks),
+        "maximum": marks.maximum.rounded(2),
+        "reason": marks.reason,
+        "message": shown.and_then(ShownProblem::message),
+        "language": program.map(|program| &program.language),
+        "sources": program.map_or(&[][..], |program| &program.sources),
+        "toolchain": program.and_then(|program| program.toolchain.as_ref()),
+        "sandbox": program.and_then(|program| program.sandbox),
+        "suite": record.map(|record| record.suite),
+    });
+    if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
+        json["hunt"] = json!(hunt);
+    }
+    json["cases"] =
+        shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each))).collect();
+    json
+}
+
+fn case(problem: &Problem, case: ShownCase<'_>) -> Value {
+    let mut json = json!({ "name": case.name, "verdict": case.verdict });
+    // This field reports the setting, which a case that has left the suite does not have.
+    if case.hidden && problem.case(case.name).is_some() {
+        json["hidden"] = true.into();
+    }
+    if let Some(CaseDetails { record, .. }) = case.details {
+        json["cpu_ms"] = record.cpu_ms.into();
+        json["peak_memory_kib"] = record.peak_memory_kib.into();
+        json["near_limit"] = record.near_limit.into();
+        if let Value::Object(failure) = json!(record.failure) {
+            failure.into_iter().for_each(|(key, value)| json[key] = value);
+        }
+    }
+    json
 }

@@ -6,8 +6,6 @@ mod explain;
 mod json;
 mod table;
 
-use std::io::{BufWriter, Write};
-
 pub use changes::changes;
 pub use explain::explanation;
 pub use json::write_json;
@@ -21,11 +19,7 @@ use crate::store::{ResultsFolder, atomic};
 /// Writes `marks.csv` and `results.json`.
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class))?;
-    Ok(atomic::replace(&results_path(folder), |file| {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
-        write_json(class, Reader::Staff, None, &mut writer)?;
-        writer.flush()
-    })?)
+    Ok(atomic::replace(&results_path(folder), |file| write_json(class, Reader::Staff, None, file))?)
 }
 
 fn results_path(folder: &ResultsFolder) -> PathBuf {

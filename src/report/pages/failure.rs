@@ -1,10 +1,8 @@
-//! One failed test, or one input that the hunt found, as HTML.
-//!
-//! Nothing here knows which tests are hidden: callers must.
+//! One failed test, or one input that the hunt found, as HTML. It shows all that it is given.
 
 use maud::{Markup, html};
 
-use super::wording::verdict_words;
+use super::wording::{verdict_line, verdict_words};
 use crate::prelude::*;
 
 pub fn failure_html(failure: &Failure) -> Markup {
@@ -13,14 +11,20 @@ pub fn failure_html(failure: &Failure) -> Markup {
         @for hint in &failure.hints { (hint_html(hint)) }
         @if let Some(difference) = &failure.difference { (difference_html(difference)) }
         (listing("Standard error", &failure.stderr))
+        (listing("For staff only", failure.staff_message.as_deref().unwrap_or_default()))
     }
 }
 
-/// As [`failure_html`], with what the checker wrote for staff.
-pub fn staff_failure_html(failure: &Failure) -> Markup {
+/// Folded under its name, unless `open`.
+pub fn case_html(case: &CaseRecord, input: Option<&str>, open: bool) -> Markup {
     html! {
-        (failure_html(failure))
-        @if let Some(message) = &failure.staff_message { (listing("For staff only", message)) }
+        details open[open] {
+            summary { (verdict_line(&case.name, case.verdict)) }
+            .stack {
+                @if let Some(failure) = &case.failure { (failure_html(failure)) }
+                (listing("Input", input.unwrap_or_default()))
+            }
+        }
     }
 }
 

@@ -9,8 +9,6 @@ mod overview;
 pub mod similarity;
 pub mod wording;
 
-use std::io::{BufWriter, Write};
-
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
@@ -18,9 +16,5 @@ use crate::store::{ResultsFolder, atomic};
 /// Writes `report.html`, and `feedback/ID.html` and `feedback/ID.txt` for each student.
 pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     feedback::write(class, folder)?;
-    Ok(atomic::replace(&folder.root().join("report.html"), |file| {
-        let mut writer = BufWriter::new(file);
-        overview::write(class, &mut writer)?;
-        writer.flush()
-    })?)
+    Ok(atomic::replace(&folder.root().join("report.html"), |file| overview::write(class, file))?)
 }

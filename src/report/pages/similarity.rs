@@ -64,7 +64,7 @@ fn claim(output: &Path) -> Result<()> {
     for tool in ["jplag", "dolos"] {
         let trees = profiles().map(|profile| output.join(tool).join(profile.id));
         for tree in trees.filter(|tree| tree.exists()) {
-            fs::remove_dir_all(&tree).map_err(|cause| Fault::io("clear", &tree, cause))?;
+            fs::remove_dir_all(&tree).map_err(cannot("clear", &tree))?;
         }
     }
     Ok(())

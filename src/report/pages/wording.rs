@@ -46,6 +46,10 @@ pub fn verdict_badge(verdict: Verdict) -> Markup {
     html! { span class={ "sign " (verdict) } aria-hidden="true" { (verdict_sign(verdict)) } }
 }
 
+pub fn verdict_line(name: &str, verdict: Verdict) -> Markup {
+    html! { (verdict_badge(verdict)) " " (name) " " span.soft { (verdict_words(verdict)) } }
+}
+
 pub fn status_words(status: Status) -> &'static str {
     match status {
         Status::Graded => "graded",

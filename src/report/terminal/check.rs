@@ -29,10 +29,9 @@ pub fn check_report(class: &Class<'_>) -> String {
     if let Some(automatic) = marks.automatic.as_ref().filter(|_| summary.len() > 1) {
         let level =
             marks.level.as_ref().map(|level| format!(", level {level}")).unwrap_or_default();
-        summary.push(styled(
-            BOLD,
-            format!("{automatic} of {} marks from tests{level}", class.gradebook.automatic_maximum),
-        ));
+        let text =
+            format!("{automatic} of {} marks from tests{level}", class.gradebook.automatic_maximum);
+        summary.push(styled(BOLD, text));
     }
     blocks.push(summary.join("\n"));
     blocks.join("\n\n")

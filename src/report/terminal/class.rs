@@ -129,10 +129,8 @@ fn attention(class: &Class<'_>) -> Vec<String> {
             reasons.entry((false, why)).or_default().insert(id);
         }
         if record.cases.iter().any(|case| case.near_limit) {
-            reasons
-                .entry((true, format!("passed {} close to the time limit", record.id)))
-                .or_default()
-                .insert(id);
+            let text = format!("passed {} close to the time limit", record.id);
+            reasons.entry((true, text)).or_default().insert(id);
         }
         if record.is_solved() && record.hunt.as_ref().is_some_and(|hunt| hunt.found.is_some()) {
             let why =

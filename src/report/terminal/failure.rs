@@ -27,11 +27,8 @@ pub fn difference_text(difference: &Difference) -> String {
     let quoted = |line: &Option<String>| {
         line.as_ref().map_or(styled(DIM, "(no line)"), |line| format!("\"{line}\""))
     };
-    let mut pair = format!(
-        "expected {}\nprinted  {}",
-        quoted(&difference.expected),
-        quoted(&difference.actual)
-    );
+    let (expected, actual) = (quoted(&difference.expected), quoted(&difference.actual));
+    let mut pair = format!("expected {expected}\nprinted  {actual}");
     if difference.expected.is_some() && difference.actual.is_some() {
         pair +=
             &format!("\n{:1$}{2}", "", "printed  \"".len() + difference.caret, styled(BAD, "^"));

@@ -36,7 +36,7 @@ pub fn commit(folder: &Path, writes: Vec<PendingWrite>) -> Result<()> {
         return apply(folder, &writes);
     }
     let journal = serde_json::to_vec(&Journal { format: FORMAT, writes })
-        .map_err(|cause| Fault::io("write", &path(folder), cause))?;
+        .map_err(cannot("write", &path(folder)))?;
     atomic::write_durably(&path(folder), journal)?;
     finish(folder)
 }
@@ -51,7 +51,7 @@ pub fn finish(folder: &Path) -> Result<()> {
         let fix = "delete this file, then repeat the command that was cut short";
         Error::in_file(&path, format!("it holds an unfinished change, but {cause}; {fix}"))
     };
-    let bytes = fs::read(&path).map_err(|cause| Fault::io("read", &path, cause))?;
+    let bytes = fs::read(&path).map_err(cannot("read", &path))?;
     let Journal { format, writes } =
         serde_json::from_slice(&bytes).map_err(|cause| refuse(format!("is damaged ({cause})")))?;
     check_format(&path, format, FORMAT)?;
@@ -66,7 +66,7 @@ pub fn finish(folder: &Path) -> Result<()> {
         }
     }
     apply(folder, &remaining)?;
-    Ok(fs::remove_file(&path).map_err(|cause| Fault::io("remove", &path, cause))?)
+    Ok(fs::remove_file(&path).map_err(cannot("remove", &path))?)
 }
 
 fn apply(folder: &Path, writes: &[PendingWrite]) -> Result<()> {

@@ -183,7 +183,7 @@ impl MarksStore {
         let path = self.starting_rubric.as_ref().filter(|_| !own.exists()).unwrap_or(&own);
         let source = TomlFile::read_or_empty(path, FORMAT)?;
         let rubric: Rubric = parse(&source)?;
-        rubric.check().map_err(|cause| Error::in_file(path, cause))?;
+        rubric.check().map_err(in_file(path))?;
         Ok((source, rubric))
     }
 
@@ -209,7 +209,7 @@ impl MarksStore {
         });
         let mut paths = match listed {
             Err(cause) if is_absent(&cause) => Vec::new(),
-            listed => listed.map_err(|cause| Error::in_file(&folder, cause))?,
+            listed => listed.map_err(in_file(&folder))?,
         };
         paths.retain(|path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -233,7 +233,7 @@ impl MarksStore {
             // Another marker's lock file may be read-only to us, and locks as well.
             .or_else(|cause| File::open(&path).map_err(|_| cause))
             .and_then(|file| file.lock().map(|()| file))
-            .map_err(|cause| Fault::io("write to", &self.folder, cause))?;
+            .map_err(cannot("write to", &self.folder))?;
         let ignored = self.folder.join(".gitignore");
         if !ignored.exists() {
             let patterns = format!(".marks.lock\n.pending.json\n{}*\n", atomic::PARTIAL_PREFIX);
@@ -258,10 +258,8 @@ struct StudentFile<'a> {
 
 fn parse<T: DeserializeOwned>(source: &TomlFile) -> Result<T> {
     if source.exists && source.get("format").is_none() {
-        return Err(Error::in_file(
-            &source.path,
-            format!("it must start with the line `format = {FORMAT}`"),
-        ));
+        let cause = format!("it must start with the line `format = {FORMAT}`");
+        return Err(Error::in_file(&source.path, cause));
     }
     // A roster's `student` is a list, and stays.
     let is_a_students = source.get("student").is_some_and(|student| student.is_str());
@@ -285,7 +283,7 @@ fn parse_student(source: &TomlFile) -> Result<(Option<StudentId>, StudentWork)> 
         }
         _ => {}
     }
-    check_work(&work).map_err(|cause| Error::in_file(path, cause))?;
+    check_work(&work).map_err(in_file(path))?;
     work.parts.retain(|_, marking| *marking != Marking::default());
     Ok((id, work))
 }

@@ -1,15 +1,14 @@
 //! Landlock: the restricted tier's wall around files, and the full tier's second one.
 
-use std::fs;
-
 use landlock::{
     ABI, Access as _, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
 };
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
-use super::{cannot, checked};
+use super::{checked, unable_to};
 use crate::exec::protocol::Plan;
+use crate::paths;
 use crate::prelude::*;
 
 /// The newest version whose rights we use. Older kernels enforce those that they know.
@@ -29,9 +28,9 @@ impl Access {
             (Tier::LimitsOnly, _) => return Ok(None),
             // The first version forbids moving a file between folders, which namespaces allow.
             (Tier::Full, Err(_) | Ok(1)) => return Ok(None),
-            (_, version) => version.map_err(cannot("use Landlock"))?,
+            (_, version) => version.map_err(unable_to("use Landlock"))?,
         };
-        let rules = rules(plan).map_err(cannot("use Landlock"))?;
+        let rules = rules(plan).map_err(unable_to("use Landlock"))?;
         Ok(Some(Self { rules, version }))
     }
 
@@ -41,11 +40,11 @@ impl Access {
 
     /// Call between fork and exec.
     pub fn enforce(&self) -> Result<(), Fault> {
-        let mut rules = self.rules.try_clone().map_err(cannot("use Landlock"))?;
+        let mut rules = self.rules.try_clone().map_err(unable_to("use Landlock"))?;
         // Runtimes find their stack through /proc/self/maps.
         let status = allow(&mut rules, "/proc/self".as_ref(), reading())
             .and_then(|()| rules.restrict_self())
-            .map_err(cannot("use Landlock"))?;
+            .map_err(unable_to("use Landlock"))?;
         if status.ruleset == RulesetStatus::NotEnforced {
             return Err(Fault::new("this kernel does not enforce Landlock"));
         }
@@ -96,7 +95,7 @@ fn allow_around_secrets(
     if !view.hides_something_in(path) {
         return allow(rules, path, reading());
     }
-    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+    for entry in paths::entries(path) {
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
         if !is_link && view.grant_at(&entry.path()) != Grant::Hide {
             allow_around_secrets(rules, &entry.path(), view)?;

@@ -10,7 +10,7 @@ use rustix::process::{Resource, Rlimit};
 use rustix::thread::{LinkNameSpaceType, UnshareFlags};
 use rustix::{process, thread};
 
-use super::{adopt_orphans, cannot, fork_and_wait, namespaces, unshare};
+use super::{adopt_orphans, fork_and_wait, namespaces, unable_to, unshare};
 use crate::exec::protocol::{Plan, READY};
 use crate::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn fork_for_each_run(
     tier: Tier,
     read_plan: impl FnOnce() -> Result<Plan, Fault>,
 ) -> Result<Plan, Fault> {
-    fork_until_one_fails(tier).map_err(cannot("start a run"))?;
+    fork_until_one_fails(tier).map_err(unable_to("start a run"))?;
     let plan = read_plan()?;
     if tier == Tier::Full {
         namespaces::renew(&plan)?;

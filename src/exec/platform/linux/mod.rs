@@ -70,7 +70,7 @@ fn adopt_orphans(tier: Tier) -> Result<(), Fault> {
     let adopted = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     match adopted {
         Err(cause) if tier != Tier::LimitsOnly => {
-            Err(cannot("keep track of the processes that a program starts")(cause))
+            Err(unable_to("keep track of the processes that a program starts")(cause))
         }
         _ => Ok(()),
     }
@@ -93,7 +93,7 @@ impl Tree {
         let identity = Privileges::choose(plan)?;
         let access = Access::prepare(plan)?;
         let (notifications, sender) =
-            Notifications::new(plan).map_err(cannot("open a socket pair"))?;
+            Notifications::new(plan).map_err(unable_to("open a socket pair"))?;
         self.peak_at_exit_kib = Arc::clone(&notifications.peak_kib);
         self.notifications = Some(notifications);
         self.has_guest = plan.has_guest;
@@ -109,15 +109,15 @@ impl Tree {
             // If the machine runs out of memory, the kernel should take the program first.
             let _ = fs::write("/proc/self/oom_score_adj", "1000");
             access.iter().try_for_each(Access::enforce)?;
-            identity.assume().map_err(cannot("give up privileges"))?;
+            identity.assume().map_err(unable_to("give up privileges"))?;
             // A change of user clears this, so it comes after.
             let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
             let scopes_signals = access.as_ref().is_some_and(Access::scopes_signals);
             let listener =
-                seccomp::install(&plan, scopes_signals).map_err(cannot("use seccomp"))?;
+                seccomp::install(&plan, scopes_signals).map_err(unable_to("use seccomp"))?;
             listener
                 .map_or(Ok(()), |it| sender.send(&it))
-                .map_err(cannot("send the seccomp listener"))
+                .map_err(unable_to("send the seccomp listener"))
         };
         let explained = move || {
             restrict().map_err(|fault: Fault| {
@@ -197,7 +197,7 @@ fn fork_and_wait() -> io::Result<Option<i32>> {
     Ok(Some(ended.and_then(|(_, status)| status.exit_status()).unwrap_or(1)))
 }
 
-fn cannot<E: std::fmt::Display>(action: &str) -> impl Fn(E) -> Fault {
+fn unable_to<E: std::fmt::Display>(action: &str) -> impl Fn(E) -> Fault {
     move |cause| Fault(format!("cannot {action}: {cause}"))
 }
 

@@ -14,7 +14,7 @@ use rustix::thread::UnshareFlags;
 use rustix::{mount, process};
 
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
-use super::{cannot, checked, fork_and_wait, unshare};
+use super::{checked, fork_and_wait, unable_to, unshare};
 use crate::exec::platform::MOST_FILES;
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
@@ -25,22 +25,22 @@ const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 pub fn enter(plan: &Plan) -> Result<(), Fault> {
     let view = View::of(plan);
     create()?;
-    continue_in_child().map_err(cannot("start a process in new namespaces"))?;
+    continue_in_child().map_err(unable_to("start a process in new namespaces"))?;
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
-    mount::mount_change("/", private).map_err(cannot("mount in a new namespace"))?;
+    mount::mount_change("/", private).map_err(unable_to("mount in a new namespace"))?;
     // On the host the program's folder stays empty, so it can serve as the place to build on.
     let root = NewRoot(&plan.home);
     root.build(plan, &view)?;
-    root.move_in().map_err(cannot("change the root folder"))?;
+    root.move_in().map_err(unable_to("change the root folder"))?;
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
-        .map_err(cannot("keep programs from inspecting the sandbox"))
+        .map_err(unable_to("keep programs from inspecting the sandbox"))
 }
 
 /// For one run of a fork server: covers the two folders that are not read-only with new ones.
 pub fn renew(plan: &Plan) -> Result<(), Fault> {
-    unshare(UnshareFlags::NEWNS).map_err(cannot("create namespaces"))?;
+    unshare(UnshareFlags::NEWNS).map_err(unable_to("create namespaces"))?;
     let root = NewRoot("/".as_ref());
-    root.home(plan).and_then(|()| root.processes()).map_err(cannot("mount a run's folders"))
+    root.home(plan).and_then(|()| root.processes()).map_err(unable_to("mount a run's folders"))
 }
 
 fn create() -> Result<(), Fault> {
@@ -49,7 +49,7 @@ fn create() -> Result<(), Fault> {
         UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC;
     // Root needs no user namespace, and could not become the guest inside one.
     let spaces = if uid.is_root() { spaces } else { spaces | UnshareFlags::NEWUSER };
-    unshare(spaces).map_err(cannot("create namespaces"))?;
+    unshare(spaces).map_err(unable_to("create namespaces"))?;
     if uid.is_root() {
         return Ok(());
     }
@@ -57,7 +57,7 @@ fn create() -> Result<(), Fault> {
     fs::write("/proc/self/setgroups", "deny")
         .and_then(|()| fs::write("/proc/self/uid_map", itself(uid.as_raw())))
         .and_then(|()| fs::write("/proc/self/gid_map", itself(gid.as_raw())))
-        .map_err(cannot("set up a user namespace"))
+        .map_err(unable_to("set up a user namespace"))
 }
 
 /// Only a child can enter a new PID namespace. The parent waits for it and exits.

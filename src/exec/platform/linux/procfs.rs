@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::process::WaitOptions;
 
 use crate::exec::platform::{Sample, unix};
+use crate::paths;
 use crate::prelude::*;
 
 pub struct Process {
@@ -40,7 +41,7 @@ fn children(pid: u32, thread: u32) -> Vec<u32> {
 }
 
 fn numbered_entries(folder: &str) -> Vec<u32> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = paths::entries(folder);
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
@@ -159,7 +160,7 @@ impl Memory {
 }
 
 fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
-    let open = fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten();
+    let open = paths::entries(format!("{task}/fd"));
     let is_scratch = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file.starts_with(scratch_root));
     let files = open.map(|entry| entry.path()).filter(is_scratch).flat_map(fs::metadata);
     files

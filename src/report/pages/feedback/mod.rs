@@ -10,6 +10,7 @@ use std::fs;
 use sheet::FeedbackSheet;
 
 use super::document::SIGNATURE;
+use crate::paths;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
@@ -34,11 +35,11 @@ fn remove_others(feedback: &Path, current: &BTreeSet<String>) -> Result<(), Faul
         let name = name.to_string_lossy().to_lowercase();
         name.ends_with(".html") && !current.contains(&name)
     };
-    let names = fs::read_dir(feedback).into_iter().flatten().flatten().map(|file| file.file_name());
+    let names = paths::entries(feedback).map(|file| file.file_name());
     for page in names.filter(is_stale).map(|name| feedback.join(name)) {
         if fs::read_to_string(&page).is_ok_and(|html| html.contains(SIGNATURE)) {
             for path in [page.with_extension("txt"), page].iter().filter(|path| path.exists()) {
-                fs::remove_file(path).map_err(|cause| Fault::io("remove", path, cause))?;
+                fs::remove_file(path).map_err(cannot("remove", path))?;
             }
         }
     }

@@ -8,9 +8,9 @@ use super::sheet::{
 };
 use crate::prelude::*;
 use crate::report::pages::document::Document;
-use crate::report::pages::failure::{counterexample_html, failure_html, listing};
+use crate::report::pages::failure::{case_html, counterexample_html, listing};
 use crate::report::pages::highlight::highlight;
-use crate::report::pages::wording::{verdict_badge, verdict_words};
+use crate::report::pages::wording::verdict_line;
 use crate::score::{AccountLine, Remark};
 
 const STYLE: &str = include_str!("../assets/feedback.css");
@@ -112,16 +112,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
             @if !problem.failures.is_empty() {
                 div {
                     @for (index, failed) in problem.failures.iter().enumerate() {
-                        details open[index < FAILURES_OPEN] {
-                            summary {
-                                (verdict_badge(failed.record.verdict)) " " b { (failed.record.name) }
-                                " " span.soft { (verdict_words(failed.record.verdict)) }
-                            }
-                            .stack {
-                                @if let Some(why) = &failed.record.failure { (failure_html(why)) }
-                                (listing("Input", failed.input.unwrap_or_default()))
-                            }
-                        }
+                        (case_html(&failed.record, failed.input, index < FAILURES_OPEN))
                     }
                 }
             }
@@ -129,8 +120,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
                 ul.verdicts {
                     @for test in &problem.verdicts {
                         li {
-                            (verdict_badge(test.verdict)) " " (test.name) " "
-                            span.soft { (verdict_words(test.verdict)) }
+                            (verdict_line(test.name, test.verdict))
                             @if test.hidden { " " span.tag { "hidden" } }
                         }
                     }

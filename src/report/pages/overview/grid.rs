@@ -5,11 +5,12 @@ use std::io::{
 };
 
 use maud::{Markup, html};
+use serde_json::{Value, json};
 
 use super::{Tally, display_name};
 use crate::prelude::*;
 use crate::report::pages::document::{dialog, key_table, script_json};
-use crate::report::pages::failure::{counterexample_html, listing, staff_failure_html};
+use crate::report::pages::failure::{counterexample_html, failure_html, listing};
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
@@ -64,50 +65,6 @@ pub fn dialogs() -> Markup {
     }
 }
 
-#[derive(Serialize)]
-struct Data<'a> {
-    /// The class name and the words for each sign in [`GridResult::signs`].
-    signs: BTreeMap<&'static str, (String, &'static str)>,
-    problems: Vec<GridProblem<'a>>,
-    students: Vec<GridRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct GridProblem<'a> {
-    id: &'a str,
-    tests: Vec<GridColumn<'a>>,
-}
-
-#[derive(Serialize)]
-struct GridColumn<'a> {
-    name: &'a str,
-    hidden: bool,
-    input: usize,
-}
-
-#[derive(Serialize)]
-struct GridRow<'a> {
-    id: String,
-    name: String,
-    stem: String,
-    automatic: Option<Marks>,
-    total: Option<Marks>,
-    results: Vec<GridResult<'a>>,
-}
-
-/// One student's result on one problem. Numbers are positions in the list of fragments.
-#[derive(Serialize)]
-struct GridResult<'a> {
-    status: Status,
-    words: &'a str,
-    marks: Option<Marks>,
-    /// One character for each column.
-    signs: String,
-    /// By column.
-    details: BTreeMap<usize, usize>,
-    summary: usize,
-}
-
 /// Writes pieces of HTML into a JSON list as they are made, each only once.
 struct Fragments<'a, W> {
     out: &'a mut W,
@@ -126,6 +83,7 @@ impl<W: Write> Fragments<'_, W> {
     }
 }
 
+/// In the types of `assets/grid.js`, where a number is a position in the list of fragments.
 pub fn write_data(
     class: &Class<'_>,
     tallies: &[Tally<'_>],
@@ -133,41 +91,45 @@ pub fn write_data(
 ) -> io::Result<()> {
     write!(out, r#"<script type="application/json" id="fragments">["#)?;
     let mut fragments = Fragments { out, seen: HashMap::new() };
-    let problems = (tallies.iter())
-        .map(|tally| columns(class, tally, &mut fragments))
-        .collect::<io::Result<_>>()?;
-    let students = (class.students())
-        .map(|(student, marks)| row(student, marks, tallies, &mut fragments))
-        .collect::<io::Result<_>>()?;
-    let signs = (VERDICTS.into_iter())
+    let columns = tallies.iter().map(|tally| columns(class, tally, &mut fragments));
+    let problems: Vec<Value> = columns.try_collect()?;
+    // As text at once, which a large class holds in far less memory.
+    let row =
+        |(student, marks)| row(student, marks, tallies, &mut fragments).map(|it| script_json(&it));
+    let students: Vec<String> = class.students().map(row).try_collect()?;
+    let signs: BTreeMap<_, _> = (VERDICTS.into_iter())
         .map(|verdict| (verdict_sign(verdict), (verdict.to_string(), verdict_words(verdict))))
         .chain([(NEAR_LIMIT_SIGN, ("near-limit".into(), "passed, near the time limit"))])
         .collect();
-    let data = script_json(&Data { signs, problems, students });
+    let (signs, problems, students) =
+        (script_json(&signs), script_json(&problems), students.join(","));
+    let data = format!(r#"{{"signs":{signs},"problems":{problems},"students":[{students}]}}"#);
     write!(out, r#"]</script><script type="application/json" id="data">{data}</script>"#)
 }
 
-fn columns<'a>(
+fn columns(
     class: &Class<'_>,
-    tally: &Tally<'a>,
+    tally: &Tally<'_>,
     fragments: &mut Fragments<'_, impl Write>,
-) -> io::Result<GridProblem<'a>> {
+) -> io::Result<Value> {
     let suite = class.record.suites.get(&tally.problem.id);
-    let column = |&name: &&'a str| {
+    let column = |&name: &&str| {
         let input = suite.and_then(|suite| suite.inputs.get(name)).map_or("", String::as_str);
         let hidden = tally.problem.hides(name);
-        Ok(GridColumn { name, hidden, input: fragments.add(listing("Input", input))? })
+        Ok(
+            json!({ "name": name, "hidden": hidden, "input": fragments.add(listing("Input", input))? }),
+        )
     };
-    let tests = tally.tests.keys().map(column).collect::<io::Result<_>>()?;
-    Ok(GridProblem { id: &tally.problem.id, tests })
+    let tests = tally.tests.keys().map(column).collect::<io::Result<Value>>()?;
+    Ok(json!({ "id": tally.problem.id, "tests": tests }))
 }
 
-fn row<'a>(
-    student: &'a StudentRecord,
+fn row(
+    student: &StudentRecord,
     marks: &StudentMarks,
     tallies: &[Tally<'_>],
     fragments: &mut Fragments<'_, impl Write>,
-) -> io::Result<GridRow<'a>> {
+) -> io::Result<Value> {
     let mut results = Vec::new();
     for tally in tallies {
         let result = student.problem(&tally.problem.id);
@@ -188,28 +150,28 @@ fn row<'a>(
                 details.insert(column, fragments.add(detail)?);
             }
         }
-        results.push(GridResult {
-            status,
-            words: result.map_or("not graded yet", |_| status_words(status)),
-            marks: scored.and_then(|scored| rounded(&scored.marks)),
-            signs,
-            details,
-            summary: fragments.add(result.map(summary).unwrap_or_default())?,
-        });
+        results.push(json!({
+            "status": status,
+            "words": result.map_or("not graded yet", |_| status_words(status)),
+            "marks": scored.and_then(|scored| rounded(&scored.marks)),
+            "signs": signs,
+            "details": details,
+            "summary": fragments.add(result.map(summary).unwrap_or_default())?,
+        }));
     }
-    Ok(GridRow {
-        id: visible(student.identity.id.as_str()),
-        name: display_name(&student.identity),
-        stem: student.identity.id.file_stem(),
-        automatic: rounded(&marks.automatic),
-        total: rounded(&marks.total),
-        results,
-    })
+    Ok(json!({
+        "id": visible(student.identity.id.as_str()),
+        "name": display_name(&student.identity),
+        "stem": student.identity.id.file_stem(),
+        "automatic": rounded(&marks.automatic),
+        "total": rounded(&marks.total),
+        "results": results,
+    }))
 }
 
 fn case_detail(case: &CaseRecord) -> Option<Markup> {
     match &case.failure {
-        Some(failure) => Some(staff_failure_html(failure)),
+        Some(failure) => Some(failure_html(failure)),
         None => {
             case.near_limit.then(|| html! { p { "It took " (case.cpu_ms) " ms of CPU time." } })
         }
