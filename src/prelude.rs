@@ -11,3 +11,10 @@ pub use serde::{Deserialize, Serialize};
 pub use crate::error::*;
 pub use crate::model::*;
 pub use crate::text::*;
+
+/// Each key's values, in the order given.
+pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+    let mut groups: BTreeMap<K, Vec<V>> = BTreeMap::new();
+    pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
+}

@@ -7,6 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
+use itertools::Itertools;
+
 /// None of our locks guards anything that a panic could leave half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -35,9 +37,8 @@ pub fn map_until<I: Sync, S: Send, O: Send>(
     thread::scope(|scope| {
         states.take(items.len()).for_each(|state| drop(scope.spawn(move || work(state))));
     });
-    let mut done = std::mem::take(&mut *lock(&done));
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
+    let done = std::mem::take(&mut *lock(&done)).into_iter().sorted_by_key(|(index, _)| *index);
+    done.take(end.into_inner()).map(|(_, result)| result).collect()
 }
 
 /// Work that several threads may want, done once.

@@ -91,6 +91,7 @@ fn assert_unnamed_outside(homes: &[&str], names: &[&str]) {
             let lower = line
                 .to_lowercase()
                 .replace("cargo_pkg", "")
+                .replace("encoding_rs", "")
                 .replace("--fresh-jvm", "")
                 .replace("structure.rs", "");
             let named = lower.split(|c: char| !c.is_alphabetic()).find(|word| names.contains(word));

@@ -1,7 +1,6 @@
 //! Works out expected outputs from the reference.
 
 use crate::config::{as_case_text, read_case_file};
-use crate::intake;
 use crate::judge::compare;
 use crate::lang::Session;
 use crate::prelude::*;
@@ -75,26 +74,22 @@ pub fn review<'a>(
     problem: &'a Problem,
     reference: &Tool,
 ) -> Result<Vec<(&'a OutputTest, OutputState)>> {
-    let libraries = intake::load_libraries(&problem.libraries)?;
-    let reference =
-        Runnable::tool(engine, &format!("the reference of {}", problem.id), reference, &libraries)?;
-    let judge = Judge::new(engine, problem, &libraries)?;
-
-    let each = |session: &mut Session, case: &&OutputTest| {
-        standing(problem, case, &reference, &judge, session)
-    };
+    let judge = Judge::new(engine, problem)?;
+    let reference = judge.tool("reference", reference)?;
+    let each =
+        |session: &mut Session, case: &&OutputTest| standing(case, &reference, &judge, session);
     let tests: Vec<_> = problem.output_tests().collect();
     let standings = engine.map(&tests, each);
     tests.into_iter().zip(standings).map(|(case, standing)| Ok((case, standing?))).collect()
 }
 
 fn standing(
-    problem: &Problem,
     case: &OutputTest,
     reference: &Runnable<'_>,
     judge: &Judge<'_>,
     session: &mut Session,
 ) -> Result<OutputState> {
+    let problem = judge.problem;
     let input = read_case_file(problem, &case.input)?;
     let limits = tool_limits(case.limits);
     let execution =

@@ -100,14 +100,10 @@ fn facts(audit: &Audit) -> Vec<(&'static str, String)> {
     let cases = audit.cases.len();
     let passes = |trial: &Trial| format!("passes {} of {cases}", cases - trial.failed().count());
     let reference = audit.trials(Role::Reference).next();
+    let valid = audit.valid_inputs.map(|valid| format!("{valid} of {cases} are valid"));
     let mut facts = vec![
         ("Reference", reference.map_or("none was run".to_owned(), passes)),
-        (
-            "Inputs",
-            audit.valid_inputs.map_or("no validator was run".to_owned(), |valid| {
-                format!("{valid} of {cases} are valid")
-            }),
-        ),
+        ("Inputs", valid.unwrap_or("no validator was run".to_owned())),
     ];
     facts.extend(audit.trials(Role::Right).map(|trial| {
         let hunted =
@@ -134,20 +130,18 @@ fn legend(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
     let header = styled(BOLD, format!("    {:width$} Marks Caught by{hunted}", "Wrong solution"));
     let rows = LETTERS.chars().zip(bugs).map(|(letter, bug)| {
         let find = bug.hunt.as_ref().map(|hunt| match &hunt.found {
-            Some(found) => format!(
-                "  {}, {}",
-                count(found.input.lines().count(), "line"),
-                count(found.input.len() + 1, "byte")
-            ),
+            Some(Counterexample { input, .. }) => {
+                format!(
+                    "  {}, {}",
+                    count(input.lines().count(), "line"),
+                    count(input.len() + 1, "byte")
+                )
+            }
             None => styled(BAD, "  none"),
         });
         let caught = format!("{} of {}", bug.failed().count(), audit.cases.len());
-        format!(
-            "  {letter} {:width$} {:>5} {caught:>9}{}",
-            clip(&bug.name, width),
-            bug.marks,
-            find.unwrap_or_default()
-        )
+        let (name, find) = (clip(&bug.name, width), find.unwrap_or_default());
+        format!("  {letter} {name:width$} {:>5} {caught:>9}{find}", bug.marks)
     });
     std::iter::once(header).chain(rows).collect()
 }

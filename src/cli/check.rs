@@ -71,13 +71,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 }
 
 fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
-    let (assignment, record, stats) = check_submission(
-        workspace,
-        &args.path,
-        args.problem.as_deref(),
-        args.case.as_deref(),
-        args.running.options(),
-    )?;
+    let (problem, case) = (args.problem.as_deref(), args.case.as_deref());
+    let (assignment, record, stats) =
+        check_submission(workspace, &args.path, problem, case, args.running.options())?;
     let class = Class::from_tests(&assignment, record);
     if args.json {
         output::document(|stdout| write_json(&class, Reader::SelfCheck, Some(&stats), stdout))?;

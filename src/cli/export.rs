@@ -75,12 +75,8 @@ fn systems() -> clap::builder::PossibleValuesParser {
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let workspace = globals.open()?;
     let sheet = LmsSheet::read(&args.to, &args.gradebook)?;
-    let options = Filling {
-        column: args.column.as_deref(),
-        out_of: args.out_of.as_ref(),
-        decimals: args.decimals,
-        zeros: args.zeros,
-    };
+    let (column, out_of) = (args.column.as_deref(), args.out_of.as_ref());
+    let options = Filling { column, out_of, decimals: args.decimals, zeros: args.zeros };
     let class = workspace.class()?;
     let ending = if args.text_feedback { "txt" } else { "html" };
     let destination = Destination {

@@ -20,12 +20,8 @@ pub struct Globals {
 
 impl Globals {
     pub fn selection(&self) -> Selection<'_> {
-        Selection {
-            config: self.config.as_deref(),
-            assignment: self.assignment.as_deref(),
-            out: self.out.as_deref(),
-            submissions: None,
-        }
+        let (config, out) = (self.config.as_deref(), self.out.as_deref());
+        Selection { config, out, assignment: self.assignment.as_deref(), submissions: None }
     }
 
     pub fn open(&self) -> Result<Workspace> {

@@ -160,22 +160,14 @@ fn as_text(problem: &Problem, budget: Budget, report: &Report) -> String {
     let is_long = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() > SHOWN_LINES / 4;
     failure.difference = failure.difference.filter(|_| is_long(&find.expected));
 
-    let mut parts = vec![
-        format!(
-            "{} {}",
-            styled(BAD, format!("{}: {}", problem.id, find.verdict)),
-            styled(DIM, format!("(seed {seed}, after agreeing on {agreed})"))
-        ),
-        failure_text(&failure, None),
-    ];
+    let verdict = styled(BAD, format!("{}: {}", problem.id, find.verdict));
+    let how = styled(DIM, format!("(seed {seed}, after agreeing on {agreed})"));
+    let mut parts = vec![format!("{verdict} {how}"), failure_text(&failure, None)];
     for (title, text) in
         [("Input:", &*find.input), ("Expected:", &find.expected), ("Printed:", &find.actual)]
     {
-        let body = if text.is_empty() {
-            styled(DIM, "(nothing)")
-        } else {
-            excerpt(text, SHOWN_LINES, SHOWN_WIDTH)
-        };
+        let body = (!text.is_empty()).then(|| excerpt(text, SHOWN_LINES, SHOWN_WIDTH));
+        let body = body.unwrap_or_else(|| styled(DIM, "(nothing)"));
         parts.push(format!("  {}\n{}", styled(BOLD, title), indent(&body, 4)));
     }
     parts.join("\n")

@@ -39,14 +39,12 @@ pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
     if args.example {
         let files = write_example(folder)?;
         say(format!("Wrote the example course, {}.", count(files, "file")));
-        next_steps(
-            folder,
-            &[
-                ("grader grade examples/class", "grade a class; then open its report.html"),
-                ("grader check examples/class/crash", "see what a student sees"),
-                ("grader audit", "see which test catches which bug"),
-            ],
-        );
+        let steps = [
+            ("grader grade examples/class", "grade a class; then open its report.html"),
+            ("grader check examples/class/crash", "see what a student sees"),
+            ("grader audit", "see which test catches which bug"),
+        ];
+        next_steps(folder, &steps);
         return Ok(Outcome::Done);
     }
     let draft = start_course(folder, args.main.as_deref(), args.running.options(), &Terminal)?;
@@ -63,14 +61,12 @@ pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
     draft.notes.iter().for_each(|note| say(wrap(note, 0, 0)));
     let check =
         format!("grader check {}", draft.reference.as_deref().map_or("SOLUTION".into(), quoted));
-    next_steps(
-        folder,
-        &[
-            (&check, "try a solution on the tests"),
-            ("grader regen", "write the output for each new NAME.in"),
-            ("grader grade download.zip", "grade a class"),
-        ],
-    );
+    let steps = [
+        (&*check, "try a solution on the tests"),
+        ("grader regen", "write the output for each new NAME.in"),
+        ("grader grade download.zip", "grade a class"),
+    ];
+    next_steps(folder, &steps);
     Ok(Outcome::Done)
 }
 

@@ -49,13 +49,13 @@ Exit status: 0 done; 1 a check found a failure; 2 bad usage, settings or input;
 #[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: GraderCommand,
     #[command(flatten)]
     globals: globals::Globals,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum GraderCommand {
     Grade(grade::Args),
     Check(check::Args),
     Report(report::Args),
@@ -121,24 +121,25 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Cli { command, globals }: &Cli) -> Result<Outcome> {
+    use GraderCommand::*;
     match command {
-        Command::Grade(args) => grade::run(args, globals),
-        Command::Check(args) => check::run(args, globals),
-        Command::Report(args) => report::run(args, globals),
-        Command::Settle(args) => settle::run(args, globals),
-        Command::Mark(args) => mark::run(args, globals),
-        Command::Marks(args) => marks::run(args, globals),
-        Command::Explain(args) => explain::run(args, globals),
-        Command::Export(args) => export::run(args, globals),
-        Command::Similarity(args) => similarity::run(args, globals),
-        Command::Init(args) => init::run(args, globals),
-        Command::Regen(args) => regen::run(args, globals),
-        Command::Audit(args) => audit::run(args, globals),
-        Command::Hunt(args) => hunt::run(args, globals),
-        Command::Pack(args) => pack::run(args, globals),
-        Command::Gradescope(args) => gradescope::run(args, globals),
-        Command::Merge(args) => merge::run(args, globals),
-        Command::Doctor(args) => doctor::run(args, globals),
-        Command::Generate(args) => generate::run(args, globals),
+        Grade(args) => grade::run(args, globals),
+        Check(args) => check::run(args, globals),
+        Report(args) => report::run(args, globals),
+        Settle(args) => settle::run(args, globals),
+        Mark(args) => mark::run(args, globals),
+        Marks(args) => marks::run(args, globals),
+        Explain(args) => explain::run(args, globals),
+        Export(args) => export::run(args, globals),
+        Similarity(args) => similarity::run(args, globals),
+        Init(args) => init::run(args, globals),
+        Regen(args) => regen::run(args, globals),
+        Audit(args) => audit::run(args, globals),
+        Hunt(args) => hunt::run(args, globals),
+        Pack(args) => pack::run(args, globals),
+        Gradescope(args) => gradescope::run(args, globals),
+        Merge(args) => merge::run(args, globals),
+        Doctor(args) => doctor::run(args, globals),
+        Generate(args) => generate::run(args, globals),
     }
 }

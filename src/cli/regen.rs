@@ -46,11 +46,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             _ => continue,
         };
         changed += 1;
-        say(format!(
-            "{} {}{detail}",
-            styled(if args.check { DOUBT } else { GOOD }, format!("{label:7}")),
-            workspace.relative(&case.expected)
-        ));
+        let label = styled(if args.check { DOUBT } else { GOOD }, format!("{label:7}"));
+        say(format!("{label} {}{detail}", workspace.relative(&case.expected)));
     }
     let current = count(cases.len() - changed - failures, "output");
     say(match (changed, args.check) {

@@ -51,12 +51,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         say(format!("Cleared the decisions about {who}. Run `grader grade` again."));
         return Ok(Outcome::Done);
     }
-    let choices = Choices {
-        upload: args.upload.as_deref(),
-        mains: &args.mains,
-        missing: &args.missing,
-        patched: args.patched.as_deref(),
-    };
+    let (upload, patched) = (args.upload.as_deref(), args.patched.as_deref());
+    let choices = Choices { upload, patched, mains: &args.mains, missing: &args.missing };
     let settlement = settle_student(&workspace, &student, &choices)?;
     let file = settlement.file.display();
     say(match settlement.summary() {

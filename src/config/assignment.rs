@@ -48,12 +48,8 @@ fn select<'a>(
         if selected.iter().any(|problem| problem.id == *id) {
             return Err(refuse(format!("`{id}` is listed twice; remove one")));
         }
-        selected.push(
-            problems
-                .iter()
-                .find(|problem| problem.id == *id)
-                .ok_or_else(|| refuse(no_such("problem", id, known())))?,
-        );
+        let found = problems.iter().find(|problem| problem.id == *id);
+        selected.push(found.ok_or_else(|| refuse(no_such("problem", id, known())))?);
     }
     Ok(selected)
 }
@@ -85,10 +81,11 @@ fn policy(at: &Table<'_>, table: &AssignmentTable) -> Result<Policy> {
         _ => Ok(amount.clone().map(|amount| amount.0)),
     };
     let max_percent = percent("late_max", &table.late_max)?.unwrap_or_else(|| all.clone());
+    let (per, of) = (table.late_per, table.late_of);
     let late_penalty = percent("late_penalty", &table.late_penalty)?.map(|percent| LatePenalty {
         percent,
-        per: table.late_per,
-        of: table.late_of,
+        per,
+        of,
         max_percent,
     });
     Ok(Policy {

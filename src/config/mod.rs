@@ -105,11 +105,9 @@ impl<'a> Table<'a> {
     }
 
     fn manual(&self, parts: &BTreeMap<String, Amount>) -> Result<Vec<(String, Marks)>> {
-        (self.in_order("manual", parts).into_iter())
-            .map(|(name, most)| {
-                self.require_plain(name, &["manual"]).map(|()| (name.to_owned(), most.0.clone()))
-            })
-            .collect()
+        let parts = self.in_order("manual", parts);
+        parts.iter().try_for_each(|(name, _)| self.require_plain(name, &["manual"]))?;
+        Ok(parts.into_iter().map(|(name, most)| (name.to_owned(), most.0.clone())).collect())
     }
 
     /// A course written on Windows works everywhere.

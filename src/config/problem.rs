@@ -46,11 +46,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         comparison: comparison(at, table)?,
         io: io(at, table)?,
         raw_files: table.raw_files,
-        libraries: table
-            .libraries
-            .iter()
-            .map(|path| at.existing("libraries", path))
-            .collect::<Result<_>>()?,
+        libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
         generator: table.generator.as_ref().map(|setting| tool(at, setting)),

@@ -98,10 +98,8 @@ impl TomlFile {
         keys: &[&str],
         table: &'a BTreeMap<String, T>,
     ) -> Vec<(&'a str, &'a T)> {
-        let mut entries: Vec<(&str, &T)> =
-            table.iter().map(|(key, value)| (key.as_str(), value)).collect();
-        entries.sort_by_key(|(key, _)| self.span(&[keys, &[key]].concat()).start);
-        entries
+        let entries = table.iter().map(|(key, value)| (key.as_str(), value));
+        entries.sorted_by_key(|(key, _)| self.span(&[keys, &[key]].concat()).start).collect()
     }
 
     fn span(&self, keys: &[&str]) -> Range<usize> {

@@ -30,10 +30,8 @@ pub(super) fn choose(
     let (lms, sheet) = (gradebook.format.name, &gradebook.sheet);
     let mut columns = gradebook.mark_columns();
     let title = |column: &MarkColumn| sheet.titles().get(column.index);
-    let only = |fits: &dyn Fn(&MarkColumn) -> bool| {
-        let mut fitting = (0..columns.len()).filter(|&place| fits(&columns[place]));
-        fitting.next().filter(|_| fitting.next().is_none())
-    };
+    let only =
+        |fits: &dyn Fn(&MarkColumn) -> bool| columns.iter().positions(fits).exactly_one().ok();
     let is_item = |column: &MarkColumn, name: &str| plain_title(&column.item) == plain_title(name);
     let chosen = match named {
         Some(name) => (only(&|column| title(column) == name))

@@ -59,13 +59,12 @@ impl<'a> ExportPlan<'a> {
         }
         let mut is_other = vec![true; sheet.students.len()];
         matches.iter().flat_map(Match::rows).for_each(|&row| is_other[row] = false);
-        let entries = (people.into_iter().zip(matches))
-            .map(|(person, found)| PlannedMark {
-                outcome: filler.outcome(&person, &found),
-                person,
-                found,
-            })
-            .collect();
+        let plan = |(person, found)| PlannedMark {
+            outcome: filler.outcome(&person, &found),
+            person,
+            found,
+        };
+        let entries = people.into_iter().zip(matches).map(plan).collect();
         let other_rows = (0..is_other.len()).filter(|&row| is_other[row]).collect();
         Ok(Self { sheet, column, entries, other_rows })
     }
@@ -77,11 +76,7 @@ impl<'a> ExportPlan<'a> {
         };
         let cause = "none of its students is in the results; check that it is this assignment's, \
                      and export it with names as well as ids";
-        self.entries
-            .iter()
-            .any(has_a_row)
-            .then_some(())
-            .ok_or_else(|| self.sheet.sheet.error(cause))
+        if self.entries.iter().any(has_a_row) { Ok(()) } else { Err(self.sheet.sheet.error(cause)) }
     }
 
     /// The gradebook file with the marks in it.

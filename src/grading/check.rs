@@ -44,12 +44,8 @@ impl<'a> Checking<'a> {
         assignment: &'a Assignment,
     ) -> Result<Self> {
         let (submission, observer) = (workspace.submission(path)?, workspace.observer);
-        Ok(Self {
-            engine: workspace.engine_for_own_code(options),
-            assignment,
-            submission,
-            observer,
-        })
+        let engine = workspace.engine_for_own_code(options);
+        Ok(Self { engine, assignment, submission, observer })
     }
 
     pub fn grade(&self, suites: &[Suite<'_>]) -> StudentRecord {
@@ -68,13 +64,9 @@ impl<'a> Checking<'a> {
 
     /// The student's record before anything has run.
     pub fn ungraded(&self, problems: Vec<ProblemRecord>) -> StudentRecord {
-        StudentRecord {
-            identity: self.submission.identity.clone(),
-            origin: String::new(),
-            digest: digest_files(&self.submission.files),
-            notes: Vec::new(),
-            problems,
-        }
+        let (identity, digest) =
+            (self.submission.identity.clone(), digest_files(&self.submission.files));
+        StudentRecord { identity, origin: String::new(), digest, notes: Vec::new(), problems }
     }
 }
 

@@ -93,11 +93,7 @@ fn choose(download: &Download, ids: &[String]) -> Result<Vec<usize>> {
             suggestion(id, all())
         )));
     }
-    Ok(all()
-        .enumerate()
-        .filter(|(_, id)| ids.is_empty() || ids.iter().any(|named| named == id))
-        .map(|(index, _)| index)
-        .collect())
+    Ok(all().positions(|id| ids.is_empty() || ids.iter().any(|named| named == id)).collect())
 }
 
 /// A renamed folder would otherwise leave one student with two marks, unnoticed.

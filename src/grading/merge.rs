@@ -59,10 +59,8 @@ impl MergeRules<'_> {
         let due = (self.deadline)(&old.identity.id);
         let rank = |student: &StudentRecord| {
             let time = student.identity.submitted?;
-            Some((
-                self.uploads == UploadRule::LatestOnTime && due.is_none_or(|due| time <= due),
-                time,
-            ))
+            let is_on_time = due.is_none_or(|due| time <= due);
+            Some((self.uploads == UploadRule::LatestOnTime && is_on_time, time))
         };
         !has_weighed_it && rank(old).zip(rank(new)).is_some_and(|(old, new)| old > new)
     }

@@ -29,11 +29,7 @@ impl Choices<'_> {
 
 /// Whether there was anything to forget.
 pub fn clear_settlement(workspace: &Workspace, student: &StudentId) -> Result<bool> {
-    let file = Settlement::file_of(&workspace.folder.settlements(), student);
-    match fs::remove_file(&file) {
-        Err(cause) if !is_absent(&cause) => Err(Fault::io("remove", &file, cause).into()),
-        removed => Ok(removed.is_ok()),
-    }
+    Ok(atomic::remove(&Settlement::file_of(&workspace.folder.settlements(), student))?)
 }
 
 /// Adds any `choices` to what has been decided, and gives the whole.

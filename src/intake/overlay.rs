@@ -53,9 +53,5 @@ fn name(path: &RelPath, files: &FileSet) -> String {
 }
 
 fn by_name(files: &FileSet) -> BTreeMap<String, Vec<RelPath>> {
-    let mut paths: BTreeMap<String, Vec<RelPath>> = BTreeMap::new();
-    for path in files.keys() {
-        paths.entry(name(path, files)).or_default().push(path.clone());
-    }
-    paths
+    grouped(files.keys().map(|path| (name(path, files), path.clone())))
 }

@@ -63,9 +63,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
                 .extend(paths.iter().filter_map(|path| RelPath::new(&unwrapped(path))));
         }
         if let Some(what) = describe(*why) {
-            let mut names: Vec<&str> = paths.iter().map(|path| paths::file_name(path)).collect();
-            names.sort_unstable();
-            names.dedup();
+            let names = paths.iter().map(|path| paths::file_name(path)).sorted().dedup();
             notes.push(format!("Left out {what}: {}", listed(names)));
         }
     }

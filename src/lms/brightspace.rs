@@ -78,9 +78,8 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
     let people = parsed.iter().filter_map(|(_, name)| name.as_ref());
     let with_login = people.clone().filter(|name| split_login(name.person).is_some());
     let has_logins = with_login.count() * 2 > people.clone().count();
-    let mut uploads_to: BTreeMap<&str, usize> = BTreeMap::new();
-    people.for_each(|name| *uploads_to.entry(name.assignment).or_default() += 1);
-    let commonest = uploads_to.into_iter().max_by_key(|(_, uploads)| *uploads);
+    let uploads_to = grouped(people.map(|name| (name.assignment, ())));
+    let commonest = uploads_to.into_iter().max_by_key(|(_, uploads)| uploads.len());
     listing.assignment = commonest.map(|(assignment, _)| assignment.to_owned());
 
     for (node, name) in parsed {

@@ -56,13 +56,8 @@ pub fn parse(name: &str) -> Option<CanvasName<'_>> {
         };
         let is_anonymous = person == "anon";
         let person = if is_anonymous { "" } else { person };
-        (is_number(user) || is_anonymous).then_some(CanvasName {
-            person,
-            is_late: late.is_some(),
-            user,
-            attachment,
-            file,
-        })
+        let name = CanvasName { person, is_late: late.is_some(), user, attachment, file };
+        (is_number(user) || is_anonymous).then_some(name)
     })
 }
 

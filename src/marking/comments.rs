@@ -66,10 +66,8 @@ impl Marker<'_> {
                 comments.extend((!comments.contains(&comment)).then_some(comment));
             }
             CommentEdit::EditComment { index, text, deduct } => {
-                let (new, old) = (
-                    self.comment(part, &text, &deduct)?,
-                    comments.get_mut(index).ok_or_else(gone)?,
-                );
+                let new = self.comment(part, &text, &deduct)?;
+                let old = comments.get_mut(index).ok_or_else(gone)?;
                 *old = Comment { file: old.file.take(), line: old.line, ..new };
             }
             CommentEdit::DeleteComment { index } if index >= comments.len() => return Err(gone()),
@@ -146,10 +144,9 @@ impl Marker<'_> {
                 .ok_or_else(|| Error::input("that file is no longer there"))?,
             FileChoice::Named(given) => {
                 let exact = sources.iter().find(|(path, _)| path.as_str() == given);
-                let mut endings = sources
-                    .iter()
-                    .filter(|(path, _)| path.as_str().ends_with(&format!("/{given}")));
-                let found = exact.or_else(|| endings.next().filter(|_| endings.next().is_none()));
+                let ends_so =
+                    |(path, _): &(&RelPath, _)| path.as_str().ends_with(&format!("/{given}"));
+                let found = exact.or_else(|| sources.iter().filter(ends_so).exactly_one().ok());
                 found.ok_or_else(|| {
                     Error::input(no_such("source file", given, sources.keys().map(RelPath::as_str)))
                 })?

@@ -82,13 +82,10 @@ impl Markbook<'_> {
         };
         let decide = |(mark, reason): (&str, &str)| -> Result<Override, String> {
             let own = problem.map(|id| class.assignment.problem(id)).transpose()?;
+            let maximum = own.map_or(&class.gradebook.maximum, |problem| &problem.marks);
             unless_blank(reason).ok_or("an override needs a --reason")?;
             Ok(Override {
-                mark: parse_mark(
-                    mark,
-                    own.map_or(&class.gradebook.maximum, |it| &it.marks),
-                    false,
-                )?,
+                mark: parse_mark(mark, maximum, false)?,
                 reason: reason.to_owned(),
                 by: self.marker.name.clone(),
                 at: self.marker.now,
@@ -100,10 +97,8 @@ impl Markbook<'_> {
             Overridden::Total => replace(&mut overrides.total, decision, "such override"),
             Overridden::Penalty => replace(&mut overrides.penalty, decision, "such override"),
             Overridden::Problem(problem) => {
-                undone(
-                    overrides.problems.remove(problem).is_some() || decision.is_some(),
-                    "such override",
-                )?;
+                let old = overrides.problems.remove(problem);
+                undone(old.is_some() || decision.is_some(), "such override")?;
                 overrides.problems.extend(decision.map(|decision| (problem.to_owned(), decision)));
                 Ok(())
             }

@@ -76,7 +76,8 @@ impl Markbook<'_> {
                     let Some(mark): Option<&Marks> = sheet.marks[id].get(&part.name) else {
                         continue;
                     };
-                    self.marker.give(work.marking(&part.name), part, record, mark.clone());
+                    work.marking(&part.name).mark = Some(mark.clone());
+                    self.marker.sign(work.marking(&part.name), part, record);
                 }
                 Ok(())
             })?;

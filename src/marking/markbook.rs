@@ -27,12 +27,8 @@ impl<'w> Markbook<'w> {
             .saved_record()?
             .map(|record| store::mark(assignment, record, folder))
             .transpose()?;
-        Ok(Self {
-            workspace,
-            marker: Marker::new(assignment, folder, marker_name(by)),
-            saved,
-            _lock,
-        })
+        let marker = Marker::new(assignment, folder, marker_name(by));
+        Ok(Self { workspace, marker, saved, _lock })
     }
 
     pub fn class(&self) -> Result<&Class<'w>> {

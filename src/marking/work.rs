@@ -93,7 +93,8 @@ impl Marker<'_> {
             WorkEdit::Direct { mark } => {
                 let mark = parse_mark(&mark, &part.maximum, false)
                     .map_err(|cause| Error::input(format!("{}: {cause}", part.name)))?;
-                self.give(marking, part, student, mark);
+                marking.mark = Some(mark);
+                self.sign(marking, part, student);
                 return Ok(None);
             }
             WorkEdit::Item { id, applied: false } => {
@@ -103,24 +104,20 @@ impl Marker<'_> {
             WorkEdit::Item { id, applied: true } => {
                 let known = || rubric.items_for(&part.name).map(|item| item.id.as_str());
                 if !known().any(|known| known == id) {
-                    return Err(Error::input(no_such(
-                        &format!("{} rubric item", part.name),
-                        &id,
-                        known(),
-                    )));
+                    let kind = format!("{} rubric item", part.name);
+                    return Err(Error::input(no_such(&kind, &id, known())));
                 }
                 marking.items.extend((!marking.items.contains(&id)).then_some(id));
                 (None, true)
             }
             WorkEdit::Comment(edit) => {
-                let adds = matches!(&edit, CommentEdit::AddComment { deduct, .. } if !deduction(deduct, &part.maximum)?.is_zero());
-                let absent = self.edit_comments(
-                    student,
-                    Some(part),
-                    (&mut marking.comments, &mut marking.private),
-                    edit,
-                )?;
-                (absent, adds || deductions(marking).1 > before.1)
+                let adds = match &edit {
+                    CommentEdit::AddComment { deduct, .. } => deduction(deduct, &part.maximum)?,
+                    _ => Marks::zero(),
+                };
+                let notes = (&mut marking.comments, &mut marking.private);
+                let absent = self.edit_comments(student, Some(part), notes, edit)?;
+                (absent, !adds.is_zero() || deductions(marking).1 > before.1)
             }
         };
         if let Some(mark) = marking.mark.as_ref().filter(|_| deducts) {
@@ -138,18 +135,6 @@ impl Marker<'_> {
             self.sign(marking, part, student);
         }
         Ok(absent)
-    }
-
-    /// Gives a part its mark directly.
-    pub(super) fn give(
-        &self,
-        marking: &mut Marking,
-        part: &Part,
-        student: &StudentRecord,
-        mark: Marks,
-    ) {
-        marking.mark = Some(mark);
-        self.sign(marking, part, student);
     }
 
     /// Vouches for every part that is already marked, for the code as it is now.

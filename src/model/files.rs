@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Digest;
+use super::digest::DigestBuilder;
 
 /// A relative path with `/` separators and no empty, `.` or `..` part.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -65,11 +66,8 @@ pub type FileSet = BTreeMap<RelPath, Arc<[u8]>>;
 
 /// Covers every path and every byte.
 pub fn digest_files(files: &FileSet) -> Digest {
-    (files.iter())
-        .fold(Digest::builder("files"), |hash, (path, bytes)| {
-            hash.field(path.as_str()).field(bytes)
-        })
-        .finish()
+    let add = |hash: DigestBuilder, (path, bytes): (&RelPath, _)| hash.field(&path.0).field(bytes);
+    files.iter().fold(Digest::builder("files"), add).finish()
 }
 
 #[cfg(test)]

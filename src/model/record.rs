@@ -169,15 +169,8 @@ pub struct CaseRecord {
 impl CaseRecord {
     /// With no measurements.
     pub fn failed(name: &str, verdict: Verdict, failure: Failure) -> Self {
-        let failure = Some(Box::new(failure));
-        Self {
-            name: name.to_owned(),
-            verdict,
-            cpu_ms: 0,
-            peak_memory_kib: 0,
-            near_limit: false,
-            failure,
-        }
+        let (name, failure) = (name.to_owned(), Some(Box::new(failure)));
+        Self { name, verdict, cpu_ms: 0, peak_memory_kib: 0, near_limit: false, failure }
     }
 }
 

@@ -37,9 +37,18 @@ pub struct CaseDetails<'a> {
 }
 
 impl Reader {
-    /// Flags are advice to staff.
-    pub fn flags(self, marks: &StudentMarks) -> &[Flag] {
-        if self == Self::Staff { &marks.flags } else { &[] }
+    /// Flags are advice to staff. Others learn only why a mark is withheld.
+    pub fn flags(
+        self,
+        class: &Class<'_>,
+        student: &StudentRecord,
+        marks: &StudentMarks,
+    ) -> Vec<Flag> {
+        if self == Self::Staff {
+            return marks.flags.clone();
+        }
+        let withheld = self.problems(class, student).filter(|it| it.status().is_withheld());
+        withheld.map(|it| Flag::withheld(&it.problem.id, it.message())).collect()
     }
 
     /// In the assignment's order, and only those that have been graded.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::runnable::locate_tool;
 use super::{Engine, Runnable, tool_limits};
 use crate::exec::Exchange;
+use crate::intake;
 use crate::judge::hints::Evidence;
 use crate::judge::{compare, hints};
 use crate::lang::{Invocation, Libraries, Session};
@@ -16,6 +17,7 @@ const REJECTED: Ending = Ending::Exited(43);
 const FOR_STUDENT: &str = "teammessage.txt";
 const FOR_STAFF: &str = "judgemessage.txt";
 
+const IDLE: &str = "sat idle until the wall-clock limit: it was asleep, or waiting for something";
 const STDERR_LINES: usize = 30;
 const LINE_WIDTH: usize = 200;
 
@@ -33,29 +35,45 @@ pub struct Attempt<'a> {
 pub struct Judge<'a> {
     engine: &'a Engine,
     pub problem: &'a Problem,
-    libraries: Libraries,
+    pub libraries: Libraries,
     checker: Option<Program>,
     /// Built when the first output needs it.
     built: OnceLock<Result<Runnable<'a>, Fault>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(engine: &'a Engine, problem: &'a Problem, libraries: &Libraries) -> Result<Self> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+        let libraries = intake::load_libraries(&problem.libraries)?;
         let role = format!("the checker of {}", problem.id);
-        let checker =
-            problem.checker.as_ref().map(|tool| locate_tool(&role, tool, libraries)).transpose()?;
-        Ok(Self { engine, problem, libraries: libraries.clone(), checker, built: OnceLock::new() })
+        let checker = problem
+            .checker
+            .as_ref()
+            .map(|tool| locate_tool(&role, tool, &libraries))
+            .transpose()?;
+        Ok(Self { engine, problem, libraries, checker, built: OnceLock::new() })
+    }
+
+    /// One of the problem's own programs, compiled. `role` is as in "reference".
+    pub fn tool(&self, role: &str, tool: &Tool) -> Result<Runnable<'a>> {
+        let role = format!("the {role} of {}", self.problem.id);
+        let built = self.compile(locate_tool(&role, tool, &self.libraries)?)?;
+        built.map_err(|why| Error::in_file(&tool.path, format!("{role} {why}")))
+    }
+
+    /// A program ready to run, or the end of a sentence that says why not.
+    pub fn compile(&self, program: Program) -> Result<Result<Runnable<'a>, String>, Fault> {
+        let runnable = Runnable::new(self.engine, program, &self.libraries)?;
+        let complaint =
+            |why: BuildFailure| format!("does not compile:\n{}", why.to_string().trim_end());
+        Ok(runnable.compile()?.map(|()| runnable).map_err(complaint))
     }
 
     /// Changes whenever the same output could get another verdict.
     pub fn digest(&self) -> Digest {
         let args = self.problem.checker.as_ref().map(|tool| &tool.args);
         let checker = self.checker.as_ref().map(Program::digest);
-        Digest::builder("judge")
-            .value(&self.problem.comparison)
-            .value(&checker)
-            .value(&args)
-            .finish()
+        let hash = Digest::builder("judge").value(&self.problem.comparison);
+        hash.value(&checker).value(&args).finish()
     }
 
     /// What is judged: standard output, or the named file if the program wrote it.
@@ -107,36 +125,13 @@ impl<'a> Judge<'a> {
         output: &[u8],
     ) -> Result<Option<Failure>, Fault> {
         let Some(checker) = &self.checker else {
-            return Ok(compare::difference(expected, output, self.problem.comparison).map(
-                |difference| {
-                    let message = match (&difference.expected, &difference.actual) {
-                        _ if output.is_empty() => "The program printed nothing.".to_owned(),
-                        _ if self.problem.comparison.any_order => {
-                            "The output does not have the expected lines, in any order.".to_owned()
-                        }
-                        (_, None) => format!(
-                            "The output ends too soon, after {}.",
-                            count(difference.line - 1, "line")
-                        ),
-                        (None, _) => {
-                            format!("The output goes on too long, at line {}.", difference.line)
-                        }
-                        _ => format!(
-                            "The output differs at line {}, column {}.",
-                            difference.line, difference.column
-                        ),
-                    };
-                    Failure { message, difference: Some(difference), ..Failure::default() }
-                },
-            ));
+            let rules = self.problem.comparison;
+            let difference = compare::difference(expected, output, rules);
+            return Ok(difference.map(|difference| mismatch(difference, output, rules)));
         };
         let ruling = self.ask(checker, session, input, expected, output)?;
         let wrote = |name: &str| {
-            ruling
-                .files
-                .get(name)
-                .map(|text| excerpt(text, 6, LINE_WIDTH))
-                .filter(|text| !text.is_empty())
+            Some(excerpt(ruling.files.get(name)?, 6, LINE_WIDTH)).filter(|it| !it.is_empty())
         };
         Ok((ruling.ending == REJECTED).then(|| {
             let reason = wrote(FOR_STUDENT);
@@ -162,53 +157,44 @@ impl<'a> Judge<'a> {
         expected: &[u8],
         output: &[u8],
     ) -> Result<Execution, Fault> {
-        let build = || {
-            let runnable = Runnable::new(self.engine, checker.clone(), &self.libraries)?;
-            let broken = |why| {
-                Fault::new(format!("the checker of {} does not compile:\n{why}", self.problem.id))
-            };
-            runnable.compile()?.map(|()| runnable).map_err(broken)
-        };
+        let broken = |why| Fault(format!("the checker of {} {why}", self.problem.id));
+        let build = || self.compile(checker.clone())?.map_err(broken);
         let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
         let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());
         let args: Vec<String> =
             ["test.in", "test.ans", "./"].map(String::from).into_iter().chain(own_args).collect();
-        let exchange = Exchange {
-            stdin: output,
-            files: &[("test.in", input), ("test.ans", expected)],
-            collect: &[FOR_STUDENT, FOR_STAFF],
-        };
+        let files = &[("test.in", input), ("test.ans", expected)];
+        let exchange = Exchange { stdin: output, files, collect: &[FOR_STUDENT, FOR_STAFF] };
         let limits = tool_limits(self.problem.limits);
-        let key = Digest::builder("check")
-            .value(&args)
-            .field(input)
-            .field(expected)
-            .field(output)
-            .finish();
+        let key = Digest::builder("check").value(&args).field(input).field(expected).field(output);
         let has_ruled = |run: &Execution| [ACCEPTED, REJECTED].contains(&run.ending);
-        let (ruling, _) = checker.run_cached(
-            session,
-            key,
-            Invocation { args: &args, exchange, limits, fresh: false },
-            has_ruled,
-        )?;
+        let invocation = Invocation { args: &args, exchange, limits, fresh: false };
+        let (ruling, _) = checker.run_cached(session, key.finish(), invocation, has_ruled)?;
         if has_ruled(&ruling) {
             return Ok(ruling);
         }
-        let how = describe_ending(ruling.ending, limits)
-            .map_or("The program exited with status 0.".to_owned(), |(_, how)| how);
+        let how = how_it_ended(ruling.ending, limits);
         // Its standard error may quote a hidden test, and a fault's text reaches students.
-        let stderr = if self.problem.cases.iter().any(|case| case.hidden) {
-            String::new()
-        } else {
-            stderr_shown(&ruling.stderr)
-        };
+        let may_quote = self.problem.cases.iter().all(|case| !case.hidden);
+        let stderr = if may_quote { stderr_shown(&ruling.stderr) } else { String::new() };
         let message = format!(
             "the checker of {} failed; it must exit 42 to accept or 43 to reject. {how}\n{stderr}",
             self.problem.id
         );
         Err(Fault::new(message.trim_end()))
     }
+}
+
+fn mismatch(difference: Difference, output: &[u8], rules: Comparison) -> Failure {
+    let Difference { line, column, .. } = difference;
+    let message = match (&difference.expected, &difference.actual) {
+        _ if output.is_empty() => "The program printed nothing.".to_owned(),
+        _ if rules.any_order => "The output does not have the expected lines, in any order.".into(),
+        (_, None) => format!("The output ends too soon, after {}.", count(line - 1, "line")),
+        (None, _) => format!("The output goes on too long, at line {line}."),
+        _ => format!("The output differs at line {line}, column {column}."),
+    };
+    Failure { message, difference: Some(difference), ..Failure::default() }
 }
 
 /// The verdict that an ending settles by itself, with its reason; `None` for a clean exit.
@@ -225,11 +211,7 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
         Ending::CpuLimit => {
             (Verdict::TimeLimit, format!("used more than its {seconds} s of CPU time"))
         }
-        Ending::WallLimit => (
-            Verdict::TimeLimit,
-            "sat idle until the wall-clock limit: it was asleep, or waiting for something"
-                .to_owned(),
-        ),
+        Ending::WallLimit => (Verdict::TimeLimit, IDLE.to_owned()),
         Ending::MemoryLimit => (
             Verdict::MemoryLimit,
             format!("needed more than its {} MiB of memory", limits.memory_mib),
@@ -251,6 +233,10 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
         }
     };
     Some((verdict, format!("The program {what}.")))
+}
+
+pub fn how_it_ended(ending: Ending, limits: Limits) -> String {
+    describe_ending(ending, limits).map_or("The program exited with status 0.".into(), |it| it.1)
 }
 
 /// A stack trace's cause is at its top, but debugging output may come before it.

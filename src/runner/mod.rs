@@ -9,7 +9,7 @@ mod runnable;
 mod suite;
 
 pub use engine::{Engine, Settings};
-pub use judge::{Attempt, Judge, describe_ending};
+pub use judge::{Attempt, Judge, describe_ending, how_it_ended};
 pub use pool::{Batch, Event, grade, locate};
 pub use runnable::{Request, Runnable, Sessions, locate_tool, tool_limits};
 pub use suite::Suite;

@@ -20,13 +20,10 @@ pub struct LoadedOutputTest<'a> {
 impl<'a> LoadedOutputTest<'a> {
     pub fn load(problem: &Problem, test: &'a OutputTest) -> Result<Self> {
         if !test.expected.exists() {
-            let fix = if problem.reference.is_some() {
-                "run `grader regen`"
-            } else {
-                "write it, or set `reference` and run `grader regen`"
-            };
+            let first =
+                if problem.reference.is_some() { "" } else { "write it, or set `reference` and " };
             let name = test.expected.file_name().unwrap_or_default().display();
-            let cause = format!("it has no expected output, {name}; {fix}");
+            let cause = format!("it has no expected output, {name}; {first}run `grader regen`");
             return Err(Error::in_file(&test.input, cause));
         }
         let (input, expected) =
@@ -61,14 +58,13 @@ impl<'a> LoadedOutputTest<'a> {
     ) -> Result<CaseRecord, Fault> {
         let (input, expected, limits) = (&self.input, &self.expected, self.test.limits);
         let request = Request { io: &judge.problem.io, input, limits, fresh };
+        let Sessions { student, instructor } = sessions;
         let execution = &match fresh {
-            true => runnable.run(&mut sessions.student, request)?,
-            false => {
-                request.invoke(|it| runnable.run_test(&mut sessions.student, self.run_key, it))?
-            }
+            true => runnable.run(student, request)?,
+            false => request.invoke(|it| runnable.run_test(student, self.run_key, it))?,
         };
         let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
-        let (verdict, failure) = judge.verdict(&mut sessions.instructor, attempt)?;
+        let (verdict, failure) = judge.verdict(instructor, attempt)?;
         Ok(CaseRecord {
             name: self.test.name.clone(),
             verdict,

@@ -9,12 +9,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
+use super::judge::Judge;
 use super::runnable::Sessions;
 use super::{Engine, Runnable, Suite};
 use crate::intake::{
     Located, Wanted, {self},
 };
-use crate::lang::{Libraries, Owner, Session};
+use crate::lang::{Owner, Session};
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -80,12 +81,8 @@ pub fn grade(
 }
 
 /// Finds a submission's program for `problem`. `mains` is as in [`Batch`].
-pub fn locate(
-    submission: &Submission,
-    problem: &Problem,
-    mains: &[Option<&str>],
-    libraries: &Libraries,
-) -> Located {
+pub fn locate(submission: &Submission, judge: &Judge, mains: &[Option<&str>]) -> Located {
+    let Judge { problem, libraries, .. } = judge;
     let main = problem.main.as_deref();
     let other_mains = &mains.iter().filter(|it| **it != main).flatten().copied().collect_vec();
     let alone = Wanted::alone(&problem.id, main, libraries);
@@ -179,19 +176,18 @@ impl<'s, 'a> Work<'s, 'a> {
         if let Some(why) = &self.submission.attention {
             return Err((Status::NeedsAttention, why.clone()));
         }
-        let program =
-            match locate(&self.submission, suite.problem, &self.batch.mains, &suite.libraries) {
-                Located::Found { program, notes } => {
-                    prepared.notes = notes;
-                    program
-                }
-                Located::Missing(why) => return Err((Status::Missing, why.into())),
-                Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
-            };
+        let program = match locate(&self.submission, &suite.judge, &self.batch.mains) {
+            Located::Found { program, notes } => {
+                prepared.notes = notes;
+                program
+            }
+            Located::Missing(why) => return Err((Status::Missing, why.into())),
+            Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
+        };
         prepared.program = Some(self.describe(&program));
         let runnable = prepared
             .runnable
-            .insert(Runnable::new(self.engine, program, &suite.libraries).map_err(fault)?);
+            .insert(Runnable::new(self.engine, program, &suite.judge.libraries).map_err(fault)?);
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),
             Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message.into())),
@@ -201,12 +197,11 @@ impl<'s, 'a> Work<'s, 'a> {
 
     fn describe(&self, program: &Program) -> ProgramRecord {
         let contents = program.sources.iter().filter_map(|path| self.submission.files.get(path));
+        let digest = contents.fold(Digest::builder("code"), DigestBuilder::field).finish();
         ProgramRecord {
             language: program.language.to_owned(),
             sources: program.sources.clone(),
-            digest: contents
-                .fold(Digest::builder("code"), |hash, bytes| hash.field(bytes))
-                .finish(),
+            digest,
             toolchain: None,
             sandbox: None,
         }
@@ -216,13 +211,8 @@ impl<'s, 'a> Work<'s, 'a> {
         let Submission { identity, files, mut notes, .. } = self.submission;
         let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
         let notes = notes.iter().map(|note| printable(&note)).collect();
-        StudentRecord {
-            identity,
-            origin: self.batch.origin.to_owned(),
-            digest: digest_files(&files),
-            notes,
-            problems,
-        }
+        let (origin, digest) = (self.batch.origin.to_owned(), digest_files(&files));
+        StudentRecord { identity, origin, digest, notes, problems }
     }
 }
 
@@ -239,9 +229,8 @@ impl Job<'_, '_> {
             program.sandbox = runnable.tier();
             program.toolchain = Some(runnable.version);
         }
-        let mut cases: Vec<CaseRecord> =
-            self.cases.into_iter().filter_map(OnceLock::into_inner).flatten().collect();
-        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        let cases = self.cases.into_iter().filter_map(OnceLock::into_inner).flatten();
+        let cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::GraderFault)

@@ -62,12 +62,8 @@ impl Request<'_> {
 
     pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
         let name = self.io.input_file.as_deref();
-        let args: Vec<String> = self
-            .io
-            .args
-            .iter()
-            .map(|arg| arg.replace("{input}", name.unwrap_or_default()))
-            .collect();
+        let filled_in = |arg: &String| arg.replace("{input}", name.unwrap_or_default());
+        let args = self.io.args.iter().map(filled_in).collect_vec();
         let file = name.map(|name| (name, self.input));
         let collect = self.io.output_file.as_deref();
         let exchange =
@@ -107,18 +103,6 @@ impl<'a> Runnable<'a> {
             executable: OnceLock::new(),
             weakest_tier: Mutex::new(None),
         })
-    }
-
-    /// One of the instructor's programs, compiled. `role` names it in errors: "the reference of p1".
-    pub fn tool(
-        engine: &'a Engine,
-        role: &str,
-        tool: &Tool,
-        libraries: &Libraries,
-    ) -> Result<Self> {
-        let runnable = Self::new(engine, locate_tool(role, tool, libraries)?, libraries)?;
-        let broken = |why| Error::in_file(&tool.path, format!("{role} does not compile:\n{why}"));
-        runnable.compile()?.map(|()| runnable).map_err(broken)
     }
 
     /// Call it once, before any run.

@@ -4,13 +4,11 @@ use super::output_test::LoadedOutputTest;
 use super::runnable::Sessions;
 use super::{Engine, Judge, Runnable};
 use crate::config::require_cases;
-use crate::intake;
-use crate::lang::Libraries;
 use crate::prelude::*;
 
 pub struct Suite<'a> {
     pub problem: &'a Problem,
-    pub libraries: Libraries,
+
     pub judge: Judge<'a>,
     /// In the order of the problem's.
     steps: Vec<LoadedStep<'a>>,
@@ -24,20 +22,20 @@ enum LoadedStep<'a> {
 impl<'a> Suite<'a> {
     /// Refuses a suite that could not give everyone a fair mark.
     pub fn load(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
-        let libraries = intake::load_libraries(&problem.libraries)?;
+        let judge = Judge::new(engine, problem)?;
         require_cases(problem)?;
         let load = |step: &'a Step| match step {
             Step::Output(test) => LoadedOutputTest::load(problem, test).map(LoadedStep::Output),
         };
         let steps: Vec<_> = problem.steps.iter().map(load).collect::<Result<_>>()?;
-        let judge = Judge::new(engine, problem, &libraries)?;
+
         let settings = Digest::builder("suite")
             .value(&problem.main)
-            .field(libraries.digest)
+            .field(judge.libraries.digest)
             .field(judge.digest());
         let digest =
             steps.iter().fold(settings, |hash, LoadedStep::Output(it)| it.add_to(hash)).finish();
-        Ok(Self { problem, libraries, judge, steps, digest })
+        Ok(Self { problem, judge, steps, digest })
     }
 
     pub fn load_all(engine: &'a Engine, problems: &'a [Problem]) -> Result<Vec<Self>> {
@@ -50,15 +48,9 @@ impl<'a> Suite<'a> {
         origins: Vec<Origin>,
         students: Vec<StudentRecord>,
     ) -> RunRecord {
-        let suites =
-            suites.iter().map(|suite| (suite.problem.id.clone(), suite.record())).collect();
-        RunRecord {
-            format: RECORD_FORMAT,
-            assignment: assignment.name.clone(),
-            origins,
-            suites,
-            students,
-        }
+        let suites = suites.iter().map(|it| (it.problem.id.clone(), it.record())).collect();
+        let assignment = assignment.name.clone();
+        RunRecord { format: RECORD_FORMAT, assignment, origins, suites, students }
     }
 
     fn record(&self) -> SuiteRecord {

@@ -194,6 +194,11 @@ pub enum FlagKind {
 }
 
 impl Flag {
+    pub fn withheld(problem: &str, message: Option<&str>) -> Self {
+        let why = message.and_then(|message| message.lines().next()).unwrap_or("the grader failed");
+        Self::new(FlagKind::Withheld, format!("{problem}: {why}"))
+    }
+
     pub(super) fn new(kind: FlagKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into() }
     }

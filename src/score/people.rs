@@ -12,13 +12,10 @@ pub(super) fn list(
     manual: &ManualMarks,
 ) -> Vec<Person> {
     let roster = &manual.roster.students;
-    let mut groups: BTreeMap<String, Vec<Member>> = BTreeMap::new();
-    for row in roster {
-        if let Some(group) = &row.group {
-            let member = Member { id: row.id.clone(), name: row.name.clone() };
-            groups.entry(group_key(group)).or_default().push(member);
-        }
-    }
+    let member = |row: &Enrolled| Member { id: row.id.clone(), name: row.name.clone() };
+    let groups = grouped(
+        roster.iter().filter_map(|row| Some((group_key(row.group.as_ref()?), member(row)))),
+    );
 
     let mut people = Vec::new();
     for (index, (student, marks)) in record.students.iter().zip(&*students).enumerate() {
@@ -39,7 +36,7 @@ pub(super) fn list(
     }
     withhold_doubles(&mut people, students, manual);
     if !roster.is_empty() {
-        add_absentees(&mut people, students, manual, roster);
+        add_absentees(&mut people, students, manual);
     }
     people.sort_by(|a, b| a.id.cmp(&b.id));
     people
@@ -105,8 +102,8 @@ fn members(
     let names: Vec<String> = identity.name.iter().chain(id).map(|name| group_key(name)).collect();
     let exact = names.iter().find_map(|name| groups.get(name));
     let loose = || {
-        let mut alike = groups.iter().filter(|(key, _)| names.contains(&squeezed(key)));
-        alike.next().filter(|_| alike.next().is_none()).map(|(_, members)| members)
+        let alike = groups.iter().filter(|(key, _)| names.contains(&squeezed(key)));
+        alike.exactly_one().ok().map(|(_, members)| members)
     };
     exact.or_else(loose).cloned().unwrap_or_default()
 }
@@ -131,12 +128,8 @@ let text = format!("{id} is part of two submissions; settle it with `grader mark
     });
 }
 
-fn add_absentees(
-    people: &mut Vec<Person>,
-    students: &mut [StudentMarks],
-    manual: &ManualMarks,
-    roster: &[Enrolled],
-) {
+fn add_absentees(people: &mut Vec<Person>, students: &mut [StudentMarks], manual: &ManualMarks) {
+    let roster = &manual.roster.students;
     let mut present = vec![false; roster.len()];
     let mut strangers = Vec::new();
     let matches = match_rows(people, roster);

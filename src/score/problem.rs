@@ -44,9 +44,7 @@ impl<'a> ProblemScorer<'a> {
     fn judge(&self, record: &ProblemRecord, flags: &mut Vec<Flag>) -> (Option<Marks>, String) {
         let id = &self.problem.id;
         let mut withhold = |reason: &str| {
-            let detail = record.message.as_deref().and_then(|message| message.lines().next());
-            flags
-                .push(Flag::new(FlagKind::Withheld, format!("{id}: {}", detail.unwrap_or(reason))));
+            flags.push(Flag::withheld(id, record.message.as_deref().or(Some(reason))));
             (None, format!("withheld: {reason}"))
         };
         let own_suite = self.latest_suite.filter(|latest| latest.digest == record.suite);

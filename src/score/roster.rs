@@ -85,20 +85,9 @@ pub fn match_rows(people: &[Person], rows: &[Enrolled]) -> Vec<Match> {
         .collect()
 }
 
-fn index(
-    rows: &[Enrolled],
-    keys: impl Fn(&Enrolled) -> Vec<String>,
-) -> HashMap<String, Vec<usize>> {
-    let mut index: HashMap<String, Vec<usize>> = HashMap::new();
-    for (position, row) in rows.iter().enumerate() {
-        for key in keys(row).into_iter().filter(|key| !key.is_empty()) {
-            let positions = index.entry(key).or_default();
-            if positions.last() != Some(&position) {
-                positions.push(position);
-            }
-        }
-    }
-    index
+fn index(rows: &[Enrolled], keys: fn(&Enrolled) -> Vec<String>) -> BTreeMap<String, Vec<usize>> {
+    let own = |row| keys(row).into_iter().filter(|key| !key.is_empty()).unique();
+    grouped(rows.iter().enumerate().flat_map(|(at, row)| own(row).map(move |key| (key, at))))
 }
 
 /// A name without its order, letter case, accents and punctuation, which LMSs do not keep.

@@ -58,6 +58,14 @@ pub fn replace(
     attempt().map_err(cannot("write", path))
 }
 
+/// Whether it was there.
+pub fn remove(path: &Path) -> Result<bool, Fault> {
+    match fs::remove_file(path) {
+        Err(cause) if !is_absent(&cause) => Err(Fault::io("remove", path, cause)),
+        removed => Ok(removed.is_ok()),
+    }
+}
+
 /// Clears what killed writers left in `folder`. Nobody may be writing there now.
 pub fn remove_partial_files(folder: &Path) {
     for entry in paths::entries(folder) {

@@ -181,17 +181,15 @@ impl ProgramLog {
 
     pub fn keep_run(&self, key: Digest, execution: &Execution, tier: Tier) {
         self.append(|| {
+            let files =
+                execution.files.iter().map(|(name, it)| (name.clone(), self.cache.keep(it)));
             let run = KeptRun {
                 ending: execution.ending,
                 usage: execution.usage,
                 tier,
                 stdout: self.cache.keep(&execution.stdout),
                 stderr: self.cache.keep(&execution.stderr),
-                files: execution
-                    .files
-                    .iter()
-                    .map(|(name, bytes)| (name.clone(), self.cache.keep(bytes)))
-                    .collect(),
+                files: files.collect(),
             };
             LogEntry::Run(key, run)
         });

@@ -225,13 +225,8 @@ pub fn visit_zip_entry<R: Read + Seek>(
     }
     let (name, kind) = describe_zip_entry(zip, index)?;
     let mut entry = zip.by_index(index)?;
-    visit(ArchiveEntry {
-        name: &name,
-        kind,
-        size: entry.size(),
-        sequential: false,
-        content: &mut entry,
-    })
+    let (size, content) = (entry.size(), &mut entry);
+    visit(ArchiveEntry { name: &name, kind, size, sequential: false, content })
 }
 
 pub fn describe_zip_entry<R: Read + Seek>(

@@ -44,13 +44,8 @@ pub fn render(assignment: &Assignment, nonce: &str) -> Response {
         styles: &[CONTROLS_STYLE, STYLE],
         script: Some(Script { modules: &MODULES, nonce }),
     };
-    let body = document.around(frame(assignment));
-    Response {
-        status: HttpStatus::Ok,
-        content_type: "text/html",
-        policy: Some(document.policy()),
-        body,
-    }
+    let (body, policy) = (document.around(frame(assignment)), Some(document.policy()));
+    Response { status: HttpStatus::Ok, content_type: "text/html", policy, body }
 }
 
 fn frame(assignment: &Assignment) -> Markup {

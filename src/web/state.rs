@@ -102,13 +102,9 @@ impl Snapshot {
 
 impl Patterns {
     fn of(record: &RunRecord, problem: &str) -> Self {
-        let mut times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
-        let results = record.students.iter().filter_map(|student| student.problem(problem));
-        for case in results.flat_map(|result| &result.cases) {
-            if case.verdict == Verdict::Passed {
-                times.entry(&case.name).or_default().push(case.cpu_ms);
-            }
-        }
+        let cases = record.results().filter(|it| it.id == problem).flat_map(|it| &it.cases);
+        let passed = cases.filter(|case| case.verdict == Verdict::Passed);
+        let times = grouped(passed.map(|case| (&*case.name, case.cpu_ms)));
         let median = |(name, mut times): (&str, Vec<u64>)| {
             times.sort_unstable();
             (name.to_owned(), times[times.len() / 2])

@@ -121,12 +121,8 @@ impl Workspace {
     fn course_paths_within(&self, work: &Path) -> Vec<PathBuf> {
         let work = work.canonicalize().unwrap_or_else(|_| work.to_owned());
         let mut paths = self.course_paths();
-        paths.extend(
-            Path::new(DEFAULT_OUT)
-                .canonicalize()
-                .ok()
-                .filter(|_| self.folder.root().starts_with(DEFAULT_OUT)),
-        );
+        let is_in_default = self.folder.root().starts_with(DEFAULT_OUT);
+        paths.extend(Path::new(DEFAULT_OUT).canonicalize().ok().filter(|_| is_in_default));
         paths.retain(|path| path.starts_with(&work) && *path != work);
         paths
     }
@@ -170,10 +166,8 @@ impl Workspace {
 
     /// Locks the results folder, saying so if that means waiting.
     pub fn lock(&self) -> Result<Lock> {
-        let notice = || {
-            let root = self.folder.root().display();
-            self.warn(format!("waiting for another grader that is using {root}"))
-        };
+        let root = self.folder.root().display();
+        let notice = || self.warn(format!("waiting for another grader that is using {root}"));
         Ok(self.folder.lock(notice)?)
     }
 }

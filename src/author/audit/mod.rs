@@ -12,7 +12,7 @@ pub use trial::{CaseResult, Role, Trial};
 use crate::author::hunt::{Budget, Oracle, Validator};
 use crate::intake;
 use crate::prelude::*;
-use crate::runner::{Engine, Runnable, Suite};
+use crate::runner::{Engine, Suite};
 
 /// A right solution with less room than this could time out on a slower machine.
 const SAFE_MARGIN: f64 = 3.0;
@@ -96,7 +96,7 @@ impl Audit {
 
     fn check_cases(&mut self, engine: &Engine, suite: &Suite<'_>) -> Result<()> {
         self.add(cases::duplicates(suite));
-        let validator = Validator::of(engine, suite.problem, &suite.libraries);
+        let validator = Validator::of(&suite.judge);
         if let Some(validator) = self.unless_broken(validator)?.flatten() {
             let invalid = cases::invalid_inputs(engine, suite, &validator)?;
             self.valid_inputs = Some(suite.output_tests().count() - invalid.len());
@@ -122,18 +122,16 @@ impl Audit {
         solutions: &Solutions,
         budget: Option<Budget>,
     ) -> Result<()> {
-        let Suite { problem, libraries, .. } = suite;
+        let problem = suite.problem;
         let oracle = match budget.map(|_| Oracle::lack(problem)) {
-            Some(None) => self.unless_broken(Oracle::new(engine, problem, libraries))?,
+            Some(None) => self.unless_broken(Oracle::new(engine, problem))?,
             lack => {
                 self.add(lack.flatten().map(Finding::warning));
                 None
             }
         };
-        let examiner = Examiner { engine, suite, hunting: oracle.as_ref().zip(budget) };
-        let role = format!("the reference of {}", problem.id);
-        let reference =
-            problem.reference.as_ref().map(|tool| Runnable::tool(engine, &role, tool, libraries));
+        let examiner = Examiner { suite, hunting: oracle.as_ref().zip(budget) };
+        let reference = problem.reference.as_ref().map(|tool| suite.judge.tool("reference", tool));
         if let Some(reference) = self.unless_broken(reference.transpose())?.flatten() {
             self.add_trial(examiner.examine(Role::Reference, "reference", &reference)?);
         }

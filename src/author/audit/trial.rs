@@ -5,7 +5,7 @@ use super::solutions::KnownSolution;
 use crate::author::hunt;
 use crate::author::hunt::{Budget, Oracle, Report};
 use crate::prelude::*;
-use crate::runner::{Engine, Runnable, Sessions, Suite};
+use crate::runner::{Runnable, Sessions, Suite};
 use crate::score::marks_for;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -64,7 +64,6 @@ fn title(role: Role, name: &str) -> String {
 }
 
 pub struct Examiner<'e, 's, 'o> {
-    pub engine: &'e Engine,
     pub suite: &'e Suite<'s>,
     pub hunting: Option<(&'e Oracle<'o>, Budget)>,
 }
@@ -76,20 +75,18 @@ impl Examiner<'_, '_, '_> {
         role: Role,
         known: &KnownSolution,
     ) -> Result<Result<Trial, Finding>> {
-        let Suite { problem, libraries, .. } = self.suite;
+        let judge = &self.suite.judge;
         let submission = known.submission.as_ref().map_err(String::clone);
-        let runnable =
-            match submission.and_then(|files| hunt::only_program(files, problem, libraries)) {
-                Ok(program) => hunt::compile(self.engine, program, libraries)?,
-                Err(why) => Err(why),
-            };
-        match runnable {
-            Ok(runnable) => self.examine(role, &known.name, &runnable).map(Ok),
-            Err(why) => Ok(Err(Finding::failure(format!(
-                "{} cannot be run: {why}",
-                title(role, &known.name)
-            )))),
-        }
+        let runnable = match submission.and_then(|files| hunt::only_program(files, judge)) {
+            Ok(program) => judge.compile(program)?.map_err(|why| format!("it {why}")),
+            Err(why) => Err(why),
+        };
+        let lost =
+            |why| Finding::failure(format!("{} cannot be run: {why}", title(role, &known.name)));
+        runnable.map_or_else(
+            |why| Ok(Err(lost(why))),
+            |it| self.examine(role, &known.name, &it).map(Ok),
+        )
     }
 
     pub fn examine(&self, role: Role, name: &str, runnable: &Runnable<'_>) -> Result<Trial> {
@@ -117,17 +114,12 @@ impl Examiner<'_, '_, '_> {
         for (index, step) in self.suite.problem.steps.iter().enumerate() {
             for record in self.suite.run(index, runnable, &mut sessions, role != Role::Wrong) {
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
-                let message = failure.unwrap_or_default().message;
+                let (message, limit_ms) =
+                    (failure.unwrap_or_default().message, step.limits().cpu_ms);
                 if verdict == Verdict::GraderFault {
                     return Err(Fault(message));
                 }
-                results.push(CaseResult {
-                    name,
-                    verdict,
-                    cpu_ms,
-                    limit_ms: step.limits().cpu_ms,
-                    message,
-                });
+                results.push(CaseResult { name, verdict, cpu_ms, limit_ms, message });
             }
         }
         results.sort_by(|a, b| a.name.cmp(&b.name));
@@ -145,18 +137,11 @@ impl Examiner<'_, '_, '_> {
                 .then(|| Finding::failure(format!("{title} gets full marks; {fix}")));
         }
         let first = trial.failed().next()?;
-        let others: Vec<&str> = trial.failed().skip(1).map(|case| case.name.as_str()).collect();
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!("\nIt also fails {}.", others.join(", "))
-        };
-        let fix = match (trial.role, first.verdict) {
-            (Role::Reference, Verdict::WrongOutput) => {
-                "\nIf the saved output is stale, run `grader regen`."
-            }
-            _ => "",
-        };
+        let others = unless_blank(&trial.failed().skip(1).map(|case| &case.name).join(", "));
+        let others = others.map(|names| format!("\nIt also fails {names}.")).unwrap_or_default();
+        let may_be_stale = trial.role == Role::Reference && first.verdict == Verdict::WrongOutput;
+        let fix =
+            if may_be_stale { "\nIf the saved output is stale, run `grader regen`." } else { "" };
         let (name, message) = (&first.name, &first.message);
         Some(Finding::failure(format!("{title} fails {name}: {message}{others}{fix}")))
     }

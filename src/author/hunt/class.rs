@@ -1,7 +1,7 @@
 //! Hunts every graded program of a class.
 
 use super::adopt::add_find;
-use super::{Budget, Oracle, Report, compile, hunt, program_for};
+use super::{Budget, Oracle, Report, hunt, program_for};
 use crate::exec::interrupt;
 use crate::prelude::*;
 use crate::runner::{Batch, Engine, Suite};
@@ -49,7 +49,23 @@ fn hunt_problem(
     };
     let graded: Vec<usize> = (0..students.len()).filter(is_graded).collect();
     let bar = workspace.observer.progress(format!("hunting {id}"), Some(graded.len()));
-    let reports = hunt_class(engine, batch, suite, &graded, hunting.budget, &bar)?;
+    let (oracle, threads) =
+        (Oracle::new(engine, suite.problem)?, engine.jobs / graded.len().max(1));
+    let by_program: Memo<Digest, Result<Report>> = Memo::new();
+    let hunt_one = |index: usize| {
+        let program =
+            program_for(&(batch.load)(index)?, &suite.judge, &batch.mains).map_err(Error::Input)?;
+        by_program.get(&program.digest(), || {
+            let target =
+                suite.judge.compile(program)?.map_err(|why| Error::Input(format!("it {why}")))?;
+            hunt(&oracle, &target, hunting.budget, threads)
+        })
+    };
+    let reports = engine.map(&graded, |_, index| {
+        let report = hunt_one(*index);
+        bar();
+        report
+    });
     drop(bar);
     interrupt::checkpoint();
 
@@ -70,12 +86,7 @@ fn hunt_problem(
         missed_by_suite.extend(report.found.as_ref().filter(|_| record.is_solved()));
     }
     for (doubt, who) in doubts {
-        let others = if who.len() > 1 {
-            format!(" and {}", count(who.len() - 1, "other"))
-        } else {
-            String::new()
-        };
-        workspace.warn(format!("in the hunt of {id} for {}{others}, {doubt}", who[0]));
+        workspace.warn(format!("in the hunt of {id} for {}, {doubt}", listed(who)));
     }
     workspace.note(format!(
         "hunted {id}: a failing input for {found} of {}, {} of whom passed every test",
@@ -86,33 +97,4 @@ fn hunt_problem(
     missed_by_suite.dedup_by_key(|find| &find.input);
     let Some(name) = &hunting.add else { return Ok(()) };
     missed_by_suite.into_iter().try_for_each(|find| add_find(workspace, suite.problem, name, find))
-}
-
-/// A hunt for each of the batch's `students`, given by index, on one problem.
-fn hunt_class(
-    engine: &Engine,
-    batch: &Batch<'_, '_>,
-    suite: &Suite<'_>,
-    students: &[usize],
-    budget: Budget,
-    on_done: &(dyn Fn() + Sync),
-) -> Result<Vec<Result<Report>>> {
-    let Suite { problem, libraries, .. } = suite;
-    let oracle = Oracle::new(engine, problem, libraries)?;
-    let threads = engine.jobs / students.len().max(1);
-    let by_program: Memo<Digest, Result<Report>> = Memo::new();
-    let one = |index: usize| {
-        let submission = (batch.load)(index)?;
-        let program =
-            program_for(&submission, problem, &batch.mains, libraries).map_err(Error::Input)?;
-        by_program.get(&program.digest(), || {
-            let target = compile(engine, program, libraries)?.map_err(Error::Input)?;
-            hunt(&oracle, &target, budget, threads)
-        })
-    };
-    Ok(engine.map(students, |_, index| {
-        let report = one(*index);
-        on_done();
-        report
-    }))
 }

@@ -20,7 +20,7 @@ pub use class::{ClassHunt, after_grading};
 use oracle::Recipe;
 pub use oracle::{Oracle, Validator, digest_of_words};
 pub use submission::hunt_submission;
-pub use target::{compile, only_program, program_for};
+pub use target::{only_program, program_for};
 use trial::Trials;
 
 use crate::prelude::*;

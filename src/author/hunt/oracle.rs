@@ -4,9 +4,9 @@
 
 use super::Find;
 use crate::config::{as_case_text, read_case_file};
-use crate::lang::{Libraries, Session};
+use crate::lang::Session;
 use crate::prelude::*;
-use crate::runner::{Engine, Judge, Request, Runnable, describe_ending, tool_limits};
+use crate::runner::{Engine, Judge, Request, Runnable, how_it_ended, tool_limits};
 use crate::threads::Memo;
 
 const VALID: Ending = Ending::Exited(42);
@@ -33,7 +33,7 @@ pub enum Ruling {
 
 pub struct Oracle<'a> {
     pub(super) problem: &'a Problem,
-    pub(super) judge: Judge<'a>,
+    pub judge: Judge<'a>,
     generator: Helper<'a>,
     reference: Helper<'a>,
     validator: Option<Validator<'a>>,
@@ -62,18 +62,19 @@ impl<'a> Oracle<'a> {
         Ok((reference, generator))
     }
 
-    pub fn new(engine: &'a Engine, problem: &'a Problem, libraries: &Libraries) -> Result<Self> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let (reference, generator) = Self::tools(problem)?;
         let hidden = problem.output_tests().filter(|case| problem.hides(&case.name));
+        let digest =
+            |test: &OutputTest| read_case_file(problem, &test.input).map(|it| digest_of_words(&it));
+        let judge = Judge::new(engine, problem)?;
         Ok(Self {
             problem,
-            judge: Judge::new(engine, problem, libraries)?,
-            reference: Helper::new(engine, "reference", problem, reference, libraries)?,
-            generator: Helper::new(engine, "generator", problem, generator, libraries)?,
-            validator: Validator::of(engine, problem, libraries)?,
-            hidden: hidden
-                .map(|case| Ok(digest_of_words(&read_case_file(problem, &case.input)?)))
-                .collect::<Result<_>>()?,
+            reference: Helper::new(&judge, "reference", reference)?,
+            generator: Helper::new(&judge, "generator", generator)?,
+            validator: Validator::of(&judge)?,
+            judge,
+            hidden: hidden.map(digest).try_collect()?,
             inputs: Memo::new(),
             answers: Memo::new(),
             rulings: Memo::new(),
@@ -171,14 +172,11 @@ pub struct Validator<'a> {
 }
 
 impl<'a> Validator<'a> {
-    pub fn of(
-        engine: &'a Engine,
-        problem: &'a Problem,
-        libraries: &Libraries,
-    ) -> Result<Option<Self>> {
+    pub fn of(judge: &Judge<'a>) -> Result<Option<Self>> {
+        let problem = judge.problem;
         let Some(tool) = &problem.validator else { return Ok(None) };
         let io = ProgramIo { args: tool.args.clone(), output_file: None, ..problem.io.clone() };
-        Ok(Some(Self { helper: Helper::new(engine, "validator", problem, tool, libraries)?, io }))
+        Ok(Some(Self { helper: Helper::new(judge, "validator", tool)?, io }))
     }
 
     /// Its reason for refusing `input`, or `None` if the input is valid.
@@ -205,15 +203,9 @@ struct Helper<'a> {
 }
 
 impl<'a> Helper<'a> {
-    fn new(
-        engine: &'a Engine,
-        role: &str,
-        problem: &Problem,
-        tool: &'a Tool,
-        libraries: &Libraries,
-    ) -> Result<Self> {
+    fn new(judge: &Judge<'a>, role: &str, tool: &'a Tool) -> Result<Self> {
+        let (runnable, problem) = (judge.tool(role, tool)?, judge.problem);
         let role = format!("the {role} of {}", problem.id);
-        let runnable = Runnable::tool(engine, &role, tool, libraries)?;
         Ok(Self { role, tool, runnable, limits: tool_limits(problem.limits) })
     }
 
@@ -230,8 +222,7 @@ impl<'a> Helper<'a> {
     }
 
     fn failed(&self, what: &str, run: &Execution, input: &[u8]) -> Error {
-        let how = describe_ending(run.ending, self.limits)
-            .map_or("The program exited with status 0.".to_owned(), |(_, how)| how);
+        let how = how_it_ended(run.ending, self.limits);
         let stderr = excerpt(&run.stderr, 8, 200);
         let cause = format!("{} failed {what}. {how}\n{stderr}", self.role);
         Error::in_file(&self.tool.path, format!("{}{}", cause.trim_end(), shown_input(input)))

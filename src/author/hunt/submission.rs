@@ -1,10 +1,10 @@
 //! Hunts one submission.
 
 use super::oracle::Oracle;
-use super::target::{compile, only_program, program_for};
+use super::target::{only_program, program_for};
 use super::{Budget, Report, hunt};
-use crate::intake;
 use crate::prelude::*;
+use crate::runner::Judge;
 use crate::workspace::{RunOptions, Workspace};
 
 /// `problem` may be left out where the assignment has only one.
@@ -27,24 +27,24 @@ pub fn hunt_submission<'w>(
         return Err(Error::in_file(&workspace.course.config, why));
     }
     let submission = workspace.submission(path)?;
-    let libraries = intake::load_libraries(&problem.libraries)?;
+    let engine = workspace.engine_for_class(options, path, workspace.own_cache());
+    let judge = Judge::new(&engine, problem)?;
     let unusable = |why| {
         Error::in_file(path, format!("there is no program for {} to hunt; {why}", problem.id))
     };
     // One file, named on the command line, is the program whatever it is called.
     let program = match path.is_file() && submission.files.len() == 1 {
-        true => only_program(&submission, problem, &libraries),
-        false => program_for(&submission, problem, &assignment.mains(), &libraries),
+        true => only_program(&submission, &judge),
+        false => program_for(&submission, &judge, &assignment.mains()),
     };
     let program = program.map_err(unusable)?;
-
-    let engine = workspace.engine_for_class(options, path, workspace.own_cache());
     let report = {
-        let oracle = Oracle::new(&engine, problem, &libraries)?;
-        let target = compile(&engine, program, &libraries)?.map_err(unusable)?;
+        let oracle = Oracle::new(&engine, problem)?;
+        let target = judge.compile(program)?.map_err(|why| unusable(format!("it {why}")))?;
         let _spinner = workspace.observer.progress(format!("hunting {}", problem.id), None);
         hunt(&oracle, &target, budget, engine.jobs)?
     };
+    drop(judge);
     workspace.finish(engine);
 
     Ok((problem, report))

@@ -52,12 +52,8 @@ pub struct OverrideArgs {
 
 impl ExcuseArgs {
     pub fn exception(&self) -> Exception<'_> {
-        Exception {
-            student: &self.student,
-            reason: &self.reason,
-            ahead: self.ahead,
-            undo: self.undo,
-        }
+        let Self { student, reason, ahead, undo } = self;
+        Exception { student, reason, ahead: *ahead, undo: *undo }
     }
 }
 

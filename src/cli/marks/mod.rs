@@ -29,14 +29,14 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<MarksCommand>,
     /// Who is deciding [default: GRADER_MARKER, or your login]
     #[arg(long, global = true, value_name = "NAME")]
     by: Option<String>,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum MarksCommand {
     /// Show what is left to mark and what needs a look (the default)
     Status,
     Sheet(sheets::SheetArgs),
@@ -73,27 +73,26 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         tell(format!("Saved for {id}."));
         Effect::Changed
     };
-    let effect = match args.command.as_ref().unwrap_or(&Command::Status) {
-        Command::Status => status::show(&book)?,
-        Command::Sheet(args) => sheets::blank(args, &book)?,
-        Command::Import(args) => sheets::import(args, &book)?,
-        Command::Set(args) => saved(marking::set(args, &book)?),
-        Command::Deduct(args) => saved(marking::deduct(args, &book)?),
-        Command::Comment(args) => saved(marking::comment(args, &book)?),
-        Command::Confirm(args) => saved(marking::confirm(args, &book)?),
-        Command::Rubric(args) => rubric::run(args, &book)?,
-        Command::Extend(args) => {
-            saved(book.extend(&args.common.exception(), args.time.as_deref())?)
-        }
-        Command::Submitted(args) => {
+    use MarksCommand::*;
+    let effect = match args.command.as_ref().unwrap_or(&Status) {
+        Status => status::show(&book)?,
+        Sheet(args) => sheets::blank(args, &book)?,
+        Import(args) => sheets::import(args, &book)?,
+        Set(args) => saved(marking::set(args, &book)?),
+        Deduct(args) => saved(marking::deduct(args, &book)?),
+        Comment(args) => saved(marking::comment(args, &book)?),
+        Confirm(args) => saved(marking::confirm(args, &book)?),
+        Rubric(args) => rubric::run(args, &book)?,
+        Extend(args) => saved(book.extend(&args.common.exception(), args.time.as_deref())?),
+        Submitted(args) => {
             saved(book.set_submitted(&args.common.exception(), args.time.as_deref())?)
         }
-        Command::Excuse(args) => saved(book.excuse(&args.exception())?),
-        Command::Override(args) => saved(decisions::set_override(args, &book)?),
-        Command::Roster(args) => roster::roster(args, &book)?,
-        Command::Members(args) => saved(roster::members(args, &book)?),
-        Command::Link(args) => saved(roster::link(args, &book)?),
-        Command::Share => {
+        Excuse(args) => saved(book.excuse(&args.exception())?),
+        Override(args) => saved(decisions::set_override(args, &book)?),
+        Roster(args) => roster::roster(args, &book)?,
+        Members(args) => saved(roster::members(args, &book)?),
+        Link(args) => saved(roster::link(args, &book)?),
+        Share => {
             book.share()?;
             let folder = workspace.folder.marks().display();
             tell(format!("{folder} has the rubric and a file for every student; commit it."));

@@ -10,11 +10,11 @@ use crate::score::{ManualMarks, Rubric};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<RubricCommand>,
 }
 
 #[derive(Debug, Clone, clap::Subcommand)]
-enum Command {
+enum RubricCommand {
     /// Show the items and how often each is used (the default)
     List,
     /// Add an item
@@ -52,13 +52,15 @@ enum Command {
 pub fn run(args: &Args, book: &Markbook<'_>) -> Result<Effect> {
     let manual = book.marker.store.load()?;
     let users = |id: &String| manual.users(id).map(StudentId::as_str).collect::<Vec<_>>();
-    let (edit, done) = match args.command.clone().unwrap_or(Command::List) {
-        Command::List => return Ok(show(&manual)),
-        Command::Add { part, text, deduct, id } => {
+    let (edit, done) = match args.command.clone().unwrap_or(RubricCommand::List) {
+        RubricCommand::List => return Ok(show(&manual)),
+        RubricCommand::Add { part, text, deduct, id } => {
             (RubricEdit::Add { part, text, deduct, id }, "Added")
         }
-        Command::Edit { id, text, deduct } => (RubricEdit::Edit { id, text, deduct }, "Changed"),
-        Command::Remove { id } => {
+        RubricCommand::Edit { id, text, deduct } => {
+            (RubricEdit::Edit { id, text, deduct }, "Changed")
+        }
+        RubricCommand::Remove { id } => {
             if !users(&id).is_empty() {
                 note(format!("`{id}` applies to {}", users(&id).join(", ")));
             }

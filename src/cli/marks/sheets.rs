@@ -50,12 +50,9 @@ pub fn blank(args: &SheetArgs, book: &Markbook<'_>) -> Result<Effect> {
 pub fn import(args: &ImportArgs, book: &Markbook<'_>) -> Result<Effect> {
     let ImportSummary { marks, students, same, replaced } =
         book.import(&args.file, args.dry_run)?;
-    tell(format!(
-        "{} {} for {}; {same} already so.",
-        if args.dry_run { "Would import" } else { "Imported" },
-        count(marks, "mark"),
-        count(students, "student"),
-    ));
+    let done = if args.dry_run { "Would import" } else { "Imported" };
+    let (marks, students) = (count(marks, "mark"), count(students, "student"));
+    tell(format!("{done} {marks} for {students}; {same} already so."));
     list("In place of earlier marks:", replaced);
     Ok(if args.dry_run { Effect::Nothing } else { Effect::Changed })
 }

@@ -1,6 +1,6 @@
 //! What is left to do, and what a command has just done.
 
-use super::{Command, Effect};
+use super::{Effect, MarksCommand};
 use crate::cli::output::{list, say, tell, who};
 use crate::marking::Markbook;
 use crate::prelude::*;
@@ -27,13 +27,13 @@ pub fn show(book: &Markbook<'_>) -> Result<Effect> {
 
 /// Whose mark the command moved, and any flag that it raised.
 pub fn show_effects(
-    command: Option<&Command>,
+    command: Option<&MarksCommand>,
     before: &Gradebook,
     now: &Gradebook,
     changes: &[String],
 ) {
     // An import's changes are the sheet itself.
-    if matches!(command, Some(Command::Import(_))) {
+    if matches!(command, Some(MarksCommand::Import(_))) {
         tell_progress(now);
     } else {
         changes.iter().for_each(|line| say(wrap(line, 0, 4)));
@@ -44,17 +44,14 @@ pub fn show_effects(
         new.map(|flag| (now.id.as_str(), flag))
     });
     list_flags("Needs a look:", raised.collect());
-    if matches!(command, Some(Command::Roster(_))) {
+    if matches!(command, Some(MarksCommand::Roster(_))) {
         list_absent(now);
     }
 }
 
 /// Students with the same flag share a line.
 pub fn list_flags(heading: &str, flags: Vec<(&str, &Flag)>) {
-    let mut grouped: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for (id, flag) in flags {
-        grouped.entry((flag.kind, &flag.text)).or_default().push(id);
-    }
+    let grouped = grouped(flags.into_iter().map(|(id, flag)| ((flag.kind, &flag.text), id)));
     let lines = grouped.iter().map(|((_, text), ids)| format!("{}: {text}", listed(ids)));
     list(heading, lines.collect());
 }

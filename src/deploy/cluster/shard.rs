@@ -136,9 +136,7 @@ pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
         let name = entry.file_name().to_str()?.strip_suffix(".json")?.replace("-of-", "/");
         name.parse::<Share>().ok().map(|share| (share.count, share.number, entry.path()))
     });
-    let mut found: Vec<_> = named.collect();
-    found.sort();
-    found.into_iter().map(|(_, _, path)| path).collect()
+    named.sorted().map(|(_, _, path)| path).collect()
 }
 
 #[cfg(test)]

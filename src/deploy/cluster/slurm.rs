@@ -96,11 +96,8 @@ impl Jobs {
         atomic::write(&folder.join(&script), job.script.code("\n").0)?;
         let mut sbatch = Command::new("sbatch");
         sbatch.current_dir(folder).arg(format!("--job-name=grader-{}", job.name));
-        sbatch
-            .arg(format!("--output={logs}/{}", job.log))
-            .args(job.options)
-            .arg("--parsable")
-            .arg(script);
+        sbatch.arg(format!("--output={logs}/{}", job.log));
+        sbatch.args(job.options).arg("--parsable").arg(script);
         let answer = ask(&mut sbatch)?;
         let line = answer.lines().last().unwrap_or_default().trim();
         let (id, cluster) = line.split_once(';').map_or((line, None), |(id, at)| (id, Some(at)));

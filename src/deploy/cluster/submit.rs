@@ -15,6 +15,7 @@ use crate::exec::interrupt;
 use crate::grading::{ClassRun, GradeOptions, Joining};
 use crate::lang::profiles;
 use crate::prelude::*;
+use crate::store::atomic;
 use crate::threads::lock;
 use crate::workspace::{Observer, Workspace};
 
@@ -118,9 +119,7 @@ impl SlurmRun<'_> {
         let files = shard_files(&shards_folder(self.workspace.folder.root()));
         let of_last_merge = [MERGE_OUTPUT, MERGE_STATUS].map(|name| self.folder.join(name));
         let outdated = files.into_iter().filter(|path| !is_final(path));
-        for path in outdated.chain(of_last_merge).filter(|path| path.exists()) {
-            fs::remove_file(&path).map_err(cannot("remove", &path))?;
-        }
+        outdated.chain(of_last_merge).try_for_each(|path| atomic::remove(&path).map(drop))?;
         Ok(self.missing())
     }
 
@@ -169,12 +168,8 @@ impl SlurmRun<'_> {
                 setting.push(env::var_os(name)?);
                 Some(setting)
             });
-            ShellScript::new()
-                .code("export")
-                .words(kept)
-                .code("\ncd")
-                .words([&here])
-                .code(" || exit\n")
+            let script = ShellScript::new().code("export").words(kept);
+            script.code("\ncd").words([&here]).code(" || exit\n")
         };
         let text = format!("export {TASK_VARIABLE}=\"$SLURM_ARRAY_TASK_ID/{}\"\nexec", self.shards);
         let shard = start().code(&text).words([&grader]).words(env::args_os().skip(1));

@@ -60,23 +60,15 @@ fn packed_before(folder: &Path) -> Result<BTreeSet<RelPath>> {
 
 /// A linked folder could lead to the course's own tests, which we would then change or delete.
 fn refuse_links(folder: &Path, path: &RelPath) -> Result<()> {
-    match folders_above(path).map(|inner| folder.join(inner)).find(|inner| inner.is_symlink()) {
-        None => Ok(()),
-        Some(link) => {
-            Err(Error::in_file(&link, "it is a link, which a pack never writes through; remove it"))
-        }
-    }
+    let link = folders_above(path).map(|inner| folder.join(inner)).find(|it| it.is_symlink());
+    let cause = "it is a link, which a pack never writes through; remove it";
+    link.map_or(Ok(()), |link| Err(Error::in_file(&link, cause)))
 }
 
 /// Folders left empty go too, since the name of one can describe a hidden test.
 fn remove(folder: &Path, path: &RelPath) -> Result<(), Fault> {
     let file = path.under(folder);
-    match fs::remove_file(&file) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => {
-            return Err(Fault::io("remove", &file, cause));
-        }
-        _ => {}
-    }
+    atomic::remove(&file)?;
     let _ = folders_above(path).try_for_each(|inner| fs::remove_dir(folder.join(inner)));
     Ok(())
 }

@@ -170,13 +170,9 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
     let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
     let problems = workspace.course.assignments.iter().flat_map(|assignment| &assignment.problems);
     let mut folders = problems.flat_map(|problem| problem.libraries.iter().chain([&problem.suite]));
-    match folders.find(|folder| existing.starts_with(folder)) {
-        None => Ok(()),
-        Some(folder) => Err(Error::in_file(
-            &output,
-            format!("it would become part of {}; name a folder outside it", folder.display()),
-        )),
-    }
+    let Some(folder) = folders.find(|folder| existing.starts_with(folder)) else { return Ok(()) };
+    let cause = format!("it would become part of {}; name a folder outside it", folder.display());
+    Err(Error::in_file(&output, cause))
 }
 
 /// The packed problems of one assignment, in its order.
@@ -189,13 +185,10 @@ fn how_to(assignments: &[Assignment], packed: &[Packed<'_>]) -> String {
     let mut rows = String::new();
     for assignment in assignments {
         for Problem { id, title, main, .. } in problems_of(assignment, packed) {
-            let words = ["grader", "check", "--assignment", &assignment.name, "--problem", id];
-            let words = if assignments.len() == 1 {
-                &[&words[..2], &words[4..]].concat()
-            } else {
-                &words[..]
-            };
-            let command = shlex::try_join(words.iter().copied()).unwrap_or_default();
+            let named =
+                ["--assignment", &assignment.name].into_iter().filter(|_| assignments.len() > 1);
+            let words = ["grader", "check"].into_iter().chain(named).chain(["--problem", id]);
+            let command = shlex::try_join(words).unwrap_or_default();
             let main = main.as_ref().map_or("any one main".to_owned(), |main| format!("`{main}`"));
             rows += &format!("| {} | {main} | `{command}` |\n", title.replace('|', "\\|"));
         }

@@ -45,16 +45,12 @@ impl Secrets {
     }
 
     pub fn check_library(&self, library: &Path) -> Result<()> {
-        match self.staff_places.iter().find(|place| place.starts_with(library)) {
-            None => Ok(()),
-            Some(place) => Err(Error::in_file(
-                library,
-                format!(
-                    "students get all of this library, and {} is for staff alone; give the library a folder of its own",
-                    place.display()
-                ),
-            )),
-        }
+        let inside = self.staff_places.iter().find(|place| place.starts_with(library));
+        let Some(place) = inside.map(|place| place.display()) else { return Ok(()) };
+        let fix = "give the library a folder of its own";
+        let cause =
+            format!("students get all of this library, and {place} is for staff alone; {fix}");
+        Err(Error::in_file(library, cause))
     }
 
     /// Refuses a source of `tool` that is also part of a solution.

@@ -99,3 +99,15 @@ pub fn become_guest() -> io::Result<()> {
     };
     if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
+
+/// Whether root may become the guest, kill its processes and remove its files.
+#[cfg(target_os = "linux")]
+pub fn has_the_means() -> bool {
+    use rustix::thread::CapabilitySet as Set;
+    holds(Set::SETUID | Set::SETGID | Set::KILL | Set::DAC_OVERRIDE)
+}
+
+#[cfg(target_os = "linux")]
+pub fn holds(wanted: rustix::thread::CapabilitySet) -> bool {
+    rustix::thread::capabilities(None).is_ok_and(|held| held.effective.contains(wanted))
+}

@@ -122,7 +122,7 @@ pub fn make_private(folder: &Path) -> io::Result<bool> {
 fn can_change_user() -> bool {
     // A container may leave its root without the means.
     #[cfg(target_os = "linux")]
-    if !super::linux::can_run_a_guest() {
+    if !super::guest::has_the_means() {
         return false;
     }
     rustix::process::geteuid().is_root()

@@ -33,12 +33,9 @@ impl Disk {
         let is_in_memory = |folder: &PathBuf| plan.tier == Tier::Full && *folder == plan.home;
         let on_host = folders.iter().find(|folder| !is_in_memory(folder)).cloned();
         let before = measure(&folders, u64::MAX).unwrap_or_default();
-        let allowed = Use {
-            bytes: before
-                .bytes
-                .saturating_add(plan.command.limits.disk_mib.saturating_mul(1 << 20)),
-            files: before.files + MOST_FILES,
-        };
+        let bytes =
+            before.bytes.saturating_add(plan.command.limits.disk_mib.saturating_mul(1 << 20));
+        let allowed = Use { bytes, files: before.files + MOST_FILES };
         let disk = Self { folders, on_host, allowed };
         disk.check_host()?;
         Ok(disk)

@@ -37,15 +37,9 @@ impl Meter {
     }
 
     fn starting(limits: Limits, runs_once: bool, started: Instant) -> Self {
-        let allowance = (Duration::from_millis(limits.cpu_ms), Clocks::default());
-        Self {
-            limits,
-            started,
-            sampled: started,
-            now: Clocks::default(),
-            allowance: runs_once.then_some(allowance),
-            peak_kib: 0,
-        }
+        let now = Clocks::default();
+        let allowance = runs_once.then_some((Duration::from_millis(limits.cpu_ms), now));
+        Self { limits, started, sampled: started, now, allowance, peak_kib: 0 }
     }
 
     pub fn record(

@@ -58,10 +58,8 @@ fn first_mismatch<'a>(
 /// The first few lines of `these` for which `those` has no partner.
 fn unmatched<'a>(these: &'a [u8], those: &'a [u8], rules: Comparison) -> Vec<Piece<'a>> {
     let counted = |text: &'a [u8]| {
-        let last_line = pieces(text, rules)
-            .filter(|piece| !piece.key.is_empty())
-            .last()
-            .map(|piece| piece.line);
+        let last = pieces(text, rules).filter(|piece| !piece.key.is_empty()).last();
+        let last_line = last.map(|piece| piece.line);
         pieces(text, rules)
             .take_while(move |piece| Some(piece.line) <= last_line)
             .filter(move |piece| rules.mode != CompareMode::Tokens || !piece.key.is_empty())

@@ -16,24 +16,14 @@ pub struct Piece<'a> {
 
 pub fn pieces<'a>(output: &'a [u8], rules: Comparison) -> Box<dyn Iterator<Item = Piece<'a>> + 'a> {
     let lines = lines(output, rules).enumerate();
-    if rules.mode == CompareMode::Tokens && !rules.any_order {
-        let tokens = lines.flat_map(move |(line, text)| {
-            tokens(text).map(move |(offset, token)| Piece {
-                line,
-                text,
-                offset,
-                key: key(token, rules),
-            })
-        });
-        Box::new(tokens.filter(|piece| !piece.key.is_empty()))
-    } else {
-        Box::new(lines.map(move |(line, text)| Piece {
-            line,
-            text,
-            offset: 0,
-            key: key(text, rules),
-        }))
+    let piece =
+        move |line, text, (offset, part)| Piece { line, text, offset, key: key(part, rules) };
+    if rules.mode != CompareMode::Tokens || rules.any_order {
+        return Box::new(lines.map(move |(line, text)| piece(line, text, (0, text))));
     }
+    let tokens =
+        lines.flat_map(move |(line, text)| tokens(text).map(move |it| piece(line, text, it)));
+    Box::new(tokens.filter(|piece| !piece.key.is_empty()))
 }
 
 /// Exact lines keep their endings; others lose them, with their trailing spaces.

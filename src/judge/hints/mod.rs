@@ -50,12 +50,8 @@ pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
     };
     let Evidence { verdict, program, execution, output, expected, .. } = *evidence;
     let (crashed, stderr) = (verdict == Verdict::Crashed, &execution.stderr);
-    let run = FailedRun {
-        program,
-        stderr,
-        crashed,
-        stopped_early: !crashed && expected.starts_with(output),
-    };
+    let stopped_early = !crashed && expected.starts_with(output);
+    let run = FailedRun { program, stderr, crashed, stopped_early };
     lang::with_id(program.language).explain(&run).into_iter().chain(from_output).collect()
 }
 

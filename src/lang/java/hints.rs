@@ -99,14 +99,9 @@ pub fn two_readers(run: &FailedRun<'_>) -> Option<Hint> {
         return None;
     }
     let sources = Code::all(run.program, &PROFILE.syntax);
-    let readers: Vec<(&Code, usize)> = (sources.iter())
-        .flat_map(|code| {
-            READERS.iter().flat_map(|reader| code.find(reader)).map(move |at| (code, at))
-        })
-        .take(2)
-        .collect();
+    let readers = places_of(&sources, &READERS);
     let places = match readers[..] {
-        [(first, a), (second, b)] => format!("at {} and {}", first.place(a), second.place(b)),
+        [(first, a), (second, b), ..] => format!("at {} and {}", first.place(a), second.place(b)),
         [(code, at)] if runs_again(&sources, code, at) => {
             format!("each time that it reaches {}", code.place(at))
         }
@@ -141,12 +136,7 @@ fn runs_again(sources: &[Code], code: &Code, at: usize) -> bool {
 pub fn unflushed_writer(program: &Program) -> Option<String> {
     let sources = Code::all(program, &PROFILE.syntax);
     let mentions = |text: &str| sources.iter().any(|code| code.text.contains(text));
-    let writers: Vec<(&Code, usize)> = (sources.iter())
-        .flat_map(|code| {
-            WRITERS.iter().flat_map(|writer| code.find(writer)).map(move |at| (code, at))
-        })
-        .take(MOST_PLACES)
-        .collect();
+    let writers = places_of(&sources, &WRITERS);
     let is_flushed = |(code, at): &(&Code, usize)| {
         let lead = code.lead(*at);
         let statement = code.text[*at..].split(';').next().unwrap_or_default();
@@ -163,4 +153,9 @@ pub fn unflushed_writer(program: &Program) -> Option<String> {
             code.place(*at)
         )
     })
+}
+
+fn places_of<'a>(sources: &'a [Code], patterns: &[&'static str]) -> Vec<(&'a Code, usize)> {
+    let pairs = sources.iter().cartesian_product(patterns);
+    pairs.flat_map(|(code, it)| code.find(it).map(move |at| (code, at))).take(MOST_PLACES).collect()
 }

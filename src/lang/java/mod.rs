@@ -190,11 +190,8 @@ impl Toolchain for JavaToolchain {
             );
             return Ok(Err(BuildFailure::NeedsAttention(why)));
         }
-        let known = missing::KnownClasses {
-            library_classes: &library_classes,
-            sources: &sources,
-            folder: SOURCES,
-        };
+        let (library_classes, sources) = (&library_classes, &sources);
+        let known = missing::KnownClasses { library_classes, sources, folder: SOURCES };
         if let Some(reason) = missing::explain(&message, &known) {
             return Ok(Err(BuildFailure::NeedsAttention(reason)));
         }

@@ -210,11 +210,8 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
             .jars
             .iter()
             .filter(|(path, _)| program.original_paths.values().any(|used| used == *path));
-        let known = self
-            .declarers
-            .keys()
-            .chain(&self.supplied)
-            .chain(in_jars.flat_map(|(_, classes)| classes));
+        let in_jars = in_jars.flat_map(|(_, classes)| classes);
+        let known = self.declarers.keys().chain(&self.supplied).chain(in_jars);
         let known: BTreeSet<&str> = (known.map(|name| simple_name(name)))
             .chain(sources().flat_map(|each| &each.outline.nested_types).map(String::as_str))
             .collect();

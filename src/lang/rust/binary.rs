@@ -54,11 +54,10 @@ impl Executable for Binary {
             caps_allocations: true,
             ..Command::default()
         };
+        let (sandbox, exchange) = (&self.sandbox, invocation.exchange);
         let mut execution = match invocation.fresh {
-            true => self.sandbox.run(&command, invocation.exchange)?,
-            false => {
-                session.kept::<ForkServers>().run(&self.sandbox, &command, invocation.exchange)?
-            }
+            true => sandbox.run(&command, exchange)?,
+            false => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         if allocation_was_refused(&execution) {

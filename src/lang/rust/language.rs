@@ -37,13 +37,8 @@ impl Language for Rust {
             RustEntry::Cargo { binary, .. } => binary,
         };
         let capitalised = |word: &str| {
-            let mut letters = word.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect::<String>()
+            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+            first.to_uppercase() + rest
         };
         (name != "main").then(|| name.split(['_', '-', ' ']).map(capitalised).collect())
     }

@@ -248,7 +248,7 @@ fn repeatable(message: &str) -> String {
 fn file_names(program: &Program) -> FileNames {
     let package = match program.entry.read() {
         RustEntry::Cargo { manifest, .. } => {
-            manifest.as_str().trim_end_matches(manifest.file_name()).to_owned()
+            manifest.as_str().trim_end_matches("Cargo.toml").into()
         }
         RustEntry::Rustc { .. } => String::new(),
     };

@@ -34,10 +34,7 @@ type Placement<'a> = Vec<(RelPath, &'a RelPath)>;
 impl<'a> RustSurvey<'a> {
     pub fn new(files: &'a FileSet) -> Self {
         let sources = || files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
-        let mut restored: BTreeMap<String, Vec<&RelPath>> = BTreeMap::new();
-        for (path, _) in sources() {
-            restored.entry(restored_path(path)).or_default().push(path);
-        }
+        let restored = grouped(sources().map(|(path, _)| (restored_path(path), path)));
         let manifests = files.keys().filter(|path| path.file_name() == "Cargo.toml");
         Self {
             files,

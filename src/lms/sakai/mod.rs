@@ -167,11 +167,8 @@ fn members(list: &str) -> Vec<Member> {
 /// The separator depends on the server's locale.
 fn grade_rows(text: &str) -> Vec<StringRecord> {
     let width = |rows: &Vec<StringRecord>| rows.iter().take(3).map(StringRecord::len).max();
-    [b'\t', b';', b',']
-        .map(|separator| rows(text, separator))
-        .into_iter()
-        .max_by_key(width)
-        .unwrap_or_default()
+    let readings = [b'\t', b';', b','].map(|separator| rows(text, separator));
+    readings.into_iter().max_by_key(width).unwrap_or_default()
 }
 
 /// Releases differ in their columns, and translate the titles, so each field is known by its look.

@@ -99,7 +99,7 @@ fn student(
         "lateness": marks.lateness.timing,
         "submission": record.digest,
         "notes": record.notes,
-        "flags": reader.flags(marks),
+        "flags": reader.flags(class, record, marks),
         "members": members.map(person).collect_vec(),
         "manual": marks.manual.iter().map(part).collect_vec(),
         "comments": marks.remarks,

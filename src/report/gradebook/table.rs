@@ -22,11 +22,8 @@ pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
         row.resize(before_total, String::new());
         let flags =
             marks.iter().flat_map(|marks| &marks.flags).map(|flag| flag.text.trim_end_matches('.'));
-        let remarks = [person.reason.as_str()]
-            .into_iter()
-            .chain(flags)
-            .filter(|it| !it.is_empty())
-            .join(". ");
+        let remarks = [person.reason.as_str()].into_iter().chain(flags);
+        let remarks = remarks.filter(|it| !it.is_empty()).join(". ");
         row.extend([
             number(&person.total),
             as_text(marks.and_then(|marks| marks.level.as_deref()).unwrap_or("")),

@@ -3,8 +3,6 @@
 use super::wording::{status_words, verdict_words};
 use crate::prelude::*;
 
-const TESTS_NAMED: usize = 5;
-
 /// One way of failing one problem.
 pub struct FailureGroup<'a> {
     /// The first member's results, which stand for all.
@@ -16,20 +14,14 @@ pub struct FailureGroup<'a> {
 impl FailureGroup<'_> {
     /// Such as "wrong output on a, b; crashed on c".
     pub fn summary(&self) -> String {
-        let mut tests: BTreeMap<Verdict, Vec<&str>> = BTreeMap::new();
-        for case in failed(self.example) {
-            tests.entry(case.verdict).or_default().push(&case.name);
-        }
+        let tests = grouped(failed(self.example).map(|case| (case.verdict, &*case.name)));
         if tests.is_empty() {
             return status_words(self.example.status).to_owned();
         }
         let clause = |(verdict, names): (Verdict, Vec<&str>)| {
             let list = match names.len() {
                 all if all > 1 && all == self.example.cases.len() => format!("all {all} tests"),
-                many if many > TESTS_NAMED + 1 => {
-                    format!("{} and {} more", names[..TESTS_NAMED].join(", "), many - TESTS_NAMED)
-                }
-                _ => names.join(", "),
+                _ => listed(names),
             };
             format!("{} on {list}", verdict_words(verdict))
         };
@@ -106,20 +98,12 @@ pub struct Identical<'a> {
 
 /// Largest first.
 pub fn identical(record: &RunRecord) -> Vec<Identical<'_>> {
-    let mut by_code: BTreeMap<(&str, Digest), Vec<usize>> = BTreeMap::new();
-    for (index, student) in record.students.iter().enumerate() {
-        for result in &student.problems {
-            if let Some(program) = &result.program {
-                by_code.entry((&result.id, program.digest)).or_default().push(index);
-            }
-        }
-    }
-    let mut by_members: BTreeMap<Vec<usize>, Vec<&str>> = BTreeMap::new();
-    for ((problem, _), members) in by_code.into_iter().filter(|(_, members)| members.len() > 1) {
-        by_members.entry(members).or_default().push(problem);
-    }
-    let mut sets: Vec<_> =
-        by_members.into_iter().map(|(members, problems)| Identical { members, problems }).collect();
-    sets.sort_by_key(|set| std::cmp::Reverse(set.members.len()));
-    sets
+    let programs = record.students.iter().enumerate().flat_map(|(index, student)| {
+        (student.problems.iter())
+            .filter_map(move |it| Some(((&*it.id, it.program.as_ref()?.digest), index)))
+    });
+    let shared = grouped(programs).into_iter().filter(|(_, members)| members.len() > 1);
+    let by_members = grouped(shared.map(|((problem, _), members)| (members, problem)));
+    let sets = by_members.into_iter().map(|(members, problems)| Identical { members, problems });
+    sets.sorted_by_key(|set| std::cmp::Reverse(set.members.len())).collect()
 }

@@ -85,12 +85,8 @@ fn summary(class: &Class<'_>) -> String {
         first += &styled(DOUBT, format!("; {withheld} withheld"));
     }
     let mut lines = vec![first];
-    let at_level = |name: Option<&str>| {
-        students
-            .iter()
-            .filter(|each| each.automatic.is_some() && each.level.as_deref() == name)
-            .count()
-    };
+    let marked = || students.iter().filter(|student| student.automatic.is_some());
+    let at_level = |name: Option<&str>| marked().filter(|it| it.level.as_deref() == name).count();
     let levels: Vec<String> = (class.assignment.levels.iter().rev())
         .map(|level| format!("{} {}", level.name, at_level(Some(&level.name))))
         .collect();
@@ -112,52 +108,55 @@ fn summary(class: &Class<'_>) -> String {
 }
 
 fn results<'a>(class: &'a Class<'_>) -> impl Iterator<Item = (&'a StudentId, &'a ProblemRecord)> {
-    class
-        .record
-        .students
-        .iter()
-        .flat_map(|student| student.problems.iter().map(|problem| (&student.identity.id, problem)))
+    let students = class.record.students.iter();
+    students.flat_map(|student| student.problems.iter().map(|it| (&student.identity.id, it)))
 }
 
 /// Each reason once, with everyone it concerns: a missing JDK is one problem, not three hundred.
-fn attention(class: &Class<'_>) -> Vec<String> {
-    let mut reasons: BTreeMap<(bool, String), BTreeSet<&StudentId>> = BTreeMap::new();
+fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
+    let mut reasons: BTreeMap<(bool, String), BTreeSet<&str>> = BTreeMap::new();
+    // What withholds no mark comes last.
+    let mut add = |is_minor, why, id: &'a StudentId| {
+        reasons.entry((is_minor, why)).or_default().insert(id.as_str());
+    };
     for (id, record) in results(class) {
         if record.status.is_withheld() {
             let why =
                 format!("{}: {}", record.status, record.message.as_deref().unwrap_or_default());
-            reasons.entry((false, why)).or_default().insert(id);
+            add(false, why, id);
         }
         if record.cases.iter().any(|case| case.near_limit) {
             let text = format!("passed {} close to the time limit", record.id);
-            reasons.entry((true, text)).or_default().insert(id);
+            add(true, text, id);
         }
         if record.is_solved() && record.hunt.as_ref().is_some_and(|hunt| hunt.found.is_some()) {
             let why =
                 format!("passed every test of {}, but the hunt found a failing input", record.id);
-            reasons.entry((true, why)).or_default().insert(id);
+            add(true, why, id);
         }
     }
     for student in &class.gradebook.students {
         for flag in student.flags.iter().filter(|flag| flag.kind != FlagKind::Withheld) {
-            reasons.entry((false, printable(&flag.text))).or_default().insert(&student.id);
+            add(false, printable(&flag.text), &student.id);
         }
     }
     for person in
         class.gradebook.absent().filter(|person| person.total.is_none() && !person.excused)
     {
-        reasons.entry((false, "handed in nothing".to_owned())).or_default().insert(&person.id);
+        add(false, "handed in nothing".to_owned(), &person.id);
     }
     for id in &class.gradebook.strays {
         let why = "manual marks are kept, but there are no results".to_owned();
-        reasons.entry((true, why)).or_default().insert(id);
+        add(true, why, id);
     }
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
     let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(&entry)));
     unmatched
-        .chain(reasons.into_iter().map(|((_, why), ids)| {
-            format!("{}: {why}", styled(BOLD, listed(ids.iter().map(|id| id.as_str()))))
-        }))
+        .chain(
+            reasons
+                .into_iter()
+                .map(|((_, why), ids)| format!("{}: {why}", styled(BOLD, listed(ids)))),
+        )
         .collect()
 }
 

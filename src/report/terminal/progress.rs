@@ -31,22 +31,18 @@ impl Progress {
     pub fn show(&self, event: Event) {
         match event {
             Event::Tests(count) => self.bar.inc(count as u64),
-            Event::StudentDone => self.bar.set_message(format!(
-                ", {}/{} students",
-                self.done.fetch_add(1, Relaxed) + 1,
-                self.students
-            )),
+            Event::StudentDone => {
+                let done = self.done.fetch_add(1, Relaxed) + 1;
+                self.bar.set_message(format!(", {done}/{} students", self.students));
+            }
         }
     }
 }
 
 /// Drawn on a terminal only, and cleared when dropped.
 pub fn spinner(doing: String, steps: Option<usize>) -> ProgressBar {
-    let template = if steps.is_some() {
-        "{spinner} {msg}, {pos}/{len}, {elapsed}"
-    } else {
-        "{spinner} {msg}, {elapsed}"
-    };
+    let count = if steps.is_some() { " {pos}/{len}," } else { "" };
+    let template = &format!("{{spinner}} {{msg}},{count} {{elapsed}}");
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
     let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_message(doing);
     if !bar.is_hidden() {

@@ -21,7 +21,7 @@ impl Privileges {
     pub fn choose(plan: &Plan) -> Result<Self, Fault> {
         if !plan.has_guest {
             let is_root = rustix::process::geteuid().is_root();
-            let passes_modes = is_root && holds(CapabilitySet::DAC_OVERRIDE);
+            let passes_modes = is_root && guest::holds(CapabilitySet::DAC_OVERRIDE);
             return Ok(Self { is_guest: false, passes_modes });
         }
         guest::hand_over_writable(plan)?;
@@ -51,16 +51,10 @@ impl Privileges {
     }
 }
 
-/// It takes becoming the guest, killing its processes and removing its files.
-pub fn can_run_a_guest() -> bool {
-    use CapabilitySet as Set;
-    holds(Set::SETUID | Set::SETGID | Set::KILL | Set::DAC_OVERRIDE)
-}
-
 /// Lets this thread see the guest's open files in /proc. A container's root lacks the capability
 /// for that, but may look as the guest while keeping its own rights.
 pub fn look_as_guest() {
-    if !holds(CapabilitySet::SYS_PTRACE)
+    if !guest::holds(CapabilitySet::SYS_PTRACE)
         && thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP).is_ok()
     {
         // SAFETY: these calls take only numbers.
@@ -69,8 +63,4 @@ pub fn look_as_guest() {
             libc::setfsuid(guest::ID);
         }
     }
-}
-
-fn holds(wanted: CapabilitySet) -> bool {
-    thread::capabilities(None).is_ok_and(|held| held.effective.contains(wanted))
 }

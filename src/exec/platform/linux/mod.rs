@@ -27,7 +27,6 @@ use rustix::thread::UnshareFlags;
 use self::access::Access;
 pub use self::fork_server::{allow_many_files, fork_for_each_run};
 use self::identity::Privileges;
-pub use self::identity::can_run_a_guest;
 use self::notifications::Notifications;
 use self::procfs::Census;
 pub use self::procfs::{available_memory_mib, memory_kills};

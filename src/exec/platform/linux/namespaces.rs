@@ -176,15 +176,9 @@ fn make_read_only(target: &Path) -> io::Result<()> {
     let name = CString::new(target.as_os_str().as_encoded_bytes())?;
     // SAFETY: the call reads only `name` and `change`, which outlive it.
     let result = unsafe {
+        use libc::{AT_FDCWD, AT_RECURSIVE, SYS_mount_setattr};
         let (name, size) = (name.as_ptr(), size_of_val(&change));
-        libc::syscall(
-            libc::SYS_mount_setattr,
-            libc::AT_FDCWD,
-            name,
-            libc::AT_RECURSIVE,
-            &change,
-            size,
-        )
+        libc::syscall(SYS_mount_setattr, AT_FDCWD, name, AT_RECURSIVE, &change, size)
     };
     // Before Linux 5.12, only the topmost mount can be changed.
     checked(result).map(drop).or_else(|_| remount_read_only(target))

@@ -163,12 +163,7 @@ fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
     let open = paths::entries(format!("{task}/fd"));
     let is_scratch = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file.starts_with(scratch_root));
     let files = open.map(|entry| entry.path()).filter(is_scratch).flat_map(fs::metadata);
-    files
-        .filter(|file| file.nlink() == 0)
-        .map(|file| (file.ino(), file.len()))
-        .collect::<HashMap<_, _>>()
-        .values()
-        .sum()
+    files.filter(|file| file.nlink() == 0).unique_by(|file| file.ino()).map(|file| file.len()).sum()
 }
 
 pub fn peak_kib(task: u32) -> u64 {

@@ -38,9 +38,7 @@ fn remove_others(feedback: &Path, current: &BTreeSet<String>) -> Result<(), Faul
     let names = paths::entries(feedback).map(|file| file.file_name());
     for page in names.filter(is_stale).map(|name| feedback.join(name)) {
         if fs::read_to_string(&page).is_ok_and(|html| html.contains(SIGNATURE)) {
-            for path in [page.with_extension("txt"), page].iter().filter(|path| path.exists()) {
-                fs::remove_file(path).map_err(cannot("remove", path))?;
-            }
+            atomic::remove(&page.with_extension("txt")).and_then(|_| atomic::remove(&page))?;
         }
     }
     Ok(())

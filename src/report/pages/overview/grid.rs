@@ -83,7 +83,7 @@ impl<W: Write> Fragments<'_, W> {
     }
 }
 
-/// In the types of `assets/grid.js`, where a number is a position in the list of fragments.
+/// In the types of `assets/report.js`, where a number is a position in the list of fragments.
 pub fn write_data(
     class: &Class<'_>,
     tallies: &[Tally<'_>],
