@@ -1,9 +1,7 @@
 //! The two ways in which the grader, rather than a student, can fail.
 
 use std::fmt::Display;
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

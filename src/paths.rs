@@ -1,5 +1,10 @@
 //! Taking apart paths that have `/` separators, and listing folders.
 
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use itertools::Itertools;
+
 const ARCHIVE_ENDINGS: [&str; 12] = [
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tbz2", ".txz", ".tar", ".zip", ".7z",
     ".rar", ".gz",
@@ -76,8 +81,15 @@ pub fn bare_name(path: &str) -> &str {
 }
 
 /// What can be read of a folder's entries; nothing if it is not there.
-pub fn entries(folder: impl AsRef<std::path::Path>) -> impl Iterator<Item = std::fs::DirEntry> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten()
+pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// All of a folder's entries, in the same order on every system.
+pub fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .process_results(|all| all.sorted().collect())
 }
 
 #[cfg(test)]

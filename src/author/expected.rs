@@ -10,16 +10,15 @@ use crate::workspace::{RunOptions, Workspace};
 
 /// How a case's saved output stands against the reference's.
 pub enum OutputState {
+    /// They agree.
     Current,
-    Missing {
-        output: Vec<u8>,
-    },
-    Stale {
-        output: Vec<u8>,
-        difference: Difference,
-    },
+    /// None is saved.
+    Missing { output: Vec<u8> },
+    /// A generated output that the reference no longer gives.
+    Stale { output: Vec<u8>, difference: Difference },
     /// A hand-written output that the reference does not give.
     SampleDisagrees(Difference),
+    /// Why the reference gave no output.
     ReferenceFailed(String),
 }
 

@@ -5,9 +5,7 @@ use serde_json::json;
 use super::Outcome;
 use super::globals::Globals;
 use super::hunt::BudgetArgs;
-use super::output::{
-    say, {self},
-};
+use super::output::{self, say};
 use super::running::RunArgs;
 use crate::author::audit;
 use crate::author::audit::{Audit, CaseResult, Role, Severity, Trial};

@@ -4,9 +4,7 @@ use std::io::{IsTerminal, stdout};
 
 use super::Outcome;
 use super::globals::Globals;
-use super::output::{
-    Terminal, {self},
-};
+use super::output::{self, Terminal};
 use super::running::RunArgs;
 use crate::exec::interrupt;
 use crate::grading::{Watch, check_submission};

@@ -4,9 +4,7 @@ use serde_json::json;
 
 use super::globals::Globals;
 use super::{Outcome, output};
-use crate::exec::{
-    Containment, MissingTier, Sandbox, {self},
-};
+use crate::exec::{self, Containment, MissingTier, Sandbox};
 use crate::lang::{Toolchains, profiles};
 use crate::prelude::*;
 use crate::report::terminal::wrap;

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr, stdin};
 
 use super::Outcome;
 use super::globals::Globals;
-use super::output::{list, note, tell, warn, who};
+use super::output::{list, note, tell, warn};
 use crate::export::{
     Destination, ExportPlan, Feedback, Filling, MarkChange, PlannedMark, parse_matches, remember,
 };
@@ -112,7 +112,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 
 fn ask(store: &MarksStore, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> {
     let Match::Unsure(rows) = &entry.found else { return Ok(()) };
-    note(format!("Which row is {}?", who(&entry.person.id, &entry.person.name)));
+    note(format!("Which row is {}?", entry.person.id.with_name(entry.person.name.as_deref())));
     for (place, &row) in rows.iter().enumerate() {
         let keys = sheet.students[row].keys().map(String::as_str).join(", ");
         note(format!("  {}  {}", place + 1, keys));
@@ -133,7 +133,7 @@ fn ask(store: &MarksStore, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> 
 fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {
     let (mut changed, mut left_out, mut flagged, mut same) = (vec![], vec![], vec![], 0);
     for PlannedMark { person, outcome, .. } in &plan.entries {
-        let who = who(&person.id, &person.name);
+        let who = person.id.with_name(person.name.as_deref());
         match outcome {
             MarkChange::LeftOut(reason) => {
                 left_out.push(format!("{who}: {reason}"));
@@ -151,7 +151,7 @@ fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {
     }
     left_out.extend(plan.other_rows.iter().map(|&row| {
         let row = &plan.sheet.students[row];
-        format!("{}: not in the results", who(&row.id, &row.name))
+        format!("{}: not in the results", row.id.with_name(row.name.as_deref()))
     }));
     let (item, lms) = (&plan.column.item, plan.sheet.format.name);
     tell(format!("{} to change in `{item}`; {same} already right.", count(changed.len(), "mark")));

@@ -3,22 +3,16 @@
 use std::ffi::OsString;
 
 use super::globals::Globals;
-use super::output::{
-    note, tell, {self},
-};
+use super::output::{self, note, tell};
 use super::running::RunArgs;
-use super::saving::{
-    SaveArgs, {self},
-};
+use super::saving::{self, SaveArgs};
 use super::{Outcome, hunt};
 use crate::deploy::cluster::{
     MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, grade_shard, granted_cores,
     merge_shards, submit,
 };
 use crate::grading::{ClassRun, GradeOptions, Saved};
-use crate::lms::{
-    SYSTEMS, {self},
-};
+use crate::lms::{self, SYSTEMS};
 use crate::prelude::*;
 use crate::store;
 use crate::workspace::RunOptions;

@@ -8,9 +8,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::globals::Globals;
-use super::output::{
-    say, warn, {self},
-};
+use super::output::{self, say, warn};
 use super::running::RunArgs;
 use crate::author::hunt::{
     Budget, ClassHunt, Find, Report, add_find, check_case_name, hunt_submission,

@@ -1,8 +1,6 @@
 //! `grader mark`.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;

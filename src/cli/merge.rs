@@ -2,9 +2,7 @@
 
 use super::Outcome;
 use super::globals::Globals;
-use super::saving::{
-    SaveArgs, {self},
-};
+use super::saving::{self, SaveArgs};
 use crate::deploy::cluster::merge_shards;
 use crate::prelude::*;
 

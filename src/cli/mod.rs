@@ -29,9 +29,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::exec::{
-    interrupt, {self},
-};
+use crate::exec::{self, interrupt};
 use crate::prelude::*;
 
 const EXAMPLES: &str = "\

@@ -1,9 +1,7 @@
 //! The only doors to the terminal. Colour is dropped off a terminal and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{
-    BufWriter, ErrorKind, Write, {self},
-};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 
@@ -67,10 +65,6 @@ pub fn list(heading: &str, items: Vec<String>) {
         say(format!("\n{heading}"));
     }
     items.iter().for_each(|item| say(wrap(&visible(&item), 2, 4)));
-}
-
-pub fn who(id: &StudentId, name: &Option<String>) -> String {
-    name.as_ref().map_or_else(|| id.to_string(), |name| format!("{id} ({name})"))
 }
 
 pub struct Terminal;

@@ -1,9 +1,7 @@
 //! The options for saving a run, and showing what was saved.
 
 use super::Outcome;
-use super::output::{
-    note, say, {self},
-};
+use super::output::{self, note, say};
 use crate::grading::{Joining, Saved};
 use crate::prelude::*;
 use crate::report::Reader;

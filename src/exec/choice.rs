@@ -7,7 +7,6 @@ use super::scratch::Scratch;
 use crate::prelude::*;
 
 /// A tier that this machine cannot provide.
-
 pub struct MissingTier {
     pub tier: Tier,
     pub reason: String,
@@ -112,7 +111,7 @@ fn succeeded(run: Execution) -> Result<Vec<u8>, Fault> {
 }
 
 /// Which tier to use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Containment {
     /// Full, else restricted, else a fault that names the flag for going without.
     Required,

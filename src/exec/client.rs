@@ -1,16 +1,12 @@
 //! The grader's end of one supervisor.
 
-use std::io::{
-    BufReader, BufWriter, ErrorKind, Read, Write, {self},
-};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use super::command::Exchange;
-use super::protocol::{
-    Message, Plan, READY, {self},
-};
+use super::protocol::{self, Message, Plan, READY};
 use super::{Scratch, platform, supervisor};
 use crate::prelude::*;
 use crate::threads::lock;

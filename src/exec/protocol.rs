@@ -1,9 +1,7 @@
 //! What the grader and a supervisor say to each other: frames of a tag, a length and bytes.
 
 use std::borrow::Cow;
-use std::io::{
-    ErrorKind, Read, Write, {self},
-};
+use std::io::{self, ErrorKind, Read, Write};
 
 use super::command::Command;
 use crate::prelude::*;

@@ -1,8 +1,6 @@
 //! A sandboxed program that serves many requests.
 
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 
 use super::client::SupervisorClient;
 use super::protocol::Message;

@@ -1,11 +1,7 @@
 //! Temporary folders. Each grader holds a lock on its own, so an unlocked one is a leftover.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    ErrorKind, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::sync::Mutex;
 use std::time::Duration;
 

@@ -4,9 +4,7 @@ use wildmatch::WildMatch;
 
 use crate::exec::interrupt;
 use crate::prelude::*;
-use crate::runner::{
-    Batch, Engine, Suite, {self},
-};
+use crate::runner::{self, Batch, Engine, Suite};
 use crate::score::marks_for;
 use crate::workspace::{Observer, RunOptions, Workspace};
 

@@ -5,9 +5,7 @@ use crate::author::hunt::{ClassHunt, after_grading};
 use crate::intake::Download;
 use crate::lms::Lms;
 use crate::prelude::*;
-use crate::runner::{
-    Batch, Engine, Suite, {self},
-};
+use crate::runner::{self, Batch, Engine, Suite};
 use crate::workspace::{RunOptions, Workspace};
 
 pub struct GradeOptions<'a> {

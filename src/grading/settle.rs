@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use crate::intake::{
-    Located, Settlement, Uploads, Wanted, {self},
-};
+use crate::intake::{self, Located, Settlement, Uploads, Wanted};
 use crate::lms;
 use crate::prelude::*;
 use crate::store::atomic;

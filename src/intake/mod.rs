@@ -16,9 +16,7 @@ pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
 pub use settlement::Settlement;
 
-use crate::lang::{
-    Libraries, profiles, {self},
-};
+use crate::lang::{self, Libraries, profiles};
 use crate::paths;
 use crate::prelude::*;
 use crate::unpack::{Gathered, kinds};

@@ -1,8 +1,6 @@
 //! Laying a later upload over an earlier one.
 
-use crate::lang::{
-    LANGUAGES, {self},
-};
+use crate::lang::{self, LANGUAGES};
 use crate::paths;
 use crate::prelude::*;
 use crate::unpack::Gathered;

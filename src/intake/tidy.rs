@@ -1,9 +1,7 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
 use super::settlement::{settle_command, unsettled};
-use crate::lang::{
-    Clutter, {self},
-};
+use crate::lang::{self, Clutter};
 use crate::paths;
 use crate::prelude::*;
 use crate::unpack::limits::MIB;

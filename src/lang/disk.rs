@@ -1,11 +1,7 @@
 //! Moves files between memory and scratch folders.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 
 use walkdir::WalkDir;
 

@@ -17,6 +17,7 @@ mod rust;
 mod survey;
 mod toolchain;
 
+pub use disk::read_all;
 pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax};

@@ -7,34 +7,20 @@ use crate::score::{Comment, Part, maximum};
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum CommentEdit {
-    AddComment {
-        text: String,
-        deduct: String,
-        file: Option<FileChoice>,
-        line: Option<u32>,
-    },
-    EditComment {
-        index: usize,
-        text: String,
-        deduct: String,
-    },
-    DeleteComment {
-        index: usize,
-    },
+    /// On the whole, on a file or on a line.
+    AddComment { text: String, deduct: String, file: Option<FileChoice>, line: Option<u32> },
+    /// The comment at this place in the list.
+    EditComment { index: usize, text: String, deduct: String },
+    /// The comment at this place in the list.
+    DeleteComment { index: usize },
     /// Every comment with this text.
-    DeleteText {
-        text: String,
-    },
+    DeleteText { text: String },
     /// Replaces all the private notes.
-    Private {
-        text: String,
-    },
-    AddPrivate {
-        text: String,
-    },
-    DeletePrivate {
-        text: String,
-    },
+    Private { text: String },
+    /// Adds a line to the private notes.
+    AddPrivate { text: String },
+    /// Takes this line out of the private notes.
+    DeletePrivate { text: String },
 }
 
 #[derive(Clone, Deserialize)]

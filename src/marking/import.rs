@@ -7,26 +7,8 @@ use crate::sheet::{Row, Sheet, parse_mark, plain_title, unwrapped};
 
 const STUDENT: &[&str] = &["student", "student id", "id", "username"];
 /// Columns that hold numbers but no manual marks, as in our own `marks.csv`.
-const IGNORED: &[&str] = &[
-    "student",
-    "studentid",
-    "id",
-    "username",
-    "name",
-    "email",
-    "section",
-    "group",
-    "automatic",
-    "raw",
-    "penalty",
-    "total",
-    "level",
-    "remarks",
-    "comment",
-    "comments",
-    "note",
-    "notes",
-];
+const IGNORED: &str = "student studentid id username name email section group automatic raw \
+                       penalty total level remarks comment comments note notes";
 const MOST_MISTAKES_SHOWN: usize = 20;
 
 #[derive(Default)]
@@ -39,7 +21,7 @@ struct MarksSheet {
 pub struct ImportSummary {
     pub marks: usize,
     pub students: usize,
-    /// Marks that were already so.
+    /// Marks that the sheet does not change.
     pub same: usize,
     /// A line for each earlier mark that gave way.
     pub replaced: Vec<String>,
@@ -53,7 +35,7 @@ impl Markbook<'_> {
         let mut sheet = read_marks(file, &Directory::new(gradebook))?;
         sheet.warnings.iter().for_each(|text| self.workspace.warn(text));
 
-        // A mark that is already so keeps its rubric items, its marker and any flag.
+        // An unchanged mark keeps its rubric items, its marker and any flag.
         let (mut same, mut replaced) = (0, Vec::new());
         for student in &gradebook.students {
             let Some(marks) = sheet.marks.get_mut(&student.id) else { continue };
@@ -146,7 +128,7 @@ impl<'a> ImportReader<'a> {
                 |test: fn(&str) -> bool| self.sheet.body().any(|(_, row)| test(row.get(index)));
             let is_ignored = title.starts_with('#')
                 || (title.is_empty() && Some(index) < titles.find(STUDENT))
-                || IGNORED.contains(&plain_title(title).as_str())
+                || IGNORED.split(' ').contains(&plain_title(title).as_str())
                 || problems.iter().any(|problem| problem.id.eq_ignore_ascii_case(title));
             match part_titled(&gradebook.parts, title).filter(|_| !title.starts_with('#')) {
                 Some(part) if columns.iter().any(|(_, seen)| seen.name == part.name) => {

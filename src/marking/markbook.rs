@@ -5,9 +5,7 @@ use crate::prelude::*;
 use crate::report;
 use crate::report::gradebook::changes;
 use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
-use crate::store::{
-    Lock, {self},
-};
+use crate::store::{self, Lock};
 use crate::workspace::Workspace;
 
 pub struct Markbook<'w> {

@@ -49,7 +49,7 @@ impl Marker<'_> {
                         edit,
                     )?,
                     (None, _) => {
-                        let cause = "choose a part to mark; the whole takes only comments";
+                        let cause = "name the part to mark; only a comment can be about the whole submission";
                         return Err(Error::input(cause));
                     }
                 };

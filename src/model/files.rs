@@ -33,7 +33,7 @@ impl RelPath {
     }
 
     pub fn file_name(&self) -> &str {
-        self.0.rsplit('/').next().unwrap_or(&self.0)
+        crate::paths::file_name(&self.0)
     }
 
     /// Where this file goes below `root`.

@@ -15,6 +15,11 @@ use super::Digest;
 pub struct StudentId(pub String);
 
 impl StudentId {
+    /// "jsmith (Jo Smith)", or the id alone.
+    pub fn with_name(&self, name: Option<&str>) -> String {
+        name.map_or_else(|| self.to_string(), |name| format!("{self} ({name})"))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

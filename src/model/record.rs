@@ -138,6 +138,16 @@ impl ProblemRecord {
     pub fn is_solved(&self) -> bool {
         self.status == Status::Graded && !self.cases.is_empty() && self.passed() == self.cases.len()
     }
+
+    /// Some test passed so slowly that another machine might time it out.
+    pub fn is_near_limit(&self) -> bool {
+        self.cases.iter().any(|case| case.near_limit)
+    }
+
+    /// Every test passes, and yet the hunt found an input that the program gets wrong.
+    pub fn passes_but_is_wrong(&self) -> bool {
+        self.is_solved() && self.hunt.iter().any(|hunt| hunt.found.is_some())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -52,7 +52,7 @@ impl Engine {
             .and_then(|file| binary.update_reader(file).map(drop));
         let identity = Digest::builder(env!("CARGO_PKG_VERSION"))
             .field(binary.finalize().as_bytes())
-            .field(format!("{:?}", settings.containment))
+            .value(&settings.containment)
             .value(&settings.always_fresh)
             .finish();
         Self {

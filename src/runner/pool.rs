@@ -12,9 +12,7 @@ use std::thread;
 use super::judge::Judge;
 use super::runnable::Sessions;
 use super::{Engine, Runnable, Suite};
-use crate::intake::{
-    Located, Wanted, {self},
-};
+use crate::intake::{self, Located, Wanted};
 use crate::lang::{Owner, Session};
 use crate::prelude::*;
 use crate::threads::lock;

@@ -5,12 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
-use crate::exec::{
-    Exchange, {self},
-};
-use crate::intake::{
-    Wanted, {self},
-};
+use crate::exec::{self, Exchange};
+use crate::intake::{self, Wanted};
 use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
 use crate::prelude::*;
 use crate::store::cache::ProgramLog;

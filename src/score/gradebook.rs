@@ -44,6 +44,11 @@ impl Gradebook {
     pub fn absent(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().filter(|person| person.submission.is_none())
     }
+
+    /// Those of them who have neither a mark nor an excusal.
+    pub fn absent_and_undecided(&self) -> impl Iterator<Item = &Person> {
+        self.absent().filter(|person| person.total.is_none() && !person.excused)
+    }
 }
 
 /// The marks of one submission.
@@ -213,6 +218,8 @@ pub struct AccountLine<'a> {
     pub maximum: Option<&'a Marks>,
     pub reason: &'a str,
     pub remarks: &'a [Remark],
+    /// The problem whose tests the line is about.
+    pub tests_of: Option<&'a str>,
 }
 
 impl StudentMarks {
@@ -224,6 +231,7 @@ impl StudentMarks {
             maximum,
             reason,
             remarks: &[],
+            tests_of: None,
         };
         let parts_of = |problem: Option<&'a str>| {
             (self.manual.iter().filter(move |part| part.problem.as_deref() == problem)).map(
@@ -236,16 +244,15 @@ impl StudentMarks {
         let mut lines = Vec::new();
         for problem in &self.problems {
             let label = format!("{} tests", problem.id);
-            lines.push(line(&label, &problem.marks, Some(&problem.maximum), &problem.reason));
+            let tests = line(&label, &problem.marks, Some(&problem.maximum), &problem.reason);
+            lines.push(AccountLine { tests_of: Some(&problem.id), ..tests });
             lines.extend(parts_of(Some(&problem.id)));
         }
         lines.extend(parts_of(None));
         if !self.remarks.is_empty() {
             let change = Some(Marks::zero() - deducted(&self.remarks));
-            lines.push(AccountLine {
-                remarks: &self.remarks,
-                ..line("comments", &change, None, "")
-            });
+            let comments = line("comments", &change, None, "");
+            lines.push(AccountLine { remarks: &self.remarks, ..comments });
         }
         if !self.lateness.reason.is_empty() {
             let change = self.penalty.as_ref().map(|penalty| &Marks::zero() - penalty);

@@ -77,8 +77,7 @@ fn with_own_decisions(person: Person, manual: &ManualMarks) -> Person {
 
 /// LMSs rewrite the punctuation of a group's name, but the order of its words matters.
 fn group_key(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(plain_name).join(" ")
+    words_of(name).map(plain_name).join(" ")
 }
 
 /// As the instructor listed them, as the download does, or as the roster's groups have it.

@@ -94,8 +94,5 @@ fn index(rows: &[Enrolled], keys: fn(&Enrolled) -> Vec<String>) -> BTreeMap<Stri
 pub fn plain_name(name: &str) -> String {
     let is_kept = |c: &char| !is_combining_mark(*c) && !matches!(c, '\'' | '’');
     let letters = name.nfkd().filter(is_kept).collect::<String>().to_lowercase();
-    let mut words: Vec<&str> =
-        letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.sort_unstable();
-    words.join(" ")
+    words_of(&letters).sorted().join(" ")
 }

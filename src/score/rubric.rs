@@ -41,18 +41,8 @@ impl Rubric {
     /// An unused id made of an item's first words, so that two markers who each add an item
     /// are unlikely to choose the same one.
     pub fn fresh_id(&self, text: &str) -> String {
-        let text = text.to_lowercase();
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem = words.take(4).join("-");
-        let stem = if stem.is_empty() { "item".to_owned() } else { stem };
-        let mut id = stem.clone();
-        for number in 2.. {
-            if self.item(&id).is_none() {
-                break;
-            }
-            id = format!("{stem}-{number}");
-        }
-        id
+        let stem = words_of(&text.to_lowercase()).take(4).join("-");
+        free_name(if stem.is_empty() { "item" } else { &stem }, |id| self.item(id).is_none())
     }
 
     /// Says what is wrong with it, if anything.

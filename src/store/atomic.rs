@@ -1,11 +1,7 @@
 //! Writes that leave either the old file or the new one, never a part.
 
-use std::fs::{
-    File, OpenOptions, {self},
-};
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
 
 use crate::paths;
 use crate::prelude::*;

@@ -4,9 +4,7 @@
 //! known; larger contents are files named by their hash. Nothing is trusted until it matches its
 //! hash, so a damaged or missing piece is simply computed again, and failing to write costs only time.
 
-use std::fs::{
-    OpenOptions, {self},
-};
+use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::sync::Mutex;
 

@@ -1,8 +1,6 @@
 //! The folder that holds one assignment's results.
 
-use std::fs::{
-    File, TryLockError, {self},
-};
+use std::fs::{self, File, TryLockError};
 use std::io::BufReader;
 
 use serde::de::DeserializeOwned;
@@ -155,17 +153,8 @@ impl ResultsFolder {
     /// Every source file that a student handed in, after repairs.
     pub fn sources(&self, student: &StudentRecord) -> Result<FileSet, Fault> {
         let folder = self.sources_folder(student.digest);
-        let mut files = FileSet::new();
-        let entries = walkdir::WalkDir::new(&folder).into_iter().flatten();
-        for entry in entries.filter(|entry| entry.file_type().is_file()) {
-            let inside = entry.path().strip_prefix(&folder).ok().and_then(Path::to_str);
-            if let Some(path) =
-                inside.and_then(RelPath::new).filter(|path| lang::is_source(path.as_str()))
-            {
-                let bytes = fs::read(entry.path()).map_err(cannot("read", entry.path()))?;
-                files.insert(path, bytes.into());
-            }
-        }
+        let mut files = if folder.is_dir() { lang::read_all(&folder)? } else { FileSet::new() };
+        files.retain(|path, _| lang::is_source(path.as_str()));
         Ok(files)
     }
 

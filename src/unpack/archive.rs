@@ -1,18 +1,14 @@
 //! Reading zip, tar, gzip and 7z archives entry by entry. Nothing is written under an entry's name.
 
 use std::fmt::Display;
-use std::io::{
-    BufReader, Cursor, Read, Seek, {self},
-};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::limits::{
-    MIB, {self},
-};
+use super::limits::{self, MIB};
 use crate::paths;
 use crate::prelude::*;
 

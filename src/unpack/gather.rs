@@ -1,25 +1,15 @@
 //! Reading one upload into memory: archives unpacked, clutter dropped, limits kept.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{Cursor, Read};
 
 use walkdir::WalkDir;
 
-use super::archive::{
-    ArchiveEntry, ArchiveFormat, EntryKind, Refusal, {self},
-};
+use super::archive::{self, ArchiveEntry, ArchiveFormat, EntryKind, Refusal};
 use super::kinds;
-use super::limits::{
-    MIB, {self},
-};
-use crate::lang::{
-    Clutter, {self},
-};
-use crate::paths::{
-    join, {self},
-};
+use super::limits::{self, MIB};
+use crate::lang::{self, Clutter};
+use crate::paths::{self, join};
 use crate::prelude::*;
 
 /// Why a file that is not clutter was left out.

@@ -1,29 +1,17 @@
 //! A download's files and folders, alike whether it was unpacked or not.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Seek, SeekFrom, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Mutex;
 
 use zip::ZipArchive;
 
-use super::archive::{
-    ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor, {self},
-};
+use super::archive::{self, ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor};
 use super::gather::{Gathered, confined};
 use super::kinds;
-use super::limits::{
-    MIB, {self},
-};
-use crate::lang::{
-    Clutter, {self},
-};
-use crate::paths::{
-    join, {self},
-};
+use super::limits::{self, MIB};
+use crate::lang::{self, Clutter};
+use crate::paths::{self, join};
 use crate::prelude::*;
 use crate::threads::lock;
 

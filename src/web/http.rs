@@ -1,8 +1,6 @@
 //! Just enough HTTP/1.1: one request a connection, bounded in size and in time.
 
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 

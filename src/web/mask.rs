@@ -26,7 +26,7 @@ impl Mask {
         let texts = [Some(&identity.id.0), identity.name.as_ref(), identity.username.as_ref()]
             .into_iter()
             .chain(members.flat_map(|member| [Some(&member.id.0), member.name.as_ref()]));
-        let words = (texts.flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())))
+        let words = (texts.flatten().flat_map(|text| words_of(text)))
             .filter(|word| word.chars().count() >= SHORTEST_WORD)
             .map(str::to_lowercase);
         Self { words: hide.then(|| words.collect()) }

@@ -3,9 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::Workspace;
-use crate::exec::{
-    Containment, interrupt, {self},
-};
+use crate::exec::{self, Containment, interrupt};
 use crate::prelude::*;
 use crate::runner::{Engine, Settings};
 use crate::store::cache::user_cache;

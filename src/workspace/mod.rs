@@ -7,15 +7,11 @@ pub use engine::RunOptions;
 pub use observer::Observer;
 
 use crate::config;
-use crate::intake::{
-    Download, DownloadOptions, {self},
-};
+use crate::intake::{self, Download, DownloadOptions};
 use crate::lms::Lms;
 use crate::prelude::*;
 use crate::score::Class;
-use crate::store::{
-    Lock, ResultsFolder, {self},
-};
+use crate::store::{self, Lock, ResultsFolder};
 
 pub const CONFIG_NAME: &str = "grader.toml";
 const DEFAULT_OUT: &str = "results";

@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::config::TomlFile;
 use crate::intake;
+use crate::paths::sorted_entries;
 use crate::prelude::*;
 
 const FORMAT: u32 = 1;
@@ -74,10 +75,7 @@ fn entries(folder: &Path) -> Result<Vec<KnownSolution>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .map_err(|cause| Error::in_file(folder, format!("cannot read it: {cause}")))?;
-    paths.sort();
+    let paths = sorted_entries(folder).map_err(in_file(folder))?;
     let known = |path: &PathBuf| {
         let name = visible(path.file_name()?.as_encoded_bytes());
         let is_note =

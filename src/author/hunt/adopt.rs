@@ -1,10 +1,9 @@
 //! Adds a find to the suite.
 
-use std::fs;
-
 use super::Find;
 use crate::config::read_case_file;
 use crate::exec::interrupt;
+use crate::paths;
 use crate::prelude::*;
 use crate::store::atomic;
 use crate::workspace::Workspace;
@@ -24,13 +23,9 @@ pub fn check_case_name(name: &str) -> Result<String, String> {
 /// Writes `NAME.in` and `NAME.out`, or `NAME-2` and so on if that name is in use.
 pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Find) -> Result<()> {
     interrupt::checkpoint();
-    let unreadable =
-        |cause| Error::in_file(&problem.suite, format!("cannot read the suite: {cause}"));
+
     // Read afresh, since an earlier find may have been added since the settings were loaded.
-    let mut files: Vec<PathBuf> = (fs::read_dir(&problem.suite).map_err(unreadable)?)
-        .map(|entry| Ok(entry.map_err(unreadable)?.path()))
-        .collect::<Result<_>>()?;
-    files.sort();
+    let files = paths::sorted_entries(&problem.suite).map_err(in_file(&problem.suite))?;
     let inputs =
         files.iter().filter(|path| path.is_file() && path.extension() == Some("in".as_ref()));
     for input in problem.output_tests().map(|case| &case.input).chain(inputs) {
@@ -43,11 +38,7 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
         .iter()
         .filter_map(|path| Some(path.file_stem()?.to_string_lossy().to_lowercase()))
         .collect();
-    let (mut free, mut number) = (name.to_owned(), 1);
-    while taken.contains(&free.to_lowercase()) {
-        number += 1;
-        free = format!("{name}-{number}");
-    }
+    let free = free_name(name, |name| !taken.contains(&name.to_lowercase()));
     let input = problem.suite.join(format!("{free}.in"));
     // The output goes first: an input without one would stop the next run.
     atomic::write_durably(&input.with_extension("out"), &find.expected)?;

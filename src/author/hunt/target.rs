@@ -1,8 +1,6 @@
 //! Finds the program to be hunted or audited.
 
-use crate::intake::{
-    Located, Wanted, {self},
-};
+use crate::intake::{self, Located, Wanted};
 use crate::prelude::*;
 use crate::runner::{Judge, locate};
 

@@ -1,15 +1,9 @@
 //! The course that a folder's solution and inputs make, before anything is written there.
 
-use super::inputs::{
-    Input, {self},
-};
+use super::inputs::{self, Input};
 use crate::author::expected::OutputState;
-use crate::intake::{
-    Located, Wanted, {self},
-};
-use crate::lang::{
-    Libraries, profiles, {self},
-};
+use crate::intake::{self, Located, Wanted};
+use crate::lang::{self, Libraries, profiles};
 use crate::paths;
 use crate::prelude::*;
 use crate::workspace::CONFIG_NAME;
@@ -42,8 +36,7 @@ impl Draft {
         let submission = exists.then(|| intake::load_one(folder, &[])).transpose()?;
         let submission = submission.filter(|submission| submission.files.keys().any(is_source));
         let refuse = |cause: &str| Err(Error::in_file(folder, cause));
-        let mut draft =
-            Self { suite: free_name(folder, "suites") + "/" + PROBLEM, ..Self::default() };
+        let mut draft = Self { suite: unused(folder, "suites") + "/" + PROBLEM, ..Self::default() };
         let entry = match (&submission, &found.inputs[..]) {
             (None, []) => draft.add_starter(folder),
             (Some(_), []) => {
@@ -119,7 +112,7 @@ impl Draft {
     }
 
     fn add_starter(&mut self, folder: &Path) -> Option<String> {
-        let reference = free_name(folder, "reference");
+        let reference = unused(folder, "reference");
         let (file, source) = profiles().find_map(|profile| profile.starter)?;
         self.add(&format!("{reference}/{file}"), source.as_bytes());
         for (name, input, output) in STARTER_CASES {
@@ -143,7 +136,7 @@ impl Draft {
             program.files.keys().map(|path| program.original(path)).collect();
         let on_disk = |path: &&RelPath| path.under(folder).is_file();
         let home = common_folder(paths.iter().copied()).filter(|_| paths.iter().all(on_disk));
-        let reference = home.map_or_else(|| free_name(folder, "reference"), str::to_owned);
+        let reference = home.map_or_else(|| unused(folder, "reference"), str::to_owned);
         for path in paths {
             match (home, submission.files.get(path)) {
                 (Some(_), _) => self.add_from(folder, path, path.as_str())?,
@@ -223,10 +216,8 @@ fn common_folder<'a>(paths: impl Iterator<Item = &'a RelPath>) -> Option<&'a str
     folders.all(|folder| folder == Some(first)).then_some(first)
 }
 
-fn free_name(folder: &Path, name: &str) -> String {
-    let numbered = (2..).map(|number| format!("{name}-{number}"));
-    let mut names = std::iter::once(name.to_owned()).chain(numbered);
-    names.find(|name| folder.join(name).symlink_metadata().is_err()).unwrap_or_default()
+fn unused(folder: &Path, name: &str) -> String {
+    free_name(name, |name| folder.join(name).symlink_metadata().is_err())
 }
 
 fn settings(main: Option<&str>, suite: &str, reference: Option<&str>) -> String {

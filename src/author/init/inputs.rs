@@ -62,10 +62,9 @@ fn pair(paths: Vec<RelPath>) -> FoundFiles {
     let mut inputs: Vec<Input> = (inputs.into_iter())
         .map(|(part, path)| {
             let own = stem(path.file_name()).to_owned();
+            let mut is_free = |name: &String| names.insert(name.to_lowercase());
             let longer = stem(path.as_str()).replace('/', "-");
-            let numbered = (2..).map(|number| format!("{longer}-{number}"));
-            let mut choices = [own, longer.clone()].into_iter().chain(numbered);
-            let name = choices.find(|name| names.insert(name.to_lowercase())).unwrap_or_default();
+            let name = if is_free(&own) { own } else { free_name(&longer, is_free) };
             Input { name, path, output: None, is_guess: part == FileRole::Unsaid }
         })
         .collect();

@@ -4,9 +4,7 @@ mod draft;
 mod inputs;
 
 use std::fs;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 pub use draft::{Draft, PROBLEM};
 

@@ -82,13 +82,7 @@ fn show(manual: &ManualMarks) -> Effect {
     } else if !label.is_empty() {
         tell(label);
     }
-    let mut parts: Vec<&String> = Vec::new();
-    for item in items {
-        if !parts.contains(&&item.part) {
-            parts.push(&item.part);
-        }
-    }
-    for part in parts {
+    for part in items.iter().map(|item| &item.part).unique() {
         let lines = items.iter().filter(|item| item.part == *part).map(|item| {
             let used = count(manual.users(&item.id).count(), "student");
             format!("{} (-{}, {used}): {}", item.id, item.deduct, item.text)

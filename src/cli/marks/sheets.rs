@@ -52,7 +52,7 @@ pub fn import(args: &ImportArgs, book: &Markbook<'_>) -> Result<Effect> {
         book.import(&args.file, args.dry_run)?;
     let done = if args.dry_run { "Would import" } else { "Imported" };
     let (marks, students) = (count(marks, "mark"), count(students, "student"));
-    tell(format!("{done} {marks} for {students}; {same} already so."));
+    tell(format!("{done} {marks} for {students}; {same} unchanged."));
     list("In place of earlier marks:", replaced);
     Ok(if args.dry_run { Effect::Nothing } else { Effect::Changed })
 }

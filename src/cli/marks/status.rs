@@ -1,7 +1,7 @@
 //! What is left to do, and what a command has just done.
 
 use super::{Effect, MarksCommand};
-use crate::cli::output::{list, say, tell, who};
+use crate::cli::output::{list, say, tell};
 use crate::marking::Markbook;
 use crate::prelude::*;
 use crate::report::terminal::wrap;
@@ -59,7 +59,7 @@ pub fn list_flags(heading: &str, flags: Vec<(&str, &Flag)>) {
 pub fn list_absent(gradebook: &Gradebook) {
     let absent = gradebook.absent().map(|person| {
         let total = person.total.as_ref().map_or("no mark".to_owned(), ToString::to_string);
-        format!("{}: {total}; {}", who(&person.id, &person.name), person.reason)
+        format!("{}: {total}; {}", person.id.with_name(person.name.as_deref()), person.reason)
     });
     list("On the roster, without a submission:", absent.collect());
 }

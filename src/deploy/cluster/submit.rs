@@ -45,12 +45,10 @@ pub struct SlurmOptions<'a> {
 pub enum SlurmEnd {
     /// Only the merge is left, and no job was needed.
     AlreadyGraded,
+    /// The jobs are queued, and nobody waits for them.
     Detached,
     /// With what the merge printed.
-    Merged {
-        said: String,
-        has_fault: bool,
-    },
+    Merged { said: String, has_fault: bool },
 }
 
 /// The cores that Slurm gave this process, which may be few of those that it can see.

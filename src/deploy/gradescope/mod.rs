@@ -7,9 +7,7 @@
 mod binary;
 mod run;
 
-use std::io::{
-    Seek, Write, {self},
-};
+use std::io::{self, Seek, Write};
 
 pub use binary::LinuxBinary;
 use clap::ValueEnum;

@@ -1,8 +1,6 @@
 //! Root runs programs as a guest: a user with no account, who owns nothing outside the scratch.
 
-use std::fs::{
-    Metadata, Permissions, {self},
-};
+use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 

@@ -15,9 +15,7 @@ mod unix;
 mod windows;
 
 use std::fs::File;
-use std::io::{
-    Seek, Write, {self},
-};
+use std::io::{self, Seek, Write};
 use std::time::Duration;
 
 #[cfg(unix)]

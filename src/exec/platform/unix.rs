@@ -1,9 +1,7 @@
 //! What every Unix has: process groups, resource limits and file modes.
 
 use std::ffi::OsString;
-use std::fs::{
-    File, Metadata, Permissions, {self},
-};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;

@@ -1,11 +1,7 @@
 //! The files that a program is given, and those taken from it afterwards.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Component;
 
 use crate::exec::platform;

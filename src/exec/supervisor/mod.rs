@@ -6,12 +6,8 @@ mod meter;
 mod streams;
 
 use std::fs::File;
-use std::io::{
-    BufWriter, ErrorKind, PipeReader, Read, {self},
-};
-use std::process::{
-    Child, ExitCode, Stdio, {self},
-};
+use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
+use std::process::{self, Child, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
@@ -19,12 +15,8 @@ use wait_timeout::ChildExt;
 use self::disk::Disk;
 use self::meter::Meter;
 use self::streams::{Capture, Signals};
-use super::platform::{
-    Tree, {self},
-};
-use super::protocol::{
-    Message, Mode, Plan, {self},
-};
+use super::platform::{self, Tree};
+use super::protocol::{self, Message, Mode, Plan};
 use crate::prelude::*;
 
 pub const ARGUMENT: &str = "--supervise";

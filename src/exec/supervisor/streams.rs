@@ -1,8 +1,6 @@
 //! The supervisor's threads, one for each pipe, so that no pipe can hold up another.
 
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::process::ChildStdin;
 use std::sync::mpsc::Receiver;
 use std::sync::{Mutex, mpsc};

@@ -3,9 +3,7 @@
 use super::DownloadOptions;
 use crate::intake::{canonical, existing};
 use crate::lang::is_code;
-use crate::lms::{
-    FOLDERS, GIT, Listing, Lms, {self},
-};
+use crate::lms::{self, FOLDERS, GIT, Listing, Lms};
 use crate::paths::ending;
 use crate::prelude::*;
 use crate::unpack::{Node, Refusal};

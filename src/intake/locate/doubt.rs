@@ -6,9 +6,7 @@ use crate::intake::settlement::{settle_command, unsettled};
 use crate::lang::{
     Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
 };
-use crate::paths::{
-    bare_name, {self},
-};
+use crate::paths::{self, bare_name};
 use crate::prelude::*;
 use crate::unpack::kinds::is_document;
 

@@ -8,8 +8,8 @@ mod likeness;
 mod tests;
 
 use crate::lang::{
-    Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text, simple_name,
-    {self},
+    self, Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text,
+    simple_name,
 };
 use crate::paths;
 use crate::prelude::*;
@@ -39,10 +39,8 @@ impl<'a> Wanted<'a> {
 }
 
 pub enum Located {
-    Found {
-        program: Program,
-        notes: Vec<String>,
-    },
+    /// With a note for each repair to its packaging.
+    Found { program: Program, notes: Vec<String> },
     /// What was looked for.
     Missing(String),
     /// The candidates, and how to settle it.

@@ -8,9 +8,7 @@ mod extra;
 mod format;
 
 use crate::judge::compare;
-use crate::lang::{
-    FailedRun, {self},
-};
+use crate::lang::{self, FailedRun};
 use crate::prelude::*;
 
 /// All that is known about one failed test.

@@ -60,7 +60,7 @@ impl Compilers {
         reply.flatten()
     }
 
-    /// Waits for an idle compiler, or for leave to start one.
+    /// Waits for an idle compiler, or until there is room to start one.
     fn take_turn(&self) -> Option<Option<Channel>> {
         let mut pool = lock(&self.pool);
         pool.waiting += 1;

@@ -2,9 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::warm::{
-    WarmJvm, {self},
-};
+use super::warm::{self, WarmJvm};
 use super::{Application, fresh};
 use crate::lang::toolchain::{Executable, Invocation, Owner, Session};
 use crate::prelude::*;

@@ -9,9 +9,7 @@ use crate::lang::lexer::is_in_word;
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name,
 };
-use crate::paths::{
-    join, {self},
-};
+use crate::paths::{self, join};
 use crate::prelude::*;
 
 struct JavaFile<'a> {

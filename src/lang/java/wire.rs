@@ -1,8 +1,6 @@
 //! The messages that our Java helpers read and write: big-endian numbers and counted bytes.
 
-use std::io::{
-    BufReader, Read, Write, {self},
-};
+use std::io::{self, BufReader, Read, Write};
 
 use crate::exec::Resident;
 

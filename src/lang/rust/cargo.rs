@@ -2,9 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::paths::{
-    join, resolve, {self},
-};
+use crate::paths::{self, join, resolve};
 use crate::prelude::*;
 
 /// All paths are the submission's.

@@ -4,9 +4,7 @@ use super::cargo::Manifest;
 use super::profile::{PROFILE, RustEntry};
 use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::lang::survey::{Assembled, Candidate, Clash, Survey, same_text};
-use crate::paths::{
-    join, resolve, {self},
-};
+use crate::paths::{self, join, resolve};
 use crate::prelude::*;
 
 #[derive(Default)]

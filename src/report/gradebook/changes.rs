@@ -2,16 +2,12 @@
 
 use jiff::Timestamp;
 
-use super::json::{
-    policy_digest, weights_digest, {self},
-};
+use super::json::{self, policy_digest, weights_digest};
 use super::results_path;
 use crate::prelude::*;
 use crate::report::visibility::Reader;
 use crate::score::{Class, ProblemMarks, StudentMarks};
-use crate::store::{
-    ResultsFolder, {self},
-};
+use crate::store::{self, ResultsFolder};
 
 const MOST_TESTS_NAMED: usize = 3;
 
@@ -113,13 +109,13 @@ impl Move<'_> {
         } else if causes.is_empty() {
             causes.push("the parts of the assignment changed".to_owned());
         }
-        let name = marks.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        let who = marks.id.with_name(marks.name.as_deref());
         let headline = headline.unwrap_or_else(|| match &marks.total {
             Some(total) => format!("total still {total}"),
             None => "no total yet".to_owned(),
         });
         let causes = causes.iter().map(|cause| format!("  {cause}"));
-        [format!("{}{name}: {headline}", marks.id)].into_iter().chain(causes).collect()
+        [format!("{who}: {headline}")].into_iter().chain(causes).collect()
     }
 
     fn problems(&self) -> impl Iterator<Item = String> {

@@ -13,11 +13,10 @@ const MARKS_WIDTH: usize = 13;
 
 pub fn explanation(class: &Class<'_>, found: FoundStudent<'_>) -> String {
     let name = match found.person {
-        Some(person) => person.name.as_ref(),
-        None => found.submission.and_then(|marks| marks.name.as_ref()),
+        Some(person) => person.name.as_deref(),
+        None => found.submission.and_then(|marks| marks.name.as_deref()),
     };
-    let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-    let heading = format!("{}{name}, {}", found.id, class.assignment.title);
+    let heading = format!("{}, {}", found.id.with_name(name), class.assignment.title);
     let mut page = Page(vec![styled(BOLD, visible(&heading))]);
 
     let submission = found.submission.and_then(|it| Some((class.record.student(&it.id)?, it)));
@@ -64,11 +63,11 @@ impl Page {
         let width = lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
         let reasons_at = 2 + width + MARKS_WIDTH + 3;
         self.0.push(String::new());
-        for AccountLine { label, marks, maximum, reason, remarks } in &lines {
+        for AccountLine { label, marks, maximum, reason, remarks, tests_of } in &lines {
             let mark = marks.as_ref().map_or("-".to_owned(), Marks::to_string);
             let out_of = maximum.map(|maximum| format!("/ {maximum}")).unwrap_or_default();
             self.add(&format!("{label:width$} {mark:>6} {out_of:6}  {reason}"), 2, reasons_at);
-            let problem = label.strip_suffix(" tests").and_then(|id| record.problem(id));
+            let problem = tests_of.and_then(|id| record.problem(id));
             let failures = problem.into_iter().flat_map(|problem| failures(class, problem));
             for detail in failures.chain(remarks.iter().map(remark)) {
                 self.add(&detail, reasons_at, reasons_at + 2);

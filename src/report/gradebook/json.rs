@@ -1,8 +1,6 @@
 //! The JSON document of `grade`, `check` and `report`, as `docs/formats.md` describes it.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Value, json};

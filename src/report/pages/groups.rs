@@ -72,11 +72,10 @@ impl<'a> Way<'a> {
     fn of(case: &'a CaseRecord) -> Self {
         let Some(failure) = &case.failure else { return Self::Unknown };
         if case.verdict == Verdict::Crashed {
-            let mut words = failure.stderr.split(|c: char| !c.is_alphanumeric());
             let is_thrown = |word: &&str| {
                 ["Exception", "Error"].iter().any(|end| word.ends_with(end) && word != end)
             };
-            return words.find(is_thrown).map_or(Self::Unknown, Self::Threw);
+            return words_of(&failure.stderr).find(is_thrown).map_or(Self::Unknown, Self::Threw);
         }
         let certain = failure.hints.iter().filter(|hint| hint.certain);
         let causes: Vec<&str> = certain.map(|hint| hint.kind.as_str()).collect();

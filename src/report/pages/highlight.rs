@@ -4,9 +4,7 @@ use std::borrow::Cow;
 
 use maud::{Markup, html};
 
-use crate::lang::{
-    Lexeme, Syntax, {self},
-};
+use crate::lang::{self, Lexeme, Syntax};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -125,11 +125,11 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
                 format!("{}: {}", record.status, record.message.as_deref().unwrap_or_default());
             add(false, why, id);
         }
-        if record.cases.iter().any(|case| case.near_limit) {
+        if record.is_near_limit() {
             let text = format!("passed {} close to the time limit", record.id);
             add(true, text, id);
         }
-        if record.is_solved() && record.hunt.as_ref().is_some_and(|hunt| hunt.found.is_some()) {
+        if record.passes_but_is_wrong() {
             let why =
                 format!("passed every test of {}, but the hunt found a failing input", record.id);
             add(true, why, id);
@@ -140,9 +140,7 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
             add(false, printable(&flag.text), &student.id);
         }
     }
-    for person in
-        class.gradebook.absent().filter(|person| person.total.is_none() && !person.excused)
-    {
+    for person in class.gradebook.absent_and_undecided() {
         add(false, "handed in nothing".to_owned(), &person.id);
     }
     for id in &class.gradebook.strays {
@@ -151,13 +149,8 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
     }
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
     let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(&entry)));
-    unmatched
-        .chain(
-            reasons
-                .into_iter()
-                .map(|((_, why), ids)| format!("{}: {why}", styled(BOLD, listed(ids)))),
-        )
-        .collect()
+    let reasons = reasons.into_iter().map(|((_, why), ids)| (styled(BOLD, listed(ids)), why));
+    unmatched.chain(reasons.map(|(who, why)| format!("{who}: {why}"))).collect()
 }
 
 /// Who would pass a whole problem if one setting were looser.

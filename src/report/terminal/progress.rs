@@ -18,13 +18,7 @@ pub struct Progress {
 impl Progress {
     pub fn new(students: usize, suites: &[Suite<'_>]) -> Self {
         let tests = students * suites.iter().map(|suite| suite.problem.cases.len()).sum::<usize>();
-        let style = ProgressStyle::with_template("[{wide_bar}] {pos}/{len} tests{msg}, {elapsed}");
-        let bar = ProgressBar::new(tests as u64)
-            .with_style(style.expect("the template is fixed").progress_chars("=> "))
-            .with_finish(ProgressFinish::AndClear);
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(250));
-        }
+        let bar = ticking(tests, "[{wide_bar}] {pos}/{len} tests{msg}, {elapsed}");
         Self { bar, students, done: AtomicUsize::new(0) }
     }
 
@@ -42,9 +36,13 @@ impl Progress {
 /// Drawn on a terminal only, and cleared when dropped.
 pub fn spinner(doing: String, steps: Option<usize>) -> ProgressBar {
     let count = if steps.is_some() { " {pos}/{len}," } else { "" };
-    let template = &format!("{{spinner}} {{msg}},{count} {{elapsed}}");
+    let template = format!("{{spinner}} {{msg}},{count} {{elapsed}}");
+    ticking(steps.unwrap_or(0), &template).with_message(doing)
+}
+
+fn ticking(steps: usize, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the template is fixed");
-    let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_message(doing);
+    let bar = ProgressBar::new(steps as u64).with_style(style.progress_chars("=> "));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));
     }

@@ -4,19 +4,16 @@
 
 mod journal;
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::{ResultsFolder, atomic};
 use crate::config::TomlFile;
+use crate::paths::sorted_entries;
 use crate::prelude::*;
-use crate::score::{
-    Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork, {self},
-};
+use crate::score::{self, Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork};
 
 const FORMAT: u32 = 1;
 const SPLIT: &str = "split.toml";
@@ -204,10 +201,7 @@ impl MarksStore {
 
     fn student_files(&self) -> Result<Vec<PathBuf>> {
         let folder = self.folder.join(STUDENTS);
-        let listed = fs::read_dir(&folder).and_then(|entries| {
-            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
-        });
-        let mut paths = match listed {
+        let mut paths = match sorted_entries(&folder) {
             Err(cause) if is_absent(&cause) => Vec::new(),
             listed => listed.map_err(in_file(&folder))?,
         };
@@ -215,7 +209,7 @@ impl MarksStore {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.ends_with(".toml") && !name.starts_with('.')
         });
-        paths.sort();
+
         Ok(paths)
     }
 

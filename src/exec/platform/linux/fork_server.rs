@@ -1,9 +1,7 @@
 //! The supervisor that stays for many runs, and forks one like any other for each.
 
 use std::fs::File;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::os::fd::AsFd;
 
 use rustix::process::{Resource, Rlimit};

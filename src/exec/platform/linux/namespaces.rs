@@ -1,9 +1,7 @@
 //! The full tier: private processes, network and IPC, and a root that holds only the view.
 
 use std::ffi::CString;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
 

@@ -4,12 +4,8 @@
 //! makes the process limit exact, and the same for root as for anyone else.
 
 use std::fs::{File, Permissions};
-use std::io::{
-    IoSlice, IoSliceMut, Read, {self},
-};
-use std::mem::{
-    MaybeUninit, {self},
-};
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::{self, MaybeUninit};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;

@@ -1,8 +1,6 @@
 //! Measures the supervisor's descendants, and the machine, through /proc.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;

@@ -37,28 +37,20 @@ fn item(tone: &str, kind: &str, content: Markup) -> Markup {
     html! { li.concern { div { span class={ "tag " (tone) } { (kind) } } div { (content) } } }
 }
 
-/// Problem ids, and students' positions.
-type Affected<'a> = (Vec<&'a str>, Vec<usize>);
-
 /// One item for each reason, so that a fault that hit the whole class is told once.
 fn withheld(record: &RunRecord) -> Vec<Markup> {
-    let mut reasons: BTreeMap<(Status, &str), Affected<'_>> = BTreeMap::new();
-    for (index, student) in record.students.iter().enumerate() {
-        for result in student.problems.iter().filter(|result| result.status.is_withheld()) {
-            let reason = (result.status, result.message.as_deref().unwrap_or_default());
-            let (problems, members) = reasons.entry(reason).or_default();
-            if !problems.contains(&result.id.as_str()) {
-                problems.push(&result.id);
-            }
-            if members.last() != Some(&index) {
-                members.push(index);
-            }
-        }
-    }
-    (reasons.into_iter())
-        .map(|((status, reason), (problems, members))| {
+    let reasons = record.students.iter().enumerate().flat_map(|(index, student)| {
+        let withheld = student.problems.iter().filter(|result| result.status.is_withheld());
+        withheld.map(move |it| {
+            ((it.status, it.message.as_deref().unwrap_or_default()), (&it.id, index))
+        })
+    });
+    (grouped(reasons).into_iter())
+        .map(|((status, reason), affected)| {
+            let problems = affected.iter().map(|(problem, _)| problem).unique().join(", ");
+            let members = affected.iter().map(|(_, student)| *student).dedup().collect_vec();
             let content = html! {
-                p.prose { b { (problems.join(", ")) ": mark withheld. " } (clip(reason, 600)) }
+                p.prose { b { (problems) ": mark withheld. " } (clip(reason, 600)) }
                 (names(record, &members, status_words(status)))
             };
             item("urgent", status_words(status), content)
@@ -91,7 +83,7 @@ fn doubtful_tests(tally: &Tally<'_>) -> Option<Markup> {
 }
 
 fn doubtful_results(record: &RunRecord, problem: &str) -> Vec<Markup> {
-    let concern = |kind: &str, text: &str, applies: &dyn Fn(&ProblemRecord) -> bool| {
+    let concern = |kind: &str, text: &str, applies: fn(&ProblemRecord) -> bool| {
         let members: Vec<usize> = (0..record.students.len())
             .filter(|&index| record.students[index].problem(problem).is_some_and(applies))
             .collect();
@@ -105,12 +97,12 @@ fn doubtful_results(record: &RunRecord, problem: &str) -> Vec<Markup> {
         concern(
             "near the time limit",
             "passed, but so slowly that another machine might time them out.",
-            &|result| result.cases.iter().any(|case| case.near_limit),
+            ProblemRecord::is_near_limit,
         ),
         concern(
             "wrong, yet passes",
             "every test passes, but the hunt found an input that they get wrong.",
-            &|result| result.is_solved() && result.hunt.iter().any(|hunt| hunt.found.is_some()),
+            ProblemRecord::passes_but_is_wrong,
         ),
     ];
     concerns.into_iter().flatten().collect()
@@ -140,7 +132,7 @@ fn flags(class: &Class<'_>) -> Vec<Markup> {
 }
 
 fn absent(class: &Class<'_>) -> Option<Markup> {
-    let undecided = class.gradebook.absent().filter(|one| one.total.is_none() && !one.excused);
+    let undecided = class.gradebook.absent_and_undecided();
     let names: Vec<&str> =
         undecided.map(|person| person.name.as_deref().unwrap_or(person.id.as_str())).collect();
     let content = html! {

@@ -1,8 +1,6 @@
 //! The students × tests grid: its controls, and the data from which the script draws it.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use maud::{Markup, html};
 use serde_json::{Value, json};

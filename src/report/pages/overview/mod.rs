@@ -5,9 +5,7 @@ mod charts;
 mod grid;
 mod patterns;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use maud::{Markup, html};
 

@@ -40,12 +40,8 @@ pub fn failures(class: &Class<'_>) -> Markup {
 
 fn group_item(record: &RunRecord, problem: usize, group: &FailureGroup<'_>) -> Markup {
     let result = group.example;
-    let mut hints: Vec<&Hint> = Vec::new();
-    for hint in failed(result).flat_map(|case| &case.failure).flat_map(|failure| &failure.hints) {
-        if hints.len() < HINTS_SHOWN && hints.iter().all(|seen| seen.kind != hint.kind) {
-            hints.push(hint);
-        }
-    }
+    let hints = failed(result).flat_map(|case| &case.failure).flat_map(|failure| &failure.hints);
+    let hints: Vec<&Hint> = hints.unique_by(|hint| &hint.kind).take(HINTS_SHOWN).collect();
     let summary = group.summary();
     html! {
         li.group {
