@@ -77,6 +77,16 @@ fn no_files_import_each_other_in_a_circle() {
     assert!(imports.is_empty(), "these are in a circle, or import one: {:?}", imports.keys());
 }
 
+/// Our own build, a released flag, the command that starts JPlag, and an example in an error.
+const NOT_LANGUAGES: [&str; 6] = [
+    "CARGO_PKG",
+    "encoding_rs",
+    "structure.rs",
+    "--fresh-jvm",
+    "java -jar jplag.jar",
+    "p1=Sum.java",
+];
+
 /// Help text gives examples, so it may name anything.
 fn assert_unnamed_outside(homes: &[&str], names: &[&str]) {
     for (module, text) in sources().iter().filter(|(module, _)| !homes.contains(&&*module[0])) {
@@ -85,16 +95,10 @@ fn assert_unnamed_outside(homes: &[&str], names: &[&str]) {
             module[0] == "cli"
                 && ["///", "grader ", "#[arg("].iter().any(|start| line.starts_with(start))
         };
-        for line in text.lines().filter(|line| {
-            !is_help(line) && !line.contains("jplag.jar") && !line.contains("Sum.java")
-        }) {
-            let lower = line
-                .to_lowercase()
-                .replace("cargo_pkg", "")
-                .replace("encoding_rs", "")
-                .replace("--fresh-jvm", "")
-                .replace("structure.rs", "");
-            let named = lower.split(|c: char| !c.is_alphabetic()).find(|word| names.contains(word));
+        for line in text.lines().filter(|line| !is_help(line)) {
+            let rest = NOT_LANGUAGES.iter().fold(line.to_owned(), |rest, it| rest.replace(it, ""));
+            let rest = rest.to_lowercase();
+            let named = rest.split(|c: char| !c.is_alphabetic()).find(|word| names.contains(word));
             assert_eq!(named, None, "in {module:?}: {line}");
         }
     }
@@ -116,14 +120,15 @@ fn only_lms_names_an_lms() {
 #[test]
 fn no_two_types_share_a_name() {
     let mut homes = BTreeMap::new();
-    // Each command has its own `Args`, and each platform its own side of one interface.
-    let sources = sources().into_iter().filter(|(module, _)| !module.contains(&"platform".into()));
-    for (module, text) in sources {
+    // Each command has its own `Args`, and each platform its own `Tree` of processes.
+    let shared = ["Args", "Tree"];
+    for (module, text) in sources() {
         for line in text.lines().filter(|line| !line.starts_with([' ', '/'])) {
             let mut words = words(line).skip_while(|word| ["pub", "super"].contains(word));
             if let (Some("struct" | "enum" | "trait"), Some(name)) = (words.next(), words.next()) {
-                let other =
-                    homes.insert(name.to_owned(), module.clone()).filter(|_| name != "Args");
+                let other = homes
+                    .insert(name.to_owned(), module.clone())
+                    .filter(|_| !shared.contains(&name));
                 assert_eq!(other, None, "{name} is also in {module:?}");
             }
         }

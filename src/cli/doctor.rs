@@ -68,7 +68,7 @@ fn remedy(missing: Tier) -> &'static str {
         Tier::LimitsOnly => "Set TMPDIR to a folder that has room and where programs may run.",
         _ if !cfg!(target_os = "linux") => "Grade on Linux, or in a Linux virtual machine.",
         Tier::Full => {
-            "It needs Linux namespaces. On Ubuntu, an administrator can allow them with `sysctl \
+            "It needs Linux user namespaces. On Ubuntu, an administrator can allow them with `sysctl \
              kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere, see `sysctl \
              user.max_user_namespaces`. Containers usually refuse them."
         }

@@ -8,7 +8,6 @@ use crate::prelude::*;
 
 pub struct Suite<'a> {
     pub problem: &'a Problem,
-
     pub judge: Judge<'a>,
     /// In the order of the problem's.
     steps: Vec<LoadedStep<'a>>,

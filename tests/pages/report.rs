@@ -19,7 +19,7 @@ fn island(project: &Project, id: &str) -> Value {
 #[test]
 fn students_who_fail_alike_are_grouped_largest_first() {
     let groups = section(&graded(), "groups");
-    let alike = ["<b>2</b>", "wrong output on big, negative, small", ">quillon, subtracts<"];
+    let alike = ["<b>2</b>", "wrong output on big, negative and small", ">quillon, subtracts<"];
     assert_in_order(&groups, &[&alike[..], &["all 4 tests", "does not compile"]].concat());
 }
 

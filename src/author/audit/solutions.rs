@@ -1,7 +1,5 @@
 //! A problem's known solutions: `right/`, `wrong/`, and the bugs that `wrong/bugs.toml` describes.
 
-use std::fs;
-
 use crate::config::TomlFile;
 use crate::intake;
 use crate::paths::sorted_entries;

@@ -4,15 +4,15 @@ use std::sync::LazyLock;
 
 use crate::lang::Owner;
 
-struct Allowance {
+struct AllowedMembers {
     class: &'static str,
     members: Vec<&'static str>,
 }
 
 struct Rules {
     never: Vec<&'static str>,
-    everyone: Vec<Allowance>,
-    instructor: Vec<Allowance>,
+    everyone: Vec<AllowedMembers>,
+    instructor: Vec<AllowedMembers>,
 }
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| {
@@ -23,10 +23,10 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
     Rules { never, everyone, instructor: rules(instructor).collect() }
 });
 
-fn rules(text: &'static str) -> impl Iterator<Item = Allowance> {
+fn rules(text: &'static str) -> impl Iterator<Item = AllowedMembers> {
     text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
         let mut words = line.split_whitespace();
-        Some(Allowance { class: words.next()?, members: words.collect() })
+        Some(AllowedMembers { class: words.next()?, members: words.collect() })
     })
 }
 
@@ -38,7 +38,7 @@ pub fn allows(owner: Owner, class: &str, name: &str, descriptor: &str) -> bool {
     };
     let takes_away =
         |members: &[&str]| members.iter().filter_map(|each| each.strip_prefix('-')).any(names_it);
-    let grants = |rule: &Allowance| {
+    let grants = |rule: &AllowedMembers| {
         covers(rule.class, class)
             && rule.members.iter().any(|member| *member == "*" || names_it(member))
             && !takes_away(&rule.members)

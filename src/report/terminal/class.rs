@@ -112,7 +112,7 @@ fn results<'a>(class: &'a Class<'_>) -> impl Iterator<Item = (&'a StudentId, &'a
     students.flat_map(|student| student.problems.iter().map(|it| (&student.identity.id, it)))
 }
 
-/// Each reason once, with everyone it concerns: a missing JDK is one problem, not three hundred.
+/// Each reason once, with everyone it concerns: a missing compiler is told once, not 300 times.
 fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
     let mut reasons: BTreeMap<(bool, String), BTreeSet<&str>> = BTreeMap::new();
     // What withholds no mark comes last.

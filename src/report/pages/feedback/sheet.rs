@@ -130,7 +130,7 @@ fn commented_files<'a>(
     Ok(files)
 }
 
-/// Such as "Main.java, line 12", for a comment that has a place.
+/// The file and line, for a comment that has a place.
 pub fn place(remark: &Remark) -> Option<String> {
     let file = visible(&remark.file.as_ref()?);
     Some(match remark.line {
