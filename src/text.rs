@@ -148,7 +148,7 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// One word of a command that a person will paste into a shell.
 pub fn quoted(word: &str) -> String {
-    let word = visible(&word);
+    let word = visible(word);
     shlex::try_quote(&word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned())
 }
 

@@ -77,8 +77,8 @@ fn no_files_import_each_other_in_a_circle() {
     assert!(imports.is_empty(), "these are in a circle, or import one: {:?}", imports.keys());
 }
 
-/// Our own build, a released flag, the command that starts JPlag, and an example in an error.
-const NOT_LANGUAGES: [&str; 6] = [
+/// Our own build and crates, a released flag, the command that starts JPlag, and an example in an error.
+const NOT_LANGUAGES: [&str; 7] = [
     "CARGO_PKG",
     "encoding_rs",
     "structure.rs",

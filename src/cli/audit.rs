@@ -153,7 +153,7 @@ fn matrix(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
     for (index, name) in audit.cases.iter().enumerate() {
         let cells: String =
             bugs.iter().map(|bug| format!(" {}", cell(&bug.cases[index]))).collect();
-        rows.push(format!("  {:width$}{cells}", clip(&visible(&name), width)));
+        rows.push(format!("  {:width$}{cells}", clip(&visible(name), width)));
     }
     let text = "  x wrong output, c crash, t time limit, l another limit, . not caught";
     rows.push(styled(DIM, text));

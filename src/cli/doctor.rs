@@ -97,6 +97,6 @@ fn promise(tier: Tier) -> &'static str {
 }
 
 fn row(label: &str, text: &str) {
-    let text = wrap(&printable(&text), LABEL_WIDTH, LABEL_WIDTH);
+    let text = wrap(&printable(text), LABEL_WIDTH, LABEL_WIDTH);
     output::say(format_args!("{label:LABEL_WIDTH$}{}", text.trim_start()));
 }

@@ -64,7 +64,7 @@ pub fn list(heading: &str, items: Vec<String>) {
     if !items.is_empty() && !heading.is_empty() {
         say(format!("\n{heading}"));
     }
-    items.iter().for_each(|item| say(wrap(&visible(&item), 2, 4)));
+    items.iter().for_each(|item| say(wrap(&visible(item), 2, 4)));
 }
 
 pub struct Terminal;

@@ -53,7 +53,7 @@ pub fn show(
         Some([]) => say("No mark moved."),
         Some(changes) => {
             say(format!("\n{}", styled(BOLD, "Marks that moved")));
-            changes.iter().for_each(|change| say(wrap(&printable(&change), 2, 6)));
+            changes.iter().for_each(|change| say(wrap(&printable(change), 2, 6)));
         }
     }
     Ok(outcome)

@@ -68,7 +68,7 @@ pub fn last_word(text: &str) -> &str {
 pub fn quote(file: &str, source: &[u8], number: &str) -> Option<String> {
     let number: usize = number.parse().ok()?;
     let line = source.split(|byte| *byte == b'\n').nth(number.checked_sub(1)?)?;
-    Some(format!("{}:{number}, `{}`", visible(&file), snippet(line)))
+    Some(format!("{}:{number}, `{}`", visible(file), snippet(line)))
 }
 
 /// As much of a stack trace that starts at `at` as is worth reading.

@@ -40,7 +40,7 @@ fn test(case: ShownCase<'_>) -> TestCase {
             failed(verdict == Verdict::GraderFault, &verdict.to_string(), text)
         }
     };
-    let mut test = TestCase::new(visible(&case.name), status);
+    let mut test = TestCase::new(visible(case.name), status);
     if let Some(details) = &case.details {
         test.set_time(Duration::from_millis(details.record.cpu_ms));
     }

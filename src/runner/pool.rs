@@ -208,7 +208,7 @@ impl<'s, 'a> Work<'s, 'a> {
     fn into_record(self) -> StudentRecord {
         let Submission { identity, files, mut notes, .. } = self.submission;
         let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
-        let notes = notes.iter().map(|note| printable(&note)).collect();
+        let notes = notes.iter().map(printable).collect();
         let (origin, digest) = (self.batch.origin.to_owned(), digest_files(&files));
         StudentRecord { identity, origin, digest, notes, problems }
     }

@@ -66,7 +66,7 @@ pub fn changes(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) ->
         let old_record = old_records.get(&marks.id).copied();
         lines.extend(Move { class, published: &published, old, old_record, record, marks }.lines());
     }
-    lines.iter().map(|line| visible(&line)).collect()
+    lines.iter().map(visible).collect()
 }
 
 /// Where the file is lost, the old record under today's settings stands in for it.

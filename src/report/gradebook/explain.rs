@@ -47,13 +47,13 @@ struct Page(Vec<String>);
 
 impl Page {
     fn add(&mut self, untrusted: &str, first: usize, rest: usize) {
-        self.0.push(wrap(&printable(&untrusted), first, rest));
+        self.0.push(wrap(&printable(untrusted), first, rest));
     }
 
     fn section(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
         let items: Vec<String> = items.into_iter().collect();
         if !items.is_empty() {
-            self.0.push(format!("\n{}", styled(BOLD, visible(&title))));
+            self.0.push(format!("\n{}", styled(BOLD, visible(title))));
             items.iter().for_each(|item| self.add(item, 2, 4));
         }
     }

@@ -148,7 +148,7 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
         add(true, why, id);
     }
     let unmatched = class.record.origins.iter().flat_map(|origin| &origin.unmatched);
-    let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(&entry)));
+    let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry)));
     let reasons = reasons.into_iter().map(|((_, why), ids)| (styled(BOLD, listed(ids)), why));
     unmatched.chain(reasons.map(|(who, why)| format!("{who}: {why}"))).collect()
 }

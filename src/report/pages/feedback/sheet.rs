@@ -132,7 +132,7 @@ fn commented_files<'a>(
 
 /// The file and line, for a comment that has a place.
 pub fn place(remark: &Remark) -> Option<String> {
-    let file = visible(&remark.file.as_ref()?);
+    let file = visible(remark.file.as_ref()?);
     Some(match remark.line {
         Some(line) => format!("{file}, line {line}"),
         None => file,

@@ -60,7 +60,7 @@ fn withheld(record: &RunRecord) -> Vec<Markup> {
 
 fn unmatched(record: &RunRecord) -> Option<Markup> {
     let entries: Vec<Markup> = (record.origins.iter().flat_map(|origin| &origin.unmatched))
-        .map(|entry| html! { li { (printable(&entry)) } })
+        .map(|entry| html! { li { (printable(entry)) } })
         .collect();
     let content = html! {
         p { b { "These entries fit no student and were not graded." } }

@@ -51,10 +51,10 @@ mod legacy {
 }
 
 #[derive(Default)]
-struct Rules(Vec<Rule>);
+struct SyscallRules(Vec<Rule>);
 
 pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
-    let mut policy = Rules::default();
+    let mut policy = SyscallRules::default();
     // Its flags are out of a filter's sight; the C library falls back to `clone`.
     policy.always(&[SYS_clone3], Action::Fail(ENOSYS));
     if plan.tier != Tier::LimitsOnly {
@@ -78,7 +78,7 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
     policy.0
 }
 
-impl Rules {
+impl SyscallRules {
     fn confine(&mut self) {
         self.always(NEVER, REFUSE);
         self.when(SYS_clone, has(0, CLONE_NEWUSER), REFUSE);
