@@ -81,6 +81,7 @@ fn no_files_import_each_other_in_a_circle() {
 const NOT_LANGUAGES: [&str; 7] = [
     "CARGO_PKG",
     "encoding_rs",
+    "sevenz_rust2",
     "structure.rs",
     "--fresh-jvm",
     "java -jar jplag.jar",

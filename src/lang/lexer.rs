@@ -2,6 +2,8 @@
 //!
 //! It accepts any text and loses none, since code that does not compile must be read too.
 
+use unicode_normalization::char::is_combining_mark;
+
 pub struct Syntax {
     /// With spaces between them.
     pub keywords: &'static str,
@@ -129,5 +131,5 @@ fn raw_string(fenced: &str) -> Option<usize> {
 }
 
 pub fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$' || unicode_normalization::char::is_combining_mark(c)
+    c.is_alphanumeric() || c == '_' || c == '$' || (!c.is_ascii() && is_combining_mark(c))
 }

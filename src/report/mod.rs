@@ -12,9 +12,12 @@ pub use visibility::Reader;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
+use crate::threads::map_until;
 
 /// Rewrites every file that is made from the record and the marks. Hold the folder's lock.
 pub fn publish(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    gradebook::write(class, folder)?;
-    pages::write(class, folder)
+    let writers = [gradebook::write, pages::write];
+    map_until(&writers, std::iter::repeat(()), |(), write| write(class, folder), |_| false)
+        .into_iter()
+        .collect()
 }

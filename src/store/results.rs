@@ -1,7 +1,6 @@
 //! The folder that holds one assignment's results.
 
 use std::fs::{self, File, TryLockError};
-use std::io::BufReader;
 
 use serde::de::DeserializeOwned;
 
@@ -174,18 +173,15 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
     struct Header {
         format: u32,
     }
-    fn parse<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-        let file = match File::open(path) {
-            Err(cause) if is_absent(&cause) => return Ok(None),
-            opened => opened.map_err(in_file(path))?,
-        };
-        serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
-            Error::in_file(path, format!("it is damaged ({cause}); delete it and grade again, which keeps the manual marks"))
-        })
-    }
-    let Some(header) = parse::<Header>(path)? else {
-        return Ok(None);
+    let bytes = match fs::read(path) {
+        Err(cause) if is_absent(&cause) => return Ok(None),
+        read => read.map_err(in_file(path))?,
     };
-    check_format(path, header.format, supported)?;
-    parse(path)
+    let damaged = |cause| {
+        let remedy = "delete it and grade again, which keeps the manual marks";
+        Error::in_file(path, format!("it is damaged ({cause}); {remedy}"))
+    };
+    let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    check_format(path, format, supported)?;
+    serde_json::from_slice(&bytes).map_err(damaged)
 }

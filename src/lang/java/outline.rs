@@ -19,8 +19,7 @@ pub struct Outline {
     pub nested_types: BTreeSet<String>,
     /// As written, such as `a.b.C` or `a.b.*`.
     pub imports: Vec<String>,
-    /// Every name, and every start of a dotted name: `a`, `a.b`, `a.b.C`.
-    pub mentions: BTreeSet<String>,
+
     /// Its braces do not match, or it declares nothing.
     pub is_broken: bool,
 }
@@ -35,11 +34,8 @@ pub struct Type {
 
 impl Outline {
     pub fn of(source: &str) -> Self {
-        let source = without_unicode_escapes(source);
-        let tokens = PROFILE.syntax.tokens(&source);
         let mut outline = Self::default();
-        outline.read_declarations(&tokens);
-        outline.read_mentions(&tokens);
+        outline.read_declarations(&PROFILE.syntax.tokens(&without_unicode_escapes(source)));
         outline
     }
 
@@ -101,21 +97,25 @@ impl Outline {
             outer.main = Some(class);
         }
     }
+}
 
-    fn read_mentions(&mut self, tokens: &[Token<'_>]) {
-        let mut name = String::new();
-        for (at, token) in tokens.iter().enumerate() {
-            let Word(word) = token else { continue };
-            match tokens[..at] {
-                [.., Word(_), Mark('.')] if name.len() < LONGEST_NAME => name.push('.'),
-                _ => name.clear(),
-            }
-            name.push_str(word);
-            if !self.mentions.contains(&name) {
-                self.mentions.insert(name.clone());
-            }
+/// Every name, and every start of a dotted name: `a`, `a.b`, `a.b.C`.
+pub fn mentions(source: &str) -> BTreeSet<String> {
+    let source = without_unicode_escapes(source);
+    let tokens = PROFILE.syntax.tokens(&source);
+    let (mut name, mut mentions) = (String::new(), BTreeSet::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let Word(word) = token else { continue };
+        match tokens[..at] {
+            [.., Word(_), Mark('.')] if name.len() < LONGEST_NAME => name.push('.'),
+            _ => name.clear(),
+        }
+        name.push_str(word);
+        if !mentions.contains(&name) {
+            mentions.insert(name.clone());
         }
     }
+    mentions
 }
 
 /// The dotted name that `tokens` start with.

@@ -1,9 +1,10 @@
 //! A submission's Java: where it can start, and which files each start needs.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::io::Cursor;
 
-use super::outline::{Outline, Type};
+use super::outline::{Outline, Type, mentions};
 use super::profile::{JavaEntry, PROFILE};
 use crate::lang::lexer::is_in_word;
 use crate::lang::survey::{
@@ -14,7 +15,10 @@ use crate::prelude::*;
 
 struct JavaFile<'a> {
     path: &'a RelPath,
+    bytes: &'a [u8],
     outline: Outline,
+    /// Found on first use, since most files belong to another problem.
+    mentions: OnceCell<BTreeSet<String>>,
 }
 
 pub struct JavaSurvey<'a> {
@@ -48,8 +52,8 @@ impl<'a> JavaSurvey<'a> {
                     false => java.library_copies.push(path),
                 }
             } else if PROFILE.is_source(path.as_str()) {
-                let source =
-                    JavaFile { path, outline: Outline::of(&String::from_utf8_lossy(bytes)) };
+                let outline = Outline::of(&String::from_utf8_lossy(bytes));
+                let source = JavaFile { path, bytes, outline, mentions: OnceCell::new() };
                 if java.supplied.contains(&source.qualified(source.title())) {
                     java.library_copies.push(path);
                     continue;
@@ -213,7 +217,7 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
         let known: BTreeSet<&str> = (known.map(|name| simple_name(name)))
             .chain(sources().flat_map(|each| &each.outline.nested_types).map(String::as_str))
             .collect();
-        let mentions = sources().flat_map(|each| &each.outline.mentions).map(String::as_str);
+        let mentions = sources().flat_map(JavaFile::mentions).map(String::as_str);
         let undeclared: BTreeSet<&str> = mentions.filter(|name| !known.contains(name)).collect();
         unused.retain(|path| {
             let name = path.file_name().to_lowercase();
@@ -225,6 +229,10 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
 }
 
 impl JavaFile<'_> {
+    fn mentions(&self) -> &BTreeSet<String> {
+        self.mentions.get_or_init(|| mentions(&String::from_utf8_lossy(self.bytes)))
+    }
+
     /// The type that the file is, or should be, named for.
     fn title(&self) -> &str {
         let stem = paths::without_copy_mark(paths::stem(self.path.as_str()));
@@ -245,14 +253,14 @@ impl JavaFile<'_> {
 
     /// Every qualified name that this file could be referring to.
     fn references(&self) -> Vec<String> {
-        let Outline { package, imports, mentions, nested_types, .. } = &self.outline;
+        let Outline { package, imports, nested_types, .. } = &self.outline;
         let imported: BTreeSet<&str> =
             imports.iter().filter_map(|name| name.rsplit('.').next()).collect();
         let opened = imports.iter().filter_map(|name| name.strip_suffix(".*"));
         let opened = opened.filter(|package| !package.starts_with("java.")).take(64);
         let packages: BTreeSet<&str> = opened.chain([package.as_str()]).collect();
         let mut references = Vec::new();
-        for name in mentions {
+        for name in self.mentions() {
             if name.contains('.') {
                 references.push(name.clone());
             } else if !imported.contains(name.as_str()) && !nested_types.contains(name) {

@@ -6,7 +6,7 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use crate::prelude::*;
-use crate::report::visibility::{CaseDetails, Reader, ShownCase, ShownProblem};
+use crate::report::visibility::{Reader, ShownCase, ShownProblem};
 use crate::score::{Class, PartMarks, Person, ProblemMarks, StudentMarks};
 
 pub(super) const FORMAT: u32 = 1;
@@ -75,14 +75,48 @@ impl Serialize for Students<'_> {
     }
 }
 
-fn student(
-    class: &Class<'_>,
+/// Cases are most of the document, so they are written without building a tree for each.
+#[derive(Serialize)]
+struct StudentJson<'a> {
+    #[serde(flatten)]
+    fields: Value,
+    problems: Vec<ProblemJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    #[serde(flatten)]
+    fields: Value,
+    cases: Vec<CaseJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct CaseJson<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
+    #[serde(flatten)]
+    details: Option<DetailsJson>,
+}
+
+#[derive(Serialize)]
+struct DetailsJson {
+    cpu_ms: u64,
+    peak_memory_kib: u64,
+    near_limit: bool,
+    #[serde(flatten)]
+    failure: Option<Box<Failure>>,
+}
+
+fn student<'a>(
+    class: &'a Class<'_>,
     reader: Reader,
-    record: &StudentRecord,
-    marks: &StudentMarks,
-) -> Value {
+    record: &'a StudentRecord,
+    marks: &'a StudentMarks,
+) -> StudentJson<'a> {
     let members = class.gradebook.people.iter().filter(|it| it.group.as_ref() == Some(&marks.id));
-    let mut json = json!({
+    let fields = json!({
         "id": marks.id,
         "name": marks.name,
         "automatic": rounded(&marks.automatic),
@@ -103,12 +137,9 @@ fn student(
         "comments": marks.remarks,
     });
     let shown = |id: &str| reader.problems(class, record).find(|it| it.problem.id == id);
-    json["problems"] = marks
-        .problems
-        .iter()
-        .map(|it| problem(it, record.problem(&it.id), shown(&it.id)))
-        .collect();
-    json
+    let problems =
+        marks.problems.iter().map(|it| problem(it, record.problem(&it.id), shown(&it.id)));
+    StudentJson { fields, problems: problems.collect() }
 }
 
 fn person(person: &Person) -> Value {
@@ -128,13 +159,13 @@ fn part(part: &PartMarks) -> Value {
     })
 }
 
-fn problem(
+fn problem<'a>(
     marks: &ProblemMarks,
     record: Option<&ProblemRecord>,
-    shown: Option<ShownProblem<'_>>,
-) -> Value {
+    shown: Option<ShownProblem<'a>>,
+) -> ProblemJson<'a> {
     let program = record.and_then(|record| record.program.as_ref());
-    let mut json = json!({
+    let mut fields = json!({
         "id": marks.id,
         "status": marks.status,
         "passed": marks.passed,
@@ -150,26 +181,19 @@ fn problem(
         "suite": record.map(|record| record.suite),
     });
     if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
-        json["hunt"] = json!(hunt);
+        fields["hunt"] = json!(hunt);
     }
-    json["cases"] =
-        shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each))).collect();
-    json
+    let cases = shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each)));
+    ProblemJson { fields, cases: cases.collect() }
 }
 
-fn case(problem: &Problem, case: ShownCase<'_>) -> Value {
-    let mut json = json!({ "name": case.name, "verdict": case.verdict });
+fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
+    let details = case.details.map(|details| {
+        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, .. } =
+            details.record.into_owned();
+        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure }
+    });
     // This field reports the setting, which a case that has left the suite does not have.
-    if case.hidden && problem.case(case.name).is_some() {
-        json["hidden"] = true.into();
-    }
-    if let Some(CaseDetails { record, .. }) = case.details {
-        json["cpu_ms"] = record.cpu_ms.into();
-        json["peak_memory_kib"] = record.peak_memory_kib.into();
-        json["near_limit"] = record.near_limit.into();
-        if let Value::Object(failure) = json!(record.failure) {
-            failure.into_iter().for_each(|(key, value)| json[key] = value);
-        }
-    }
-    json
+    let hidden = case.hidden && problem.case(case.name).is_some();
+    CaseJson { name: case.name, verdict: case.verdict, hidden, details }
 }
