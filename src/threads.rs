@@ -41,6 +41,16 @@ pub fn map_until<I: Sync, S: Send, O: Send>(
     done.take(end.into_inner()).map(|(_, result)| result).collect()
 }
 
+/// Does jobs that write files, a few at a time. The first failure in their order ends the list.
+pub fn try_each<I: Sync, E: Send>(
+    items: &[I],
+    each: impl Fn(&I) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    map_until(items, [(); 4].into_iter(), |(), item| each(item), Result::is_err)
+        .into_iter()
+        .collect()
+}
+
 /// Work that several threads may want, done once.
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 

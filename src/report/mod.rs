@@ -12,12 +12,11 @@ pub use visibility::Reader;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
-use crate::threads::map_until;
+use crate::threads::try_each;
 
 /// Rewrites every file that is made from the record and the marks. Hold the folder's lock.
 pub fn publish(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    let writers = [gradebook::write, pages::write];
-    map_until(&writers, std::iter::repeat(()), |(), write| write(class, folder), |_| false)
-        .into_iter()
-        .collect()
+    try_each(&[gradebook::write, pages::write_report, pages::write_feedback], |write| {
+        write(class, folder)
+    })
 }

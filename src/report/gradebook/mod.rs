@@ -2,7 +2,6 @@
 
 mod changes;
 mod explain;
-
 mod json;
 mod table;
 

@@ -9,12 +9,12 @@ mod overview;
 pub mod similarity;
 pub mod wording;
 
+pub use feedback::write_feedback;
+
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 
-/// Writes `report.html`, and `feedback/ID.html` and `feedback/ID.txt` for each student.
-pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    feedback::write(class, folder)?;
+pub fn write_report(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     Ok(atomic::replace(&folder.root().join("report.html"), |file| overview::write(class, file))?)
 }

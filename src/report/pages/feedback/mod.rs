@@ -14,18 +14,19 @@ use crate::paths;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
+use crate::threads::try_each;
 
-pub fn write(class: &Class<'_>, folder: &ResultsFolder) -> Result<(), Fault> {
+/// Writes `feedback/ID.html` and `feedback/ID.txt` for each student.
+pub fn write_feedback(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     let feedback = folder.root().join("feedback");
-    let mut current = BTreeSet::new();
-    for (student, marks) in class.students() {
+    let name = |student: &StudentRecord, end| format!("{}.{end}", student.identity.id.file_stem());
+    try_each(&class.students().collect_vec(), |(student, marks)| {
         let sheet = FeedbackSheet::new(class, student, marks, folder)?;
-        let stem = student.identity.id.file_stem();
-        atomic::write(&feedback.join(format!("{stem}.html")), page::render(&sheet))?;
-        atomic::write(&feedback.join(format!("{stem}.txt")), plain::render(&sheet))?;
-        current.insert(format!("{stem}.html").to_lowercase());
-    }
-    remove_others(&feedback, &current)
+        atomic::write(&feedback.join(name(student, "html")), page::render(&sheet))?;
+        atomic::write(&feedback.join(name(student, "txt")), plain::render(&sheet))
+    })?;
+    let current = class.students().map(|(student, _)| name(student, "html").to_lowercase());
+    Ok(remove_others(&feedback, &current.collect())?)
 }
 
 /// Removes the feedback of students who have left the record, and no file that is not ours.
