@@ -87,7 +87,10 @@ impl<'a> Search<'a> {
         const EARLIER: (&str, &str) =
             ("is only in an earlier upload", "set `uploads = \"overlay\"`, or ");
         const UNUSABLE: (&str, &str) = ("cannot be compiled as it is", "");
-        let lacking = |unused| self.surveys[program.language].lacking(program, unused);
+        let lacking = |unused: Vec<_>| match unused.is_empty() {
+            true => unused,
+            false => self.surveys[program.language].lacking(program, unused),
+        };
         let (mut parts, mut which) =
             (lacking(self.submission.superseded.keys().collect()), EARLIER);
         if parts.is_empty() {

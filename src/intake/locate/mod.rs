@@ -214,8 +214,7 @@ impl<'a> Search<'a> {
         }
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
-
-        notes.extend(self.unused_note(candidates));
+        notes.extend(self.unused_note(&program, copies));
         Located::Found { program, notes }
     }
 
@@ -237,10 +236,13 @@ impl<'a> Search<'a> {
     }
 
     /// Worded alike for every problem, so that a student reads it once.
-    fn unused_note(&self, used: &[&Candidate<'a>]) -> Option<String> {
-        let mut sources = self.claimed_sources();
-        sources.extend(used.iter().flat_map(|each| self.sources_of(each)));
-        let unused: BTreeSet<&str> = (self.candidates.iter())
+    fn unused_note(&self, program: &Program, copies: &[&Candidate<'a>]) -> Option<String> {
+        let others =
+            self.select(|each| !program.sources.contains(each.path) && !self.is_claimed(each));
+        // Usually there are none, and the other problems' programs need not be traced.
+        let mut sources = others.first().map(|_| self.claimed_sources())?;
+        sources.extend(copies.iter().flat_map(|each| self.sources_of(each)));
+        let unused: BTreeSet<&str> = (others.into_iter())
             .filter(|each| !sources.contains(each.path))
             .map(|each| each.path.as_str())
             .filter(|path| paths::stem(path) != "package-info")

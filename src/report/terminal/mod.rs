@@ -27,7 +27,7 @@ pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
 }
 
 pub fn plain(styled: &str) -> String {
-    anstream::adapter::strip_str(styled).collect()
+    anstream::adapter::strip_str(styled).to_string()
 }
 
 /// Lines that must stay as they are, such as output, moved right by `by`.
