@@ -25,11 +25,19 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
     let mut listing = Listing::default();
     let mut details = BTreeMap::new();
     // Without the metadata these are plain folders, whose names are their ids either way.
-    if let Some(node) = entries.iter().find(|node| node.name() == METADATA)
-        && parse(&node.text().unwrap_or_default(), &mut details).is_err()
-    {
-        listing.unmatched.push((node.clone(), "it is damaged, so names and times may be missing"));
+    let metadata = entries.iter().find(|node| node.name() == METADATA);
+    let text = metadata.and_then(Node::text).unwrap_or_default();
+    // Ruby writes some test output in ways that YAML forbids. So each submission is read alone,
+    // and only as far as it can be: its people and its time come first.
+    let starts = text.match_indices("\nsubmission_").map(|(at, _)| at + 1);
+    let mut is_damaged = false;
+    for (start, end) in [0].into_iter().chain(starts).chain([text.len()]).tuple_windows() {
+        let (yaml, mut found) = (&text[start..end], Details::default());
+        is_damaged |= parse(yaml, &mut found).is_err() && found.created.is_none();
+        details.insert(yaml.split(':').next(), found);
     }
+    let damage = "it is damaged, so names and times may be missing";
+    listing.unmatched.extend(metadata.filter(|_| is_damaged).map(|node| (node.clone(), damage)));
     let number =
         folder.name().strip_prefix("assignment_").and_then(|id| id.strip_suffix("_export"));
     listing.assignment = number.map(String::from);
@@ -40,7 +48,7 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
         }
         let upload = listing.upload(node.name(), node.name(), node);
         upload.parts.push((node.clone(), String::new()));
-        let Some(details) = details.get(node.name()) else { continue };
+        let Some(details) = details.get(&Some(node.name())) else { continue };
         let identity = &mut upload.identity;
         identity.submitted = details.created;
         let people = details.submitters.iter().map(|person| Member {
@@ -65,7 +73,7 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
 }
 
 /// Reads it as a stream, since the `:history` and `:results` that we skip can be huge.
-fn parse(yaml: &str, all: &mut BTreeMap<String, Details>) -> Result<(), ScanError> {
+fn parse(yaml: &str, details: &mut Details) -> Result<(), ScanError> {
     // For each open collection: whether it is a mapping, and its key that awaits a value.
     let mut open: Vec<(bool, Option<String>)> = Vec::new();
     let mut anchored: BTreeMap<usize, String> = BTreeMap::new();
@@ -74,8 +82,8 @@ fn parse(yaml: &str, all: &mut BTreeMap<String, Details>) -> Result<(), ScanErro
         let path: Vec<&str> = open.iter().map(|(_, key)| key.as_deref().unwrap_or("")).collect();
         let value = match event {
             Event::MappingStart(..) | Event::SequenceStart(..) => {
-                if let [submission, "submitters", ""] = path[..] {
-                    all.entry(submission.into()).or_default().submitters.push(BTreeMap::new());
+                if let [_, "submitters", ""] = path[..] {
+                    details.submitters.push(BTreeMap::new());
                 }
                 open.push((matches!(event, Event::MappingStart(..)), None));
                 continue;
@@ -93,11 +101,9 @@ fn parse(yaml: &str, all: &mut BTreeMap<String, Details>) -> Result<(), ScanErro
             }
         };
         match (&path[..], &value) {
-            ([submission, "created_at"], Some(time)) => {
-                all.entry((*submission).into()).or_default().created = dates::absolute(time);
-            }
-            ([submission, "submitters", "", key @ ("name" | "sid" | "email")], Some(value)) => {
-                let person = all.get_mut(*submission).and_then(|it| it.submitters.last_mut());
+            ([_, "created_at"], Some(time)) => details.created = dates::absolute(time),
+            ([_, "submitters", "", key @ ("name" | "sid" | "email")], Some(value)) => {
+                let person = details.submitters.last_mut();
                 person.into_iter().for_each(|it| drop(it.insert((*key).into(), value.clone())));
             }
             _ => {}

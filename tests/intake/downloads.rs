@@ -195,10 +195,14 @@ submission_1:
     :sid: '0041'
     :email: quote@example.edu
   :created_at: 2020-01-24 01:26:07.000000000 Z
+  :output: 'Ruby ends this at the margin
+
+'
   :history:
   - :submitters:
     - :name: Earlier
     :created_at: 2019-01-01 00:00:00.000000000 Z
+...
 submission_2:
   :submitters:
   - :name: One
