@@ -80,6 +80,11 @@ pub fn bare_name(path: &str) -> &str {
     without_copy_mark(name.split('.').next().unwrap_or(name))
 }
 
+/// Without links, or as it is if it does not exist.
+pub fn real(path: impl AsRef<Path>) -> PathBuf {
+    path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned())
+}
+
 /// What can be read of a folder's entries; nothing if it is not there.
 pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
     fs::read_dir(folder).into_iter().flatten().flatten()

@@ -6,14 +6,14 @@ use super::Outcome;
 use super::globals::Globals;
 use super::output::{list, note, tell, warn};
 use crate::export::{
-    Destination, ExportPlan, Feedback, Filling, MarkChange, PlannedMark, parse_matches, remember,
+    Destination, ExportPlan, Feedback, Filling, MarkChange, PlannedMark, parse_matches,
 };
-use crate::lms::{LmsSheet, gradebooks};
+use crate::lms::{FEEDBACK_FOLDER, LmsSheet, gradebooks};
+use crate::marking::{Marker, marker_name};
 use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::score::{Class, Match};
 use crate::sheet::parse_mark;
-use crate::store::marks::MarksStore;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +64,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "no_feedback")]
     text_feedback: bool,
     /// Sakai's name for the feedback folder, if the download is not in English
-    #[arg(long, value_name = "NAME", default_value = "Feedback Attachment(s)")]
+    #[arg(long, value_name = "NAME", default_value = FEEDBACK_FOLDER)]
     feedback_folder: String,
 }
 
@@ -88,12 +88,12 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     };
     destination.check(&class, sheet.format)?;
     let draft = ExportPlan::new(&class, &sheet, &options)?;
-    let store = MarksStore::new(workspace.assignment(), &workspace.folder);
+    let marker = Marker::new(workspace.assignment(), &workspace.folder, marker_name(None));
     let given = parse_matches(&args.matches, &class, &sheet)?;
-    given.iter().try_for_each(|(id, key)| remember(&store, id, key))?;
+    given.iter().try_for_each(|(id, key)| marker.link(id, Some(key.clone())))?;
     if stdin().is_terminal() && stderr().is_terminal() {
         let is_open = |entry: &&PlannedMark| given.iter().all(|(id, _)| *id != entry.person.id);
-        draft.entries.iter().filter(is_open).try_for_each(|entry| ask(&store, &sheet, entry))?;
+        draft.entries.iter().filter(is_open).try_for_each(|entry| ask(&marker, &sheet, entry))?;
     }
 
     let (class, _lock) = workspace.locked_class()?;
@@ -101,7 +101,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     plan.check_overlap()?;
     describe(&class, &plan);
     if args.dry_run {
-        tell("Nothing was written.");
+        tell("Nothing was written for upload.");
     } else {
         tell("");
         destination.write(&workspace, &class, &plan)?;
@@ -110,7 +110,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn ask(store: &MarksStore, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> {
+fn ask(marker: &Marker<'_>, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> {
     let Match::Unsure(rows) = &entry.found else { return Ok(()) };
     note(format!("Which row is {}?", entry.person.id.with_name(entry.person.name.as_deref())));
     for (place, &row) in rows.iter().enumerate() {
@@ -125,7 +125,7 @@ fn ask(store: &MarksStore, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()> 
         }
         let place = answer.trim().parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         if let Some(&row) = place.and_then(|place| rows.get(place)) {
-            return remember(store, &entry.person.id, sheet.students[row].id.as_str());
+            return marker.link(&entry.person.id, Some(sheet.students[row].id.0.clone()));
         }
     }
 }

@@ -10,7 +10,7 @@ mod values;
 use std::fmt::Display;
 
 use file::{AssignmentTable, CourseFile};
-pub use suite::{as_case_text, read_case_file, require_cases};
+pub use suite::{as_case_text, read_case_file, require_cases, require_expected};
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;
@@ -32,9 +32,10 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
     let at = |section, name| Table { source: &source, root: &root, section, name };
 
     let mut warnings = Vec::new();
-    let problems = (source.in_order(&["problems"], &file.problems).into_iter())
+    let mut problems = (source.in_order(&["problems"], &file.problems).into_iter())
         .map(|(id, table)| problem::check(&at("problems", id), table, &mut warnings))
         .collect::<Result<Vec<_>>>()?;
+    suite::hide_everywhere(&mut problems, &mut warnings);
     let everything = AssignmentTable::default();
     let mut tables = source.in_order(&["assignments"], &file.assignments);
     if tables.is_empty() {
@@ -112,8 +113,7 @@ impl<'a> Table<'a> {
 
     /// A course written on Windows works everywhere.
     fn path(&self, written: &str) -> PathBuf {
-        let path: PathBuf = self.root.join(written.replace('\\', "/")).components().collect();
-        path.canonicalize().unwrap_or(path)
+        paths::real(self.root.join(written.replace('\\', "/")).components().collect::<PathBuf>())
     }
 
     fn existing(&self, key: &str, written: &str) -> Result<PathBuf> {

@@ -2,6 +2,7 @@
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::paths::real;
 use crate::prelude::*;
 
 /// In order of preference.
@@ -37,6 +38,26 @@ pub fn list_steps(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> 
     Ok(steps)
 }
 
+/// A test that one problem hides would be given away by another that shares its file.
+pub fn hide_everywhere(problems: &mut [Problem], warnings: &mut Vec<String>) {
+    let mut hidden = HashSet::new();
+    for problem in &*problems {
+        let tests = problem.output_tests().filter(|test| problem.hides(&test.name));
+        hidden.extend(tests.map(|test| real(&test.input)));
+    }
+    for Problem { id, cases, steps, .. } in problems.iter_mut().filter(|_| !hidden.is_empty()) {
+        let shared = steps.iter().filter(|Step::Output(test)| hidden.contains(&real(&test.input)));
+        let names: HashSet<_> = shared.flat_map(Step::cases).collect();
+        let mut exposed =
+            cases.iter_mut().filter(|it| !it.hidden && names.contains(&it.name)).peekable();
+        warnings.extend(exposed.peek().map(|Case { name, .. }| {
+            let cause = "because another problem hides it; hide it here too";
+            format!("test {name} of {id} is left out of what students see, {cause}")
+        }));
+        exposed.for_each(|case| case.hidden = true);
+    }
+}
+
 /// Files by their path without its ending, then by that ending.
 fn files_by_name(folder: &Path) -> Result<BTreeMap<String, BTreeMap<String, PathBuf>>> {
     let is_clutter = |entry: &DirEntry| {
@@ -69,6 +90,13 @@ pub fn as_case_text(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
         return bytes;
     }
     decode_lines(&bytes).into_bytes()
+}
+
+pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
+    let fix = if problem.reference.is_some() { "run `grader regen`" } else { "write that file" };
+    let name = test.expected.file_name().unwrap_or_default().display();
+    let cause = format!("it has no expected output, {name}; {fix}");
+    if test.expected.exists() { Ok(()) } else { Err(Error::in_file(&test.input, cause)) }
 }
 
 pub fn require_cases(problem: &Problem) -> Result<()> {

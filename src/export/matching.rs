@@ -1,9 +1,8 @@
-//! Remembering which row of the gradebook is a student's.
+//! Reading which row of the gradebook is a student's.
 
 use crate::lms::LmsSheet;
 use crate::prelude::*;
 use crate::score::{Class, Directory};
-use crate::store::marks::MarksStore;
 
 /// Each of `given` is `STUDENT=KEY`. Gives the students' and the rows' own ids.
 pub fn parse_matches(
@@ -21,11 +20,4 @@ pub fn parse_matches(
         Ok((found.id.clone(), row.id.0.clone()))
     };
     given.iter().map(parse).collect()
-}
-
-pub fn remember(store: &MarksStore, id: &StudentId, key: &str) -> Result<()> {
-    store.update_students([id], |_, work| {
-        work.gradebook_key = Some(key.to_owned());
-        Ok(())
-    })
 }

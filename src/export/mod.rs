@@ -7,6 +7,6 @@ mod plan;
 mod upload;
 
 pub use feedback::Feedback;
-pub use matching::{parse_matches, remember};
+pub use matching::parse_matches;
 pub use plan::{ExportPlan, Filling, MarkChange, PlannedMark};
 pub use upload::Destination;

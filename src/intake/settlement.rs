@@ -69,8 +69,3 @@ pub fn settle_command(student: &str, options: &str) -> String {
         false => format!("`grader settle {} {options}`", quoted(student)),
     }
 }
-
-/// A doubt that only a person can settle.
-pub fn unsettled(for_all: String, instructor_can: &str) -> Explanation {
-    Explanation { for_all, for_staff: format!("An instructor can {instructor_can}.") }
-}

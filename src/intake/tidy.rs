@@ -1,6 +1,6 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
-use super::settlement::{settle_command, unsettled};
+use super::settlement::settle_command;
 use crate::lang::{self, Clutter};
 use crate::paths;
 use crate::prelude::*;
@@ -23,7 +23,7 @@ pub fn submission(
             let settle = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
             let what = format!("{why}. Hand in the sources as a plain zip.");
             submission.attention =
-                Some(unsettled(what, &format!("put them in a folder and run {settle}")));
+                Some(Explanation::new(what, &format!("put them in a folder and run {settle}")));
         }
     }
     Ok(submission)

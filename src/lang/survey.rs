@@ -24,6 +24,8 @@ pub struct Candidate<'a> {
     /// So malformed that it may have a main which we cannot see.
     pub is_broken: bool,
     pub is_test: bool,
+    /// It holds only documentation, so nothing is lost by leaving it out.
+    pub is_notes: bool,
 }
 
 pub struct Assembled {

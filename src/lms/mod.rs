@@ -18,8 +18,8 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-pub use folders::{FOLDERS, GIT};
 pub use gradebook::{LmsSheet, MarkColumn, read_roster};
 pub use listing::{Listing, Upload};
 pub use registry::*;
+pub use sakai::FEEDBACK_FOLDER;
 pub use system::{BareEdits, FeedbackFile, GradebookFormat, Lms};

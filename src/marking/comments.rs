@@ -33,7 +33,7 @@ pub enum FileChoice {
 }
 
 /// What an edit was to take back, if that was not there.
-pub type Absent = Option<&'static str>;
+pub type Absent = Option<String>;
 
 impl Marker<'_> {
     pub(super) fn edit_comments(
@@ -61,7 +61,7 @@ impl Marker<'_> {
             CommentEdit::DeleteText { text } => {
                 let text = words(&text)?;
                 let deleted = comments.extract_if(.., |each| each.text == text).count();
-                return Ok((deleted == 0).then_some("such comment"));
+                return Ok((deleted == 0).then(|| "such comment".into()));
             }
             CommentEdit::Private { text } => *private = words(&text).unwrap_or_default(),
             CommentEdit::AddPrivate { text } => {
@@ -70,7 +70,7 @@ impl Marker<'_> {
             CommentEdit::DeletePrivate { text } => {
                 let (notes, note) = (format!("\n{private}\n"), format!("\n{}\n", words(&text)?));
                 notes.replacen(&note, "\n", 1).trim().clone_into(private);
-                return Ok((!notes.contains(&note)).then_some("such note"));
+                return Ok((!notes.contains(&note)).then(|| "such note".into()));
             }
         }
         Ok(None)
@@ -87,25 +87,23 @@ impl Marker<'_> {
     ) -> Result<()> {
         let part = part.map(|name| self.part(name)).transpose()?;
         let shared = self.comment(part.as_ref(), text, deduct)?;
-        self.store.update_students(students, |_, work| {
-        let comments = match &part {
-            Some(part) => &mut work.marking(&part.name).comments,
-            None => &mut work.comments,
-        };
         let is_shared = |comment: &Comment| comment.text == shared.text && comment.file.is_none();
-        match comments.iter().find(|comment| is_shared(comment)) {
-            _ if remove => comments.retain(|comment| !is_shared(comment)),
-            None => comments.push(shared.clone()),
-            Some(given) if given.deduct == shared.deduct => {}
-            Some(given) => {
-                return Err(Error::input(format!(
-                    "someone in the group has this comment with a deduction of {}; delete it for \
-                     the group first, or word this one differently",
-                    given.deduct
-                )));
+        let fix = "delete it for the group first, or word this one differently";
+        self.store.update_students(students, |_, work| {
+            let comments = match &part {
+                Some(part) => &mut work.marking(&part.name).comments,
+                None => &mut work.comments,
+            };
+            match comments.iter().find(|comment| is_shared(comment)) {
+                _ if remove => comments.retain(|comment| !is_shared(comment)),
+                None => comments.push(shared.clone()),
+                Some(given) if given.deduct == shared.deduct => {}
+                Some(Comment { deduct, .. }) => {
+                    let what = "someone in the group has this comment with a deduction of";
+                    return Err(Error::input(format!("{what} {deduct}; {fix}")));
+                }
             }
-        }
-        Ok(())
+            Ok(())
         })
     }
 

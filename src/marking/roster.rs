@@ -1,12 +1,24 @@
 //! Who is in the course, in which group, and on which row of the gradebook.
 
 use super::markbook::Markbook;
-use super::marker::undone;
+use super::marker::{Marker, undone};
 use crate::lms::read_roster;
 use crate::prelude::*;
 use crate::score::{Match, Roster, match_rows};
 
 pub const NO_ROSTER: &str = "there is no roster yet; give one with `grader marks roster FILE`";
+
+impl Marker<'_> {
+    /// Saves the key of a student's row, which is blank if they have none; `None` forgets it.
+    pub fn link(&self, id: &StudentId, key: Option<String>) -> Result<()> {
+        let saved = self.store.update_student(id, None, |work| {
+            undone(key.is_some() || work.gradebook_key.is_some(), "link")?;
+            work.gradebook_key = key;
+            Ok(())
+        });
+        saved.map(drop)
+    }
+}
 
 impl Markbook<'_> {
     /// Takes the class list from `file`, and the choice to give absentees 0, where they are given.
@@ -44,11 +56,8 @@ impl Markbook<'_> {
     /// `row` is their key, or `Some(None)` if they have no row; `None` forgets the answer.
     pub fn link(&self, student: &str, row: Option<Option<&str>>) -> Result<StudentId> {
         let key = row.flatten().map(|key| self.enrolled(key)).transpose()?;
-        self.change(self.find(student)?.id, |work| {
-            undone(row.is_some() || work.gradebook_key.is_some(), "link")?;
-            work.gradebook_key = row.map(|_| key.map_or(String::new(), |id| id.0));
-            Ok(())
-        })
+        let id = self.find(student)?.id;
+        self.marker.link(id, row.map(|_| key.map_or(String::new(), |id| id.0))).map(|()| id.clone())
     }
 
     fn read_own_roster(&self, path: &Path) -> Result<Vec<Enrolled>> {

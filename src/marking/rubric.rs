@@ -17,14 +17,10 @@ pub enum RubricEdit {
         deduct: String,
         id: Option<String>,
     },
-    Edit {
-        id: String,
-        text: Option<String>,
-        deduct: Option<String>,
-    },
-    Delete {
-        id: String,
-    },
+    /// Changes whichever are given.
+    Edit { id: String, text: Option<String>, deduct: Option<String> },
+    /// Refused while any student has the item.
+    Delete { id: String },
 }
 
 impl Marker<'_> {
@@ -68,9 +64,10 @@ impl Marker<'_> {
                 RubricEdit::Delete { id } => match manual.unwrap_or_default().users(&id).count() {
                     0 => rubric.items.remove(place(rubric, &id)?).id,
                     users => {
-                        let students = count(users, "student");
-let cause = format!("`{id}` is applied to {students}; take it off first, or make it deduct 0");
-return Err(Error::input(cause));
+                        let cause = format!("`{id}` is applied to {}", count(users, "student"));
+                        return Err(Error::input(
+                            cause + "; take it off first, or make it deduct 0",
+                        ));
                     }
                 },
             };

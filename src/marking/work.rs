@@ -11,17 +11,12 @@ use crate::store::marks::Update;
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum WorkEdit {
-    Item {
-        id: String,
-        applied: bool,
-    },
-    Done {
-        done: bool,
-    },
+    /// Puts a rubric item on, or takes it off.
+    Item { id: String, applied: bool },
+    /// Whether the part counts as marked.
+    Done { done: bool },
     /// Blank to go back to the rubric.
-    Direct {
-        mark: String,
-    },
+    Direct { mark: String },
     #[serde(untagged)]
     Comment(CommentEdit),
 }
@@ -49,12 +44,12 @@ impl Marker<'_> {
                         edit,
                     )?,
                     (None, _) => {
-                        let cause = "name the part to mark; only a comment can be about the whole submission";
+                        let cause = "name the part to mark; only a comment needs none";
                         return Err(Error::input(cause));
                     }
                 };
                 // Whoever quotes the revision can see that there is nothing to take back.
-                undone(absent.is_none() || revision.is_some(), absent.unwrap_or_default())?;
+                undone(absent.is_none() || revision.is_some(), &absent.unwrap_or_default())?;
             }
             Ok(())
         })
@@ -78,7 +73,7 @@ impl Marker<'_> {
         let before = deductions(marking);
         let (absent, deducts) = match edit {
             WorkEdit::Done { done: false } => {
-                let absent = (!marking.is_marked()).then_some("mark");
+                let absent = (!marking.is_marked()).then(|| format!("mark for {}", part.name));
                 (marking.done, marking.mark) = (false, None);
                 return Ok(absent);
             }
@@ -88,7 +83,7 @@ impl Marker<'_> {
                 return Ok(None);
             }
             WorkEdit::Direct { mark } if mark.trim().is_empty() => {
-                return Ok(marking.mark.take().is_none().then_some("direct mark"));
+                return Ok(marking.mark.take().is_none().then(|| "direct mark".into()));
             }
             WorkEdit::Direct { mark } => {
                 let mark = parse_mark(&mark, &part.maximum, false)
@@ -99,7 +94,7 @@ impl Marker<'_> {
             }
             WorkEdit::Item { id, applied: false } => {
                 let taken = marking.items.extract_if(.., |other| *other == id).count();
-                ((taken == 0).then_some("such item"), false)
+                ((taken == 0).then(|| format!("item `{id}`")), false)
             }
             WorkEdit::Item { id, applied: true } => {
                 let known = || rubric.items_for(&part.name).map(|item| item.id.as_str());

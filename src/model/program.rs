@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::files::{FileSet, RelPath, digest_files};
+use super::submission::Explanation;
 
 /// The sources of one problem, laid out ready to compile.
 #[derive(Debug, Clone)]
@@ -66,5 +67,5 @@ pub enum BuildFailure {
     Rejected(String),
     /// Not the student's fault as far as we can tell, such as a library that we lack.
     #[error("{0}")]
-    NeedsAttention(String),
+    NeedsAttention(Explanation),
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::people::Identity;
 use super::{ChosenMains, FileSet, RelPath};
 
@@ -31,11 +33,17 @@ impl Submission {
 }
 
 /// Why a problem has no tests run.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Explanation {
     pub for_all: String,
     /// How an instructor can settle it, which a student is not told.
     pub for_staff: String,
+}
+
+impl Explanation {
+    pub fn new(for_all: String, instructor_can: &str) -> Self {
+        Self { for_all, for_staff: format!("An instructor can {instructor_can}.") }
+    }
 }
 
 impl From<String> for Explanation {

@@ -75,7 +75,9 @@ impl<'a> ShownProblem<'a> {
         match self.reader {
             Reader::Staff => message.as_deref(),
             Reader::Student if *status == Status::GraderFault => None,
-            _ => student_message.as_deref().or(message.as_deref()),
+            _ if *status != Status::NeedsAttention => message.as_deref(),
+            // Format 1 also allows the advice to staff to follow in the same text.
+            _ => student_message.as_ref().or(message.as_ref())?.split(" An instructor can ").next(),
         }
     }
 

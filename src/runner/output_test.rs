@@ -2,7 +2,7 @@
 
 use super::judge::{Attempt, Judge};
 use super::runnable::{Request, Runnable, Sessions};
-use crate::config::read_case_file;
+use crate::config::{read_case_file, require_expected};
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
@@ -19,13 +19,7 @@ pub struct LoadedOutputTest<'a> {
 
 impl<'a> LoadedOutputTest<'a> {
     pub fn load(problem: &Problem, test: &'a OutputTest) -> Result<Self> {
-        if !test.expected.exists() {
-            let first =
-                if problem.reference.is_some() { "" } else { "write it, or set `reference` and " };
-            let name = test.expected.file_name().unwrap_or_default().display();
-            let cause = format!("it has no expected output, {name}; {first}run `grader regen`");
-            return Err(Error::in_file(&test.input, cause));
-        }
+        require_expected(problem, test)?;
         let (input, expected) =
             (read_case_file(problem, &test.input)?, read_case_file(problem, &test.expected)?);
         if expected.len() as u64 > test.limits.output_bytes {

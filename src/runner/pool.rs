@@ -189,7 +189,7 @@ impl<'s, 'a> Work<'s, 'a> {
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),
             Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message.into())),
-            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why.into())),
+            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
         }
     }
 
@@ -208,7 +208,7 @@ impl<'s, 'a> Work<'s, 'a> {
     fn into_record(self) -> StudentRecord {
         let Submission { identity, files, mut notes, .. } = self.submission;
         let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
-        let notes = notes.iter().map(printable).collect();
+        let notes = notes.iter().unique().map(printable).collect();
         let (origin, digest) = (self.batch.origin.to_owned(), digest_files(&files));
         StudentRecord { identity, origin, digest, notes, problems }
     }
@@ -218,11 +218,7 @@ impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
         let Prepared { notes: own_notes, mut program, runnable, stopped } =
             self.prepared.into_inner().unwrap_or_default();
-        for note in own_notes {
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
-        }
+        notes.extend(own_notes);
         if let Some((program, runnable)) = program.as_mut().zip(runnable) {
             program.sandbox = runnable.tier();
             program.toolchain = Some(runnable.version);

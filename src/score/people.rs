@@ -113,8 +113,8 @@ fn withhold_doubles(people: &mut Vec<Person>, students: &mut [StudentMarks], man
     people.dedup_by(|again, first| {
         let is_double = again.id == first.id;
         if is_double && again.submission != first.submission {
-            let id = &first.id;
-let text = format!("{id} is part of two submissions; settle it with `grader marks members` or an override");
+            let fix = "settle it with `grader marks members` or an override";
+            let text = format!("{} is part of two submissions; {fix}", first.id);
             if manual.students.get(&first.id).and_then(decided).is_none() {
                 for index in [first.submission, again.submission].into_iter().flatten() {
                     students[index].flags.push(Flag::new(FlagKind::Roster, &text));

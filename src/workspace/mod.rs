@@ -9,6 +9,7 @@ pub use observer::Observer;
 use crate::config;
 use crate::intake::{self, Download, DownloadOptions};
 use crate::lms::Lms;
+use crate::paths::real;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{self, Lock, ResultsFolder};
@@ -110,12 +111,12 @@ impl Workspace {
                 problem.libraries.iter().chain(&problem.solutions).chain([&problem.suite]).cloned(),
             );
         }
-        paths.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect()
+        paths.into_iter().map(real).collect()
     }
 
     /// Those of [`Workspace::course_paths`] that lie inside `work`, and are not part of it.
     fn course_paths_within(&self, work: &Path) -> Vec<PathBuf> {
-        let work = work.canonicalize().unwrap_or_else(|_| work.to_owned());
+        let work = real(work);
         let mut paths = self.course_paths();
         let is_in_default = self.folder.root().starts_with(DEFAULT_OUT);
         paths.extend(Path::new(DEFAULT_OUT).canonicalize().ok().filter(|_| is_in_default));

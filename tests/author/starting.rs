@@ -75,7 +75,7 @@ fn nothing_is_written_for_a_folder_that_makes_no_course() {
         assert_eq!(contents(&project.path("lab")), before);
     };
     project.write("lab/a.in", "1 0\n");
-    refused("no .java or .rs solution");
+    refused("there are inputs but no solution");
     project.write("lab/Sum.java", java_printing("Sum", "a +"));
     refused("does not compile");
     project.write("lab/Sum.java", java_printing("Sum", "a / b"));

@@ -185,6 +185,18 @@ fn a_test_that_any_problem_hides_stays_out_and_a_problem_with_none_left_goes() {
 }
 
 #[test]
+fn a_test_that_any_problem_hides_is_hidden_in_feedback_and_json_too() {
+    let project =
+        Project::sum("cases.'*'.hidden = true\n[problems.twin]\nsuite = 'suite'\nmain = 'Sum'\n");
+    project.write("suite/extra.in", "424242 0\n").write("suite/extra.out", "424242\n");
+    project.write("class/wrong/Sum.java", java_printing("Sum", "0"));
+    project.run(&["grade", "class"]).exits(0).says("of twin is left out of what students see");
+    assert!(project.read("results/report.html").contains("424242"));
+    assert!(!project.read("results/feedback/wrong.txt").contains("424242"));
+    project.run(&["check", "class/wrong", "--json"]).exits(1).never_says("424242");
+}
+
+#[test]
 fn the_shipped_pack_has_no_file_of_a_solution() {
     let project = Project::empty();
     let config = repository().join("grader.toml");

@@ -40,6 +40,7 @@ fn hand_edits_from_windows_survive_a_change() {
         .says("`style` is not in the assignment");
 
     project.ok("marks deduct right sum.quality gone --undo");
+    project.refused("marks deduct right sum.quality gone --undo").says("no item `gone` to undo");
     assert_eq!(project.total("right"), Some(18.5));
     let saved = project.read(FILE);
     for kept in ["# Checked twice", "mark = 2.5 # café", "[marks.style]\nmark = 9"] {

@@ -129,6 +129,7 @@ fn from_a_sakai_download_to_its_upload_archive() {
     project.ok("marks import sheet.csv");
     project.ok("marks set me04 clarity --undo");
     project.ok("marks confirm mn05 clarity --undo");
+    project.refused("marks confirm mn05 clarity --undo").says("no mark for clarity to undo");
     assert_eq!(project.total("ex03"), Some(0.0), "after the cut-off");
     project.ok("marks extend ex03 2027-02-03");
 

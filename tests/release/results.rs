@@ -62,6 +62,15 @@ fn feedback_holds_the_comments_and_nothing_private() {
 }
 
 #[test]
+fn advice_to_staff_reaches_the_report_and_not_the_feedback() {
+    let project = course();
+    run(&project, "report").exits(0);
+    assert!(project.read("results/lab/report.html").contains("grader settle"));
+    let feedback = project.read("results/lab/feedback/unsure.txt");
+    assert!(feedback.contains("Sum.java") && !feedback.contains("settle"), "{feedback}");
+}
+
+#[test]
 fn the_marking_page_has_the_split_the_code_and_the_notes() {
     let project = course();
     let server = Server::start(&project);

@@ -13,7 +13,7 @@ mod settings;
 use std::fs;
 
 use self::secrets::Secrets;
-use crate::config::require_cases;
+use crate::config::{require_cases, require_expected};
 use crate::intake;
 use crate::prelude::*;
 use crate::runner::locate_tool;
@@ -61,7 +61,7 @@ impl Pack {
         let mut packed = Vec::new();
         for problem in assignments.iter().flat_map(|assignment| &assignment.problems) {
             if seen.insert(&problem.id) {
-                packed.extend(pack.add_problem(problem, &secrets)?);
+                packed.extend(pack.add_problem(problem, &secrets, audience)?);
             }
         }
         if packed.is_empty() {
@@ -80,24 +80,22 @@ impl Pack {
         &mut self,
         problem: &'a Problem,
         secrets: &Secrets,
+        audience: Audience,
     ) -> Result<Option<Packed<'a>>> {
         let id = &problem.id;
         require_cases(problem)?;
-        let (kept_back, cases): (Vec<&OutputTest>, Vec<&OutputTest>) =
-            problem.output_tests().partition(|case| secrets.hides(case));
+        let is_kept_back =
+            |case: &&OutputTest| audience == Audience::Students && problem.hides(&case.name);
+        let (kept_back, cases): (Vec<_>, Vec<_>) = problem.output_tests().partition(is_kept_back);
         self.tests += cases.len();
         self.tests_left_out += kept_back.len();
-        self.warnings.extend(kept_back.iter().filter(|case| !problem.hides(&case.name)).map(
-            |case| {
-                format!("test {} of {id} is left out, because another problem hides it", case.name)
-            },
-        ));
+
         if cases.is_empty() {
             self.warnings.push(format!("{id} is left out, because all its tests are hidden"));
             return Ok(None);
         }
         let suite = format!("suites/{id}");
-        cases.iter().try_for_each(|case| self.add_case(&suite, case))?;
+        cases.iter().try_for_each(|case| self.add_case(problem, &suite, case))?;
         let libraries = (problem.libraries.iter())
             .map(|library| self.add_library(library, secrets))
             .collect::<Result<_>>()?;
@@ -107,11 +105,8 @@ impl Pack {
         Ok(Some(Packed { problem, cases, suite, libraries, checker }))
     }
 
-    fn add_case(&mut self, suite: &str, case: &OutputTest) -> Result<()> {
-        if !case.expected.exists() {
-            let cause = "it has no expected output; write one, or run `grader regen`";
-            return Err(Error::in_file(&case.input, cause));
-        }
+    fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
+        require_expected(problem, case)?;
         for (path, ending) in [(&case.input, "in"), (&case.expected, "out")] {
             let bytes = fs::read(path).map_err(in_file(path))?;
             self.add(&format!("{suite}/{}.{ending}", case.name), &bytes)?;

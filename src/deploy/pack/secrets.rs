@@ -1,12 +1,12 @@
 //! What students must not be given, from every assignment of the course.
 
 use crate::intake;
+use crate::paths::real;
 use crate::prelude::*;
 use crate::runner::locate_tool;
 
 #[derive(Default)]
 pub struct Secrets {
-    hidden_inputs: HashSet<PathBuf>,
     /// Where each reference, generator, validator and set of known solutions is kept.
     staff_places: Vec<PathBuf>,
     /// Files that solve a problem, and folders in which any file may.
@@ -19,8 +19,6 @@ impl Secrets {
     pub fn of(course: &Course) -> Self {
         let mut secrets = Self::default();
         for problem in course.assignments.iter().flat_map(|assignment| &assignment.problems) {
-            let hidden = problem.output_tests().filter(|case| problem.hides(&case.name));
-            secrets.hidden_inputs.extend(hidden.map(|case| real(&case.input)));
             let tools = [&problem.reference, &problem.generator, &problem.validator];
             secrets.staff_places.extend(tools.into_iter().flatten().map(|tool| tool.path.clone()));
             secrets.staff_places.extend(problem.solutions.clone());
@@ -38,10 +36,6 @@ impl Secrets {
         let Ok(program) = located else { return self.solutions.push(tool.path.clone()) };
         self.solutions.extend(program.sources.iter().map(|source| on_disk(tool, source)));
         self.entries.extend(program.texts().next().map(|(_, bytes)| Digest::of(bytes)));
-    }
-
-    pub fn hides(&self, case: &OutputTest) -> bool {
-        self.hidden_inputs.contains(&real(&case.input))
     }
 
     pub fn check_library(&self, library: &Path) -> Result<()> {
@@ -76,9 +70,5 @@ impl Secrets {
 
 /// A tool that is one file, or an archive, is itself the place of all its sources.
 fn on_disk(tool: &Tool, source: &RelPath) -> PathBuf {
-    if tool.path.is_dir() { real(&source.under(&tool.path)) } else { tool.path.clone() }
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    if tool.path.is_dir() { real(source.under(&tool.path)) } else { tool.path.clone() }
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::intake::settlement::{Settlement, settle_command, unsettled};
+use crate::intake::settlement::{Settlement, settle_command};
 use crate::intake::{overlay, tidy};
 use crate::lang::{is_code, is_source};
 use crate::lms::Upload;
@@ -96,7 +96,7 @@ impl Uploads {
                 let again = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
                 let what = "The instructor's patched copy is of earlier work.".to_owned();
                 let remedy = format!("run {again} again, or drop the copy with --clear");
-                submission.attention.get_or_insert(unsettled(what, &remedy));
+                submission.attention.get_or_insert(Explanation::new(what, &remedy));
             }
             notes.push(
                 "Something new was handed in after the instructor's decision, which still \
@@ -114,7 +114,10 @@ impl Uploads {
         if let Some(name) = &settlement.upload {
             let gone = self.position(name).err();
             return Ok(gone.map(|why| {
-                unsettled(format!("An upload was chosen, but {why}."), &format!("run {choose}"))
+                Explanation::new(
+                    format!("An upload was chosen, but {why}."),
+                    &format!("run {choose}"),
+                )
             }));
         }
         if settlement.patched.is_some() {
@@ -130,7 +133,7 @@ impl Uploads {
                     "choose with {choose} among {}, or rename one if they are two people's",
                     self.numbered()
                 );
-                return Ok(Some(unsettled(what, &remedy)));
+                return Ok(Some(Explanation::new(what, &remedy)));
             }
         }
         Ok(None)

@@ -2,7 +2,7 @@
 
 use super::likeness::{is_near, squashed, suggests_problem};
 use super::{Located, Search, Wanted};
-use crate::intake::settlement::{settle_command, unsettled};
+use crate::intake::settlement::settle_command;
 use crate::lang::{
     Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
 };
@@ -236,5 +236,5 @@ fn paths(candidates: &[&Candidate<'_>]) -> String {
 const PATCHED: &str = "--patched FOLDER";
 
 fn doubt(what: String, fix: &str, instructor_can: String) -> Located {
-    Located::NeedsAttention(unsettled(format!("{what}. {fix}."), &instructor_can))
+    Located::NeedsAttention(Explanation::new(format!("{what}. {fix}."), &instructor_can))
 }

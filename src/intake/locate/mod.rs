@@ -11,7 +11,7 @@ use crate::lang::{
     self, Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text,
     simple_name,
 };
-use crate::paths;
+
 use crate::prelude::*;
 
 /// More copies than this are not compared, but left to a person.
@@ -243,9 +243,8 @@ impl<'a> Search<'a> {
         let mut sources = others.first().map(|_| self.claimed_sources())?;
         sources.extend(copies.iter().flat_map(|each| self.sources_of(each)));
         let unused: BTreeSet<&str> = (others.into_iter())
-            .filter(|each| !sources.contains(each.path))
+            .filter(|each| !sources.contains(each.path) && !each.is_notes)
             .map(|each| each.path.as_str())
-            .filter(|path| paths::stem(path) != "package-info")
             .collect();
         (!unused.is_empty())
             .then(|| format!("Left out sources that no graded program uses: {}", listed(unused)))

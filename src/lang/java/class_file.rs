@@ -8,24 +8,14 @@ pub const NATIVE: u16 = 0x0100;
 
 const POOL_COUNT_AT: usize = 8;
 
+/// In a reference to a field or method, `at` is where `class` lies in the file.
 enum Constant<'a> {
     Text(Cow<'a, str>),
-    Class {
-        name: u16,
-    },
-    /// A field or method. `at` is where `class` lies in the file.
-    Reference {
-        class: u16,
-        signature: u16,
-        at: usize,
-    },
-    Signature {
-        name: u16,
-        descriptor: u16,
-    },
-    Handle {
-        reference: u16,
-    },
+    Class { name: u16 },
+
+    Reference { class: u16, signature: u16, at: usize },
+    Signature { name: u16, descriptor: u16 },
+    Handle { reference: u16 },
     Other,
 }
 

@@ -29,16 +29,12 @@ pub struct KnownClasses<'a> {
 }
 
 /// Why a person must look, if the program needs a package or library class that is not here.
-pub fn explain(message: &str, known: &KnownClasses<'_>) -> Option<String> {
+pub fn explain(message: &str, known: &KnownClasses<'_>) -> Option<Explanation> {
     let lacking: BTreeSet<String> =
         complaints(message).iter().filter_map(|complaint| known.lacking(complaint)).collect();
     let list = lacking.into_iter().take(5).join(", ");
-    (!list.is_empty()).then(|| {
-        format!(
-            "the program needs {list}, which neither the submission nor the problem's \
-             `libraries` supply"
-        )
-    })
+    let what = format!("The program needs {list}, which neither it nor the course supplies.");
+    (!list.is_empty()).then(|| Explanation::new(what, "add it to the problem's `libraries`"))
 }
 
 fn complaints(message: &str) -> Vec<Complaint<'_>> {

@@ -185,9 +185,8 @@ impl Toolchain for JavaToolchain {
         if message.lines().any(|line| line.trim_start().starts_with("class file has wrong version"))
         {
             let jdk = &self.jdk.version;
-            let why = format!(
-                "A jar that it uses was built for a later Java than {jdk}; grade with a newer JDK."
-            );
+            let what = format!("A jar that it uses was built for a later Java than {jdk}.");
+            let why = Explanation::new(what, "grade with a newer JDK");
             return Ok(Err(BuildFailure::NeedsAttention(why)));
         }
         let (library_classes, sources) = (&library_classes, &sources);

@@ -151,6 +151,7 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
                     has_main: main.is_some(),
                     is_broken: source.outline.is_broken,
                     is_test: source.outline.is_test(),
+                    is_notes: paths::stem(source.path.as_str()) == "package-info",
                     language: PROFILE.id,
                     class: Some(source.qualified(main.unwrap_or(title))),
                 }

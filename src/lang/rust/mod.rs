@@ -124,10 +124,8 @@ impl RustToolchain {
                 if MISSING_CRATE.iter().any(|sign| message.starts_with(sign)) =>
             {
                 let cause = message.lines().next().unwrap_or("").trim_start_matches("error: ");
-                Err(BuildFailure::NeedsAttention(format!(
-                    "the package depends on a crate that it does not include, and builds have \
-                     no network ({cause})"
-                )))
+                let why = format!("The package needs a crate that it does not include ({cause}).");
+                Err(BuildFailure::NeedsAttention((why + " Builds have no network.").into()))
             }
             build => build,
         })

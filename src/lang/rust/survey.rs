@@ -187,6 +187,7 @@ impl<'a> Survey<'a> for RustSurvey<'a> {
                     has_main: true,
                     is_broken: false,
                     is_test: false,
+                    is_notes: false,
                     language: PROFILE.id,
                     class: None,
                 });
@@ -211,6 +212,7 @@ impl<'a> Survey<'a> for RustSurvey<'a> {
                     has_main: outline.has_main,
                     is_broken: outline.is_broken,
                     is_test: tests.contains(path),
+                    is_notes: false,
                     language: PROFILE.id,
                     class: None,
                 });

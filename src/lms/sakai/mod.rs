@@ -20,6 +20,8 @@ pub static SAKAI: Lms = Lms {
     ..Lms::USUAL
 };
 
+pub const FEEDBACK_FOLDER: &str = "Feedback Attachment(s)";
+
 /// Folder labels are translated. These words mark the instructor's own attachments.
 const FEEDBACK_WORDS: [&str; 8] =
     ["feedback", "comment", "coment", "komment", "retroa", "rétroa", "correc", "terugkoppeling"];
