@@ -30,7 +30,7 @@ jobs:
     steps:
       - name: Keep line endings as they are committed
         run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Install Rust
@@ -62,7 +62,7 @@ jobs:
             cp "../target/$TARGET/dist/grader" .
             tar -czf "../dist/grader-$TARGET.tar.gz" -- *
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/
@@ -74,7 +74,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release
