@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(unix)]
+mod clusters;
 mod generate;
 #[cfg(target_os = "linux")]
 mod gradescope;

@@ -79,7 +79,7 @@ pub struct Task {
 pub struct Jobs {
     format: u32,
     pub ids: Vec<String>,
-    /// Set if the user's options sent them to another cluster.
+    /// Where the first went, if the user's options or environment named any cluster.
     cluster: Option<String>,
 }
 
@@ -97,7 +97,11 @@ impl Jobs {
         let mut sbatch = Command::new("sbatch");
         sbatch.current_dir(folder).arg(format!("--job-name=grader-{}", job.name));
         sbatch.arg(format!("--output={logs}/{}", job.log));
-        sbatch.args(job.options).arg("--parsable").arg(script);
+        // Given several clusters, each call chooses anew. The last such option wins, over the
+        // environment too, and a job can follow only a job of its own cluster.
+        sbatch.args(job.options).args(self.cluster_option()).arg("--parsable").arg(script);
+        // Each stands for an option that `check_options` refuses.
+        sbatch.env_remove("SBATCH_ARRAY_INX").env_remove("SBATCH_WAIT");
         let answer = ask(&mut sbatch)?;
         let line = answer.lines().last().unwrap_or_default().trim();
         let (id, cluster) = line.split_once(';').map_or((line, None), |(id, at)| (id, Some(at)));
@@ -105,7 +109,8 @@ impl Jobs {
             return Err(Error::input(format!("sbatch gave no job id, but {answer:?}")));
         }
         self.ids.push(id.to_owned());
-        (self.format, self.cluster) = (FORMAT, cluster.map(str::to_owned));
+        self.format = FORMAT;
+        self.cluster = self.cluster.take().or(cluster.map(str::to_owned));
         save_json(&folder.join(JOBS_FILE), self)?;
         Ok(id.to_owned())
     }
@@ -129,9 +134,19 @@ impl Jobs {
         attempts.into_iter().collect()
     }
 
+    /// What a person would type to cancel them.
+    pub fn cancel_command(&self) -> String {
+        let words = self.cluster_option().into_iter().chain(self.ids.iter().cloned());
+        format!("scancel {}", words.format(" "))
+    }
+
+    fn cluster_option(&self) -> Option<String> {
+        self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
+    }
+
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}")));
+        command.args(self.cluster_option()).env_remove("SLURM_CLUSTERS");
         // These would filter the queue, and a job that we cannot see looks finished.
         for (name, _) in std::env::vars_os() {
             if ["SQUEUE_", "SCANCEL_"].iter().any(|it| name.to_string_lossy().starts_with(it)) {

@@ -101,8 +101,8 @@ impl SlurmRun<'_> {
     fn refuse_while_queued(&self) -> Result<()> {
         match Jobs::last_from(&self.folder)? {
             Some(jobs) if !jobs.tasks()?.is_empty() => Err(Error::input(format!(
-                "the jobs of an earlier run are still in the queue; wait for them, or run `scancel {}`",
-                jobs.ids.join(" ")
+                "the jobs of an earlier run are still in the queue; wait for them, or run `{}`",
+                jobs.cancel_command()
             ))),
             _ => Ok(()),
         }
@@ -268,6 +268,6 @@ fn cancel(jobs: &Jobs, observer: &dyn Observer) {
     match jobs.cancel() {
         Ok(()) if ids.is_empty() => {}
         Ok(()) => observer.note(&format!("cancelled the Slurm jobs {ids}")),
-        Err(cause) => observer.warn(&format!("{cause}\nRun `scancel {ids}` yourself.")),
+        Err(cause) => observer.warn(&format!("{cause}\nRun `{}` yourself.", jobs.cancel_command())),
     }
 }
