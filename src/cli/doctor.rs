@@ -4,13 +4,16 @@ use serde_json::json;
 
 use super::globals::Globals;
 use super::{Outcome, output};
-use crate::exec::{self, Containment, MissingTier, Sandbox};
+use crate::exec::{self, Containment, MissingTier, Sandbox, Ulimit};
 use crate::lang::{Toolchains, profiles};
 use crate::prelude::*;
 use crate::report::terminal::wrap;
+use crate::runner::LowLimits;
 
 const FORMAT: u32 = 1;
 const LABEL_WIDTH: usize = 10;
+const LIFT_LIMITS: &str = "Marks are withheld where such a limit could have caused a failure. Start \
+    grader from a shell or job that does not set it, or ask an administrator to raise it.";
 
 /// Show the toolchains and the sandbox, and what is missing
 #[derive(Debug, clap::Args)]
@@ -28,6 +31,14 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
     let version = |language| toolchains.get(language).map(|found| found.identify().version);
     let versions = profiles().map(|profile| (profile, version(profile.id))).collect_vec();
     let (tier, jobs) = (sandbox.tier(), exec::default_jobs(None, Limits::default().memory_mib));
+    let low_limits = LowLimits::new(jobs);
+    let shortfalls = [low_limits.of_run(Limits::default()).0, low_limits.of_builds().0].concat();
+    let shortfalls = Ulimit::ALL
+        .into_iter()
+        .filter_map(|limit| {
+            shortfalls.iter().filter(|it| it.limit == limit).max_by_key(|it| it.needed)
+        })
+        .collect_vec();
     if args.json {
         let mut json =
             json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "jobs": jobs });
@@ -41,6 +52,7 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
             .map(|it| json!({ "tier": it.tier, "reason": it.reason, "remedy": remedy(it.tier) }));
         json["sandbox"] = json!({ "tier": tier.as_ref().ok(), "problem": problem(&tier) });
         json["sandbox"]["missing"] = missing.collect();
+        json["low_limits"] = json!(shortfalls);
         output::json(&json)?;
     } else {
         row("grader", env!("CARGO_PKG_VERSION"));
@@ -54,6 +66,10 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
         for MissingTier { tier, reason } in sandbox.refusals() {
             row("Missing", &format!("{tier}: {reason}"));
             row("", remedy(*tier));
+        }
+        shortfalls.iter().for_each(|shortfall| row("Too low", &shortfall.to_string()));
+        if !shortfalls.is_empty() {
+            row("", LIFT_LIMITS);
         }
     }
     Ok(Outcome::of(tier.is_err() || versions.iter().all(|(_, version)| version.is_err()), false))

@@ -8,8 +8,8 @@ use super::running::RunArgs;
 use super::saving::{self, SaveArgs};
 use super::{Outcome, hunt};
 use crate::deploy::cluster::{
-    MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, grade_shard, granted_cores,
-    merge_shards, submit,
+    MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, discard_shards, grade_shard,
+    granted_cores, merge_shards, submit,
 };
 use crate::grading::{ClassRun, GradeOptions, Saved};
 use crate::lms::{self, SYSTEMS};
@@ -83,6 +83,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         hunting: args.hunt.hunting(),
     };
     let run = ClassRun::new(&workspace, &options)?;
+    if options.running.no_cache && (share.is_some() || !slurm) {
+        discard_shards(&run, share)?;
+    }
     if let Some(share) = share {
         return run_shard(run, share, json);
     }

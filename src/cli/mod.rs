@@ -101,6 +101,7 @@ pub fn run() -> ExitCode {
         return code;
     }
     let cli = Cli::parse();
+    exec::lift_soft_limits();
     interrupt::install(|| {
         output::note("interrupted; run the same command again to resume");
         std::process::exit(130)

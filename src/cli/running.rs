@@ -11,7 +11,7 @@ pub struct RunArgs {
     /// How many programs run at once [default: as many as the cores and memory allow]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Compile and run everything again, and keep nothing
+    /// Compile and run everything again; this replaces what the cache has, and adds no program to it
     #[arg(long)]
     pub no_cache: bool,
     /// Start a new process for every compilation and test, even for Java

@@ -74,6 +74,7 @@ fn limits(table: &ProblemTable) -> Limits {
         output_bytes: table.output_limit.map_or(default.output_bytes, |mib| mib.times(1 << 20)),
         processes: table.process_limit.map_or(default.processes, |count| count.0),
         disk_mib: table.disk_limit.map_or(default.disk_mib, |mib| mib.0),
+        ..default
     }
 }
 

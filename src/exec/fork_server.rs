@@ -5,7 +5,6 @@
 
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
-use super::platform;
 use super::protocol::{Message, Mode};
 use super::sandbox::Sandbox;
 use crate::prelude::*;
@@ -32,10 +31,7 @@ impl ForkServers {
         let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
         let client = match kept {
             Some(index) => self.0.remove(index).1,
-            None => {
-                platform::allow_many_files();
-                sandbox.start(tier, command, Mode::ForkServer, 0)?
-            }
+            None => sandbox.start(tier, command, Mode::ForkServer, 0)?,
         };
         if !client.is_ready() {
             return sandbox.run(command, exchange);

@@ -20,6 +20,7 @@ mod resident;
 mod sandbox;
 mod scratch;
 mod supervisor;
+mod ulimit;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -30,13 +31,24 @@ pub use sandbox::Sandbox;
 
 pub use self::choice::MissingTier;
 pub use self::fork_server::ForkServers;
-pub use self::platform::memory_kills;
+pub use self::platform::{lift_soft_limits, memory_kills};
 pub use self::resident::Resident;
 pub use self::scratch::Scratch;
+pub use self::ulimit::{Inherited, Shortfall, Ulimit};
 
 /// Called first in `main`: `Some` if this process was started as a supervisor, and has finished.
 pub fn supervise_if_asked() -> Option<ExitCode> {
     (std::env::args_os().nth(1)? == supervisor::ARGUMENT).then(supervisor::main)
+}
+
+/// The limits that `jobs` programs at once would be under, whatever we set.
+pub fn inherited_limits(jobs: usize) -> Inherited {
+    let finite = |limit| Some((limit, platform::hard_limit(limit)?));
+    Inherited {
+        hard_limits: Ulimit::ALL.into_iter().filter_map(finite).collect(),
+        other_tasks: platform::tasks_of_program_user(),
+        jobs: jobs as u64,
+    }
 }
 
 /// How many programs of this size the machine can run at once, by its memory and by its cores,

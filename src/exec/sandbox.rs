@@ -51,9 +51,9 @@ impl Sandbox {
         &self.choice().refusals
     }
 
-    /// One line for the user if programs were contained less than they might be. Starts nothing.
-    pub fn notice(&self) -> Option<String> {
-        self.kept_root.get().cloned().or_else(|| self.choice.get()?.notice())
+    /// A line for each way in which programs were contained less than they might be. Starts nothing.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.choice.get().and_then(Choice::notice).into_iter().chain(self.kept_root.get().cloned())
     }
 
     /// An empty private folder, removed when dropped, or by the next run after a kill.
@@ -130,16 +130,15 @@ impl Sandbox {
     /// With no sandbox, only running as another user keeps a program from our files.
     fn check_guest(&self, plan: &Plan) -> Result<(), Fault> {
         let obstacle = match platform::out_of_guests_reach(plan) {
-            _ if !plan.has_guest => {
-                "only root can change user, and some containers refuse even root".to_owned()
-            }
+            _ if !platform::is_root() => "only root can change user".to_owned(),
+            _ if !plan.has_guest => "this machine does not let root change user".to_owned(),
             Some(path) => format!("no other user can reach {}", path.display()),
             None => return Ok(()),
         };
         if self.insists_on_guest.load(Ordering::Relaxed) {
             return Err(Fault(format!("cannot run student code as another user: {obstacle}")));
         }
-        if plan.has_guest {
+        if platform::is_root() {
             self.kept_root.get_or_init(|| format!("programs ran as root, since {obstacle}; to avoid that, run grader as an ordinary user"));
         }
         Ok(())

@@ -122,13 +122,14 @@ pub fn merge(
     (run, notes)
 }
 
-/// A hunt holds for as long as the code and the tests are the same.
+/// A hunt holds for as long as the program, the tests and its basis are the same. The basis is
+/// checked whenever a record is marked, so a hunt that has none cannot be kept.
 fn keep_findings(old: &StudentRecord, new: &mut StudentRecord) {
+    let program = |problem: &ProblemRecord| problem.program.as_ref()?.whole_digest;
     for problem in new.problems.iter_mut().filter(|problem| problem.hunt.is_none()) {
-        let code = problem.program.as_ref().map(|program| program.digest);
-        let before = old.problem(&problem.id).filter(|old| old.suite == problem.suite);
-        let same_code =
-            before.filter(|old| old.program.as_ref().map(|program| program.digest) == code);
-        problem.hunt = same_code.and_then(|old| old.hunt.clone());
+        let is_alike =
+            |old: &&ProblemRecord| old.suite == problem.suite && program(old) == program(problem);
+        let hunt = old.problem(&problem.id).filter(is_alike).and_then(|old| old.hunt.clone());
+        problem.hunt = hunt.filter(|hunt| hunt.basis.is_some());
     }
 }

@@ -11,10 +11,12 @@ mod locate;
 mod overlay;
 mod settlement;
 mod tidy;
+mod tool;
 
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
 pub use settlement::Settlement;
+pub use tool::locate_tool;
 
 use crate::lang::{self, Libraries, profiles};
 use crate::paths;

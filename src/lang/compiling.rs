@@ -4,6 +4,7 @@ use crate::prelude::*;
 
 pub const LIMITS: Limits = Limits {
     cpu_ms: 30_000,
+    wall_ms: None,
     memory_mib: 1536,
     output_bytes: 4 << 20,
     processes: 256,

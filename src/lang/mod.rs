@@ -17,6 +17,7 @@ mod rust;
 mod survey;
 mod toolchain;
 
+pub use compiling::LIMITS as COMPILER_LIMITS;
 pub use disk::read_all;
 pub use installed::Toolchains;
 pub use language::FailedRun;

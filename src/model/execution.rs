@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// CPU time of the whole process tree.
     pub cpu_ms: u64,
+    /// In place of the wall-clock limit that follows from `cpu_ms`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wall_ms: Option<u64>,
     /// For a language with a managed heap, the heap.
     pub memory_mib: u64,
     /// For each of standard output, standard error and a collected file.
@@ -20,11 +23,27 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { cpu_ms: 2000, memory_mib: 256, output_bytes: 8 << 20, processes: 64, disk_mib: 64 }
+        Self {
+            cpu_ms: 2000,
+            wall_ms: None,
+            memory_mib: 256,
+            output_bytes: 8 << 20,
+            processes: 64,
+            disk_mib: 64,
+        }
     }
 }
 
 impl Limits {
+    pub fn wall_limit_ms(&self) -> u64 {
+        self.wall_ms.unwrap_or(self.cpu_ms.saturating_mul(2).saturating_add(1000))
+    }
+
+    /// With a quarter more CPU time, and no more time on the wall clock.
+    pub fn with_spare_cpu(self) -> Self {
+        Self { cpu_ms: self.cpu_ms + self.cpu_ms / 4, wall_ms: Some(self.wall_limit_ms()), ..self }
+    }
+
     /// A run this slow could time out on another machine.
     pub fn is_near(&self, usage: &Usage) -> bool {
         usage.cpu_ms * 4 >= self.cpu_ms * 3

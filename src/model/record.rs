@@ -157,6 +157,9 @@ pub struct ProgramRecord {
     pub sources: Vec<RelPath>,
     /// Of the contents of `sources` alone: it changes when this problem's code does.
     pub digest: Digest,
+    /// Of all that was built, with its entry, libraries and project files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_digest: Option<Digest>,
     /// The compiler's version; `None` if it was not found.
     pub toolchain: Option<String>,
     /// The weakest tier that any of its steps ran in.
@@ -240,6 +243,9 @@ pub struct Hunt {
     /// Inputs on which the program agreed with the reference.
     pub agreed: u64,
     pub found: Option<Counterexample>,
+    /// Of the instructor's programs and the settings that it was made with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Digest>,
 }
 
 /// A small input that the program gets wrong.

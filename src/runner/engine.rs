@@ -4,6 +4,7 @@ use std::fs::File;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{PoisonError, RwLock};
 
+use super::low_limits::LowLimits;
 use crate::exec::{Containment, Sandbox};
 use crate::lang::{Owner, Session, Toolchains};
 use crate::prelude::*;
@@ -15,7 +16,7 @@ pub struct Settings {
     /// Folders that no program may see.
     pub secrets: Vec<PathBuf>,
     pub cache_folder: PathBuf,
-    /// Whether results are taken from the cache and kept in it.
+    /// Otherwise nothing is taken from the cache, and what it has of each program is replaced.
     pub use_cache: bool,
     pub always_fresh: bool,
     pub jobs: usize,
@@ -27,8 +28,10 @@ pub struct Engine {
     pub jobs: usize,
     pub(super) stats: Stats,
     pub(super) cache: Cache,
-    /// Part of every cache key.
+    pub(super) low_limits: LowLimits,
+    /// Both are part of every cache key.
     pub(super) identity: Digest,
+    pub(super) settings: Digest,
     machine: RwLock<()>,
 }
 
@@ -50,20 +53,27 @@ impl Engine {
         let _ = std::env::current_exe()
             .and_then(File::open)
             .and_then(|file| binary.update_reader(file).map(drop));
-        let identity = Digest::builder(env!("CARGO_PKG_VERSION"))
-            .field(binary.finalize().as_bytes())
-            .value(&settings.containment)
-            .value(&settings.always_fresh)
-            .finish();
+        let identity =
+            Digest::builder(env!("CARGO_PKG_VERSION")).field(binary.finalize().as_bytes()).finish();
+        let jobs = settings.jobs.max(1);
         Self {
             toolchains: Toolchains::new(Arc::clone(&sandbox), settings.always_fresh),
             sandbox,
-            jobs: settings.jobs.max(1),
+            jobs,
             stats: Stats::default(),
-            cache: Cache::new(settings.use_cache.then_some(settings.cache_folder)),
+            cache: Cache::new(settings.cache_folder, settings.use_cache),
+            low_limits: LowLimits::new(jobs),
             identity,
+            settings: Digest::builder("settings")
+                .value(&(settings.containment, settings.always_fresh))
+                .finish(),
             machine: RwLock::new(()),
         }
+    }
+
+    /// What the user should know about how programs were run.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.sandbox.notices().chain(self.low_limits.notice())
     }
 
     pub fn stats(&self) -> serde_json::Value {

@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::runnable::locate_tool;
 use super::{Engine, Runnable, tool_limits};
 use crate::exec::Exchange;
-use crate::intake;
+use crate::intake::{self, locate_tool};
 use crate::judge::hints::Evidence;
 use crate::judge::{compare, hints};
 use crate::lang::{Invocation, Libraries, Session};
@@ -108,6 +107,8 @@ impl<'a> Judge<'a> {
                     }
                 }
             };
+        let shortfalls = self.engine.low_limits.of_run(attempt.limits).behind(execution.ending);
+        shortfalls.refuse(&format!("a test ended as {verdict}"))?;
         let comparison = self.checker.is_none().then_some(self.problem.comparison);
         let output = output.unwrap_or_default();
         failure.hints =

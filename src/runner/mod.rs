@@ -2,6 +2,7 @@
 
 mod engine;
 mod judge;
+mod low_limits;
 
 mod output_test;
 mod pool;
@@ -10,6 +11,7 @@ mod suite;
 
 pub use engine::{Engine, Settings};
 pub use judge::{Attempt, Judge, describe_ending, how_it_ended};
+pub use low_limits::LowLimits;
 pub use pool::{Batch, Event, grade, locate};
-pub use runnable::{Request, Runnable, Sessions, locate_tool, tool_limits};
+pub use runnable::{Request, Runnable, Sessions, tool_limits};
 pub use suite::Suite;

@@ -200,6 +200,7 @@ impl<'s, 'a> Work<'s, 'a> {
             language: program.language.to_owned(),
             sources: program.sources.clone(),
             digest,
+            whole_digest: Some(program.digest()),
             toolchain: None,
             sandbox: None,
         }

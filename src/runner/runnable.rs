@@ -6,7 +6,6 @@ use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
 use crate::exec::{self, Exchange};
-use crate::intake::{self, Wanted};
 use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
 use crate::prelude::*;
 use crate::store::cache::ProgramLog;
@@ -87,7 +86,8 @@ impl<'a> Runnable<'a> {
         let ToolchainId { version, digest } = toolchain.identify();
         let key =
             Digest::builder("build").field(engine.identity).field(digest).field(libraries.digest);
-        let log = engine.cache.log(key.field(program.digest()).finish());
+        let settings = engine.low_limits.of_builds().added_to(engine.settings);
+        let log = engine.cache.log(key.field(program.digest()).finish(), settings);
         Ok(Self {
             engine,
             libraries: libraries.clone(),
@@ -164,6 +164,7 @@ impl<'a> Runnable<'a> {
         invocation: Invocation<'_>,
         worth_keeping: impl FnOnce(&Execution) -> bool,
     ) -> Result<(Execution, bool), Fault> {
+        let key = self.engine.low_limits.of_run(invocation.limits).added_to(key);
         if let Some((execution, tier)) = self.log.run(key) {
             self.ran_in(tier);
             return Ok((execution, true));
@@ -177,8 +178,8 @@ impl<'a> Runnable<'a> {
     }
 
     /// Load can inflate CPU time, so a timeout is rerun alone before it counts. To spare a program
-    /// that loops on every test from running twice, each run may overshoot by a quarter: once the
-    /// program has timed out alone, a run that is still going by then counts as it is.
+    /// that loops on every test from running twice, each run may overshoot its CPU time by a quarter:
+    /// once the program has timed out alone, a run that is still going by then counts as it is.
     fn run_fairly(
         &self,
         session: &mut Session,
@@ -186,10 +187,12 @@ impl<'a> Runnable<'a> {
     ) -> Result<Execution, Fault> {
         let executable = self.executable()?;
         let limits = invocation.limits;
-        let lenient = Limits { cpu_ms: limits.cpu_ms + limits.cpu_ms / 4, ..limits };
-        let first = self.engine.beside_others(|| {
-            executable.run(session, Invocation { limits: lenient, ..invocation })
-        })?;
+        let lenient = limits.with_spare_cpu();
+        let shortfalls = self.engine.low_limits.of_run(limits);
+        let mut run =
+            |invocation| executable.run(session, invocation).map_err(|it| shortfalls.explain(it));
+        let first =
+            self.engine.beside_others(|| run(Invocation { limits: lenient, ..invocation }))?;
         let is_over = |run: &Execution| is_timeout(run.ending) || run.usage.cpu_ms > limits.cpu_ms;
         let stands = |run: &Execution| match run.ending {
             // A machine short of memory kills the program first.
@@ -207,7 +210,7 @@ impl<'a> Runnable<'a> {
             }
             self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
             let kills = exec::memory_kills();
-            let mut second = executable.run(session, Invocation { fresh: true, ..invocation })?;
+            let mut second = run(Invocation { fresh: true, ..invocation })?;
             if second.ending == Ending::Starved {
                 return Err(Fault::new("the machine is too busy to give the program its time; grade again when it is quieter"));
             }
@@ -234,9 +237,13 @@ impl<'a> Runnable<'a> {
 
     fn build(&self) -> Result<Build<FileSet>, Fault> {
         let engine = self.engine;
-        let build =
-            engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries))?;
+        let shortfalls = engine.low_limits.of_builds();
+        let build = engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries));
+        let build = build.map_err(|fault| shortfalls.explain(fault))?;
         engine.stats.compiled.fetch_add(1, Relaxed);
+        if let Err(BuildFailure::Rejected(message)) = &build {
+            shortfalls.refuse(&format!("it did not compile:\n{message}"))?;
+        }
         self.log.keep_build(&build, self.ran_in(engine.sandbox.tier()?));
         Ok(build)
     }
@@ -250,17 +257,6 @@ impl<'a> Runnable<'a> {
         *weakest = Some(weakest.map_or(tier, |weakest| weakest.min(tier)));
         tier
     }
-}
-
-pub fn locate_tool(role: &str, tool: &Tool, libraries: &Libraries) -> Result<Program> {
-    if !tool.path.exists() {
-        let cause = format!("{role} is not there; correct its path in grader.toml");
-        return Err(Error::in_file(&tool.path, cause));
-    }
-    let files = intake::load_one(&tool.path, &[])?;
-    let found = intake::locate(&files, Wanted::alone(role, tool.main.as_deref(), libraries));
-    let lost = |why| format!("cannot find {role}; name its entry in grader.toml\n{why}");
-    found.program().map_err(lost).map_err(in_file(&tool.path))
 }
 
 fn is_timeout(ending: Ending) -> bool {

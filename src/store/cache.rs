@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use super::atomic;
 use crate::prelude::*;
-use crate::threads::lock;
+use crate::threads::{Memo, lock};
 
 /// Text up to this size stays in the log.
 const INLINE_BYTES: usize = 2048;
@@ -27,23 +27,31 @@ pub fn user_cache() -> Option<PathBuf> {
 
 #[derive(Clone)]
 pub struct Cache {
-    /// `None` keeps nothing.
-    root: Option<PathBuf>,
+    root: PathBuf,
+    /// Where the cache is not to be used: for each program so far, whether it had a log to empty.
+    emptied: Option<Arc<Memo<Digest, bool>>>,
 }
 
 impl Cache {
-    pub fn new(root: Option<PathBuf>) -> Self {
-        if let Some(root) = &root {
+    /// A cache that is not used gives nothing and takes no new program. What it has of a program
+    /// is replaced, or the next run would go back to the results that were doubted.
+    pub fn new(root: PathBuf, is_used: bool) -> Self {
+        if is_used {
             let _ = atomic::write(&root.join(".gitignore"), "*\n");
         }
-        Self { root }
+        Self { root, emptied: (!is_used).then(|| Arc::new(Memo::new())) }
     }
 
-    /// Everything known about the program with this key.
-    pub fn log(&self, program: Digest) -> ProgramLog {
+    /// Everything known about a program under these settings. Its log holds the lines of any
+    /// other settings too, so that they are all replaced together.
+    pub fn log(&self, program: Digest, settings: Digest) -> ProgramLog {
         let path = self.path("programs", program);
-        let mut known = KeptWork::default();
-        let bytes = path.as_deref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        let (bytes, is_kept) = match &self.emptied {
+            None => (fs::read(&path).unwrap_or_default(), true),
+            Some(emptied) => (Vec::new(), emptied.get(&program, || empty_if_there(&path))),
+        };
+        let program = Digest::builder("log").field(program).field(settings).finish();
+        let (path, mut known) = (is_kept.then_some(path), KeptWork::default());
         for line in bytes.split(|&byte| byte == b'\n') {
             let entry = line
                 .split_at_checked(CHECKSUM_LENGTH)
@@ -55,8 +63,8 @@ impl Cache {
         ProgramLog { cache: self.clone(), program, path, known: Mutex::new(known) }
     }
 
-    fn path(&self, kind: &str, digest: Digest) -> Option<PathBuf> {
-        Some(self.root.as_ref()?.join(kind).join(&digest.to_string()[..40]))
+    fn path(&self, kind: &str, digest: Digest) -> PathBuf {
+        self.root.join(kind).join(&digest.to_string()[..40])
     }
 
     fn keep(&self, bytes: &[u8]) -> Content {
@@ -66,16 +74,14 @@ impl Cache {
             return Content::Text(text.to_owned());
         }
         let digest = Digest::of(bytes);
-        if let Some(path) = self.path("contents", digest) {
-            let _ = atomic::write(&path, bytes);
-        }
+        let _ = atomic::write(&self.path("contents", digest), bytes);
         Content::File { digest }
     }
 
     fn fetch(&self, content: Content) -> Option<Vec<u8>> {
         match content {
             Content::Text(text) => Some(text.into_bytes()),
-            Content::File { digest } => fs::read(self.path("contents", digest)?)
+            Content::File { digest } => fs::read(self.path("contents", digest))
                 .ok()
                 .filter(|bytes| Digest::of(bytes) == digest),
         }
@@ -84,7 +90,7 @@ impl Cache {
 
 const CHECKSUM_LENGTH: usize = 12;
 
-/// Covers the program too, so that a log under the wrong name is worth nothing.
+/// Covers the program and settings too, so that a line is worth nothing to any others.
 fn checksum(program: Digest, json: &[u8]) -> String {
     Digest::builder("log entry").field(program).field(json).finish().short()
 }
@@ -203,6 +209,12 @@ impl ProgramLog {
         }
         lock(&self.known).add(entry);
     }
+}
+
+fn empty_if_there(path: &Path) -> bool {
+    // Another user's log may be read-only to us, in a folder that we can change.
+    OpenOptions::new().write(true).truncate(true).open(path).is_ok()
+        || fs::remove_file(path).is_ok()
 }
 
 fn append_to(path: &Path, line: &[u8]) -> std::io::Result<()> {

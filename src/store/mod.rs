@@ -2,6 +2,7 @@
 
 pub mod atomic;
 pub mod cache;
+pub mod hunts;
 pub mod marks;
 mod results;
 

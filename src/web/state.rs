@@ -71,7 +71,8 @@ impl Snapshot {
             .ok_or_else(|| Error::in_file(config, format!("assignment `{assignment}` has gone")))?;
         let folder = ResultsFolder::new(root.to_owned(), &assignment);
         let stamp = Digest::of(config_stamp + &file_stamp(&folder.record_path()));
-        let record = folder.record()?;
+        let mut record = folder.record()?;
+        crate::store::hunts::drop_outdated(&assignment, &mut record);
         let keys = record.students.iter().map(|student| key(&student.identity.id));
         let patterns = (assignment.problems.iter())
             .map(|problem| (problem.id.clone(), Patterns::of(&record, &problem.id)))

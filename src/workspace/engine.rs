@@ -43,7 +43,7 @@ impl Workspace {
     /// statistics, and never returns after an interrupt, whose faults are not results.
     pub fn finish(&self, engine: Engine) -> serde_json::Value {
         interrupt::checkpoint();
-        engine.sandbox.notice().iter().for_each(|notice| self.note(notice));
+        engine.notices().for_each(|notice| self.note(notice));
         engine.stats()
     }
 

@@ -155,3 +155,42 @@ fn grading_with_a_hunt_names_who_is_still_wrong_and_changes_no_mark() {
     assert_eq!(student(&results, "lucky")["automatic"], 8);
     assert_eq!(student(&results, "right")["automatic"], 10);
 }
+
+#[test]
+fn a_find_goes_when_what_caused_it_is_corrected() {
+    let project = course("");
+    let (config, wrong) = (project.read("grader.toml"), java_printing("Sum", "7070707"));
+    project.write("tools/Sum.java", &wrong);
+    for name in ["ann", "bob"] {
+        project.write(&format!("class/{name}/Sum.java"), java_printing("Sum", "a + b"));
+    }
+    let finds = |args: &[&str]| {
+        let results = project.run(&[args, &["--json"]].concat()).exits(0).json();
+        ["ann", "bob"].map(|id| {
+            let is_found = student(&results, id)["problems"][0]["hunt"]["found"].is_object();
+            assert_eq!(
+                project.read(&format!("results/feedback/{id}.txt")).contains("7070707"),
+                is_found
+            );
+            is_found
+        })
+    };
+    assert_eq!(finds(&["grade", "class", "--hunt", "--budget", "1", "--max-size", "1"]), [true; 2]);
+    assert_eq!(finds(&["grade", "class"]), [true; 2]);
+
+    for setting in [
+        VALIDATOR,
+        "time_limit = 3\n",
+        "compare = \"tokens\"\n",
+        "checker = \"tools/Validate.java\"\n",
+    ] {
+        project.write("grader.toml", format!("{config}{setting}"));
+        assert_eq!(finds(&["report"]), [false; 2], "{setting}");
+    }
+    project.write("grader.toml", config);
+    assert_eq!(finds(&["report"]), [true; 2]);
+
+    project.write("tools/Sum.java", java_printing("Sum", "a + b"));
+    assert_eq!(finds(&["grade", "class", "--student", "ann"]), [false; 2]);
+    assert!(!project.read("results/run.json").contains("\"found\""));
+}

@@ -16,6 +16,7 @@ mod rig;
 mod series;
 mod suite;
 mod tiers;
+mod ulimits;
 
 use rig::{Rig, User};
 

@@ -4,7 +4,7 @@ use libc::{ENOSYS, EPERM, SYS_landlock_create_ruleset, SYS_mount, SYS_seccomp, S
 
 use crate::common::Ran;
 use crate::faults::{assert_withheld, write_sum};
-use crate::rig::{Rig, refuse};
+use crate::rig::{Rig, User, refuse};
 use crate::suite::{GRADE, problem};
 
 fn run_without(rig: &Rig, calls: &[libc::c_long], errno: i32, args: &[&str]) -> Ran {
@@ -74,4 +74,17 @@ fn doctor_needs_no_course_and_gives_a_remedy_for_what_is_missing() {
     bare.env("PATH", rig.outside.root()).env_remove("JAVA_HOME");
     Ran::of(&mut bare).exits(3).says("install Rust").says("JDK");
     rig.assert_tidy();
+}
+
+#[test]
+#[ignore = "needs root; part of the containment step in CI"]
+fn a_root_that_cannot_change_user_is_told_that_programs_ran_as_root() {
+    let rig = Rig::new("limits-only", User::Root);
+    write_sum(&rig);
+    let calls = [
+        libc::SYS_fchownat,
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_chown,
+    ];
+    run_without(&rig, &calls, EPERM, GRADE).exits(0).says("programs ran as root");
 }

@@ -75,3 +75,36 @@ fn a_program_that_always_loops_is_rerun_alone_only_once() {
     assert_eq!(results["stats"]["rerun_alone"], 1);
     assert_eq!(work(&project.grade("class")), (0, 0, vec![0.0]));
 }
+
+#[test]
+fn what_no_cache_finds_is_what_the_next_plain_run_gives() {
+    let project = Project::sum("checker = \"checker\"\n");
+    // Each answers by a file that no key covers, as if the machine had misbehaved.
+    let is_mended = format!("new File({:?}).exists()", project.path("mended"));
+    let check = format!(
+        "long wanted = new Scanner(new File(args[1])).nextLong();
+        System.exit(new Scanner(System.in).nextLong() == wanted && {is_mended} ? 42 : 43);"
+    );
+    for case in ["big", "negative", "zero"] {
+        fs::remove_file(project.path(&format!("suite/{case}.in"))).unwrap();
+        fs::remove_file(project.path(&format!("suite/{case}.out"))).unwrap();
+    }
+    project
+        .write("checker/Check.java", java("Check", &check))
+        .write("class/right/Sum.java", java_printing("Sum", "a + b"))
+        .write("class/unlucky/Sum.java", java_printing("Sum", &format!("{is_mended} ? a + b : 0")));
+    #[cfg(unix)]
+    fs::set_permissions(project.root(), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let grade = |options: &[&str]| {
+        let args = [&["grade", "class", "--json", "--sandbox", "limits-only"], options].concat();
+        work(&project.run(&args).exits(0).json())
+    };
+    assert_eq!(grade(&["--shard", "1/1"]).2, [0.0, 0.0]);
+
+    project.write("mended", "");
+    assert_eq!(grade(&[]), (0, 0, vec![0.0, 0.0]));
+    assert_eq!(grade(&["--no-cache"]), (3, 2, vec![10.0, 10.0]));
+    assert_eq!(grade(&[]), (0, 0, vec![10.0, 10.0]));
+    project.run(&["merge"]).exits(2).says("there is no shard here");
+}

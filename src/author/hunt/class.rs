@@ -5,6 +5,7 @@ use super::{Budget, Oracle, Report, hunt, program_for};
 use crate::exec::interrupt;
 use crate::prelude::*;
 use crate::runner::{Batch, Engine, Suite};
+use crate::store::hunts;
 use crate::threads::Memo;
 use crate::workspace::Workspace;
 
@@ -49,6 +50,7 @@ fn hunt_problem(
     };
     let graded: Vec<usize> = (0..students.len()).filter(is_graded).collect();
     let bar = workspace.observer.progress(format!("hunting {id}"), Some(graded.len()));
+    let basis = Some(hunts::basis(suite.problem)?);
     let (oracle, threads) =
         (Oracle::new(engine, suite.problem)?, engine.jobs / graded.len().max(1));
     let by_program: Memo<Digest, Result<Report>> = Memo::new();
@@ -81,7 +83,7 @@ fn hunt_problem(
             .for_each(|doubt| doubts.entry(doubt).or_default().push(identity.id.to_string()));
         let record = problems.iter_mut().find(|record| record.id == *id);
         let Some((record, report)) = record.zip(report.as_ref().ok()) else { continue };
-        record.hunt = Some(report.record());
+        record.hunt = Some(Hunt { basis, ..report.record() });
         found += usize::from(report.found.is_some());
         missed_by_suite.extend(report.found.as_ref().filter(|_| record.is_solved()));
     }

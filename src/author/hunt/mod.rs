@@ -80,7 +80,8 @@ pub struct Find {
 impl Report {
     /// For the saved results, bounded and printable.
     pub fn record(&self) -> Hunt {
-        Hunt { agreed: self.agreed, found: self.found.as_ref().map(Find::counterexample) }
+        let found = self.found.as_ref().map(Find::counterexample);
+        Hunt { agreed: self.agreed, found, basis: None }
     }
 
     /// What the instructor should know about how far it can be trusted.

@@ -7,6 +7,7 @@ use crate::grading::{ClassRun, Joining, Saved, refuse_mixing, save};
 use crate::lang::profiles;
 use crate::prelude::*;
 use crate::runner::Suite;
+use crate::store::atomic;
 use crate::workspace::{RunOptions, Workspace};
 
 /// Leaves the saved results and the reports alone, so that shards can share a results folder.
@@ -23,6 +24,17 @@ pub fn grade_shard(run: ClassRun<'_>, share: Share) -> Result<(RunRecord, serde_
     let messages: BTreeSet<&String> = faults.filter_map(|result| result.message.as_ref()).collect();
     messages.iter().for_each(|message| workspace.warn(message));
     Ok((shard.record, stats))
+}
+
+/// Removes the shards that hold anyone whom `run` is about to grade, in `share` or at all, so
+/// that no later merge brings back their older results.
+pub fn discard_shards(run: &ClassRun<'_>, share: Option<Share>) -> Result<(), Fault> {
+    let chosen = run.chosen.iter().map(|index| &run.download.students()[*index].id);
+    let graded = chosen.filter(|id| share.is_none_or(|share| share.holds(id))).collect_vec();
+    let holds_any = |old: Share| graded.iter().any(|id| old.holds(id));
+    let files = shard_files(&shards_folder(run.workspace.folder.root()));
+    let mut outdated = files.iter().filter(|path| Share::of_file(path).is_some_and(holds_any));
+    outdated.try_for_each(|path| atomic::remove(path).map(drop))
 }
 
 /// With no `places`, merges the shards in the results folder.

@@ -7,7 +7,7 @@ mod shard;
 mod slurm;
 mod submit;
 
-pub use merge::{grade_shard, merge_shards};
+pub use merge::{discard_shards, grade_shard, merge_shards};
 pub use setup::Setup;
 pub use shard::{MOST_SHARDS, Shard, Share, shard_files, shards_folder};
 pub use slurm::{BatchJob, Jobs, ShellScript};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Setup;
 use crate::paths;
 use crate::prelude::*;
-use crate::store::{ResultsFolder, read_versioned, save_json};
+use crate::store::{ResultsFolder, hunts, read_versioned, save_json};
 
 const FORMAT: u32 = 1;
 
@@ -35,6 +35,11 @@ impl Share {
 
     pub fn path(self, results: &Path) -> PathBuf {
         shards_folder(results).join(format!("{}-of-{}.json", self.number, self.count))
+    }
+
+    /// Going by the file's name.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        path.file_name()?.to_str()?.strip_suffix(".json")?.replace("-of-", "/").parse().ok()
     }
 }
 
@@ -110,8 +115,10 @@ impl Shard {
     }
 
     /// Whether grading it again could be of any use.
-    pub fn is_final(&self, setup: &Setup) -> bool {
-        self.setup == *setup && !self.record.has_fault()
+    pub fn is_final(mut self, setup: &Setup, assignment: &Assignment) -> bool {
+        self.setup == *setup
+            && !self.record.has_fault()
+            && !hunts::drop_outdated(assignment, &mut self.record)
     }
 
     pub fn restore_sources(&self, folder: &ResultsFolder) -> Result<(), Fault> {
@@ -131,11 +138,9 @@ pub fn shards_folder(results: &Path) -> PathBuf {
 
 /// The files directly in `folder` that are named as shards, in order.
 pub fn shard_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = paths::entries(folder);
-    let named = entries.filter_map(|entry| {
-        let name = entry.file_name().to_str()?.strip_suffix(".json")?.replace("-of-", "/");
-        name.parse::<Share>().ok().map(|share| (share.count, share.number, entry.path()))
-    });
+    let paths = paths::entries(folder).map(|entry| entry.path());
+    let named =
+        paths.filter_map(|path| Share::of_file(&path).map(|it| (it.count, it.number, path)));
     named.sorted().map(|(_, _, path)| path).collect()
 }
 

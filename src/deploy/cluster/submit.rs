@@ -111,7 +111,10 @@ impl SlurmRun<'_> {
     /// Gives the shards to grade. From here on, a shard whose file exists is one that is done.
     fn clear_all_but_final(&self, setup: &Setup) -> Result<Vec<Share>> {
         let is_final = |path: &PathBuf| {
-            let is_ours = |shard: Shard| shard.share.count == self.shards && shard.is_final(setup);
+            let is_ours = |shard: Shard| {
+                shard.share.count == self.shards
+                    && shard.is_final(setup, self.workspace.assignment())
+            };
             !self.grading.running.no_cache && Shard::read(path).is_ok_and(is_ours)
         };
         let files = shard_files(&shards_folder(self.workspace.folder.root()));

@@ -16,7 +16,6 @@ use self::secrets::Secrets;
 use crate::config::{require_cases, require_expected};
 use crate::intake;
 use crate::prelude::*;
-use crate::runner::locate_tool;
 use crate::workspace::Workspace;
 
 const HOW_TO: &str = include_str!("how-to.md");
@@ -133,7 +132,8 @@ impl Pack {
     /// Only the files that it is built from, since its folder may hold the solution too.
     fn add_checker(&mut self, problem: &Problem, tool: &Tool, secrets: &Secrets) -> Result<Tool> {
         let role = format!("the checker of {}", problem.id);
-        let program = locate_tool(&role, tool, &intake::load_libraries(&problem.libraries)?)?;
+        let program =
+            intake::locate_tool(&role, tool, &intake::load_libraries(&problem.libraries)?)?;
         let place = format!("checkers/{}", problem.id);
         for (path, bytes) in &program.files {
             let path = program.original(path);

@@ -1,9 +1,9 @@
 //! What students must not be given, from every assignment of the course.
 
 use crate::intake;
+use crate::intake::locate_tool;
 use crate::paths::real;
 use crate::prelude::*;
-use crate::runner::locate_tool;
 
 #[derive(Default)]
 pub struct Secrets {

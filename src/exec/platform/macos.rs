@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use super::{Sample, Totals, guest, unix};
+use super::{Sample, Totals, guest, rlimits, unix};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
@@ -49,7 +49,7 @@ impl Tree {
         let is_guest = plan.has_guest && guest::out_of_guests_reach(plan).is_none();
         let plan = plan.clone();
         let restrict = move || {
-            unix::set_limits(&plan);
+            rlimits::set_limits(&plan);
             if is_guest { guest::become_guest() } else { Ok(()) }
         };
         // SAFETY: the supervisor has one thread until the program has started.

@@ -10,6 +10,8 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(unix)]
+mod rlimits;
+#[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
@@ -21,23 +23,25 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::{Tree, allow_many_files};
+pub use self::linux::Tree;
 #[cfg(target_os = "linux")]
 pub use self::linux::{available_memory_mib, enter};
 #[cfg(target_os = "linux")]
 pub use self::linux::{fork_for_each_run, input_file};
 #[cfg(target_os = "linux")]
-pub use self::linux::{memory_kills, own_binary};
+pub use self::linux::{memory_kills, own_binary, tasks_of_program_user};
 #[cfg(target_os = "macos")]
 pub use self::macos::{Tree, available_memory_mib};
 #[cfg(target_os = "macos")]
 pub use self::macos::{enter, input_file, own_binary};
 #[cfg(unix)]
+pub use self::rlimits::{hard_limit, lift_soft_limits};
+#[cfg(unix)]
 pub use self::unix::{HOME_VARIABLES, ending};
 #[cfg(unix)]
 pub use self::unix::{environment, free_bytes};
 #[cfg(unix)]
-pub use self::unix::{is_drop_box, is_ours};
+pub use self::unix::{is_drop_box, is_ours, is_root};
 #[cfg(unix)]
 pub use self::unix::{kill_group, make_private};
 #[cfg(unix)]
@@ -82,9 +86,6 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn allow_many_files() {}
-
 /// Only the Linux tiers have fork servers.
 #[cfg(not(target_os = "linux"))]
 pub fn fork_for_each_run<Plan>(
@@ -92,6 +93,12 @@ pub fn fork_for_each_run<Plan>(
     _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
 ) -> Result<Plan, crate::error::Fault> {
     Err(crate::error::Fault::new("a fork server needs Linux"))
+}
+
+/// Only Linux counts them.
+#[cfg(not(target_os = "linux"))]
+pub fn tasks_of_program_user() -> u64 {
+    0
 }
 
 /// Only Linux counts them.

@@ -1,4 +1,4 @@
-//! What every Unix has: process groups, resource limits and file modes.
+//! What every Unix has: process groups and file modes.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, Permissions};
@@ -8,18 +8,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::process::{Pid, Signal};
 
 use super::{Totals, guest};
-use crate::exec::protocol::{Mode, Plan};
 use crate::paths;
 use crate::prelude::*;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "TMPDIR"];
-
-const STACK_MIB: u64 = 256;
-/// Room for the stacks of threads, which are allocated whole but seldom used.
-const UNTOUCHED_MIB: u64 = 1536;
 
 pub fn environment() -> Vec<(OsString, OsString)> {
     vec![("PATH".into(), "/usr/bin:/bin:/usr/local/bin".into())]
@@ -36,32 +31,6 @@ pub fn detach() {
             unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
         }
     }
-}
-
-/// Backstops that the kernel enforces between our samples. Call between fork and exec.
-pub fn set_limits(plan: &Plan) {
-    let limits = plan.command.limits;
-    let mib = |mib: u64| mib.saturating_mul(1 << 20);
-    lower(Resource::Core, 0);
-    lower(Resource::Nofile, 1024);
-    lower(Resource::Stack, mib(STACK_MIB));
-    // Beyond the quota, so that a file which was cut short shows that the quota was passed.
-    lower(Resource::Fsize, mib(limits.disk_mib.saturating_add(1)));
-    if plan.mode != Mode::Resident {
-        // The kernel charges this one by whole ticks, which overstates it on a busy machine.
-        lower(Resource::Cpu, limits.cpu_ms / 1000 * 4 + 5);
-    }
-    if plan.command.caps_allocations {
-        lower(Resource::Data, mib(limits.memory_mib.saturating_add(UNTOUCHED_MIB)));
-    }
-}
-
-/// Sets a limit for good, or the nearest to it that our own hard limit allows.
-pub fn lower(resource: Resource, value: u64) {
-    let ceiling = rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    let value = Some(value.min(ceiling));
-    // Some systems refuse some limits; the supervisor's own measurements still apply.
-    let _ = rustix::process::setrlimit(resource, Rlimit { current: value, maximum: value });
 }
 
 pub fn pid(id: u32) -> Option<Pid> {
@@ -123,6 +92,10 @@ fn can_change_user() -> bool {
     if !super::guest::has_the_means() {
         return false;
     }
+    is_root()
+}
+
+pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
@@ -132,7 +105,7 @@ pub fn is_ours(metadata: &Metadata) -> bool {
 
 /// Lets us empty a folder of ours. Root needs no such help.
 pub fn open_up(folder: &Path) {
-    if !rustix::process::geteuid().is_root() {
+    if !is_root() {
         let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
     }
 }

@@ -23,6 +23,7 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use super::{Sample, Totals};
 use crate::exec::protocol::Plan;
+use crate::exec::ulimit::Ulimit;
 use crate::prelude::*;
 
 pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"];
@@ -163,6 +164,16 @@ pub fn make_private(_folder: &Path) -> io::Result<bool> {
 pub fn out_of_guests_reach(_plan: &Plan) -> Option<&Path> {
     None
 }
+
+pub fn is_root() -> bool {
+    false
+}
+
+pub fn hard_limit(_limit: Ulimit) -> Option<u64> {
+    None
+}
+
+pub fn lift_soft_limits() {}
 
 pub fn is_ours(_metadata: &Metadata) -> bool {
     true

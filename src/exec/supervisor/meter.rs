@@ -13,12 +13,14 @@ const LONGEST_GAP: Duration = Duration::from_millis(250);
 #[derive(Debug, Clone, Copy)]
 pub struct Allowance(pub Option<u64>);
 
-/// Readings of the three clocks.
+/// Readings of the clocks.
 #[derive(Debug, Clone, Copy, Default)]
 struct Clocks {
     cpu: Duration,
     wall: Duration,
     waited: Duration,
+    /// The part of `wall` in which it was seen to sleep or compute.
+    spent: Duration,
 }
 
 pub struct Meter {
@@ -26,8 +28,8 @@ pub struct Meter {
     started: Instant,
     sampled: Instant,
     now: Clocks,
-    /// The CPU time allowed, and the readings from which it counts.
-    allowance: Option<(Duration, Clocks)>,
+    /// The limits on time, and the readings from which they count.
+    allowance: Option<(Limits, Clocks)>,
     peak_kib: u64,
 }
 
@@ -38,7 +40,7 @@ impl Meter {
 
     fn starting(limits: Limits, runs_once: bool, started: Instant) -> Self {
         let now = Clocks::default();
-        let allowance = runs_once.then_some((Duration::from_millis(limits.cpu_ms), now));
+        let allowance = runs_once.then_some((limits, now));
         Self { limits, started, sampled: started, now, allowance, peak_kib: 0 }
     }
 
@@ -51,12 +53,17 @@ impl Meter {
         let gap = (at - self.sampled).min(LONGEST_GAP);
         let waited = if sample.awaits_disk { gap } else { sample.newly_waited };
         self.now.wall += gap;
+        self.now.spent += match sample.is_runnable {
+            true => sample.cpu.saturating_sub(self.now.cpu).min(gap),
+            false => gap.saturating_sub(waited),
+        };
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);
         self.now.waited = (self.now.waited + waited).min(self.now.wall);
         self.peak_kib = self.peak_kib.max(sample.memory_kib);
         if let Some(Allowance(cpu_ms)) = renewal {
-            self.allowance = cpu_ms.map(|cpu_ms| (Duration::from_millis(cpu_ms), self.now));
+            let renewed = |cpu_ms| (Limits { cpu_ms, wall_ms: None, ..self.limits }, self.now);
+            self.allowance = cpu_ms.map(renewed);
         }
         if sample.tasks > self.limits.processes {
             Some(Ending::ProcessLimit)
@@ -69,12 +76,17 @@ impl Meter {
     }
 
     fn time_limit(&self, is_runnable: bool) -> Option<Ending> {
-        let (allowed, from) = self.allowance?;
-        let backstop = allowed.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        let (limits, from) = self.allowance?;
+        let backstop = Duration::from_millis(limits.wall_limit_ms());
         let wall = self.now.wall - from.wall;
-        if self.now.cpu - from.cpu > allowed {
+        // Not every system says how long a program has waited for a core.
+        let counted = match is_runnable {
+            true => self.now.spent - from.spent,
+            false => wall.saturating_sub(self.now.waited - from.waited),
+        };
+        if self.is_out_of_cpu() {
             Some(Ending::CpuLimit)
-        } else if !is_runnable && wall.saturating_sub(self.now.waited - from.waited) > backstop {
+        } else if counted > backstop {
             Some(Ending::WallLimit)
         } else if wall > backstop.saturating_mul(20).max(Duration::from_secs(60)) {
             Some(Ending::Starved)
@@ -96,13 +108,19 @@ impl Meter {
 
     /// A limit passed since the last sample counts too, or the verdict would depend on timing.
     pub fn final_limit(&self, exit: Ending) -> Option<Ending> {
-        if self.allowance.is_some_and(|(allowed, from)| self.now.cpu - from.cpu > allowed) {
+        if self.is_out_of_cpu() {
             Some(Ending::CpuLimit)
         } else if matches!(exit, Ending::Exited(_)) && self.is_too_much(self.peak_kib) {
             Some(Ending::MemoryLimit)
         } else {
             None
         }
+    }
+
+    fn is_out_of_cpu(&self) -> bool {
+        self.allowance.is_some_and(|(limits, from)| {
+            self.now.cpu - from.cpu > Duration::from_millis(limits.cpu_ms)
+        })
     }
 
     fn is_too_much(&self, memory_kib: u64) -> bool {
@@ -141,6 +159,23 @@ mod tests {
     fn the_backstop_leaves_out_waits_for_a_core() {
         assert_eq!(fate(0, 0, false), Some((Ending::WallLimit, 5)));
         assert_eq!(fate(0, 50, false), Some((Ending::WallLimit, 10)));
+    }
+
+    #[test]
+    fn the_wall_limit_is_the_same_with_spare_cpu_time_and_asleep_or_at_work() {
+        for limits in [Limits::default(), Limits::default().with_spare_cpu()] {
+            for ticks_asleep in [40, 100] {
+                let start = Instant::now();
+                let mut meter = Meter::starting(limits, true, start);
+                let end = (1..100_u64).find_map(|tick| {
+                    let cpu = Duration::from_millis(100 * tick.saturating_sub(ticks_asleep));
+                    let sample = Sample { cpu, is_runnable: !cpu.is_zero(), ..Sample::default() };
+                    let at = start + Duration::from_millis(100 * tick);
+                    Some((meter.record(&sample, at, None)?, tick))
+                });
+                assert_eq!(end, Some((Ending::WallLimit, 51)));
+            }
+        }
     }
 
     #[test]

@@ -181,7 +181,7 @@ fn problem<'a>(
         "suite": record.map(|record| record.suite),
     });
     if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
-        fields["hunt"] = json!(hunt);
+        fields["hunt"] = json!({ "agreed": hunt.agreed, "found": hunt.found });
     }
     let cases = shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each)));
     ProblemJson { fields, cases: cases.collect() }

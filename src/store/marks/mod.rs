@@ -299,9 +299,10 @@ fn check_work(work: &StudentWork) -> Result<(), String> {
 /// Marks `record` with the markers' work kept for `folder`.
 pub fn mark<'a>(
     assignment: &'a Assignment,
-    record: RunRecord,
+    mut record: RunRecord,
     folder: &ResultsFolder,
 ) -> Result<Class<'a>> {
+    super::hunts::drop_outdated(assignment, &mut record);
     Ok(Class::new(assignment, record, MarksStore::new(assignment, folder).load()?))
 }
 

@@ -4,19 +4,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 
-use rustix::process::{Resource, Rlimit};
+use rustix::thread;
 use rustix::thread::{LinkNameSpaceType, UnshareFlags};
-use rustix::{process, thread};
 
 use super::{adopt_orphans, fork_and_wait, namespaces, unable_to, unshare};
 use crate::exec::protocol::{Plan, READY};
 use crate::prelude::*;
-
-/// For the grader: with a hundred jobs, the pipes to kept supervisors would pass the usual limit.
-pub fn allow_many_files() {
-    let maximum = process::getrlimit(Resource::Nofile).maximum;
-    let _ = process::setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-}
 
 /// Returns in a new process for each run, with the plan that `read_plan` gave it there.
 pub fn fork_for_each_run(

@@ -21,12 +21,12 @@ use rustix::process::{Resource, Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
 
 use self::access::Access;
-pub use self::fork_server::{allow_many_files, fork_for_each_run};
+pub use self::fork_server::fork_for_each_run;
 use self::identity::Privileges;
 use self::notifications::Notifications;
 use self::procfs::Census;
-pub use self::procfs::{available_memory_mib, memory_kills};
-use super::{Sample, Totals, guest, unix};
+pub use self::procfs::{available_memory_mib, memory_kills, tasks_of_program_user};
+use super::{Sample, Totals, guest, rlimits, unix};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
@@ -99,8 +99,8 @@ impl Tree {
             (procfs::tasks_on_machine() + 4096).saturating_add(plan.command.limits.processes);
         let plan = plan.clone();
         let restrict = move || {
-            unix::set_limits(&plan);
-            unix::lower(Resource::Nproc, most_tasks);
+            rlimits::set_limits(&plan);
+            rlimits::lower(Resource::Nproc, most_tasks);
             // If the machine runs out of memory, the kernel should take the program first.
             let _ = fs::write("/proc/self/oom_score_adj", "1000");
             access.iter().try_for_each(Access::enforce)?;

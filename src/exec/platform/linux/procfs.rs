@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::WaitOptions;
 
-use crate::exec::platform::{Sample, unix};
+use crate::exec::platform::{Sample, guest, unix};
 use crate::paths;
 use crate::prelude::*;
 
@@ -170,6 +170,18 @@ pub fn peak_kib(task: u32) -> u64 {
 
 pub fn tasks_on_machine() -> u64 {
     read("/proc/loadavg").split_once('/').map_or(0, |(_, total)| word(total, 0))
+}
+
+/// The processes and threads that already count against a program's `ulimit -u`.
+pub fn tasks_of_program_user() -> u64 {
+    let own = rustix::process::getuid();
+    let user = if own.is_root() { guest::ID } else { own.as_raw() };
+    let is_process =
+        |entry: &fs::DirEntry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit();
+    let folders = paths::entries("/proc").filter(is_process);
+    let tasks = folders.filter_map(|entry| entry.path().join("task").metadata().ok());
+    // A folder has two links, and one more for each folder in it.
+    tasks.filter(|tasks| tasks.uid() == user).map(|tasks| tasks.nlink().saturating_sub(2)).sum()
 }
 
 /// What the machine has free, or the least that a control group around us allows.

@@ -1,0 +1,37 @@
+//! A saved hunt holds only while the instructor's side of it stays the same.
+
+use crate::intake;
+use crate::prelude::*;
+
+/// Covers all of a problem that decides whether an input is fair and an output wrong.
+pub fn basis(problem: &Problem) -> Result<Digest> {
+    let libraries = intake::load_libraries(&problem.libraries)?;
+    let settings = (&problem.comparison, &problem.limits, &problem.io);
+    let mut hash = Digest::builder("hunt").field(libraries.digest).value(&settings);
+    for (role, tool) in [
+        ("reference", &problem.reference),
+        ("generator", &problem.generator),
+        ("validator", &problem.validator),
+        ("checker", &problem.checker),
+    ] {
+        let Some(tool) = tool else { continue };
+        let program =
+            intake::locate_tool(&format!("the {role} of {}", problem.id), tool, &libraries)?;
+        hash = hash.field(role).field(program.digest()).value(&tool.args);
+    }
+    Ok(hash.finish())
+}
+
+/// Whether there were any. A hunt that was saved without its basis stays until it is regraded.
+pub fn drop_outdated(assignment: &Assignment, record: &mut RunRecord) -> bool {
+    let mut has_dropped = false;
+    for problem in &assignment.problems {
+        let now = std::cell::LazyCell::new(|| basis(problem).ok());
+        let results = record.students.iter_mut().flat_map(|student| &mut student.problems);
+        for result in results.filter(|result| result.id == problem.id) {
+            let is_outdated = |hunt: &mut Hunt| hunt.basis.is_some() && hunt.basis != *now;
+            has_dropped |= result.hunt.take_if(is_outdated).is_some();
+        }
+    }
+    has_dropped
+}
