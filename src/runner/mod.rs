@@ -7,6 +7,7 @@ mod low_limits;
 mod output_test;
 mod pool;
 mod runnable;
+mod sessions;
 mod suite;
 
 pub use engine::{Engine, Settings};
@@ -14,4 +15,5 @@ pub use judge::{Attempt, Judge, describe_ending, how_it_ended};
 pub use low_limits::LowLimits;
 pub use pool::{Batch, Event, grade, locate};
 pub use runnable::{Request, Runnable, Sessions, tool_limits};
+pub use sessions::TestSessions;
 pub use suite::Suite;

@@ -1,7 +1,8 @@
 //! The kind of test that gives a program an input and judges what it prints.
 
 use super::judge::{Attempt, Judge};
-use super::runnable::{Request, Runnable, Sessions};
+use super::runnable::{Request, Runnable};
+use super::sessions::TestSessions;
 use crate::config::{read_case_file, require_expected};
 use crate::prelude::*;
 
@@ -13,6 +14,7 @@ pub struct LoadedOutputTest<'a> {
     pub test: &'a OutputTest,
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
+    pub hidden: bool,
     /// Leaves out the name and the expected output.
     run_key: Digest,
 }
@@ -29,12 +31,21 @@ impl<'a> LoadedOutputTest<'a> {
         }
         let run_key =
             Request { io: &problem.io, input: &input, limits: test.limits, fresh: false }.key();
-        Ok(Self { test, input, expected, run_key })
+        Ok(Self { test, input, expected, hidden: problem.hides(&test.name), run_key })
     }
 
     /// Adds all that could change its verdict.
     pub fn add_to(&self, hash: DigestBuilder) -> DigestBuilder {
         hash.field(&self.test.name).field(self.run_key).field(&self.expected)
+    }
+
+    /// A hidden test's output may come from a process that saw others, so it never stands for a
+    /// visible test's, even with the same input.
+    fn cache_key(&self) -> Digest {
+        match self.hidden {
+            true => Digest::builder("hidden").field(self.run_key).finish(),
+            false => self.run_key,
+        }
     }
 
     /// For [`crate::model::SuiteRecord::inputs`].
@@ -47,15 +58,15 @@ impl<'a> LoadedOutputTest<'a> {
         &self,
         judge: &Judge<'_>,
         runnable: &Runnable<'_>,
-        sessions: &mut Sessions,
+        sessions: &mut TestSessions,
         fresh: bool,
     ) -> Result<CaseRecord, Fault> {
         let (input, expected, limits) = (&self.input, &self.expected, self.test.limits);
         let request = Request { io: &judge.problem.io, input, limits, fresh };
-        let Sessions { student, instructor } = sessions;
+        let (student, instructor) = sessions.for_test(self.hidden);
         let execution = &match fresh {
             true => runnable.run(student, request)?,
-            false => request.invoke(|it| runnable.run_test(student, self.run_key, it))?,
+            false => request.invoke(|it| runnable.run_test(student, self.cache_key(), it))?,
         };
         let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
         let (verdict, failure) = judge.verdict(instructor, attempt)?;

@@ -10,10 +10,8 @@ use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::judge::Judge;
-use super::runnable::Sessions;
-use super::{Engine, Runnable, Suite};
+use super::{Engine, Runnable, Suite, TestSessions};
 use crate::intake::{self, Located, Wanted};
-use crate::lang::{Owner, Session};
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -55,14 +53,14 @@ pub fn grade(
         }
     };
     let serve = || {
-        let mut sessions = Sessions::default();
+        let mut sessions = TestSessions::default();
         let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|index| *index < count);
         for index in own.chain((0..count).rev()) {
             let Some(work) = join(index) else { continue };
             work.run(&mut sessions);
             // No process outlives one student's tests.
-            sessions.student = Session::new(Owner::Student);
+            sessions.end_student();
             // The last thread to leave a student writes the record.
             if let Some(work) = Arc::into_inner(work) {
                 let _ = records[index].set(work.into_record());
@@ -102,9 +100,26 @@ struct Job<'s, 'a> {
     suite: &'a Suite<'s>,
     claimed: AtomicBool,
     prepared: OnceLock<Prepared<'a>>,
-    next_step: AtomicUsize,
+    visible: StepQueue,
+    hidden: StepQueue,
     /// By step.
     cases: Vec<OnceLock<Vec<CaseRecord>>>,
+}
+
+/// Steps that threads take in turn.
+struct StepQueue {
+    steps: Vec<usize>,
+    next: AtomicUsize,
+}
+
+impl StepQueue {
+    fn new(steps: impl Iterator<Item = usize>) -> Self {
+        Self { steps: steps.collect(), next: AtomicUsize::new(0) }
+    }
+
+    fn take(&self) -> Option<usize> {
+        self.steps.get(self.next.fetch_add(1, Relaxed)).copied()
+    }
 }
 
 /// A job up to the point where tests can run, or cannot.
@@ -131,23 +146,25 @@ impl<'s, 'a> Work<'s, 'a> {
             suite,
             claimed: AtomicBool::new(false),
             prepared: OnceLock::new(),
-            next_step: AtomicUsize::new(0),
+            visible: StepQueue::new(suite.steps_that_are(false)),
+            hidden: StepQueue::new(suite.steps_that_are(true)),
             cases: suite.problem.steps.iter().map(|_| OnceLock::new()).collect(),
         });
         Self { engine, batch, on_event, submission, unreadable, jobs: jobs.collect() }
     }
 
-    /// Returns when every test has been taken by some thread.
-    fn run(&self, sessions: &mut Sessions) {
+    /// Returns when every test has been taken by some thread. The visible tests of all problems
+    /// come first, so that the same process may go on to the hidden ones.
+    fn run(&self, sessions: &mut TestSessions) {
         let unclaimed = self.jobs.iter().filter(|job| !job.claimed.swap(true, Relaxed));
-        for job in unclaimed.chain(&self.jobs) {
+        let visible = unclaimed.chain(&self.jobs).map(|job| (job, &job.visible));
+        for (job, queue) in visible.chain(self.jobs.iter().map(|job| (job, &job.hidden))) {
             let prepared = job.prepared.get_or_init(|| self.prepare(job.suite));
             let Some(runnable) = prepared.runnable.as_ref().filter(|_| prepared.stopped.is_none())
             else {
                 continue;
             };
-            let claims = std::iter::repeat_with(|| job.next_step.fetch_add(1, Relaxed));
-            for index in claims.take_while(|index| *index < job.cases.len()) {
+            while let Some(index) = queue.take() {
                 let cases = job.cases[index]
                     .get_or_init(|| job.suite.run(index, runnable, sessions, false));
                 (self.on_event)(Event::Tests(cases.len()));

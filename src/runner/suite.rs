@@ -1,8 +1,7 @@
 //! A problem's tests, read once and shared by every student.
 
 use super::output_test::LoadedOutputTest;
-use super::runnable::Sessions;
-use super::{Engine, Judge, Runnable};
+use super::{Engine, Judge, Runnable, TestSessions};
 use crate::config::require_cases;
 use crate::prelude::*;
 
@@ -61,12 +60,17 @@ impl<'a> Suite<'a> {
         self.steps.iter().map(|LoadedStep::Output(test)| test)
     }
 
+    /// The numbers of the hidden steps, or of the visible ones.
+    pub(super) fn steps_that_are(&self, hidden: bool) -> impl Iterator<Item = usize> {
+        self.steps.iter().positions(move |LoadedStep::Output(test)| test.hidden == hidden)
+    }
+
     /// Runs one step, and gives a record for each case that it decides and for no other.
     pub fn run(
         &self,
         step: usize,
         runnable: &Runnable<'_>,
-        sessions: &mut Sessions,
+        sessions: &mut TestSessions,
         fresh: bool,
     ) -> Vec<CaseRecord> {
         let records = match &self.steps[step] {

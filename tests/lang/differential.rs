@@ -27,11 +27,13 @@ const WARM: [&str; 17] = [
 ];
 
 /// What it must notice that it cannot settle.
-const FRESH: [&str; 13] = [
+const FRESH: [&str; 15] = [
     "unflushed-byte",
     "cast",
     "initialiser",
     "own-trace",
+    "own-report",
+    "lambda-name",
     "object-order",
     "enum-order",
     "array-text",

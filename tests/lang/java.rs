@@ -62,3 +62,22 @@ fn packages_work_and_messages_name_the_students_own_files() {
     let trace = &problem(&results, "crash")["cases"][0]["stderr"];
     assert_has(trace, "at tools.Adder.add(Adder (2).java:2)");
 }
+
+#[test]
+fn an_exception_that_is_thrown_often_keeps_its_message_and_trace() {
+    let project = showing("Main", "time_limit = 30\n", &["1"]);
+    let source = "public class Main {
+        static int divide(int a, int b) { return a / b; }
+        public static void main(String[] args) {
+            int bare = 0;
+            for (int n = 0; n < 200_000; n++) {
+                try { divide(n, n % 4); } catch (ArithmeticException e) {
+                    if (e.getMessage() == null || e.getStackTrace().length != 2) bare++;
+                }
+            }
+            System.out.print(bare);
+        }
+    }";
+    project.write("class/hot/Main.java", source);
+    assert_eq!(printed(&problem(&grade(&project, &[]), "hot")["cases"][0]), "0");
+}

@@ -5,7 +5,7 @@ use super::solutions::KnownSolution;
 use crate::author::hunt;
 use crate::author::hunt::{Budget, Oracle, Report};
 use crate::prelude::*;
-use crate::runner::{Runnable, Sessions, Suite};
+use crate::runner::{Runnable, Suite, TestSessions};
 use crate::score::marks_for;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -110,7 +110,7 @@ impl Examiner<'_, '_, '_> {
 
     /// A right solution is timed, so it runs in a fresh process and never comes from the cache.
     fn run(&self, role: Role, runnable: &Runnable<'_>) -> Result<Vec<CaseResult>, Fault> {
-        let (mut sessions, mut results) = (Sessions::default(), Vec::new());
+        let (mut sessions, mut results) = (TestSessions::default(), Vec::new());
         for (index, step) in self.suite.problem.steps.iter().enumerate() {
             for record in self.suite.run(index, runnable, &mut sessions, role != Role::Wrong) {
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;

@@ -9,7 +9,7 @@ pub const OVERHEAD_MIB: u64 = 192;
 /// The JVM's own threads, and its launcher.
 pub const OWN_THREADS: u64 = 25;
 
-pub const EVERY_JVM: [&str; 22] = [
+pub const EVERY_JVM: [&str; 24] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseSerialGC",
     "-XX:ActiveProcessorCount=2",
@@ -19,6 +19,9 @@ pub const EVERY_JVM: [&str; 22] = [
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+DisplayVMOutputToStderr",
     "-XX:-CreateCoredumpOnCrash",
+    // Or an exception that is thrown often loses its message and trace, once its code is optimised.
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:+ShowCodeDetailsInExceptionMessages",
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8",
     "-Dstdin.encoding=UTF-8",

@@ -15,16 +15,16 @@ use crate::prelude::*;
 
 const MAIN_CLASS: &str = "grader.warm.Worker";
 
-/// Shows in a stack trace or a failed cast, where a fresh JVM would have said something else.
-const OUR_NAME: &[u8] = b"grader.warm.";
+/// Where a fresh JVM would have said something else: our classes show in a stack trace or a failed
+/// cast, and a lambda's name counts those of earlier runs.
+const SIGNS_OF_REUSE: [&[u8]; 2] = [b"grader.warm.", b"$$Lambda"];
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 9] = [
     flags::QUICK_JIT,
     // Most of what would be compiled is never run again before the student's tests end.
     "-XX:CompileThresholdScaling=5",
     "-Xms16m",
     "-XX:MetaspaceSize=48m",
-    "-XX:-OmitStackTraceInFastThrow",
     // Identity hashes in sequence, so that they can be counted.
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:hashCode=3",
@@ -105,10 +105,11 @@ impl WarmJvm {
             .number(program.uses_files.into());
         let execution = self.channel.ask(Some(&request), budget_ms, read_reply)?;
         Ok(execution.filter(|execution| {
-            let mut outputs =
+            let outputs =
                 [&execution.stdout, &execution.stderr].into_iter().chain(execution.files.values());
             execution.usage.cpu_ms <= budget_ms
-                && outputs.all(|output| memmem::find(output, OUR_NAME).is_none())
+                && (outputs.cartesian_product(SIGNS_OF_REUSE))
+                    .all(|(output, sign)| memmem::find(output, sign).is_none())
         }))
     }
 }

@@ -65,6 +65,14 @@ public class Probe {
             case "cast": Object plain = new Plain(1); out.println((String) plain); break;
             case "initialiser": out.println(Broken.value); break;
             case "own-trace": new Exception("mine").printStackTrace(); break;
+            case "own-report":
+                throw new RuntimeException() {
+                    @Override public String toString() { return "hash " + hashCode(); }
+                };
+            case "lambda-name":
+                Runnable lambda = () -> { };
+                out.println(lambda.getClass().getName().split("/")[0]);
+                break;
             case "object-order":
                 Set<Plain> plains = new HashSet<>();
                 for (int n = 0; n < 12; n++) plains.add(new Plain(n));

@@ -15,12 +15,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Runs a program's main once, with streams and classes of its own, as the launcher would. */
 final class Attempt implements Runnable {
     /** The JVM cuts a stack trace off here. */
     private static final int LONGEST_TRACE = 1024;
+
+    /** The methods of a throwable that are called in reporting it. */
+    private static final List<String> REPORTING = List.of("getCause", "getLocalizedMessage",
+            "getMessage", "getStackTrace", "printStackTrace", "setStackTrace", "toString");
 
     final Output stdout = new Output();
     final Output stderr = new Output();
@@ -104,12 +109,19 @@ final class Attempt implements Runnable {
         Hooks.excuse();
         dropOurFrames(uncaught, new IdentityHashMap<>());
         Hooks.resume();
+        if (isInDoubt) {
+            return;
+        }
         System.err.print("Exception in thread \"main\" ");
         uncaught.printStackTrace(System.err);
     }
 
     private void dropOurFrames(Throwable thrown, Map<Throwable, Throwable> seen) {
         if (thrown == null || seen.put(thrown, thrown) != null) {
+            return;
+        }
+        if (changesItsReport(thrown.getClass())) {
+            isInDoubt = true;
             return;
         }
         StackTraceElement[] frames = thrown.getStackTrace();
@@ -123,6 +135,18 @@ final class Attempt implements Runnable {
         for (Throwable suppressed : thrown.getSuppressed()) {
             dropOurFrames(suppressed, seen);
         }
+    }
+
+    /** Its own code would run while hashes are excused, or could read one that was. */
+    private static boolean changesItsReport(Class<?> type) {
+        for (; type.getClassLoader() instanceof Loader; type = type.getSuperclass()) {
+            for (Method method : type.getDeclaredMethods()) {
+                if (REPORTING.contains(method.getName())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private final class Input extends ByteArrayInputStream {
