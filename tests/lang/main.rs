@@ -8,6 +8,9 @@ mod fast_path;
 mod hidden;
 mod java;
 mod libraries;
+mod mains;
+mod other_jdks;
+mod prose;
 mod rust;
 mod support;
 #[cfg(unix)]

@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 
 pub const PUBLIC: u16 = 0x0001;
+pub const PRIVATE: u16 = 0x0002;
 pub const STATIC: u16 = 0x0008;
 pub const NATIVE: u16 = 0x0100;
+/// Interfaces have it too.
+pub const ABSTRACT: u16 = 0x0400;
 
 const POOL_COUNT_AT: usize = 8;
 
@@ -39,6 +42,7 @@ pub struct ClassFile<'a> {
     pub bytes: &'a [u8],
     pool: Vec<Constant<'a>>,
     pool_end: usize,
+    pub flags: u16,
     /// The superclass, then the interfaces.
     parents: Vec<u16>,
     pub members: Vec<Declaration<'a>>,
@@ -53,8 +57,9 @@ impl<'a> ClassFile<'a> {
         }
         let pool = read_pool(&mut input)?;
         let pool_end = input.at;
-        let mut class = Self { bytes, pool, pool_end, parents: Vec::new(), members: Vec::new() };
-        input.take(4)?;
+        let (flags, _own_name) = (input.u16()?, input.u16()?);
+        let (parents, members) = (Vec::new(), Vec::new());
+        let mut class = Self { bytes, pool, pool_end, flags, parents, members };
         class.parents.push(input.u16()?);
         for _ in 0..input.u16()? {
             class.parents.push(input.u16()?);

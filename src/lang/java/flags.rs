@@ -61,6 +61,9 @@ pub const JAVAC: [&str; 10] = [
     "-XDsuppressNotes",
 ];
 
+/// Makes `javac` give each error as a code and its arguments, and quote no source.
+pub const ERRORS_AS_CODES: [&str; 2] = ["-XDrawDiagnostics", "-Xdiags:verbose"];
+
 pub fn heap(mib: u64) -> [String; 2] {
     [format!("-Xms{mib}m"), format!("-Xmx{mib}m")]
 }

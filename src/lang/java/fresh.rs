@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use memchr::memmem;
 
 use super::{Application, JavaToolchain, flags, join_class_path};
-use crate::exec::Command;
+use crate::exec::{Command, Exchange};
 use crate::lang::toolchain::Invocation;
 use crate::prelude::*;
 
@@ -17,6 +17,12 @@ const NEVER_STARTED: [&str; 5] = [
     "Error: could not open `",
     "Error: could not find libjava",
 ];
+
+const REFUSED_MEMORY: &str = "insufficient memory for the Java Runtime";
+
+/// Where a JVM that dies of its own trouble is told to write its account, and room for that.
+const CRASH_REPORT: &str = "jvm-crash.log";
+const CRASH_REPORT_BYTES: u64 = 4 << 20;
 
 pub fn run(
     java: &JavaToolchain,
@@ -45,30 +51,72 @@ pub fn run(
     };
     java.count(|counters| counters.fresh_jvms += 1);
     let mut execution = java.sandbox.run(&command, invocation.exchange)?;
-    execution.ending = true_ending(&execution)?;
+    if let Some(fault) = claimed_fault(&execution)
+        && !claim_is_the_programs(java, &command, invocation.exchange)?
+    {
+        return Err(fault);
+    }
+    execution.ending = limit_reached(&execution).unwrap_or(execution.ending);
     Ok(execution)
 }
 
-/// The JVM reports its own limits by a message and an exit code.
-pub fn true_ending(execution: &Execution) -> Result<Ending, Fault> {
-    let stderr = &execution.stderr;
-    let says = |words: &str| memmem::find(stderr, words.as_bytes()).is_some();
-    let out_of = |what: &str| says(&format!("java.lang.OutOfMemoryError: {what}"));
-    let never_started = NEVER_STARTED.iter().any(|sign| stderr.starts_with(sign.as_bytes()));
-    Ok(match execution.ending {
-        Ending::Exited(1) if never_started => {
-            let complaint = excerpt(stderr, 4, 200);
-            return Err(Fault::new(format!("java could not start the program:\n{complaint}")));
+/// It says nothing that would change its ending in a fresh JVM.
+pub fn is_as_it_seems(execution: &Execution) -> bool {
+    claimed_fault(execution).is_none() && limit_reached(execution).is_none()
+}
+
+/// The JVM's own failures share an exit code and a stream with the program's.
+fn claimed_fault(execution: &Execution) -> Option<Fault> {
+    let Execution { ending, stdout, stderr, .. } = execution;
+    if *ending != Ending::Exited(1) {
+        None
+    } else if NEVER_STARTED.iter().any(|sign| stderr.starts_with(sign.as_bytes())) {
+        Some(Fault::new(format!("java could not start the program:\n{}", excerpt(stderr, 4, 200))))
+    } else {
+        let fix = "lower --jobs, or lift any `ulimit -v`";
+        (says(stderr, REFUSED_MEMORY) || says(stdout, REFUSED_MEMORY))
+            .then(|| Fault::new(format!("the machine refused Java its memory; {fix}")))
+    }
+}
+
+/// So it is if the same JVM starts well when it runs none of the program, and with the program
+/// says the same again but writes no account of a crash.
+fn claim_is_the_programs(
+    java: &JavaToolchain,
+    command: &Command,
+    exchange: Exchange<'_>,
+) -> Result<bool, Fault> {
+    let run_with = |option: String| {
+        let mut command = command.clone();
+        command.args.insert(0, option.into());
+        command.limits.output_bytes = command.limits.output_bytes.max(CRASH_REPORT_BYTES);
+        java.count(|counters| counters.fresh_jvms += 1);
+        java.sandbox.run(&command, Exchange { collect: &[CRASH_REPORT], ..exchange })
+    };
+    if run_with("--dry-run".to_owned())?.ending != Ending::Exited(0) {
+        return Ok(false);
+    }
+    let again = run_with(format!("-XX:ErrorFile={CRASH_REPORT}"))?;
+    Ok(claimed_fault(&again).is_some() && again.files.is_empty())
+}
+
+/// The JVM reports its own limits by a message and an exit code. A program that copies both only
+/// renames its failure.
+fn limit_reached(execution: &Execution) -> Option<Ending> {
+    let threw = |message: &str| {
+        ["\" ", "\nCaused by: ", "Terminating due to "].iter().any(|lead| {
+            says(&execution.stderr, &format!("{lead}java.lang.OutOfMemoryError{message}"))
+        })
+    };
+    match execution.ending {
+        Ending::Exited(1 | 3) if threw(": unable to create native thread") => {
+            Some(Ending::ProcessLimit)
         }
-        Ending::Exited(1 | 3) if out_of("unable to create native thread") => Ending::ProcessLimit,
-        Ending::Exited(3) if says("Terminating due to java.lang.OutOfMemoryError") => {
-            Ending::MemoryLimit
-        }
-        Ending::Exited(1) if says("java.lang.OutOfMemoryError") => Ending::MemoryLimit,
-        Ending::Exited(1) if says("insufficient memory for the Java Runtime") => {
-            let fix = "lower --jobs, or lift any `ulimit -v`";
-            return Err(Fault::new(format!("the machine refused Java its memory; {fix}")));
-        }
-        ending => ending,
-    })
+        Ending::Exited(1 | 3) if threw("") => Some(Ending::MemoryLimit),
+        _ => None,
+    }
+}
+
+fn says(stream: &[u8], words: &str) -> bool {
+    memmem::find(stream, words.as_bytes()).is_some()
 }

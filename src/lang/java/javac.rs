@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::diagnostics::{self, JavacError};
 use super::{JavaToolchain, flags, join_class_path};
 use crate::exec::{Command, Exchange};
 use crate::lang::{compiling, disk};
@@ -11,8 +12,28 @@ use crate::prelude::*;
 /// as an option.
 pub const SOURCES: &str = "sources";
 
-/// The classes; or the compiler's message, or the limit reached.
-pub type Compilation = Result<FileSet, String>;
+pub type Compilation = Result<FileSet, Rejection>;
+
+pub struct Rejection {
+    /// For people: the compiler's message, or the limit reached. It quotes the student's text.
+    pub message: String,
+    pub errors: Vec<JavacError>,
+}
+
+impl Rejection {
+    /// `codes` is from the same compile with [`flags::ERRORS_AS_CODES`]. `None` if the program is
+    /// not what failed.
+    pub fn with_codes(message: String, codes: &str) -> Option<Self> {
+        let errors = diagnostics::read(codes);
+        let is_about_the_program =
+            !errors.is_empty() && !errors.iter().any(|error| error.diagnostic.is_full_disk());
+        is_about_the_program.then_some(Self { message, errors })
+    }
+
+    fn at_a_limit(message: String) -> Self {
+        Self { message, errors: Vec::new() }
+    }
+}
 
 /// `roots` are compiled, with those of the other `sources` that they need.
 pub fn compile(
@@ -32,7 +53,7 @@ pub fn compile(
     args.extend(["-d", "classes", "-sourcepath", SOURCES, "-classpath"].map(Into::into));
     args.push(join_class_path(class_path.iter().chain([&classes]))?);
     args.extend(roots.iter().map(|root| format!("{SOURCES}/{root}").into()));
-    let command = Command {
+    let mut command = Command {
         program: java.jdk.program("javac"),
         args,
         readable: [java.readable(), class_path].concat(),
@@ -46,19 +67,24 @@ pub fn compile(
     let execution = java.sandbox.run(&command, Exchange::default())?;
 
     let message = String::from_utf8_lossy(&execution.stderr).into_owned();
-    Ok(match compiling::exit_code("javac", execution.ending)? {
-        Ok(0) => Ok(disk::read_all(&classes)?),
-        Ok(1) if is_about_the_program(&message) => Err(message),
-        Ok(3) if message.contains("java.lang.OutOfMemoryError") => Err(compiling::out_of_memory()),
+    let limit = match compiling::exit_code("javac", execution.ending)? {
+        Ok(0) => return Ok(Ok(disk::read_all(&classes)?)),
+        // Exit code 1 also stands for a JVM that could not start, and for a full disk.
+        Ok(1) => {
+            command.args.extend(flags::ERRORS_AS_CODES.map(Into::into));
+            let codes = java.sandbox.run(&command, Exchange::default())?.stderr;
+            let broke = compiling::broke("javac", &message);
+            return Rejection::with_codes(message, &String::from_utf8_lossy(&codes))
+                .map(Err)
+                .ok_or(broke);
+        }
+        // The message quotes the program only beside an error of its own.
+        Ok(3) if message.contains("java.lang.OutOfMemoryError") => compiling::out_of_memory(),
         Ok(3) if message.contains("java.lang.StackOverflowError") => {
-            Err("compiling was stopped: the code is nested too deeply".to_owned())
+            "compiling was stopped: the code is nested too deeply".to_owned()
         }
         Ok(_) => return Err(compiling::broke("javac", &message)),
-        Err(limit) => Err(limit),
-    })
-}
-
-/// Exit code 1 also stands for a JVM that could not start, and for a full disk.
-fn is_about_the_program(message: &str) -> bool {
-    message.contains("error: ") && !message.contains("No space left on device")
+        Err(limit) => limit,
+    };
+    Ok(Err(Rejection::at_a_limit(limit)))
 }

@@ -18,6 +18,8 @@ pub struct Jdk {
     home: PathBuf,
     /// Such as `17.0.15`.
     pub version: String,
+    /// Such as 17.
+    pub release: u32,
     pub digest: Digest,
 }
 
@@ -66,7 +68,7 @@ impl Jdk {
         }
         let hash = Digest::builder("jdk").field(&description);
         let digest = locate::stamp(hash, &home.join("lib/modules")).finish();
-        Ok(Self { home, version, digest })
+        Ok(Self { home, version, release, digest })
     }
 
     pub fn program(&self, name: &str) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use super::JavaToolchain;
 use super::class_path::ClassPath;
-use super::javac::SOURCES;
+use super::javac::{Rejection, SOURCES};
 use crate::lang::disk::with_extension;
 use crate::prelude::*;
 
@@ -20,7 +20,7 @@ pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault
     let roots: Vec<_> = sources.keys().cloned().collect();
     match java.compile(&sources, &roots, &[&only_jars])? {
         Ok(classes) => Ok(ClassPath::new(classes, jars)),
-        Err(message) => Err(Fault::new(format!(
+        Err(Rejection { message, .. }) => Err(Fault::new(format!(
             "the problem's `libraries` do not compile; mend them and grade again:\n{}",
             message.replace(&format!("{SOURCES}/"), "").trim_end()
         ))),

@@ -4,16 +4,24 @@ mod allowed;
 mod bytecode;
 mod class_file;
 mod class_path;
+mod diagnostics;
 mod flags;
 mod fresh;
 mod helpers;
 mod hints;
+mod instance_mains;
 mod javac;
 mod jdk;
+mod jdk_history;
 mod language;
+mod launcher;
 mod libraries;
 mod missing;
+mod names;
+mod newer_syntax;
+mod other_jdks;
 mod outline;
+mod parsed;
 mod profile;
 mod resident;
 mod reuse;
@@ -27,9 +35,11 @@ use std::sync::{Mutex, OnceLock};
 
 use class_path::ClassPath;
 use helpers::Helpers;
-use javac::{Compilation, SOURCES};
+use javac::{Compilation, Rejection, SOURCES};
 use jdk::Jdk;
 pub use language::Java;
+use launcher::MainMethod;
+use parsed::ParsedSources;
 use profile::JavaEntry;
 use resident::Compilers;
 use reuse::Reusable;
@@ -88,7 +98,7 @@ impl Application {
     fn reusable(&self) -> Option<&Arc<Reusable>> {
         let prepare = || {
             let class_path = [self.libraries.unpacked()?, self.own.unpacked()?];
-            reuse::prepare(&self.main_class, &class_path).map(Arc::new)
+            reuse::prepare(&self.main_class, &class_path, self.java.jdk.release).map(Arc::new)
         };
         self.reusable.get_or_init(prepare).as_ref()
     }
@@ -132,6 +142,20 @@ impl JavaToolchain {
         javac::compile(self, sources, roots, &entries)
     }
 
+    /// Why a program that compiled needs a person: only a later launcher would start it.
+    fn needs_later_launcher(
+        &self,
+        main_class: &str,
+        libraries: &ClassPath,
+        classes: &FileSet,
+    ) -> Option<Explanation> {
+        let own = ClassPath::new(classes.clone(), FileSet::new());
+        let class_path = [libraries.unpacked(), own.unpacked()].into_iter().flatten().collect_vec();
+        let since = MainMethod::find(main_class, &class_path)?.since;
+        let feature = "a main that is not `public static void main(String[] args)`";
+        (since > self.jdk.release).then(|| other_jdks::needs(feature, since, self.jdk.release))
+    }
+
     /// Starts a JVM that stays, on one of our helpers.
     fn start_helper(&self, options: &[&str], main: &[&str], limits: Limits) -> Option<Channel> {
         let jar = &self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar;
@@ -169,7 +193,7 @@ impl Toolchain for JavaToolchain {
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        let JavaEntry::Java { compile: roots, .. } = program.entry.read();
+        let JavaEntry::Java { compile: roots, main_class } = program.entry.read();
         let libraries = self.class_path(libraries)?;
         let library_classes = libraries.names();
         let mut sources = with_extension(&program.files, "java");
@@ -178,21 +202,19 @@ impl Toolchain for JavaToolchain {
             library_classes.iter().map(|class| format!("{class}.java")).collect();
         sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
         let jars = ClassPath::new(FileSet::new(), usable_jars(program));
-        let message = match self.compile(&sources, &roots, &[&libraries, &jars])? {
-            Ok(classes) => return Ok(Ok(classes)),
-            Err(message) => message,
-        };
-        if message.lines().any(|line| line.trim_start().starts_with("class file has wrong version"))
-        {
-            let jdk = &self.jdk.version;
-            let what = format!("A jar that it uses was built for a later Java than {jdk}.");
-            let why = Explanation::new(what, "grade with a newer JDK");
+        let Rejection { message, errors } =
+            match self.compile(&sources, &roots, &[&libraries, &jars])? {
+                Ok(classes) => {
+                    let why = self.needs_later_launcher(&main_class, &libraries, &classes);
+                    return Ok(why.map(BuildFailure::NeedsAttention).map_or(Ok(classes), Err));
+                }
+                Err(rejection) => rejection,
+            };
+        let sources = ParsedSources::of(&sources);
+        let why = other_jdks::explain(&errors, &sources, self.jdk.release)
+            .or_else(|| missing::explain(&errors, &sources, &library_classes));
+        if let Some(why) = why {
             return Ok(Err(BuildFailure::NeedsAttention(why)));
-        }
-        let (library_classes, sources) = (&library_classes, &sources);
-        let known = missing::KnownClasses { library_classes, sources, folder: SOURCES };
-        if let Some(reason) = missing::explain(&message, &known) {
-            return Ok(Err(BuildFailure::NeedsAttention(reason)));
         }
         let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
         Ok(Err(BuildFailure::Rejected(names.restore_text(message.trim_end()))))

@@ -1,14 +1,15 @@
-//! What a Java file declares and mentions.
+//! What a Java file declares.
 
-use std::borrow::Cow;
-
+use super::names::{dotted, without_unicode_escapes};
 use super::profile::PROFILE;
 use crate::lang::lexer::Token;
 use crate::lang::lexer::Token::{Mark, Word};
+use crate::paths;
 use crate::prelude::*;
 
-/// Dotted names are followed this far, which bounds the work on a very long one.
-const LONGEST_NAME: usize = 300;
+/// These bound the work on a source that is long or deep without end.
+const LONGEST_HEADING: usize = 100;
+const DEEPEST_MAIN: usize = 9;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -19,7 +20,15 @@ pub struct Outline {
     pub nested_types: BTreeSet<String>,
     /// As written, such as `a.b.C` or `a.b.*`.
     pub imports: Vec<String>,
-
+    /// Those imported whole, such as `java.base`.
+    pub modules: Vec<String>,
+    /// Every named type, nested or not, with what decides whether an instance of it can be run.
+    pub lineages: Vec<Lineage>,
+    /// It is a compact source file: all that it declares belongs to a class named for the file.
+    pub is_compact: bool,
+    has_outer_main: bool,
+    /// It calls some class's `main` as a method.
+    pub calls_main: bool,
     /// Its braces do not match, or it declares nothing.
     pub is_broken: bool,
 }
@@ -32,7 +41,51 @@ pub struct Type {
     pub main: Option<String>,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub struct Lineage {
+    /// Without its package, as in `Outer$Inner`.
+    pub class: String,
+    /// The place in [`Outline::types`] of itself, or of the type that holds it.
+    pub outermost: usize,
+    /// The simple names of what it extends or implements, among other words of its heading.
+    pub parents: Vec<String>,
+    /// It is not abstract, an interface, an enum or an inner class.
+    pub can_be_made: bool,
+    pub has_instance_main: bool,
+}
+
+impl Lineage {
+    pub fn own_name(&self) -> &str {
+        self.class.rsplit('$').next().unwrap_or_default()
+    }
+}
+
+/// The modifiers of the declaration being read.
+#[derive(Default)]
+struct Modifiers {
+    is_public: bool,
+    is_private: bool,
+    is_static: bool,
+    is_abstract: bool,
+}
+
 impl Outline {
+    /// As [`Outline::of`], but it may be a compact source file, which depends on its name.
+    pub fn of_file(path: &RelPath, bytes: &[u8]) -> Self {
+        let mut outline = Self::of(&String::from_utf8_lossy(bytes));
+        let stem = paths::without_copy_mark(paths::stem(path.as_str()));
+        // Otherwise the main is outside its class by mistake.
+        if outline.has_outer_main
+            && outline.package.is_empty()
+            && outline.types.iter().all(|each| each.name != stem)
+        {
+            (outline.is_compact, outline.is_broken) = (true, false);
+            outline.nested_types.extend(outline.types.drain(..).map(|each| each.name));
+            outline.lineages.clear();
+        }
+        outline
+    }
+
     pub fn of(source: &str) -> Self {
         let mut outline = Self::default();
         outline.read_declarations(&PROFILE.syntax.tokens(&without_unicode_escapes(source)));
@@ -45,38 +98,45 @@ impl Outline {
     }
 
     fn read_declarations(&mut self, tokens: &[Token<'_>]) {
-        // For each open brace, the type whose body it starts.
-        let mut open: Vec<Option<&str>> = Vec::new();
+        // For each open brace, the lineage of the type whose body it starts.
+        let mut open: Vec<Option<usize>> = Vec::new();
         let mut heading = None;
-        let (mut is_public, mut is_static) = (false, false);
+        let mut modifiers = Modifiers::default();
         for at in 0..tokens.len() {
             match tokens[at..] {
                 _ if at > 0 && tokens[at - 1] == Mark('.') && tokens[at] == Word("class") => {}
                 [Word("package"), ..] if self.types.is_empty() && self.package.is_empty() => {
                     self.package = dotted(&tokens[at + 1..]);
                 }
+                [Word("import"), Word("module"), Word(_), ..] => {
+                    self.modules.push(dotted(&tokens[at + 2..]))
+                }
                 [Word("import"), Word("static"), ..] => {
                     self.imports.push(dotted(&tokens[at + 2..]))
                 }
                 [Word("import"), ..] => self.imports.push(dotted(&tokens[at + 1..])),
-                [Word("public"), ..] => is_public = true,
-                [Word("static"), ..] => is_static = true,
+                [Word("public"), ..] => modifiers.is_public = true,
+                [Word("private"), ..] => modifiers.is_private = true,
+                [Word("static"), ..] => modifiers.is_static = true,
+                [Word("abstract"), ..] => modifiers.is_abstract = true,
                 [Word("class" | "interface" | "enum"), Word(name), ..]
                 | [Word("record"), Word(name), Mark('(' | '<'), ..] => {
-                    heading = Some(name);
-                    match open.is_empty() {
-                        true => self.types.push(Type { name: name.into(), is_public, main: None }),
-                        false => drop(self.nested_types.insert(name.into())),
-                    }
+                    heading = Some(self.lineages.len());
+                    self.add_type(name, &tokens[at..], &modifiers, &open);
                 }
-                [Word("void"), Word("main"), Mark('('), ..] if is_static => self.add_main(&open),
+                [Word("void"), Word("main"), Mark('('), ..] => {
+                    self.add_main(&tokens[at + 3..], &modifiers, &open)
+                }
+                [Mark('.' | ':'), Word("main"), Mark('(' | ')' | ';'), ..] => {
+                    self.calls_main |= tokens[at] == Mark(':') || tokens[at + 2] == Mark('(');
+                }
                 // An annotation's array, as in `public @Uses({A, B}) class`, ends no declaration.
                 [Mark('{'), ..] if at > 0 && matches!(tokens[at - 1], Mark('(' | '=')) => {
                     open.push(None);
                 }
                 [Mark('}'), Mark(')' | ','), ..] => self.is_broken |= open.pop().is_none(),
                 [Mark(mark @ ('{' | '}' | ';')), ..] => {
-                    (is_public, is_static) = (false, false);
+                    modifiers = Modifiers::default();
                     match mark {
                         '{' => open.push(heading.take()),
                         '}' => self.is_broken |= open.pop().is_none(),
@@ -86,73 +146,89 @@ impl Outline {
                 _ => {}
             }
         }
-        self.is_broken |= !open.is_empty() || self.types.is_empty();
+        self.is_broken |= !open.is_empty();
+        self.has_outer_main &= !self.is_broken;
+        self.is_broken |= self.types.is_empty();
     }
 
-    fn add_main(&mut self, open: &[Option<&str>]) {
-        let Some(outer) = self.types.last_mut() else { return };
-        let nested = open.iter().skip(1).take(8).flatten();
-        let class = nested.fold(outer.name.clone(), |class, inner| format!("{class}${inner}"));
-        if outer.main.as_ref().is_none_or(|known| class.len() < known.len()) {
-            outer.main = Some(class);
+    /// `heading` starts with the keyword.
+    fn add_type(
+        &mut self,
+        name: &str,
+        heading: &[Token<'_>],
+        modifiers: &Modifiers,
+        open: &[Option<usize>],
+    ) {
+        let Modifiers { is_public, is_static, is_abstract, .. } = *modifiers;
+        match open.is_empty() {
+            true => self.types.push(Type { name: name.into(), is_public, main: None }),
+            false => drop(self.nested_types.insert(name.into())),
+        }
+        let outer = self.innermost(open).filter(|_| open.len() <= DEEPEST_MAIN);
+        let is_free =
+            open.is_empty() || (is_static && open.iter().take(DEEPEST_MAIN).all(Option::is_some));
+        self.lineages.push(Lineage {
+            class: outer.map_or(name.into(), |outer| format!("{}${name}", outer.class)),
+            outermost: self.types.len().saturating_sub(1),
+            parents: parents(&heading[2..]),
+            can_be_made: match heading[0] {
+                Word("class") => is_free && !is_abstract,
+                keyword => keyword == Word("record"),
+            },
+            has_instance_main: false,
+        });
+    }
+
+    fn innermost(&self, open: &[Option<usize>]) -> Option<&Lineage> {
+        open.iter().take(DEEPEST_MAIN).flatten().last().map(|&at| &self.lineages[at])
+    }
+
+    /// `rest` starts with the parameters.
+    fn add_main(&mut self, rest: &[Token<'_>], modifiers: &Modifiers, open: &[Option<usize>]) {
+        let is_launchable = !modifiers.is_private && launcher_can_call(rest);
+        self.has_outer_main |= is_launchable && open.is_empty();
+        if modifiers.is_static {
+            let class = self.innermost(open).map(|each| each.class.clone());
+            if let Some(outer) = self.types.last_mut() {
+                let class = class.unwrap_or_else(|| outer.name.clone());
+                if outer.main.as_ref().is_none_or(|known| class.len() < known.len()) {
+                    outer.main = Some(class);
+                }
+            }
+        } else if let Some(&Some(at)) = open.last() {
+            self.lineages[at].has_instance_main |= is_launchable;
         }
     }
 }
 
-/// Every name, and every start of a dotted name: `a`, `a.b`, `a.b.C`.
-pub fn mentions(source: &str) -> BTreeSet<String> {
-    let source = without_unicode_escapes(source);
-    let tokens = PROFILE.syntax.tokens(&source);
-    let (mut name, mut mentions) = (String::new(), BTreeSet::new());
-    for (at, token) in tokens.iter().enumerate() {
-        let Word(word) = token else { continue };
-        match tokens[..at] {
-            [.., Word(_), Mark('.')] if name.len() < LONGEST_NAME => name.push('.'),
-            _ => name.clear(),
-        }
-        name.push_str(word);
-        if !mentions.contains(&name) {
-            mentions.insert(name.clone());
-        }
-    }
-    mentions
+/// Whether a method takes nothing or one array of strings, and has a body.
+fn launcher_can_call(rest: &[Token<'_>]) -> bool {
+    let heading = up_to_body(rest);
+    let parameters = heading.rsplitn(2, |token| *token == Mark(')')).nth(1).unwrap_or(heading);
+    let is_array = |pair: &[Token<'_>]| matches!(pair, [Mark('['), _] | [Mark('.'), Mark('.')]);
+    let takes_strings = parameters.contains(&Word("String"))
+        && parameters.windows(2).any(is_array)
+        && !parameters.contains(&Mark(','));
+    (parameters.is_empty() || takes_strings) && rest.get(heading.len()) == Some(&Mark('{'))
 }
 
-/// The dotted name that `tokens` start with.
-fn dotted(tokens: &[Token<'_>]) -> String {
-    let mut parts = Vec::new();
-    for pair in tokens.chunks(2).take(64) {
-        match pair[0] {
-            Word(word) => parts.push(word),
-            Mark('*') => parts.push("*"),
-            _ => break,
-        }
-        if pair.get(1) != Some(&Mark('.')) {
-            break;
+/// The words of a type's heading, after its name, that are outside any brackets.
+fn parents(rest: &[Token<'_>]) -> Vec<String> {
+    let (mut depth, mut words) = (0, Vec::new());
+    for token in up_to_body(rest).iter().take_while(|token| **token != Word("permits")) {
+        match *token {
+            Mark('<' | '(') => depth += 1,
+            Mark('>' | ')') => depth -= 1,
+            Word(word) if depth == 0 => words.push(word.to_owned()),
+            _ => {}
         }
     }
-    parts.join(".")
+    words
 }
 
-/// Java replaces `\u0041` with `A` before it reads anything else.
-fn without_unicode_escapes(source: &str) -> Cow<'_, str> {
-    if !source.contains("\\u") {
-        return Cow::Borrowed(source);
-    }
-    let mut plain = String::with_capacity(source.len());
-    let mut rest = source;
-    while let Some((before, after)) = rest.split_once('\\') {
-        plain.push_str(before);
-        let digits = after.trim_start_matches('u');
-        let code = digits.get(..4).filter(|_| digits.len() < after.len());
-        let escaped = code.and_then(|code| char::from_u32(u32::from_str_radix(code, 16).ok()?));
-        plain.push(escaped.unwrap_or('\\'));
-        rest = match escaped {
-            Some(_) => &digits[4..],
-            None => after.strip_prefix('\\').inspect(|_| plain.push('\\')).unwrap_or(after),
-        };
-    }
-    Cow::Owned(plain + rest)
+fn up_to_body<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let near = &tokens[..tokens.len().min(LONGEST_HEADING)];
+    near.split(|token| matches!(token, Mark('{' | ';'))).next().unwrap_or(near)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::class_path::{ClassPath, Classes};
-use super::javac::{Compilation, SOURCES};
+use super::javac::{Compilation, Rejection, SOURCES};
 use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
 use crate::lang::compiling;
@@ -29,6 +29,9 @@ const QUEUE_FOR_EACH: usize = 3;
 /// After this many deaths with no answer between them, compiles are left to plain `javac`.
 const MOST_FAILURES: u32 = 3;
 
+/// The classes, or what the compiler said.
+type Reply = Result<FileSet, String>;
+
 #[derive(Default)]
 pub struct Compilers {
     pool: Mutex<Pool>,
@@ -52,10 +55,19 @@ impl Compilers {
         roots: &[RelPath],
         class_path: &[&ClassPath],
     ) -> Option<Compilation> {
-        let request = request(sources, roots, class_path)?;
+        let compile = |options| self.ask(java, &request(sources, roots, class_path, options)?);
+        let message = match compile(&[])? {
+            Ok(classes) => return Some(Ok(classes)),
+            Err(message) => message,
+        };
+        // The compiler also reports its own crashes, such as a stack overflow, as failures.
+        Rejection::with_codes(message, &compile(&flags::ERRORS_AS_CODES)?.err()?).map(Err)
+    }
+
+    fn ask(&self, java: &JavaToolchain, request: &HelperRequest) -> Option<Reply> {
         let mut compiler = self.take_turn()?.or_else(|| start(java));
         let reply = (compiler.as_mut())
-            .and_then(|compiler| compiler.ask(Some(&request), CPU_MS, read_reply).ok());
+            .and_then(|compiler| compiler.ask(Some(request), CPU_MS, read_reply).ok());
         self.end_turn(compiler.filter(|_| reply.is_some()));
         reply.flatten()
     }
@@ -97,6 +109,7 @@ fn request(
     sources: &FileSet,
     roots: &[RelPath],
     class_path: &[&ClassPath],
+    options: &[&str],
 ) -> Option<HelperRequest> {
     if sources.values().any(|source| str::from_utf8(source).is_err()) {
         return None;
@@ -110,16 +123,15 @@ fn request(
     let mut request = HelperRequest::new();
     (request.bytes(SOURCES).files(roots.into_iter()))
         .files(sources.iter().map(|(path, bytes)| (path.as_str(), bytes)))
-        .files(classes.iter().map(|(name, bytes)| (format!("{name}.class"), bytes)));
+        .files(classes.iter().map(|(name, bytes)| (format!("{name}.class"), bytes)))
+        .texts(options);
     Some(request)
 }
 
-fn read_reply(channel: &mut Channel) -> io::Result<Option<Compilation>> {
+fn read_reply(channel: &mut Channel) -> io::Result<Option<Reply>> {
     let (compiled, message, files) = (channel.number()? == 1, channel.text()?, channel.files()?);
     if !compiled {
-        // The compiler also reports its own crashes, such as a stack overflow, as failures.
-        let counts_errors = message.lines().last().is_some_and(|last| last.contains(" error"));
-        return Ok(counts_errors.then_some(Err(message)));
+        return Ok(Some(Err(message)));
     }
     let classes = files.into_iter().map(|(path, bytes)| Some((RelPath::new(&path)?, bytes.into())));
     Ok(classes.collect::<Option<_>>().map(Ok))

@@ -1,7 +1,8 @@
 //! Decides from its class files whether a program may share a JVM, and readies them for one.
 
-use super::class_file::{ClassFile, NATIVE, PUBLIC, Reference, STATIC};
+use super::class_file::{ClassFile, NATIVE, Reference};
 use super::class_path::Classes;
+use super::launcher::MainMethod;
 use super::{allowed, bytecode};
 use crate::lang::toolchain::Owner;
 use crate::prelude::*;
@@ -9,7 +10,8 @@ use crate::prelude::*;
 const OUR_PACKAGE: &str = "grader/warm/";
 
 /// The JDK methods that our helpers stand in for: class, name, and the class to call instead.
-const HOOKS: [(&str, &str, &str); 3] = [
+const HOOKS: [(&str, &str, &str); 4] = [
+    ("java/lang/IO", "readln", "grader/warm/Hooks"),
     ("java/lang/System", "exit", "grader/warm/Hooks"),
     ("java/lang/invoke/LambdaMetafactory", "metafactory", "grader/warm/Hooks"),
     ("java/lang/runtime/ObjectMethods", "bootstrap", "grader/warm/RecordHooks"),
@@ -19,17 +21,17 @@ const HOOKS: [(&str, &str, &str); 3] = [
 pub struct Reusable {
     /// Each class that the program can reach, by binary name, calling our hooks.
     pub classes: BTreeMap<String, Vec<u8>>,
+    pub main: MainMethod,
     /// It keeps only to the instructor's longer list.
     pub uses_files: bool,
 }
 
 /// `class_path` is in order of precedence.
-pub fn prepare(main_class: &str, class_path: &[&Classes]) -> Option<Reusable> {
-    let main_class = main_class.replace('.', "/");
-    let program = Reachable::from(&main_class, class_path)?;
-    // Other forms of main are left to the launcher, whose rules change from JDK to JDK.
-    let main = program.0.get(main_class.as_str())?.declared("main", "([Ljava/lang/String;)V")?;
-    if main.flags & (PUBLIC | STATIC) != PUBLIC | STATIC || program.could_tell() {
+pub fn prepare(main_class: &str, class_path: &[&Classes], release: u32) -> Option<Reusable> {
+    // Refusing a main is left to the launcher, which says why.
+    let main = MainMethod::find(main_class, class_path).filter(|main| main.since <= release)?;
+    let program = Reachable::from(&main_class.replace('.', "/"), class_path)?;
+    if program.could_tell() {
         return None;
     }
     let uses_files = !program.keeps_to_list(Owner::Student);
@@ -39,7 +41,7 @@ pub fn prepare(main_class: &str, class_path: &[&Classes]) -> Option<Reusable> {
     let classes = (program.0.iter())
         .map(|(name, class)| Some((name.replace('/', "."), with_hooks(class)?)))
         .collect::<Option<_>>()?;
-    Some(Reusable { classes, uses_files })
+    Some(Reusable { classes, main, uses_files })
 }
 
 fn with_hooks(class: &ClassFile<'_>) -> Option<Vec<u8>> {

@@ -47,7 +47,7 @@ impl Application {
         let execution = suitable.or_else(|| WarmJvm::start(java, &limits)).and_then(|mut jvm| {
             let reply = jvm.run(program, &self.main_class, invocation, budget_ms).ok()?;
             *kept = Some(jvm);
-            reply.filter(|execution| fresh::true_ending(execution) == Ok(execution.ending))
+            reply.filter(fresh::is_as_it_seems)
         });
         self.history.note_warm(execution.is_some());
         java.count(|counters| counters.warm_runs += u64::from(execution.is_some()));

@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::io::Cursor;
 
-use super::outline::{Outline, Type, mentions};
+use super::instance_mains;
+use super::names::mentions;
+use super::outline::{Outline, Type};
 use super::profile::{JavaEntry, PROFILE};
 use crate::lang::lexer::is_in_word;
 use crate::lang::survey::{
@@ -52,7 +54,7 @@ impl<'a> JavaSurvey<'a> {
                     false => java.library_copies.push(path),
                 }
             } else if PROFILE.is_source(path.as_str()) {
-                let outline = Outline::of(&String::from_utf8_lossy(bytes));
+                let outline = Outline::of_file(path, bytes);
                 let source = JavaFile { path, bytes, outline, mentions: OnceCell::new() };
                 if java.supplied.contains(&source.qualified(source.title())) {
                     java.library_copies.push(path);
@@ -64,6 +66,8 @@ impl<'a> JavaSurvey<'a> {
                 java.sources.push(source);
             }
         }
+        let outlines = java.sources.iter_mut().map(|each| (&mut each.outline, each.bytes));
+        instance_mains::add(&mut outlines.collect_vec(), libraries);
         java
     }
 
@@ -145,6 +149,7 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
             let first = mains().find(|each| each.name == title).or(mains().next());
             let candidate = |names: Vec<String>, class: Option<&Type>| {
                 let main = class.and_then(|class| class.main.as_deref());
+                let main = main.or(source.outline.is_compact.then(|| source.compiled_stem()));
                 Candidate {
                     path: source.path,
                     names,
@@ -271,15 +276,27 @@ impl JavaFile<'_> {
         references
     }
 
+    /// The file's name for `javac`, without its ending.
+    fn compiled_stem(&self) -> &str {
+        let is_free = !self.outline.types.iter().any(|each| each.is_public);
+        // A compact file's name becomes its class's.
+        let cannot_name_a_class = |name: &str| {
+            name.starts_with(char::is_numeric) || PROFILE.syntax.keywords.split(' ').contains(&name)
+        };
+        let is_plain = |name: &&str| {
+            !name.is_empty()
+                && name.chars().all(is_in_word)
+                && !(self.outline.is_compact && cannot_name_a_class(name))
+        };
+        let choices = [is_free.then(|| paths::stem(self.path.as_str())), Some(self.title())];
+        choices.into_iter().flatten().find(is_plain).unwrap_or("Source")
+    }
+
     /// Where `javac` wants the file.
     fn place(&self, notes: &mut Vec<String>) -> RelPath {
         let (path, package) = (self.path.as_str(), &self.outline.package);
-        let stem = paths::stem(path);
         let is_free = !self.outline.types.iter().any(|each| each.is_public);
-        let is_plain = |name: &str| !name.is_empty() && name.chars().all(is_in_word);
-        let choices = [is_free.then_some(stem), Some(self.title())];
-        let stem = choices.into_iter().flatten().find(|name| is_plain(name)).unwrap_or("Source");
-        let name = format!("{stem}.java");
+        let name = format!("{}.java", self.compiled_stem());
         if name != self.path.file_name() {
             let why = if is_free { "" } else { ", the name of its public class" };
             notes.push(format!("{} was compiled as {}{why}", shown(path), shown(&name)));

@@ -98,7 +98,10 @@ impl WarmJvm {
                 self.programs.push(program.clone());
             }
         }
-        (request.bytes(main_class).texts(args).bytes(exchange.stdin))
+        (request.bytes(main_class).bytes(&program.main.declarer))
+            .number(program.main.takes_arguments.into())
+            .texts(args)
+            .bytes(exchange.stdin)
             .files(exchange.files.iter().copied())
             .texts(exchange.collect)
             .number(limits.output_bytes.min(MOST_OUTPUT_BYTES) as usize)

@@ -9,8 +9,10 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,13 +54,19 @@ final class Attempt implements Runnable {
         System.setErr(new PrintStream(stderrBuffer, true, StandardCharsets.UTF_8));
         try {
             Class<?> mainClass = Class.forName(request.mainClass, false, new Loader());
-            Method main = mainClass.getDeclaredMethod("main", String[].class);
+            Class<?> declarer =
+                    Class.forName(request.mainDeclarer, false, mainClass.getClassLoader());
+            Method main = request.mainTakesArguments
+                    ? declarer.getDeclaredMethod("main", String[].class)
+                    : declarer.getDeclaredMethod("main");
             main.setAccessible(true);
             Hooks.begin(this);
             // Apart from the call, because launchers differ in how they report a failure here.
             Class.forName(request.mainClass, true, mainClass.getClassLoader());
+            Object instance = Modifier.isStatic(main.getModifiers()) ? null : make(mainClass);
+            Object[] args = request.mainTakesArguments ? new Object[] {request.args.clone()} : null;
             try {
-                main.invoke(null, (Object) request.args.clone());
+                main.invoke(instance, args);
                 end(0);
             } catch (InvocationTargetException thrown) {
                 if (!hasEnded && !(thrown.getCause() instanceof LinkageError)) {
@@ -70,6 +78,12 @@ final class Attempt implements Runnable {
             // Unless the program had already exited, the run stays unsettled.
             hasEnded = true;
         }
+    }
+
+    private static Object make(Class<?> mainClass) throws ReflectiveOperationException {
+        Constructor<?> constructor = mainClass.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
     }
 
     /** Fixes the result. Whatever the program does afterwards is lost, as after a real exit. */

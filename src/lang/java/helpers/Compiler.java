@@ -35,7 +35,7 @@ import javax.tools.ToolProvider;
 /**
  * The resident compiler: sources in, class bytes out, nothing on disk. Each request gets a new
  * compiler context; only the view of the JDK's own classes is shared. Its arguments are javac's
- * options.
+ * options, to which a request may add.
  */
 public final class Compiler {
     private Compiler() {}
@@ -52,9 +52,12 @@ public final class Compiler {
             List<Held> roots = readFiles(in, folder, Kind.SOURCE);
             Files files = new Files(
                     jdk, readFiles(in, folder, Kind.SOURCE), readFiles(in, "", Kind.CLASS));
+            List<String> all = new ArrayList<>(List.of(options));
+            for (int left = in.readInt(); left > 0; left--) {
+                all.add(new String(read(in), StandardCharsets.UTF_8));
+            }
             StringWriter messages = new StringWriter();
-            boolean compiled =
-                    javac.getTask(messages, files, null, List.of(options), null, roots).call();
+            boolean compiled = javac.getTask(messages, files, null, all, null, roots).call();
             out.writeInt(compiled ? 1 : 0);
             write(out, messages.toString().getBytes(StandardCharsets.UTF_8));
             out.writeInt(files.written.size());

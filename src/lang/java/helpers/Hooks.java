@@ -1,11 +1,16 @@
 package grader.warm;
 
+import java.io.BufferedReader;
+import java.io.IOError;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.LambdaConversionException;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.nio.charset.StandardCharsets;
 
 /**
  * What a program's rewritten classes call in place of the JDK.
@@ -17,6 +22,7 @@ import java.lang.invoke.MethodType;
  */
 public final class Hooks {
     private static Attempt attempt;
+    private static BufferedReader lines;
     private static int expected;
     private static int excuses;
     private static boolean drew;
@@ -27,6 +33,24 @@ public final class Hooks {
     public static void exit(int code) {
         attempt.end(code);
         throw new Exited();
+    }
+
+    /** For java.lang.IO, which would keep its reader from one run to the next. */
+    public static String readln() {
+        if (lines == null) {
+            lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        }
+        try {
+            return lines.readLine();
+        } catch (IOException cause) {
+            throw new IOError(cause);
+        }
+    }
+
+    public static String readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
     }
 
     public static CallSite metafactory(MethodHandles.Lookup caller, String name, MethodType factory,
@@ -51,6 +75,7 @@ public final class Hooks {
 
     static void begin(Attempt next) {
         attempt = next;
+        lines = null;
         drew = false;
         excuses = 0;
         expected = draw() + 1;

@@ -62,6 +62,8 @@ public final class Worker {
         }
         request.classes = programs.get(program);
         request.mainClass = readText();
+        request.mainDeclarer = readText();
+        request.mainTakesArguments = in.readInt() != 0;
         request.args = readTexts();
         request.stdin = readBytes();
         request.files = readFiles();
@@ -164,6 +166,9 @@ public final class Worker {
         /** By binary name. */
         Map<String, byte[]> classes;
         String mainClass;
+        /** The main class, or the one that it inherits its main from. */
+        String mainDeclarer;
+        boolean mainTakesArguments;
         String[] args;
         byte[] stdin;
         Map<String, byte[]> files;
