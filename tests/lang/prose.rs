@@ -1,6 +1,6 @@
 //! A student's own text never passes for a compiler's or a runtime's.
 
-use crate::common::{java, verdicts};
+use crate::common::{Project, java, verdicts};
 use crate::support::{grade, problem, showing};
 
 #[test]
@@ -33,4 +33,28 @@ fn java_that_quotes_our_failures_has_failed_by_itself() {
     // A plain `javac` has only its exit code and its words.
     let results = project.run(&["check", "class/disk", "--json", "--fresh-jvm"]).json();
     assert_eq!(results["students"][0]["problems"][0]["status"], "compile-error");
+}
+
+#[test]
+fn rust_that_quotes_our_failures_has_failed_by_itself() {
+    let project = Project::sum("");
+    let error = |text: &str| format!("fn main() {{ compile_error!({text:?}); }}");
+    let package = "[package]\nname = \"sum\"\n";
+    let full = "No space left on device (os error 28)";
+    for (path, text) in [
+        ("comment/sum.rs", "fn main() { absent(); } // (signal: 9 (os error 28)".to_owned()),
+        ("linker/sum.rs", error("linker `cc` not found")),
+        ("name/(os error 28)/sum.rs", error(full)),
+        ("name/notes.txt", String::new()),
+        ("crate/Cargo.toml", package.to_owned()),
+        ("crate/src/main.rs", error("no matching package; this version of Cargo is older")),
+        ("manifest/Cargo.toml", format!("{package}edition = \"\\n{full}\\n\"\n")),
+        ("manifest/src/main.rs", "fn main() {}".to_owned()),
+    ] {
+        project.write(&format!("class/{path}"), text);
+    }
+    let results = grade(&project, &[]);
+    for id in ["comment", "linker", "name", "crate", "manifest"] {
+        assert_eq!(problem(&results, id)["status"], "compile-error", "{id}");
+    }
 }

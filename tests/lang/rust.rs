@@ -92,3 +92,29 @@ fn an_edition_that_our_cargo_does_not_know_withholds_the_mark() {
     let results = project.run(&["grade", "class", "--json"]).exits(3).json();
     assert_has(&problem(&results, "later")["message"], "Cargo is older");
 }
+
+#[test]
+fn no_warning_fails_a_build_but_what_rustc_denies_unasked_does() {
+    let project = showing("Sum", "", &["1"]);
+    let with = |attribute: &str, body: &str| {
+        format!("#![{attribute}]\nuse std::fmt;\nfn main() {{ {body} print!(\"ran\"); }}")
+    };
+    let overflow = "let _: u8 = 256;";
+    project.write("class/warnings/sum.rs", with("deny(warnings)", ""));
+    let overruled = "#[allow(unsafe_code)] unsafe {}";
+    project.write("class/forbid/sum.rs", with("forbid(unsafe_code)", overruled));
+    project.write("class/table/Cargo.toml", format!("{PACKAGE}[lints.rust]\nunused = \"deny\"\n"));
+    project.write("class/table/.cargo/config.toml", "[build]\nrustflags = [\"-Dwarnings\"]\n");
+    project.write("class/table/src/main.rs", with("warn(overflowing_literals)", ""));
+    project.write("class/lowered/sum.rs", with("warn(overflowing_literals)", overflow));
+    project.write("class/denied/sum.rs", with("deny(unused)", overflow));
+    let results = grade(&project, &[]);
+    for id in ["warnings", "forbid", "table", "lowered"] {
+        assert_eq!(printed(&problem(&results, id)["cases"][0]), "ran", "{id}");
+    }
+    let denied = problem(&results, "denied");
+    assert_eq!(denied["status"], "compile-error");
+    let message = denied["message"].as_str().unwrap();
+    assert!(message.starts_with("error: literal out of range"), "{message}");
+    assert!(!message.contains("unused"), "{message}");
+}

@@ -13,6 +13,8 @@ pub struct Installation {
     /// The compiler itself, never rustup's proxy, which would obey a submission's settings.
     pub rustc: PathBuf,
     pub version: String,
+    /// What it builds for, such as `x86_64-pc-windows-msvc`.
+    pub host: String,
     pub digest: Digest,
 }
 
@@ -25,10 +27,12 @@ impl Installation {
         let sysroot = locate::real_path(&sysroot).unwrap_or(sysroot);
         let real = locate::program_in(&sysroot.join("bin"), "rustc");
         let rustc = if real.is_file() { real } else { first };
-        let full_version = ask(&rustc, "--version")?;
+        let full_version = ask(&rustc, "-vV")?;
         let digest = locate::stamp(Digest::builder("rustc").field(&full_version), &rustc).finish();
-        let version = full_version.split(' ').take(2).join(" ");
-        Ok(Self { sysroot, rustc, version, digest })
+        let version = full_version.split_whitespace().take(2).join(" ");
+        let host = full_version.lines().find_map(|line| line.strip_prefix("host: "));
+        let host = host.unwrap_or_default().to_owned();
+        Ok(Self { sysroot, rustc, version, host, digest })
     }
 
     pub fn cargo(&self) -> Result<PathBuf, Fault> {

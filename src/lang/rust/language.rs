@@ -11,6 +11,7 @@ use crate::lang::survey::Survey;
 use crate::lang::toolchain::{Libraries, Toolchain};
 use crate::paths;
 use crate::prelude::*;
+use crate::threads::Memo;
 
 pub struct Rust;
 
@@ -56,7 +57,8 @@ impl Language for Rust {
     }
 
     fn find_toolchain(&self, sandbox: Arc<Sandbox>, _: bool) -> Result<Arc<dyn Toolchain>, Fault> {
-        Ok(Arc::new(RustToolchain { sandbox, installation: Installation::find()? }))
+        let installation = Installation::find()?;
+        Ok(Arc::new(RustToolchain { sandbox, installation, denied_lints: Memo::new() }))
     }
 }
 

@@ -27,3 +27,16 @@ fn pinned(manifest: &[u8]) -> Option<Arc<[u8]>> {
     }
     Some(manifest.to_string().into_bytes().into())
 }
+
+/// The editions asked for that a later Rust could have.
+pub fn recent_editions(files: &FileSet) -> impl Iterator<Item = String> {
+    let edition = |manifest: &[u8]| {
+        let manifest: DocumentMut = str::from_utf8(manifest).ok()?.parse().ok()?;
+        let own = manifest.get("package").and_then(|it| it.get("edition")?.as_str());
+        let shared = || manifest.get("workspace")?.get("package")?.get("edition")?.as_str();
+        own.or_else(shared).map(str::to_owned)
+    };
+    (files.iter().filter(|(path, _)| path.file_name() == "Cargo.toml"))
+        .filter_map(move |(_, manifest)| edition(manifest))
+        .filter(|edition| edition.parse().is_ok_and(|year: u32| (2024..=2050).contains(&year)))
+}

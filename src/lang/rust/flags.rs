@@ -1,0 +1,65 @@
+//! The options that make every build alike, on any machine and with or without Cargo.
+
+use crate::exec::Ulimit;
+use crate::lang::compiling;
+
+/// Optimised, wrapping on overflow, and small enough to cache.
+const PROFILE: [&str; 6] = [
+    "-Copt-level=3",
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cdebuginfo=0",
+    "-Cstrip=symbols",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lints {
+    /// Warnings are dropped, and the program's own levels count.
+    AsWritten,
+    /// No lint stops the build, and each is reported.
+    OnlyWarn,
+}
+
+/// `host` is a target's name, such as `x86_64-pc-windows-msvc`.
+pub fn for_build(host: &str, lints: Lints) -> Vec<String> {
+    let lints = match lints {
+        Lints::AsWritten => "-Awarnings",
+        Lints::OnlyWarn => "--cap-lints=warn",
+    };
+    PROFILE.into_iter().chain([lints]).map(String::from).chain(main_stack(host)).collect()
+}
+
+/// Windows takes the main thread's stack from the program's file, where others take a limit.
+fn main_stack(host: &str) -> Option<String> {
+    let bytes = Ulimit::Stack.for_program(&compiling::LIMITS);
+    let (_, linker) = host.split_once("-windows-")?;
+    Some(match linker {
+        "msvc" => format!("-Clink-arg=/STACK:{bytes}"),
+        _ => format!("-Clink-arg=-Wl,--stack,{bytes}"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(not(target_os = "macos"))]
+    fn each_windows_linker_is_told_the_stack_in_its_own_way() {
+        for (host, expected) in [
+            ("x86_64-pc-windows-msvc", Some("/STACK:268435456")),
+            ("aarch64-pc-windows-msvc", Some("/STACK:268435456")),
+            ("x86_64-pc-windows-gnu", Some("-Wl,--stack,268435456")),
+            ("aarch64-pc-windows-gnullvm", Some("-Wl,--stack,268435456")),
+            ("x86_64-unknown-linux-gnu", None),
+            ("aarch64-apple-darwin", None),
+        ] {
+            for lints in [Lints::AsWritten, Lints::OnlyWarn] {
+                let flags = for_build(host, lints);
+                let passed = flags.iter().find_map(|flag| flag.strip_prefix("-Clink-arg="));
+                assert_eq!(passed, expected, "{host}");
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The scratch folder of one build, and what a compiler's run in it came to.
+
+use super::binary;
+use super::profile::RustEntry;
+use super::transcript::Transcript;
+use crate::exec::{Sandbox, Scratch};
+use crate::lang::file_names::{FileNames, without_folder};
+use crate::lang::{compiling, disk};
+use crate::prelude::*;
+
+/// One run of a compiler that was not our failure.
+pub enum CompilerRun {
+    Built(FileSet, Transcript),
+    Refused(Transcript),
+    /// Says which.
+    ReachedLimit(String),
+}
+
+/// The sources lie apart from all that is built.
+pub struct Site(Scratch);
+
+impl Site {
+    pub fn new(sandbox: &Sandbox, files: &FileSet) -> Result<Self, Fault> {
+        let site = Self(sandbox.scratch()?);
+        disk::write_all(&site.sources(), files)?;
+        Ok(site)
+    }
+
+    pub fn root(&self) -> PathBuf {
+        self.0.path().to_owned()
+    }
+
+    pub fn sources(&self) -> PathBuf {
+        self.0.path().join("sources")
+    }
+
+    /// `text` without this folder's path.
+    pub fn hidden_in(&self, text: &str) -> String {
+        without_folder(&without_folder(text, &self.sources()), &self.root())
+    }
+
+    /// `product` is where the program should be.
+    pub fn outcome(
+        &self,
+        compiler: &str,
+        execution: &Execution,
+        transcript: Transcript,
+        product: &str,
+    ) -> Result<CompilerRun, Fault> {
+        // An error of the program's could quote the runtime's words.
+        if transcript.errors().next().is_none() && binary::allocation_was_refused(execution) {
+            return Ok(CompilerRun::ReachedLimit(compiling::out_of_memory()));
+        }
+        match compiling::exit_code(compiler, execution.ending)? {
+            Err(limit) => Ok(CompilerRun::ReachedLimit(limit)),
+            Ok(0) => {
+                let missing = || Fault::new(format!("{compiler} succeeded but left no program"));
+                let product = RelPath::new(product).ok_or_else(missing)?;
+                let bytes = disk::read_product(&self.root(), &product)?.ok_or_else(missing)?;
+                Ok(CompilerRun::Built(binary::as_built(bytes), transcript))
+            }
+            Ok(_) if transcript.is_our_failure() => {
+                Err(compiling::broke(compiler, &self.hidden_in(&transcript.whole())))
+            }
+            Ok(_) => Ok(CompilerRun::Refused(transcript)),
+        }
+    }
+
+    pub fn build(&self, run: CompilerRun, program: &Program) -> Build<FileSet> {
+        match run {
+            CompilerRun::Built(files, _) => Ok(files),
+            CompilerRun::ReachedLimit(limit) => Err(BuildFailure::Rejected(limit)),
+            CompilerRun::Refused(transcript) => {
+                let message = self.hidden_in(&transcript.for_people());
+                Err(BuildFailure::Rejected(file_names(program).restore_text(&message)))
+            }
+        }
+    }
+}
+
+/// Cargo shows paths from the package's folder.
+pub fn file_names(program: &Program) -> FileNames {
+    let package = match program.entry.read() {
+        RustEntry::Cargo { manifest, .. } => {
+            manifest.as_str().trim_end_matches("Cargo.toml").into()
+        }
+        RustEntry::Rustc { .. } => String::new(),
+    };
+    FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(&package)?.to_owned()))
+}
