@@ -1,7 +1,5 @@
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassModel;
-import java.lang.classfile.MethodModel;
+import java.lang.classfile.*;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -21,8 +19,6 @@ public class JdkHistory {
     static final int USABLE = ClassFile.ACC_PUBLIC | ClassFile.ACC_PROTECTED;
     /** Every enum has it, and no student calls it. */
     static final String NOISE = "describeConstable";
-    /** Their members changed with each preview, and would fill the table. */
-    static final String ONLY_AS_PACKAGES = "java\\.lang\\.(classfile|foreign)\\..*";
 
     /** A member's full signature tells overloads apart; the table has only its label. */
     record Member(String label, String signature) {}
@@ -59,7 +55,7 @@ public class JdkHistory {
 
     static void note(int release, Map<String, ClassModel> all) {
         all.forEach((internal, model) -> {
-            if (!internal.matches("javax?/.*") || (model.flags().flagsMask() & USABLE) == 0) {
+            if (!internal.matches("javax?/.*") || !isUsable(model, model.flags())) {
                 return;
             }
             String name = internal.replace('/', '.').replace('$', '.');
@@ -75,14 +71,15 @@ public class JdkHistory {
     static Set<Member> membersOf(ClassModel model, Map<String, ClassModel> all, boolean asParent) {
         Set<Member> found = new HashSet<>();
         boolean isInterface = (model.flags().flagsMask() & ClassFile.ACC_INTERFACE) != 0;
-        model.fields().stream().filter(field -> (field.flags().flagsMask() & USABLE) != 0)
+        model.fields().stream().filter(field -> isUsable(field, field.flags()))
                 .forEach(field -> found.add(new Member(field.fieldName().stringValue(), "")));
         for (MethodModel method : model.methods()) {
             int flags = method.flags().flagsMask();
             String name = method.methodName().stringValue();
             boolean staysBehind =
                     name.equals("<init>") || (isInterface && (flags & ClassFile.ACC_STATIC) != 0);
-            if ((flags & USABLE) != 0 && !(asParent && staysBehind) && !name.equals(NOISE)) {
+            boolean isSeen = isUsable(method, method.flags()) && !(asParent && staysBehind);
+            if (isSeen && !name.equals(NOISE)) {
                 var parameters = method.methodTypeSymbol().parameterList();
                 Object count = (flags & ClassFile.ACC_VARARGS) != 0 ? "*" : parameters.size();
                 found.add(new Member(name + "/" + count, parameters.toString()));
@@ -94,10 +91,15 @@ public class JdkHistory {
         return found;
     }
 
+    /** A preview does not count, since no program is compiled with previews. */
+    static boolean isUsable(AttributedElement element, AccessFlags flags) {
+        boolean isPreview = element.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
+                .flatMap(attribute -> attribute.annotations().stream())
+                .anyMatch(it -> it.className().stringValue().contains("PreviewFeature"));
+        return (flags.flagsMask() & USABLE) != 0 && !isPreview;
+    }
+
     static void print(String name, TreeSet<Integer> releases) {
-        if (name.matches(ONLY_AS_PACKAGES)) {
-            return;
-        }
         if (differs(releases, packages.get(packageOf(name)))) {
             System.out.println(name + " " + range(releases));
         }

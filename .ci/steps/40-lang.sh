@@ -1,6 +1,6 @@
 #!/bin/bash
 # Lints and rebuilds the Java helpers, and holds the fast path equal to fresh JVMs on the oldest and
-# the newest JDK as well as the system's.
+# the newest JDK as well as the system's. Those two also try the forms of main, and what each lacks.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -20,6 +20,6 @@ for package in openjdk=11 openjdk; do
     micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$package"
     "$prefix/bin/javac" -version
     JAVA_HOME="$prefix" cargo test --test lang -- --include-ignored --skip limits_are_judged \
-        differential:: fast_path:: java::nothing_in_the_environment
+        differential:: fast_path:: java::nothing_in_the_environment mains:: other_jdks::
 done
 "$scratch/openjdk/bin/javac" -Xlint:all -Werror -d "$scratch/classes" "$helpers"/*.java

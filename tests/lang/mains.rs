@@ -102,7 +102,7 @@ fn a_newer_main_runs_on_java_25_and_needs_attention_before_it() {
 }
 
 #[test]
-#[ignore = "starts a javac for each of many programs, and needs JDK 25"]
+#[ignore = "needs JDK 25"]
 fn the_warm_jvm_chooses_the_main_that_the_launcher_does() {
     if jdk_release() < 25 {
         return eprintln!("skipped: this JDK has only one form of main");
@@ -112,8 +112,14 @@ fn the_warm_jvm_chooses_the_main_that_the_launcher_does() {
         ("field-throws", "Sum.java", "int n = 1 / \"\".length(); void main() {}"),
     ];
     let project = class_of(&[&NEWER[..], &REFUSED, &throwing].concat());
-    let fresh = grade(&project, &["--fresh-jvm", "--out", "fresh"]);
-    assert_same(&grade(&project, &[]), &fresh);
+    let fast = grade(&project, &[]);
+    // So small a heap sends every test to a fresh JVM, without a `javac` for each program.
+    project.write("grader.toml", project.read("grader.toml") + "memory_limit = 24\n");
+    let fresh = grade(&project, &[]);
+    assert_eq!(counter(&fresh, "warm_jvms"), 0);
+    assert_same(&fast, &fresh);
+    let plain = project.run(&["check", "class/compact", "--json", "--fresh-jvm"]).json();
+    assert_eq!(plain["students"][0]["problems"][0]["passed"], 2);
     for (id, ..) in REFUSED {
         assert_ne!(problem(&fresh, id)["passed"], 2, "{id}");
     }

@@ -132,7 +132,7 @@ impl JdkComparison<'_> {
         let sees_modules =
             |it: &ParsedSource<'_>| it.outline.is_compact || !it.outline.modules.is_empty();
         let all = self.sources.at(error).any(sees_modules).then(jdk_history::packages);
-        (opened.chain(["java.lang"]).chain(all.into_iter().flatten()))
+        (["java.lang"].into_iter().chain(opened).chain(all.into_iter().flatten()))
             .filter_map(|package| jdk_history::named(&format!("{package}.{name}")))
             .find(|entry| {
                 entry.name.contains(char::is_uppercase) && !entry.releases.contains(&self.ours)
