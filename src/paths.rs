@@ -85,6 +85,15 @@ pub fn real(path: impl AsRef<Path>) -> PathBuf {
     path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned())
 }
 
+/// The way from `folder` to `path`, so that the course can be moved or shared.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let mut shared = folder.ancestors().enumerate().filter(|(_, above)| above.parent().is_some());
+    let up = |steps| std::iter::repeat_n("..", steps).collect::<PathBuf>();
+    let way =
+        shared.find_map(|(steps, above)| Some(up(steps).join(path.strip_prefix(above).ok()?)));
+    way.unwrap_or_else(|| path.to_owned())
+}
+
 /// What can be read of a folder's entries; nothing if it is not there.
 pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
     fs::read_dir(folder).into_iter().flatten().flatten()

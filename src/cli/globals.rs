@@ -13,7 +13,7 @@ pub struct Globals {
     /// Which assignment [default: the first; for regen, audit and pack, all]
     #[arg(long, global = true, value_name = "NAME")]
     pub assignment: Option<String>,
-    /// The results folder [default: results, or results/NAME if there are several assignments]
+    /// The results folder [default: results beside the settings, or results/NAME if there are several assignments]
     #[arg(long, global = true, value_name = "DIR")]
     pub out: Option<PathBuf>,
 }

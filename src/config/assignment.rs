@@ -61,7 +61,7 @@ fn policy(at: &Table<'_>, table: &AssignmentTable) -> Result<Policy> {
             .map_err(|cause| at.error(key, cause))
     };
     let (due, cut_off) = (moment("due", &table.due)?, moment("cut_off", &table.cut_off)?);
-    if due.zip(cut_off).is_some_and(|(due, cut_off)| cut_off < due) {
+    if due.zip(cut_off).is_some_and(|(due, cut_off)| cut_off.time < due.time) {
         return Err(at.error("cut_off", "the cut-off is before `due`; move one of them"));
     }
     let needs_due = [

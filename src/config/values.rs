@@ -95,8 +95,14 @@ impl Moment {
 }
 
 /// Reads `2027-01-29 16:00` in `zone`, unless it has an offset. A date alone means that day's end.
-pub fn parse_time(text: &str, zone: &TimeZone) -> Result<Timestamp, String> {
+pub fn parse_time(text: &str, zone: &TimeZone) -> Result<Deadline, String> {
     let text = text.trim();
+    let clock = text.split([' ', 'T', 't']).nth(1).and_then(|it| it.split(['+', '-', '[']).next());
+    let to_the_second = clock.is_some_and(|it| it.matches(char::is_numeric).count() > "hhmm".len());
+    Ok(Deadline { time: instant(text, zone)?, to_the_second })
+}
+
+fn instant(text: &str, zone: &TimeZone) -> Result<Timestamp, String> {
     if let Ok(exact) = text.parse::<Timestamp>() {
         return Ok(exact);
     }
@@ -171,12 +177,27 @@ mod tests {
             ("2020-01-31", "2020-02-01T04:59:59Z"),
             ("2020-01-31 16:00+01:00", "2020-01-31T15:00:00Z"),
         ] {
-            assert_eq!(parse_time(text, &zone).unwrap().to_string(), utc);
+            assert_eq!(parse_time(text, &zone).unwrap().time.to_string(), utc);
         }
         for doubtful in
             ["01/02/2020", "01-02-20", "2020-01-31 4:00 PM", "2020-11-01 01:30", "2020-02-30"]
         {
             assert!(parse_time(doubtful, &zone).is_err(), "{doubtful}");
+        }
+    }
+
+    #[test]
+    fn a_deadline_includes_the_minute_or_the_second_that_it_names() {
+        for (text, last_second) in [
+            ("2020-01-31 16:00", "16:00:59"),
+            ("2020-01-31T16:00Z", "16:00:59"),
+            ("2020-01-31 11:00-05:00", "16:00:59"),
+            ("2020-01-31 11:00:00-05:00", "16:00:00"),
+            ("2020-01-31T16:00:30", "16:00:30"),
+            ("2020-01-31", "23:59:59"),
+        ] {
+            let end = parse_time(text, &TimeZone::UTC).unwrap().end();
+            assert_eq!(end.to_string(), format!("2020-01-31T{last_second}.999999999Z"), "{text}");
         }
     }
 }

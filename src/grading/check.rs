@@ -62,9 +62,7 @@ impl<'a> Checking<'a> {
 
     /// The student's record before anything has run.
     pub fn ungraded(&self, problems: Vec<ProblemRecord>) -> StudentRecord {
-        let (identity, digest) =
-            (self.submission.identity.clone(), digest_files(&self.submission.files));
-        StudentRecord { identity, origin: String::new(), digest, notes: Vec::new(), problems }
+        StudentRecord { problems, ..StudentRecord::of(&self.submission, "") }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use crate::intake::Settlement;
 use crate::prelude::*;
 
 /// Why these students seem to be another class than the saved one, if they do.
@@ -45,8 +46,7 @@ pub fn why_unrelated(saved: &RunRecord, origin: &Origin, students: &[Identity]) 
 pub struct MergeRules<'a> {
     pub uploads: UploadRule,
     pub deadline: &'a dyn Fn(&StudentId) -> Option<Timestamp>,
-    /// Whether the instructor has confirmed that a student did not hand a problem in.
-    pub confirmed_missing: &'a dyn Fn(&StudentId, &str) -> bool,
+    pub settlement: &'a dyn Fn(&StudentId) -> Settlement,
 }
 
 impl MergeRules<'_> {
@@ -65,6 +65,26 @@ impl MergeRules<'_> {
         !has_weighed_it && rank(old).zip(rank(new)).is_some_and(|(old, new)| old > new)
     }
 
+    /// Uploads that only an earlier download has may be the ones that met the cut-off.
+    fn note_displaced(&self, old: &StudentRecord, new: &mut StudentRecord) {
+        let Identity { submitted, flagged_late, .. } = old.identity;
+        let name = old.identity.upload().to_owned();
+        let is_later =
+            submitted < new.identity.submitted || (new.identity.flagged_late && !flagged_late);
+        // An LMS may give all of a student's uploads one name.
+        let is_another = name != new.identity.upload() || !new.is_work(&old.handed_in());
+        let last =
+            (is_later && is_another).then_some(DisplacedUpload { name, submitted, number: None });
+        let is_here = |name: &String| new.displaced.iter().any(|it| it.name == *name);
+        let elsewhere = (old.displaced.iter().cloned().chain(last))
+            .filter(|upload| !is_here(&upload.name))
+            .map(|upload| DisplacedUpload { number: None, ..upload })
+            .collect_vec();
+        if !elsewhere.is_empty() && (self.settlement)(&new.identity.id).upload.is_none() {
+            new.displaced.splice(0..0, elsewhere);
+        }
+    }
+
     /// Where a download lacks a student's earlier uploads, what it lacks may be in them.
     fn doubt_gaps(&self, old: &StudentRecord, new: &mut StudentRecord) {
         let Identity { id, uploads, submitted, .. } = &mut new.identity;
@@ -77,7 +97,7 @@ impl MergeRules<'_> {
                 || (problem.status == Status::CompileError && self.uploads == UploadRule::Overlay);
             let was_there =
                 old.problem(&problem.id).is_some_and(|old| old.status != Status::Missing);
-            if is_gap && was_there && !(self.confirmed_missing)(id, &problem.id) {
+            if is_gap && was_there && !(self.settlement)(id).missing.contains(&problem.id) {
                 problem.status = Status::NeedsAttention;
                 let what = "Some of this work is only in an earlier download.";
                 let remedy = "An instructor can put both downloads in one folder and grade that.";
@@ -102,6 +122,7 @@ pub fn merge(
         let id = &old.identity.id;
         match students.get_mut(id) {
             Some(new) if !rules.prefers_saved(old, new) => {
+                rules.note_displaced(old, new);
                 rules.doubt_gaps(old, new);
                 keep_findings(old, new);
             }

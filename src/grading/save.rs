@@ -5,6 +5,7 @@ use crate::intake::Settlement;
 use crate::prelude::*;
 use crate::report::gradebook::changes;
 use crate::score::Class;
+use crate::store::marks::MarksStore;
 use crate::workspace::Workspace;
 use crate::{report, store};
 
@@ -68,6 +69,11 @@ pub fn save<'w>(
         None => run,
         Some(saved) => join(workspace, saved, run)?,
     };
+    // Results that are replaced afresh are read too, since markers' work outlives them.
+    let replaced = (joining == Joining::Replace).then(|| folder.saved_record()).transpose()?;
+    if let Some(earlier) = saved.as_ref().or(replaced.flatten().as_ref()) {
+        MarksStore::new(assignment, folder).tie_times_to_work(earlier, &record)?;
+    }
     let class = store::mark(assignment, record, folder)?;
     let changes = saved.map(|saved| changes(&class, &saved, folder));
     folder.save_record(&class.record)?;
@@ -77,6 +83,11 @@ pub fn save<'w>(
 
 /// Rewrites the reports from the saved results.
 pub fn republish(workspace: &Workspace) -> Result<Saved<'_>> {
+    if workspace.folder.is_read_only() {
+        let root = workspace.folder.root().display();
+        workspace.warn(format!("{root} is read-only, so the reports in it were not rewritten"));
+        return Ok(Saved { class: workspace.class()?, changes: None, has_fault: false });
+    }
     let (class, _lock) = workspace.locked_class()?;
     let changes =
         Some(changes(&class, &class.record, &workspace.folder)).filter(|it| !it.is_empty());
@@ -89,10 +100,7 @@ fn join(workspace: &Workspace, saved: &RunRecord, run: RunRecord) -> Result<RunR
     let rules = MergeRules {
         uploads: workspace.assignment().policy.uploads,
         deadline: &store::deadlines(workspace.assignment(), &workspace.folder)?,
-        confirmed_missing: &|id, problem| {
-            Settlement::read(&settlements, id)
-                .is_ok_and(|decided| decided.missing.contains(problem))
-        },
+        settlement: &|id| Settlement::read(&settlements, id).unwrap_or_default(),
     };
     let (record, notes) = merge(saved, run, &rules);
     notes.iter().for_each(|text| workspace.note(text));

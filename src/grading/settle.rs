@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::intake::{self, Located, Settlement, Uploads, Wanted};
 use crate::lms;
+use crate::paths::relative;
 use crate::prelude::*;
 use crate::store::atomic;
 use crate::workspace::Workspace;
@@ -42,7 +43,7 @@ pub fn settle_student(
         let cause = format!("there is no student `{student}`{}", suggestion(student.as_str(), ids));
         return Err(Error::in_file(workspace.folder.root(), cause));
     }
-    let _lock = workspace.lock()?;
+    let _lock = (!choices.is_empty()).then(|| workspace.lock()).transpose()?;
     let mut settlement = Settlement::read(&workspace.folder.settlements(), student)?;
     if choices.is_empty() {
         return Ok(settlement);
@@ -80,19 +81,10 @@ fn amend(settlement: &mut Settlement, choices: &Choices<'_>, workspace: &Workspa
     Ok(())
 }
 
-/// The way from `folder` to `path`, so that the course can be moved or shared.
-fn relative(path: &Path, folder: &Path) -> PathBuf {
-    let mut shared = folder.ancestors().enumerate().filter(|(_, above)| above.parent().is_some());
-    let up = |steps| std::iter::repeat_n("..", steps).collect::<PathBuf>();
-    let way =
-        shared.find_map(|(steps, above)| Some(up(steps).join(path.strip_prefix(above).ok()?)));
-    way.unwrap_or_else(|| path.to_owned())
-}
-
 /// From the last download that was graded with this student in it.
 fn uploads(workspace: &Workspace, record: &RunRecord, student: &StudentId) -> Option<Uploads> {
     record.origins.iter().rev().find_map(|origin| {
-        let download = workspace.download(Path::new(&origin.path), lms::named(&origin.layout));
+        let download = workspace.download(&workspace.place_of(origin), lms::named(&origin.layout));
         download.ok()?.into_uploads(student)
     })
 }
@@ -105,7 +97,7 @@ fn verify(
     uploads: &Uploads,
 ) -> Result<()> {
     if let Some(upload) = choices.upload {
-        settlement.upload = Some(uploads.find(upload).map_err(Error::Input)?.to_owned());
+        settlement.upload = Some(uploads.find(upload).map_err(Error::Input)?);
     }
     settlement.seen = Some(uploads.fingerprint());
     let submission = uploads.load(settlement)?;

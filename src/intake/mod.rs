@@ -15,7 +15,7 @@ mod tool;
 
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
-pub use settlement::Settlement;
+pub use settlement::{Settlement, settle_command};
 pub use tool::locate_tool;
 
 use crate::lang::{self, Libraries, profiles};

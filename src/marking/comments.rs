@@ -1,5 +1,6 @@
 //! Comments and private notes, for one student or for a group.
 
+use super::deductions::Deductions;
 use super::marker::{Marker, deduction, words};
 use crate::prelude::*;
 use crate::score::{Comment, Part, maximum};
@@ -89,11 +90,7 @@ impl Marker<'_> {
         let shared = self.comment(part.as_ref(), text, deduct)?;
         let is_shared = |comment: &Comment| comment.text == shared.text && comment.file.is_none();
         let fix = "delete it for the group first, or word this one differently";
-        self.store.update_students(students, |_, work| {
-            let comments = match &part {
-                Some(part) => &mut work.marking(&part.name).comments,
-                None => &mut work.comments,
-            };
+        let change = |comments: &mut Vec<Comment>| {
             match comments.iter().find(|comment| is_shared(comment)) {
                 _ if remove => comments.retain(|comment| !is_shared(comment)),
                 None => comments.push(shared.clone()),
@@ -103,6 +100,15 @@ impl Marker<'_> {
                     return Err(Error::input(format!("{what} {deduct}; {fix}")));
                 }
             }
+            Ok(())
+        };
+        let rubric = self.store.rubric()?.value;
+        self.store.update_students(students, |_, work| {
+            let Some(part) = &part else { return change(&mut work.comments) };
+            let marking = work.marking(&part.name);
+            let before = Deductions::of(marking, &rubric);
+            change(&mut marking.comments)?;
+            marking.done &= !Deductions::of(marking, &rubric).lack_the_last_of(&before);
             Ok(())
         })
     }

@@ -29,13 +29,13 @@ impl Markbook<'_> {
     pub fn extend(&self, exception: &Exception<'_>, time: Option<&str>) -> Result<StudentId> {
         let (policy, observer) = (&self.marker.assignment.policy, self.workspace.observer);
         let (id, extension) = (self.subject(exception, true)?, self.dated(exception, time)?);
-        if let Some(Dated { time, .. }) = extension {
+        if let Some(extended) = extension.as_ref().map(Dated::deadline) {
             let Some(due) = policy.due.or(policy.cut_off) else {
                 let cause = "the assignment has no due date to extend; set `due`";
                 return Err(Error::in_file(&self.workspace.course.config, cause));
             };
-            let (new, old) = (show_time(time, policy), show_time(due, policy));
-            if time <= due {
+            let (new, old) = (show_time(extended.time, policy), show_time(due.time, policy));
+            if extended.end() <= due.end() {
                 return Err(Error::input(format!("{new} is no later than the due date, {old}")));
             }
             observer.tell(&format!("Now due {new}, not {old}."));
@@ -55,6 +55,9 @@ impl Markbook<'_> {
         time: Option<&str>,
     ) -> Result<StudentId> {
         let (id, time) = (self.subject(exception, true)?, self.dated(exception, time)?);
+        let record = self.saved.as_ref().and_then(|class| class.record.student(&id));
+        let work = record.map(StudentRecord::handed_in);
+        let time = time.map(|time| Dated { work, to_the_second: false, ..time });
         self.change(&id, |work| replace(&mut work.submitted, time, "time of submission"))
     }
 
@@ -122,10 +125,12 @@ impl Markbook<'_> {
 
     fn dated(&self, exception: &Exception<'_>, time: Option<&str>) -> Result<Option<Dated>> {
         let Some(text) = time else { return Ok(None) };
-        let time =
+        let Deadline { time, to_the_second } =
             parse_time(text, &self.marker.assignment.policy.time_zone).map_err(Error::Input)?;
         let (reason, by) = (exception.reason.to_owned(), self.marker.name.clone());
-        Ok(Some(Dated { time, reason, by, at: self.marker.now }))
+        // Any other second speaks for itself.
+        let to_the_second = to_the_second && time.as_second() % 60 == 0;
+        Ok(Some(Dated { time, to_the_second, reason, by, at: self.marker.now, work: None }))
     }
 }
 

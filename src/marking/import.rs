@@ -1,23 +1,14 @@
-//! A sheet of manual marks: a `student` column, and a column for each part.
+//! Saves the marks that a marker typed into a sheet, and no others.
 
 use super::markbook::Markbook;
+use super::marks_sheet::{SheetRow, read_marks};
 use crate::prelude::*;
-use crate::score::{Class, Directory, Part, PartMarks};
-use crate::sheet::{Row, Sheet, parse_mark, plain_title, unwrapped};
+use crate::score::{Class, Directory, Part, StudentMarks};
 
-const STUDENT: &[&str] = &["student", "student id", "id", "username"];
-/// Columns that hold numbers but no manual marks, as in our own `marks.csv`.
-const IGNORED: &str = "student studentid id username name email section group automatic raw \
-                       penalty total level remarks comment comments note notes";
-const MOST_MISTAKES_SHOWN: usize = 20;
+/// In place of the hash of code that has since been replaced, so that the mark is flagged.
+const EARLIER_CODE: &str = "earlier";
 
 #[derive(Default)]
-struct MarksSheet {
-    /// By submission, then by part. A blank cell gives nothing.
-    pub marks: BTreeMap<StudentId, BTreeMap<String, Marks>>,
-    pub warnings: Vec<String>,
-}
-
 pub struct ImportSummary {
     pub marks: usize,
     pub students: usize,
@@ -25,178 +16,94 @@ pub struct ImportSummary {
     pub same: usize,
     /// A line for each earlier mark that gave way.
     pub replaced: Vec<String>,
+    /// A line for each cell that is older than the results, and was left out.
+    pub stale: Vec<String>,
+}
+
+struct NewMark<'a> {
+    part: &'a Part,
+    mark: &'a Marks,
+    student: &'a StudentRecord,
+    is_of_earlier_code: bool,
 }
 
 impl Markbook<'_> {
     /// Saves every mark in the sheet, or none.
     pub fn import(&self, file: &Path, dry_run: bool) -> Result<ImportSummary> {
         let class = self.class_marked_by_hand()?;
-        let gradebook = &class.gradebook;
-        let mut sheet = read_marks(file, &Directory::new(gradebook))?;
+        let sheet = read_marks(file, &Directory::new(&class.gradebook))?;
         sheet.warnings.iter().for_each(|text| self.workspace.warn(text));
 
-        // An unchanged mark keeps its rubric items, its marker and any flag.
-        let (mut same, mut replaced) = (0, Vec::new());
-        for student in &gradebook.students {
-            let Some(marks) = sheet.marks.get_mut(&student.id) else { continue };
-            for PartMarks { name, marks: old, .. } in &student.manual {
-                let Some((old, new)) = old.as_ref().zip(marks.get(name)) else { continue };
-                if old == new || old.rounded(2) == *new {
-                    marks.remove(name);
-                    same += 1;
-                } else if is_marked(class, &student.id, name) {
-                    replaced.push(format!("{}, {name}: {old} → {new}", student.id));
+        let (mut summary, mut new) = (ImportSummary::default(), Vec::new());
+        for (student, marks) in class.students() {
+            let Some(row) = sheet.rows.get(&marks.id) else { continue };
+            for (part, now) in class.gradebook.parts.iter().zip(&marks.manual) {
+                let Some(mark) = row.marks.get(&part.name) else { continue };
+                let cell = format!("{}, {}", marks.id, part.name);
+                // An unchanged mark keeps its rubric items, its marker and any flag.
+                if now.marks.as_ref().is_some_and(|old| old == mark || old.rounded(2) == *mark) {
+                    summary.same += 1;
+                } else if may_be_ours(row, class.assignment, part, mark) {
+                    let now = now.marks.as_ref().map_or(now.reason.clone(), Marks::to_string);
+                    summary.stale.push(format!("{cell}: {mark} in the sheet, now {now}"));
+                } else {
+                    let old = now.marks.as_ref().filter(|_| is_marked(class, &marks.id, part));
+                    summary.replaced.extend(old.map(|old| format!("{cell}: {old} → {mark}")));
+                    let is_of_earlier_code = is_of_earlier_code(row, student, marks, part);
+                    new.push((&marks.id, NewMark { part, mark, student, is_of_earlier_code }));
                 }
             }
         }
-        sheet.marks.retain(|_, marks| !marks.is_empty());
+        summary.marks = new.len();
+        let new = grouped(new);
         if !dry_run {
-            self.marker.store.update_students(sheet.marks.keys(), |id, work| {
-                let record =
-                    class.record.student(id).expect("the sheet was checked against the record");
-                for part in &gradebook.parts {
-                    let Some(mark): Option<&Marks> = sheet.marks[id].get(&part.name) else {
-                        continue;
-                    };
-                    work.marking(&part.name).mark = Some(mark.clone());
-                    self.marker.sign(work.marking(&part.name), part, record);
+            self.marker.store.update_students(new.keys().copied(), |id, work| {
+                for &NewMark { part, mark, student, is_of_earlier_code } in &new[id] {
+                    let marking = work.marking(&part.name);
+                    marking.mark = Some(mark.clone());
+                    self.marker.sign(marking, part, student);
+                    if is_of_earlier_code {
+                        marking.code = Some(EARLIER_CODE.to_owned());
+                    }
                 }
                 Ok(())
             })?;
         }
-        let marks = sheet.marks.values().map(BTreeMap::len).sum();
-        Ok(ImportSummary { marks, students: sheet.marks.len(), same, replaced })
+        Ok(ImportSummary { students: new.len(), ..summary })
     }
 }
 
-fn is_marked(class: &Class<'_>, id: &StudentId, part: &str) -> bool {
-    let marking = class.manual.students.get(id).and_then(|work| work.parts.get(part));
+fn is_marked(class: &Class<'_>, id: &StudentId, part: &Part) -> bool {
+    let marking = class.manual.students.get(id).and_then(|work| work.parts.get(&part.name));
     marking.is_some_and(|marking| marking.is_marked())
 }
 
-/// Reads every mark, or names every mistake.
-fn read_marks(path: &Path, directory: &Directory<'_>) -> Result<MarksSheet> {
-    let parts = &directory.gradebook.parts;
-    let has_student = |row: &Row| row.find(STUDENT).is_some();
-    let has_part = |row: &Row| row.values().any(|title| part_titled(parts, title).is_some());
-    let header = |rows: &[Row]| {
-        (rows.iter().position(|row| has_student(row) && has_part(row)))
-            .or_else(|| rows.iter().position(has_student))
+/// Whether the grader, rather than a marker, may have written `mark` in the sheet. Without a stamp,
+/// that is a 0 beside tests that gave 0, which is how a forfeit looks.
+fn may_be_ours(row: &SheetRow, assignment: &Assignment, part: &Part, mark: &Marks) -> bool {
+    if let Some(stamp) = &row.stamp {
+        return stamp.showed(part, mark);
+    }
+    let costs_everything = assignment.policy.compile_failure == CompileFailure::Assignment;
+    let is_beside_zero = match &part.problem {
+        Some(problem) => row.from_tests.get(problem).is_some_and(Marks::is_zero),
+        None => costs_everything && row.from_tests.values().any(Marks::is_zero),
     };
-    let sheet = Sheet::parse(path, &read_file(path)?, header)?.ok_or_else(|| {
-        let cause = "it has no `student` column; `grader marks sheet` writes a blank sheet";
-        Error::in_file(path, cause)
-    })?;
-
-    let mut reader =
-        ImportReader { sheet: &sheet, directory, read: Default::default(), mistakes: vec![] };
-    let columns = reader.columns();
-    sheet.body().for_each(|(_, row)| reader.row(row, &columns));
-    let ImportReader { read, mut mistakes, .. } = reader;
-    if mistakes.is_empty() {
-        return Ok(read);
-    }
-    let found = count(mistakes.len(), "mistake");
-    mistakes.truncate(MOST_MISTAKES_SHOWN);
-    Err(sheet.error(format!("{found}, so nothing was imported\n  {}", mistakes.join("\n  "))))
+    mark.is_zero() && is_beside_zero
 }
 
-/// The part that a title names, perhaps with a maximum after it as in `clarity (20)`.
-fn part_titled<'a>(parts: &'a [Part], title: &str) -> Option<&'a Part> {
-    let bare = plain_title(title.split(['(', '[', '/']).next().unwrap_or(title));
-    (parts.iter().find(|part| part.name == title))
-        .or_else(|| parts.iter().find(|part| plain_title(&part.name) == bare))
-}
-
-struct ImportReader<'a> {
-    sheet: &'a Sheet,
-    directory: &'a Directory<'a>,
-    read: MarksSheet,
-    mistakes: Vec<String>,
-}
-
-impl<'a> ImportReader<'a> {
-    fn columns(&mut self) -> Vec<(usize, &'a Part)> {
-        let (titles, gradebook) = (self.sheet.titles(), self.directory.gradebook);
-        let names = || gradebook.parts.iter().map(|part| part.name.as_str());
-        let expected = names().join(", ");
-        let problems = gradebook.students.first().map_or(&[][..], |student| &student.problems);
-        let mut columns: Vec<(usize, &Part)> = Vec::new();
-        let mut mistakes = Vec::new();
-        for (index, title) in titles.values().enumerate() {
-            let holds =
-                |test: fn(&str) -> bool| self.sheet.body().any(|(_, row)| test(row.get(index)));
-            let is_ignored = title.starts_with('#')
-                || (title.is_empty() && Some(index) < titles.find(STUDENT))
-                || IGNORED.split(' ').contains(&plain_title(title).as_str())
-                || problems.iter().any(|problem| problem.id.eq_ignore_ascii_case(title));
-            match part_titled(&gradebook.parts, title).filter(|_| !title.starts_with('#')) {
-                Some(part) if columns.iter().any(|(_, seen)| seen.name == part.name) => {
-                    mistakes.push(format!("two columns are `{}`", part.name));
-                }
-                Some(part) => columns.push((index, part)),
-                None if is_ignored => {}
-                None if holds(|cell| cell.replace(',', ".").parse::<Marks>().is_ok()) => {
-                    mistakes.push(format!(
-                        "column {}, `{title}`, is none of {expected} (start its title with # to skip it){}",
-                        index + 1,
-                        suggestion(title, names())
-                    ));
-                }
-                None if title.is_empty() => {}
-                None => self.read.warnings.push(format!("column `{title}` was not imported")),
-            }
-        }
-        if columns.is_empty() && mistakes.is_empty() {
-            mistakes.push(format!("no column is one of {expected}"));
-        }
-        self.mistakes.extend(mistakes.iter().map(|text| format!("row {}: {text}", titles.number)));
-        columns
+/// Without a stamp, only a change in the marks from tests suggests it.
+fn is_of_earlier_code(
+    row: &SheetRow,
+    student: &StudentRecord,
+    marks: &StudentMarks,
+    part: &Part,
+) -> bool {
+    if let Some(stamp) = &row.stamp {
+        return !stamp.is_of_code(student, part);
     }
-
-    fn row(&mut self, row: &Row, columns: &[(usize, &Part)]) {
-        let titles = self.sheet.titles();
-        let mut mistake = |text: String| self.mistakes.push(format!("row {}: {text}", row.number));
-        let given = row.get(titles.find(STUDENT).unwrap_or_default());
-        let marked: Vec<_> =
-            columns.iter().filter(|(index, _)| !row.get(*index).is_empty()).collect();
-
-        // An unquoted decimal comma pushes the later marks one column along.
-        let spills = row.values().skip(titles.cells.len()).any(|cell| !cell.is_empty());
-        let is_longer_than_others = row.cells.len() > titles.cells.len()
-            && self.sheet.separator == b','
-            && self.sheet.body().any(|(_, other)| other.cells.len() == titles.cells.len());
-        if spills || is_longer_than_others {
-            let fix = "put a mark such as \"7,5\" in quotes";
-            return mistake(format!("it has more cells than the header; {fix}"));
-        }
-        let found = (self.directory.submission(given))
-            .or_else(|_| self.directory.submission(unwrapped(given)));
-        let student = match found {
-            Ok(student) => student,
-            Err(_) if given.is_empty() && marked.is_empty() => return,
-            Err(_) if given.is_empty() => return mistake("it has marks but no student".to_owned()),
-            Err(cause) if marked.is_empty() => {
-                let number = &row.number;
-                return self.read.warnings.push(format!("row {number} has no marks: {cause}"));
-            }
-            Err(cause) => return mistake(cause),
-        };
-        for (index, Part { name, maximum, .. }) in marked {
-            match parse_mark(&clip(row.get(*index), 60), maximum, self.sheet.separator == b';') {
-                Err(cause) => mistake(format!("{given}, {name}: {cause}")),
-                Ok(mark) => {
-                    let marks = self.read.marks.entry(student.id.clone()).or_default();
-                    if let Some(earlier) = marks.insert(name.clone(), mark.clone())
-                        && earlier != mark
-                    {
-                        let id = &student.id;
-                        mistake(format!(
-                            "{name} is {mark}, but an earlier row gives {id} {earlier}"
-                        ));
-                    }
-                }
-            }
-        }
-    }
+    let mut judged = marks.problems.iter().filter(|it| part.problem.iter().all(|id| *id == it.id));
+    judged.any(|now| {
+        row.from_tests.get(&now.id).is_some_and(|it| Some(it) != rounded(&now.marks).as_ref())
+    })
 }

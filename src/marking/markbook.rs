@@ -19,14 +19,20 @@ pub struct Markbook<'w> {
 impl<'w> Markbook<'w> {
     /// Before the first run there is nothing to publish, but a rubric or an extension can be set.
     pub fn open(workspace: &'w Workspace, by: Option<&str>) -> Result<Self> {
+        let _lock =
+            workspace.folder.record_path().exists().then(|| workspace.lock()).transpose()?;
+        Ok(Self { _lock, ..Self::open_to_read(workspace, by)? })
+    }
+
+    /// It takes no lock, and so needs no write access.
+    pub fn open_to_read(workspace: &'w Workspace, by: Option<&str>) -> Result<Self> {
         let (assignment, folder) = (workspace.assignment(), &workspace.folder);
-        let _lock = folder.record_path().exists().then(|| workspace.lock()).transpose()?;
         let saved = folder
             .saved_record()?
             .map(|record| store::mark(assignment, record, folder))
             .transpose()?;
         let marker = Marker::new(assignment, folder, marker_name(by));
-        Ok(Self { workspace, marker, saved, _lock })
+        Ok(Self { workspace, marker, saved, _lock: None })
     }
 
     pub fn class(&self) -> Result<&Class<'w>> {

@@ -2,9 +2,11 @@
 
 mod comments;
 mod decisions;
+mod deductions;
 mod import;
 mod markbook;
 mod marker;
+mod marks_sheet;
 mod roster;
 mod rubric;
 mod split;

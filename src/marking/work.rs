@@ -1,6 +1,7 @@
 //! A marker's edits to the work on one submission.
 
 use super::comments::{Absent, CommentEdit};
+use super::deductions::Deductions;
 use super::marker::{Marker, deduction, undone};
 use crate::prelude::*;
 use crate::score::{Marking, Part};
@@ -55,8 +56,7 @@ impl Marker<'_> {
         })
     }
 
-    /// The first deduction makes a part marked. Taking the last one off undoes that, so that a
-    /// slip of the finger never awards full marks.
+    /// The first deduction makes a part marked, and taking the last one off undoes that.
     fn edit_part(
         &self,
         student: &StudentRecord,
@@ -65,11 +65,7 @@ impl Marker<'_> {
         edit: WorkEdit,
     ) -> Result<Absent> {
         let rubric = self.store.rubric()?.value;
-        // An item that has left the rubric deducts nothing, so taking it off is only tidying.
-        let deductions = |marking: &Marking| -> (usize, Marks) {
-            let items = marking.items.iter().filter(|id| rubric.item(id).is_some()).count();
-            (items, marking.comments.iter().map(|comment| comment.deduct.clone()).sum())
-        };
+        let deductions = |marking: &Marking| Deductions::of(marking, &rubric);
         let before = deductions(marking);
         let (absent, deducts) = match edit {
             WorkEdit::Done { done: false } => {
@@ -112,7 +108,7 @@ impl Marker<'_> {
                 };
                 let notes = (&mut marking.comments, &mut marking.private);
                 let absent = self.edit_comments(student, Some(part), notes, edit)?;
-                (absent, !adds.is_zero() || deductions(marking).1 > before.1)
+                (absent, !adds.is_zero() || deductions(marking).by_comments > before.by_comments)
             }
         };
         if let Some(mark) = marking.mark.as_ref().filter(|_| deducts) {
@@ -124,9 +120,7 @@ impl Marker<'_> {
         }
         let after = deductions(marking);
         if deducts || after != before {
-            // What is left after the last item may be a group's comment, which marks nobody.
-            let is_last_gone = after.0 == 0 && (before.0 > 0 || after.1.is_zero());
-            marking.done = deducts || (marking.done && !is_last_gone);
+            marking.done = deducts || (marking.done && !after.lack_the_last_of(&before));
             self.sign(marking, part, student);
         }
         Ok(absent)

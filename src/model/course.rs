@@ -69,13 +69,35 @@ pub struct Level {
 pub struct Policy {
     /// For times written without a zone, in settings and in LMS downloads. UTC unless set.
     pub time_zone: TimeZone,
-    pub due: Option<Timestamp>,
+    pub due: Option<Deadline>,
     pub grace: SignedDuration,
     /// Work handed in after this earns nothing.
-    pub cut_off: Option<Timestamp>,
+    pub cut_off: Option<Deadline>,
     pub late_penalty: Option<LatePenalty>,
     pub compile_failure: CompileFailure,
     pub uploads: UploadRule,
+}
+
+/// A time as it was written. It includes the whole minute, or second, that it names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Deadline {
+    pub time: Timestamp,
+    /// Its seconds were written, as in `16:00:00`.
+    pub to_the_second: bool,
+}
+
+impl Deadline {
+    /// The last instant that meets it.
+    pub fn end(self) -> Timestamp {
+        self.end_after(SignedDuration::ZERO)
+    }
+
+    pub fn end_after(self, delay: SignedDuration) -> Timestamp {
+        let is_minute = !self.to_the_second && self.time.as_second() % 60 == 0;
+        let last_second = self.time.as_second() + if is_minute { 59 } else { 0 };
+        (Timestamp::new(last_second, 999_999_999).and_then(|end| end.checked_add(delay)))
+            .unwrap_or(Timestamp::MAX)
+    }
 }
 
 /// `percent` for each period or part of one after the due date, up to `max_percent`.

@@ -19,5 +19,5 @@ pub use marks::{Marks, rounded};
 pub use people::*;
 pub use program::*;
 pub use record::*;
-pub use submission::{Explanation, Submission};
+pub use submission::{DisplacedUpload, Explanation, Submission};
 pub use suite::*;

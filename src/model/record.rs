@@ -9,7 +9,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Identity, RelPath, StudentId, Tier};
+use super::{
+    Digest, DisplacedUpload, Identity, RelPath, StudentId, Submission, Tier, digest_files,
+};
 
 pub const RECORD_FORMAT: u32 = 1;
 
@@ -100,12 +102,41 @@ pub struct StudentRecord {
     pub origin: String,
     /// Of the whole submission, after repairs.
     pub digest: Digest,
+    /// Where a patched copy was graded, the digest that the student's own files have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unpatched: Option<Digest>,
+    /// Earlier uploads, oldest first, unless a person has chosen the one that counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub displaced: Vec<DisplacedUpload>,
     pub notes: Vec<String>,
     /// In the assignment's order.
     pub problems: Vec<ProblemRecord>,
 }
 
 impl StudentRecord {
+    /// With no problem graded yet.
+    pub fn of(submission: &Submission, origin: &str) -> Self {
+        Self {
+            identity: submission.identity.clone(),
+            origin: origin.to_owned(),
+            digest: digest_files(&submission.files),
+            unpatched: submission.unpatched,
+            displaced: submission.displaced.clone(),
+            notes: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+
+    /// The short hash of what the student handed in, which an instructor's patch does not change.
+    pub fn handed_in(&self) -> String {
+        self.unpatched.unwrap_or(self.digest).short()
+    }
+
+    /// Whether this is the work that had that hash. Older records know only a patched copy's.
+    pub fn is_work(&self, handed_in: &str) -> bool {
+        self.handed_in() == handed_in || self.digest.short() == handed_in
+    }
+
     pub fn problem(&self, id: &str) -> Option<&ProblemRecord> {
         self.problems.iter().find(|problem| problem.id == id)
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::people::Identity;
-use super::{ChosenMains, FileSet, RelPath};
+use super::{ChosenMains, Digest, FileSet, RelPath};
 
 /// One student's files, unpacked, without clutter, and with sources in UTF-8.
 #[derive(Debug, Clone, Default)]
@@ -24,6 +25,19 @@ pub struct Submission {
     pub superseded: FileSet,
     /// Problems that the instructor has confirmed were not handed in.
     pub confirmed_missing: BTreeSet<String>,
+    /// As [`super::StudentRecord::unpatched`].
+    pub unpatched: Option<Digest>,
+    /// As [`super::StudentRecord::displaced`].
+    pub displaced: Vec<DisplacedUpload>,
+}
+
+/// An upload that gave way to a later one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DisplacedUpload {
+    pub name: String,
+    pub submitted: Option<Timestamp>,
+    /// From the oldest, as `settle` takes it; `None` if it is only in an earlier download.
+    pub number: Option<usize>,
 }
 
 impl Submission {

@@ -224,11 +224,11 @@ impl<'s, 'a> Work<'s, 'a> {
     }
 
     fn into_record(self) -> StudentRecord {
-        let Submission { identity, files, mut notes, .. } = self.submission;
+        let (blank, mut notes) =
+            (StudentRecord::of(&self.submission, self.batch.origin), self.submission.notes);
         let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
         let notes = notes.iter().unique().map(printable).collect();
-        let (origin, digest) = (self.batch.origin.to_owned(), digest_files(&files));
-        StudentRecord { identity, origin, digest, notes, problems }
+        StudentRecord { notes, problems, ..blank }
     }
 }
 

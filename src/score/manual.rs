@@ -162,10 +162,21 @@ pub struct Decision {
 #[serde(deny_unknown_fields)]
 pub struct Dated {
     pub time: Timestamp,
+    /// An extension that was typed as `16:00:00`, and so does not include the rest of that minute.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to_the_second: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reason: String,
     pub by: String,
     pub at: Timestamp,
+    /// For a time of submission, [`StudentRecord::handed_in`] of the work that it was given for.
+    pub work: Option<String>,
+}
+
+impl Dated {
+    pub fn deadline(&self) -> Deadline {
+        Deadline { time: self.time, to_the_second: self.to_the_second }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ mod people;
 mod problem;
 mod roster;
 mod rubric;
+mod stamp;
 mod submission;
 
 pub use class::Class;
@@ -21,6 +22,7 @@ pub use late::{deadline, show_time};
 pub use manual::*;
 pub use roster::*;
 pub use rubric::{Rubric, RubricItem};
+pub use stamp::{STAMP_TITLE, Stamp};
 use submission::Scorer;
 
 use crate::prelude::*;

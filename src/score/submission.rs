@@ -53,7 +53,7 @@ impl<'a> Scorer<'a> {
 
         let (mut lateness, cost) = if self.keeps_deadlines {
             let untimed = self.record.facts_for(student).untimed;
-            late::judge(&self.assignment.policy, &student.identity, work, untimed, &mut flags)
+            late::judge(&self.assignment.policy, student, work, untimed, &mut flags)
         } else {
             (Lateness::default(), Cost::Nothing)
         };
@@ -76,7 +76,7 @@ impl<'a> Scorer<'a> {
         StudentMarks {
             id: student.identity.id.clone(),
             name: student.identity.name.clone(),
-            level: if forfeit_reason.is_some() { None } else { self.level(student) },
+            level: if forfeit_reason.is_some() { None } else { self.level(student, &problems) },
             problems,
             automatic,
             manual,
@@ -157,8 +157,19 @@ impl<'a> Scorer<'a> {
             .collect()
     }
 
-    fn level(&self, student: &StudentRecord) -> Option<String> {
-        let solved = |id: &String| student.problem(id).is_some_and(|problem| problem.is_solved());
+    /// A level is a mark too, so it waits for every withheld problem.
+    fn level(&self, student: &StudentRecord, problems: &[ProblemMarks]) -> Option<String> {
+        if problems.iter().any(|problem| problem.marks.is_none()) {
+            return None;
+        }
+        // A withheld problem has only the mark that a person gave it.
+        let is_vouched_for = |it: &ProblemMarks| {
+            it.status.is_withheld() && it.marks.as_ref().is_some_and(|marks| *marks >= it.maximum)
+        };
+        let solved = |id: &String| {
+            student.problem(id).is_some_and(ProblemRecord::is_solved)
+                || problems.iter().any(|problem| problem.id == *id && is_vouched_for(problem))
+        };
         (self.assignment.levels.iter().rev())
             .find(|level| level.problems.iter().all(solved))
             .map(|level| level.name.clone())
@@ -176,10 +187,15 @@ impl<'a> Scorer<'a> {
             unknown.map(|name| Flag::new(FlagKind::MarksFile, text(name))).collect();
 
         let of_problems = (work.overrides.problems.iter())
-            .filter_map(|(id, decision)| Some((Some(id.as_str()), decision, &problem(id)?.marks)));
-        let of_total = work.overrides.total.iter().map(|decision| (None, decision, &self.maximum));
-        for (id, decision, maximum) in of_problems.chain(of_total) {
-            let what = format!("the override of {}", id.unwrap_or("the total"));
+            .filter_map(|(id, it)| Some((id.as_str(), Some(id.as_str()), it, &problem(id)?.marks)));
+        let of_whole =
+            [("the total", &work.overrides.total), ("the late penalty", &work.overrides.penalty)]
+                .into_iter()
+                .filter_map(|(name, decision)| {
+                    Some((name, None, decision.as_ref()?, &self.maximum))
+                });
+        for (name, id, decision, maximum) in of_problems.chain(of_whole) {
+            let what = format!("the override of {name}");
             if decision.code.as_ref().is_some_and(|code| *code != code_hash(student, id)) {
                 let text = format!("{what} stands, but the code has changed since");
                 flags.push(Flag::new(FlagKind::CodeChanged, text));

@@ -1,6 +1,7 @@
 //! The folder that holds one assignment's results.
 
 use std::fs::{self, File, TryLockError};
+use std::io;
 
 use serde::de::DeserializeOwned;
 
@@ -9,6 +10,8 @@ use crate::prelude::*;
 use crate::{lang, lms};
 
 const RECORD_NAME: &str = "run.json";
+const MARKS_NAME: &str = "marks";
+const LOCK_NAME: &str = ".lock";
 
 #[derive(Debug, Clone)]
 pub struct ResultsFolder {
@@ -26,7 +29,7 @@ pub struct Lock {
 impl ResultsFolder {
     /// Touches nothing on disk.
     pub fn new(root: PathBuf, assignment: &Assignment) -> Self {
-        let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join("marks"));
+        let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join(MARKS_NAME));
         let problems = assignment.problems.iter().map(|problem| problem.id.clone()).collect();
         Self { root, assignment: assignment.name.clone(), problems, marks }
     }
@@ -56,14 +59,14 @@ impl ResultsFolder {
     /// Makes the folder and waits for any other grader that is writing to it, calling
     /// `on_wait` first if there is one. The system releases the lock however we end.
     pub fn lock(&self, on_wait: impl FnOnce()) -> Result<Lock, Fault> {
-        let path = self.root.join(".lock");
-        let file =
-            fs::create_dir_all(&self.root).and_then(|()| File::create(&path)).map_err(|cause| {
-                Fault::new(format!(
-                    "cannot write to {}: {cause}; choose another folder with --out",
-                    self.root.display()
-                ))
-            })?;
+        let path = self.root.join(LOCK_NAME);
+        let file = self.lock_file().map_err(|cause| {
+            let fix = match self.record_path().exists() {
+                true => "this command changes the results, so it needs write access",
+                false => "choose another folder with --out",
+            };
+            Fault::new(format!("cannot write to {}: {cause}; {fix}", self.root.display()))
+        })?;
         match file.try_lock() {
             Ok(()) => Ok(()),
             Err(TryLockError::WouldBlock) => {
@@ -77,6 +80,22 @@ impl ResultsFolder {
         atomic::remove_partial_files(&self.root);
         atomic::remove_partial_files(&self.root.join("feedback"));
         Ok(Lock { _file: file })
+    }
+
+    fn lock_file(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.root).and_then(|()| File::create(self.root.join(LOCK_NAME)))
+    }
+
+    /// There are results here, and this user may only read them.
+    pub fn is_read_only(&self) -> bool {
+        let denials = [io::ErrorKind::PermissionDenied, io::ErrorKind::ReadOnlyFilesystem];
+        self.record_path().exists()
+            && self.lock_file().is_err_and(|cause| denials.contains(&cause.kind()))
+    }
+
+    /// Whether a grader has kept results or markers' work in `root`.
+    pub fn is_in_use(root: &Path) -> bool {
+        [RECORD_NAME, MARKS_NAME, LOCK_NAME].iter().any(|name| root.join(name).exists())
     }
 
     /// The saved results, if there are any. Another assignment's are refused.

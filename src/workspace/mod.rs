@@ -1,21 +1,21 @@
 //! A course, with the assignment and results folder that a command works on.
 
 mod engine;
+mod location;
 mod observer;
 
 pub use engine::RunOptions;
+pub use location::CONFIG_NAME;
+use location::{DEFAULT_OUT, default_out, home_of, nearest_config, way_to};
 pub use observer::Observer;
 
 use crate::config;
 use crate::intake::{self, Download, DownloadOptions};
 use crate::lms::Lms;
-use crate::paths::real;
+use crate::paths::{real, relative};
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{self, Lock, ResultsFolder};
-
-pub const CONFIG_NAME: &str = "grader.toml";
-const DEFAULT_OUT: &str = "results";
 
 /// What the user asked for; anything else takes its default.
 #[derive(Default, Clone, Copy)]
@@ -32,6 +32,9 @@ pub struct Workspace {
     pub folder: ResultsFolder,
     pub observer: &'static dyn Observer,
     named: Option<usize>,
+    /// The folder that the default results lie in, and that their downloads are named from.
+    /// Empty for the current one.
+    home: PathBuf,
 }
 
 impl Workspace {
@@ -45,13 +48,20 @@ impl Workspace {
         let named =
             selection.assignment.map(|name| position("assignment", name, names)).transpose()?;
         let assignment = &course.assignments[named.unwrap_or(0)];
-        let root = match (selection.out, course.assignments.len()) {
-            (Some(out), _) => out.to_owned(),
-            (None, 1) => PathBuf::from(DEFAULT_OUT),
-            (None, _) => Path::new(DEFAULT_OUT).join(&assignment.name),
-        };
-        let folder = ResultsFolder::new(root, assignment);
-        Ok(Self { course, folder, observer, named })
+        let out = selection.out.map_or_else(|| default_out(&course, assignment), Path::to_owned);
+        let mut home = PathBuf::new();
+        if selection.config.is_none() && selection.out.is_none() {
+            home = home_of(&out, &course);
+            let usual = way_to(&course).join(&out);
+            if usual != home.join(&out) && ResultsFolder::is_in_use(&usual) {
+                let (out, usual) = (out.display(), usual.display());
+                observer.warn(&format!(
+                    "using the results in ./{out}; the course has others in {usual}, with their own manual marks"
+                ));
+            }
+        }
+        let folder = ResultsFolder::new(home.join(out), assignment);
+        Ok(Self { course, folder, observer, named, home })
     }
 
     pub fn note(&self, text: impl AsRef<str>) {
@@ -118,8 +128,9 @@ impl Workspace {
     fn course_paths_within(&self, work: &Path) -> Vec<PathBuf> {
         let work = real(work);
         let mut paths = self.course_paths();
-        let is_in_default = self.folder.root().starts_with(DEFAULT_OUT);
-        paths.extend(Path::new(DEFAULT_OUT).canonicalize().ok().filter(|_| is_in_default));
+        let default = self.home.join(DEFAULT_OUT);
+        let is_in_default = self.folder.root().starts_with(&default);
+        paths.extend(default.canonicalize().ok().filter(|_| is_in_default));
         paths.retain(|path| path.starts_with(&work) && *path != work);
         paths
     }
@@ -132,12 +143,28 @@ impl Workspace {
     pub fn download(&self, path: &Path, layout: Option<&'static Lms>) -> Result<Download> {
         let options = DownloadOptions {
             layout,
+            origin: &self.name_of_download(path),
             policy: &self.assignment().policy,
             settlements: &self.folder.settlements(),
             deadline: &store::deadlines(self.assignment(), &self.folder)?,
             ignore: &self.course_paths_within(path),
         };
         Download::open(path, &options)
+    }
+
+    /// The same from every folder that shares the results.
+    fn name_of_download(&self, path: &Path) -> PathBuf {
+        match self.home.as_os_str().is_empty() || path.is_absolute() {
+            true => path.to_owned(),
+            false => Some(relative(&real(path), &real(&self.home)))
+                .filter(|way| !way.as_os_str().is_empty())
+                .unwrap_or_else(|| ".".into()),
+        }
+    }
+
+    /// Where a download that was graded earlier lies.
+    pub fn place_of(&self, origin: &Origin) -> PathBuf {
+        self.home.join(&origin.path)
     }
 
     /// The saved results, marked.
@@ -178,20 +205,4 @@ fn position<'a>(
         .clone()
         .position(|each| each == name)
         .ok_or_else(|| Error::input(no_such(kind, name, names)))
-}
-
-fn nearest_config(submissions: Option<&Path>) -> Result<PathBuf> {
-    let here = (std::env::current_dir().and_then(|here| here.canonicalize()))
-        .map_err(|cause| Error::input(format!("cannot read the current folder: {cause}")))?;
-    let submissions = submissions.and_then(|path| path.canonicalize().ok());
-    let is_a_students = |folder: &Path| {
-        (submissions.as_deref()).is_some_and(|class| folder != class && folder.starts_with(class))
-    };
-    (here.ancestors().filter(|folder| !is_a_students(folder)))
-        .map(|folder| folder.join(CONFIG_NAME))
-        .find(|path| path.is_file())
-        .ok_or_else(|| Error::input(format!(
-            "no {CONFIG_NAME} in {} or above it; name one with --config, or start a course with `grader init`",
-            here.display()
-        )))
 }

@@ -17,7 +17,7 @@ fn a_file_that_cannot_be_read_is_named_and_left_alone() {
         ),
         (format!("{start}mrak = 1\n"), ".toml:4:1: unknown key `mrak`"),
         (format!("{start}mark = \"good\"\n"), ".toml:4:8: wrong type"),
-        ("format = 2\nnovelty = true\n".to_owned(), "upgrade grader"),
+        ("format = 3\nnovelty = true\n".to_owned(), "upgrade grader"),
         (start.replace("right", "partial"), "belong in students/partial.toml"),
         (String::new(), "`format = 1`"),
     ] {

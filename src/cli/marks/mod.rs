@@ -59,6 +59,18 @@ enum MarksCommand {
     Share,
 }
 
+impl MarksCommand {
+    fn only_reads(&self) -> bool {
+        match self {
+            Self::Status | Self::Sheet(_) => true,
+            Self::Import(args) => args.dry_run,
+            Self::Rubric(args) => args.only_lists(),
+            Self::Roster(args) => args.only_shows(),
+            _ => false,
+        }
+    }
+}
+
 /// Whether a command changed anything that the reports are made from.
 #[derive(PartialEq)]
 enum Effect {
@@ -67,14 +79,16 @@ enum Effect {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
+    use MarksCommand::*;
     let workspace = globals.open()?;
-    let book = Markbook::open(&workspace, args.by.as_deref())?;
+    let command = args.command.as_ref().unwrap_or(&Status);
+    let open = if command.only_reads() { Markbook::open_to_read } else { Markbook::open };
+    let book = open(&workspace, args.by.as_deref())?;
     let saved = |id: StudentId| {
         tell(format!("Saved for {id}."));
         Effect::Changed
     };
-    use MarksCommand::*;
-    let effect = match args.command.as_ref().unwrap_or(&Status) {
+    let effect = match command {
         Status => status::show(&book)?,
         Sheet(args) => sheets::blank(args, &book)?,
         Import(args) => sheets::import(args, &book)?,

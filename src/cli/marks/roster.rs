@@ -22,6 +22,12 @@ pub struct RosterArgs {
     undo: bool,
 }
 
+impl RosterArgs {
+    pub fn only_shows(&self) -> bool {
+        self.file.is_none() && !(self.zeros || self.no_zeros || self.undo)
+    }
+}
+
 /// Name a group's members, each of whom gets its mark
 #[derive(Debug, clap::Args)]
 pub struct MembersArgs {
@@ -56,7 +62,7 @@ pub fn roster(args: &RosterArgs, book: &Markbook<'_>) -> Result<Effect> {
     if args.undo {
         book.forget_roster()?;
         tell("The roster is forgotten.");
-    } else if args.file.is_some() || zeros.is_some() {
+    } else if !args.only_shows() {
         let roster = book.set_roster(args.file.as_deref(), zeros)?;
         let gets = if roster.zeros { "0" } else { "no mark, unless you add --zeros" };
         let size = count(roster.students.len(), "student");

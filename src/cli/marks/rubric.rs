@@ -13,6 +13,12 @@ pub struct Args {
     command: Option<RubricCommand>,
 }
 
+impl Args {
+    pub fn only_lists(&self) -> bool {
+        matches!(self.command, None | Some(RubricCommand::List))
+    }
+}
+
 #[derive(Debug, Clone, clap::Subcommand)]
 enum RubricCommand {
     /// Show the items and how often each is used (the default)

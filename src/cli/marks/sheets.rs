@@ -26,7 +26,7 @@ pub struct ImportArgs {
     file: PathBuf,
     /// Check the file, and save nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 }
 
 pub fn blank(args: &SheetArgs, book: &Markbook<'_>) -> Result<Effect> {
@@ -48,11 +48,15 @@ pub fn blank(args: &SheetArgs, book: &Markbook<'_>) -> Result<Effect> {
 }
 
 pub fn import(args: &ImportArgs, book: &Markbook<'_>) -> Result<Effect> {
-    let ImportSummary { marks, students, same, replaced } =
+    let ImportSummary { marks, students, same, replaced, stale } =
         book.import(&args.file, args.dry_run)?;
     let done = if args.dry_run { "Would import" } else { "Imported" };
     let (marks, students) = (count(marks, "mark"), count(students, "student"));
     tell(format!("{done} {marks} for {students}; {same} unchanged."));
     list("In place of earlier marks:", replaced);
+    if !stale.is_empty() {
+        list("Not imported, since the sheet is older than these marks:", stale);
+        tell("If one of them is meant, give it with `grader marks set`.");
+    }
     Ok(if args.dry_run { Effect::Nothing } else { Effect::Changed })
 }

@@ -13,6 +13,8 @@ use crate::prelude::*;
 pub struct DownloadOptions<'a> {
     /// In place of recognition by shape.
     pub layout: Option<&'static Lms>,
+    /// What the results call the download.
+    pub origin: &'a Path,
     pub policy: &'a Policy,
     /// Holds each student's settlement file; it need not exist.
     pub settlements: &'a Path,
@@ -42,7 +44,7 @@ impl Download {
             );
             return Err(Error::in_file(path, cause));
         }
-        let path = path.display().to_string();
+        let path = options.origin.display().to_string();
         let (layout, facts) = (layout.id.to_owned(), Some(layout.facts));
         let mut origin =
             Origin { path, layout, facts, lms_assignment: None, unmatched: Vec::new() };

@@ -27,9 +27,13 @@ impl Uploads {
         Self { all, rule, deadline }
     }
 
-    /// The upload with this name or number, or the only one whose name holds this text.
-    pub fn find(&self, wanted: &str) -> Result<&str, String> {
-        self.position(wanted).map(|index| self.name(index))
+    /// The upload with this name or number, or the only one whose name holds this text. It is
+    /// given by its name or, where another download has that name too, by its number.
+    pub fn find(&self, wanted: &str) -> Result<String, String> {
+        let index = self.position(wanted)?;
+        let name = self.name(index);
+        let is_unique = self.all.iter().filter(|it| it.identity.upload() == name).count() == 1;
+        Ok(if is_unique { name.to_owned() } else { (index + 1).to_string() })
     }
 
     fn position(&self, wanted: &str) -> Result<usize, String> {
@@ -88,6 +92,13 @@ impl Uploads {
             Some(doubt) => Submission { attention: Some(doubt), ..Submission::empty(identity) },
             None => self.combine(counted, settlement)?,
         };
+        if settlement.patched.is_some() {
+            let own = self.combine(counted, &Settlement { patched: None, ..settlement.clone() })?;
+            submission.unpatched = Some(digest_files(&own.files));
+        }
+        if settlement.upload.is_none() {
+            submission.displaced = self.displaced_by(counted);
+        }
         submission.chosen_mains = settlement.main.clone();
         submission.confirmed_missing = settlement.missing.clone();
         let mut notes: Vec<String> = settlement.note().into_iter().collect();
@@ -106,6 +117,22 @@ impl Uploads {
         }
         submission.notes.splice(0..0, notes);
         Ok(submission)
+    }
+
+    fn displaced_by(&self, counted: usize) -> Vec<DisplacedUpload> {
+        let earlier = (0..counted).filter(|index| self.is_before(*index, counted));
+        let displaced = earlier.map(|index| DisplacedUpload {
+            name: self.name(index).to_owned(),
+            submitted: self.all[index].identity.submitted,
+            number: Some(index + 1),
+        });
+        displaced.collect()
+    }
+
+    /// Only uploads that both have a time have an order.
+    fn is_before(&self, one: usize, other: usize) -> bool {
+        let [one, other] = [one, other].map(|index| self.all[index].identity.submitted);
+        one.zip(other).is_some_and(|(one, other)| one < other)
     }
 
     fn doubt(&self, counted: usize, settlement: &Settlement) -> Result<Option<Explanation>, Fault> {
@@ -147,7 +174,9 @@ impl Uploads {
 
     fn combine(&self, counted: usize, settlement: &Settlement) -> Result<Submission, Fault> {
         let is_chosen = settlement.upload.is_some();
-        let is_overlaid = self.rule == UploadRule::Overlay && !is_chosen;
+        // Choosing an earlier upload sets aside only what came after it.
+        let is_as_of_then = self.is_before(0, counted) && counted + 1 < self.all.len();
+        let is_overlaid = self.rule == UploadRule::Overlay && (!is_chosen || is_as_of_then);
         let first = if is_overlaid { 0 } else { counted };
         let mut gathered = Gathered::default();
         let mut outcome = self.all[first..=counted].iter().try_for_each(|upload| {

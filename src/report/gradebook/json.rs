@@ -52,8 +52,8 @@ pub(super) fn policy_digest(assignment: &Assignment) -> Digest {
     let policy = &assignment.policy;
     let penalty = (policy.late_penalty.as_ref())
         .map(|late| (&late.percent, late.per as u8, late.of as u8, &late.max_percent));
-    let settings =
-        (policy.due, policy.grace, policy.cut_off, penalty, policy.compile_failure as u8);
+    let [due, cut_off] = [policy.due, policy.cut_off].map(|given| given.map(|it| it.time));
+    let settings = (due, policy.grace, cut_off, penalty, policy.compile_failure as u8);
     Digest::builder("policy").value(&settings).finish()
 }
 

@@ -1,7 +1,7 @@
 //! Our own CSV files: `marks.csv`, and the sheet that markers fill in.
 
 use crate::prelude::*;
-use crate::score::{Class, MarkingState, Person, StudentMarks};
+use crate::score::{Class, MarkingState, Person, STAMP_TITLE, Stamp, StudentMarks};
 use crate::sheet::as_text;
 
 /// A row for everyone who is owed a mark.
@@ -13,6 +13,8 @@ pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
     header.extend(gradebook.parts.iter().map(|part| as_text(&part.name)));
     header.extend(["raw", "penalty", "total", "level", "group", "remarks"].map(str::to_owned));
     let before_total = header.len() - 4;
+    let can_be_imported = !gradebook.parts.is_empty();
+    header.extend(can_be_imported.then(|| STAMP_TITLE.to_owned()));
 
     let row = |person: &Person| {
         let marks = person.submission.map(|index| &gradebook.students[index]);
@@ -30,6 +32,11 @@ pub(super) fn marks_csv(class: &Class<'_>) -> Vec<u8> {
             as_text(person.group.as_ref().map_or("", |group| group.as_str())),
             as_text(&remarks),
         ]);
+        let stamp = person.submission.zip(marks).map(|(index, marks)| {
+            let shown = marks.manual.iter().map(|part| part.marks.clone()).collect_vec();
+            Stamp::new(&class.record.students[index], &gradebook.parts, &shown).to_string()
+        });
+        row.extend(can_be_imported.then(|| stamp.unwrap_or_default()));
         row
     };
     csv([header].into_iter().chain(gradebook.people.iter().map(row)))
@@ -46,17 +53,19 @@ fn parts(marks: &StudentMarks) -> impl Iterator<Item = &Option<Marks>> {
 pub fn marking_sheet(class: &Class<'_>, filled: bool) -> Vec<u8> {
     let mut header = vec!["student".to_owned(), "name".to_owned()];
     header.extend(class.gradebook.parts.iter().map(|part| as_text(&part.name)));
-    let row = |marks: &StudentMarks| {
+    header.push(STAMP_TITLE.to_owned());
+    let row = |(student, marks): (&StudentRecord, &StudentMarks)| {
         let mut row =
             vec![as_text(marks.id.as_str()), as_text(marks.name.as_deref().unwrap_or(""))];
-        row.extend(marks.manual.iter().map(|part| match part.state {
-            // An automatic 0 stays blank: imported, it would outlive a successful regrade.
-            MarkingState::Marked if filled => number(&part.marks),
-            _ => String::new(),
-        }));
+        // A forfeit is no marker's work, so it stays blank.
+        let shown = (marks.manual.iter())
+            .map(|it| it.marks.clone().filter(|_| filled && it.state == MarkingState::Marked))
+            .collect_vec();
+        row.extend(shown.iter().map(number));
+        row.push(Stamp::new(student, &class.gradebook.parts, &shown).to_string());
         row
     };
-    csv([header].into_iter().chain(class.gradebook.students.iter().map(row)))
+    csv([header].into_iter().chain(class.students().map(row)))
 }
 
 fn number(marks: &Option<Marks>) -> String {

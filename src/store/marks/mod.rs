@@ -13,9 +13,13 @@ use super::{ResultsFolder, atomic};
 use crate::config::TomlFile;
 use crate::paths::sorted_entries;
 use crate::prelude::*;
-use crate::score::{self, Class, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork};
+use crate::score::{
+    self, Class, Dated, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork,
+};
 
 const FORMAT: u32 = 1;
+/// Of a student's file with a key that format 1 lacks. The others stay readable by any release.
+const STUDENT_FORMAT: u32 = 2;
 const SPLIT: &str = "split.toml";
 const STUDENTS: &str = "students";
 const RUBRIC: &str = "rubric.toml";
@@ -62,7 +66,9 @@ impl MarksStore {
         };
         let mut faults = Vec::new();
         for path in self.student_files()? {
-            match TomlFile::read_or_empty(&path, FORMAT).and_then(|file| parse_student(&file)) {
+            match TomlFile::read_or_empty(&path, STUDENT_FORMAT)
+                .and_then(|file| parse_student(&file))
+            {
                 Ok((Some(id), work)) => drop(manual.students.insert(id, work)),
                 Ok((None, _)) => {}
                 Err(fault) => faults.push(fault.to_string()),
@@ -118,6 +124,29 @@ impl MarksStore {
         journal::commit(&self.folder, writes)
     }
 
+    /// A time of submission given ahead of the work, or in format 1, names no work. Before `saved`
+    /// gives way to `new`, this ties each such time to the work that is about to be replaced.
+    pub fn tie_times_to_work(&self, saved: &RunRecord, new: &RunRecord) -> Result<()> {
+        let is_loose =
+            |work: &StudentWork| work.submitted.as_ref().is_some_and(|it| it.work.is_none());
+        let loose = self.load()?.students.into_iter().filter(|(_, work)| is_loose(work));
+        let replaced: BTreeMap<StudentId, String> = loose
+            .filter_map(|(id, _)| {
+                let old = saved.student(&id)?.handed_in();
+                (!new.student(&id)?.is_work(&old)).then_some((id, old))
+            })
+            .collect();
+        if replaced.is_empty() {
+            return Ok(());
+        }
+        self.update_students(replaced.keys(), |id, work| {
+            if let Some(given) = &mut work.submitted {
+                given.work.get_or_insert_with(|| replaced[id].clone());
+            }
+            Ok(())
+        })
+    }
+
     /// Lets `change` alter the rubric, unless it is no longer at `expected`.
     pub fn update_rubric(
         &self,
@@ -170,7 +199,8 @@ impl MarksStore {
     }
 
     fn read_student(&self, id: &StudentId) -> Result<(TomlFile, StudentWork)> {
-        let source = self.open(student_file(id).as_str())?;
+        let source =
+            TomlFile::read_or_empty(&student_file(id).under(&self.folder), STUDENT_FORMAT)?;
         let (_, work) = parse_student(&source)?;
         Ok((source, work))
     }
@@ -195,7 +225,10 @@ impl MarksStore {
         for part in &self.parts {
             work.marking(&part.name);
         }
-        let text = source.rewritten(FORMAT, &StudentFile { student: id, work });
+        let mut times = work.extension.iter().chain(&work.submitted);
+        let has_new_key = times.any(|dated| dated.to_the_second || dated.work.is_some());
+        let format = if has_new_key { STUDENT_FORMAT } else { FORMAT };
+        let text = source.rewritten(format, &StudentFile { student: id, work });
         Ok(journal::PendingWrite { file: student_file(id), replaces: source.revision(), text })
     }
 
@@ -316,6 +349,6 @@ pub fn deadlines(
     let policy = assignment.policy.clone();
     Ok(move |id: &StudentId| {
         let extension = students.get(id).and_then(|work| work.extension.as_ref());
-        score::deadline(&policy, extension.map(|extension| extension.time))
+        score::deadline(&policy, extension.map(Dated::deadline))
     })
 }
