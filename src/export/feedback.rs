@@ -7,6 +7,7 @@ use zip::write::SimpleFileOptions;
 use super::plan::{ExportPlan, MarkChange, PlannedMark, came_from};
 use crate::lms::{FeedbackFile, LmsSheet};
 use crate::prelude::*;
+use crate::report::pages::feedback_of;
 use crate::score::{Class, Match};
 use crate::store::ResultsFolder;
 
@@ -52,7 +53,10 @@ pub fn archive(
             folder: feedback.folder,
         };
         match format.feedback_path.and_then(|path_for| path_for(&file)) {
-            Some(path) => drop(files.insert(path, page(folder, student, feedback.ending)?)),
+            Some(path) => {
+                let page = feedback_of(class, index, folder, feedback.ending)?;
+                files.insert(path, page.into_bytes());
+            }
             None => skipped.push(person.id.to_string()),
         }
     }
@@ -63,12 +67,6 @@ pub fn archive(
     }
     let bytes = zip(&files).map_err(|cause| Fault::new(format!("cannot zip feedback: {cause}")))?;
     Ok(Some(Archive { bytes, pages, skipped }))
-}
-
-fn page(folder: &ResultsFolder, student: &StudentRecord, ending: &str) -> Result<Vec<u8>, Fault> {
-    let name = format!("{}.{ending}", student.identity.id.file_stem());
-    let path = folder.root().join("feedback").join(name);
-    std::fs::read(&path).map_err(cannot("read", &path))
 }
 
 fn zip(files: &BTreeMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {

@@ -74,7 +74,7 @@ impl Destination<'_> {
         Ok(())
     }
 
-    /// Brings the feedback up to date first. Hold the results folder's lock.
+    /// Brings the reports up to date first, if it may. Hold the results folder's lock.
     pub fn write(
         &self,
         workspace: &Workspace,
@@ -82,7 +82,9 @@ impl Destination<'_> {
         plan: &ExportPlan<'_>,
     ) -> Result<()> {
         let (format, observer) = (plan.sheet.format, workspace.observer);
-        report::publish(class, &workspace.folder)?;
+        if !workspace.folder.is_read_only() {
+            report::publish(class, &workspace.folder)?;
+        }
         if !self.is_one_zip() {
             let bare = format.bare.filter(|_| self.bare).map(|bare| plan.bare_file(bare));
             atomic::write_named(self.output, bare.unwrap_or_else(|| plan.file()))?;

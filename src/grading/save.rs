@@ -83,12 +83,12 @@ pub fn save<'w>(
 
 /// Rewrites the reports from the saved results.
 pub fn republish(workspace: &Workspace) -> Result<Saved<'_>> {
-    if workspace.folder.is_read_only() {
+    let (class, lock) = workspace.locked_class()?;
+    if lock.is_none() {
         let root = workspace.folder.root().display();
         workspace.warn(format!("{root} is read-only, so the reports in it were not rewritten"));
-        return Ok(Saved { class: workspace.class()?, changes: None, has_fault: false });
+        return Ok(Saved { class, changes: None, has_fault: false });
     }
-    let (class, _lock) = workspace.locked_class()?;
     let changes =
         Some(changes(&class, &class.record, &workspace.folder)).filter(|it| !it.is_empty());
     report::publish(&class, &workspace.folder)?;

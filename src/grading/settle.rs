@@ -107,7 +107,9 @@ fn verify(
     for problem in &assignment.problems {
         let libraries = intake::load_libraries(&problem.libraries)?;
         let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
-        let wanted = Wanted { only_problem: false, ..alone };
+        let others = assignment.problems.iter().filter(|other| other.main != problem.main);
+        let other_mains = &others.filter_map(|other| other.main.as_deref()).collect_vec();
+        let wanted = Wanted { only_problem: false, other_mains, ..alone };
         let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
         if is_named && let Located::NeedsAttention(why) = intake::locate(&submission, wanted) {
             let cause = format!("that would not settle it, so nothing was saved. {why}");

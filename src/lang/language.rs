@@ -33,6 +33,12 @@ pub trait Language: Sync {
         None
     }
 
+    /// Whether a student's `source`, which `libraries` replace, may be their work on a skeleton
+    /// rather than a copy.
+    fn fills_in_library(&self, _source: &[u8], _libraries: &Libraries) -> bool {
+        false
+    }
+
     /// Causes that show in the source, or in what the runtime said.
     fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint>;
 

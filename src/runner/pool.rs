@@ -82,7 +82,9 @@ pub fn locate(submission: &Submission, judge: &Judge, mains: &[Option<&str>]) ->
     let main = problem.main.as_deref();
     let other_mains = &mains.iter().filter(|it| **it != main).flatten().copied().collect_vec();
     let alone = Wanted::alone(&problem.id, main, libraries);
-    intake::locate(submission, Wanted { other_mains, only_problem: mains.len() == 1, ..alone })
+    let compiles = &|program| judge.compile(program).is_ok_and(|built| built.is_ok());
+    let only_problem = mains.len() == 1;
+    intake::locate(submission, Wanted { other_mains, only_problem, compiles, ..alone })
 }
 
 /// One student in progress.
@@ -128,6 +130,8 @@ struct Prepared<'a> {
     notes: Vec<String>,
     program: Option<ProgramRecord>,
     runnable: Option<Runnable<'a>>,
+    /// Withholds the mark if the program fails.
+    doubt: Option<Explanation>,
     stopped: Option<(Status, Explanation)>,
 }
 
@@ -192,8 +196,8 @@ impl<'s, 'a> Work<'s, 'a> {
             return Err((Status::NeedsAttention, why.clone()));
         }
         let program = match locate(&self.submission, &suite.judge, &self.batch.mains) {
-            Located::Found { program, notes } => {
-                prepared.notes = notes;
+            Located::Found { program, notes, doubt } => {
+                (prepared.notes, prepared.doubt) = (notes, doubt);
                 program
             }
             Located::Missing(why) => return Err((Status::Missing, why.into())),
@@ -234,7 +238,7 @@ impl<'s, 'a> Work<'s, 'a> {
 
 impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
-        let Prepared { notes: own_notes, mut program, runnable, stopped } =
+        let Prepared { notes: own_notes, mut program, runnable, doubt, stopped } =
             self.prepared.into_inner().unwrap_or_default();
         notes.extend(own_notes);
         if let Some((program, runnable)) = program.as_mut().zip(runnable) {
@@ -242,13 +246,20 @@ impl Job<'_, '_> {
             program.toolchain = Some(runnable.version);
         }
         let cases = self.cases.into_iter().filter_map(OnceLock::into_inner).flatten();
-        let cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
+        let mut cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::GraderFault)
             .and_then(|case| case.failure.as_ref());
-        let stopped = stopped
+        let mut stopped = stopped
             .or_else(|| fault.map(|failure| (Status::GraderFault, failure.message.clone().into())));
+        let has_failed = match &stopped {
+            Some((status, _)) => *status == Status::CompileError,
+            None => cases.iter().any(|case| case.verdict != Verdict::Passed),
+        };
+        if let Some(doubt) = doubt.filter(|_| has_failed) {
+            (stopped, cases) = (Some((Status::NeedsAttention, doubt)), Vec::new());
+        }
         let why = stopped.as_ref().map(|(_, why)| why);
         ProblemRecord {
             id: self.suite.problem.id.clone(),

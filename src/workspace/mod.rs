@@ -173,12 +173,13 @@ impl Workspace {
     }
 
     /// The saved results, marked, and the lock under which they were read and may be published.
-    pub fn locked_class(&self) -> Result<(Class<'_>, Lock)> {
+    /// Results that this user can only read have no lock.
+    pub fn locked_class(&self) -> Result<(Class<'_>, Option<Lock>)> {
         // Checked first, so that a mistyped --out leaves no empty folder behind.
         if !self.folder.record_path().exists() {
             self.folder.record()?;
         }
-        let lock = self.lock()?;
+        let lock = (!self.folder.is_read_only()).then(|| self.lock()).transpose()?;
         Ok((self.class()?, lock))
     }
 

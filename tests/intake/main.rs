@@ -9,6 +9,7 @@ mod libraries;
 mod packing;
 mod several_downloads;
 mod several_problems;
+mod unusable;
 mod uploads;
 
 use common::{Project, java_printing, student};

@@ -1,5 +1,7 @@
 //! Which upload counts, and the instructor's say in it.
 
+use serde_json::Value;
+
 use crate::common::{java_printing, student};
 use crate::packing::{files, write_all, zip};
 use crate::several_problems::{twice, two_problems};
@@ -133,4 +135,40 @@ fn the_file_can_be_written_by_hand_on_windows() {
     project.write(&file, "format = 2\n").run(&["grade", "class"]).exits(2).says("upgrade grader");
     project.write(&file, "format = 1\npatched = \"gone\"\n");
     assert_each(&project.grade("class"), &[("1", "needs-attention", "patched copy")]);
+}
+
+#[test]
+fn an_upload_after_the_cut_off_does_not_turn_work_in_time_into_a_zero() {
+    let project = course(&policy("due = \"2020-01-23 23:59\"\ncut_off = \"2020-01-23 23:59\"\n"));
+    let other = |name: &str| name.replace("1-9", "2-9");
+    let first = files![
+        format!("{EARLY}/Sum.java") => right(),
+        format!("{LATE}/Sum.java") => right(),
+        format!("{}/Sum.java", other(EARLY)) => right(),
+        format!("{}/Sum.java", LATE.replace("1-9", "3-9")) => right(),
+    ];
+    write_all(&project, "first", &first);
+    project.write(&format!("second/{}/Sum.java", other(LATE)), right());
+    let totals = |results: &Value| ["1", "2", "3"].map(|id| student(results, id)["total"].as_f64());
+    project.run(&["grade", "first"]).exits(0).says("`grader settle 1 --upload 1`");
+    let results = project.grade("second");
+    assert_eq!(totals(&results), [None, None, Some(0.0)]);
+    assert!(student(&results, "2")["flags"][0]["text"].to_string().contains("both downloads"));
+
+    project.run(&["settle", "2", "--upload", "1"]).exits(0);
+    project.grade("second");
+    project.run(&["settle", "1", "--upload", "1"]).exits(0);
+    let results = project.run(&["grade", "first", "--student", "1", "--json"]).exits(0).json();
+    assert_eq!(totals(&results), [Some(10.0), Some(0.0), Some(0.0)]);
+}
+
+#[test]
+fn choosing_an_earlier_upload_of_an_overlay_keeps_those_before_it() {
+    let project = course(&policy("uploads = \"overlay\"\n"));
+    let adder = "class Adder { static int add(int a, int b) { return a + b; } }";
+    project.write(&format!("class/{}/Adder.java", EARLY.replace("23", "22")), adder);
+    project.write(&format!("class/{EARLY}/Sum.java"), java_printing("Sum", "Adder.add(a, b)"));
+    project.write(&format!("class/{LATE}/Sum.java"), wrong());
+    project.write(&format!("{OVERRIDES}/1.toml"), "format = 1\nupload = \"2\"\n");
+    assert_class(&project.grade("class"), &[("1", "right")]);
 }

@@ -125,7 +125,7 @@ fn a_killed_import_leaves_all_of_its_marks_or_none() {
 
         let sheet = project.ok("marks sheet --filled").stdout;
         let all_have = |mark: &str| {
-            sheet.lines().filter(|row| row.ends_with(&format!(",5,{mark}"))).count() == SIZE
+            sheet.lines().filter(|row| row.contains(&format!(",5,{mark},v"))).count() == SIZE
         };
         assert!(all_have(&mark) || (victim.is_none() && all_have(&saved)), "{sheet}");
         if all_have(&mark) {

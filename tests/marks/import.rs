@@ -76,3 +76,34 @@ fn our_own_table_can_be_imported_again_and_keeps_names_as_text() {
     project.ok("marks rubric edit long-lines --deduct 2");
     assert_eq!(project.total("=1+1"), Some(2.0), "the item was not replaced by a number");
 }
+
+#[test]
+fn an_old_sheet_gives_only_what_a_marker_typed_in_it() {
+    let project = graded(BY_HAND);
+    project.ok("marks set right clarity 3");
+    let old = project.read("results/marks.csv");
+    let filled = project.ok("marks sheet --filled").stdout;
+    project.ok("marks set right clarity 4");
+    project.write("class/broken/Sum.java", program("a + b + 1"));
+    project.ok("grade class --student broken");
+    let part = |id: &str, place: usize| project.of(id)["manual"][place].clone();
+
+    let unstamped = old.lines().map(|line| line.rsplit_once(',').unwrap().0.to_owned() + "\n");
+    project
+        .write("old.csv", unstamped.filter(|line| !line.starts_with("right")).collect::<String>());
+    project.ok("marks import old.csv").says("broken, sum.quality: 0 in the sheet");
+    for sheet in [&old, &filled] {
+        project.write("old.csv", sheet);
+        project.ok("marks import old.csv").says("right, clarity: 3 in the sheet, now 4");
+    }
+    assert_eq!(part("broken", 0)["state"], "unmarked", "a forfeit is not a mark");
+    assert_eq!(part("right", 1)["marks"], 4.0);
+
+    project.write("old.csv", filled.replace("broken,,,", "broken,,2,").replace(",,3,", ",,1,"));
+    project.ok("marks import old.csv").says("Imported 2 marks").says("right, clarity: 4 → 1");
+    assert_eq!(flags(&project.of("broken")), ["code-changed"]);
+    assert!(flags(&project.of("right")).is_empty());
+
+    project.write("old.csv", "student,sum.quality,clarity,#stamp\nright,5,5,4\n");
+    project.refused("marks import old.csv").says("`#stamp` holds 4");
+}

@@ -125,7 +125,7 @@ fn from_a_sakai_download_to_its_upload_archive() {
     project.ok("grade download.zip");
 
     project.ok("marks sheet --output sheet.csv");
-    project.replace("sheet.csv", ",,\n", ",5,3.33\n");
+    project.replace("sheet.csv", ",,,v", ",5,3.33,v");
     project.ok("marks import sheet.csv");
     project.ok("marks set me04 clarity --undo");
     project.ok("marks confirm mn05 clarity --undo");

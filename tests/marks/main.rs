@@ -8,6 +8,7 @@ mod files;
 mod gradebooks;
 mod import;
 mod journeys;
+mod places;
 mod policy;
 mod regrades;
 mod support;

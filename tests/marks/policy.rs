@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::common::SUM_CONFIG;
 use crate::support::*;
 
 const TESTS_ONLY: &str = "[assignments.lab]\nproblems = [\"sum\"]\n";
@@ -13,11 +14,12 @@ fn lateness_is_priced_from_the_due_date_once_the_grace_period_is_over() {
     assert_eq!(flags(&project.of("partial")), ["lateness"], "a folder gives no time");
     for (time, penalty) in [
         ("2027-01-29 16:10", 0.0),
-        ("2027-01-29 16:10:01", 1.0),
-        ("2027-01-30T21:00:00Z", 1.0),
-        ("2027-01-30 16:00:01", 2.0),
-        ("2027-02-02 16:00", 2.5),
-        ("2027-02-02 16:00:01", 7.5),
+        ("2027-01-29 16:10:59.5", 0.0),
+        ("2027-01-29 16:11", 1.0),
+        ("2027-01-30T21:00:59Z", 1.0),
+        ("2027-01-30 16:01", 2.0),
+        ("2027-02-02 16:00:59", 2.5),
+        ("2027-02-02 16:01", 7.5),
     ] {
         project.ok(&format!("marks submitted partial '{time}'"));
         let marks = project.of("partial");
@@ -33,6 +35,68 @@ fn lateness_is_priced_from_the_due_date_once_the_grace_period_is_over() {
 
     project.ok("marks submitted broken 2027-01-31");
     assert_eq!(project.total("broken"), Some(0.0), "never below 0");
+}
+
+#[test]
+fn days_follow_the_clocks_and_seconds_count_only_where_they_were_written() {
+    let project = graded("");
+    for (due, per, time, penalty) in [
+        ("2027-11-06 23:59", "day", "2027-11-07 23:30", 1.0),
+        ("2027-03-13 23:59", "day", "2027-03-15 00:30", 2.0),
+        ("2027-01-29 23:59", "day", "2027-01-29 23:59:30", 0.0),
+        ("2027-01-29 23:59:00", "day", "2027-01-29 23:59:30", 1.0),
+        ("2027-01-29", "day", "2027-01-29 23:59:59.5", 0.0),
+        ("2027-01-29 16:00", "hour", "2027-01-29 17:00:30", 1.0),
+        ("2027-11-07 00:30", "hour", "2027-11-07 02:30", 3.0),
+    ] {
+        let policy = format!("due = \"{due}\"\nlate_per = \"{per}\"\nlate_penalty = 10\n");
+        let zone = "time_zone = \"America/Toronto\"\n";
+        project.write("grader.toml", format!("{SUM_CONFIG}{TESTS_ONLY}{zone}{policy}"));
+        project.ok(&format!("marks submitted right '{time}'"));
+        assert_eq!(project.of("right")["penalty"], penalty, "{due}, {time}");
+    }
+    project.ok("marks submitted right '2027-12-01 16:00:30'");
+    project.ok("marks extend right '2027-12-01 16:00'").says("total 0 → 10");
+    project.ok("marks extend right '2027-12-01 16:00:00'").says("total 10 → 9");
+}
+
+#[test]
+fn a_given_time_belongs_to_the_work_that_it_was_given_for() {
+    let project = graded(&format!("{TESTS_ONLY}{TORONTO_DEADLINE}"));
+    project.ok("marks submitted right 2027-01-20");
+    project.ok("marks submitted broken 2027-01-20");
+    let released = "format = 1\nstudent = \"partial\"\n[submitted]\n\
+        time = \"2027-01-20T12:00:00Z\"\nby = \"marker\"\nat = \"2027-02-01T12:00:00Z\"\n";
+    project.write("results/marks/students/partial.toml", released);
+    for folder in ["class/broken", "class/partial", "patched"] {
+        project.write(&format!("{folder}/Sum.java"), program(RIGHT) + "// later\n");
+    }
+    project.ok("settle right --patched patched");
+    project.ok("grade class").says("was given for work that has changed");
+    for id in ["broken", "partial"] {
+        let marks = project.of(id);
+        assert_eq!((&marks["total"], flags(&marks)), (&Value::Null, vec!["lateness"]), "{id}");
+    }
+    assert_eq!(project.total("right"), Some(10.0), "an instructor's patch is not new work");
+    project.ok("marks submitted partial '2027-01-30 09:00'").says("total none → 9");
+}
+
+#[test]
+fn a_level_waits_for_a_withheld_problem() {
+    let settings = "[problems.again]\nsuite = \"suite\"\nmarks = 5\n[assignments.lab]\n\
+        levels = { C = [\"sum\"], A = [\"sum\", \"again\"] }\n";
+    let project = graded(settings);
+    edit_record(&project, |record| {
+        record["assignment"] = "lab".into();
+        let mut withheld = record["students"][2]["problems"][0].clone();
+        (withheld["id"], withheld["status"]) = ("again".into(), "needs-attention".into());
+        record["students"][2]["problems"].as_array_mut().unwrap().push(withheld);
+    });
+    assert_eq!(project.of("right")["level"], Value::Null);
+    for (mark, level) in [(4, "C"), (5, "A")] {
+        project.ok(&format!("marks override right {mark} --problem again --reason 'run by hand'"));
+        assert_eq!(project.of("right")["level"], level);
+    }
 }
 
 #[test]

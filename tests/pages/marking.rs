@@ -129,7 +129,7 @@ fn a_group_comment_never_replaces_a_deduction_that_was_set_for_one_student() {
 fn taking_off_the_last_item_unmarks_a_student_who_keeps_a_group_comment() {
     let project = graded();
     let server = Server::start(&project);
-    let comment = json!({
+    let mut comment = json!({
         "students": [server.key("subtracts")], "component": "sum.quality",
         "text": "You subtract", "deduct": "1", "remove": false,
     });
@@ -138,6 +138,11 @@ fn taking_off_the_last_item_unmarks_a_student_who_keeps_a_group_comment() {
     assert_eq!(quality(&server, "subtracts"), 7);
     server.change("subtracts", item(false)).is(200);
     assert_eq!(quality(&server, "subtracts"), Value::Null);
+
+    server.change("subtracts", json!({ "kind": "done", "done": true })).is(200);
+    comment["remove"] = true.into();
+    server.post("group", &comment).is(200);
+    assert_eq!(quality(&server, "subtracts"), Value::Null, "the only deduction was undone");
 }
 
 #[test]

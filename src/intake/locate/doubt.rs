@@ -1,14 +1,14 @@
 //! Telling a problem that was not attempted from one that a person should look for, and saying so.
 
-use super::likeness::{is_near, squashed, suggests_problem};
+use super::likeness::is_near;
 use super::{Located, Search, Wanted};
 use crate::intake::settlement::settle_command;
-use crate::lang::{
-    Candidate, Clash, LANGUAGES, is_built, is_code, is_source, profiles, simple_name,
-};
-use crate::paths::{self, bare_name};
+use crate::lang::{Candidate, Clash, LANGUAGES, simple_name};
+use crate::paths;
 use crate::prelude::*;
-use crate::unpack::kinds::is_document;
+
+/// No more programs than this are compiled to find one that is worth offering.
+const MOST_TRIED: usize = 8;
 
 impl<'a> Search<'a> {
     pub(super) fn explain_absence(&self) -> Located {
@@ -34,9 +34,7 @@ impl<'a> Search<'a> {
         let claimed = self.claimed_sources();
         let near = self.select(|each| {
             let is_like = |name: &str| is_near(name, main, self.wanted.other_mains, each.may_run());
-            let is_filed_under = |folder: &str| {
-                squashed(folder) == squashed(main) || suggests_problem(folder, self.wanted.problem)
-            };
+            let is_filed_under = |folder: &str| self.wanted.is_filed_under(folder);
             let mut folders = paths::folder(each.path.as_str()).split('/');
             let is_numbered = each.names.iter().any(|name| is_filed_under(name));
             let is_helper = claimed.contains(each.path) && !each.has_main;
@@ -62,26 +60,6 @@ impl<'a> Search<'a> {
         (!programs.is_empty()).then(|| self.which_if_any(&programs))
     }
 
-    /// The work may be there, but not as source that we can compile.
-    fn in_another_form(&self) -> Option<Located> {
-        let is_all_there_is = self.candidates.is_empty();
-        let suspects: Vec<&str> = (self.other_files())
-            .filter(|path| {
-                // What a student types into an LMS arrives as a web page, and may be a link.
-                let is_page = paths::ending(path.as_str()) == "html";
-                let is_telling = is_page || is_built(path.as_str()) || is_document(path.as_str());
-                let is_telling = is_telling || is_source(path.as_str()) || self.reads_as_code(path);
-                (is_telling && (is_all_there_is || self.is_named_for_main(path)))
-                    || self.declares_main_class(path)
-            })
-            .map(RelPath::as_str)
-            .collect();
-        let (wanted, found) = (self.expected_files(), listed(&suspects));
-        let what = format!("There is no {wanted} with code in it, but there is {found}");
-        let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
-        (!suspects.is_empty()).then(|| doubt(what, "Hand in the source under that name", remedy))
-    }
-
     /// A part that the program lacks was handed in, though not as source that counts.
     pub(super) fn part_in_another_form(&self, program: &Program) -> Option<Located> {
         const EARLIER: (&str, &str) =
@@ -102,43 +80,8 @@ impl<'a> Search<'a> {
         (!parts.is_empty()).then(|| doubt(what, "Hand in all of its sources together", remedy))
     }
 
-    /// The wanted source is there under another ending, so no other main should stand in for it.
-    pub(super) fn is_misnamed_source(&self) -> bool {
-        self.files.keys().any(|path| self.is_named_for_main(path) && self.reads_as_code(path))
-    }
-
-    /// Everything handed in that is not usable code.
-    fn other_files(&self) -> impl Iterator<Item = &'a RelPath> {
-        let kept = self.files.iter();
-        let kept =
-            kept.filter(|(path, bytes)| !is_code(path.as_str()) || bytes.trim_ascii().is_empty());
-        kept.map(|(path, _)| path).chain(&self.submission.left_out)
-    }
-
-    fn is_named_for_main(&self, path: &RelPath) -> bool {
-        let name = bare_name(path.as_str());
-        self.wanted.main.is_some_and(|main| is_near(name, main, self.wanted.other_mains, false))
-    }
-
-    /// A file that is not source by its ending, but is by its name or its text.
-    fn reads_as_code(&self, path: &RelPath) -> bool {
-        let name = path.file_name().to_lowercase();
-        let text = self.files.get(path).map(|bytes| decode(bytes).0).unwrap_or_default();
-        !is_source(&name)
-            && !is_built(&name)
-            && (profiles().any(|it| it.is_suggested_by(&name) || text.contains(it.main_sign))
-                || ["int main(", "__main__"].iter().any(|sign| text.contains(sign)))
-    }
-
-    fn declares_main_class(&self, path: &RelPath) -> bool {
-        let (Some(main), Some(bytes)) = (self.wanted.main, self.files.get(path)) else {
-            return false;
-        };
-        self.reads_as_code(path)
-            && decode(bytes).0.contains(&format!("class {}", simple_name(main)))
-    }
-
     fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
+        let candidates = &self.best_first(candidates);
         let fix = match self.wanted.main.map(simple_name) {
             Some(main) if candidates[0].class.is_some() => {
                 format!("rename it and its class {main}")
@@ -153,6 +96,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn several(&self, candidates: &[&Candidate<'a>]) -> Located {
+        let candidates = &self.best_first(candidates);
         let (problem, found) = (self.wanted.problem, paths(candidates));
         let what = format!("Different programs could be the one for {problem}: {found}");
         let remedy =
@@ -169,7 +113,32 @@ impl<'a> Search<'a> {
 
     pub(super) fn driven(&self, named: &Candidate<'a>, drivers: &[&Candidate<'a>]) -> Located {
         let what = format!("{} has no main, but is used by {}", paths(&[named]), paths(drivers));
-        doubt(what, "Move the main into it", self.run(&self.choosing(drivers[0])))
+        doubt(what, "Move the main into it", self.run(&self.choosing(self.best_first(drivers)[0])))
+    }
+
+    pub(super) fn has_no_main(&self, candidate: &Candidate<'a>) -> Explanation {
+        let (file, mains) = (paths(&[candidate]), self.best_first(&self.unclaimed_mains()));
+        let (others, options) = match mains.first() {
+            Some(best) => (format!(", but there is one in {}", paths(&mains)), self.choosing(best)),
+            None => (String::new(), PATCHED.to_owned()),
+        };
+        let what = format!("{file} has no main{others}. Give the problem's program a main.");
+        Explanation::new(what, &self.or_missing(&options))
+    }
+
+    /// Those with a main come first, led by one that compiles.
+    fn best_first<'c>(&self, candidates: &[&'c Candidate<'a>]) -> Vec<&'c Candidate<'a>> {
+        let mut ranked = candidates.to_vec();
+        ranked.sort_by_key(|each| (!each.may_run(), each.is_broken));
+        let works = |each: &&Candidate<'a>| {
+            each.has_main && self.assemble(each).is_ok_and(|it| (self.wanted.compiles)(it.program))
+        };
+        if ranked.len() > 1
+            && let Some(best) = ranked.iter().take(MOST_TRIED).position(works)
+        {
+            ranked[..=best].rotate_right(1);
+        }
+        ranked
     }
 
     pub(super) fn holds_another_problem(&self, candidate: &Candidate<'a>) -> Located {
@@ -192,7 +161,7 @@ impl<'a> Search<'a> {
     }
 
     /// Names only the languages of which the submission shows some sign.
-    fn expected_files(&self) -> String {
+    pub(super) fn expected_files(&self) -> String {
         let Submission { files, superseded, left_out, .. } = self.submission;
         let paths = || files.keys().chain(superseded.keys()).chain(left_out);
         let used = LANGUAGES.iter().filter(|language| {
@@ -209,16 +178,20 @@ impl<'a> Search<'a> {
             .unwrap_or(main.map_or("source file".into(), |it| format!("source file for {it}")))
     }
 
-    fn run(&self, options: &str) -> String {
+    pub(super) fn run(&self, options: &str) -> String {
         format!("run {}", settle_command(self.submission.identity.id.as_str(), options))
     }
 
-    fn or_missing(&self, options: &str) -> String {
+    pub(super) fn or_missing(&self, options: &str) -> String {
         let missing = format!("--missing {}", quoted(self.wanted.problem));
         format!("{}, or {}", self.run(options), self.run(&missing))
     }
 
+    /// A file with no main could only score 0, so it has to be mended instead.
     fn choosing(&self, candidate: &Candidate<'a>) -> String {
+        if !candidate.may_run() {
+            return PATCHED.to_owned();
+        }
         format!("--main {}={}", quoted(self.wanted.problem), quoted(candidate.path.as_str()))
     }
 }
@@ -233,8 +206,8 @@ fn paths(candidates: &[&Candidate<'_>]) -> String {
     }))
 }
 
-const PATCHED: &str = "--patched FOLDER";
+pub(super) const PATCHED: &str = "--patched FOLDER";
 
-fn doubt(what: String, fix: &str, instructor_can: String) -> Located {
+pub(super) fn doubt(what: String, fix: &str, instructor_can: String) -> Located {
     Located::NeedsAttention(Explanation::new(format!("{what}. {fix}."), &instructor_can))
 }

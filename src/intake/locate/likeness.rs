@@ -1,9 +1,18 @@
 //! Whether a name is the one wanted, or only like it.
 
+use super::Wanted;
 use crate::lang::simple_name;
 
+impl Wanted<'_> {
+    /// Whether a file or folder is called after the problem, or exactly after its main.
+    pub(super) fn is_filed_under(&self, name: &str) -> bool {
+        self.main.is_some_and(|main| squashed(name) == squashed(main))
+            || suggests_problem(name, self.problem)
+    }
+}
+
 /// Without case, spacing or punctuation.
-pub fn squashed(name: &str) -> String {
+fn squashed(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).take(100).flat_map(char::to_lowercase).collect()
 }
 
@@ -25,7 +34,7 @@ pub fn is_near(name: &str, main: &str, others: &[&str], is_program: bool) -> boo
 }
 
 /// `Problem2`, `q2` and `p2` all suggest the problem `p2`.
-pub fn suggests_problem(name: &str, problem: &str) -> bool {
+fn suggests_problem(name: &str, problem: &str) -> bool {
     let (name, problem) = (squashed(name), squashed(problem));
     let split = |text: &str| {
         let (word, number) =

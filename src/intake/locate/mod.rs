@@ -1,8 +1,9 @@
 //! Finding one problem's program among a submission's files.
 
 mod doubt;
-
 mod likeness;
+mod other_code;
+mod skeleton;
 
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,7 @@ use crate::prelude::*;
 const MOST_COPIES: usize = 16;
 
 /// What to look for in a submission.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     /// The problem's id, for `Submission::chosen_mains`.
     pub problem: &'a str,
@@ -29,18 +30,25 @@ pub struct Wanted<'a> {
     pub only_problem: bool,
     /// From [`super::load_libraries`]. A submission's own copies of these classes are left out.
     pub libraries: &'a Libraries,
+    /// Asked only to choose which of several programs to offer to an instructor.
+    pub compiles: &'a dyn Fn(Program) -> bool,
 }
 
 impl<'a> Wanted<'a> {
     /// As if the assignment had no other problem.
     pub fn alone(problem: &'a str, main: Option<&'a str>, libraries: &'a Libraries) -> Self {
-        Self { problem, main, other_mains: &[], only_problem: true, libraries }
+        Self { problem, main, other_mains: &[], only_problem: true, libraries, compiles: &|_| true }
     }
 }
 
 pub enum Located {
-    /// With a note for each repair to its packaging.
-    Found { program: Program, notes: Vec<String> },
+    Found {
+        program: Program,
+        /// One for each repair to its packaging.
+        notes: Vec<String>,
+        /// Why it may not be the work that the student meant. It matters only if the program fails.
+        doubt: Option<Explanation>,
+    },
     /// What was looked for.
     Missing(String),
     /// The candidates, and how to settle it.
@@ -48,6 +56,14 @@ pub enum Located {
 }
 
 impl Located {
+    /// A program that passes every test needs no second look.
+    fn unless_it_fails(mut self, why: impl FnOnce(&Program) -> Option<Explanation>) -> Self {
+        if let Self::Found { program, doubt: doubt @ None, .. } = &mut self {
+            *doubt = why(program);
+        }
+        self
+    }
+
     /// Or why there is none, without any advice on settling it.
     pub fn program(self) -> Result<Program, String> {
         match self {
@@ -61,10 +77,7 @@ impl Located {
 /// Finds one problem's program, mending its packaging but never its code.
 pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
     let search = Search::new(submission, &submission.files, wanted);
-    if let Some(choice) = submission.chosen_mains.get(wanted.problem) {
-        return search.chosen(choice);
-    }
-    match search.by_name().or_else(|| search.only_main()) {
+    match search.with_libraries_in_mind(search.find()) {
         Some(found @ Located::Found { .. }) => found,
         _ if submission.confirmed_missing.contains(wanted.problem) => {
             Located::Missing("The instructor confirmed that it was not handed in.".into())
@@ -119,6 +132,13 @@ impl<'a> Search<'a> {
         self.candidates.iter().filter(|each| test(each)).collect()
     }
 
+    fn find(&self) -> Option<Located> {
+        match self.submission.chosen_mains.get(self.wanted.problem) {
+            Some(choice) => Some(self.chosen(choice)),
+            None => self.by_name().or_else(|| self.only_main()),
+        }
+    }
+
     fn chosen(&self, choice: &str) -> Located {
         let choice = choice.replace('\\', "/");
         let mut chosen = self.select(|each| each.path.as_str() == choice);
@@ -129,7 +149,18 @@ impl<'a> Search<'a> {
         if chosen.is_empty() {
             return self.choice_is_gone(&choice);
         }
-        self.decide(&chosen, None)
+        if chosen.iter().any(|each| each.may_run()) {
+            chosen.retain(|each| each.may_run());
+            return self.decide(&chosen, None);
+        }
+        let sources = self.sources_of(chosen[0]);
+        let may_inherit = !self.wanted.libraries.files.is_empty()
+            || self.candidates.iter().any(|each| each.has_main && sources.contains(each.path));
+        let why = self.has_no_main(chosen[0]);
+        match may_inherit {
+            true => self.decide(&chosen, None).unless_it_fails(|_| Some(why)),
+            false => Located::NeedsAttention(why),
+        }
     }
 
     fn by_name(&self) -> Option<Located> {
@@ -158,7 +189,10 @@ impl<'a> Search<'a> {
         let own = self.sources_of(first);
         drivers.retain(|driver| !own.contains(driver.path));
         Some(match drivers.is_empty() {
-            true => self.decide(&named, None),
+            true => self.decide(&named, None).unless_it_fails(|_| {
+                let others = self.unclaimed_mains();
+                others.iter().any(|it| !own.contains(it.path)).then(|| self.has_no_main(first))
+            }),
             false => self.only_main().unwrap_or_else(|| self.driven(first, &drivers)),
         })
     }
@@ -175,7 +209,7 @@ impl<'a> Search<'a> {
         let note = self.wanted.main.map(|main| {
             format!("There is no {main}; the only main, in {}, was run", shown(first.path.as_str()))
         });
-        Some(self.decide(&mains, note))
+        Some(self.decide(&mains, note).unless_it_fails(|_| self.named_in_another_language()))
     }
 
     /// It is another problem's program.
@@ -215,7 +249,7 @@ impl<'a> Search<'a> {
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
         notes.extend(self.unused_note(&program, copies));
-        Located::Found { program, notes }
+        Located::Found { program, notes, doubt: None }
     }
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {

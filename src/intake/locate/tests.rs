@@ -12,10 +12,7 @@ fn found(files: &[(&str, &str)], main: &str) -> Located {
         submission.files.insert(RelPath::new(path).unwrap(), text.as_bytes().into());
     }
     let (main, libraries) = (Some(main), &Libraries::new(FileSet::new()));
-    locate(
-        &submission,
-        Wanted { problem: "p", main, other_mains: &[], only_problem: false, libraries },
-    )
+    locate(&submission, Wanted { only_problem: false, ..Wanted::alone("p", main, libraries) })
 }
 
 proptest! {

@@ -34,6 +34,10 @@ impl Language for Java {
         matches_its_package(path, source)
     }
 
+    fn fills_in_library(&self, source: &[u8], libraries: &Libraries) -> bool {
+        super::skeleton::is_filled_in(source, &libraries.files)
+    }
+
     fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint> {
         hints::two_readers(run).into_iter().chain(hints::thrown(run)).collect()
     }

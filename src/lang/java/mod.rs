@@ -26,6 +26,7 @@ mod profile;
 mod resident;
 mod reuse;
 mod runs;
+mod skeleton;
 mod survey;
 mod warm;
 mod wire;

@@ -9,7 +9,7 @@ mod overview;
 pub mod similarity;
 pub mod wording;
 
-pub use feedback::write_feedback;
+pub use feedback::{feedback_of, write_feedback};
 
 use crate::prelude::*;
 use crate::score::Class;

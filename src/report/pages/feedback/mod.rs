@@ -29,6 +29,19 @@ pub fn write_feedback(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
     Ok(remove_others(&feedback, &current.collect())?)
 }
 
+/// What `feedback/ID.ENDING` holds once it is up to date.
+pub fn feedback_of(
+    class: &Class<'_>,
+    submission: usize,
+    folder: &ResultsFolder,
+    ending: &str,
+) -> Result<String, Fault> {
+    let (student, marks) =
+        (&class.record.students[submission], &class.gradebook.students[submission]);
+    let render = if ending == "txt" { plain::render } else { page::render };
+    Ok(render(&FeedbackSheet::new(class, student, marks, folder)?))
+}
+
 /// Removes the feedback of students who have left the record, and no file that is not ours.
 /// Names are compared in lower case, as many file systems compare them.
 fn remove_others(feedback: &Path, current: &BTreeSet<String>) -> Result<(), Fault> {

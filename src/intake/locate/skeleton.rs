@@ -1,0 +1,57 @@
+//! A problem's `libraries` replace the student's copies. Where they hold a class that students
+//! must write, that is a mistake in the set-up, and it is never charged to the student.
+
+use super::doubt::PATCHED;
+use super::{Located, Search, Wanted};
+use crate::lang::{self, Libraries};
+use crate::prelude::*;
+
+const TAKE_IT_OUT: &str = "take that class out of `libraries` and grade again";
+
+impl Search<'_> {
+    /// What was `found`, unless the libraries took the place of the student's own work.
+    pub(super) fn with_libraries_in_mind(&self, found: Option<Located>) -> Option<Located> {
+        let is_replaced = |path: &&RelPath| {
+            lang::is_source(path.as_str()) && self.candidates.iter().all(|it| it.path != *path)
+        };
+        let libraries = self.wanted.libraries;
+        if libraries.files.is_empty() || !self.files.keys().any(|path| is_replaced(&path)) {
+            return found;
+        }
+        let none = Libraries::new(FileSet::new());
+        let wanted = Wanted { libraries: &none, compiles: &|_| true, ..self.wanted };
+        let as_handed_in = Search::new(self.submission, self.files, wanted);
+        let is_absent = found.is_none() && (self.wanted.main.is_none() || self.wanted.only_problem);
+        let is_chosen = self.submission.chosen_mains.contains_key(self.wanted.problem);
+        let entries = as_handed_in.select(|each| {
+            let is_named = !is_chosen && self.wanted.main.is_some_and(|main| each.is_called(main));
+            let is_last_hope = is_absent && each.has_main && !self.is_claimed(each);
+            is_replaced(&each.path) && (is_named || is_last_hope)
+        });
+        if let Some(entry) = entries.first() {
+            let what = format!(
+                "The course's libraries have their own {}, so the program that was handed in \
+                 cannot be run. This is a mistake in the course's set-up.",
+                shown(entry.path.file_name())
+            );
+            return Some(Located::NeedsAttention(Explanation::new(what, TAKE_IT_OUT)));
+        }
+        found.map(|found| {
+            found.unless_it_fails(|program| {
+                let entry = as_handed_in.select(|each| Some(each.path) == program.sources.first());
+                let language = lang::with_id(program.language);
+                let used = as_handed_in.sources_of(entry.first()?);
+                let own = (used.iter().filter(is_replaced))
+                    .find(|path| language.fills_in_library(&self.files[*path], libraries))?;
+                let what = format!(
+                    "The program fails with the course's own version of {}, which looks unfinished \
+                     and took the place of the one that was handed in.",
+                    shown(own.as_str())
+                );
+                let keep =
+                    format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
+                Some(Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}")))
+            })
+        })
+    }
+}
