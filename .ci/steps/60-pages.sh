@@ -15,5 +15,6 @@ npm ci --prefix "$tools" --no-audit --no-fund
 "$tools/node_modules/.bin/tsc" --project "$tools"
 "$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.js" --max-warnings 0 src "$tools"
 
-cargo build --locked
+# The tests' binary serves; `cargo build` would compile it again with other features.
+cargo test --locked --no-run --test pages
 GRADER=$(realpath "${CARGO_TARGET_DIR:-target}/debug/grader") node --test "$tools/pages.test.js"
