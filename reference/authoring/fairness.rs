@@ -16,7 +16,7 @@ pub fn validate(problem: Problem, text: &[u8]) -> Result<(), String> {
     check(problem, &puzzle)
 }
 
-/// Allows CRLF and a missing final newline, as in Brock's own files, and no other liberty.
+/// Allows either line ending, which the grader sets, and a missing final newline; nothing else.
 fn check_layout(text: &[u8], proper: &str) -> Result<(), String> {
     let text = String::from_utf8_lossy(text);
     let mut proper = proper.lines();

@@ -41,7 +41,8 @@ pub fn render(problem: Problem, puzzle: &Puzzle) -> String {
         text += word;
         text.push('\n');
     }
-    text
+    // Brock's files have CRLF, and none after the last word.
+    if problem == Problem::Brock { text.trim_end().replace('\n', "\r\n") } else { text }
 }
 
 struct Lines<'a> {

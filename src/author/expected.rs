@@ -1,6 +1,6 @@
 //! Works out expected outputs from the reference.
 
-use crate::config::{as_case_text, read_case_file};
+use crate::config::{as_expected, read_expected, read_input};
 use crate::judge::compare;
 use crate::lang::Session;
 use crate::prelude::*;
@@ -89,7 +89,7 @@ fn standing(
     session: &mut Session,
 ) -> Result<OutputState> {
     let problem = judge.problem;
-    let input = read_case_file(problem, &case.input)?;
+    let input = read_input(problem, &case.input)?;
     let limits = tool_limits(case.limits);
     let execution =
         reference.run(session, Request { io: &problem.io, input: &input, limits, fresh: false })?;
@@ -100,11 +100,11 @@ fn standing(
     let Some(output) = judge.output(&execution) else {
         return Ok(OutputState::ReferenceFailed("It did not write the output file.".to_owned()));
     };
-    let output = as_case_text(problem, output.to_vec());
+    let output = as_expected(problem, output.to_vec());
     if !case.expected.exists() {
         return Ok(OutputState::Missing { output });
     }
-    let saved = read_case_file(problem, &case.expected)?;
+    let saved = read_expected(problem, &case.expected)?;
     // An editor's tidying does not make a file stale, unless the comparison would notice it.
     let exact = problem.comparison.mode == CompareMode::Exact;
     let rules = if exact { problem.comparison } else { Comparison::default() };

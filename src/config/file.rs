@@ -67,6 +67,9 @@ pub struct ProblemTable {
     /// Use suite files byte for byte, not as UTF-8 text with LF line endings.
     #[serde(default)]
     pub raw_files: bool,
+    /// Give programs their inputs with CRLF line endings, however the files were saved.
+    #[serde(default)]
+    pub crlf_input: bool,
     /// Also give the input as a file of this name in the working folder.
     pub input_file: Option<String>,
     /// The program's arguments; {input} stands for a file that holds the input.

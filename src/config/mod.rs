@@ -10,7 +10,9 @@ mod values;
 use std::fmt::Display;
 
 use file::{AssignmentTable, CourseFile};
-pub use suite::{as_case_text, read_case_file, require_cases, require_expected};
+pub use suite::{
+    as_expected, as_input, read_expected, read_input, require_cases, require_expected,
+};
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;

@@ -33,6 +33,10 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     if let Some(checker) = &table.checker {
         at.existing("checker", tool_path(checker))?;
     }
+    if table.crlf_input && table.raw_files {
+        let cause = "`raw_files` leaves line endings as they were saved; remove one setting";
+        return Err(at.error("crlf_input", cause));
+    }
     Ok(Problem {
         id: at.name.to_owned(),
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
@@ -46,6 +50,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         comparison: comparison(at, table)?,
         io: io(at, table)?,
         raw_files: table.raw_files,
+        crlf_input: table.crlf_input,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,

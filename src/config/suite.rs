@@ -80,12 +80,24 @@ fn files_by_name(folder: &Path) -> Result<BTreeMap<String, BTreeMap<String, Path
     Ok(found)
 }
 
-/// An input or expected output as programs see it: UTF-8 with LF line endings, however it was saved.
-pub fn read_case_file(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
-    Ok(as_case_text(problem, read_file(path)?))
+pub fn read_input(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
+    Ok(as_input(problem, read_file(path)?))
 }
 
-pub fn as_case_text(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
+pub fn read_expected(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
+    Ok(as_expected(problem, read_file(path)?))
+}
+
+/// An input as programs get it, whether it was saved or generated.
+pub fn as_input(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
+    if problem.crlf_input {
+        return decode_lines(&bytes).replace('\n', "\r\n").into_bytes();
+    }
+    as_expected(problem, bytes)
+}
+
+/// UTF-8 with LF line endings, however it was saved.
+pub fn as_expected(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
     if problem.raw_files {
         return bytes;
     }

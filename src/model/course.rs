@@ -171,6 +171,8 @@ pub struct Problem {
     pub io: ProgramIo,
     /// Suite files are used byte for byte, not as UTF-8 text with LF line endings.
     pub raw_files: bool,
+    /// Programs get their inputs with CRLF line endings.
+    pub crlf_input: bool,
     /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
     pub checker: Option<Tool>,

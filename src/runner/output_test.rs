@@ -3,7 +3,7 @@
 use super::judge::{Attempt, Judge};
 use super::runnable::{Request, Runnable};
 use super::sessions::TestSessions;
-use crate::config::{read_case_file, require_expected};
+use crate::config::{read_expected, read_input, require_expected};
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
@@ -23,7 +23,7 @@ impl<'a> LoadedOutputTest<'a> {
     pub fn load(problem: &Problem, test: &'a OutputTest) -> Result<Self> {
         require_expected(problem, test)?;
         let (input, expected) =
-            (read_case_file(problem, &test.input)?, read_case_file(problem, &test.expected)?);
+            (read_input(problem, &test.input)?, read_expected(problem, &test.expected)?);
         if expected.len() as u64 > test.limits.output_bytes {
             let cause =
                 "it is larger than the output limit, so nobody could pass; raise `output_limit`";

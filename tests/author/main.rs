@@ -7,5 +7,6 @@ mod auditing;
 mod guide;
 mod hints;
 mod hunting;
+mod line_endings;
 mod shipped;
 mod starting;

@@ -50,6 +50,11 @@ fn raw_reads_keep_the_originals_defects() {
         "file,readLine,readLine,readLine,readLine,readLine",
         "p\tq[S]\nr[S]\r[S]snull[S]null[E]",
     );
+    gives(
+        "p\r\n\r\n\r\n\r\nq\r\n\r\n\r\n",
+        &format!("file{}", ",readLine".repeat(8)),
+        "p[S]\r[S]\r[S]\r[S]q[S]\r[S]\r[S]null[E]",
+    );
     gives("9\nlost\nkept\nx", "file,readInt,nextLine,readString,skipToEOL", "9[S][S]kept[S][E]");
 }
 

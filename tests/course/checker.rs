@@ -70,18 +70,25 @@ fn lines_that_claim_no_position_are_ignored() {
 }
 
 #[test]
-fn the_grid_must_come_first_and_whole() {
+fn lines_above_the_grid_are_free() {
+    // The size reads like a position, and the first row comes once too soon.
+    let above = "Word Search\n\n3 4\nWords: CAT, UP\n=======\nC A T X\n";
+    assert_eq!(check(format!("{above}{GRID}{OTHERS}CAT found (right) at (0,0)\n")), Ok(()));
+}
+
+#[test]
+fn the_grid_must_be_whole_and_come_before_the_claims() {
     let claims = format!("{OTHERS}CAT found (right) at (0,0)\n");
-    rejects("", "ends before row 0");
-    rejects(&claims, "Line 1: the grid must come first");
-    rejects(format!("Puzzle:\n{GRID}{claims}"), "Line 1: the grid must come first");
-    rejects(format!("C A T\nX P U\nA X K\nN O T\n{claims}"), "row 0 is CATX, not CAT.");
-    rejects(format!("C A T X\nP U A X\n{claims}"), "Line 3");
+    rejects(&claims, "no line is its row 0, CATX.");
+    rejects(format!("{claims}{GRID}"), "no line below the grid says where");
+    rejects(format!("C A T\nX P U\nA X K\nN O T\n{claims}"), "no line is its row 0");
+    rejects(format!("Title\nC A T X\nP U A X\n{claims}"), "Line 4: row 2 of the grid is KNOT, not");
+    rejects("C A T X\n", "ends before row 1");
 }
 
 #[test]
 fn every_word_that_occurs_must_be_claimed() {
-    rejects(format!("{GRID}{OTHERS}CAT not found\n"), "CAT is in the grid, but no line says where");
+    rejects(format!("{GRID}{OTHERS}CAT not found\n"), "CAT is in the grid, but no line below");
 }
 
 #[test]
@@ -104,7 +111,7 @@ fn one_false_claim_spoils_a_true_answer() {
 #[test]
 fn megabytes_of_anything_get_a_short_verdict() {
     let noise: Vec<u8> = (0..2_000_000u32).map(|n| (n.wrapping_mul(n) >> 7) as u8).collect();
-    rejects(&noise, "the grid must come first");
+    rejects(&noise, "must show the grid");
     rejects([GRID.as_bytes(), &noise].concat(), "");
     for piece in ["1", "1 x ", "not found 1,1 ", "AT found right 0,1 ", "\n"] {
         rejects(format!("{GRID}{}", piece.repeat(2_000_000 / piece.len())), "CAT is in the grid");

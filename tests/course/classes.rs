@@ -129,6 +129,8 @@ fn the_brock_class_gets_the_marks_that_its_behaviour_earns() {
     let class = [
         ("drjava-project", [Right]),
         ("other-wording", [Right]),
+        ("letter-by-letter", [Right]),
+        ("handout-size-only", [Fails("wrong-output", |case| side(case) != 18)]),
         ("square-only", [Fails("wrong-output", |case| loses_a_word(case, 8, side(case)))]),
         ("misses-diagonals", [Fails("wrong-output", |case| loses_a_word(case, 4, usize::MAX))]),
     ];

@@ -91,3 +91,18 @@ fn small_suite_cases_are_fair_and_have_the_brute_force_answer() {
         }
     }
 }
+
+#[test]
+fn brock_inputs_are_laid_out_as_brocks_own_files_and_several_have_the_handouts_size() {
+    let cases = suite("brock");
+    let generated = (0..50).map(|seed| generate(Problem::Brock, seed, 3));
+    for text in cases.iter().map(|case| case.text.clone()).chain(generated) {
+        assert!(text.split("\r\n").all(|line| !line.is_empty() && !line.contains(['\r', '\n'])));
+    }
+    let like_the_handout = cases.iter().filter(|case| {
+        case.text.starts_with("18\t18\r\n")
+            && case.input.words.len() == 52
+            && !case.expected.contains("not found")
+    });
+    assert_eq!(like_the_handout.count(), 4);
+}

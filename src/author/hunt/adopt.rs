@@ -1,7 +1,7 @@
 //! Adds a find to the suite.
 
 use super::Find;
-use crate::config::read_case_file;
+use crate::config::read_input;
 use crate::exec::interrupt;
 use crate::paths;
 use crate::prelude::*;
@@ -29,7 +29,7 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
     let inputs =
         files.iter().filter(|path| path.is_file() && path.extension() == Some("in".as_ref()));
     for input in problem.output_tests().map(|case| &case.input).chain(inputs) {
-        if *read_case_file(problem, input)? == *find.input {
+        if *read_input(problem, input)? == *find.input {
             workspace.note(format!("the suite already has this input, as {}", input.display()));
             return Ok(());
         }

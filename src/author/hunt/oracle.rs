@@ -3,7 +3,7 @@
 //! One oracle serves a whole class, so each input is generated, validated and answered once.
 
 use super::Find;
-use crate::config::{as_case_text, read_case_file};
+use crate::config::{as_expected, as_input, read_input};
 use crate::lang::Session;
 use crate::prelude::*;
 use crate::runner::{Engine, Judge, Request, Runnable, how_it_ended, tool_limits};
@@ -66,7 +66,7 @@ impl<'a> Oracle<'a> {
         let (reference, generator) = Self::tools(problem)?;
         let hidden = problem.output_tests().filter(|case| problem.hides(&case.name));
         let digest =
-            |test: &OutputTest| read_case_file(problem, &test.input).map(|it| digest_of_words(&it));
+            |test: &OutputTest| read_input(problem, &test.input).map(|it| digest_of_words(&it));
         let judge = Judge::new(engine, problem)?;
         Ok(Self {
             problem,
@@ -96,7 +96,7 @@ impl<'a> Oracle<'a> {
                 let cause = format!("with seed {seed} and size {size}");
                 return Err(self.generator.failed(&cause, &run, b""));
             }
-            Ok(as_case_text(self.problem, run.stdout).into())
+            Ok(as_input(self.problem, run.stdout).into())
         })?;
         if input.len() > MOST_REMEMBERED_BYTES {
             self.inputs.forget(&recipe);
@@ -136,7 +136,7 @@ impl<'a> Oracle<'a> {
     fn answer(&self, session: &mut Session, input: &[u8], fresh: bool) -> Result<Vec<u8>> {
         let run = self.reference.run(session, &self.problem.io, input, fresh)?;
         match self.judge.output(&run).filter(|_| run.ending == Ending::Exited(0)) {
-            Some(output) => Ok(as_case_text(self.problem, output.to_vec())),
+            Some(output) => Ok(as_expected(self.problem, output.to_vec())),
             None => Err(self.reference.failed("to give an output", &run, input)),
         }
     }

@@ -17,14 +17,15 @@ pub fn candidates(input: &[u8], most: usize) -> Vec<Arc<[u8]>> {
     let Some(text) = str::from_utf8(input).ok().filter(|text| text.len() <= MOST_BYTES) else {
         return Vec::new();
     };
-    let words = Words::read(text);
+    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let words = Words::read(text, ending);
     let changed = (words.without_lines())
         .chain(words.without_columns())
         .chain(words.without_words())
         .chain(words.with_simpler_words());
     let mut seen = HashSet::new();
     changed
-        .map(|words| words.write(text.ends_with('\n')))
+        .map(|words| words.write(ending, text.ends_with(ending)))
         .filter(|new| (new.len(), new.as_str()) < (text.len(), text) && !new.trim().is_empty())
         .map(|new| Arc::<[u8]>::from(new.as_bytes()))
         .filter(|new| seen.insert(Arc::clone(new)))
@@ -42,18 +43,18 @@ struct WordLine {
 }
 
 impl Words {
-    fn read(text: &str) -> Self {
+    fn read(text: &str, ending: &str) -> Self {
         let line = |line: &str| {
             let separator =
                 ["\t", " ", ","].into_iter().find(|each| line.contains(each)).unwrap_or(" ");
             WordLine { words: line.split(separator).map(str::to_owned).collect(), separator }
         };
-        Self(text.split_terminator('\n').map(line).collect())
+        Self(text.split_terminator(ending).map(line).collect())
     }
 
-    fn write(&self, final_newline: bool) -> String {
-        let lines = self.0.iter().map(|line| line.words.join(line.separator)).join("\n");
-        lines + if final_newline { "\n" } else { "" }
+    fn write(&self, ending: &str, final_newline: bool) -> String {
+        let lines = self.0.iter().map(|line| line.words.join(line.separator)).join(ending);
+        lines + if final_newline { ending } else { "" }
     }
 
     fn changed(&self, change: impl FnOnce(&mut Vec<WordLine>)) -> Self {
@@ -178,6 +179,8 @@ mod tests {
             ("3 7 8 9\n", "2 7 9\n"),
             ("3\na b c\nd e f\ng h i\nend\n", "2\ne f\nh i\nend\n"),
             ("2 3\na\tb\tc\nd\te\tf\n", "2 2\na\tc\nd\tf\n"),
+            ("2 3\r\na\tb\tc\r\nd\te\tf\r\nend", "2 2\r\na\tb\r\nd\te\r\nend"),
+            ("2\r\nx\r\ny", "1\r\nx"),
             ("-500 pear", "-50 pear"),
             ("-500 pear", "-500 ear"),
         ] {

@@ -8,7 +8,7 @@ use super::{Packed, problems_of};
 use crate::config::TomlFile;
 use crate::prelude::*;
 
-const PROBLEM_KEYS: [&str; 17] = [
+const PROBLEM_KEYS: [&str; 18] = [
     "title",
     "main",
     "marks",
@@ -23,6 +23,7 @@ const PROBLEM_KEYS: [&str; 17] = [
     "float_tolerance",
     "any_order",
     "raw_files",
+    "crlf_input",
     "input_file",
     "args",
     "output_file",

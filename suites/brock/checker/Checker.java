@@ -40,8 +40,8 @@ public final class Checker {
         return new Lines(Files.readAllBytes(Paths.get(path)));
     }
 
-    static void check(Puzzle puzzle, Lines output) throws Rejection {
-        checkGrid(puzzle, output);
+    static void check(Puzzle puzzle, Lines whole) throws Rejection {
+        Lines output = afterGrid(puzzle.rows, whole);
         Set<String> claimed = new HashSet<>();
         for (String line = output.next(); line != null; line = output.next()) {
             try {
@@ -56,24 +56,36 @@ public final class Checker {
         }
         for (String word : puzzle.present) {
             if (!claimed.contains(word)) {
-                throw new Rejection(
-                        Rejection.shown(word) + " is in the grid, but no line says where.");
+                throw new Rejection(Rejection.shown(word)
+                        + " is in the grid, but no line below the grid says where.");
             }
         }
     }
 
-    private static void checkGrid(Puzzle puzzle, Lines output) throws Rejection {
-        for (int row = 0; row < puzzle.rows.length; row++) {
-            String line = output.next();
-            if (line == null) {
-                throw new Rejection("The output ends before row " + row + " of the grid.");
+    /** What follows the first whole copy of the grid. The lines above it are not judged. */
+    private static Lines afterGrid(String[] rows, Lines output) throws Rejection {
+        int mostRows = 0;
+        String reason = "The output must show the grid, a row to a line, but no line is its row 0, "
+                + Rejection.shown(rows[0]) + ".";
+        do {
+            Lines attempt = new Lines(output);
+            int row = 0;
+            String line = attempt.next();
+            while (line != null && Lines.withoutSpacing(line).equalsIgnoreCase(rows[row])) {
+                if (++row == rows.length) {
+                    return attempt;
+                }
+                line = attempt.next();
             }
-            if (!Lines.withoutSpacing(line).equalsIgnoreCase(puzzle.rows[row])) {
-                throw new Rejection("Line " + output.number()
-                        + ": the grid must come first, and its row " + row + " is "
-                        + Rejection.shown(puzzle.rows[row]) + ", not "
-                        + Rejection.shown(Lines.withoutSpacing(line)) + ".");
+            if (row > mostRows) {
+                mostRows = row;
+                reason = line == null
+                        ? "The output ends before row " + row + " of the grid."
+                        : "Line " + attempt.number() + ": row " + row + " of the grid is "
+                                + Rejection.shown(rows[row]) + ", not "
+                                + Rejection.shown(Lines.withoutSpacing(line)) + ".";
             }
-        }
+        } while (output.next() != null);
+        throw new Rejection(reason);
     }
 }

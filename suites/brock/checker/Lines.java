@@ -13,6 +13,13 @@ final class Lines {
         text = new String(bytes, StandardCharsets.UTF_8);
     }
 
+    /** A second reader, at the same place as {@code other}. */
+    Lines(Lines other) {
+        text = other.text;
+        at = other.at;
+        number = other.number;
+    }
+
     /** Returns null at the end. */
     String next() {
         while (at < text.length()) {

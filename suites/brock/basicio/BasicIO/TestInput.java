@@ -45,15 +45,6 @@ final class TestInput {
 
     /** The text up to a tab or a line end, which is consumed; null at the end. */
     String field() {
-        return until(true);
-    }
-
-    /** The text up to a line end, which is consumed; null at the end. */
-    String line() {
-        return until(false);
-    }
-
-    private String until(boolean tabs) {
         if (atEnd()) {
             return null;
         }
@@ -61,10 +52,27 @@ final class TestInput {
         while (!atEnd()) {
             int end = at;
             char c = character();
-            if (c == '\n' || c == '\r' || tabs && c == '\t') {
+            if (c == '\n' || c == '\r' || c == '\t') {
                 return text.substring(start, end);
             }
         }
         return text.substring(start);
+    }
+
+    /**
+     * The text up to an LF, CR or CRLF, which is consumed; null at the end. LFCR is no pair here,
+     * or the LF of a blank CRLF line would take the next line's CR with it.
+     */
+    String line() {
+        if (atEnd()) {
+            return null;
+        }
+        int start = at;
+        while (!atEnd() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+            at++;
+        }
+        String line = text.substring(start, at);
+        at = Math.min(text.length(), at + (text.startsWith("\r\n", at) ? 2 : 1));
+        return line;
     }
 }
