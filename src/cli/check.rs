@@ -6,6 +6,8 @@ use super::Outcome;
 use super::globals::Globals;
 use super::output::{self, Terminal};
 use super::running::RunArgs;
+use crate::author::tolerance;
+use crate::deploy::pack::is_pack;
 use crate::exec::interrupt;
 use crate::grading::{Watch, check_submission};
 use crate::prelude::*;
@@ -72,6 +74,10 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     let (problem, case) = (args.problem.as_deref(), args.case.as_deref());
     let (assignment, record, stats) =
         check_submission(workspace, &args.path, problem, case, args.running.options())?;
+    // Its reader is the author, and a pack's is a student.
+    if !is_pack(&workspace.course.root) {
+        tolerance::warn(workspace, &assignment.problems);
+    }
     let class = Class::from_tests(&assignment, record);
     if args.json {
         output::document(|stdout| write_json(&class, Reader::SelfCheck, Some(&stats), stdout))?;

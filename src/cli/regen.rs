@@ -5,6 +5,7 @@ use super::globals::Globals;
 use super::output::say;
 use super::running::RunArgs;
 use crate::author::expected::{OutputState, review_course, save_outputs};
+use crate::author::tolerance;
 use crate::prelude::*;
 use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled};
 use crate::workspace::Workspace;
@@ -33,6 +34,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     if !args.check {
         save_outputs(&cases)?;
     }
+    tolerance::warn(&workspace, workspace.problems(args.problem.as_deref())?);
     let mut changed = 0;
     for (case, standing) in &cases {
         let (label, detail) = match standing {

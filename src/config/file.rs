@@ -54,7 +54,7 @@ pub struct ProblemTable {
     /// Forgive letter case.
     #[serde(default)]
     pub ignore_case: bool,
-    /// Forgive punctuation, except within numbers.
+    /// Forgive the punctuation of sentences, but not symbols that are part of the answer.
     #[serde(default)]
     pub ignore_punctuation: bool,
     /// Numbers may differ by this much, absolutely or relative to the expected one.

@@ -2,6 +2,7 @@
 
 use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
+use crate::author::tolerance;
 use crate::intake::Download;
 use crate::lms::Lms;
 use crate::prelude::*;
@@ -38,6 +39,7 @@ impl<'w> ClassRun<'w> {
         {
             warn_of_departed(workspace, &saved, origin, everyone);
         }
+        tolerance::warn(workspace, &workspace.assignment().problems);
         // Finds an unwritable folder now, and not after an hour's grading.
         drop(workspace.lock()?);
         let engine =

@@ -191,7 +191,10 @@ fn mismatch(difference: Difference, output: &[u8], rules: Comparison) -> Failure
     let message = match (&difference.expected, &difference.actual) {
         _ if output.is_empty() => "The program printed nothing.".to_owned(),
         _ if rules.any_order => "The output does not have the expected lines, in any order.".into(),
-        (_, None) => format!("The output ends too soon, after {}.", count(line - 1, "line")),
+        // Where lines repeat, what is missing may be from the middle.
+        (_, None) => {
+            format!("Part of the output is missing: it has only {}.", count(line - 1, "line"))
+        }
         (None, _) => format!("The output goes on too long, at line {line}."),
         _ => format!("The output differs at line {line}, column {column}."),
     };

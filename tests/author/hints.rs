@@ -24,7 +24,7 @@ fn each_mistake_gets_its_own_hint_and_a_wrong_answer_gets_none() {
         ("spacing", printing("Sum:  5. Product: 6.\\n")),
         ("punctuation", printing("Sum: 5\\nProduct: 6\\n")),
         ("line-order", printing("Product: 6.\\nSum: 5.\\n")),
-        ("invisible-characters", printing("Sum: 5.\\0\\nProduct: 6.\\n")),
+        ("invisible-characters", printing("Sum: 5.\\0\\nProduct:\\0006.\\n")),
         ("output-cut-short", printing("Sum: 5.\\n")),
         ("prompts", printing("Enter two numbers: ") + &right),
         ("debug-lines", printing("DEBUG a=2\\n") + &right),

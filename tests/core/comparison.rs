@@ -10,6 +10,8 @@ fn every_comparison_setting_reaches_the_verdict() {
         ("compare = \"tokens\"", "a b\n", "a\n b", "ab\n"),
         ("ignore_case = true", "Yes\n", "YES\n", "no\n"),
         ("ignore_punctuation = true", "Done.\n", "Done\n", "done.\n"),
+        ("ignore_punctuation = true", "*\n**\nDone.\n", "*\n**\nDone\n", "\n\nDone.\n"),
+        ("float_tolerance = 1e-3", "x=0.5, ok\n", "x=0.5004, ok\n", "x=0.51, ok\n"),
         ("float_tolerance = 1e-3", "0.5\n", "0.5004\n", "0.51\n"),
         ("any_order = true", "a\nb\n", "b\na\n", "a\na\n"),
     ];
@@ -28,6 +30,26 @@ fn every_comparison_setting_reaches_the_verdict() {
         let problem = &student(&results, "echo")["problems"][index];
         assert_eq!(verdicts(problem), ["passed", "wrong-output"], "{setting}");
     }
+}
+
+#[test]
+fn the_author_is_warned_when_the_tolerance_would_accept_a_wrong_integer() {
+    const WARNING: &str = "in sum, `float_tolerance` would accept a wrong integer";
+    let project = Project::sum("float_tolerance = 1e-3\nreference = 'right'\n");
+    let right = java_printing("Sum", "a + b");
+    project.write("right/Sum.java", &right).write("class/right/Sum.java", &right);
+    for command in [&["grade", "class"][..], &["check", "class/right"], &["regen"], &["audit"]] {
+        project.run(command).exits(0).says(WARNING).says("1 away from 3000").says("1 test: big");
+    }
+    project.run(&["pack", "--output", "pack"]).exits(0);
+    let as_student = ["check", "class/right", "--config", "pack/grader.toml"];
+    project.run(&as_student).exits(0).never_says(WARNING);
+
+    let settings = project.read("grader.toml");
+    project.write("grader.toml", format!("{settings}cases.big.hidden = true\n"));
+    project.run(&["check", "class/right"]).says(WARNING).never_says("3000");
+    project.write("grader.toml", settings.replace("1e-3", "1e-6"));
+    project.run(&["check", "class/right"]).exits(0).never_says(WARNING);
 }
 
 /// Accepts an answer within one of the expected one, and breaks on the input `5 0`.

@@ -16,6 +16,10 @@ struct FileList {
     files: BTreeSet<RelPath>,
 }
 
+pub fn is_pack(folder: &Path) -> bool {
+    folder.join(LIST_NAME).exists()
+}
+
 pub fn write_folder(folder: &Path, files: &FileSet) -> Result<()> {
     let old = packed_before(folder)?;
     let new: BTreeSet<RelPath> = files.keys().cloned().collect();

@@ -12,6 +12,7 @@ mod settings;
 
 use std::fs;
 
+pub use self::folder::is_pack;
 use self::secrets::Secrets;
 use crate::config::{require_cases, require_expected};
 use crate::intake;

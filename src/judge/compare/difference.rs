@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::pieces::{Piece, key, lines, same, tokens};
-use super::{Mismatch, unmatched};
+use super::pieces::{Piece, Reading, lines, tokens};
+use super::{Mismatch, Unmatched};
 use crate::prelude::*;
 
-pub const SHOWN_LINES: usize = 10;
+const SHOWN_LINES: usize = 10;
 const CONTEXT_LINES: usize = 2;
 const WINDOW_LINES: usize = 40;
 const WIDTH: usize = 64;
@@ -19,20 +19,19 @@ pub fn describe(
     expected: &[u8],
     actual: &[u8],
     mismatch: &Mismatch<'_>,
-    rules: Comparison,
+    reading: Reading,
 ) -> Difference {
-    let (wanted_at, given_at) = offsets(mismatch, rules);
+    let (wanted_at, given_at) = offsets(mismatch, reading);
     let line_of = |piece: &Option<Piece<'_>>, text: &[u8]| {
-        piece.as_ref().map_or_else(|| lines(text, rules).count(), |piece| piece.line)
+        piece.as_ref().map_or_else(|| lines(text, reading.rules).count(), |piece| piece.line)
     };
     let (wanted_line, given_line) =
         (line_of(&mismatch.expected, expected), line_of(&mismatch.actual, actual));
     let before = mismatch.actual.as_ref().map_or(&[][..], |piece| &piece.text[..given_at]);
     let given = mismatch.actual.as_ref().map(|piece| around(piece.text, given_at));
-    let diff = if rules.any_order {
-        unordered_diff(expected, actual, rules)
-    } else {
-        windowed_diff((expected, wanted_line), (actual, given_line), rules)
+    let diff = match &mismatch.unmatched {
+        Some(unmatched) => unordered_diff(unmatched),
+        None => windowed_diff((expected, wanted_line), (actual, given_line), reading),
     };
     Difference {
         line: given_line + 1,
@@ -49,7 +48,8 @@ fn is_continuation(byte: u8) -> bool {
 }
 
 /// Where the two lines part, skipping differences that the rules forgive.
-fn offsets(mismatch: &Mismatch<'_>, rules: Comparison) -> (usize, usize) {
+fn offsets(mismatch: &Mismatch<'_>, reading: Reading) -> (usize, usize) {
+    let rules = reading.rules;
     let offset = |piece: &Option<Piece<'_>>| piece.as_ref().map_or(0, |piece| piece.offset);
     let (Some(wanted), Some(given)) = (&mismatch.expected, &mismatch.actual) else {
         return (offset(&mismatch.expected), offset(&mismatch.actual));
@@ -59,10 +59,10 @@ fn offsets(mismatch: &Mismatch<'_>, rules: Comparison) -> (usize, usize) {
     }
     let forgives_more = rules != Comparison { mode: rules.mode, ..Comparison::default() };
     let kept = |line| {
-        tokens(line).map(|(at, token)| (at, key(token, rules))).filter(|(_, key)| !key.is_empty())
+        tokens(line).map(|(at, token)| (at, reading.key(token))).filter(|(_, key)| !key.is_empty())
     };
     let first_unlike =
-        || kept(wanted.text).zip(kept(given.text)).find(|((_, a), (_, b))| !same(a, b, rules));
+        || kept(wanted.text).zip(kept(given.text)).find(|((_, a), (_, b))| !reading.same(a, b));
     if let Some(((wanted_at, _), (given_at, _))) = forgives_more.then(first_unlike).flatten() {
         return (wanted_at, given_at);
     }
@@ -89,13 +89,11 @@ fn shown(sign: char, line: &[u8]) -> String {
     format!("{sign}{}", around(line, 0).0)
 }
 
-fn unordered_diff(expected: &[u8], actual: &[u8], rules: Comparison) -> Vec<String> {
+fn unordered_diff(unmatched: &Unmatched<'_>) -> Vec<String> {
     let mut diff = Vec::new();
-    for (sign, pieces) in
-        [('-', unmatched(expected, actual, rules)), ('+', unmatched(actual, expected, rules))]
-    {
-        diff.extend(pieces.iter().take(SHOWN_LINES / 2).map(|piece| shown(sign, piece.text)));
-        diff.extend((pieces.len() > SHOWN_LINES / 2).then(|| "… and more".to_owned()));
+    for (sign, lines) in [('-', &unmatched.missing), ('+', &unmatched.extra)] {
+        diff.extend(lines.iter().take(SHOWN_LINES / 2).map(|(_, line)| shown(sign, line)));
+        diff.extend((lines.len() > SHOWN_LINES / 2).then(|| "… and more".to_owned()));
     }
     diff
 }
@@ -104,16 +102,16 @@ fn unordered_diff(expected: &[u8], actual: &[u8], rules: Comparison) -> Vec<Stri
 fn windowed_diff(
     expected: (&[u8], usize),
     actual: (&[u8], usize),
-    rules: Comparison,
+    reading: Reading,
 ) -> Vec<String> {
     let context = CONTEXT_LINES.min(expected.1).min(actual.1);
-    let (wanted, wanted_total) = window(expected.0, expected.1 - context, rules);
-    let (given, given_total) = window(actual.0, actual.1 - context, rules);
-    let wanted_keys: Vec<Cow<'_, [u8]>> = wanted.iter().map(|line| key(line, rules)).collect();
+    let (wanted, wanted_total) = window(expected.0, expected.1 - context, reading.rules);
+    let (given, given_total) = window(actual.0, actual.1 - context, reading.rules);
+    let wanted_keys: Vec<Cow<'_, [u8]>> = wanted.iter().map(|line| reading.key(line)).collect();
     // A line within the float tolerance of its opposite number is no change.
-    let given_keys: Vec<Cow<'_, [u8]>> = (given.iter().map(|line| key(line, rules)).enumerate())
+    let given_keys: Vec<Cow<'_, [u8]>> = (given.iter().map(|line| reading.key(line)).enumerate())
         .map(|(at, key)| {
-            wanted_keys.get(at).filter(|wanted| same(wanted, &key, rules)).cloned().unwrap_or(key)
+            wanted_keys.get(at).filter(|wanted| reading.same(wanted, &key)).cloned().unwrap_or(key)
         })
         .collect();
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::numbers;
+use super::punctuation::Punctuation;
 use crate::prelude::*;
 
 pub struct Piece<'a> {
@@ -14,16 +16,99 @@ pub struct Piece<'a> {
     pub key: Cow<'a, [u8]>,
 }
 
-pub fn pieces<'a>(output: &'a [u8], rules: Comparison) -> Box<dyn Iterator<Item = Piece<'a>> + 'a> {
-    let lines = lines(output, rules).enumerate();
-    let piece =
-        move |line, text, (offset, part)| Piece { line, text, offset, key: key(part, rules) };
-    if rules.mode != CompareMode::Tokens || rules.any_order {
-        return Box::new(lines.map(move |(line, text)| piece(line, text, (0, text))));
+/// The rules as they apply to one pair of outputs.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub rules: Comparison,
+    /// `None` where it is compared.
+    punctuation: Option<Punctuation>,
+}
+
+impl Reading {
+    pub fn of(expected: &[u8], actual: &[u8], rules: Comparison) -> Self {
+        let punctuation = rules.ignore_punctuation.then(|| Punctuation::of(expected, actual));
+        Self { rules, punctuation }
     }
-    let tokens =
-        lines.flat_map(move |(line, text)| tokens(text).map(move |it| piece(line, text, it)));
-    Box::new(tokens.filter(|piece| !piece.key.is_empty()))
+
+    pub fn pieces<'a>(self, output: &'a [u8]) -> Box<dyn Iterator<Item = Piece<'a>> + 'a> {
+        let lines = lines(output, self.rules).enumerate();
+        let piece =
+            move |line, text, (offset, part)| Piece { line, text, offset, key: self.key(part) };
+        if self.rules.mode != CompareMode::Tokens {
+            return Box::new(lines.map(move |(line, text)| piece(line, text, (0, text))));
+        }
+        let tokens =
+            lines.flat_map(move |(line, text)| tokens(text).map(move |it| piece(line, text, it)));
+        Box::new(tokens.filter(|piece| !piece.key.is_empty()))
+    }
+
+    /// What is left of a line or token to compare.
+    pub fn key(self, text: &[u8]) -> Cow<'_, [u8]> {
+        let mut key = Cow::Borrowed(text);
+        let may_change = |byte: &u8| {
+            !byte.is_ascii()
+                || (self.rules.ignore_case && byte.is_ascii_uppercase())
+                || (self.punctuation.is_some() && byte.is_ascii_punctuation())
+        };
+        if (self.rules.ignore_case || self.punctuation.is_some()) && text.iter().any(may_change) {
+            key = self.folded(text).into();
+        }
+        if self.rules.mode == CompareMode::Tokens && key.iter().any(u8::is_ascii_whitespace) {
+            key = tokens(&key).map(|(_, token)| token).collect::<Vec<_>>().join(&b' ').into();
+        }
+        key
+    }
+
+    fn folded(self, text: &[u8]) -> Vec<u8> {
+        let mut folded = Vec::with_capacity(text.len());
+        for chunk in text.utf8_chunks() {
+            let mut valid = Cow::Borrowed(chunk.valid());
+            if let Some(punctuation) = self.punctuation {
+                valid = punctuation.removed_from(&valid).into();
+            }
+            if self.rules.ignore_case {
+                valid = valid.to_lowercase().into();
+            }
+            folded.extend_from_slice(valid.as_bytes());
+            folded.extend_from_slice(chunk.invalid());
+        }
+        folded.truncate(trim_end(&folded).len());
+        folded
+    }
+
+    /// Whether two keys agree, numbers being allowed their tolerance.
+    pub fn same(self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual || numbers::are_close(expected, actual, self.rules)
+    }
+}
+
+/// Two outputs from the last line that they both start with, so that agreement costs little.
+#[derive(Clone, Copy)]
+pub struct Tails<'a> {
+    /// The whole lines before that, the same in both.
+    pub head: &'a [u8],
+    pub expected: &'a [u8],
+    pub actual: &'a [u8],
+}
+
+impl<'a> Tails<'a> {
+    pub fn of(expected: &'a [u8], actual: &'a [u8]) -> Self {
+        const BLOCK: usize = 1024;
+        let blocks = expected.chunks_exact(BLOCK).zip(actual.chunks_exact(BLOCK));
+        let start = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+        let bytes = expected[start..].iter().zip(&actual[start..]);
+        let common = &expected[..start + bytes.take_while(|(a, b)| a == b).count()];
+        // With one line kept, a byte-order mark further down is not taken for the file's own.
+        let cut = memchr::memrchr_iter(b'\n', common).nth(1).map_or(0, |at| at + 1);
+        Self { head: &expected[..cut], expected: &expected[cut..], actual: &actual[cut..] }
+    }
+
+    pub fn lines_before(&self) -> usize {
+        match memchr::memchr(b'\r', self.head) {
+            None => memchr::memchr_iter(b'\n', self.head).count(),
+            Some(_) => lines(self.head, Comparison::default()).count(),
+        }
+    }
 }
 
 /// Exact lines keep their endings; others lose them, with their trailing spaces.
@@ -53,83 +138,5 @@ pub fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
         let start = offset;
         offset += token.len() + 1;
         (!token.is_empty()).then_some((start, token))
-    })
-}
-
-/// What is left of a line or token to compare.
-pub fn key(text: &[u8], rules: Comparison) -> Cow<'_, [u8]> {
-    let mut key = Cow::Borrowed(text);
-    if rules.ignore_case || rules.ignore_punctuation {
-        let mut folded = Vec::with_capacity(text.len());
-        for chunk in text.utf8_chunks() {
-            let mut valid = Cow::Borrowed(chunk.valid());
-            if rules.ignore_punctuation {
-                valid = without_punctuation(&valid).into();
-            }
-            if rules.ignore_case {
-                valid = valid.to_lowercase().into();
-            }
-            folded.extend_from_slice(valid.as_bytes());
-            folded.extend_from_slice(chunk.invalid());
-        }
-        folded.truncate(trim_end(&folded).len());
-        key = folded.into();
-    }
-    if rules.mode == CompareMode::Tokens && key.iter().any(u8::is_ascii_whitespace) {
-        key = tokens(&key).map(|(_, token)| token).collect::<Vec<_>>().join(&b' ').into();
-    }
-    key
-}
-
-/// Keeps what is part of a number: `-5` is not `5`, nor `1.5` `15`.
-fn without_punctuation(text: &str) -> String {
-    let mut kept = String::with_capacity(text.len());
-    let mut previous = ' ';
-    let mut dropped_a_word = false;
-    for (at, c) in text.char_indices() {
-        let rest = &text[at + c.len_utf8()..];
-        let starts_with_digit = |text: &str| text.starts_with(|next: char| next.is_ascii_digit());
-        let in_number = match c {
-            '-' => starts_with_digit(rest.strip_prefix('.').unwrap_or(rest)),
-            '.' => starts_with_digit(rest) && !previous.is_alphabetic(),
-            _ => starts_with_digit(rest) && previous.is_ascii_digit(),
-        };
-        if !in_number && (c.is_ascii_punctuation() || "‘’“”–—…¡¿«»。、".contains(c))
-        {
-            dropped_a_word = kept.is_empty() || kept.ends_with(' ');
-        } else if !(std::mem::take(&mut dropped_a_word) && c == ' ') {
-            kept.push(c);
-        }
-        previous = c;
-    }
-    kept
-}
-
-/// Whether two keys agree, numbers being allowed their tolerance.
-pub fn same(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
-    let close = |tolerance: f64| {
-        let (mut expected, mut actual) = (runs(expected), runs(actual));
-        let pairs_agree = expected.by_ref().all(|wanted| {
-            actual.next().is_some_and(|given| wanted == given || within(wanted, given, tolerance))
-        });
-        pairs_agree && actual.next().is_none()
-    };
-    expected == actual || rules.float_tolerance.is_some_and(close)
-}
-
-/// Tokens and the spacing between them, alternately.
-fn runs(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
-}
-
-fn within(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    let number = |token: &[u8]| {
-        str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite())
-    };
-    number(expected).zip(number(actual)).is_some_and(|(expected, actual)| {
-        let scale = expected.abs().max(1.0);
-        // Decimals exactly at the tolerance can land just beyond it in binary.
-        let rounding = if tolerance > 0.0 { 2.0 * f64::EPSILON } else { 0.0 };
-        (expected - actual).abs() <= (tolerance + rounding) * scale
     })
 }

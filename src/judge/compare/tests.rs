@@ -70,6 +70,156 @@ fn each_setting_forgives_its_own_difference() {
 }
 
 #[test]
+fn the_marks_of_writing_are_punctuation() {
+    for (expected, output) in [
+        ("Hello, world!", "Hello world"),
+        ("He said: \"don't\"; it's “late”…", "He said dont its late"),
+        ("Loading...", "Loading...."),
+        ("Really?!", "Really"),
+        ("YES!!!\nNO.", "YES\nNO"),
+        ("1, 2, 3.", "1 2 3"),
+        ("The sum is 5 .", "The sum is 5."),
+        ("A well-known fact - or two", "A wellknown fact, or two"),
+        ("- eggs\n1) Add\n2) Quit", "eggs\n1. Add\n2. Quit"),
+        ("CAT found (left) at (0,14)", "CAT found left at 0,14"),
+        ("[1, 2, 3]", "1 2 3"),
+        ("Case #1: x = $5, or 50%", "Case 1 x: 5 or 50"),
+        ("3 + 4 = 7.", "3 + 4 = 7"),
+        ("#.#\n#..\nSolved in 3 steps.", "#.#\n#..\nSolved in 3 steps"),
+    ] {
+        judge(NO_PUNCTUATION, expected, &[output], &[]);
+        judge(NO_PUNCTUATION, output, &[expected], &[]);
+    }
+}
+
+#[test]
+fn symbols_that_are_the_answer_are_not_punctuation() {
+    for (expected, output) in [
+        ("*\n**\n***", ""),
+        ("*\n**\n***", "***\n**\n*"),
+        ("Size 2\n##\n##", "Size 2"),
+        ("...", "?"),
+        ("a: ***", "a: *"),
+        ("apples: ###", "apples:"),
+        ("apples: ---", "apples: -"),
+        ("#S.#\n#.E#", "#.S#\n#E.#"),
+        (".Q..\nQ...", "..Q.\n...Q"),
+        (". Q . .", ". . Q ."),
+        ("X.O\nXO.", "XO.\nX.O"),
+        ("X|O| ", "X| |O"),
+        ("Word: h_ll_", "Word: _hll_"),
+        ("Word: h-ll-", "Word: hll"),
+        ("AC-GT", "ACG-T"),
+        ("Morse: .- -...", "Morse: -. ...-"),
+        ("3 + 4", "3 - 4"),
+        ("What is 7 - 4", "What is 7 4"),
+        ("a - b", "a b"),
+        ("So a < b.", "So a > b."),
+        ("So a != b", "So a = b"),
+        ("So a == b", "So a = b"),
+        ("5 = 5", "5 5"),
+        ("Result: !p", "Result: p"),
+        ("Result: -x", "Result: x"),
+        ("Balance: -$5", "Balance: $5"),
+        ("–5", "5"),
+        (".5", "5"),
+        ("Grade: B-", "Grade: B"),
+        ("Grade: B+", "Grade: B"),
+        ("(()())", "()()()"),
+        ("Result: (a + b) * c", "Result: a + b * c"),
+        ("[[1, 2], [3]]", "[[1], [2, 3]]"),
+        ("Groups: [1, 2] [3]", "Groups: [1] [2, 3]"),
+        ("1 [5] 3", "[1] 5 3"),
+        ("Range: [0, 5]", "Range: (0, 5)"),
+        ("Range: [0, 5)", "Range: [0, 5]"),
+        ("List: []", "List:"),
+        ("a,,b", "a,b"),
+    ] {
+        for mode in [CompareMode::Lines, CompareMode::Tokens] {
+            for any_order in [false, true] {
+                let rules = Comparison { mode, any_order, ..NO_PUNCTUATION };
+                // A few are right under the other settings alone.
+                if !matches(
+                    expected.as_bytes(),
+                    output.as_bytes(),
+                    Comparison { ignore_punctuation: false, ..rules },
+                ) {
+                    judge(rules, expected, &[], &[output]);
+                    judge(rules, output, &[], &[expected]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_tolerance_reaches_numbers_beside_other_characters() {
+    for (expected, right, wrong) in [
+        ("Area is 3.14159.", "Area is 3.14.", "Area is 3.14"),
+        ("3.14, 2", "3.141, 2", "3.2, 2"),
+        ("(1.0,-2.0)", "(1,-2.001)", "(1.0,2.0)"),
+        ("x=0.0;", "x=-1e-9;", "y=0.0;"),
+        ("$3.50", "$3.5", "$3.60"),
+        ("50%", "50.1%", "51.0%"),
+        ("3.5cm", "3.501cm", "3.5mm"),
+        ("2.5x3.5", "2.5x3.50", "2.5x3.6"),
+        ("[.5]", "[0.5]", "[5]"),
+        ("1.5-2.5", "1.50-2.50", "1.5+2.5"),
+        ("1.5..2.5", "1.50..2.50", "1.5..25"),
+        ("1.0+2.0i", "1+2.001i", "1.0-2.0i"),
+        ("面积3.14", "面积3.141", "面积3.2"),
+    ] {
+        for mode in [CompareMode::Lines, CompareMode::Tokens] {
+            judge(Comparison { mode, ..ROUGHLY }, expected, &[right], &[wrong]);
+            judge(
+                Comparison { mode, ignore_punctuation: true, ..ROUGHLY },
+                expected,
+                &[right],
+                &[],
+            );
+        }
+    }
+}
+
+#[test]
+fn names_dates_and_versions_get_no_tolerance() {
+    for (expected, output) in [
+        ("2020-01-31", "2021-01-31"),
+        ("31.01.2020", "31.01.2021"),
+        ("1/2/2020", "01/2/2020"),
+        ("12:05", "12:5"),
+        ("#1000:", "#1001:"),
+        ("item1000", "item1001"),
+        ("v1.2", "v1.20"),
+        ("1.2.3", "1.20.3"),
+        ("10.0.0.200", "10.0.0.201"),
+    ] {
+        judge(ROUGHLY, expected, &[], &[output]);
+    }
+}
+
+#[test]
+fn an_integer_is_blurred_when_its_neighbour_would_pass() {
+    let blurred = |text: &str, rules| blurred_integer(text.as_bytes(), rules);
+    assert_eq!(blurred("99 250.5 id=300\nIt is -100.\n", ROUGHLY).as_deref(), Some("-100"));
+    assert_eq!(blurred("200, 5", ROUGHLY), None);
+    let unpunctuated = Comparison { ignore_punctuation: true, ..ROUGHLY };
+    assert_eq!(blurred("200, 5", unpunctuated).as_deref(), Some("200"));
+    assert_eq!(blurred("200", LINES), None);
+    let by_value = Comparison { float_tolerance: Some(0.0), ..LINES };
+    assert!(blurred("200", by_value).is_none() && blurred("9007199254740992", by_value).is_some());
+}
+
+#[test]
+fn unmatched_lines_keep_their_numbers_below_a_long_agreement() {
+    let head = "same\r\n".repeat(1000);
+    let (expected, output) = (format!("{head}a\nb\nc\n"), format!("{head}c\nx\na\n"));
+    let found = difference(expected.as_bytes(), output.as_bytes(), ANY_ORDER).unwrap();
+    assert_eq!((found.line, found.diff.as_str()), (1002, "-b\n+x"));
+    judge(ANY_ORDER, "a\nb\nc\n", &[], &["a\nb\n\u{FEFF}c\n"]);
+}
+
+#[test]
 fn the_first_difference_is_placed_and_made_visible() {
     let found = difference(b"one\ntwo three\n", "one\ntwo\u{A0}three\n".as_bytes(), LINES).unwrap();
     assert_eq!((found.line, found.column, found.caret), (2, 4, 3));
@@ -108,7 +258,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
 }
 
 fn any_output() -> impl Strategy<Value = Vec<u8>> {
-    prop::collection::vec(prop::sample::select(&b"aA1.- \t\r\n\n\x1b\xC3\xA9\xFF"[..]), 0..60)
+    prop::collection::vec(prop::sample::select(&b"aA1.-(=e) \t\r\n\n\x1b\xC3\xA9\xFF"[..]), 0..60)
 }
 
 proptest! {
@@ -137,6 +287,57 @@ proptest! {
     fn loosening_never_fails_what_the_default_passes(text in "[aA1. \n-]{0,30}", rules in any_rules()) {
         let untidy = format!("\u{FEFF}{} \n\n", text.replace('\n', " \r\n"));
         prop_assert_eq!(matches(text.as_bytes(), untidy.as_bytes(), rules), rules != EXACT);
+    }
+
+    #[test]
+    fn one_more_setting_never_fails_what_passed(a in "[aA1.,(=)# \n-]{0,9}", b in "[aA1.,(=)# \n-]{0,3}", rules in any_rules()) {
+        for output in [a.to_uppercase(), a.replace(' ', "  "), a.replace(['.', ','], ""), a.clone() + &b] {
+            let passes = |rules| matches(a.as_bytes(), output.as_bytes(), rules);
+            if rules != EXACT && passes(rules) {
+                let looser = [
+                    Comparison { ignore_case: true, ..rules },
+                    Comparison { ignore_punctuation: true, ..rules },
+                    Comparison { mode: CompareMode::Tokens, ..rules },
+                ];
+                // Without its marks, a number may join the next one, so tolerances are left out.
+                prop_assert!(rules.float_tolerance.is_some() || looser.into_iter().all(passes), "{:?}", output);
+            }
+        }
+    }
+
+    #[test]
+    fn a_drawing_is_compared_symbol_by_symbol(a in "[!-/:-@ \n]{0,5}", b in "[!-/:-@ \n]{0,5}") {
+        let [a, b] = [&a, &b].map(String::as_bytes);
+        prop_assert_eq!(matches(a, b, NO_PUNCTUATION), matches(a, b, LINES));
+    }
+
+    #[test]
+    fn a_sentence_passes_with_any_of_its_marks_changed(words in prop::collection::vec(("[a-zA-Z][a-z]{1,4}|[0-9]{1,3}", "[.,;:!?]?", "[.,;:!?]?"), 1..6)) {
+        let expected = words.iter().map(|(word, mark, _)| format!("{word}{mark}")).join(" ");
+        let output = words.iter().map(|(word, _, mark)| format!("{word}{mark}")).join(" ");
+        prop_assert!(matches(expected.as_bytes(), output.as_bytes(), NO_PUNCTUATION));
+    }
+
+    #[test]
+    fn a_number_has_the_same_tolerance_whatever_is_beside_it(
+        value in -300.0..300.0_f64,
+        error in -2.0..2.0_f64,
+        before in "(x=|[$(\\[,:]|é)?",
+        after in "(cm|[.,;%)\\]])?",
+    ) {
+        let [a, b] = [value, value + error].map(|number| format!("{number:.3}"));
+        let [joined_a, joined_b] = [&a, &b].map(|number| format!("{before}{number}{after}"));
+        prop_assert_eq!(
+            matches(joined_a.as_bytes(), joined_b.as_bytes(), ROUGHLY),
+            matches(a.as_bytes(), b.as_bytes(), ROUGHLY)
+        );
+    }
+
+    #[test]
+    fn any_order_agrees_with_sorting(head in "[ab\n]{0,6}", a in "[ab \n]{0,6}", b in "[ab \n]{0,6}") {
+        let [a, b] = [a, b].map(|tail| format!("{head}{tail}"));
+        let sorted = |text: &str| text.trim_end().lines().map(str::trim_end).sorted().join("\n");
+        prop_assert_eq!(matches(a.as_bytes(), b.as_bytes(), ANY_ORDER), sorted(&a) == sorted(&b));
     }
 
     #[test]

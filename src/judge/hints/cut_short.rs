@@ -4,34 +4,54 @@ use super::{Evidence, lines};
 use crate::lang;
 use crate::prelude::*;
 
-/// The output is the start of the expected one, and no more.
-pub fn cut_short(evidence: &Evidence<'_>) -> Option<Hint> {
-    let (mut wanted, mut printed) = (lines(evidence.expected), lines(evidence.output).peekable());
-    let (mut whole, mut stops_within_a_line) = (0, false);
-    while let Some(line) = printed.next() {
-        let next = wanted.next()?;
-        if line == next {
-            whole += 1;
-        } else if printed.peek().is_none()
-            && next.starts_with(line)
-            && !evidence.output.ends_with(b"\n")
-        {
-            stops_within_a_line = true;
-        } else {
+/// Where an output stops that is the start of the expected one, and no more.
+pub struct EarlyStop {
+    whole_lines: usize,
+    missing_lines: usize,
+    is_within_a_line: bool,
+}
+
+impl EarlyStop {
+    pub fn of(evidence: &Evidence<'_>) -> Option<Self> {
+        let Evidence { expected, output, .. } = *evidence;
+        if evidence.rules().mode == CompareMode::Exact && !expected.starts_with(output) {
             return None;
         }
+        // A program that ends on the right line may as well have skipped some in the middle.
+        if last_line(output) == last_line(expected) {
+            return None;
+        }
+        let tails = evidence.tails();
+        let (mut wanted, mut printed) = (lines(tails.expected), lines(tails.actual).peekable());
+        let (mut whole_lines, mut is_within_a_line) = (tails.lines_before(), false);
+        while let Some(line) = printed.next() {
+            let next = wanted.next()?;
+            if line == next {
+                whole_lines += 1;
+            } else if printed.peek().is_none() && next.starts_with(line) && !output.ends_with(b"\n")
+            {
+                is_within_a_line = true;
+            } else {
+                return None;
+            }
+        }
+        let missing_lines = wanted.count() + usize::from(is_within_a_line);
+        (missing_lines > 0).then_some(Self { whole_lines, missing_lines, is_within_a_line })
     }
-    let missing = wanted.count() + usize::from(stops_within_a_line);
-    if missing == 0 {
-        return None;
+
+    pub fn explain(&self, program: &Program) -> Option<Hint> {
+        if let Some(text) = lang::with_id(program.language).unflushed_output(program) {
+            return Some(Hint::new("unflushed-output", false, text));
+        }
+        let text = format!(
+            "The output is right as far as it goes, but stops after {} of {}.",
+            self.whole_lines,
+            count(self.whole_lines + self.missing_lines, "line")
+        );
+        (self.whole_lines > 0).then(|| Hint::new("output-cut-short", !self.is_within_a_line, text))
     }
-    let text = format!(
-        "The output is right as far as it goes, but stops after {} of {}.",
-        whole,
-        count(whole + missing, "line")
-    );
-    let unflushed = lang::with_id(evidence.program.language).unflushed_output(evidence.program);
-    unflushed
-        .map(|text| Hint::new("unflushed-output", false, text))
-        .or_else(|| (whole > 0).then(|| Hint::new("output-cut-short", !stops_within_a_line, text)))
+}
+
+fn last_line(text: &[u8]) -> Option<&[u8]> {
+    text.trim_ascii_end().rsplit(|byte| *byte == b'\n').next()
 }

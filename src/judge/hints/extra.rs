@@ -14,10 +14,13 @@ const SAMPLED_LINES: usize = 200;
 const SAMPLED_BYTES: usize = 400;
 
 pub fn explain(evidence: &Evidence<'_>) -> Option<Hint> {
-    let extras = extras(evidence).unwrap_or_default();
+    let extras = extras(evidence).or_else(|| unordered_extras(evidence)).unwrap_or_default();
     let Some(first) = extras.first() else { return opening_prompt(evidence) };
     let shown = snippet(first);
     if extras.iter().all(|extra| is_prompt(extra)) {
+        if is_expected(evidence, first) {
+            return None;
+        }
         let text = format!(
             "The answer is right, but the program also prints a prompt or label, \"{shown}\". \
              Print only what is asked for."
@@ -27,7 +30,9 @@ pub fn explain(evidence: &Evidence<'_>) -> Option<Hint> {
             is_written_in_source(evidence, first) && !extras.iter().take(10).any(is_answer_like);
         return Some(Hint::new("prompts", certain, text));
     }
-    let is_labelled = |extra: &&[u8]| is_debugging(extra) || is_prompt(extra);
+    // `Trace: 5` may be the trace of a matrix.
+    let may_be_debugging = !lines(evidence.expected).any(is_debugging);
+    let is_labelled = |extra: &&[u8]| (may_be_debugging && is_debugging(extra)) || is_prompt(extra);
     let certain = extras.iter().all(is_labelled);
     // A line like the answer's own is more likely a wrong answer than a stray remark.
     let shapes = shapes(evidence.expected);
@@ -36,48 +41,78 @@ pub fn explain(evidence: &Evidence<'_>) -> Option<Hint> {
         "The answer is all there, among other lines such as \"{shown}\". Remove debugging \
          output, or send it to standard error, which is not judged."
     );
-    (certain || (!shapes.is_empty() && extras.iter().all(is_odd)))
+    let is_stray = certain || (!shapes.is_empty() && extras.iter().all(is_odd));
+    (is_stray && !lines(evidence.expected).any(|line| line == *first))
         .then(|| Hint::new("debug-lines", certain, text))
 }
 
 /// The first pieces of text whose removal leaves the expected lines, if there are such.
 fn extras<'a>(evidence: &Evidence<'a>) -> Option<Vec<&'a [u8]>> {
-    let rules = evidence.rules();
+    let (rules, tails) = (Comparison { any_order: false, ..evidence.rules() }, evidence.tails());
     let is_loose = rules != Comparison::default();
     let same = |wanted: &[u8], line: &[u8]| {
         // The bound keeps one long expected line from being read again for every short one.
         let could_match = is_loose && wanted.len() <= 2 * line.len() + 16;
         wanted == line || (could_match && compare::matches(wanted, line, rules))
     };
-    let mut wanted = lines(evidence.expected).peekable();
-    let mut extras = Vec::new();
-    for line in lines(evidence.output) {
-        let extra = match wanted.peek() {
-            Some(next) if same(next, line) => wanted.next().map(|_| &line[..0])?,
-            Some(next) => match line.strip_suffix(*next).filter(|lead| ends_a_prompt(lead)) {
-                Some(lead) => wanted.next().map(|_| lead)?,
-                None => line,
-            },
-            None => line,
-        };
+    let mut wanted = lines(tails.expected).peekable();
+    let (mut extras, mut kept) = (Vec::new(), Vec::new());
+    for whole_line in tails.actual.split_inclusive(|byte| *byte == b'\n') {
+        let line = whole_line.trim_ascii_end();
+        let lead = wanted.peek().and_then(|next| match same(next, line) {
+            true => Some(&line[..0]),
+            false => line.strip_suffix(*next).filter(|lead| ends_a_prompt(lead)),
+        });
+        if let Some(lead) = lead {
+            wanted.next();
+            kept.extend_from_slice(&whole_line[lead.len()..]);
+        }
+        let extra = lead.unwrap_or(line);
         if !extra.is_empty() && extras.len() < SAMPLED_LINES {
             extras.push(extra);
         }
     }
-    wanted.peek().is_none().then_some(extras)
+    let is_whole = wanted.peek().is_none() && evidence.would_pass(&[tails.head, &kept].concat());
+    is_whole.then_some(extras)
+}
+
+/// The first lines that are left over when every expected one is there, and any order will do.
+fn unordered_extras<'a>(evidence: &Evidence<'a>) -> Option<Vec<&'a [u8]>> {
+    let (rules, tails) = (evidence.rules(), evidence.tails());
+    if !rules.any_order || lines(tails.actual).count() <= lines(tails.expected).count() {
+        return None;
+    }
+    let unmatched = compare::unmatched(evidence.expected, evidence.output, rules);
+    let extras = unmatched.extra.iter().map(|(_, line)| *line).filter(|line| !line.is_empty());
+    unmatched.missing.is_empty().then(|| extras.take(SAMPLED_LINES).collect())
 }
 
 /// A prompt fails every test, so it is worth naming even where something else is wrong too.
 fn opening_prompt(evidence: &Evidence<'_>) -> Option<Hint> {
+    // Where a checker judges, prompts may be allowed.
+    evidence.comparison?;
     let line = lines(evidence.output).next().filter(|line| asks(line))?;
-    let end = line.iter().position(|byte| b":?>".contains(byte)).map_or(line.len(), |at| at + 1);
+    let prompt = match line.iter().position(|byte| b":?>".contains(byte)) {
+        Some(end) => &line[..=end],
+        None if lines(evidence.output).count() > lines(evidence.expected).count() => line,
+        // `Input is invalid` is a wrong answer.
+        None => return None,
+    };
+    let prompts_too = |line: &[u8]| asks(line) || ends_a_prompt(line) || line.contains(&b'?');
+    let wants_prompts = lines(evidence.expected).take(1).any(prompts_too)
+        || lines(evidence.expected).take(SAMPLED_LINES).any(asks);
     let text = format!(
         "The output starts with a prompt, \"{}\". Print only what is asked for.",
-        snippet(&line[..end])
+        snippet(prompt)
     );
-    // Where a checker judges, prompts may be allowed.
-    let is_unwanted = evidence.comparison.is_some() && !lines(evidence.expected).take(1).any(asks);
-    is_unwanted.then(|| Hint::new("prompts", false, text))
+    (!wants_prompts && !is_expected(evidence, prompt)).then(|| Hint::new("prompts", false, text))
+}
+
+/// Then a prompt is asked for, though not just there or not so often.
+fn is_expected(evidence: &Evidence<'_>, prompt: &[u8]) -> bool {
+    let [expected, prompt] =
+        [evidence.expected, prompt.trim_ascii()].map(<[u8]>::to_ascii_lowercase);
+    memmem::find(&expected, &prompt).is_some()
 }
 
 fn is_prompt(text: &[u8]) -> bool {

@@ -1,11 +1,14 @@
 //! The right answer in the wrong form.
 
-use super::Evidence;
+use std::cmp::Ordering;
+
+use super::{Evidence, lines};
 use crate::judge::compare;
 use crate::prelude::*;
 
 /// Beyond this size of output, relaxations are tried singly.
 const MOST_BYTES_FOR_COMBINING: usize = 256 << 10;
+const MOST_LEFTOVERS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Relaxation {
@@ -60,16 +63,25 @@ const LINES_SETTING: &str = "compare = \"lines\"";
 /// The fewest looser settings under which the output passes.
 pub fn relaxation(evidence: &Evidence<'_>) -> Option<Hint> {
     let Evidence { expected, output, .. } = *evidence;
-    let rules = evidence.rules();
-    if rules.float_tolerance.is_none() && tally(expected) != tally(output) {
+    let (rules, tails) = (evidence.rules(), evidence.tails());
+    let [wanted, printed] = [tails.expected, tails.actual].map(ByteCounts::of);
+    if !wanted.could_match(&printed, rules) {
         return None;
     }
     let is_exact = rules.mode == CompareMode::Exact;
     let base = if is_exact { Comparison::default() } else { rules };
     let most = if output.len() > MOST_BYTES_FOR_COMBINING { 1 } else { Relaxation::ALL.len() };
+    // A tolerance reaches further once marks are gone, though they were the same in both.
+    let marks_may_differ = rules.float_tolerance.is_none()
+        || compare::signs(tails.expected) != compare::signs(tails.actual);
+    let leftovers = leftovers(evidence);
     let passes = |chosen: &Vec<Relaxation>| {
         let looser = chosen.iter().fold(base, |rules, each| each.apply(rules));
-        looser != rules && chosen.len() <= most && compare::matches(expected, output, looser)
+        looser != rules
+            && chosen.len() <= most
+            && (marks_may_differ || !chosen.contains(&Relaxation::Punctuation))
+            && leftovers.iter().all(|[missing, extra]| compare::matches(missing, extra, looser))
+            && compare::matches(expected, output, looser)
     };
     let Some(chosen) = combinations().into_iter().find(passes) else {
         return misplaced_spaces(evidence);
@@ -82,7 +94,36 @@ pub fn relaxation(evidence: &Evidence<'_>) -> Option<Hint> {
     // The settings allow no `any_order` beside a tolerance, and nothing beside a checker.
     let is_refused = evidence.comparison.is_none()
         || (chosen.contains(&Relaxation::Order) && rules.float_tolerance.is_some());
-    Some(Hint { forgiven_by: (!is_refused).then(|| settings.join(", ")), ..describe(&chosen) })
+    let mut hint = describe(&chosen);
+    if chosen.contains(&Relaxation::Spacing) {
+        hint.text += about_tabs(evidence);
+    } else if is_exact && !chosen.is_empty() && !wanted.has_line_ends_of(&printed) {
+        hint.text += " The ends of lines, which must match exactly, differ too.";
+    }
+    Some(Hint { forgiven_by: (!is_refused).then(|| settings.join(", ")), ..hint })
+}
+
+/// The missing and the extra lines, where any order will do and they are few. A relaxation that
+/// does not pair these off need not be tried on the whole output.
+fn leftovers(evidence: &Evidence<'_>) -> Option<[Vec<u8>; 2]> {
+    let rules = Some(evidence.rules()).filter(|rules| rules.any_order)?;
+    let compare::Unmatched { missing, extra } =
+        compare::unmatched(evidence.expected, evidence.output, rules);
+    let joined = |lines: Vec<(usize, &[u8])>| {
+        lines.into_iter().map(|(_, line)| line).collect_vec().join(&b'\n')
+    };
+    (missing.len() + extra.len() <= MOST_LEFTOVERS).then(|| [missing, extra].map(joined))
+}
+
+/// A tab looks like spaces, so it has to be named.
+fn about_tabs(evidence: &Evidence<'_>) -> &'static str {
+    let tails = evidence.tails();
+    let tabs = |text| lines(text).flatten().filter(|byte| **byte == b'\t').count();
+    match tabs(tails.actual).cmp(&tabs(tails.expected)) {
+        Ordering::Greater => " The output has a tab (U+0009) where none is expected.",
+        Ordering::Less => " The output lacks a tab (U+0009) that is expected.",
+        Ordering::Equal => "",
+    }
 }
 
 /// Every choice of relaxations, the smallest first.
@@ -105,68 +146,45 @@ fn describe(chosen: &[Relaxation]) -> Hint {
             "Only the ends of lines differ: a trailing space, a carriage return or the last newline.",
         ),
         [only] => Hint::new(only.kind(), true, only.advice()),
-        _ => {
-            let kind = kinds;
-            Hint::new(&kind, true, format!("Only {} differ.", kind.replace('-', " ")))
-        }
+        _ => Hint::new(&kinds, true, format!("Only {} differ.", kinds.replace('-', " "))),
     }
 }
 
-/// How often each letter and digit occurs, which no relaxation changes.
-fn tally(text: &[u8]) -> Vec<usize> {
-    let mut counts = [0; 256];
-    for &byte in text {
-        counts[byte as usize] += 1;
+struct ByteCounts([usize; 256]);
+
+impl ByteCounts {
+    fn of(text: &[u8]) -> Self {
+        let mut counts = [0; 256];
+        for &byte in text {
+            counts[byte as usize] += 1;
+        }
+        Self(counts)
     }
-    let of = |byte: u8| counts[byte as usize];
-    let letters = (b'a'..=b'z').map(|letter| of(letter) + of(letter.to_ascii_uppercase()));
-    letters.chain((b'0'..=b'9').map(of)).collect()
+
+    fn has_line_ends_of(&self, other: &Self) -> bool {
+        b"\r\n".iter().all(|byte| self.0[*byte as usize] == other.0[*byte as usize])
+    }
+
+    /// No hint here is about a letter, a digit or a sign such as `$` that is extra or missing.
+    fn could_match(&self, other: &Self, rules: Comparison) -> bool {
+        let agree = |bytes: &[u8]| {
+            let count =
+                |counts: &Self| bytes.iter().map(|it| counts.0[*it as usize]).sum::<usize>();
+            count(self) == count(other)
+        };
+        let labels_agree = compare::LABEL_MARKS.iter().all(|mark| agree(&[*mark]));
+        let text_agrees = (b'a'..=b'z').all(|letter| agree(&[letter, letter.to_ascii_uppercase()]))
+            && (b'0'..=b'9').all(|digit| agree(&[digit]));
+        (labels_agree || rules.ignore_punctuation)
+            && (text_agrees || rules.float_tolerance.is_some())
+    }
 }
 
 /// Only likely, since `1 23` for `12 3` may be two wrong numbers.
 fn misplaced_spaces(evidence: &Evidence<'_>) -> Option<Hint> {
-    let [expected, output] = [evidence.expected, evidence.output]
+    let tails = evidence.tails();
+    let [expected, output] = [tails.expected, tails.actual]
         .map(|text| text.iter().filter(|byte| !byte.is_ascii_whitespace()));
     let text = "The characters are right, but a space or line break is missing or out of place.";
     expected.eq(output).then(|| Hint::new(Relaxation::Spacing.kind(), false, text))
-}
-
-/// A character that cannot be seen, without which the output passes.
-pub fn invisible(evidence: &Evidence<'_>) -> Option<Hint> {
-    let output = str::from_utf8(evidence.output).ok()?;
-    let is_stray = |c: char| is_invisible(c) && !matches!(c, '\n' | '\r' | '\t');
-    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t');
-    let plain = evidence.output.iter().position(|byte| !is_plain(byte))?;
-    let (at, stray) = output[plain..].char_indices().find(|(_, c)| is_stray(*c))?;
-
-    let uncoloured = without_colours(output);
-    let spaced = uncoloured.replace(|c: char| is_stray(c) && c.is_whitespace(), " ");
-    let passes = |text: &String| evidence.would_pass(text.replace(is_stray, "").as_bytes());
-    if !passes(&spaced) && !passes(&uncoloured) {
-        return None;
-    }
-    let line = output[..plain + at].matches('\n').count() + 1;
-    let name = match stray {
-        '\0' => ", often a char that was never set",
-        '\u{1B}' => ", the start of a colour code",
-        '\u{A0}' => ", a no-break space, often pasted from a handout",
-        '\u{FEFF}' => ", a byte-order mark",
-        _ => "",
-    };
-    let text = format!(
-        "Line {line} has an invisible character, U+{:04X}{name}. Otherwise the output is right.",
-        u32::from(stray)
-    );
-    Some(Hint::new("invisible-characters", true, text))
-}
-
-/// Drops a terminal's control sequences, such as `ESC [ 3 1 m`.
-fn without_colours(text: &str) -> String {
-    let mut parts = text.split("\u{1B}[");
-    let first = parts.next().unwrap_or_default();
-    let after_codes = parts.map(|part| {
-        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(part)
-    });
-    std::iter::once(first).chain(after_codes).collect()
 }

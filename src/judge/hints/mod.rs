@@ -1,13 +1,17 @@
 //! Names the cause of a near miss.
 //!
 //! A hint is certain only where the evidence proves it: undoing that one thing makes the output
-//! pass, or the runtime itself said so. Any other is marked as likely. Cost is linear in the output.
+//! pass, or the runtime itself said so. Any other is marked as likely. None blames what the
+//! expected output has too. Cost is linear in the output.
 
 mod cut_short;
 mod extra;
 mod format;
+mod invisible;
 
-use crate::judge::compare;
+use cut_short::EarlyStop;
+
+use crate::judge::compare::{self, Tails};
 use crate::lang::{self, FailedRun};
 use crate::prelude::*;
 
@@ -23,10 +27,15 @@ pub struct Evidence<'a> {
     pub comparison: Option<Comparison>,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
     /// A checker accepts the expected output at least, so the default comparison stands in for it.
     fn rules(&self) -> Comparison {
         self.comparison.unwrap_or_default()
+    }
+
+    /// Nothing before these can be to blame.
+    fn tails(&self) -> Tails<'a> {
+        Tails::of(self.expected, self.output)
     }
 
     fn would_pass(&self, output: &[u8]) -> bool {
@@ -35,26 +44,26 @@ impl Evidence<'_> {
 }
 
 pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
-    let from_output = match evidence.verdict {
-        Verdict::Crashed => None,
+    let Evidence { verdict, program, execution, output, .. } = *evidence;
+    let (from_output, stopped_early) = match verdict {
+        Verdict::Crashed => (None, false),
         // A checker may refuse what the default comparison accepts; then only it knows why.
-        Verdict::WrongOutput
-            if evidence.comparison.is_none() && evidence.would_pass(evidence.output) =>
-        {
-            None
+        Verdict::WrongOutput if evidence.comparison.is_none() && evidence.would_pass(output) => {
+            (None, false)
         }
-        Verdict::WrongOutput => near_miss(evidence).or_else(|| cut_short::cut_short(evidence)),
+        Verdict::WrongOutput => {
+            let stop = EarlyStop::of(evidence);
+            (near_miss(evidence).or_else(|| stop.as_ref()?.explain(program)), stop.is_some())
+        }
         _ => return Vec::new(),
     };
-    let Evidence { verdict, program, execution, output, expected, .. } = *evidence;
     let (crashed, stderr) = (verdict == Verdict::Crashed, &execution.stderr);
-    let stopped_early = !crashed && expected.starts_with(output);
     let run = FailedRun { program, stderr, crashed, stopped_early };
     lang::with_id(program.language).explain(&run).into_iter().chain(from_output).collect()
 }
 
 fn near_miss(evidence: &Evidence<'_>) -> Option<Hint> {
-    format::invisible(evidence)
+    invisible::explain(evidence)
         .or_else(|| format::relaxation(evidence))
         .or_else(|| extra::explain(evidence))
 }

@@ -90,8 +90,79 @@ fn outputs_get_the_hint_that_they_prove_and_no_other() {
         ("Enter a number: 3\n", "Enter a number: 4\n", ""),
         ("3\n", "13\n", ""),
         ("found\n", "not found\n", ""),
+        // Symbols that are the answer.
+        ("*\n**\n", "", ""),
+        ("#.\n.#\n", "##\n..\n", ""),
+        ("3 < 4\n", "3 > 4\n", ""),
+        ("Pay $5\n", "Pay 5\n", ""),
+        ("**\nDone.\n", "**\nDone\n", "punctuation"),
+        // A line skipped in the middle.
+        ("yes\nno\nno\n", "yes\nno\n", ""),
+        ("a\nb\nc\nb\n", "a\nb\n", ""),
+        ("1\n23\n2\n", "1\n2", ""),
+        // What the expected output has too.
+        ("Trace: 5\n", "Trace: 5\nTrace: 7\n", ""),
+        ("Name: Al\n", "Name: Name: Al\n", ""),
+        ("Menu\nEnter a number: 3\n", "Enter a number: 3\n", ""),
+        ("How old? 3\n", "Enter your age: 3\n", ""),
+        ("Valid\n", "Input is invalid\n", ""),
+        ("a\u{A0}b\n", "A\u{A0}b\n", "letter-case"),
     ] {
         assert_eq!(wrong(expected, output).kinds(), kinds, "{output:?} for {expected:?}");
+    }
+}
+
+#[test]
+fn an_invisible_character_is_named_whatever_it_does() {
+    let plain = Comparison::default();
+    let any_order = Comparison { any_order: true, ..plain };
+    let tokens = Comparison { mode: CompareMode::Tokens, ..plain };
+    for (rules, expected, output, start, end) in [
+        (
+            plain,
+            "a\nb\nc\nd\n",
+            "a\nb\nc\nd\0\n",
+            "Line 4 has an invisible character (U+0000",
+            "set)",
+        ),
+        (plain, "a b", "a\0b", "Line 1 has an invisible character (U+0000", "in place of a space"),
+        (plain, "abcd", "ab\0\0", "Line 1 has an invisible character (U+0000", "in place of \"c\""),
+        (plain, "5", "\u{5}", "Line 1 has an invisible character (U+0005)", "in place of \"5\""),
+        (plain, "1\u{A0}0", "1 0", "Line 1 has a space in place of", "(U+00A0, a no-break space)"),
+        (plain, "1\u{A0}0", "1\u{2009}0", "Line 1 has an invisible character (U+2009)", "space)"),
+        (plain, "a\u{7}b", "ab", "Line 1 lacks an invisible character", "(U+0007)"),
+        (plain, "\u{1B}[31ma", "a", "Line 1 lacks", "the colour code [31m)"),
+        (plain, "a\u{A0}b c", "a\u{A0}b c\u{200B}", "Line 1 has", "a zero-width space)"),
+        (any_order, "a b\nc\n", "c\na\0b\n", "Line 2 has an invisible character (U+0000", "set)"),
+        (tokens, "a\u{7}\nb\n", "\na b\n", "The output lacks", "(U+0007)"),
+        (plain, "a b", "a\tb", "Only spacing differs", "a tab (U+0009) where none is expected."),
+        (plain, "a\tb", "a b", "Only spacing differs", "lacks a tab (U+0009) that is expected."),
+    ] {
+        let hints = Run { comparison: Some(rules), ..wrong(expected, output) }.hints();
+        let text = hints.first().map_or("", |hint| &hint.text);
+        let what = text.split(". Apart from").next().unwrap();
+        assert!(what.starts_with(start) && what.ends_with(end), "{output:?}: {text}");
+    }
+}
+
+#[test]
+fn hints_follow_the_problems_own_rules() {
+    let plain = Comparison::default();
+    let exact = Comparison { mode: CompareMode::Exact, ..plain };
+    let any_order = Comparison { any_order: true, ..plain };
+    let tolerant = Comparison { float_tolerance: Some(0.01), ..plain };
+    for (rules, expected, output, kinds) in [
+        (exact, "3\n", "DEBUG\n3\n", "debug-lines"),
+        (exact, "3\n", "DEBUG\n3\r\n", ""),
+        (exact, "1\n2\n3\n", "1 \n2\n", ""),
+        (any_order, "a\nb\nc\n", "c\nDEBUG\nb\na\n", "debug-lines"),
+        (any_order, "a\nb\nc\n", "c\nB\na\n", "letter-case"),
+        (any_order, "a\nb\nc\n", "a\nc\n", ""),
+        (tolerant, "200, 5\n", "201, 5\n", ""),
+        (tolerant, "Area: 3.14.\n", "Area: 3.141\n", "punctuation"),
+    ] {
+        let run = Run { comparison: Some(rules), ..wrong(expected, output) };
+        assert_eq!(run.kinds(), kinds, "{output:?} for {expected:?}");
     }
 }
 
@@ -115,6 +186,8 @@ fn the_setting_named_is_one_that_the_problem_could_have() {
     assert_eq!(forgiven_by(Some(lines), "A\nB\n").unwrap(), "ignore_punctuation = true");
     assert_eq!(forgiven_by(exact, "A.\r\nB").unwrap(), "compare = \"lines\"");
     assert_eq!(forgiven_by(exact, "a.\nb\n").unwrap(), "compare = \"lines\", ignore_case = true");
+    let both = Run { comparison: exact, ..wrong("A\n", "a\r\n") }.hints().remove(0).text;
+    assert!(both.contains("letter case") && both.contains("ends of lines"), "{both}");
     assert_eq!(forgiven_by(tolerant, "B\nA.\n"), None);
     assert_eq!(forgiven_by(None, "A\nB\n"), None);
 }
@@ -195,9 +268,39 @@ proptest! {
     #![proptest_config(crate::seeded(2000))]
 
     #[test]
+    fn no_output_that_skips_middle_lines_is_said_to_stop(
+        lines in prop::collection::vec("[12]{1,2}", 2..7),
+        skipped in any::<prop::sample::Index>(),
+        ending in "\n?",
+    ) {
+        let mut printed = lines.clone();
+        printed.remove(skipped.index(lines.len() - 1));
+        let (expected, output) = (lines.join("\n") + "\n", printed.join("\n") + &ending);
+        prop_assert_eq!(wrong(&expected, &output).kinds(), "");
+    }
+
+    #[test]
+    fn one_invisible_character_is_always_named(
+        text in "[ab][ab \n]{0,6}[ab]",
+        at in any::<prop::sample::Index>(),
+        hidden in prop::sample::select(&['\0', '\u{7}', '\u{A0}', '\u{200B}', '\u{3000}'][..]),
+        stands_in in any::<bool>(),
+    ) {
+        let text = text.lines().map(str::trim_end).join("\n");
+        let at = at.index(text.len());
+        let replaced = usize::from(stands_in && !text[at..].starts_with('\n'));
+        let other = format!("{}{hidden}{}", &text[..at], &text[at + replaced..]);
+        for (expected, output) in [(&text, &other), (&other, &text)] {
+            let hints = wrong(expected, output).hints();
+            let code = format!("U+{:04X}", u32::from(hidden));
+            prop_assert!(hints.iter().any(|it| it.certain && it.text.contains(&code)), "{hints:?}");
+        }
+    }
+
+    #[test]
     fn hints_are_printable_and_the_settings_that_they_name_do_forgive(
-        expected in "[aB1. \n]{0,5}",
-        output in "[aAbB1.:> \n\0\u{A0}\u{1B}]{0,6}",
+        expected in "[aB1.* \n\u{A0}]{0,5}",
+        output in "[aAbB1.:*> \n\0\u{A0}\u{1B}]{0,6}",
         source in "(new |Scanner\\(System.in\\)|PrintWriter\\(|[{}();=\"'\\\\/*é\n]){0,12}",
     ) {
         let stderr = "java.util.NoSuchElementException: \u{1B}\n\tat Main.main(Main.java:1)";
