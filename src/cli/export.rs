@@ -167,7 +167,13 @@ fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {
             warn(format!("{} has a mark of their own; set it in {lms} by hand", person.id));
         }
     }
-    if plan.entries.iter().any(|entry| matches!(entry.found, Match::Unsure(_))) {
-        warn(wrap("say who each namesake is with --match STUDENT=USERNAME", 0, 2));
+    let is_open = |it: &PlannedMark| matches!(it.found, Match::Unsure(_) | Match::SameNumber(_));
+    if plan.entries.iter().any(is_open) {
+        warn(wrap("where a student's row is in doubt, say which with --match STUDENT=KEY", 0, 2));
+    }
+    if plan.entries.iter().any(|entry| entry.person.is_held_back) {
+        let text = "zeros are held back until it is known whose each submission is; say so with \
+                    `grader marks link`, or list everyone it is from with `grader marks members`";
+        warn(wrap(text, 0, 2));
     }
 }

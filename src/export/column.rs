@@ -12,7 +12,8 @@ pub(super) fn check_layout(gradebook: &LmsSheet) -> Result<()> {
         return Err(sheet.error("it lists no students"));
     }
     let width = sheet.titles().cells.len();
-    let mut rows = sheet.body().map(|(_, row)| row);
+    let mut rows =
+        sheet.body().map(|(_, row)| row).filter(|_| !(format.has_long_rows)(sheet.titles()));
     if let Some(row) = rows.find(|row| row.values().skip(width).any(|cell| !cell.is_empty())) {
         let number = row.number;
         let cause = format!("row {number} has more cells than the header; export it again");

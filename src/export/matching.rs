@@ -15,8 +15,9 @@ pub fn parse_matches(
         let (student, key) = (given.rsplit_once('='))
             .ok_or_else(|| Error::input(format!("--match takes STUDENT=KEY, not `{given}`")))?;
         let found = directory.find(student).map_err(Error::input)?;
-        let row = sheet.students.iter().find(|row| row.has_key(key));
-        let row = row.ok_or_else(|| sheet.sheet.error(format!("no row has the id `{key}`")))?;
+        let row = Enrolled::find(&sheet.students, key);
+        let row =
+            row.ok_or_else(|| sheet.sheet.error(format!("no single row has the id `{key}`")))?;
         Ok((found.id.clone(), row.id.0.clone()))
     };
     given.iter().map(parse).collect()

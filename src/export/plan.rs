@@ -46,14 +46,16 @@ impl<'a> ExportPlan<'a> {
             column: column.index,
             scale,
             decimals: options.decimals,
-            decimal_commas: sheet.has_decimal_commas(),
+            decimal: column.decimal,
             maximum: options.out_of.cloned().or(column.maximum.clone()),
         };
         let people = people(class, sheet, options.zeros);
         let mut matches = match_rows(&people, &sheet.students);
         for (person, found) in people.iter().zip(&mut matches) {
-            let is_own = |&row: &usize| sheet.students[row].id == person.id;
-            if needs_own_number(class, sheet, person) && !found.rows().iter().any(is_own) {
+            let numbers = || person.readings.iter().map(|it| &it.id).chain([&person.id]);
+            let is_own = |&row: &usize| numbers().contains(&sheet.students[row].id);
+            let is_strangers = !found.rows().is_empty() && !found.rows().iter().any(is_own);
+            if is_strangers && needs_own_number(class, sheet, person) {
                 *found = Match::NotFound;
             }
         }
@@ -75,7 +77,8 @@ impl<'a> ExportPlan<'a> {
             entry.person.submission.is_some() && !entry.found.rows().is_empty()
         };
         let cause = "none of its students is in the results; check that it is this assignment's, \
-                     and export it with names as well as ids";
+                     and export it with names as well as ids. If the work is by groups, list \
+                     their members with `grader marks members`";
         if self.entries.iter().any(has_a_row) { Ok(()) } else { Err(self.sheet.sheet.error(cause)) }
     }
 
@@ -136,6 +139,19 @@ fn people(class: &Class<'_>, sheet: &LmsSheet, zeros: bool) -> Vec<Person> {
     if manual.roster.students.is_empty() {
         manual.roster.students.clone_from(&sheet.students);
     }
+    // A bare list of ids must not hide what the gradebook shows about groups.
+    let by_key: BTreeMap<String, &Enrolled> = (sheet.students.iter())
+        .flat_map(|row| row.aliases.iter().map(move |key| (key, row)))
+        .chain(sheet.students.iter().map(|row| (&row.id.0, row)))
+        .map(|(key, row)| (plain_key(key), row))
+        .collect();
+    for student in &mut manual.roster.students {
+        let Some(row) = student.keys().find_map(|key| by_key.get(&plain_key(key))) else {
+            continue;
+        };
+        student.name = student.name.take().or(row.name.clone());
+        student.group = student.group.take().or(row.group.clone());
+    }
     manual.roster.zeros |= zeros;
     Gradebook::new(class.assignment, &class.record, &manual).people
 }
@@ -145,7 +161,7 @@ struct Filler<'a> {
     column: usize,
     scale: Marks,
     decimals: u32,
-    decimal_commas: bool,
+    decimal: char,
     maximum: Option<Marks>,
 }
 
@@ -157,9 +173,14 @@ impl Filler<'_> {
         let row = match found {
             Match::Row(student) => rows[*student],
             Match::NotFound | Match::Unlisted => return left_out("not in this gradebook"),
+            Match::SameNumber(place) => {
+                let row = students[*place].id.with_name(students[*place].name.as_deref());
+                return MarkChange::LeftOut(format!("only its number matches {row}"));
+            }
             Match::Unsure(places) => {
                 let ids = places.iter().map(|&it| students[it].id.as_str()).join(" or ");
-                return MarkChange::LeftOut(format!("a namesake, who may be {ids}"));
+                let why = if person.readings.len() > 1 { "it" } else { "a namesake, who" };
+                return MarkChange::LeftOut(format!("{why} may be {ids}"));
             }
         };
         let held = sheet.rows[row].get(self.column);
@@ -187,15 +208,14 @@ impl Filler<'_> {
         if let Some(maximum) = &self.maximum {
             mark = mark.min(maximum.clone());
         }
-        let number = self.sheet.mark_in(row, self.column);
-        if number.as_ref() == Some(&mark) {
+        if self.sheet.number(held, self.decimal).as_ref() == Some(&mark) {
             MarkChange::Unchanged
-        } else if person.is_zero_for_absence() && number.is_some() {
-            MarkChange::LeftOut(format!("handed in nothing, but {lms} already holds a mark"))
-        } else if self.decimal_commas {
-            change(mark.to_string().replace('.', ","))
+        } else if person.is_zero_for_absence() && !matches!(held, "" | "-") {
+            // It may be a note that work is waiting to be graded.
+            let held = shown(held);
+            MarkChange::LeftOut(format!("handed in nothing, but {lms} already holds {held}"))
         } else {
-            change(mark.to_string())
+            change(mark.to_string().replace('.', &self.decimal.to_string()))
         }
     }
 }

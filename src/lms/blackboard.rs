@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::columns::number_after;
 use super::dates;
-use super::listing::{Listing, name_and_id, shared_start};
+use super::listing::{Listing, OTHER_ASSIGNMENT, name_and_id, shared_start};
 use super::system::{GradeItem, GradebookFormat, Lms};
 use crate::paths;
 use crate::prelude::*;
@@ -89,7 +89,7 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
         }
     }
     let receipts: BTreeMap<&str, Receipt> = (named.iter().filter(|(_, name)| name.file.is_none()))
-        .map(|(node, name)| (name.attempt, Receipt::read(&node.text().unwrap_or_default())))
+        .map(|(node, name)| (name.attempt, Receipt::read(&listing.text(node))))
         .collect();
     let title_by_receipt = named.iter().find_map(|(_, name)| {
         let username = receipts.get(name.attempt)?.username.as_deref()?;
@@ -102,9 +102,16 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
     for (node, name) in &named {
         let receipt = receipts.get(name.attempt);
         let after_title = title.and_then(|title| name.owner.strip_prefix(title)?.strip_prefix('_'));
+        if title_by_receipt.is_some() && after_title.is_none() {
+            listing.unmatched.push(((*node).clone(), OTHER_ASSIGNMENT));
+            continue;
+        }
         let username = after_title.or(name.owner.rsplit('_').next()).unwrap_or(name.owner);
         let upload = listing.upload(name.attempt, username, node);
         upload.identity.name = receipt.and_then(|receipt| receipt.name.clone());
+        // Somebody handed it in under a name that is not their login.
+        let login = receipt.and_then(|receipt| receipt.username.as_deref());
+        upload.identity.is_group = login.is_some_and(|login| !name.owner.ends_with(login));
         upload.identity.submitted = dates::in_zone(name.time, zone);
         let original = receipt.and_then(|receipt| receipt.originals.get(node.name()));
         match name.file {

@@ -1,11 +1,12 @@
 //! Brightspace: a folder for each upload, `USER-ASSIGNMENT - NAME - DATE`, or files with that prefix.
+//! Some sites join the fields after the ids with underscores.
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::columns::number_after;
 use super::dates;
-use super::listing::Listing;
+use super::listing::{Listing, OTHER_ASSIGNMENT};
 use super::system::{FeedbackFile, GradeItem, GradebookFormat, Lms};
 use crate::paths::without_archive_ending;
 use crate::prelude::*;
@@ -18,6 +19,7 @@ pub static BRIGHTSPACE: Lms = Lms {
         untimed: Untimed::Unreadable,
         private_ids: true,
         unique_assignment: true,
+        ..Lms::USUAL.facts
     },
     read: |_, entries, zone| read(entries, zone),
     gradebook: Some(GradebookFormat {
@@ -57,18 +59,37 @@ pub fn parse(name: &str) -> Option<BrightspaceName<'_>> {
     let dated = rest.match_indices("- ").find_map(|(at, _)| {
         let after = &rest[at + 2..];
         let (date, file) = after.split_once(" - ").unwrap_or((after, ""));
-        // Drops the " (2)" of a second upload in the same minute.
-        let date = date.split_once('(').map_or(date, |(date, _)| date);
-        let time = dates::in_words(without_archive_ending(date).unwrap_or(date))?;
-        Some((&rest[..at], Some(time), file))
+        Some((&rest[..at], Some(time_in(date)?), file))
     });
     // A date in another language still leaves us the student.
-    let (person, time, file) = dated.or_else(|| {
-        let (person, after) = rest.split_once(" - ")?;
-        let (date, file) = after.split_once(" - ").unwrap_or((after, ""));
-        date.contains("20").then_some((person, None, file))
-    })?;
+    let undated = |separator: &str| {
+        rest.match_indices(separator).find_map(|(at, _)| {
+            let after = &rest[at + separator.len()..];
+            let (date, file) = after.split_once(separator).unwrap_or((after, ""));
+            (date.contains("20") && date.contains(' ')).then_some((&rest[..at], None, file))
+        })
+    };
+    let (person, time, file) =
+        dated.or_else(|| underscored(rest)).or_else(|| undated(" - ")).or_else(|| undated("_"))?;
     Some(BrightspaceName { user, assignment, person: person.trim(), time, file })
+}
+
+/// Drops the " (2)" of a second upload in the same minute.
+fn time_in(date: &str) -> Option<DateTime> {
+    let date = date.split_once('(').map_or(date, |(date, _)| date);
+    // `Marco_Jan 23` only seems to start with a month.
+    date.trim_start().split(' ').next().filter(|first| !first.contains('_'))?;
+    dates::in_words(without_archive_ending(date).unwrap_or(date))
+}
+
+/// `First_Last_DATE_file`. The time may hold an underscore too, as in `9_26 PM`.
+fn underscored(fields: &str) -> Option<(&str, Option<DateTime>, &str)> {
+    fields.match_indices('_').find_map(|(at, _)| {
+        let after = &fields[at + 1..];
+        let ends = after.match_indices('_').map(|(end, _)| end).chain([after.len()]);
+        let (end, time) = ends.take(2).find_map(|end| Some((end, time_in(&after[..end])?)))?;
+        Some((&fields[..at], Some(time), after.get(end + 1..).unwrap_or("")))
+    })
 }
 
 fn read(entries: &[Node], zone: &TimeZone) -> Listing {
@@ -76,7 +97,7 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
     let parsed: Vec<_> = entries.iter().map(|node| (node, parse(node.name()))).collect();
     // One name may start in lower case; most of them do only where a username comes first.
     let people = parsed.iter().filter_map(|(_, name)| name.as_ref());
-    let with_login = people.clone().filter(|name| split_login(name.person).is_some());
+    let with_login = people.clone().filter(|name| split_login(&spaced(name.person)).is_some());
     let has_logins = with_login.count() * 2 > people.clone().count();
     let uploads_to = grouped(people.map(|name| (name.assignment, ())));
     let commonest = uploads_to.into_iter().max_by_key(|(_, uploads)| uploads.len());
@@ -90,7 +111,7 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
             continue;
         };
         if listing.assignment.as_deref() != Some(name.assignment) {
-            listing.unmatched.push((node.clone(), "it was handed in for another assignment"));
+            listing.unmatched.push((node.clone(), OTHER_ASSIGNMENT));
             continue;
         }
         let (key, under) = match (node.is_folder, name.file) {
@@ -100,14 +121,22 @@ fn read(entries: &[Node], zone: &TimeZone) -> Listing {
         };
         let upload = listing.upload(key, name.user, node);
         upload.parts.push((node.clone(), under.to_owned()));
-        let (login, person) = (split_number(name.person))
-            .or_else(|| split_login(name.person).filter(|_| has_logins))
-            .unwrap_or(("", name.person));
+        let person = spaced(name.person);
+        let (login, person) = (split_number(&person))
+            .or_else(|| split_login(&person).filter(|_| has_logins))
+            .unwrap_or(("", &person));
         upload.identity.name = unless_blank(person);
         upload.identity.username = unless_blank(login);
         upload.identity.submitted = name.time.and_then(|time| dates::in_zone(time, zone));
     }
     listing
+}
+
+/// Where spaces part the words, an underscore is part of a login.
+fn spaced(person: &str) -> String {
+    let first = person.split(' ').next().and_then(|word| word.split_once('_'));
+    let is_joined = first.is_some_and(|(_, rest)| rest.contains(char::is_uppercase));
+    if is_joined { person.replace('_', " ") } else { person.to_owned() }
 }
 
 /// `login First Last`.
@@ -154,6 +183,7 @@ fn bare(sheet: &Sheet, item: &str, marks: &[(usize, Option<&str>)]) -> Vec<Sheet
 /// In the upload's folder or, for a flat download, in what would have been that.
 fn feedback_path(file: &FeedbackFile<'_>) -> Option<String> {
     let (name, parts) = file.downloaded_as().find_map(|name| Some((name, parse(name)?)))?;
-    let folder = name.strip_suffix(&format!(" - {}", parts.file)).unwrap_or(name);
+    let without_file = |gap| name.strip_suffix(parts.file)?.strip_suffix(gap);
+    let folder = without_file(" - ").or_else(|| without_file("_")).unwrap_or(name);
     file.is_own_download.then(|| format!("{folder}/{}", file.name))
 }

@@ -1,7 +1,7 @@
 //! Finding students and numbers in any gradebook or roster.
 
 use crate::prelude::*;
-use crate::sheet::{Row, parse_lms_number, unwrapped};
+use crate::sheet::{Row, unwrapped};
 
 /// Titles of the columns that identify a student, the most useful first.
 const KEYS: &[&str] = &[
@@ -69,17 +69,19 @@ impl IdColumns {
         keys.dedup();
         let id = StudentId((!keys.is_empty()).then(|| keys.remove(0))?);
         let name = self.name.iter().filter_map(text).join(" ");
-        Some(Enrolled {
-            id,
-            name: Some(name).filter(|name| !name.is_empty()),
-            aliases: keys,
-            group: self.group.as_ref().and_then(text).map(str::to_owned),
-        })
+        let group = self.group.as_ref().and_then(text);
+        Some(Enrolled { id, name: one_line(&name), aliases: keys, group: group.and_then(one_line) })
     }
 }
 
-pub fn number_after(title: &str, label: &str) -> Option<Marks> {
+/// A name without the line breaks and invisible characters that pasting leaves in a cell.
+fn one_line(name: &str) -> Option<String> {
+    let shown: String = name.chars().filter(|c| c.is_whitespace() || !is_invisible(*c)).collect();
+    unless_blank(&shown.split_whitespace().join(" "))
+}
+
+pub fn number_after<'a>(title: &'a str, label: &str) -> Option<&'a str> {
     let start = title.to_ascii_lowercase().find(label)? + label.len();
     let mut words = title[start..].split([' ', ']', '>']);
-    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit())).and_then(parse_lms_number)
+    words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }

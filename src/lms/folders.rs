@@ -1,7 +1,7 @@
 //! A folder, an archive or a git clone for each student.
 
-use super::dates;
-use super::listing::{Listing, rows, shared_start};
+use super::classroom;
+use super::listing::{Listing, shared_start};
 use super::system::Lms;
 use crate::paths;
 use crate::prelude::*;
@@ -57,20 +57,6 @@ fn read_clones(folder: &Node, entries: &[Node]) -> Listing {
         let login = slug.and_then(|slug| name.strip_prefix(slug)?.strip_prefix('-'));
         upload.identity.username = login.and_then(unless_blank);
     }
-    for node in entries.iter().filter(|node| paths::ending(node.name()) == "csv") {
-        let rows = rows(&node.text().unwrap_or_default(), b',');
-        let Some((header, rows)) = rows.split_first() else { continue };
-        for row in rows {
-            let field = |title: &str| row.get(header.iter().position(|each| each == title)?);
-            let repository = field("student_repository_name");
-            let Some(upload) = repository.and_then(|name| listing.uploads.get_mut(name)) else {
-                continue;
-            };
-            upload.identity.username = field("github_username").and_then(unless_blank);
-            upload.identity.name = field("roster_identifier").and_then(unless_blank);
-            upload.identity.submitted = field("submission_timestamp").and_then(dates::absolute);
-            listing.unmatched.retain(|(stray, _)| stray.entry != node.entry);
-        }
-    }
+    classroom::read_grades(entries, &mut listing);
     listing
 }

@@ -1,10 +1,11 @@
 //! Reads a gradebook file, or a roster.
 
 use super::columns::IdColumns;
+use super::listing::{OWN_FILE, over_limit, up_to_limit};
 use super::registry::gradebooks;
-use super::system::GradebookFormat;
+use super::system::{GradeItem, GradebookFormat};
 use crate::prelude::*;
-use crate::sheet::{Row, Sheet, parse_lms_number};
+use crate::sheet::{Row, Sheet, decimal_separator, parse_lms_number};
 
 /// A gradebook file, understood.
 pub struct LmsSheet {
@@ -23,6 +24,8 @@ pub struct MarkColumn {
     /// Its title without what the LMS appends.
     pub item: String,
     pub maximum: Option<Marks>,
+    /// The decimal separator that the LMS expects in it.
+    pub decimal: char,
 }
 
 impl LmsSheet {
@@ -80,29 +83,29 @@ impl LmsSheet {
     }
 
     pub fn mark_columns(&self) -> Vec<MarkColumn> {
-        let column = |index| {
-            let (item, maximum) = (self.format.item)(&self.sheet, index)?;
-            Some(MarkColumn { index, item: item.trim().to_owned(), maximum })
+        let item = |index| Some((index, (self.format.item)(&self.sheet, index)?));
+        let items: Vec<_> = (0..self.sheet.titles().cells.len()).filter_map(item).collect();
+        let shown_by = |&(index, (_, maximum)): &(usize, GradeItem<'_>)| {
+            let cells = self.sheet.body().map(|(_, row)| row.get(index));
+            maximum.into_iter().chain(cells).find_map(|cell| self.decimal_in(cell))
         };
-        (0..self.sheet.titles().cells.len()).filter_map(column).collect()
+        let by_separator = if self.sheet.separator == b';' { ',' } else { '.' };
+        let usual = items.iter().find_map(shown_by).unwrap_or(by_separator);
+        let column = |own @ &(index, (item, maximum)): &(usize, GradeItem<'_>)| {
+            let decimal = shown_by(own).unwrap_or(usual);
+            let maximum = maximum.and_then(|text| self.number(text, decimal));
+            MarkColumn { index, item: item.trim().to_owned(), maximum, decimal }
+        };
+        items.iter().map(column).collect()
     }
 
-    /// Whether the file's own numbers have decimal commas or, failing any, its separator says so.
-    pub fn has_decimal_commas(&self) -> bool {
-        let maximum =
-            self.format.maximum_column.and_then(|title| self.sheet.titles().find(&[title]));
-        let columns: Vec<usize> =
-            self.mark_columns().iter().map(|column| column.index).chain(maximum).collect();
-        let mut cells = (self.sheet.body())
-            .flat_map(|(_, row)| columns.iter().map(|&column| row.get(column)))
-            .filter(|cell| parse_lms_number(cell).is_some());
-        let point = cells.find_map(|cell| cell.chars().rfind(|c| matches!(c, '.' | ',')));
-        point.map_or(self.sheet.separator == b';', |point| point == ',')
+    fn decimal_in(&self, number: &str) -> Option<char> {
+        decimal_separator(number, self.format.groups_thousands)
     }
 
-    /// The number that a student's cell holds.
-    pub fn mark_in(&self, row: usize, column: usize) -> Option<Marks> {
-        parse_lms_number(self.sheet.rows[row].get(column))
+    /// `usual` is the decimal separator to assume, if the text does not show its own.
+    pub fn number(&self, text: &str, usual: char) -> Option<Marks> {
+        parse_lms_number(text, self.decimal_in(text).unwrap_or(usual))
     }
 }
 
@@ -143,9 +146,13 @@ fn gradebook_bytes(path: &Path) -> Result<Vec<u8>> {
         let names = archive.file_names().flatten().map(|name| name.into_owned());
         // A student's own file of that name lies deeper.
         let name = names.filter(|name| name.matches('/').count() <= 1).find(|it| is_grades(it))?;
-        let mut bytes = Vec::new();
-        let mut bounded = std::io::Read::take(archive.by_name(&name).ok()?, 64 << 20);
-        std::io::copy(&mut bounded, &mut bytes).ok().map(|_| bytes)
+        Some(up_to_limit(&mut archive.by_name(&name).ok()?))
     };
-    from_zip().map_or_else(|| read_file(path), Ok)
+    let why = match from_zip() {
+        None => return read_file(path),
+        Some(Ok(bytes)) if bytes.len() as u64 <= OWN_FILE => return Ok(bytes),
+        Some(Ok(_)) => over_limit(),
+        Some(Err(cause)) => format!("is damaged ({cause})"),
+    };
+    Err(Error::in_file(path, format!("its grades.csv {why}; download it again")))
 }

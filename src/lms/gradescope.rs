@@ -1,10 +1,12 @@
 //! Gradescope: `submission_ID` folders, and who made them in `submission_metadata.yml`.
 
+use std::io::{self, BufRead, BufReader, Read};
+
 use jiff::Timestamp;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 
 use super::dates;
-use super::listing::Listing;
+use super::listing::{Listing, OWN_FILE};
 use super::system::Lms;
 use crate::prelude::*;
 use crate::unpack::Node;
@@ -13,6 +15,8 @@ pub static GRADESCOPE: Lms =
     Lms { id: "gradescope", read: |folder, entries, _| read(folder, entries), ..Lms::USUAL };
 
 const METADATA: &str = "submission_metadata.yml";
+/// A field of more bytes than this, other than `:submitters`, is test output or history.
+const LONG_FIELD: usize = 1024;
 
 #[derive(Default)]
 struct Details {
@@ -23,21 +27,6 @@ struct Details {
 
 fn read(folder: &Node, entries: &[Node]) -> Listing {
     let mut listing = Listing::default();
-    let mut details = BTreeMap::new();
-    // Without the metadata these are plain folders, whose names are their ids either way.
-    let metadata = entries.iter().find(|node| node.name() == METADATA);
-    let text = metadata.and_then(Node::text).unwrap_or_default();
-    // Ruby writes some test output in ways that YAML forbids. So each submission is read alone,
-    // and only as far as it can be: its people and its time come first.
-    let starts = text.match_indices("\nsubmission_").map(|(at, _)| at + 1);
-    let mut is_damaged = false;
-    for (start, end) in [0].into_iter().chain(starts).chain([text.len()]).tuple_windows() {
-        let (yaml, mut found) = (&text[start..end], Details::default());
-        is_damaged |= parse(yaml, &mut found).is_err() && found.created.is_none();
-        details.insert(yaml.split(':').next(), found);
-    }
-    let damage = "it is damaged, so names and times may be missing";
-    listing.unmatched.extend(metadata.filter(|_| is_damaged).map(|node| (node.clone(), damage)));
     let number =
         folder.name().strip_prefix("assignment_").and_then(|id| id.strip_suffix("_export"));
     listing.assignment = number.map(String::from);
@@ -46,33 +35,95 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
             listing.reject(node);
             continue;
         }
-        let upload = listing.upload(node.name(), node.name(), node);
-        upload.parts.push((node.clone(), String::new()));
-        let Some(details) = details.get(&Some(node.name())) else { continue };
+        listing.upload(node.name(), node.name(), node).parts.push((node.clone(), String::new()));
+    }
+    // Without the metadata these are plain folders, whose names are their ids either way.
+    let metadata = entries.iter().find(|node| node.name() == METADATA);
+    let Some(metadata) = metadata.filter(|_| !listing.uploads.is_empty()) else { return listing };
+    let text = decode_lines(&listing.keep(metadata, without_long_fields));
+    let (details, mut is_damaged) = parse_each(&text);
+    let people = details.values().flat_map(|details| &details.submitters);
+    let emails = grouped(people.filter_map(|it| Some((it.get("sid")?, it.get("email")?))));
+    // Students type their own ids, so several may have `0` or `none`.
+    let is_own = |sid: &&String| emails.get(sid).is_none_or(|emails| emails.iter().all_equal());
+    let member = |person: &BTreeMap<String, String>| {
+        let mut ids = person.get("sid").filter(is_own).into_iter().chain(person.get("email"));
+        let name = person.get("name");
+        match ids.next() {
+            Some(id) => {
+                Member { aliases: ids.cloned().collect(), ..Member::new(id, name.cloned()) }
+            }
+            None => Member::named(name.map_or("unnamed", |name| name)),
+        }
+    };
+    for (folder, upload) in &mut listing.uploads {
+        let Some(details) = details.get(&**folder) else {
+            is_damaged = true;
+            continue;
+        };
         let identity = &mut upload.identity;
         identity.submitted = details.created;
-        let people = details.submitters.iter().map(|person| Member {
-            id: StudentId(
-                person.get("sid").or(person.get("email")).map_or(node.name(), |id| id).into(),
-            ),
-            name: person.get("name").cloned(),
-        });
-        match (&details.submitters[..], people.collect::<Vec<Member>>()) {
-            ([person], mut only) => {
-                Member { id: identity.id, name: identity.name } = only.remove(0);
+        let names = details.submitters.iter().filter_map(|person| person.get("name"));
+        identity.name = unless_blank(&names.into_iter().join(", "));
+        match &details.submitters[..] {
+            [person] => {
                 identity.username = person.get("email").cloned();
+                if let Member { id, private_id: false, .. } = member(person) {
+                    identity.id = id;
+                }
             }
-            (_, members) => {
-                let names = members.iter().filter_map(|each| each.name.as_deref()).join(", ");
-                identity.name = unless_blank(&names);
-                identity.members = members;
-            }
+            several => identity.members = several.iter().map(member).collect(),
         }
+    }
+    listing.tell_namesakes_apart();
+    if is_damaged {
+        let why = "it is damaged or cut short, so names and times may be missing";
+        listing.unmatched.push((metadata.clone(), why));
     }
     listing
 }
 
-/// Reads it as a stream, since the `:history` and `:results` that we skip can be huge.
+/// The file without each submission's results and history, which can run to gigabytes.
+fn without_long_fields(content: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let (mut content, mut kept, mut piece) = (BufReader::new(content), Vec::new(), Vec::new());
+    // Where the present field starts in `kept`, if it is one that may be dropped.
+    let (mut unwanted, mut is_dropped, mut starts_line) = (None, false, true);
+    while kept.len() as u64 <= OWN_FILE {
+        piece.clear();
+        if content.by_ref().take(1 << 16).read_until(b'\n', &mut piece)? == 0 {
+            break;
+        }
+        let is_field = piece.starts_with(b"  :");
+        if starts_line && (is_field || piece.starts_with(b"submission_")) {
+            unwanted = (is_field && !piece.starts_with(b"  :submitters:")).then_some(kept.len());
+            is_dropped = false;
+        }
+        starts_line = piece.ends_with(b"\n");
+        if !is_dropped {
+            kept.extend(&piece);
+        }
+        if let Some(start) = unwanted.filter(|start| kept.len() - start > LONG_FIELD) {
+            kept.truncate(start);
+            is_dropped = true;
+        }
+    }
+    Ok(kept)
+}
+
+/// Ruby writes some test output in ways that YAML forbids. So each submission is read alone, and
+/// only as far as it can be: its people and its time come first. Also says whether any were lost.
+fn parse_each(text: &str) -> (BTreeMap<&str, Details>, bool) {
+    let (mut details, mut is_damaged) = (BTreeMap::new(), false);
+    let starts = text.match_indices("\nsubmission_").map(|(at, _)| at + 1);
+    for (start, end) in [0].into_iter().chain(starts).chain([text.len()]).tuple_windows() {
+        let (yaml, mut found) = (&text[start..end], Details::default());
+        is_damaged |= parse(yaml, &mut found).is_err() && found.created.is_none();
+        details.insert(yaml.split(':').next().unwrap_or(yaml), found);
+    }
+    (details, is_damaged)
+}
+
+/// Reads it as a stream, to keep what comes before an error.
 fn parse(yaml: &str, details: &mut Details) -> Result<(), ScanError> {
     // For each open collection: whether it is a mapping, and its key that awaits a value.
     let mut open: Vec<(bool, Option<String>)> = Vec::new();

@@ -5,8 +5,11 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod classroom;
 mod columns;
 mod dates;
+#[cfg(test)]
+mod download_tests;
 mod folders;
 mod gradebook;
 mod gradescope;

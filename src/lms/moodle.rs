@@ -1,14 +1,18 @@
 //! Moodle: folders named `Name_PARTICIPANT_assignsubmission_file`, or files with that prefix.
+//!
+//! A team's number is its group's, which may equal any participant's. Older releases instead give
+//! each member a copy, named `Team-Name_PARTICIPANT_…`.
 
 use super::columns::IdColumns;
 use super::listing::Listing;
 use super::system::{FeedbackFile, GradeItem, GradebookFormat, Lms, one_name};
 use crate::prelude::*;
-use crate::sheet::{Row, Sheet, parse_lms_number, plain_title};
+use crate::sheet::{Row, Sheet, plain_title};
 use crate::unpack::Node;
 
 pub static MOODLE: Lms = Lms {
     id: "moodle",
+    facts: DownloadFacts { id_of: IdOf::StudentOrOther, ..Lms::USUAL.facts },
     read: |_, entries, _| read(entries),
     gradebook: Some(GradebookFormat {
         name: "Moodle",
@@ -21,7 +25,7 @@ pub static MOODLE: Lms = Lms {
         item,
         objection,
         changeable_column: Some("grade can be changed"),
-        maximum_column: Some(MAXIMUM),
+        groups_thousands: false,
         shares_ids: true,
         feedback_path: Some(feedback_path),
         ..GradebookFormat::USUAL
@@ -29,7 +33,22 @@ pub static MOODLE: Lms = Lms {
     ..Lms::USUAL
 };
 
-const MAXIMUM: &str = "maximum grade";
+/// The title of the column of teams. In any other language the teams go unrecognised.
+const GROUP: [&str; 13] = [
+    "group",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "groep",
+    "grupp",
+    "grupa",
+    "grup",
+    "skupina",
+    "ryhmä",
+    "группа",
+    "グループ",
+];
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct MoodleName<'a> {
@@ -53,13 +72,19 @@ pub fn parse(name: &str) -> Option<MoodleName<'_>> {
 
 fn read(entries: &[Node]) -> Listing {
     let mut listing = Listing::default();
+    let names: Vec<_> = entries.iter().filter_map(|node| parse(node.name())).collect();
+    // Blind marking gives everybody one name, in the language of the download.
+    let is_blind = names.iter().map(|name| name.person).all_equal()
+        && !names.iter().map(|name| name.participant).all_equal();
     for node in entries {
         let Some(name) = parse(node.name()) else {
             listing.reject(node);
             continue;
         };
         let upload = listing.upload(name.participant, name.participant, node);
-        upload.identity.name = unless_blank(name.person).filter(|name| name != "Participant");
+        let is_hidden = is_blind || name.person.rsplit('-').next() == Some("Participant");
+        upload.identity.name = unless_blank(name.person).filter(|_| !is_hidden);
+        upload.identity.is_group = !is_number(name.participant);
         let under = if name.file.is_empty() && !node.is_folder { node.name() } else { name.file };
         let parts = if name.plugin == "file" { &mut upload.parts } else { &mut upload.typed };
         parts.push((node.clone(), under.to_owned()));
@@ -80,7 +105,7 @@ fn header_by_place(rows: &[Row]) -> Option<usize> {
 
 fn id_columns(titles: &Row) -> IdColumns {
     match titles.find(&["identifier"]) {
-        None => IdColumns::by_place(vec![0], vec![1]),
+        None => IdColumns { group: titles.find(&GROUP), ..IdColumns::by_place(vec![0], vec![1]) },
         identifier => IdColumns::of(titles).led_by(identifier),
     }
 }
@@ -94,8 +119,8 @@ fn student(columns: &IdColumns, row: &Row) -> Option<Enrolled> {
 /// In a translated worksheet it could be any column.
 fn item(sheet: &Sheet, column: usize) -> Option<GradeItem<'_>> {
     let titles = sheet.titles();
-    let maximums = titles.find(&[MAXIMUM]).unwrap_or(column + 1);
-    let maximum = sheet.body().next().and_then(|(_, row)| parse_lms_number(row.get(maximums)));
+    let maximums = titles.find(&["maximum grade"]).unwrap_or(column + 1);
+    let maximum = sheet.body().next().map(|(_, row)| row.get(maximums));
     titles
         .find(&["grade"])
         .is_none_or(|grade| grade == column)
@@ -107,10 +132,17 @@ fn objection(sheet: &Sheet) -> Option<String> {
     sheet.titles().has(&["scale"]).then(|| why.to_owned())
 }
 
-/// Moodle ignores the person's name, but splits the whole at underscores and skips hidden files.
+/// Each release reads back the names that it writes, and older ones no others. It skips hidden
+/// files, and the default team, which has no number.
 fn feedback_path(file: &FeedbackFile<'_>) -> Option<String> {
-    let Identity { id, name, .. } = file.identity;
-    let name = one_name(name.as_deref().unwrap_or("Participant")).replace('_', " ");
+    let entry = file.downloaded_as().last().filter(|_| file.is_own_download)?;
+    let own = parse(entry).filter(|own| is_number(own.participant))?;
+    let name = one_name(own.person).replace('_', " ");
     let name = name.trim_start_matches(['.', '~']);
-    file.is_own_download.then(|| format!("{name}_{id}_assignsubmission_file/{}", file.name))
+    let gap = match own.file {
+        "" if entry.ends_with('_') => "_/",
+        "" => "/",
+        _ => "_",
+    };
+    Some(format!("{name}_{}_assignsubmission_file{gap}{}", own.participant, file.name))
 }

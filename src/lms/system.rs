@@ -34,6 +34,7 @@ impl Lms {
             untimed: Untimed::NotGiven,
             private_ids: false,
             unique_assignment: false,
+            id_of: IdOf::Owner,
         },
         is_likely: |_| true,
         read: |_, _, _| Listing::default(),
@@ -55,7 +56,7 @@ pub struct GradebookFormat {
     /// Given the header.
     pub id_columns: fn(&Row) -> IdColumns,
     pub student: fn(&IdColumns, &Row) -> Option<Enrolled>,
-    /// The item's name and maximum, if the column at this index could take marks.
+    /// The item's name and its maximum as written, if the column at this index could take marks.
     pub item: fn(&Sheet, usize) -> Option<GradeItem<'_>>,
     /// Why the LMS would misread the file, or takes no numbers in it.
     pub objection: fn(&Sheet) -> Option<String>,
@@ -63,8 +64,10 @@ pub struct GradebookFormat {
     pub lists_groups: fn(&Sheet) -> bool,
     /// The title of a column that says "no" where a mark cannot be changed.
     pub changeable_column: Option<&'static str>,
-    /// The title of a column of maximums, which shows how the file writes numbers.
-    pub maximum_column: Option<&'static str>,
+    /// It may write fifteen hundred as `1,500`.
+    pub groups_thousands: bool,
+    /// Whether the LMS itself writes rows that are longer than this header.
+    pub has_long_rows: fn(&Row) -> bool,
     pub excused_mark: Option<&'static str>,
     /// A blank erases any mark that the LMS holds.
     pub blank_erases: bool,
@@ -78,7 +81,7 @@ pub struct GradebookFormat {
     pub path_in_archive: Option<fn(&Sheet) -> String>,
 }
 
-pub type GradeItem<'a> = (&'a str, Option<Marks>);
+pub type GradeItem<'a> = (&'a str, Option<&'a str>);
 
 /// Given the item's name, and each student's row with its new mark.
 pub type BareEdits = fn(&Sheet, &str, &[(usize, Option<&str>)]) -> Vec<SheetEdit>;
@@ -97,7 +100,8 @@ impl GradebookFormat {
         objection: |_| None,
         lists_groups: |_| false,
         changeable_column: None,
-        maximum_column: None,
+        groups_thousands: true,
+        has_long_rows: |_| false,
         excused_mark: None,
         blank_erases: false,
         shares_ids: false,

@@ -34,12 +34,26 @@ proptest! {
     }
 
     #[test]
-    fn canvas_names_give_back_their_parts(
-        person in "[a-z]{5,9}(_[a-z]{5,6})?", is_late: bool, user in ID, attachment in ID, file in FILE,
+    fn underscored_brightspace_names_give_back_their_parts(
+        user in ID, person in "(A00[0-9]{3}_)?(Marco|May|Ann)_(March|Ames)", time in times(), file in FILE,
+        clock in prop::sample::select(&["%-I%M %p", "%-I_%M %p", "%H_%M"][..]),
     ) {
+        let name = format!("{user}-77 - {person}_{} {}_{file}", time.strftime("%b %-d, %Y"), time.strftime(clock));
+        let parts = brightspace::BrightspaceName { user: &user, assignment: "77", person: &person, time: Some(time), file: &file };
+        prop_assert_eq!(brightspace::parse(&name), Some(parts));
+    }
+
+    #[test]
+    fn the_true_reading_of_a_canvas_name_is_among_those_found(
+        person in "[a-z]{5,9}(_[a-z]{5,6})?(_[0-9]{1,4})?", is_late: bool, user in "[1-9][0-9]{4,7}",
+        attachment in ID, number in "([0-9]{1,8}_){0,2}", file in FILE,
+    ) {
+        let file = number + &file;
         let name = format!("{person}{}_{user}_{attachment}_{file}", if is_late { "_LATE" } else { "" });
-        let parts = canvas::CanvasName { person: &person, is_late, user: &user, attachment: &attachment, file: &file };
-        prop_assert_eq!(canvas::parse(&name), Some(parts));
+        let parts = canvas::names::CanvasName {
+            person: Some(&person), is_late, user: &user, question: "", attachment: &attachment, file: &file,
+        };
+        prop_assert!(canvas::names::readings(&name).contains(&parts));
     }
 
     #[test]
@@ -78,11 +92,12 @@ proptest! {
 
     #[test]
     fn parts_of_arbitrary_names_come_from_the_name(
-        name in "(1-2 - |a_b_|\\PC| - |_|\\(|\\)|Jan 2, 2020 |[0-9]{1,4}|-| PM|_assignsubmission_){0,12}",
+        name in "(1-2 - |a_b_|\\PC| - |_|\\(|\\)|Jan 2, 2020 |[0-9]{1,4}|-| PM|_assignsubmission_|_question_|anon_){0,12}",
     ) {
         let files = [
             brightspace::parse(&name).map(|parts| parts.file),
-            canvas::parse(&name).map(|parts| parts.file),
+            canvas::names::readings(&name).pop().map(|parts| parts.file),
+            canvas::names::quiz_readings(&name).pop().map(|parts| parts.file),
             moodle::parse(&name).map(|parts| parts.file),
             blackboard::parse(&name).and_then(|parts| parts.file),
             sakai::parse_flat(&name).map(|(_, rest)| rest),

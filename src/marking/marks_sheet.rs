@@ -2,7 +2,9 @@
 
 use crate::prelude::*;
 use crate::score::{Directory, Part, STAMP_TITLE, Stamp};
-use crate::sheet::{Row, Sheet, parse_lms_number, parse_mark, plain_title, unwrapped};
+use crate::sheet::{
+    Row, Sheet, decimal_separator, parse_lms_number, parse_mark, plain_title, unwrapped,
+};
 
 const STUDENT: &[&str] = &["student", "student id", "id", "username"];
 /// Columns that hold numbers but no manual marks, as in our own `marks.csv`.
@@ -146,7 +148,9 @@ impl<'a> ImportReader<'a> {
             }
         }
         for id in student.problems.iter().map(|it| &it.id).filter(|_| cell("automatic").is_some()) {
-            read.from_tests.extend(cell(id).and_then(parse_lms_number).map(|it| (id.clone(), it)));
+            let number =
+                |text| parse_lms_number(text, decimal_separator(text, false).unwrap_or('.'));
+            read.from_tests.extend(cell(id).and_then(number).map(|it| (id.clone(), it)));
         }
         for (index, Part { name, maximum, .. }) in marked {
             match parse_mark(&clip(row.get(*index), 60), maximum, self.sheet.separator == b';') {

@@ -76,10 +76,10 @@ impl Markbook<'_> {
     /// The roster's own id for `key`; without a roster there is nothing to check it against.
     fn enrolled(&self, key: &str) -> Result<StudentId> {
         let roster = &self.class()?.manual.roster.students;
-        match roster.iter().find(|row| row.has_key(key)) {
+        match Enrolled::find(roster, key) {
             Some(row) => Ok(row.id.clone()),
             None if roster.is_empty() && !key.trim().is_empty() => Ok(StudentId(key.to_owned())),
-            None => Err(Error::input(format!("nobody on the roster has the id `{key}`"))),
+            None => Err(Error::input(format!("no single row of the roster has the id `{key}`"))),
         }
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Digest;
+use crate::text::unless_blank;
 
 /// Untrusted text. Use [`StudentId::file_stem`] in paths.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,10 +54,19 @@ pub struct Identity {
     pub name: Option<String>,
     /// The login, where the download gives one beside the id.
     pub username: Option<String>,
+    /// Other ids that the download gives, such as an email address.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// Who else it could be, where the entry's name can be read in several ways.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_readings: Vec<Member>,
     /// The time of the upload that counts.
     pub submitted: Option<Timestamp>,
     /// The LMS says that the work is late, perhaps without giving a time.
     pub flagged_late: bool,
+    /// The download says that it is a group's, whether or not it lists the members.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_group: bool,
     /// For a group, its members.
     pub members: Vec<Member>,
     /// The upload's folder or file in the download, exactly as named there, from the download's
@@ -78,10 +89,27 @@ impl Identity {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {
     pub id: StudentId,
     pub name: Option<String>,
+    /// As [`Identity::aliases`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// The download gives only their name, so the id is of our making.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private_id: bool,
+}
+
+impl Member {
+    pub fn new(id: &str, name: Option<String>) -> Self {
+        Self { id: StudentId(id.to_owned()), name, ..Self::default() }
+    }
+
+    /// Somebody of whom only a name is known.
+    pub fn named(name: &str) -> Self {
+        Self { private_id: true, ..Self::new(name, unless_blank(name)) }
+    }
 }
 
 /// One row of a roster or of an LMS's gradebook.
@@ -105,6 +133,13 @@ impl Enrolled {
     pub fn has_key(&self, key: &str) -> bool {
         let key = plain_key(key);
         self.keys().any(|each| plain_key(each) == key)
+    }
+
+    /// The row with this id or, failing that, the only one with this alias.
+    pub fn find<'a>(rows: &'a [Self], key: &str) -> Option<&'a Self> {
+        let plain = plain_key(key);
+        let by_alias = || rows.iter().filter(|row| row.has_key(key)).exactly_one().ok();
+        rows.iter().find(|row| plain_key(&row.id.0) == plain).or_else(by_alias)
     }
 }
 

@@ -72,6 +72,21 @@ pub struct DownloadFacts {
     pub private_ids: bool,
     /// [`Origin::lms_assignment`] is a number that no other course has, rather than a title.
     pub unique_assignment: bool,
+    #[serde(default)]
+    pub id_of: IdOf,
+}
+
+/// Whose id an entry of a download carries.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum IdOf {
+    /// Whoever handed it in. A group's id is no student's.
+    #[default]
+    Owner,
+    /// A student's, who may stand for a whole group. Only the name tells.
+    StudentOrMember,
+    /// Perhaps no student's, though it may equal one's. It counts only if the name fits too.
+    StudentOrOther,
 }
 
 /// What it means when an upload has no time.

@@ -171,6 +171,12 @@ pub struct Person {
     pub keys: Vec<String>,
     /// The download's id for them appears in no gradebook, so their name may have to serve.
     pub private_id: bool,
+    /// Who the download may mean, the likeliest first, where its id alone does not prove that.
+    pub readings: Vec<Member>,
+    /// A reading counts only for a row whose name fits it.
+    pub needs_name: bool,
+    /// They seem to have handed in nothing, but a submission may be theirs, so they have no 0.
+    pub is_held_back: bool,
     /// As [`super::StudentWork::gradebook_key`].
     pub gradebook_key: Option<String>,
 }

@@ -1,11 +1,14 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
+mod absent;
 mod class;
 mod directory;
 mod formula;
 mod gradebook;
+mod groups;
 mod late;
 mod manual;
+mod names;
 mod part;
 mod people;
 mod problem;
@@ -20,6 +23,7 @@ pub use formula::{Formula, marks_for, weigh};
 pub use gradebook::*;
 pub use late::{deadline, show_time};
 pub use manual::*;
+use names::plain_name;
 pub use roster::*;
 pub use rubric::{Rubric, RubricItem};
 pub use stamp::{STAMP_TITLE, Stamp};

@@ -8,7 +8,7 @@ mod cells;
 use std::fmt::Display;
 use std::ops::Range;
 
-pub use cells::{as_text, parse_lms_number, parse_mark, unwrapped};
+pub use cells::{as_text, decimal_separator, parse_lms_number, parse_mark, unwrapped};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::prelude::*;

@@ -125,24 +125,28 @@ impl Node {
         Ok(children)
     }
 
-    /// One of the LMS's own small files.
-    pub fn text(&self) -> Option<String> {
-        Some(decode_lines(&self.read(64 * MIB)?))
-    }
-
     fn read(&self, most: u64) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut read =
-            |content: &mut dyn Read| content.take(most).read_to_end(&mut bytes).map(drop);
+        self.stream(&mut |content| content.take(most).read_to_end(&mut bytes).map(drop)).ok()?;
+        Some(bytes)
+    }
+
+    /// Lets `read` go through a file's content.
+    pub fn stream(
+        &self,
+        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
+    ) -> Result<(), Refusal> {
+        let no_file = || Refusal::File("is not a plain file".into());
         match &self.place {
-            Place::Disk(..) => read(&mut File::open(self.plain_file()?).ok()?).ok()?,
+            Place::Disk(..) => File::open(self.plain_file().ok_or_else(no_file)?)
+                .and_then(|mut file| read(&mut file))
+                .map_err(|cause| Refusal::File(format!("cannot be read ({cause})"))),
             Place::Packed(pack) => {
                 let visit =
                     &mut |member: ArchiveEntry<'_>| read(member.content).map_err(Refusal::damaged);
-                pack.visit(pack.entries.get(&self.entry)?, visit).ok()?;
+                pack.visit(pack.entries.get(&self.entry).ok_or_else(no_file)?, visit)
             }
         }
-        Some(bytes)
     }
 
     /// Adds a folder's contents below `under`, or a file as `under`.

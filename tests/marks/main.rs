@@ -8,6 +8,8 @@ mod files;
 mod gradebooks;
 mod import;
 mod journeys;
+mod lms_files;
+mod people;
 mod places;
 mod policy;
 mod regrades;

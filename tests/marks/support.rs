@@ -146,3 +146,36 @@ pub fn enlarge(project: &Project, size: usize) {
 pub fn flags(student: &Value) -> Vec<&str> {
     student["flags"].as_array().unwrap().iter().map(|flag| flag["kind"].as_str().unwrap()).collect()
 }
+
+/// A download of `files`, each `PATH` or `PATH=TEXT`. Its totals are set by hand, so that nothing
+/// is compiled.
+pub fn marked(files: &[&str], totals: &[(&str, u32)]) -> Project {
+    let project = Project::sum("");
+    for file in files {
+        let (path, text) = file.split_once('=').unwrap_or((file, "text"));
+        project.write(&format!("download/{path}"), text);
+    }
+    project.ok("grade download");
+    for (id, total) in totals {
+        project.ok(&format!("marks override '{id}' {total} --reason given"));
+    }
+    project
+}
+
+/// Exports with `--zeros` to the column `Lab` or `Grade` of `book`, whose blanks are written `_`.
+/// Gives what they became, having checked that nothing else changed.
+#[track_caller]
+pub fn filled(project: &Project, lms: &str, book: &str) -> String {
+    project.write("book.csv", book.replace('_', ""));
+    let column = if book.contains("Lab") { "Lab" } else { "Grade" };
+    project.ok(&format!(
+        "export --to {lms} --gradebook book.csv --output up.csv --zeros --column {column}"
+    ));
+    let upload = project.read("up.csv");
+    let cell = |(before, after): (&str, &str)| {
+        let (start, end) = before.split_once('_').unwrap_or((before, ""));
+        let cell = after.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        Some(cell.expect(&upload).to_owned()).filter(|_| before.contains('_'))
+    };
+    book.lines().zip(upload.lines()).filter_map(cell).collect::<Vec<_>>().join(",")
+}

@@ -38,8 +38,16 @@ fn fixture(path: &str) -> String {
 }
 
 fn released_results(assignment: &str) -> Value {
-    serde_json::from_str(&fixture(&format!("results/{assignment}/results.json"))).unwrap()
+    let text = fixture(&format!("results/{assignment}/results.json"));
+    let mut results: Value = serde_json::from_str(&text).unwrap();
+    let absent = results["absent"].as_array_mut().unwrap().iter_mut();
+    let (released, corrected) = SHARED_ID;
+    absent.filter(|it| it["id"] == released).for_each(|it| it["id"] = corrected.into());
+    results
 }
+
+/// The release gave an absentee the id of another student's Brightspace upload.
+const SHARED_ID: (&str, &str) = ("201", "201 (roster)");
 
 /// A copy of all the fixtures.
 fn course() -> Project {

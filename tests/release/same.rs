@@ -61,7 +61,9 @@ fn differences(released: &Value, now: &Value, path: &str, ignored: &[&str]) -> V
 pub fn marks_csv(project: &Project, assignment: &str) {
     let path = format!("results/{assignment}/marks.csv");
     let now = columns(&project.read(&path));
-    for column in columns(&fixture(&path)).iter().filter(|column| column[0] != "remarks") {
+    let [released, corrected] = <[_; 2]>::from(crate::SHARED_ID).map(|id| format!("{id},Absent"));
+    let before = fixture(&path).replace(&released, &corrected);
+    for column in columns(&before).iter().filter(|column| column[0] != "remarks") {
         assert_eq!(now.iter().find(|it| it[0] == column[0]), Some(column), "{path}");
     }
 }

@@ -30,11 +30,16 @@ pub struct Download {
     students: Vec<Identity>,
     /// In the order of `students`.
     work: Vec<(Uploads, Settlement)>,
+    /// Why the files under a student's name may not be theirs.
+    doubts: BTreeMap<StudentId, Explanation>,
 }
 
 impl Download {
     pub fn open(path: &Path, options: &DownloadOptions<'_>) -> Result<Self> {
         let (layout, listings) = shape::list(path, options)?;
+        if let Some(why) = listings.iter().find_map(|part| part.unreadable.as_ref()) {
+            return Err(Error::in_file(path, format!("{why}; download it again")));
+        }
         let titles: BTreeSet<&String> =
             listings.iter().filter_map(|part| part.assignment.as_ref()).collect();
         if titles.len() > 1 {
@@ -45,15 +50,18 @@ impl Download {
             return Err(Error::in_file(path, cause));
         }
         let path = options.origin.display().to_string();
-        let (layout, facts) = (layout.id.to_owned(), Some(layout.facts));
+        let facts = listings.iter().find_map(|part| part.facts).or(Some(layout.facts));
+        let layout = layout.id.to_owned();
         let mut origin =
             Origin { path, layout, facts, lms_assignment: None, unmatched: Vec::new() };
         let mut by_id: BTreeMap<StudentId, Vec<Upload>> = BTreeMap::new();
+        let mut doubts = BTreeMap::new();
         for listing in listings {
             origin.lms_assignment = origin.lms_assignment.or(listing.assignment);
             let strays = listing.unmatched.iter();
             origin.unmatched.extend(strays.map(|(node, why)| format!("{}: {why}", node.entry)));
             for upload in listing.uploads.into_values() {
+                doubts.extend(upload.doubt.clone().map(|why| (upload.identity.id.clone(), why)));
                 by_id.entry(upload.identity.id.clone()).or_default().push(upload);
             }
         }
@@ -64,7 +72,7 @@ impl Download {
             students.push(uploads.identity(&settlement).clone());
             work.push((uploads, settlement));
         }
-        Ok(Self { origin, students, work })
+        Ok(Self { origin, students, work, doubts })
     }
 
     pub fn origin(&self) -> &Origin {
@@ -80,6 +88,10 @@ impl Download {
     pub fn load(&self, index: usize) -> Result<Submission, Fault> {
         let (uploads, settlement) = &self.work[index];
         let mut submission = uploads.load(settlement)?;
+        if settlement.patched.is_none() && settlement.main.is_empty() {
+            let doubt = self.doubts.get(&submission.identity.id).cloned();
+            submission.attention = doubt.or(submission.attention);
+        }
         let id = submission.identity.id.as_str();
         let ids = self.students.iter().map(|student| student.id.as_str());
         let alike: Vec<&str> =

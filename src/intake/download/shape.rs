@@ -10,8 +10,8 @@ use crate::unpack::{Node, Refusal};
 
 /// Wrapper folders around a download.
 const MOST_WRAPPERS: usize = 4;
-/// Zips that one download may have been split into.
-const MOST_PARTS: usize = 32;
+/// More parts than this, all about one id, are students who named their files alike.
+const MOST_PARTS_OF_ONE: usize = 32;
 
 /// One listing for each part of the download.
 pub fn list(path: &Path, options: &DownloadOptions<'_>) -> Result<(&'static Lms, Vec<Listing>)> {
@@ -86,9 +86,6 @@ fn split_download(
     entries: &[Node],
     options: &DownloadOptions<'_>,
 ) -> Option<(&'static Lms, Vec<Listing>)> {
-    if entries.len() > MOST_PARTS {
-        return None;
-    }
     let parts = entries.iter().map(|node| match node.is_folder {
         true => known_shape(node, options),
         false if ending(node.name()) != "zip" => None,
@@ -97,7 +94,10 @@ fn split_download(
     let parts = parts.map(|part| part.filter(|(layout, _)| *layout != &GIT));
     let (layouts, listings): (Vec<&Lms>, Vec<Listing>) = parts.collect::<Option<_>>()?;
     let layout = *layouts.first()?;
-    layouts.iter().all(|each| *each == layout).then_some((layout, listings))
+    let uploads = listings.iter().flat_map(|part| part.uploads.values());
+    let is_class =
+        listings.len() <= MOST_PARTS_OF_ONE || !uploads.map(|it| &it.identity.id).all_equal();
+    (is_class && layouts.iter().all(|each| *each == layout)).then_some((layout, listings))
 }
 
 fn lone_folder(entries: &[Node]) -> Option<&Node> {

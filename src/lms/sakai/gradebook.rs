@@ -15,6 +15,9 @@ pub const FORMAT: GradebookFormat = GradebookFormat {
     objection,
     lists_groups: |sheet| is_for_groups(sheet.titles()),
     blank_erases: true,
+    groups_thousands: false,
+    // Each note on a student takes a cell, under the one title.
+    has_long_rows: |titles| titles.cells.len() > 7,
     feedback_path: Some(feedback_path),
     path_in_archive: Some(|sheet| format!("{}/grades.csv", root(sheet))),
     ..GradebookFormat::USUAL
@@ -31,8 +34,23 @@ fn header_by_place(rows: &[Row]) -> Option<usize> {
     (!title.get(1).is_empty() && gap.is_blank() && header.cells.len() >= 4).then_some(2)
 }
 
+/// For reading it, as against sending it back, the header may have moved.
+pub fn any_header(rows: &[Row]) -> Option<usize> {
+    (rows.iter().position(is_header).or_else(|| header_by_place(rows)))
+        .or_else(|| rows.iter().position(|row| !row.get(3).is_empty()))
+}
+
+/// With anonymous grading both names are one translated word, which also ends the id.
+pub fn is_anonymous(row: &Row) -> bool {
+    row.get(2) == row.get(3) && row.get(1).ends_with(&format!(" {}", row.get(2)))
+}
+
+pub fn grade_column(titles: &Row) -> usize {
+    if is_for_groups(titles) { 3 } else { 4 }
+}
+
 /// The groups' sheet lacks one of the two name columns.
-fn is_for_groups(titles: &Row) -> bool {
+pub fn is_for_groups(titles: &Row) -> bool {
     let width = titles.values().filter(|title| !title.is_empty()).count();
     titles.find(&["grade"]).map_or(matches!(width, 4 | 6), |column| column == 3)
 }
@@ -45,8 +63,7 @@ fn id_columns(titles: &Row) -> IdColumns {
 }
 
 fn item(sheet: &Sheet, column: usize) -> Option<GradeItem<'_>> {
-    let grade = if is_for_groups(sheet.titles()) { 3 } else { 4 };
-    (column == grade).then(|| (sheet.titles().get(column), None))
+    (column == grade_column(sheet.titles())).then(|| (sheet.titles().get(column), None))
 }
 
 fn objection(sheet: &Sheet) -> Option<String> {
@@ -59,9 +76,10 @@ fn objection(sheet: &Sheet) -> Option<String> {
         .then(|| format!("its grade type is {kind}; set it to points in Sakai"))
 }
 
-/// Sakai takes any path with `comments` in it for the instructor's comment.
+/// Sakai takes any path with one of these in it for a file of its own.
 fn misleads_sakai(name: &str) -> bool {
-    name.contains("comments") || name.starts_with('.') || name.is_empty()
+    let words = ["comments", "timestamp", "feedbackText", "_submissionText"];
+    words.iter().any(|word| name.contains(word)) || name.starts_with('.') || name.is_empty()
 }
 
 fn root(sheet: &Sheet) -> String {
@@ -70,12 +88,20 @@ fn root(sheet: &Sheet) -> String {
         .unwrap_or("Assignment".to_owned())
 }
 
-/// Sakai reads only what is inside the last parentheses, so any name before them serves.
 fn feedback_path(file: &FeedbackFile<'_>) -> Option<String> {
-    let key = format!("({})", file.row.id);
+    Some(format!("{}/{}/{}/{}", root(file.sheet), own_folder(file)?, file.folder, file.name))
+}
+
+/// Sakai looks an anonymous folder up by its whole name. Of any other it reads only what is inside
+/// the last parentheses, so any name before them serves, unless it seems anonymous.
+fn own_folder(file: &FeedbackFile<'_>) -> Option<String> {
+    let id = file.row.id.as_str();
+    if file.sheet.body().any(|(_, row)| row.get(1) == id && is_anonymous(row)) {
+        return Some(one_name(id));
+    }
+    let key = format!("({id})");
     let downloaded = file.downloaded_as().find_map(|part| Some(&part[..part.find(&key)?]));
     let names = downloaded.into_iter().chain(file.row.name.as_deref()).chain(["Student"]);
-    let own =
-        names.map(|name| one_name(&format!("{name}{key}"))).find(|name| !misleads_sakai(name))?;
-    Some(format!("{}/{own}/{}/{}", root(file.sheet), file.folder, file.name))
+    let mut names = names.map(|name| one_name(&format!("{name}{key}")));
+    names.find(|name| !misleads_sakai(name) && !name.contains("anonymous"))
 }
