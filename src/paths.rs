@@ -54,6 +54,11 @@ pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
+/// `path` as seen from `folder`, or as it is if it is not within it.
+pub fn below<'a>(path: &'a str, folder: &str) -> &'a str {
+    if is_within(path, folder) { path[folder.len()..].trim_start_matches('/') } else { path }
+}
+
 /// `None` unless `name` ends like an archive.
 pub fn without_archive_ending(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();

@@ -78,9 +78,10 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 /// Our own build and crates, a released flag, the command that starts JPlag, and an example in an error.
-const NOT_LANGUAGES: [&str; 7] = [
+const NOT_LANGUAGES: [&str; 8] = [
     "CARGO_PKG",
     "encoding_rs",
+    "lzma_rust2",
     "sevenz_rust2",
     "structure.rs",
     "--fresh-jvm",

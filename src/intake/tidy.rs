@@ -31,10 +31,7 @@ pub fn submission(
 
 fn fill(submission: &mut Submission, gathered: Gathered) {
     let wrapper = wrapper(&gathered.files);
-    let unwrapped = |path: &str| match paths::is_within(path, &wrapper) {
-        true => path[wrapper.len()..].trim_start_matches('/').to_owned(),
-        false => path.to_owned(),
-    };
+    let unwrapped = |path: &str| RelPath::new(paths::below(path, &wrapper));
     let notes = &mut submission.notes;
 
     let nested = gathered.archives.iter().filter(|(_, is_nested)| **is_nested);
@@ -56,9 +53,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
     }
     for (why, paths) in &gathered.omitted {
         if !matches!(why, Omission::Clutter(kind) if !kind.may_be_work()) {
-            submission
-                .left_out
-                .extend(paths.iter().filter_map(|path| RelPath::new(&unwrapped(path))));
+            submission.left_out.extend(paths.iter().filter_map(|path| unwrapped(path)));
         }
         if let Some(what) = describe(*why) {
             let names = paths.iter().map(|path| paths::file_name(path)).sorted().dedup();
@@ -66,7 +61,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         }
     }
     for (path, mut bytes) in gathered.files {
-        let path = RelPath::new(&unwrapped(path.as_str())).unwrap_or(path);
+        let path = unwrapped(path.as_str()).unwrap_or(path);
         if lang::is_code(path.as_str()) {
             let (text, encoding) = decode(&bytes);
             if text.as_bytes() != &*bytes {

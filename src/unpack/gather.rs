@@ -2,12 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{Cursor, Read};
+use std::rc::Rc;
 
 use walkdir::WalkDir;
 
-use super::archive::{self, ArchiveEntry, ArchiveFormat, EntryKind, Refusal};
-use super::kinds;
+use super::archive::{self, ArchiveFormat};
+use super::budget::ArchiveBudget;
+use super::entry::{ArchiveEntry, EntryKind, Refusal};
+use super::file_count::{FileCount, at_most};
 use super::limits::{self, MIB};
+use super::{kinds, links};
 use crate::lang::{self, Clutter};
 use crate::paths::{self, join};
 use crate::prelude::*;
@@ -30,11 +34,18 @@ pub struct Gathered {
     pub archives: BTreeMap<String, bool>,
     /// Entries whose paths were absolute or climbed.
     pub straying: BTreeSet<String>,
-    entries: usize,
+    pub(super) budget: Rc<ArchiveBudget>,
+    file_count: FileCount,
     unpacked: u64,
     source_bytes: u64,
     other_bytes: u64,
-    nesting: usize,
+    /// The files that make up `other_bytes`, and the smallest that there was no room for.
+    others: BTreeSet<(u64, RelPath)>,
+    first_without_room: Option<(u64, RelPath)>,
+    /// The paths of the archives that are being read, outermost first.
+    open: Vec<String>,
+    /// Their links, with each one's kind and target.
+    links: Vec<(String, EntryKind, String)>,
 }
 
 impl Gathered {
@@ -53,7 +64,7 @@ impl Gathered {
         (self.source_bytes, self.other_bytes) = (later.source_bytes, later.other_bytes);
     }
 
-    /// Bytes read, kept or not.
+    /// The size of all that was opened or passed over. Saved settlements hold a digest of it.
     pub fn unpacked(&self) -> u64 {
         self.unpacked
     }
@@ -110,49 +121,87 @@ impl Gathered {
         }
     }
 
+    /// Lets `add` add an archive's entries below `top`, and then follows its links as on disk.
+    pub(super) fn add_members(
+        &mut self,
+        top: &str,
+        add: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let outer = std::mem::take(&mut self.links);
+        let outcome = add(self);
+        let own = std::mem::replace(&mut self.links, outer);
+        outcome?;
+        let inside = |path| paths::below(path, top);
+        let soft = own.iter().filter(|(_, kind, _)| *kind == EntryKind::Link);
+        let targets = soft.map(|(path, _, target)| (inside(path), target.as_str())).collect();
+        for (path, kind, target) in own.iter().sorted_by_key(|(path, ..)| path) {
+            let start = if *kind == EntryKind::HardLink { target } else { inside(path) };
+            let found = links::resolve(start, &targets).and_then(|it| confined(&join(top, &it)));
+            match found.and_then(|it| self.files.get(&it)).cloned() {
+                Some(bytes) => self.add_file(path, bytes.len() as u64, &mut &bytes[..])?,
+                None => self.omit(Omission::Special, path),
+            }
+        }
+        Ok(())
+    }
+
     /// Adds an archive's entry as `path`, which has been made safe.
-    pub fn add_member(&mut self, path: &str, member: ArchiveEntry<'_>) -> Result<(), Refusal> {
+    pub(super) fn add_member(
+        &mut self,
+        path: &str,
+        member: ArchiveEntry<'_>,
+    ) -> Result<(), Refusal> {
         let is_wanted = self.admit(path, member.kind == EntryKind::Folder)?;
         match member.kind {
             EntryKind::File if is_wanted => {
                 return self.add_file(path, member.size, member.content);
             }
+            EntryKind::Link | EntryKind::HardLink if is_wanted => {
+                let (mut target, most) = (Vec::new(), limits::PATH_LENGTH as u64);
+                member.content.take(most).read_to_end(&mut target).map_err(Refusal::damaged)?;
+                self.links.push((path.to_owned(), member.kind, decode(&target).0.into()));
+            }
             EntryKind::Special if is_wanted => self.omit(Omission::Special, path),
             _ => {}
         }
-        self.charge(if member.sequential { member.size } else { 0 })
+        let passed_over = if member.sequential { member.size } else { 0 };
+        self.unpacked = self.unpacked.saturating_add(passed_over);
+        self.budget.reading.require(passed_over)
     }
 
     /// Counts an entry, and says whether it is worth reading.
     fn admit(&mut self, path: &str, is_folder: bool) -> Result<bool, Refusal> {
-        self.entries += 1;
-        if self.entries > limits::ENTRIES {
-            return Err(over_limit(format!("{} files", limits::ENTRIES)));
+        self.file_count.meet()?;
+        let clutter = kinds::clutter(path, is_folder);
+        let counted = clutter.map_or(path, |(_, start)| start);
+        let packing = self.open.first().map_or(0, |archive| paths::file_name(archive).len() + 1);
+        let most = limits::PATH_LENGTH;
+        at_most(counted.len(), most + packing, || format!("{most} bytes in a path"))?;
+        match clutter {
+            None if !is_folder => self.file_count.add_file(path)?,
+            _ => self.file_count.add_place(counted)?,
         }
-        if path.len() > limits::PATH_LENGTH {
-            return Err(over_limit(format!("{} bytes in a path", limits::PATH_LENGTH)));
-        }
-        let Some((kind, start)) = kinds::clutter(path, is_folder) else { return Ok(true) };
+        let Some((kind, start)) = clutter else { return Ok(true) };
         self.omit(Omission::Clutter(kind), start);
         Ok(false)
     }
 
     fn add_file(&mut self, path: &str, size: u64, content: &mut dyn Read) -> Result<(), Refusal> {
-        self.charge(size)?;
+        self.unpacked = self.unpacked.saturating_add(size);
         if kinds::is_document(path) {
             self.omit(Omission::Document, path);
-            return Ok(());
+            return self.file_count.add_bytes(size);
         }
         let head = archive::read_head(content).map_err(Refusal::damaged)?;
         let format = archive::recognise(&head).filter(|_| !lang::is_built(path));
         let mut content = Cursor::new(&head).chain(content);
         match (format, paths::without_archive_ending(path)) {
-            (Some(format), _) => self.unpack(format, path, &mut content),
+            (Some(format), _) => self.unpack(format, path, size, &mut content),
             (None, None) => self.keep(path, size, &mut content),
             (None, Some(_)) if head.is_empty() => Err(Refusal::File("is empty".into()).of(path)),
             // A zip may have something else in front of it.
             (None, Some(_)) if paths::ending(path) == "zip" => {
-                self.unpack(ArchiveFormat::Zip, path, &mut content)
+                self.unpack(ArchiveFormat::Zip, path, size, &mut content)
             }
             (None, Some(_)) => Err(Refusal::damaged("it does not start like an archive").of(path)),
         }
@@ -162,71 +211,90 @@ impl Gathered {
         &mut self,
         format: ArchiveFormat,
         path: &str,
+        size: u64,
         from: &mut dyn Read,
     ) -> Result<(), Refusal> {
-        if self.nesting == limits::NESTING {
-            return Err(over_limit(format!("{} archives inside one another", limits::NESTING)));
-        }
-        self.archives.insert(path.to_owned(), self.nesting > 0);
-        self.nesting += 1;
-        let outcome = archive::visit(format, path, from, limits::UNPACKED, &mut |member| {
-            let Some(inside) = confined(member.name) else {
-                return self.admit(path, true).map(drop);
-            };
-            if RelPath::new(member.name).is_none() && member.kind != EntryKind::Folder {
-                self.straying.insert(clip(member.name, 200).into_owned());
-            }
-            self.add_member(&join(path, inside.as_str()), member)
+        let most = limits::NESTING;
+        at_most(self.open.len() + 1, most, || format!("{most} archives inside one another"))?;
+        let budget = Rc::clone(&self.budget);
+        budget.reading.require(size).map_err(|why| why.of(path))?;
+        self.archives.insert(path.to_owned(), !self.open.is_empty());
+        self.file_count.open_archive(path);
+        self.open.push(path.to_owned());
+        let outcome = self.add_members(path, |this| {
+            archive::visit(format, path, from, &budget, &mut |member| {
+                let inside = confined(member.name);
+                let is_straying = inside.is_some() && RelPath::new(member.name).is_none();
+                if is_straying && member.kind != EntryKind::Folder {
+                    this.straying.insert(clip(member.name, 200).into_owned());
+                }
+                match inside {
+                    Some(inside) => this.add_member(&join(path, inside.as_str()), member),
+                    None => this.file_count.meet(),
+                }
+            })
         });
-        self.nesting -= 1;
+        self.open.pop();
         outcome.map_err(|why| why.of(path))
     }
 
     fn keep(&mut self, path: &str, size: u64, content: &mut dyn Read) -> Result<(), Refusal> {
+        self.file_count.add_bytes(size)?;
         let is_code = lang::is_code(path);
-        let spare = limits::LIBRARIES_AND_RESOURCES - self.other_bytes;
         let most = match is_code {
             true => limits::SOURCES - self.source_bytes,
-            false if lang::is_library(path) => spare.min(limits::LIBRARY),
-            false => spare.min(limits::RESOURCE),
+            false if lang::is_library(path) => limits::LIBRARY,
+            false => limits::RESOURCE,
         };
         let mut bytes = Vec::new();
         if size <= most {
             content.take(most + 1).read_to_end(&mut bytes).map_err(Refusal::damaged)?;
         }
         let length = bytes.len() as u64;
-        self.charge(length.saturating_sub(size))?;
-        match (size.max(length) <= most, is_code) {
-            (true, true) => self.source_bytes += length,
-            (true, false) => self.other_bytes += length,
-            (false, true) => {
-                return Err(over_limit(format!("{} MiB of source code", limits::SOURCES / MIB)));
-            }
-            (false, false) => {
-                self.omit(Omission::TooLarge, path);
-                return Ok(());
-            }
+        self.unpacked += length.saturating_sub(size);
+        self.file_count.add_bytes(length.saturating_sub(size))?;
+        if is_code {
+            let limit = || format!("{} MiB of source code", limits::SOURCES / MIB);
+            at_most(size.max(length), most, limit)?;
+            self.source_bytes += length;
+            self.insert(path, bytes);
+        } else if size.max(length) > most {
+            self.omit(Omission::TooLarge, path);
+        } else if let Some(name) = self.insert(path, bytes) {
+            self.make_room((length, name));
         }
-        self.insert(path, bytes);
         Ok(())
     }
 
-    /// A second, different file of the same name is kept too, so that nothing is chosen unseen.
-    fn insert(&mut self, path: &str, bytes: Vec<u8>) {
-        let Some(mut name) = confined(path) else { return };
-        if self.files.get(&name).is_some_and(|first| **first != *bytes) {
-            let copy = format!("{} ({}).{}", paths::stem(path), self.entries, paths::ending(path));
-            name = confined(&join(paths::folder(path), &copy)).unwrap_or(name);
+    /// The largest files give way, so that the order in which they were packed decides nothing.
+    fn make_room(&mut self, new: (u64, RelPath)) {
+        self.other_bytes += if self.others.contains(&new) { 0 } else { new.0 };
+        self.others.insert(new);
+        while (self.other_bytes > limits::LIBRARIES_AND_RESOURCES
+            || self
+                .first_without_room
+                .as_ref()
+                .is_some_and(|first| self.others.last() > Some(first)))
+            && let Some(largest) = self.others.pop_last()
+        {
+            self.other_bytes -= largest.0;
+            self.files.remove(&largest.1);
+            self.omit(Omission::TooLarge, largest.1.as_str());
+            self.first_without_room =
+                self.first_without_room.take().into_iter().chain([largest]).min();
         }
-        self.files.insert(name, bytes.into());
     }
 
-    fn charge(&mut self, bytes: u64) -> Result<(), Refusal> {
-        self.unpacked = self.unpacked.saturating_add(bytes);
-        match self.unpacked > limits::UNPACKED {
-            true => Err(over_limit(format!("{} MiB unpacked", limits::UNPACKED / MIB))),
-            false => Ok(()),
+    /// A second, different file of the same name is kept too, so that nothing is chosen unseen.
+    fn insert(&mut self, path: &str, bytes: Vec<u8>) -> Option<RelPath> {
+        let mut name = confined(path)?;
+        if self.files.get(&name).is_some_and(|first| **first != *bytes) {
+            let copy =
+                format!("{} ({}).{}", paths::stem(path), self.file_count.met, paths::ending(path));
+            name = confined(&join(paths::folder(path), &copy)).unwrap_or(name);
         }
+        self.files.insert(name.clone(), bytes.into());
+        Some(name)
     }
 
     fn omit(&mut self, why: Omission, path: &str) {
@@ -241,10 +309,6 @@ pub fn confined(name: &str) -> Option<RelPath> {
         name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "..") && !is_drive(part));
     let path = parts.join("/").replace('\0', "_");
     RelPath::new(&path).or_else(|| RelPath::new(&path.replace(':', "_")))
-}
-
-fn over_limit(limit: String) -> Refusal {
-    Refusal::Said(format!("The submission is over the limit of {limit}"))
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Refusal {

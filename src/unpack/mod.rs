@@ -1,11 +1,18 @@
 //! Reads folders and archives of any kind into memory, within limits and without clutter.
 
 mod archive;
+mod budget;
+mod entry;
+mod file_count;
 mod gather;
 pub mod kinds;
 pub mod limits;
+mod links;
+mod seven_z;
+mod tars;
 mod tree;
+mod zips;
 
-pub use archive::Refusal;
+pub use entry::Refusal;
 pub use gather::{Gathered, Omission};
 pub use tree::Node;

@@ -2,14 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::rc::Rc;
 use std::sync::Mutex;
 
-use zip::ZipArchive;
-
-use super::archive::{self, ArchiveEntry, ArchiveFormat, EntryKind, Refusal, Visitor};
+use super::archive::{self, ArchiveFormat};
+use super::budget::{ArchiveBudget, Quota};
+use super::entry::{self, ArchiveEntry, EntryKind, Refusal, Visitor};
 use super::gather::{Gathered, confined};
 use super::kinds;
 use super::limits::{self, MIB};
+use super::zips::Zip;
 use crate::lang::{self, Clutter};
 use crate::paths::{self, join};
 use crate::prelude::*;
@@ -34,10 +36,11 @@ enum Place {
 struct OpenArchive {
     entries: BTreeMap<String, EntryPlace>,
     /// Any other kind of archive has been unpacked into `file`, one entry after another.
-    zip: Option<ZipArchive<SharedFile>>,
+    zip: Option<Zip<SharedFile>>,
     file: SharedFile,
 }
 
+#[derive(Clone, Copy)]
 struct EntryPlace {
     kind: EntryKind,
     /// Its index in a zip, or else its offset.
@@ -67,7 +70,13 @@ impl Node {
     }
 
     pub fn is_link(&self) -> bool {
-        matches!(&self.place, Place::Disk(path, _) if path.is_symlink())
+        match &self.place {
+            Place::Disk(path, _) => path.is_symlink(),
+            Place::Packed(pack) => {
+                !self.is_folder
+                    && pack.entries.get(&self.entry).is_some_and(|it| it.kind == EntryKind::Link)
+            }
+        }
     }
 
     /// By its name, or failing that by its content.
@@ -144,7 +153,8 @@ impl Node {
             Place::Packed(pack) => {
                 let visit =
                     &mut |member: ArchiveEntry<'_>| read(member.content).map_err(Refusal::damaged);
-                pack.visit(pack.entries.get(&self.entry).ok_or_else(no_file)?, visit)
+                let file = pack.entries.get(&self.entry).filter(|it| it.kind == EntryKind::File);
+                pack.visit(file.ok_or_else(no_file)?, &ArchiveBudget::default(), visit)
             }
         }
     }
@@ -157,12 +167,16 @@ impl Node {
         };
         let itself = pack.entries.get(&self.entry).filter(|_| !self.is_folder);
         let inside = pack.below(&self.entry).filter(|_| self.is_folder);
-        for (path, stored) in itself.map(|stored| ("", stored)).into_iter().chain(inside) {
-            let path = join(under, path);
-            let added = pack.visit(stored, &mut |member| into.add_member(&path, member));
-            added.map_err(|why| why.of(&path))?;
-        }
-        Ok(())
+        let mut members = itself.map(|stored| ("", stored)).into_iter().chain(inside);
+        let budget = Rc::clone(&into.budget);
+        into.add_members(under, |into| {
+            members.try_for_each(|(path, stored)| {
+                let path = join(under, path);
+                let added =
+                    pack.visit(stored, &budget, &mut |member| into.add_member(&path, member));
+                added.map_err(|why| why.of(&path))
+            })
+        })
     }
 }
 
@@ -181,10 +195,10 @@ impl OpenArchive {
     }
 
     fn of_zip(file: SharedFile) -> Result<Self, Refusal> {
-        let zip = archive::open_zip(file.clone())?;
+        let zip = Zip::open(file.clone(), &ArchiveBudget::for_download())?;
         let mut entries = BTreeMap::new();
         for index in 0..zip.len() {
-            let (name, kind) = archive::describe_zip_entry(&zip, index)?;
+            let (name, kind) = zip.describe(index)?;
             list(&mut entries, &name, EntryPlace { kind, at: index as u64, size: 0 })?;
         }
         Ok(Self { entries, zip: Some(zip), file })
@@ -193,15 +207,32 @@ impl OpenArchive {
     fn unpacked(format: ArchiveFormat, mut from: File) -> Result<Self, Refusal> {
         let mut file = tempfile::tempfile().map_err(Refusal::Scratch)?;
         let (mut entries, mut at) = (BTreeMap::new(), 0);
-        archive::visit(format, "download", &mut from, limits::DOWNLOAD, &mut |member| {
-            if member.size > limits::DOWNLOAD.saturating_sub(at) {
-                let limit = limits::DOWNLOAD / MIB;
-                return Err(Refusal::File(format!("is over the limit of {limit} MiB unpacked")));
-            }
-            let size = archive::copy(member.content, &mut file)?;
-            at += size;
-            list(&mut entries, member.name, EntryPlace { kind: member.kind, at: at - size, size })
-        })?;
+        let room = Quota::new(limits::DOWNLOAD, "unpacked");
+        archive::visit(
+            format,
+            "download",
+            &mut from,
+            &ArchiveBudget::for_download(),
+            &mut |member| {
+                room.require(member.size)?;
+                if member.kind == EntryKind::HardLink {
+                    let mut target = Vec::new();
+                    entry::copy(member.content, &mut target)?;
+                    let same = confined(&decode(&target).0)
+                        .and_then(|it| entries.get(it.as_str()).copied());
+                    let lost = EntryPlace { kind: EntryKind::Special, at, size: 0 };
+                    return list(&mut entries, member.name, same.unwrap_or(lost));
+                }
+                let size = entry::copy(&mut member.content.take(limits::DOWNLOAD + 1), &mut file)?;
+                room.take(size)?;
+                at += size;
+                list(
+                    &mut entries,
+                    member.name,
+                    EntryPlace { kind: member.kind, at: at - size, size },
+                )
+            },
+        )?;
         Ok(Self { entries, zip: None, file: SharedFile::new(file) })
     }
 
@@ -212,10 +243,15 @@ impl OpenArchive {
             .map_while(move |(path, stored)| Some((path.strip_prefix(&start)?, stored)))
     }
 
-    fn visit(&self, stored: &EntryPlace, visit: Visitor<'_>) -> Result<(), Refusal> {
+    fn visit(
+        &self,
+        stored: &EntryPlace,
+        budget: &ArchiveBudget,
+        visit: Visitor<'_>,
+    ) -> Result<(), Refusal> {
         let &EntryPlace { kind, at, size } = stored;
         if let Some(zip) = &self.zip {
-            return archive::visit_zip_entry(&mut zip.clone(), at as usize, visit);
+            return zip.clone().visit_entry(at as usize, budget, visit);
         }
         let content = &mut SharedFile { position: at, ..self.file.clone() }.take(size);
         visit(ArchiveEntry { name: "", kind, size, sequential: false, content })
@@ -233,8 +269,7 @@ fn list(
         return Err(Refusal::File(format!("holds two files named {}", shown(name))));
     }
     if entries.len() > limits::DOWNLOAD_ENTRIES {
-        let limit = limits::DOWNLOAD_ENTRIES;
-        return Err(Refusal::File(format!("is over the limit of {limit} files")));
+        return Err(Refusal::over_limit(format!("{} files", limits::DOWNLOAD_ENTRIES)));
     }
     Ok(())
 }

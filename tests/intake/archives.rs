@@ -65,6 +65,7 @@ fn each_limit_refuses_only_the_submission_that_is_over_it() {
     let class = files![
         "big-data/Sum.java" => right(),
         "big-data/data.bin" => vec![0; 2 << 20],
+        "cluttered.tar" => [tar_header(".git/x", 0).as_bytes().repeat(20_001), tar(&files!["Sum.java" => right()])].concat(),
         "deep.zip" => nested(7),
         "deep-enough.zip" => nested(6),
         "huge.tgz" => gzip(tar_header("zeros.bin", 1 << 40).as_bytes()),
@@ -76,11 +77,74 @@ fn each_limit_refuses_only_the_submission_that_is_over_it() {
         &project.grade("class"),
         &[
             ("big-data", "right", "large files|data.bin"),
+            ("cluttered", "right", ""),
             ("deep", "needs-attention", "limit of 6 archives"),
             ("deep-enough", "right", "inner.zip"),
             ("huge", "needs-attention", "limit of 512 MiB"),
             ("long-source", "needs-attention", "limit of 32 MiB of source"),
             ("many", "needs-attention", "limit of 20000 files"),
+        ],
+    );
+}
+
+/// A tar header that says `size` bytes about the next file, and those bytes.
+fn tar_extension(kind: tar::EntryType, size: usize) -> Vec<u8> {
+    let mut header = tar_header("x", size as u64);
+    header.set_entry_type(kind);
+    header.set_cksum();
+    [header.as_bytes(), &vec![b'a'; size][..]].concat()
+}
+
+/// A 7z with nothing in it but this header. Its checksums are never reached.
+fn seven_z_of(header: &[u8]) -> Vec<u8> {
+    let length = (header.len() as u64).to_le_bytes();
+    [&b"7z\xBC\xAF\x27\x1C\0\x04"[..], &[1; 4], &[0; 8], &length, &[0; 4], header].concat()
+}
+
+#[test]
+fn limits_cover_headers_and_lists_of_files() {
+    use tar::EntryType::{GNULongLink, GNULongName, GNUSparse, XGlobalHeader, XHeader};
+
+    let project = course("");
+    let plain = tar(&files!["Sum.java" => right()]);
+    let after = |kind, size| [tar_extension(kind, size), plain.clone()].concat();
+    let mut sparse = tar_header("holes", 0);
+    sparse.set_entry_type(GNUSparse);
+    sparse.as_gnu_mut().unwrap().set_is_extended(true);
+    sparse.set_cksum();
+    let mut more_holes = tar::GnuExtSparseHeader::new();
+    more_holes.set_is_extended(true);
+    let [million, gibibyte] = [&b"\xE0\x40\x42\x0F"[..], b"\xF0\0\0\0\x40"];
+    // One block of one LZMA coder, with a dictionary and a size of 1 GiB.
+    let block =
+        [b"\x07\x0B\x01\0\x01\x23\x03\x01\x01\x05\x5D\0\0\0\x40\x0C", gibibyte, b"\0\0"].concat();
+    let class = files![
+        "7z-dictionary.7z" => seven_z_of(&[b"\x01\x04", &block[..]].concat()),
+        "7z-files.7z" => seven_z_of(&[b"\x01\x05", million].concat()),
+        "7z-header.7z" => seven_z_of(&[b"\x17", &block[..]].concat()),
+        "global.tar" => after(XGlobalHeader, 2 << 20),
+        "globals.tar" => [tar_extension(XGlobalHeader, 4096).repeat(300), plain.clone()].concat(),
+        "link.tar" => after(GNULongLink, 2 << 20),
+        "modest.tar" => after(XGlobalHeader, 4096),
+        "name.tgz" => gzip(&after(GNULongName, 2 << 20)),
+        "pax.tar" => after(XHeader, 2 << 20),
+        "sparse.tar" => [&sparse.as_bytes()[..], &more_holes.as_bytes().repeat(3000)].concat(),
+    ];
+    write_all(&project, "class", &class);
+    let header = "limit of 1 MiB in a file's header";
+    assert_each(
+        &project.grade("class"),
+        &[
+            ("7z-dictionary", "needs-attention", "limit of 256 MiB of memory"),
+            ("7z-files", "needs-attention", "limit of 100000 files"),
+            ("7z-header", "needs-attention", "limit of 32 MiB of names"),
+            ("global", "needs-attention", header),
+            ("globals", "needs-attention", header),
+            ("link", "needs-attention", header),
+            ("modest", "right", ""),
+            ("name", "needs-attention", header),
+            ("pax", "needs-attention", header),
+            ("sparse", "needs-attention", header),
         ],
     );
 }
