@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{note, say, warn};
+use crate::exec::Scratch;
 use crate::exec::interrupt::on_interrupt;
 use crate::marking::marker_name;
 use crate::prelude::*;
@@ -66,7 +67,8 @@ fn has_a_desktop() -> bool {
 
 /// Goes by way of a private file, because other users can read a command's arguments.
 fn open_browser(url: &str) -> io::Result<()> {
-    let mut page = tempfile::Builder::new().prefix("grader-mark-").suffix(".html").tempfile()?;
+    let folder = Scratch::new().map_err(io::Error::other)?;
+    let mut page = tempfile::Builder::new().suffix(".html").tempfile_in(folder.path())?;
     write!(page, r#"<!DOCTYPE html><meta http-equiv="refresh" content="0;url={url}">"#)?;
     let opener = match std::env::consts::OS {
         "macos" => "open",

@@ -1,6 +1,6 @@
 //! Temporary folders. Each grader holds a lock on its own, so an unlocked one is a leftover.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -40,16 +40,21 @@ impl ScratchRoot {
 
     fn create_in(base: &Path) -> io::Result<Self> {
         let base = platform::real_path(base)?;
-        clear_leftovers(&base);
-        let folder = tempfile::Builder::new().prefix(PREFIX).rand_bytes(12).tempdir_in(base)?;
-        let has_guest = platform::make_private(folder.path())?;
-        // The lock gets its name only once it is held, or another run could take it first.
-        let unnamed = folder.path().join("new");
-        let lock = File::create(&unnamed)?;
-        if lock.try_lock().is_ok() {
-            fs::rename(unnamed, folder.path().join(LOCK))?;
+        clear_leftovers_in(&base);
+        // Until the lock is held, another run may take the folder for a leftover and remove it.
+        loop {
+            let folder =
+                tempfile::Builder::new().prefix(PREFIX).rand_bytes(12).tempdir_in(&base)?;
+            let path = folder.path().join(LOCK);
+            let lock = match File::create(&path) {
+                Err(_) if !folder.path().exists() => continue,
+                lock => lock?,
+            };
+            if lock.lock().is_err() || path.exists() {
+                let has_guest = platform::make_private(folder.path())?;
+                return Ok(Self { path: folder.keep(), has_guest, _lock: lock });
+            }
         }
-        Ok(Self { path: folder.keep(), has_guest, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -65,6 +70,11 @@ impl ScratchRoot {
 }
 
 impl Scratch {
+    /// For work that needs no sandbox.
+    pub fn new() -> Result<Self, Fault> {
+        ScratchRoot::create()?.folder()
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -72,7 +82,7 @@ impl Scratch {
 
 impl Drop for ScratchRoot {
     fn drop(&mut self) {
-        remove(&self.path);
+        remove_root(&self.path);
     }
 }
 
@@ -85,7 +95,7 @@ impl Drop for Scratch {
 /// Removes this process's scratch, and refuses to make more.
 pub fn remove_all() {
     let roots = lock(&ROOTS).take();
-    roots.iter().flatten().for_each(|root| remove(root));
+    roots.iter().flatten().for_each(|root| remove_root(root));
 }
 
 pub fn unusable(folder: &Path, cause: &dyn std::fmt::Display) -> Fault {
@@ -95,25 +105,40 @@ pub fn unusable(folder: &Path, cause: &dyn std::fmt::Display) -> Fault {
     ))
 }
 
-fn clear_leftovers(base: &Path) {
-    for entry in paths::entries(base) {
-        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_leftover(&entry.path()) {
-            remove(&entry.path());
-        }
+/// Removes the scratch of every grader that was killed.
+pub fn clear_leftovers() {
+    clear_leftovers_in(&std::env::temp_dir());
+}
+
+fn clear_leftovers_in(base: &Path) {
+    let named =
+        paths::entries(base).filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX));
+    named.for_each(|entry| clear_if_leftover(&entry.path()));
+}
+
+fn clear_if_leftover(root: &Path) {
+    /// Without a lock to ask, only age shows that the owner has gone.
+    const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
+    let Ok(metadata) = root.symlink_metadata() else { return };
+    if !metadata.is_dir() || !platform::is_ours(&metadata) || fs::remove_dir(root).is_ok() {
+        return;
+    }
+    let lock = File::options().write(true).open(root.join(LOCK));
+    let is_leftover = match lock.as_ref().map(File::try_lock) {
+        Ok(Ok(())) => true,
+        Ok(Err(TryLockError::WouldBlock)) => false,
+        _ => metadata.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED)),
+    };
+    if is_leftover {
+        remove_root(root);
     }
 }
 
-fn is_leftover(root: &Path) -> bool {
-    /// Without a lock to ask, only age shows that the owner has gone.
-    const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
-    let Ok(metadata) = root.symlink_metadata() else { return false };
-    if !metadata.is_dir() || !platform::is_ours(&metadata) {
-        return false;
-    }
-    match File::options().write(true).open(root.join(LOCK)) {
-        Ok(lock) => lock.try_lock().is_ok(),
-        Err(_) => metadata.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED)),
-    }
+/// The lock goes last, so that a removal which is cut short still leaves a known leftover.
+fn remove_root(root: &Path) {
+    let folders = paths::entries(root).filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir()));
+    folders.for_each(|entry| remove(&entry.path()));
+    remove(root);
 }
 
 /// Removes a folder whatever a program left in it. Links are removed, never followed.
@@ -166,7 +191,11 @@ mod tests {
             fs::create_dir(folder).unwrap();
             fs::write(folder.join(LOCK), "").unwrap();
         }
+        let barely_begun = base.path().join("grader-scratch-empty");
+        fs::create_dir(&barely_begun).unwrap();
         let _next = ScratchRoot::create_in(base.path()).unwrap();
-        assert!(live.path().exists() && unrelated.exists() && !dead.exists());
+        assert!(
+            live.path().exists() && unrelated.exists() && !dead.exists() && !barely_begun.exists()
+        );
     }
 }

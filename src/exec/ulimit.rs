@@ -92,7 +92,7 @@ impl fmt::Display for Shortfall {
             Ulimit::OpenFiles => ('n', 1, "open files"),
             Ulimit::Processes => ('u', 1, "processes"),
         };
-        let (allowed, needed) = (self.allowed / unit, self.needed / unit);
+        let (allowed, needed) = ((self.allowed * 10 / unit) as f64 / 10.0, self.needed / unit);
         write!(f, "`ulimit -{flag}` allows {allowed} {what}, where {needed} may be needed")
     }
 }

@@ -42,6 +42,7 @@ impl<'w> ClassRun<'w> {
         tolerance::warn(workspace, &workspace.assignment().problems);
         // Finds an unwritable folder now, and not after an hour's grading.
         drop(workspace.lock()?);
+        workspace.folder.remove_abandoned();
         let engine =
             workspace.engine_for_class(options.running, options.path, workspace.folder.cache());
         Ok(Self { workspace, options, download, chosen, engine })

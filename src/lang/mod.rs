@@ -5,6 +5,7 @@
 mod code;
 mod compiling;
 mod disk;
+mod disk_names;
 mod file_names;
 mod installed;
 mod java;
@@ -19,6 +20,7 @@ mod toolchain;
 
 pub use compiling::LIMITS as COMPILER_LIMITS;
 pub use disk::read_all;
+pub use disk_names::{DiskRules, refused_name};
 pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax};

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{PoisonError, RwLock};
 
 use super::low_limits::LowLimits;
-use crate::exec::{Containment, Sandbox};
+use crate::exec::{self, Containment, Sandbox};
 use crate::lang::{Owner, Session, Toolchains};
 use crate::prelude::*;
 use crate::store::cache::Cache;
@@ -47,6 +47,8 @@ pub struct Stats {
 impl Engine {
     /// Starts nothing until there is something to run.
     pub fn new(settings: Settings) -> Self {
+        // Even a run that takes everything from the cache clears up after a killed one.
+        exec::clear_leftovers();
         let sandbox = Arc::new(Sandbox::new(settings.containment, settings.secrets));
         // The binary itself stands for the version, since a fix need not change the number.
         let mut binary = blake3::Hasher::new();

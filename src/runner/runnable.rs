@@ -6,7 +6,10 @@ use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
 use crate::exec::{self, Exchange};
-use crate::lang::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
+use crate::lang::{
+    DiskRules, Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId,
+    refused_name,
+};
 use crate::prelude::*;
 use crate::store::cache::ProgramLog;
 use crate::threads::lock;
@@ -238,7 +241,11 @@ impl<'a> Runnable<'a> {
     fn build(&self) -> Result<Build<FileSet>, Fault> {
         let engine = self.engine;
         let shortfalls = engine.low_limits.of_builds();
-        let build = engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries));
+        let build = match writable(&self.program.files) {
+            Ok(()) => engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries)),
+            Err(why) => Ok(Err(why)),
+        };
+        let build = build.map(|build| build.and_then(|files| writable(&files).map(|()| files)));
         let build = build.map_err(|fault| shortfalls.explain(fault))?;
         engine.stats.compiled.fetch_add(1, Relaxed);
         if let Err(BuildFailure::Rejected(message)) = &build {
@@ -257,6 +264,11 @@ impl<'a> Runnable<'a> {
         *weakest = Some(weakest.map_or(tier, |weakest| weakest.min(tier)));
         tier
     }
+}
+
+fn writable(files: &FileSet) -> Build<()> {
+    let first = DiskRules::THIS_MACHINE.refused(files).pop_first();
+    first.map_or(Ok(()), |(path, why)| Err(refused_name(path.as_str(), why)))
 }
 
 fn is_timeout(ending: Ending) -> bool {

@@ -2,16 +2,27 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
+use std::sync::Mutex;
+
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use crate::paths;
 use crate::prelude::*;
+use crate::threads::lock;
 
 /// Starts the name of a file that is still being written.
 pub const PARTIAL_PREFIX: &str = ".partial-";
+/// Follows it, so that ours are known even in a folder of the user's.
+const OURS: &str = "grader-";
+
+/// The folders that this process has cleared of what killed writers left.
+static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// For what can be made again. Makes the folder, and leaves an identical file untouched.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
     let bytes = bytes.as_ref();
+    clear_once(parent(path));
     let same_size = fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64);
     if same_size && fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
@@ -42,16 +53,28 @@ pub fn replace(
 ) -> Result<(), Fault> {
     let attempt = || -> io::Result<()> {
         fs::create_dir_all(parent(path))?;
-        // Opened by hand so that the umask applies: markers share these files.
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let mut partial =
-            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(parent(path), create)?;
+        clear_once(parent(path));
+        let mut partial = new_partial(parent(path))?;
         let mut writer = BufWriter::with_capacity(1 << 16, partial.as_file_mut());
         fill(&mut writer).and_then(|()| writer.flush())?;
         drop(writer);
         partial.persist(path).map(drop).map_err(|failure| failure.error)
     };
     attempt().map_err(cannot("write", path))
+}
+
+/// It is locked until it is closed, which tells it from one that was abandoned.
+fn new_partial(folder: &Path) -> io::Result<NamedTempFile> {
+    let prefix = format!("{PARTIAL_PREFIX}{OURS}");
+    // Opened by hand so that the umask applies: markers share these files.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    loop {
+        let partial = tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?;
+        // Until it was locked, another grader may have taken it for abandoned.
+        if partial.as_file().lock().is_err() || partial.path().exists() {
+            return Ok(partial);
+        }
+    }
 }
 
 /// Whether it was there.
@@ -71,6 +94,51 @@ pub fn remove_partial_files(folder: &Path) {
     }
 }
 
+/// Clears what killed writers left in `folder`, and spares what others are still writing.
+pub fn remove_abandoned(folder: &Path) {
+    paths::entries(folder).for_each(|entry| remove_if_abandoned(&entry.path()));
+}
+
+/// The same, in every folder below it too.
+pub fn remove_abandoned_below(folder: &Path) {
+    WalkDir::new(folder).into_iter().flatten().for_each(|entry| remove_if_abandoned(entry.path()));
+}
+
+fn remove_if_abandoned(path: &Path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let random = name.strip_prefix(PARTIAL_PREFIX).and_then(|rest| rest.strip_prefix(OURS));
+    if random.is_some_and(|it| it.chars().all(char::is_alphanumeric))
+        && path.is_file()
+        && let Ok(file) = File::open(path)
+        && file.try_lock_shared().is_ok()
+    {
+        let _ = fs::remove_file(path);
+    }
+}
+
+fn clear_once(folder: &Path) {
+    if lock(&CLEARED).insert(folder.to_owned()) {
+        remove_abandoned(folder);
+    }
+}
+
 fn parent(path: &Path) -> &Path {
     (path.parent().filter(|folder| !folder.as_os_str().is_empty())).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_being_written_is_spared() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let fill = |file: &mut BufWriter<&mut File>| {
+            remove_abandoned(folder.path());
+            file.write_all(b"whole")
+        };
+        replace(&path, fill).unwrap();
+        assert_eq!(fs::read(path).unwrap(), b"whole");
+    }
 }

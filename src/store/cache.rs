@@ -39,6 +39,7 @@ impl Cache {
         if is_used {
             let _ = atomic::write(&root.join(".gitignore"), "*\n");
         }
+        atomic::remove_abandoned(&root.join("contents"));
         Self { root, emptied: (!is_used).then(|| Arc::new(Memo::new())) }
     }
 

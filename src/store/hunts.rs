@@ -6,7 +6,8 @@ use crate::prelude::*;
 /// Covers all of a problem that decides whether an input is fair and an output wrong.
 pub fn basis(problem: &Problem) -> Result<Digest> {
     let libraries = intake::load_libraries(&problem.libraries)?;
-    let settings = (&problem.comparison, &problem.limits, &problem.io);
+    let line_endings = (problem.raw_files, problem.crlf_input);
+    let settings = (&problem.comparison, &problem.limits, &problem.io, line_endings);
     let mut hash = Digest::builder("hunt").field(libraries.digest).value(&settings);
     for (role, tool) in [
         ("reference", &problem.reference),

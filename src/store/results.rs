@@ -5,9 +5,9 @@ use std::io;
 
 use serde::de::DeserializeOwned;
 
-use super::atomic;
+use super::{atomic, sources};
+use crate::lms;
 use crate::prelude::*;
-use crate::{lang, lms};
 
 const RECORD_NAME: &str = "run.json";
 const MARKS_NAME: &str = "marks";
@@ -98,6 +98,14 @@ impl ResultsFolder {
         [RECORD_NAME, MARKS_NAME, LOCK_NAME].iter().any(|name| root.join(name).exists())
     }
 
+    /// Clears what killed commands left where this run may never write.
+    pub fn remove_abandoned(&self) {
+        for folder in ["sources", "shards", "slurm"].map(|name| self.root.join(name)) {
+            atomic::remove_abandoned_below(&folder);
+        }
+        atomic::remove_abandoned_below(&self.marks);
+    }
+
     /// The saved results, if there are any. Another assignment's are refused.
     pub fn saved_record(&self) -> Result<Option<RunRecord>> {
         let Some(mut record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)?
@@ -163,17 +171,12 @@ impl ResultsFolder {
 
     /// The same, where `files` are only the sources of the submission with this digest.
     pub fn save_sources_of(&self, submission: Digest, files: &FileSet) -> Result<(), Fault> {
-        let folder = self.sources_folder(submission);
-        (files.iter().filter(|(path, _)| lang::is_source(path.as_str())))
-            .try_for_each(|(path, bytes)| atomic::write(&path.under(&folder), bytes))
+        sources::save(&self.sources_folder(submission), files)
     }
 
     /// Every source file that a student handed in, after repairs.
     pub fn sources(&self, student: &StudentRecord) -> Result<FileSet, Fault> {
-        let folder = self.sources_folder(student.digest);
-        let mut files = if folder.is_dir() { lang::read_all(&folder)? } else { FileSet::new() };
-        files.retain(|path, _| lang::is_source(path.as_str()));
-        Ok(files)
+        sources::read(&self.sources_folder(student.digest))
     }
 
     fn sources_folder(&self, submission: Digest) -> PathBuf {

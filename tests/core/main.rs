@@ -7,5 +7,6 @@ mod cache;
 mod checking;
 mod comparison;
 mod grading;
+mod leftovers;
 mod regenerating;
 mod settings;

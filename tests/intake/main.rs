@@ -6,6 +6,8 @@ mod archives;
 mod common;
 mod downloads;
 mod libraries;
+mod names;
+mod packed_or_not;
 mod packing;
 mod several_downloads;
 mod several_problems;

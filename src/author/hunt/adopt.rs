@@ -1,5 +1,7 @@
 //! Adds a find to the suite.
 
+use std::fs;
+
 use super::Find;
 use crate::config::read_input;
 use crate::exec::interrupt;
@@ -34,8 +36,14 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
             return Ok(());
         }
     }
+    // Such an output is from a run that was killed before it wrote the input.
+    let is_half_added = |path: &&PathBuf| {
+        path.extension() == Some("out".as_ref())
+            && fs::read(path).is_ok_and(|it| *it == *find.expected)
+    };
     let taken: HashSet<String> = files
         .iter()
+        .filter(|path| !is_half_added(path))
         .filter_map(|path| Some(path.file_stem()?.to_string_lossy().to_lowercase()))
         .collect();
     let free = free_name(name, |name| !taken.contains(&name.to_lowercase()));

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 pub use draft::{Draft, PROBLEM};
 
 use super::expected;
-use crate::exec::interrupt;
+use crate::exec::{Scratch, interrupt};
 use crate::prelude::*;
 use crate::store::atomic;
 use crate::workspace::{CONFIG_NAME, Observer, RunOptions, Selection, Workspace};
@@ -56,9 +56,7 @@ fn work_out_outputs(
     options: RunOptions,
     observer: &'static dyn Observer,
 ) -> Result<()> {
-    let copy = tempfile::tempdir().map_err(cannot("create a folder in", &std::env::temp_dir()))?;
-    let place = copy.path().to_owned();
-    interrupt::on_interrupt(move || drop(std::fs::remove_dir_all(place)));
+    let copy = Scratch::new()?;
     write_new(copy.path(), &draft.files)?;
     let config = copy.path().join(CONFIG_NAME);
     let workspace =

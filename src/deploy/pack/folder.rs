@@ -21,7 +21,9 @@ pub fn is_pack(folder: &Path) -> bool {
 }
 
 pub fn write_folder(folder: &Path, files: &FileSet) -> Result<()> {
+    atomic::remove_abandoned(folder);
     let old = packed_before(folder)?;
+    atomic::remove_abandoned_below(folder);
     let new: BTreeSet<RelPath> = files.keys().cloned().collect();
     if let Some(path) = new.difference(&old).find(|path| path.under(folder).exists()) {
         let cause =

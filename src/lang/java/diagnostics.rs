@@ -69,6 +69,11 @@ impl Diagnostic {
         self.code == "class.cant.write" && reasons.iter().any(|it| self.arg(1).ends_with(it))
     }
 
+    /// A class that compiled, but whose file could not be made.
+    pub fn unwritten_class(&self) -> Option<&str> {
+        (self.code == "class.cant.write").then(|| self.arg(0))
+    }
+
     pub fn absent_package(&self) -> Option<&str> {
         (self.code == "doesnt.exist").then(|| self.arg(0))
     }

@@ -49,6 +49,7 @@ use wire::Channel;
 
 use super::compiling;
 use super::disk::with_extension;
+use super::disk_names::refused_name;
 use super::file_names::FileNames;
 use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::exec::{Command, Sandbox};
@@ -211,6 +212,9 @@ impl Toolchain for JavaToolchain {
                 }
                 Err(rejection) => rejection,
             };
+        if let Some(class) = errors.iter().find_map(|error| error.diagnostic.unwritten_class()) {
+            return Ok(Err(refused_name(class, "no file can be made for that class")));
+        }
         let sources = ParsedSources::of(&sources);
         let why = other_jdks::explain(&errors, &sources, self.jdk.release)
             .or_else(|| missing::explain(&errors, &sources, &library_classes));

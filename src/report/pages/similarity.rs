@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::lang::{Profile, profiles};
+use crate::lang::{DiskRules, Profile, profiles};
 use crate::prelude::*;
 use crate::sheet::as_text;
 use crate::store::{ResultsFolder, atomic};
@@ -30,8 +30,13 @@ pub fn write(
                 continue;
             }
             let stem = student.identity.id.file_stem();
+            let refused = DiskRules::ANY_MACHINE.refused(&files);
             for (path, bytes) in &files {
-                atomic::write(&path.under(&jplag.join(&stem)), bytes)?;
+                let name = match refused.contains_key(path) {
+                    true => format!("renamed-{}.{extension}", Digest::of(path.as_str()).short()),
+                    false => path.to_string(),
+                };
+                atomic::write(&jplag.join(&stem).join(name), bytes)?;
             }
             // Dolos compares single files, so each student's are joined into one.
             let joined = files.values().map(|bytes| &bytes[..]).collect::<Vec<_>>().join(&b'\n');
@@ -55,6 +60,7 @@ pub fn write(
 
 /// Takes a new or empty folder, or clears what we wrote there before.
 fn claim(output: &Path) -> Result<()> {
+    atomic::remove_abandoned(output);
     let is_free = fs::read_dir(output).map_or(!output.exists(), |mut list| list.next().is_none());
     if !is_free && !output.join(MARKER).is_file() {
         let cause = "it exists, and `grader similarity` did not make it; name a new folder";
