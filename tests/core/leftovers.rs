@@ -9,7 +9,9 @@ const PARTIAL: &str = ".partial-grader-a1B2c3";
 #[test]
 fn abandoned_files_go_and_those_in_use_or_the_users_stay() {
     let project = Project::sum("");
-    project.write("class/idle/notes.txt", "to do");
+    project
+        .write("class/idle/notes.txt", "to do")
+        .write("class/drafts/Draft.java", "class Draft {}");
     let abandoned = [
         "results",
         "results/cache/contents",
