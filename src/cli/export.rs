@@ -169,11 +169,11 @@ fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {
     }
     let is_open = |it: &PlannedMark| matches!(it.found, Match::Unsure(_) | Match::SameNumber(_));
     if plan.entries.iter().any(is_open) {
-        warn(wrap("where a student's row is in doubt, say which with --match STUDENT=KEY", 0, 2));
+        warn("where a student's row is in doubt, say which with --match STUDENT=KEY");
     }
     if plan.entries.iter().any(|entry| entry.person.is_held_back) {
         let text = "zeros are held back until it is known whose each submission is; say so with \
                     `grader marks link`, or list everyone it is from with `grader marks members`";
-        warn(wrap(text, 0, 2));
+        warn(wrap(text, "warning: ".len(), 2).trim_start());
     }
 }
