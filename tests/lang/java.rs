@@ -1,7 +1,7 @@
 //! Java's pinned settings, and the names in its messages.
 
 use crate::common::{Project, Ran, java, java_printing, verdicts};
-use crate::support::{assert_has, grade, printed, problem, showing};
+use crate::support::{assert_has, grade, jdk_release, printed, problem, showing};
 
 #[test]
 fn nothing_in_the_environment_reaches_a_program() {
@@ -18,6 +18,8 @@ fn nothing_in_the_environment_reaches_a_program() {
     command.env("LC_ALL", "de_DE.ISO-8859-1").env("TZ", "Asia/Tokyo");
     let results = Ran::of(&mut command).exits(0).json();
     assert_eq!(printed(&problem(&results, "settings")["cases"][0]), "é1 1.5 en_US UTC 1 null");
+    // Except the choice of JDK, which must not quietly fall back to another.
+    assert!(project.read("results/run.json").contains(&format!("javac {}", jdk_release())));
 }
 
 #[test]

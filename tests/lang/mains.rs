@@ -22,7 +22,7 @@ const NEWER: [(&str, &str, &str); 14] = [
     ),
     ("module", "Sum.java", "import module java.sql; static void main(String... a) { ADD }"),
     ("odd-name", "2sum.java", "int runs; void main() { if (runs++ == 0) { ADD } }"),
-    ("copy", "Sum (1).java", "interface Unused {} public void main(String[] a) { ADD }"),
+    ("copy", "Sum (1).java", "class Sum {} public void main(String[] a) { ADD }"),
     ("instance", "Sum.java", "public class Sum { public void main(String[] a) { ADD } }"),
     ("other-name", "Adder.java", "class Adder { protected void main() { ADD } }"),
     ("not-public", "Sum.java", "class Sum { static void main(String[] a) { ADD } }"),
@@ -83,7 +83,9 @@ fn class_of(students: &[(&str, &str, &str)]) -> Project {
 
 #[test]
 fn a_newer_main_runs_on_java_25_and_needs_attention_before_it() {
-    let results = grade(&class_of(&[&NEWER[..], &CLASSIC].concat()), &[]);
+    let comments = [("comments", "Sum.java", "// void main() {}")];
+    let results = grade(&class_of(&[&NEWER[..], &CLASSIC, &comments].concat()), &[]);
+    assert_eq!(problem(&results, "comments")["status"], "needs-attention");
     let release = jdk_release();
     for (id, ..) in NEWER {
         let problem = problem(&results, id);

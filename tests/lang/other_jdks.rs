@@ -36,6 +36,20 @@ fn what_another_jdk_has_needs_attention() {
         ("field", doing("double turn = Math.TAU;"), 19..=99, "Math.TAU"),
         ("static", importing("static java.lang.Math.clamp"), 21..=99, "Math.clamp"),
         ("inherited", doing(&format!("{own_list} {{ {{ getLast(); }} }}")), 21..=99, "getLast"),
+        (
+            "override",
+            doing(&format!(
+                "{own_list} {{ @Override\npublic String getLast() {{ return null; }} }}"
+            )),
+            21..=99,
+            "getLast",
+        ),
+        (
+            "closeable",
+            doing("try (var pool = java.util.concurrent.Executors.newCachedThreadPool()) {}"),
+            19..=99,
+            "ExecutorService.close",
+        ),
         ("gone", doing("new Thread().destroy();"), NEVER, "last in Java 10"),
         (
             "clash",
@@ -60,6 +74,7 @@ fn what_another_jdk_has_needs_attention() {
         ("arguments", doing("new ArrayList<String>().getFirst(1);")),
         ("other-class", doing("\"a\".getFirst();")),
         ("own-list", doing("class List {} new List().getFirst();")),
+        ("override", doing(&format!("{own_list} {{ @Override void getLats() {{}} }}"))),
         ("long-switch", doing("switch (1L) { case 1: }")),
         ("spare-brace", "public class Sum { } public static void main(String[] a) { } }".into()),
     ];

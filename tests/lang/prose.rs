@@ -58,3 +58,26 @@ fn rust_that_quotes_our_failures_has_failed_by_itself() {
         assert_eq!(problem(&results, id)["status"], "compile-error", "{id}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_jvm_that_really_cannot_start_is_still_our_fault() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::common::Ran;
+    use crate::support::assert_has;
+
+    let project = showing("Main", "", &["1"]);
+    project.write("class/right/Main.java", java("Main", ""));
+    // Its `javac` leaves a class, and its `java` only complains.
+    let complain = "echo Error occurred during initialization of VM >&2; exit 1";
+    for (name, script) in [("javac", ": > classes/Main.class"), ("java", complain)] {
+        let path = format!("jdk/bin/{name}");
+        project.write(&path, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(project.path(&path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    project.write("jdk/release", "JAVA_VERSION=\"17.0.1\"\n");
+    let mut command = project.command(&["grade", "class", "--json", "--fresh-jvm"]);
+    let results = Ran::of(command.env("JAVA_HOME", project.path("jdk"))).exits(3).json();
+    assert_has(&problem(&results, "right")["message"], "java could not start");
+}

@@ -13,7 +13,7 @@ pub fn add(sources: &mut [(&mut Outline, &[u8])], libraries: &FileSet) {
     }
     let supplied = (libraries.iter())
         .filter(|(path, _)| PROFILE.is_source(path.as_str()))
-        .map(|(path, bytes)| Outline::of_file(path, bytes))
+        .map(|(_, bytes)| Outline::of(&String::from_utf8_lossy(bytes)))
         .collect_vec();
     let with_main = heirs(lineages().chain(supplied.iter().flat_map(|it| &it.lineages)).collect());
     let callers = (sources.iter().enumerate())
@@ -105,7 +105,7 @@ mod tests {
                 "",
             ),
             (&["interface A { void main(); } class Sum extends B<A> {}"], ""),
-            (&["class Sum { } void main() {}"], ""),
+            (&["class Sum { } void main() {}"], "Sum"),
             (&["class Total { } void main() {} }"], ""),
             (&["package a; void main() {}"], ""),
         ];

@@ -1,4 +1,4 @@
-//! Finds a JDK and describes it, without starting it.
+//! Finds a JDK and describes it, without starting it if it describes itself.
 
 use std::{env, fs};
 
@@ -53,7 +53,8 @@ impl Jdk {
         let place = home.display();
         let version = (description.lines())
             .find_map(|line| line.strip_prefix("JAVA_VERSION="))
-            .map(|version| version.trim().trim_matches('"').to_owned());
+            .map(|version| version.trim().trim_matches('"').to_owned())
+            .or_else(|| version_by_asking(&home));
         let Some(version) = version else {
             let is_old = home.join("lib/tools.jar").exists() || home.join("lib/rt.jar").exists();
             return Err(is_old.then(|| format!("the Java in {place} is too old")));
@@ -66,7 +67,7 @@ impl Jdk {
         if !locate::program_in(&home.join("bin"), "javac").is_file() {
             return Err(Some(format!("the Java in {place} is only a runtime, with no `javac`")));
         }
-        let hash = Digest::builder("jdk").field(&description);
+        let hash = Digest::builder("jdk").field(&description).field(&version);
         let digest = locate::stamp(hash, &home.join("lib/modules")).finish();
         Ok(Self { home, version, release, digest })
     }
@@ -98,6 +99,13 @@ impl Jdk {
         }
         places.into_iter().collect()
     }
+}
+
+/// Some builds, such as conda's JDK 11, have no `release` file. A launcher has no `lib/modules`.
+fn version_by_asking(home: &Path) -> Option<String> {
+    let javac = locate::program_in(&home.join("bin"), "javac");
+    let answer = home.join("lib/modules").is_file().then(|| locate::ask(&javac, &["-version"]))?;
+    Some(answer.ok()?.stdout.trim().strip_prefix("javac ")?.to_owned())
 }
 
 /// Up to Java 8, versions began with `1.`.

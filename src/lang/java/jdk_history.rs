@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use crate::prelude::*;
+
 /// One line of the table. It has every package, but only the classes and members that vary.
 pub struct ApiEntry {
     pub name: &'static str,
@@ -46,3 +48,12 @@ pub fn members(
         is_its && entry.members.iter().any(fits)
     })
 }
+
+/// For a `feature` of a later release than `ours`.
+pub fn needs(feature: &str, since: u32, ours: u32) -> Explanation {
+    let what =
+        format!("The program uses {feature}, which needs Java {since}; this is Java {ours}.");
+    Explanation::new(what, &format!("grade with JDK {since} or later, {OR_MEND}"))
+}
+
+pub const OR_MEND: &str = "by setting JAVA_HOME, or mend a copy and give it to `grader settle`";

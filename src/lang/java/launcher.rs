@@ -1,7 +1,8 @@
 //! The method that `java CLASS` would start (Java Language Specification, section 12.1.4).
 
 use super::class_file::{ABSTRACT, ClassFile, PRIVATE, PUBLIC, STATIC};
-use super::class_path::Classes;
+use super::class_path::{ClassPath, Classes};
+use super::jdk_history::needs;
 use crate::prelude::*;
 
 /// The release whose launcher first takes more than `public static void main(String[])`.
@@ -40,6 +41,25 @@ impl MainMethod {
             since: if is_classic { 1 } else { ANY_MAIN_SINCE },
         })
     }
+}
+
+/// Why a program that compiled to `classes` needs a person before it can run on `release`.
+pub fn obstacle(
+    main_class: &str,
+    libraries: &ClassPath,
+    classes: &FileSet,
+    release: u32,
+) -> Option<Explanation> {
+    let own = ClassPath::new(classes.clone(), FileSet::new());
+    let class_path = [libraries.unpacked(), own.unpacked()].into_iter().flatten().collect_vec();
+    if classes.is_empty() {
+        let what =
+            format!("The source of {} has no code, only comments or imports.", shown(main_class));
+        return Some(Explanation::new(what, "decide with `grader settle` whether it is missing"));
+    }
+    let since = MainMethod::find(main_class, &class_path)?.since;
+    let feature = "a main that is not `public static void main(String[] args)`";
+    (since > release).then(|| needs(feature, since, release))
 }
 
 struct Ancestor<'a> {

@@ -39,7 +39,6 @@ use helpers::Helpers;
 use javac::{Compilation, Rejection, SOURCES};
 use jdk::Jdk;
 pub use language::Java;
-use launcher::MainMethod;
 use parsed::ParsedSources;
 use profile::JavaEntry;
 use resident::Compilers;
@@ -144,20 +143,6 @@ impl JavaToolchain {
         javac::compile(self, sources, roots, &entries)
     }
 
-    /// Why a program that compiled needs a person: only a later launcher would start it.
-    fn needs_later_launcher(
-        &self,
-        main_class: &str,
-        libraries: &ClassPath,
-        classes: &FileSet,
-    ) -> Option<Explanation> {
-        let own = ClassPath::new(classes.clone(), FileSet::new());
-        let class_path = [libraries.unpacked(), own.unpacked()].into_iter().flatten().collect_vec();
-        let since = MainMethod::find(main_class, &class_path)?.since;
-        let feature = "a main that is not `public static void main(String[] args)`";
-        (since > self.jdk.release).then(|| other_jdks::needs(feature, since, self.jdk.release))
-    }
-
     /// Starts a JVM that stays, on one of our helpers.
     fn start_helper(&self, options: &[&str], main: &[&str], limits: Limits) -> Option<Channel> {
         let jar = &self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar;
@@ -207,7 +192,8 @@ impl Toolchain for JavaToolchain {
         let Rejection { message, errors } =
             match self.compile(&sources, &roots, &[&libraries, &jars])? {
                 Ok(classes) => {
-                    let why = self.needs_later_launcher(&main_class, &libraries, &classes);
+                    let why =
+                        launcher::obstacle(&main_class, &libraries, &classes, self.jdk.release);
                     return Ok(why.map(BuildFailure::NeedsAttention).map_or(Ok(classes), Err));
                 }
                 Err(rejection) => rejection,

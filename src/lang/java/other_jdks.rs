@@ -1,7 +1,7 @@
 //! Tells a program that was written for another JDK from one with an ordinary mistake.
 
 use super::diagnostics::{Diagnostic, JavacError, Unresolved, count_types, erased};
-use super::jdk_history::{self, ApiEntry};
+use super::jdk_history::{self, ApiEntry, OR_MEND, needs};
 use super::newer_syntax;
 use super::parsed::{ParsedSource, ParsedSources};
 use crate::lang::simple_name;
@@ -62,14 +62,6 @@ pub fn explain(
     errors.iter().find_map(|error| comparison.difference(error))
 }
 
-pub fn needs(feature: &str, since: u32, ours: u32) -> Explanation {
-    let what =
-        format!("The program uses {feature}, which needs Java {since}; this is Java {ours}.");
-    Explanation::new(what, &format!("grade with JDK {since} or later, {OR_MEND}"))
-}
-
-const OR_MEND: &str = "by setting JAVA_HOME, or mend a copy and give it to `grader settle`";
-
 struct JdkComparison<'a> {
     sources: &'a ParsedSources<'a>,
     ours: u32,
@@ -92,10 +84,22 @@ impl JdkComparison<'_> {
             "ref.ambiguous" => (diagnostic.args.iter())
                 .find_map(|name| jdk_history::named(name))
                 .map(|it| self.refused_here(&format!("a class with the name of {}", it.name))),
+            "method.does.not.override.superclass" => self.sources.at(error).find_map(|source| {
+                let own = source.outline.lineages.iter().map(|each| each.own_name().to_owned());
+                self.member(&own.collect_vec(), &source.method_from(error.line)?, None)
+            }),
+            // A class of the JDK that became `AutoCloseable`.
+            "prob.found.req" => {
+                let misuse =
+                    diagnostic.parts().find(|it| it.code == "try.not.applicable.to.type")?;
+                self.member(&[erased(misuse.parts().next()?.arg(0))], "close", Some(0))
+            }
             _ if code.starts_with("override.") => self.clash(&diagnostic.parts().next()?),
             _ => {
                 let unresolved = diagnostic.unresolved()?;
-                self.class(&unresolved, error).or_else(|| self.member(&unresolved))
+                self.class(&unresolved, error).or_else(|| {
+                    self.member(&unresolved.classes, &unresolved.name, unresolved.arguments)
+                })
             }
         }
     }
@@ -139,13 +143,17 @@ impl JdkComparison<'_> {
             })
     }
 
-    fn member(&self, unresolved: &Unresolved) -> Option<Explanation> {
-        let Unresolved { name, classes, arguments, .. } = unresolved;
+    fn member(
+        &self,
+        classes: &[String],
+        name: &str,
+        arguments: Option<usize>,
+    ) -> Option<Explanation> {
         let ancestry = self.with_ancestors(classes);
         let entry = (ancestry.iter())
-            .flat_map(|class| jdk_history::members(class, name, *arguments))
+            .flat_map(|class| jdk_history::members(class, name, arguments))
             .find(|entry| !entry.releases.contains(&self.ours))?;
-        let what = match name.as_str() {
+        let what = match name {
             "<init>" => format!("a constructor of {}", entry.name),
             _ => format!("{}.{name}", entry.name),
         };

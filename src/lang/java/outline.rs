@@ -4,7 +4,6 @@ use super::names::{dotted, without_unicode_escapes};
 use super::profile::PROFILE;
 use crate::lang::lexer::Token;
 use crate::lang::lexer::Token::{Mark, Word};
-use crate::paths;
 use crate::prelude::*;
 
 /// These bound the work on a source that is long or deep without end.
@@ -26,7 +25,6 @@ pub struct Outline {
     pub lineages: Vec<Lineage>,
     /// It is a compact source file: all that it declares belongs to a class named for the file.
     pub is_compact: bool,
-    has_outer_main: bool,
     /// It calls some class's `main` as a method.
     pub calls_main: bool,
     /// Its braces do not match, or it declares nothing.
@@ -70,25 +68,17 @@ struct Modifiers {
 }
 
 impl Outline {
-    /// As [`Outline::of`], but it may be a compact source file, which depends on its name.
-    pub fn of_file(path: &RelPath, bytes: &[u8]) -> Self {
-        let mut outline = Self::of(&String::from_utf8_lossy(bytes));
-        let stem = paths::without_copy_mark(paths::stem(path.as_str()));
-        // Otherwise the main is outside its class by mistake.
-        if outline.has_outer_main
-            && outline.package.is_empty()
-            && outline.types.iter().all(|each| each.name != stem)
-        {
-            (outline.is_compact, outline.is_broken) = (true, false);
-            outline.nested_types.extend(outline.types.drain(..).map(|each| each.name));
-            outline.lineages.clear();
-        }
-        outline
-    }
-
     pub fn of(source: &str) -> Self {
         let mut outline = Self::default();
         outline.read_declarations(&PROFILE.syntax.tokens(&without_unicode_escapes(source)));
+        // A spare brace or a package shows that the main is outside its class by mistake.
+        outline.is_compact &= !outline.is_broken && outline.package.is_empty();
+        if outline.is_compact {
+            outline.nested_types.extend(outline.types.drain(..).map(|each| each.name));
+            outline.lineages.iter_mut().for_each(|each| each.can_be_made = false);
+        } else {
+            outline.is_broken |= outline.types.is_empty();
+        }
         outline
     }
 
@@ -147,8 +137,6 @@ impl Outline {
             }
         }
         self.is_broken |= !open.is_empty();
-        self.has_outer_main &= !self.is_broken;
-        self.is_broken |= self.types.is_empty();
     }
 
     /// `heading` starts with the keyword.
@@ -186,7 +174,7 @@ impl Outline {
     /// `rest` starts with the parameters.
     fn add_main(&mut self, rest: &[Token<'_>], modifiers: &Modifiers, open: &[Option<usize>]) {
         let is_launchable = !modifiers.is_private && launcher_can_call(rest);
-        self.has_outer_main |= is_launchable && open.is_empty();
+        self.is_compact |= is_launchable && open.is_empty();
         if modifiers.is_static {
             let class = self.innermost(open).map(|each| each.class.clone());
             if let Some(outer) = self.types.last_mut() {

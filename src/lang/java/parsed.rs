@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use super::diagnostics::{JavacError, Unresolved};
 use super::outline::Outline;
+use super::profile::PROFILE;
+use crate::lang::lexer::Token::{Mark, Word};
 use crate::prelude::*;
 
 pub struct ParsedSources<'a>(pub Vec<ParsedSource<'a>>);
@@ -14,12 +16,23 @@ pub struct ParsedSource<'a> {
     pub outline: Outline,
 }
 
+impl ParsedSource<'_> {
+    /// The name of the first method that is declared on or after a line.
+    pub fn method_from(&self, line: usize) -> Option<String> {
+        let rest = self.text.lines().skip(line.saturating_sub(1)).take(8).join("\n");
+        PROFILE.syntax.tokens(&rest).windows(3).find_map(|tokens| match *tokens {
+            [before, Word(name), Mark('(')] if before != Mark('@') => Some(name.to_owned()),
+            _ => None,
+        })
+    }
+}
+
 impl<'a> ParsedSources<'a> {
     pub fn of(sources: &'a FileSet) -> Self {
         let parse = |(path, bytes): (&'a RelPath, &'a Arc<[u8]>)| ParsedSource {
             name: path.file_name(),
             text: String::from_utf8_lossy(bytes),
-            outline: Outline::of_file(path, bytes),
+            outline: Outline::of(&String::from_utf8_lossy(bytes)),
         };
         Self(sources.iter().map(parse).collect())
     }

@@ -54,7 +54,7 @@ impl<'a> JavaSurvey<'a> {
                     false => java.library_copies.push(path),
                 }
             } else if PROFILE.is_source(path.as_str()) {
-                let outline = Outline::of_file(path, bytes);
+                let outline = Outline::of(&String::from_utf8_lossy(bytes));
                 let source = JavaFile { path, bytes, outline, mentions: OnceCell::new() };
                 if java.supplied.contains(&source.qualified(source.title())) {
                     java.library_copies.push(path);
