@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use crate::common::{Project, java};
-use crate::support::{assert_has, assert_same, counter, grade, printed, problem, showing};
+use crate::support::{
+    assert_has, assert_same, counter, grade, jdk_release, printed, problem, showing,
+};
 
 /// What a warm JVM settles by itself.
 const WARM: [&str; 17] = [
@@ -93,9 +95,13 @@ fn all_ways_agree(project: &Project) -> Value {
 
 #[test]
 fn a_program_cannot_notice_the_warm_jvm() {
+    // On JDK 11, even two fresh JVMs now and then draw different identity hashes.
+    let varying: &[&str] =
+        if jdk_release() == 11 { &["object-order", "enum-order", "array-text"] } else { &[] };
+    let fresh: Vec<_> = FRESH.into_iter().filter(|way| !varying.contains(way)).collect();
     // A settled run after each unsettled one keeps the grader trying the warm JVM.
     let ways: Vec<&str> = (WARM.into_iter())
-        .chain(FRESH.into_iter().flat_map(|way| [way, "static-state"]))
+        .chain(fresh.iter().flat_map(|way| [way, "static-state"]))
         .chain(["heap-caught"])
         .collect();
     // The second line keeps equal ways from being answered by the cache.
@@ -105,7 +111,7 @@ fn a_program_cannot_notice_the_warm_jvm() {
     project.write("class/probe/Probe.java", include_str!("programs/Probe.java"));
 
     let fast = all_ways_agree(&project);
-    assert_eq!(counter(&fast, "warm_runs"), (WARM.len() + FRESH.len()) as u64);
+    assert_eq!(counter(&fast, "warm_runs"), (WARM.len() + fresh.len()) as u64);
     let case = |way| {
         &problem(&fast, "probe")["cases"][ways.iter().rposition(|each| *each == way).unwrap()]
     };

@@ -83,3 +83,16 @@ fn an_exception_that_is_thrown_often_keeps_its_message_and_trace() {
     project.write("class/hot/Main.java", source);
     assert_eq!(printed(&problem(&grade(&project, &[]), "hot")["cases"][0]), "0");
 }
+
+#[test]
+#[ignore = "spends seconds on reaching the limit"]
+fn keeping_messages_does_not_run_a_program_out_of_time() {
+    let project = showing("Main", "time_limit = 2\n", &["1"]);
+    let body = "int[] row = new int[3]; int outside = 0;
+        for (int n = 0; n < 20_000_000; n++) {
+            try { row[n % 4]++; } catch (IndexOutOfBoundsException e) { outside++; }
+        }
+        System.out.print(outside);";
+    project.write("class/edges/Main.java", java("Main", body));
+    assert_eq!(printed(&problem(&grade(&project, &[]), "edges")["cases"][0]), "5000000");
+}

@@ -36,6 +36,8 @@ pub struct Declaration<'a> {
     name: u16,
     descriptor: u16,
     pub code: &'a [u8],
+    /// Eight bytes for each, of which the last two give the class that it catches.
+    handlers: &'a [u8],
 }
 
 pub struct ClassFile<'a> {
@@ -76,13 +78,15 @@ impl<'a> ClassFile<'a> {
     fn read_member(&self, input: &mut Cursor<'a>) -> Option<Declaration<'a>> {
         let (flags, name, descriptor) = (input.u16()?, input.u16()?, input.u16()?);
         self.text(name).and(self.text(descriptor))?;
-        let mut member = Declaration { flags, name, descriptor, code: &[] };
+        let mut member = Declaration { flags, name, descriptor, code: &[], handlers: &[] };
         for _ in 0..input.u16()? {
             let (kind, length) = (input.u16()?, input.length()?);
             let mut attribute = Cursor { bytes: input.take(length)?, at: 0 };
             if self.text(kind)? == "Code" {
                 let length = attribute.take(4).and_then(|_| attribute.length())?;
                 member.code = attribute.take(length)?;
+                let handlers = attribute.u16()?;
+                member.handlers = attribute.take(usize::from(handlers) * 8)?;
             }
         }
         Some(member)
@@ -139,6 +143,12 @@ impl<'a> ClassFile<'a> {
             Constant::Handle { reference } => self.reference(*reference),
             _ => None,
         })
+    }
+
+    /// The classes that its methods catch.
+    pub fn caught(&self) -> impl Iterator<Item = &str> {
+        let handlers = self.members.iter().flat_map(|member| member.handlers.chunks_exact(8));
+        handlers.filter_map(|handler| self.class(u16::from_be_bytes([handler[6], handler[7]])))
     }
 
     /// The superclass, then the interfaces.

@@ -41,6 +41,9 @@ pub const EVERY_JVM: [&str; 24] = [
 /// JVM's abort on a stack overflow is a diagnostic option too, and needs the first of these.
 pub const HELPER_JVM: [&str; 2] = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"];
 
+/// Undoes the keeping of messages and traces, which costs tens of microseconds a throw.
+pub const FAST_THROW: &str = "-XX:+OmitStackTraceInFastThrow";
+
 /// For JVMs that run briefly, or run only the compiler: the optimising JIT would not pay.
 pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
 

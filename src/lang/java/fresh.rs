@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use memchr::memmem;
 
+use super::class_file::ClassFile;
 use super::{Application, JavaToolchain, flags, join_class_path};
 use crate::exec::{Command, Exchange};
 use crate::lang::toolchain::Invocation;
@@ -24,6 +25,19 @@ const REFUSED_MEMORY: &str = "insufficient memory for the Java Runtime";
 const CRASH_REPORT: &str = "jvm-crash.log";
 const CRASH_REPORT_BYTES: u64 = 4 << 20;
 
+/// The exceptions that the JVM can throw faster without a message, and their superclasses.
+const THROWN_BY_THE_JVM: [&str; 9] = [
+    "ArithmeticException",
+    "ArrayIndexOutOfBoundsException",
+    "ArrayStoreException",
+    "ClassCastException",
+    "NullPointerException",
+    "IndexOutOfBoundsException",
+    "RuntimeException",
+    "Exception",
+    "Throwable",
+];
+
 pub fn run(
     java: &JavaToolchain,
     application: &Application,
@@ -38,7 +52,7 @@ pub fn run(
     args.extend(flags::generous_stacks().map(Into::into));
     args.extend(["-cp".into(), join_class_path(&class_path)?, (&application.main_class).into()]);
     args.extend(invocation.args.iter().map(Into::into));
-    let command = Command {
+    let mut command = Command {
         program: java.jdk.program("java"),
         args,
         readable: [java.readable(), &class_path].concat(),
@@ -51,6 +65,12 @@ pub fn run(
     };
     java.count(|counters| counters.fresh_jvms += 1);
     let mut execution = java.sandbox.run(&command, invocation.exchange)?;
+    // Keeping every message is our choice, so it must not be what runs a program out of time.
+    if execution.ending == Ending::CpuLimit && may_throw_often(application) {
+        command.args.insert(flags::EVERY_JVM.len(), flags::FAST_THROW.into());
+        java.count(|counters| counters.fresh_jvms += 1);
+        execution = java.sandbox.run(&command, invocation.exchange)?;
+    }
     if let Some(fault) = claimed_fault(&execution)
         && !claim_is_the_programs(java, &command, invocation.exchange)?
     {
@@ -58,6 +78,14 @@ pub fn run(
     }
     execution.ending = limit_reached(&execution).unwrap_or(execution.ending);
     Ok(execution)
+}
+
+fn may_throw_often(application: &Application) -> bool {
+    let classes = application.own.unpacked().into_iter().flat_map(BTreeMap::values);
+    classes.filter_map(|bytes| ClassFile::parse(bytes)).any(|class| {
+        let mut caught = class.caught().filter_map(|name| name.strip_prefix("java/lang/"));
+        caught.any(|name| THROWN_BY_THE_JVM.contains(&name))
+    })
 }
 
 /// It says nothing that would change its ending in a fresh JVM.

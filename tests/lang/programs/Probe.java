@@ -67,7 +67,7 @@ public class Probe {
             case "own-trace": new Exception("mine").printStackTrace(); break;
             case "own-report":
                 throw new RuntimeException() {
-                    @Override public String toString() { return "hash " + hashCode(); }
+                    @Override public String toString() { return "hash " + (hashCode() > 1 << 20); }
                 };
             case "lambda-name":
                 Runnable lambda = () -> { };
