@@ -115,10 +115,10 @@ impl Shard {
     }
 
     /// Whether grading it again could be of any use.
-    pub fn is_final(mut self, setup: &Setup, assignment: &Assignment) -> bool {
+    pub fn is_final(&self, setup: &Setup, assignment: &Assignment) -> bool {
         self.setup == *setup
             && !self.record.has_fault()
-            && !hunts::drop_outdated(assignment, &mut self.record)
+            && !hunts::drop_outdated(assignment, &mut self.record.clone())
     }
 
     pub fn restore_sources(&self, folder: &ResultsFolder) -> Result<(), Fault> {
