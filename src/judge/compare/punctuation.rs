@@ -4,12 +4,12 @@
 //! So a mark is dropped only if both outputs use it, everywhere, as writing does.
 
 /// Any other symbol, such as `*`, `+` or `<`, is always compared.
-const MARKS: &str = ".,;:!?'\"-()[]{}=$#%‘’“”–—…¡¿«»。、";
+const MARKS: &str = ".,;:!?'\"`-()[]{}=$#%‘’“”–—…¡¿«»。、";
 /// Marks that label a value. They can be forgiven, but nobody would call them punctuation.
 pub const LABEL_MARKS: [u8; 4] = *b"=$#%";
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];
-const OPERATORS: [char; 8] = ['+', '*', '/', '^', '<', '>', '&', '|'];
+const OPERATORS: [char; 7] = ['+', '*', '^', '<', '>', '&', '|'];
 
 /// What `ignore_punctuation` drops from one pair of outputs.
 #[derive(Clone, Copy, Default)]
@@ -89,7 +89,7 @@ fn starts_number(text: &str) -> bool {
 
 /// Whether a sentence could end, or pause, after `c`.
 fn closes_text(c: char) -> bool {
-    c.is_alphanumeric() || CLOSING.contains(&c) || "'\"’”»%".contains(c)
+    c.is_alphanumeric() || CLOSING.contains(&c) || "'\"`’”»%".contains(c)
 }
 
 struct Mark<'a> {
@@ -124,6 +124,12 @@ impl Mark<'_> {
             && token().is_some_and(|token| token.starts_with(char::is_alphanumeric))
     }
 
+    /// Three letters or more, unlike the grade `B-`, and perhaps a colon.
+    fn follows_a_word(&self) -> bool {
+        let word = self.before.strip_suffix(':').unwrap_or(self.before);
+        word.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3
+    }
+
     /// Whether writing would put this mark, with any repeats of it that follow, just here.
     fn is_in_place(&self, line: LineKind) -> bool {
         let after = self.after.trim_start_matches(self.sign);
@@ -139,19 +145,23 @@ impl Mark<'_> {
                     || ".!?".contains(previous)
                     || (follows_text && stands_alone && length <= 3)
             }
-            '.' | '!' | '?' => {
-                closes_text(previous)
-                    && !next.is_alphanumeric()
-                    && (length == 1 || self.sign == '!')
+            // Initials, as in `U.S.A.`
+            '.' if next.is_alphanumeric() => {
+                length == 1 && previous.is_alphabetic() && after.chars().nth(1) == Some('.')
             }
+            '.' => closes_text(previous) && (length == 1 || (length == 3 && self.follows_a_word())),
+            '!' | '?' => closes_text(previous) && !next.is_alphanumeric(),
             '-' | '–' => {
                 let subtracts =
                     last_seen.is_some_and(char::is_numeric) && starts_number(after.trim_start());
                 let is_dash = stands_alone && (follows_text || last_seen.is_none()) && !subtracts;
-                let is_hyphen = previous.is_alphanumeric() && next.is_alphanumeric();
+                let is_hyphen = (previous.is_alphanumeric() && next.is_alphanumeric())
+                    || (self.follows_a_word()
+                        && after.starts_with(' ')
+                        && !after.trim().is_empty());
                 line.is_sentence && !line.is_formula && length <= 2 && (is_dash || is_hyphen)
             }
-            ',' | ';' | ':' => length == 1,
+            ',' | ';' | ':' => length == 1 || (line.is_sentence && next.is_whitespace()),
             '=' => {
                 let is_label = line.is_sentence || last_seen.is_some_and(char::is_alphabetic);
                 length == 1 && follows_text && is_label
@@ -182,7 +192,9 @@ impl LineKind {
         let has_word = line.split(|c: char| !c.is_alphabetic()).any(|run| run.chars().count() > 1);
         let is_sentence = has_word
             && line.contains(|c: char| c.is_whitespace() || c.is_alphabetic() && !c.is_uppercase());
-        let is_formula = line.contains(OPERATORS);
+        // The slash of `km/h` is no operator.
+        let divides = line.split('/').rev().skip(1).any(|it| !it.ends_with(char::is_alphabetic));
+        let is_formula = divides || line.contains(OPERATORS);
         Self {
             has_text: line.contains(char::is_alphanumeric),
             is_sentence,
