@@ -94,7 +94,7 @@ impl Destination<'_> {
         let Some(archive) = archive(class, plan, &workspace.folder, self.feedback.as_ref())? else {
             let name = &format.name;
             observer
-                .tell(&format!("No feedback archive: no exported mark is from a {name} download."));
+                .tell(&format!("No feedback archive: no exported mark is from a download that {name} takes feedback for."));
             return Ok(());
         };
         atomic::write_named(&path, &archive.bytes)?;

@@ -65,23 +65,24 @@ impl MergeRules<'_> {
         !has_weighed_it && rank(old).zip(rank(new)).is_some_and(|(old, new)| old > new)
     }
 
-    /// Uploads that only an earlier download has may be the ones that met the cut-off.
-    fn note_displaced(&self, old: &StudentRecord, new: &mut StudentRecord) {
-        let Identity { submitted, flagged_late, .. } = old.identity;
-        let name = old.identity.upload().to_owned();
-        let is_later =
-            submitted < new.identity.submitted || (new.identity.flagged_late && !flagged_late);
+    /// Uploads that only another download has may be the ones that met the cut-off.
+    fn note_displaced(&self, other: &StudentRecord, counted: &mut StudentRecord) {
+        let Identity { submitted, flagged_late, .. } = other.identity;
+        let is_earlier = submitted < counted.identity.submitted
+            || (counted.identity.flagged_late && !flagged_late);
+        let name = other.identity.upload().to_owned();
+        let last = is_earlier.then_some(DisplacedUpload { name, submitted, number: None });
         // An LMS may give all of a student's uploads one name.
-        let is_another = name != new.identity.upload() || !new.is_work(&old.handed_in());
-        let last =
-            (is_later && is_another).then_some(DisplacedUpload { name, submitted, number: None });
-        let is_here = |name: &String| new.displaced.iter().any(|it| it.name == *name);
-        let elsewhere = (old.displaced.iter().cloned().chain(last))
-            .filter(|upload| !is_here(&upload.name))
+        let is_known = |upload: &DisplacedUpload| {
+            (counted.displaced.iter())
+                .any(|it| it.name == upload.name && it.submitted == upload.submitted)
+        };
+        let elsewhere = (other.displaced.iter().cloned().chain(last))
+            .filter(|upload| !is_known(upload))
             .map(|upload| DisplacedUpload { number: None, ..upload })
             .collect_vec();
-        if !elsewhere.is_empty() && (self.settlement)(&new.identity.id).upload.is_none() {
-            new.displaced.splice(0..0, elsewhere);
+        if !elsewhere.is_empty() && (self.settlement)(&counted.identity.id).upload.is_none() {
+            counted.displaced.splice(0..0, elsewhere);
         }
     }
 
@@ -127,10 +128,15 @@ pub fn merge(
                 keep_findings(old, new);
             }
             passed_over => {
-                notes.extend(passed_over.map(|_| {
-                    format!("{id} keeps the upload in {}, which is the one that counts", old.origin)
-                }));
-                students.insert(id.clone(), old.clone());
+                let mut kept = old.clone();
+                if let Some(new) = passed_over {
+                    rules.note_displaced(new, &mut kept);
+                    let origin = &old.origin;
+                    notes.push(format!(
+                        "{id} keeps the upload in {origin}, which is the one that counts"
+                    ));
+                }
+                students.insert(id.clone(), kept);
             }
         }
     }

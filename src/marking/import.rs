@@ -35,15 +35,21 @@ impl Markbook<'_> {
         sheet.warnings.iter().for_each(|text| self.workspace.warn(text));
 
         let (mut summary, mut new) = (ImportSummary::default(), Vec::new());
+        let mut imported = self.workspace.folder.imported_cells()?;
         for (student, marks) in class.students() {
             let Some(row) = sheet.rows.get(&marks.id) else { continue };
             for (part, now) in class.gradebook.parts.iter().zip(&marks.manual) {
                 let Some(mark) = row.marks.get(&part.name) else { continue };
                 let cell = format!("{}, {}", marks.id, part.name);
+                let hash = row.stamp.as_ref().map(|stamp| stamp.of_cell(&marks.id, part, mark));
+                // A sheet is often imported again for a few more rows, after other marks have moved.
+                let is_repeated = hash.is_some_and(|hash| !imported.insert(hash));
                 // An unchanged mark keeps its rubric items, its marker and any flag.
                 if now.marks.as_ref().is_some_and(|old| old == mark || old.rounded(2) == *mark) {
                     summary.same += 1;
-                } else if may_be_ours(row, class.assignment, part, mark) {
+                } else if (is_repeated && is_marked(class, &marks.id, part))
+                    || may_be_ours(row, class.assignment, part, mark)
+                {
                     let now = now.marks.as_ref().map_or(now.reason.clone(), Marks::to_string);
                     summary.stale.push(format!("{cell}: {mark} in the sheet, now {now}"));
                 } else {
@@ -68,6 +74,9 @@ impl Markbook<'_> {
                 }
                 Ok(())
             })?;
+            if !imported.is_empty() {
+                self.workspace.folder.save_imported_cells(imported)?;
+            }
         }
         Ok(ImportSummary { students: new.len(), ..summary })
     }

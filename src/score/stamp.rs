@@ -37,6 +37,12 @@ impl Stamp {
         self.0.contains(&mark_hash(part, mark))
     }
 
+    /// Tells one typed cell of this row from all others.
+    pub fn of_cell(&self, student: &StudentId, part: &Part, mark: &Marks) -> String {
+        let hash = Digest::builder("cell").field(self.to_string()).field(student.as_str());
+        hash.field(mark_hash(part, mark)).finish().short()
+    }
+
     /// Whether the code that `part` judges is as it was.
     pub fn is_of_code(&self, student: &StudentRecord, part: &Part) -> bool {
         self.0.contains(&code_hash(student, part))

@@ -12,6 +12,14 @@ use crate::prelude::*;
 const RECORD_NAME: &str = "run.json";
 const MARKS_NAME: &str = "marks";
 const LOCK_NAME: &str = ".lock";
+const IMPORTED_NAME: &str = "imported.json";
+const IMPORTED_FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Imported {
+    format: u32,
+    cells: BTreeSet<String>,
+}
 
 #[derive(Debug, Clone)]
 pub struct ResultsFolder {
@@ -161,6 +169,16 @@ impl ResultsFolder {
 
     pub fn save_record(&self, record: &RunRecord) -> Result<(), Fault> {
         save_json(&self.record_path(), record)
+    }
+
+    /// The hashes of the cells that `marks import` has taken from our own sheets.
+    pub fn imported_cells(&self) -> Result<BTreeSet<String>> {
+        let saved = read_versioned::<Imported>(&self.root.join(IMPORTED_NAME), IMPORTED_FORMAT)?;
+        Ok(saved.map(|saved| saved.cells).unwrap_or_default())
+    }
+
+    pub fn save_imported_cells(&self, cells: BTreeSet<String>) -> Result<(), Fault> {
+        save_json(&self.root.join(IMPORTED_NAME), &Imported { format: IMPORTED_FORMAT, cells })
     }
 
     /// Keeps a submission's source files for marking. They are filed by its digest, so that a

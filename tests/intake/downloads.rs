@@ -329,3 +329,18 @@ fn a_path_that_is_no_class_is_refused_with_the_reason() {
     }
     assert!(!project.path("results/run.json").exists());
 }
+
+#[test]
+fn sakai_work_that_was_unpacked_beside_the_attachments_is_no_zero() {
+    let project = course("");
+    let class = files![
+        "Ames, A(a)/Submission attachment(s)/Sum.java" => "broken",
+        "Ames, A(a)/src/Sum.java" => right(),
+        "Bell, B(b)/src/Sum.java" => right(),
+        "Cole, C(c)/Submission attachment(s)/notes.txt" => "See the code.",
+        "Cole, C(c)/Sum.java" => right(),
+    ];
+    write_all(&project, "class", &class);
+    let expected = [("a", "compile-error"), ("b", "needs-attention"), ("c", "needs-attention")];
+    assert_class(&project.grade("class"), &expected);
+}

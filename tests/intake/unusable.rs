@@ -15,17 +15,19 @@ fn code_in_any_language_and_under_any_ending_needs_attention() {
         "by-folder/Sum.java" => right(),
         "by-folder/q2/answer.rkt" => "(display (* 2 (+ (read) (read))))",
         "by-name/Sum.java" => right(),
-        "by-name/sum_twice.py" => SCRIPT,
+        "by-name/SumTwice_jsmith.kts" => SCRIPT,
         "lone/sum.py" => SCRIPT,
         "no-ending/answer" => SCRIPT,
         "notebook/lab.ipynb" => "{}",
         "notes/README.md" => "Run main() to start.",
         "notes/sorry.txt" => "I was ill (see my email).",
         "partial/Sum.java" => right(),
-        "partial/build.gradle" => "plugins { id 'java' }",
-        "partial/p2.in" => "1 2",
+        "partial/build.gradle.kts" => "plugins { id 'java' }",
+        "partial/p2/input" => "1 2",
+        "partial/report/main.tex" => "\\section{Sum}",
+        "partial/solution.md" => "Sum runs in O(1)",
         "partial/run.sh" => "java Sum",
-        "text/answer.txt" => SCRIPT,
+        "text/answer.txt" => "puts gets.split.map(&:to_i).sum",
     ];
     write_all(&project, "class", &class);
     let both = "needs-attention needs-attention";
@@ -34,7 +36,7 @@ fn code_in_any_language_and_under_any_ending_needs_attention() {
         &[
             ("backup", both, "answer.py~"),
             ("by-folder", "right needs-attention", "q2/answer.rkt"),
-            ("by-name", "right needs-attention", "sum_twice.py"),
+            ("by-name", "right needs-attention", "SumTwice_jsmith.kts"),
             ("lone", both, "sum.py"),
             ("no-ending", both, "there is answer"),
             ("notebook", both, "lab.ipynb"),
@@ -56,6 +58,10 @@ fn settling_offers_a_working_program_and_refuses_one_with_no_main() {
         "leftover/Sum.java" => "class Sum {}",
         "stand-in/Demo.java" => java("Demo", ""),
         "stand-in/sum.py" => SCRIPT,
+        "starter/Sum.java" => java("Sum", ""),
+        "starter/sum.py" => SCRIPT,
+        "with-backup/Sum.java" => java("Sum", ""),
+        "with-backup/Sum.java.txt" => right(),
     ];
     write_all(&project, "class", &class);
     let results = project.grade("class");
@@ -66,6 +72,8 @@ fn settling_offers_a_working_program_and_refuses_one_with_no_main() {
             ("helper-only", "needs-attention", "--patched FOLDER"),
             ("leftover", "needs-attention", "Sum.java has no main|--main sum=Answer.java"),
             ("stand-in", "needs-attention", "sum.py may be the real program"),
+            ("starter", "needs-attention", "sum.py may be the real program"),
+            ("with-backup", "wrong", ""),
         ],
     );
     assert!(!told(&results, "helper-only").contains("--main"));

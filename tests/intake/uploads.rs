@@ -172,3 +172,21 @@ fn choosing_an_earlier_upload_of_an_overlay_keeps_those_before_it() {
     project.write(&format!("{OVERRIDES}/1.toml"), "format = 1\nupload = \"2\"\n");
     assert_class(&project.grade("class"), &[("1", "right")]);
 }
+
+#[test]
+fn downloads_that_give_uploads_one_name_are_weighed_in_either_order() {
+    let project = course(&policy("cut_off = \"2020-01-23\"\n"));
+    for (download, day) in [("in-time", 23), ("late", 25)] {
+        let folder = format!("{download}/Lab/Ames, Ann(ann)");
+        project.write(&format!("{folder}/timestamp.txt"), format!("2020-01-{day}T12:00:00Z"));
+        project.write(&format!("{folder}/Submission attachment(s)/Sum.java"), right());
+    }
+    for [first, second] in [["in-time", "late"], ["late", "in-time"]] {
+        project.run(&["grade", first, "--afresh"]).exits(0);
+        let results = project.grade(second);
+        let ann = student(&results, "ann");
+        assert_eq!((&ann["total"], &ann["flags"][0]["kind"]), (&Value::Null, &"lateness".into()));
+        // The same files again were displaced too; now they differ.
+        project.write("late/Lab/Ames, Ann(ann)/Submission attachment(s)/Sum.java", wrong());
+    }
+}

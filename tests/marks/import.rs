@@ -103,6 +103,10 @@ fn an_old_sheet_gives_only_what_a_marker_typed_in_it() {
     project.ok("marks import old.csv").says("Imported 2 marks").says("right, clarity: 4 → 1");
     assert_eq!(flags(&project.of("broken")), ["code-changed"]);
     assert!(flags(&project.of("right")).is_empty());
+    project.ok("marks set right clarity 2");
+    project.ok("marks import old.csv").says("right, clarity: 1 in the sheet, now 2");
+    project.replace("old.csv", ",,1,", ",,1.5,");
+    project.ok("marks import old.csv").says("right, clarity: 2 → 1.5");
 
     project.write("old.csv", "student,sum.quality,clarity,#stamp\nright,5,5,4\n");
     project.refused("marks import old.csv").says("`#stamp` holds 4");

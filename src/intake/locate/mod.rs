@@ -135,7 +135,8 @@ impl<'a> Search<'a> {
     fn find(&self) -> Option<Located> {
         match self.submission.chosen_mains.get(self.wanted.problem) {
             Some(choice) => Some(self.chosen(choice)),
-            None => self.by_name().or_else(|| self.only_main()),
+            None => (self.by_name().or_else(|| self.only_main()))
+                .map(|found| found.unless_it_fails(|_| self.named_in_another_language())),
         }
     }
 
@@ -209,7 +210,7 @@ impl<'a> Search<'a> {
         let note = self.wanted.main.map(|main| {
             format!("There is no {main}; the only main, in {}, was run", shown(first.path.as_str()))
         });
-        Some(self.decide(&mains, note).unless_it_fails(|_| self.named_in_another_language()))
+        Some(self.decide(&mains, note))
     }
 
     /// It is another problem's program.

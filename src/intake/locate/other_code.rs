@@ -11,9 +11,11 @@ use crate::unpack::kinds::is_document;
 /// No list of languages is complete, so it is the endings of prose, data and settings that are
 /// listed. A file with any other may be a program.
 const NOT_CODE: &str = "txt text md markdown rst log csv tsv dat data in out ans expected err \
-                        json xml yaml yml toml ini cfg conf properties lock mf gradle kts form";
+                        json xml yaml yml toml ini cfg conf properties lock mf form \
+                        tex bib";
+const PLAIN_TEXT: &str = "txt text md";
 /// Files that come with a project, whatever their ending.
-const SCAFFOLDING: &str = "readme license licence copying makefile gradlew mvnw dockerfile";
+const SCAFFOLDING: &str = "readme license licence copying makefile gradle gradlew mvnw dockerfile";
 /// Names that could be any problem's.
 const GENERIC: [&str; 3] = ["main", "solution", "program"];
 
@@ -30,12 +32,8 @@ impl<'a> Search<'a> {
                     paths::ending(name) == "html" || is_built(name) || is_document(name);
                 let is_telling = is_telling || is_source(name) || self.reads_as_code(path);
                 let is_named = self.is_named_for_main(path);
-                let is_for_this = is_named
-                    || GENERIC.contains(&&*bare_name(name).to_lowercase())
-                    || (paths::folder(name).split('/').chain([bare_name(name)]))
-                        .any(|it| self.wanted.is_filed_under(it));
                 (is_telling && (has_no_source || is_named))
-                    || (self.may_be_a_program(path) && (has_no_program || is_for_this))
+                    || (self.may_be_a_program(path) && (has_no_program || self.is_for_this(path)))
                     || (has_no_source && is_named)
                     || self.declares_main_class(path)
             })
@@ -47,18 +45,40 @@ impl<'a> Search<'a> {
         (!suspects.is_empty()).then(|| doubt(what, "Hand in the source under that name", remedy))
     }
 
-    /// Where another main stands in for the one wanted, a file that has the wanted name.
+    /// Whether a file that lies beside other problems' programs points to this problem.
+    fn is_for_this(&self, path: &RelPath) -> bool {
+        let (name, ending) = (bare_name(path.as_str()), paths::ending(path.as_str()));
+        let is_near = |main| is_near(name, main, self.wanted.other_mains, true);
+        let mut folders = paths::folder(path.as_str()).split('/');
+        let is_hinted = GENERIC.contains(&&*name.to_lowercase())
+            || folders.any(|folder| self.wanted.is_filed_under(folder));
+        // Notes and test data lie in such places too.
+        let has_telling_ending = !ending.is_empty() && !is_among(PLAIN_TEXT, &ending);
+        self.wanted.main.is_some_and(is_near)
+            || self.wanted.is_filed_under(name)
+            || (is_hinted && has_telling_ending)
+    }
+
+    /// A script that has the wanted name, beside the program that was found.
     pub(super) fn named_in_another_language(&self) -> Option<Explanation> {
-        let is_rival =
-            |path: &&RelPath| self.is_named_for_main(path) && self.may_be_a_program(path);
+        let is_rival = |path: &&RelPath| {
+            // Backups, built programs and documentation are named after the source too.
+            let is_by_product = profiles().any(|it| it.is_suggested_by(path.as_str()))
+                || paths::ending(path.as_str()) == "html"
+                || self.text_of(path).contains('\0');
+            self.is_named_for_main(path)
+                && !is_by_product
+                && !is_among(NOT_CODE, &paths::ending(path.as_str()))
+                && self.text_of(path).lines().any(is_a_statement)
+        };
         let rival = shown(self.other_files().find(is_rival)?.as_str());
         let what = format!(
-            "The only main fails, and {rival} may be the real program, which cannot be run here. \
+            "The program that was run fails, and {rival} may be the real program, which cannot be run here. \
              Hand in one program, as {}.",
             self.expected_files()
         );
         let choose = self.run(&format!("--main {}=FILE", quoted(self.wanted.problem)));
-        Some(Explanation::new(what, &format!("{choose} to count the main that was run")))
+        Some(Explanation::new(what, &format!("{choose} to count the one that was run")))
     }
 
     /// The wanted source is there under another ending, so no other main should stand in for it.
@@ -90,12 +110,10 @@ impl<'a> Search<'a> {
 
     /// In any language at all.
     fn may_be_a_program(&self, path: &RelPath) -> bool {
-        let is_among =
-            |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
         let (name, ending) = (path.as_str(), paths::ending(path.as_str()));
-        let is_scaffolding =
-            is_among(SCAFFOLDING, bare_name(name)) || path.file_name().starts_with('.');
-        let is_plain_text = is_among("txt text md", &ending);
+        let is_scaffolding = path.file_name().starts_with('.')
+            || path.file_name().split('.').any(|word| is_among(SCAFFOLDING, word));
+        let is_plain_text = is_among(PLAIN_TEXT, &ending);
         !(is_scaffolding || is_source(name) || is_built(name) || is_document(name))
             && (!is_among(NOT_CODE, &ending)
                 || (is_plain_text && self.text_of(path).lines().any(is_a_statement)))
@@ -112,12 +130,16 @@ impl<'a> Search<'a> {
     }
 }
 
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+}
+
 /// A call, an assignment or a block, as most languages write them and prose does not.
 fn is_a_statement(line: &str) -> bool {
     let line = line.trim();
     let is_call =
         |(at, _): (usize, &str)| line[..at].chars().next_back().is_none_or(char::is_alphanumeric);
     line.ends_with('{')
-        || (line.ends_with([')', ';', ':']) && line.match_indices('(').any(is_call))
+        || (!line.ends_with('.') && line.match_indices('(').any(is_call))
         || line.split_once(" = ").is_some_and(|(name, _)| name.split(' ').count() <= 2)
 }

@@ -9,7 +9,8 @@ pub fn are_close(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     let parts = |token| parts(token, rules.ignore_punctuation);
     let joined_are_close = |wanted: &[u8], given: &[u8]| {
         // Among other characters, a whole number is as likely a date, a time or a label.
-        !(is_whole(wanted) && is_whole(given)) && within(wanted, given, tolerance)
+        let is_same_whole = || !is_whole(given) && value(given).map(f64::round) == value(wanted);
+        (!is_whole(wanted) || is_same_whole()) && within(wanted, given, tolerance)
     };
     agree(runs(expected), runs(actual), |wanted, given| {
         within(wanted, given, tolerance) || agree(parts(wanted), parts(given), joined_are_close)

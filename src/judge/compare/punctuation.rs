@@ -152,8 +152,16 @@ impl Mark<'_> {
             '.' => closes_text(previous) && (length == 1 || (length == 3 && self.follows_a_word())),
             '!' | '?' => closes_text(previous) && !next.is_alphanumeric(),
             '-' | '–' => {
-                let subtracts =
-                    last_seen.is_some_and(char::is_numeric) && starts_number(after.trim_start());
+                // As in `7 - 4`, `x - y` and the postfix `3 4 -`.
+                let is_variable = |word: Option<&str>| {
+                    word.is_some_and(|it| it.len() == 1 && it.chars().all(char::is_alphabetic))
+                };
+                let (left, right) =
+                    (self.before.split_whitespace().next_back(), after.split_whitespace().next());
+                let follows_number = last_seen.is_some_and(char::is_numeric);
+                let subtracts = (follows_number && starts_number(after.trim_start()))
+                    || ((follows_number || is_variable(left))
+                        && (right.is_none() || is_variable(right)));
                 let is_dash = stands_alone && (follows_text || last_seen.is_none()) && !subtracts;
                 let is_hyphen = (previous.is_alphanumeric() && next.is_alphanumeric())
                     || (self.follows_a_word()

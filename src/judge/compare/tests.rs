@@ -78,6 +78,8 @@ fn the_marks_of_writing_are_punctuation() {
         ("Really?!", "Really"),
         ("DONE...", "DONE"),
         ("U.S.A.", "USA"),
+        ("Continue (y/n)? Bye.", "Continue [y/n]: Bye"),
+        ("Continue (y/n)? Bye.", "Continue y/n Bye"),
         ("Total: 5,, `x`", "Total- 5 x"),
         ("Name: Al", "Name:- Al"),
         ("Speed: 5 km/h (approx).", "Speed 5 km/h approx"),
@@ -119,6 +121,8 @@ fn symbols_that_are_the_answer_are_not_punctuation() {
         ("3 + 4", "3 - 4"),
         ("What is 7 - 4", "What is 7 4"),
         ("a - b", "a b"),
+        ("Answer: x - y", "Answer: x y"),
+        ("Postfix: 3 4 -", "Postfix: 3 4"),
         ("So a < b.", "So a > b."),
         ("So a != b", "So a = b"),
         ("So a == b", "So a = b"),
@@ -209,6 +213,7 @@ fn an_integer_is_blurred_when_its_neighbour_would_pass() {
     let blurred = |text: &str, rules| blurred_integer(text.as_bytes(), rules);
     assert_eq!(blurred("99 250.5 id=300\nIt is -100.\n", ROUGHLY).as_deref(), Some("-100"));
     assert_eq!(blurred("200, 5", ROUGHLY), None);
+    judge(ROUGHLY, "200, 5", &["200.0, 5"], &["201, 5", "201.0, 5"]);
     let unpunctuated = Comparison { ignore_punctuation: true, ..ROUGHLY };
     assert_eq!(blurred("200, 5", unpunctuated).as_deref(), Some("200"));
     assert_eq!(blurred("200", LINES), None);

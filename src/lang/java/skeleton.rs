@@ -21,32 +21,49 @@ pub fn is_filled_in(source: &[u8], libraries: &FileSet) -> bool {
     let sources = libraries.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
     let supplied = sources.map(|(_, it)| String::from_utf8_lossy(it)).find(|it| is_namesake(it));
     supplied.is_none_or(|supplied| {
-        PROFILE.syntax.tokens(&supplied) != PROFILE.syntax.tokens(&source) && has_a_gap(&supplied)
+        let (theirs, own) = (PROFILE.syntax.tokens(&supplied), PROFILE.syntax.tokens(&source));
+        theirs != own
+            && (invites_work(&supplied) || has_a_stub(&theirs) || logic(&own) > logic(&theirs))
     })
 }
 
-fn has_a_gap(source: &str) -> bool {
+fn invites_work(source: &str) -> bool {
     let comments = PROFILE.syntax.lex(source).filter(|(kind, _)| *kind == Lexeme::Comment);
     let mut comments = comments.map(|(_, text)| text.to_lowercase());
-    let tokens = PROFILE.syntax.tokens(source);
-    let starts_a_body = |at: &usize| tokens[*at] == Mark('{') && tokens[at - 1] != Mark('=');
     comments.any(|text| INVITATIONS.iter().any(|words| text.contains(words)))
-        || (1..tokens.len()).filter(starts_a_body).any(|at| is_a_stub(&tokens[at + 1..]))
 }
 
-/// A body that does only what the compiler insists on.
-fn is_a_stub(body: &[Token<'_>]) -> bool {
-    match body {
-        [Mark('}'), ..]
-        | [Word("throw"), Word("new"), Word("UnsupportedOperationException"), ..] => true,
-        [Word("return"), rest @ ..] => matches!(
-            rest,
-            [Word("0" | "0L" | "null" | "false") | Text(""), Mark(';'), ..]
-                | [Mark('-'), Word("1"), Mark(';'), ..]
-                | [Word("0"), Mark('.'), Word("0"), Mark(';'), ..]
-        ),
-        _ => false,
-    }
+/// A method that returns only what the compiler insists on.
+fn has_a_stub(tokens: &[Token<'_>]) -> bool {
+    tokens.windows(5).any(|window| {
+        matches!(
+            window,
+            [
+                Mark(')'),
+                Mark('{'),
+                Word("return"),
+                Word("0" | "null" | "false") | Text(""),
+                Mark(';')
+            ]
+        )
+    })
+}
+
+/// How many operators, calls and assignments there are. A skeleton has fewer than finished work,
+/// if the `throw` and the `-1` that fill its gaps are not counted.
+fn logic(tokens: &[Token<'_>]) -> usize {
+    let of_statement = |statement: &[Token<'_>]| {
+        let counted = statement.split(|token| *token == Word("throw")).next().unwrap_or_default();
+        let is_logic = |pair: &&[Token<'_>]| match pair {
+            [Word("return") | Mark('='), Mark('-')] => false,
+            [_, Mark(mark)] => "+-*/%<>=!&|^?([".contains(*mark),
+            _ => false,
+        };
+        // A variable that is given a constant holds nothing of the answer yet.
+        let is_constant = matches!(counted, [.., Mark('='), Word(_) | Text(_)]);
+        counted.windows(2).filter(is_logic).count().saturating_sub(usize::from(is_constant))
+    };
+    tokens.split(|token| *token == Mark(';')).map(of_statement).sum()
 }
 
 #[cfg(test)]
@@ -55,8 +72,11 @@ mod tests {
 
     #[test]
     fn only_a_changed_copy_of_an_unfinished_class_is_filled_in() {
-        let class =
-            |body: &str| format!("public class Adder {{ int of(int a, int b) {{ {body} }} }}");
+        let class = |body: &str| {
+            format!(
+                "public class Adder {{ private Adder() {{}} int of(int a, int b) {{ {body} }} }}"
+            )
+        };
         for (supplied, own, expected) in [
             ("return 0;", "return a + b;", true),
             ("return -1;", "return a + b;", true),
@@ -64,6 +84,11 @@ mod tests {
             ("throw new UnsupportedOperationException();", "return a + b;", true),
             ("int sum = a; /* Your code here */ return sum;", "return a + b;", true),
             ("return 0; // TODO\n", "return  0;", false),
+            ("throw new RuntimeException(\"later\");", "return a + b;", true),
+            ("int sum = 0; return sum;", "return a + b;", true),
+            ("return a;", "return a + b;", true),
+            ("return 0;", "return 3;", true),
+            ("return a + b;", "return a - b;", false),
             ("return a + b;", "return 3;", false),
         ] {
             let path = RelPath::new("Adder.java").unwrap();

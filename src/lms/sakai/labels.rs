@@ -3,6 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::lang::is_source;
+use crate::paths::without_archive_ending;
 use crate::prelude::*;
 use crate::unpack::Node;
 
@@ -54,6 +56,19 @@ impl Attached {
         self.node.is_folder && self.node.children().is_ok_and(|all| all.is_empty())
     }
 
+    /// A folder or an archive may hold some.
+    fn may_be_code(&self) -> bool {
+        let is_code = |node: &Node| {
+            node.is_folder
+                || is_source(node.name())
+                || without_archive_ending(node.name()).is_some()
+        };
+        match self.node.is_folder {
+            true => self.node.children().ok().is_none_or(|all| all.iter().any(is_code)),
+            false => is_code(&self.node),
+        }
+    }
+
     fn is_flat(&self) -> bool {
         self.label.is_some() && !self.node.is_folder
     }
@@ -96,16 +111,19 @@ impl Labels {
         })
     }
 
-    /// Why `work` may be somebody else's.
-    pub fn doubt(&self, work: &[Attached]) -> Option<Explanation> {
-        let stray = work.iter().find(|it| !it.is_submitted())?;
-        if !self.rivals.is_empty() {
+    /// Why `work` may be somebody else's, or what is `beside` it may be the student's.
+    pub fn doubt(&self, work: &[Attached], beside: &[Attached]) -> Option<Explanation> {
+        if !self.rivals.is_empty() && !work.iter().all(Attached::is_submitted) {
             let labels = listed(&self.rivals);
             let what = format!("It is not known which of {labels} holds the student's own files.");
             return Some(Explanation::new(what, "download again without the feedback attachments"));
         }
+        let loose = work.iter().find(|it| self.has_known && it.label.is_none());
+        let has_code = work.iter().any(Attached::may_be_code);
+        let stray =
+            loose.or(beside.iter().find(|it| !has_code && !it.is_flat() && it.may_be_code()))?;
         let what = format!("{} is not among the submitted attachments.", shown(stray.node.name()));
         let remedy = "move it into the folder of submitted attachments, if it is the student's";
-        (self.has_known && stray.label.is_none()).then(|| Explanation::new(what, remedy))
+        Some(Explanation::new(what, remedy))
     }
 }

@@ -116,9 +116,10 @@ fn read(folder: &Node, entries: &[Node]) -> Listing {
     for (key, own) in attached {
         let (work, beside) = labels.split(own);
         let why = "it is not among the submitted attachments";
+        let doubt = labels.doubt(&work, &beside);
         listing.unmatched.extend(beside.into_iter().map(|it| (it.node, why)));
         if let Some(upload) = listing.uploads.get_mut(key) {
-            upload.doubt = labels.doubt(&work);
+            upload.doubt = doubt;
             add_work(upload, work);
         }
     }
@@ -215,8 +216,9 @@ fn add_work(upload: &mut Upload, work: Vec<Attached>) {
 
 /// Sakai makes a folder for those who handed in nothing, too.
 fn drop_empty(listing: &mut Listing, entries: &[Node]) {
-    let is_empty =
-        |_: &String, upload: &mut Upload| upload.parts.is_empty() && upload.typed.is_empty();
+    let is_empty = |_: &String, upload: &mut Upload| {
+        upload.parts.is_empty() && upload.typed.is_empty() && upload.doubt.is_none()
+    };
     let empty: Vec<_> = listing.uploads.extract_if(.., is_empty).collect();
     for (_, Upload { identity, .. }) in empty {
         let node = entries.iter().find(|node| node.entry == identity.entry);
