@@ -13,6 +13,7 @@ fn bugs(edits: &[(&str, &str, &str)]) -> String {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_clean_audit_shows_which_case_catches_which_bug() {
     let project = course(KNOWN);
     project

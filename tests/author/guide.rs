@@ -5,6 +5,7 @@ use std::fs;
 use crate::common::*;
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn the_guide_builds_an_assignment() {
     let page = fs::read_to_string(repository().join("docs/author.md")).unwrap().replace('\r', "");
     let (steps, _) = page.split_once("\n# Reference\n").unwrap();

@@ -129,6 +129,7 @@ fn an_endless_loop_is_a_find() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn grading_with_a_hunt_names_who_is_still_wrong_and_changes_no_mark() {
     let project = course("");
     for (name, expression) in [("right", "a + b"), ("lucky", WRONG_WHEN_EQUAL), ("fails", "a - b")]

@@ -6,6 +6,7 @@ const READ: &str = "String text = new String(System.in.readAllBytes());";
 const GENERATOR: &str = r#"System.out.print("a\nb\nc\nd\ne\nf\n");"#;
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn inputs_have_crlf_in_regen_the_hunt_its_shrinking_and_a_pack() {
     let counting = |count: &str| java("Main", &format!("{READ} System.out.println({count});"));
     let lines = r#"text.split("\r\n").length"#;

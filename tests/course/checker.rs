@@ -109,6 +109,7 @@ fn one_false_claim_spoils_a_true_answer() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/20-course.sh"]
 fn megabytes_of_anything_get_a_short_verdict() {
     let noise: Vec<u8> = (0..2_000_000u32).map(|n| (n.wrapping_mul(n) >> 7) as u8).collect();
     rejects(&noise, "must show the grid");

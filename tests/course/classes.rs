@@ -88,6 +88,7 @@ fn side(case: &Case) -> usize {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/20-course.sh"]
 fn the_example_class_gets_the_marks_that_its_behaviour_earns() {
     let no_diagonals =
         Fails("wrong-output", |case| case.input.answer(&ALL_DIRECTIONS[..4]) != case.expected);

@@ -76,6 +76,7 @@ fn assert_withheld(results: &Value) {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_zip_alone_gives_the_score_that_grade_gives() {
     let project = Project::sum("reference = 'answer'\ncases.big = { hidden = true, weight = 4 }\n");
     project.write("answer/Sum.java", java_printing("Sum", "a + b"));

@@ -94,6 +94,7 @@ fn all_ways_agree(project: &Project) -> Value {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn a_program_cannot_notice_the_warm_jvm() {
     // On JDK 11, even two fresh JVMs now and then draw different identity hashes.
     let varying: &[&str] =

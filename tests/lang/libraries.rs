@@ -50,6 +50,7 @@ fn a_class_that_we_lack_needs_attention_and_a_typo_does_not() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn jars_work_and_a_library_comes_before_a_submitted_copy() {
     let project = Project::sum("time_limit = 10\nlibraries = [\"lib\", \"extra.jar\"]\n");
     project.write("lib/Adder.java", adder("toolkit", "extra.Adder.add(a, b)"));

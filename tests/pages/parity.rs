@@ -140,6 +140,7 @@ proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(3) })]
 
     #[test]
+    #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
     fn the_page_and_the_command_line_make_the_same_edits(edits in edits()) {
         let [by_page, by_command] = [graded(), graded()];
         for project in [&by_page, &by_command] {

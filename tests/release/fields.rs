@@ -76,6 +76,7 @@ fn of_check_and_gradescope() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn of_audit_and_the_hunts() {
     let project = course();
     // A second copy of a test gives the audit something to find.
@@ -89,6 +90,7 @@ fn of_audit_and_the_hunts() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn of_a_hunt_through_the_class() {
     let line = "grade downloads/lab --student extended --hunt --budget 2 --json";
     assert_kept("grade-hunt", &[run(&course(), line).exits(0).json()]);

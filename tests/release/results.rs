@@ -113,6 +113,7 @@ fn exports_fill_the_same_rows_and_name_the_feedback_for_the_lms() {
 
 /// One student first, so that the rest are the release's records beside a new one.
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_regrade_moves_no_mark_and_raises_no_flag() {
     let project = course();
     let one = run(&project, "grade downloads/lab --student twice --json").exits(0).json();

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# The tests that are too slow for `cargo test`, in the areas that have no step of their own.
+set -euo pipefail
+
+cargo test --locked --test deploy --test pages --test release -- --ignored --skip slurm::
