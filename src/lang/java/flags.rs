@@ -9,7 +9,7 @@ pub const OVERHEAD_MIB: u64 = 192;
 /// The JVM's own threads, and its launcher.
 pub const OWN_THREADS: u64 = 25;
 
-pub const EVERY_JVM: [&str; 24] = [
+pub const EVERY_JVM: [&str; 25] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseSerialGC",
     "-XX:ActiveProcessorCount=2",
@@ -21,6 +21,8 @@ pub const EVERY_JVM: [&str; 24] = [
     "-XX:-CreateCoredumpOnCrash",
     // Or an exception that is thrown often loses its message and trace, once its code is optimised.
     "-XX:-OmitStackTraceInFastThrow",
+    // Or an overflow walks the whole stack, which takes enough memory to be judged `memory-limit`.
+    "-XX:StackReservedPages=0",
     "-XX:+ShowCodeDetailsInExceptionMessages",
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8",
