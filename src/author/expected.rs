@@ -91,8 +91,10 @@ fn standing(
     let problem = judge.problem;
     let input = read_input(problem, &case.input)?;
     let limits = tool_limits(case.limits);
-    let execution =
-        reference.run(session, Request { io: &problem.io, input: &input, limits, fresh: false })?;
+    let execution = reference.run(
+        session,
+        Request { io: &problem.io, input: &input, data: &judge.data, limits, fresh: false },
+    )?;
     if let Some((_, how)) = describe_ending(execution.ending, limits) {
         let stderr = excerpt(&execution.stderr, 10, 200);
         return Ok(OutputState::ReferenceFailed(format!("{how}\n{stderr}").trim_end().to_owned()));

@@ -77,6 +77,12 @@ pub struct ProblemTable {
     pub args: Vec<String>,
     /// Judge this file instead of standard output.
     pub output_file: Option<String>,
+    /// Expected outputs are console logs: each line of input shows where the program asks for it.
+    #[serde(default)]
+    pub echo_input: bool,
+    /// Files, or the contents of folders, that every test finds in its working folder.
+    #[serde(default)]
+    pub files: Vec<String>,
     /// Folders of sources, or built libraries, that submissions may use.
     #[serde(default)]
     pub libraries: Vec<String>,

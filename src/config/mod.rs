@@ -1,6 +1,7 @@
 //! Reads `grader.toml` and lists the suites.
 
 mod assignment;
+mod data;
 mod file;
 mod problem;
 mod suite;
@@ -9,6 +10,7 @@ mod values;
 
 use std::fmt::Display;
 
+pub use data::read_data;
 use file::{AssignmentTable, CourseFile};
 pub use suite::{
     as_expected, as_input, read_expected, read_input, require_cases, require_expected,

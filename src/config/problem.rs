@@ -51,6 +51,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         io: io(at, table)?,
         raw_files: table.raw_files,
         crlf_input: table.crlf_input,
+        files: table.files.iter().map(|it| at.existing("files", it)).try_collect()?,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
@@ -156,7 +157,8 @@ fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
     let takes_path = table.args.iter().any(|arg| arg.contains("{input}"));
     let input_file =
         table.input_file.clone().or_else(|| takes_path.then(|| DEFAULT_INPUT_FILE.to_owned()));
-    Ok(ProgramIo { input_file, args: table.args.clone(), output_file: table.output_file.clone() })
+    let (args, output_file) = (table.args.clone(), table.output_file.clone());
+    Ok(ProgramIo { input_file, args, output_file, echo_input: table.echo_input })
 }
 
 fn tool_path(setting: &PathOrTool) -> &str {

@@ -66,8 +66,8 @@ impl SupervisorClient {
 
     /// Gives a planned run its input, and waits for it to end.
     pub fn run(&self, exchange: Exchange<'_>) -> Result<Execution, Fault> {
-        let files = (exchange.files.iter())
-            .flat_map(|&(name, bytes)| [Message::Name(name.into()), Message::File(bytes.into())]);
+        let files = (exchange.all_files())
+            .flat_map(|(name, bytes)| [Message::Name(name.into()), Message::File(bytes.into())]);
         let rest = [Message::Input(exchange.stdin.into()), Message::Start];
         // A supervisor that stops listening has finished early, and its report says why.
         let _ = files.chain(rest).try_for_each(|request| self.send(&request));

@@ -27,11 +27,29 @@ pub struct Command {
 }
 
 /// What a program is given, and what is taken from it afterwards.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Exchange<'a> {
     pub stdin: &'a [u8],
-    /// Put in its working folder first.
+    /// Each line of `stdin` also shows in standard output, where the program asks for it.
+    pub echo: bool,
+    /// In its working folder, as clean copies that it may change. Many runs share them.
+    pub data: &'a DataFiles,
+    /// Put in its working folder for this run alone, over `data`.
     pub files: &'a [(&'a str, &'a [u8])],
     /// Read back from its working folder.
     pub collect: &'a [&'a str],
+}
+
+impl Default for Exchange<'_> {
+    fn default() -> Self {
+        Self { stdin: &[], echo: false, data: &NO_DATA, files: &[], collect: &[] }
+    }
+}
+
+impl<'a> Exchange<'a> {
+    /// All that its working folder starts with. A later file replaces an earlier one of its name.
+    pub fn all_files(self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        let data = self.data.iter().map(|(path, file)| (path.as_str(), &*file.bytes));
+        data.chain(self.files.iter().copied())
+    }
 }

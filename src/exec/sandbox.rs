@@ -151,6 +151,6 @@ impl Exchange<'_> {
     }
 
     pub(super) fn given_bytes(&self) -> u64 {
-        self.files.iter().map(|(_, bytes)| bytes.len() as u64).sum()
+        self.all_files().map(|(_, bytes)| bytes.len() as u64).sum()
     }
 }

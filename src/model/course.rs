@@ -173,6 +173,8 @@ pub struct Problem {
     pub raw_files: bool,
     /// Programs get their inputs with CRLF line endings.
     pub crlf_input: bool,
+    /// Files, and folders of them, that every test finds in its working folder.
+    pub files: Vec<PathBuf>,
     /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
     pub checker: Option<Tool>,
@@ -219,6 +221,9 @@ pub struct ProgramIo {
     pub args: Vec<String>,
     /// The output is this file instead of standard output.
     pub output_file: Option<String>,
+    /// Each line of input shows in standard output where the program asks for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub echo_input: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]

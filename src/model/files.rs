@@ -64,6 +64,25 @@ impl TryFrom<String> for RelPath {
 
 pub type FileSet = BTreeMap<RelPath, Arc<[u8]>>;
 
+/// The course's files that a run finds in its working folder.
+pub type DataFiles = BTreeMap<RelPath, DataFile>;
+
+/// For a run that is given none.
+pub static NO_DATA: DataFiles = DataFiles::new();
+
+/// Read and hashed once, however many runs use it. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct DataFile {
+    pub bytes: Arc<[u8]>,
+    pub digest: Digest,
+}
+
+impl DataFile {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { digest: Digest::of(&bytes), bytes: bytes.into() }
+    }
+}
+
 /// Covers every path and every byte.
 pub fn digest_files(files: &FileSet) -> Digest {
     let add = |hash: DigestBuilder, (path, bytes): (&RelPath, _)| hash.field(&path.0).field(bytes);

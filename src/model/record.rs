@@ -243,6 +243,16 @@ pub struct Failure {
     pub hints: Vec<Hint>,
     /// What the checker wrote for staff alone.
     pub staff_message: Option<String>,
+    /// What the case earns all the same, where the problem gives partial credit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+}
+
+/// A share of one case's weight, as an exact fraction below 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Credit {
+    pub earned: u64,
+    pub out_of: u64,
 }
 
 /// Where an output first departs from the expected one.

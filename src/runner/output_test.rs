@@ -1,8 +1,9 @@
 //! The kind of test that gives a program an input and judges what it prints.
 
-use super::judge::{Attempt, Judge};
+use super::judge::Judge;
 use super::runnable::{Request, Runnable};
 use super::sessions::TestSessions;
+use super::verdict::Attempt;
 use crate::config::{read_expected, read_input, require_expected};
 use crate::prelude::*;
 
@@ -20,7 +21,8 @@ pub struct LoadedOutputTest<'a> {
 }
 
 impl<'a> LoadedOutputTest<'a> {
-    pub fn load(problem: &Problem, test: &'a OutputTest) -> Result<Self> {
+    pub fn load(judge: &Judge<'_>, test: &'a OutputTest) -> Result<Self> {
+        let Judge { problem, data, .. } = judge;
         require_expected(problem, test)?;
         let (input, expected) =
             (read_input(problem, &test.input)?, read_expected(problem, &test.expected)?);
@@ -30,7 +32,8 @@ impl<'a> LoadedOutputTest<'a> {
             return Err(Error::in_file(&test.expected, cause));
         }
         let run_key =
-            Request { io: &problem.io, input: &input, limits: test.limits, fresh: false }.key();
+            Request { io: &problem.io, input: &input, data, limits: test.limits, fresh: false }
+                .key();
         Ok(Self { test, input, expected, hidden: problem.hides(&test.name), run_key })
     }
 
@@ -62,7 +65,7 @@ impl<'a> LoadedOutputTest<'a> {
         fresh: bool,
     ) -> Result<CaseRecord, Fault> {
         let (input, expected, limits) = (&self.input, &self.expected, self.test.limits);
-        let request = Request { io: &judge.problem.io, input, limits, fresh };
+        let request = Request { io: &judge.problem.io, input, data: &judge.data, limits, fresh };
         let (student, instructor) = sessions.for_test(self.hidden);
         let execution = &match fresh {
             true => runnable.run(student, request)?,

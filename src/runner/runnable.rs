@@ -47,6 +47,7 @@ impl Default for Sessions {
 pub struct Request<'a> {
     pub io: &'a ProgramIo,
     pub input: &'a [u8],
+    pub data: &'a DataFiles,
     pub limits: Limits,
     /// Use a new process whatever the program.
     pub fresh: bool,
@@ -55,7 +56,9 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// Covers all that a program can notice.
     pub(super) fn key(&self) -> Digest {
-        Digest::builder("run").value(self.io).value(&self.limits).field(self.input).finish()
+        let hash = Digest::builder("run").value(self.io).value(&self.limits).field(self.input);
+        let data = self.data.iter();
+        data.fold(hash, |hash, (path, file)| hash.field(path.as_str()).field(file.digest)).finish()
     }
 
     pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
@@ -64,8 +67,13 @@ impl Request<'_> {
         let args = self.io.args.iter().map(filled_in).collect_vec();
         let file = name.map(|name| (name, self.input));
         let collect = self.io.output_file.as_deref();
-        let exchange =
-            Exchange { stdin: self.input, files: file.as_slice(), collect: collect.as_slice() };
+        let exchange = Exchange {
+            stdin: self.input,
+            echo: self.io.echo_input,
+            data: self.data,
+            files: file.as_slice(),
+            collect: collect.as_slice(),
+        };
         run(Invocation { args: &args, exchange, limits: self.limits, fresh: self.fresh })
     }
 }

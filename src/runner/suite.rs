@@ -23,7 +23,7 @@ impl<'a> Suite<'a> {
         let judge = Judge::new(engine, problem)?;
         require_cases(problem)?;
         let load = |step: &'a Step| match step {
-            Step::Output(test) => LoadedOutputTest::load(problem, test).map(LoadedStep::Output),
+            Step::Output(test) => LoadedOutputTest::load(&judge, test).map(LoadedStep::Output),
         };
         let steps: Vec<_> = problem.steps.iter().map(load).collect::<Result<_>>()?;
 

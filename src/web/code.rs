@@ -124,7 +124,7 @@ fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
 
 fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
     let mut case = case.clone();
-    if let Some(Failure { message, difference, stderr, hints, staff_message }) =
+    if let Some(Failure { message, difference, stderr, hints, staff_message, .. }) =
         case.failure.as_deref_mut()
     {
         let outputs =

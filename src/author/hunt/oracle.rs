@@ -175,7 +175,12 @@ impl<'a> Validator<'a> {
     pub fn of(judge: &Judge<'a>) -> Result<Option<Self>> {
         let problem = judge.problem;
         let Some(tool) = &problem.validator else { return Ok(None) };
-        let io = ProgramIo { args: tool.args.clone(), output_file: None, ..problem.io.clone() };
+        let io = ProgramIo {
+            args: tool.args.clone(),
+            output_file: None,
+            echo_input: false,
+            ..problem.io.clone()
+        };
         Ok(Some(Self { helper: Helper::new(judge, "validator", tool)?, io }))
     }
 
@@ -199,6 +204,7 @@ struct Helper<'a> {
     role: String,
     tool: &'a Tool,
     runnable: Runnable<'a>,
+    data: DataFiles,
     limits: Limits,
 }
 
@@ -206,7 +212,13 @@ impl<'a> Helper<'a> {
     fn new(judge: &Judge<'a>, role: &str, tool: &'a Tool) -> Result<Self> {
         let (runnable, problem) = (judge.tool(role, tool)?, judge.problem);
         let role = format!("the {role} of {}", problem.id);
-        Ok(Self { role, tool, runnable, limits: tool_limits(problem.limits) })
+        Ok(Self {
+            role,
+            tool,
+            runnable,
+            data: judge.data.clone(),
+            limits: tool_limits(problem.limits),
+        })
     }
 
     fn run(
@@ -218,7 +230,11 @@ impl<'a> Helper<'a> {
     ) -> Result<Execution> {
         // The same seeds serve every student and every later hunt.
         let run = if fresh { Runnable::run } else { Runnable::run_once_ever };
-        Ok(run(&self.runnable, session, Request { io, input, limits: self.limits, fresh })?)
+        Ok(run(
+            &self.runnable,
+            session,
+            Request { io, input, data: &self.data, limits: self.limits, fresh },
+        )?)
     }
 
     fn failed(&self, what: &str, run: &Execution, input: &[u8]) -> Error {

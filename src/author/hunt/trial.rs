@@ -193,7 +193,13 @@ impl Bench<'_, '_> {
 
     fn request<'r>(&'r self, input: &'r [u8]) -> Request<'r> {
         let problem = self.oracle.problem;
-        Request { io: &problem.io, input, limits: problem.limits, fresh: false }
+        Request {
+            io: &problem.io,
+            input,
+            data: &self.oracle.judge.data,
+            limits: problem.limits,
+            fresh: false,
+        }
     }
 
     fn verdict(

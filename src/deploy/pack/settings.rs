@@ -8,7 +8,7 @@ use super::{Packed, problems_of};
 use crate::config::TomlFile;
 use crate::prelude::*;
 
-const PROBLEM_KEYS: [&str; 18] = [
+const PROBLEM_KEYS: &[&str] = &[
     "title",
     "main",
     "marks",
@@ -27,6 +27,7 @@ const PROBLEM_KEYS: [&str; 18] = [
     "input_file",
     "args",
     "output_file",
+    "echo_input",
 ];
 const ASSIGNMENT_KEYS: [&str; 2] = ["title", "compile_failure"];
 
@@ -60,7 +61,7 @@ pub fn rewrite(
         let id = each.problem.id.as_str();
         text += &table(
             &["problems", id],
-            [copied("problems", id, &PROBLEM_KEYS), places(each)].concat(),
+            [copied("problems", id, PROBLEM_KEYS), places(each)].concat(),
         );
         let cases = each.cases.iter().map(|case| (case.name.as_str(), case_settings(each, case)));
         let special = cases.filter(|(_, settings)| !settings.is_empty());
@@ -122,7 +123,7 @@ mod tests {
     /// A new setting that decides verdicts must reach packs, or students would be judged otherwise.
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
-        let rewritten = ["suite", "libraries", "checker", "cases"];
+        let rewritten = ["suite", "files", "libraries", "checker", "cases"];
         let kept_back =
             ["manual", "reference", "reference_main", "generator", "validator", "solutions"];
         let schema = crate::config::schema().to_value();
@@ -132,7 +133,7 @@ mod tests {
             keys.sort_unstable();
             keys
         };
-        let mut handled = [&PROBLEM_KEYS[..], &rewritten, &kept_back].concat();
+        let mut handled = [PROBLEM_KEYS, &rewritten, &kept_back].concat();
         handled.sort_unstable();
         assert_eq!(keys_of("ProblemTable"), handled);
         assert_eq!(keys_of("CaseTable"), ["hidden", "memory_limit", "time_limit", "weight"]);

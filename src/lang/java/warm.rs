@@ -102,7 +102,7 @@ impl WarmJvm {
             .number(program.main.takes_arguments.into())
             .texts(args)
             .bytes(exchange.stdin)
-            .files(exchange.files.iter().copied())
+            .files(exchange.all_files().collect_vec().into_iter())
             .texts(exchange.collect)
             .number(limits.output_bytes.min(MOST_OUTPUT_BYTES) as usize)
             .number(program.uses_files.into());

@@ -1,0 +1,6 @@
+//! Assignments that do more than read standard input: drivers, files, console logs and groups.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod data_files;
