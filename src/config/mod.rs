@@ -3,6 +3,7 @@
 mod assignment;
 mod data;
 mod file;
+mod links;
 mod problem;
 mod suite;
 mod toml_file;

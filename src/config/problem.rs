@@ -51,7 +51,11 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         io: io(at, table)?,
         raw_files: table.raw_files,
         crlf_input: table.crlf_input,
-        files: table.files.iter().map(|it| at.existing("files", it)).try_collect()?,
+        files: table
+            .files
+            .iter()
+            .map(|it| at.existing_without_links_out("files", it))
+            .try_collect()?,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
