@@ -34,7 +34,8 @@ impl Application {
     fn run_warm(&self, session: &mut Session, invocation: Invocation<'_>) -> Option<Execution> {
         let (java, limits) = (&*self.java, invocation.limits);
         let budget_ms = warm::budget_ms(&limits)?;
-        if java.always_fresh || invocation.fresh || java.heavy_inputs.include(invocation) {
+        let needs_fresh = java.always_fresh || invocation.fresh || invocation.exchange.echo;
+        if needs_fresh || java.heavy_inputs.include(invocation) {
             return None;
         }
         let program = (self.reusable())
