@@ -62,6 +62,9 @@ pub struct ProblemTable {
     /// Accept the lines in any order.
     #[serde(default)]
     pub any_order: bool,
+    /// A wrong output earns its share of right lines, or what the checker writes in score.txt.
+    #[serde(default)]
+    pub partial_credit: bool,
     /// A program that judges output in place of a comparison: exit 42 accepts, 43 rejects.
     pub checker: Option<PathOrTool>,
     /// Use suite files byte for byte, not as UTF-8 text with LF line endings.

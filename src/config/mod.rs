@@ -1,6 +1,7 @@
 //! Reads `grader.toml` and lists the suites.
 
 mod assignment;
+mod comparison;
 mod data;
 mod file;
 mod links;

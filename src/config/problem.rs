@@ -4,7 +4,7 @@ use wildmatch::WildMatch;
 
 use super::file::ProblemTable;
 use super::values::PathOrTool;
-use super::{Table, suite};
+use super::{Table, comparison, suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -47,7 +47,8 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),
         manual: at.manual(&table.manual)?,
         limits,
-        comparison: comparison(at, table)?,
+        comparison: comparison::check(at, table, warnings)?,
+        partial_credit: table.partial_credit,
         io: io(at, table)?,
         raw_files: table.raw_files,
         crlf_input: table.crlf_input,
@@ -123,30 +124,6 @@ fn cases(
         return Err(at.error("cases", "every case has weight 0; give at least one a weight"));
     }
     Ok(cases)
-}
-
-fn comparison(at: &Table<'_>, table: &ProblemTable) -> Result<Comparison> {
-    let comparison = Comparison {
-        mode: table.compare,
-        ignore_case: table.ignore_case,
-        ignore_punctuation: table.ignore_punctuation,
-        float_tolerance: table.float_tolerance,
-        any_order: table.any_order,
-    };
-    let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
-    if table.float_tolerance.is_some_and(|tolerance| !(tolerance.is_finite() && tolerance >= 0.0)) {
-        Err(at.error("float_tolerance", "the tolerance must be 0 or more, such as 1e-6"))
-    } else if table.checker.is_some() && comparison != Comparison::default() {
-        let cause = "a checker alone decides what passes; remove it or the comparison settings";
-        Err(at.error("checker", cause))
-    } else if comparison.mode == CompareMode::Exact && comparison != exact {
-        let cause = "\"exact\" forgives nothing; remove it or the other comparison settings";
-        Err(at.error("compare", cause))
-    } else if table.any_order && table.float_tolerance.is_some() {
-        Err(at.error("any_order", "with `float_tolerance`, one line could match several; remove one setting, or use a checker"))
-    } else {
-        Ok(comparison)
-    }
 }
 
 fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {

@@ -168,6 +168,8 @@ pub struct Problem {
     /// For inputs that are not in the suite; each step carries its own.
     pub limits: Limits,
     pub comparison: Comparison,
+    /// A wrong output earns its share of right lines, or what the checker scores it.
+    pub partial_credit: bool,
     pub io: ProgramIo,
     /// Suite files are used byte for byte, not as UTF-8 text with LF line endings.
     pub raw_files: bool,
@@ -246,6 +248,20 @@ pub enum CompareMode {
     Exact,
     /// Forgives all spacing between tokens, line breaks included.
     Tokens,
+    /// Each expected line is found, in order, and never inside a longer word or number.
+    Contains,
+    /// The same numbers in the same order, by value, whatever the words between them.
+    Numbers,
+    /// The expected file is a regular expression that the whole output must match.
+    Regex,
+}
+
+impl CompareMode {
+    /// Expected files describe an output rather than being one, so a program's output can be
+    /// checked against them but can never stand in for them.
+    pub fn is_hand_written(self) -> bool {
+        matches!(self, Self::Contains | Self::Regex)
+    }
 }
 
 /// The entry that an instructor chose for each problem of one student.

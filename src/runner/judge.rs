@@ -53,6 +53,7 @@ impl<'a> Judge<'a> {
         let args = self.problem.checker.as_ref().map(|tool| &tool.args);
         let checker = self.checker.as_ref().map(Program::digest);
         let hash = Digest::builder("judge").value(&self.problem.comparison);
-        hash.value(&checker).value(&args).finish()
+        let hash = hash.value(&checker).value(&args);
+        if self.problem.partial_credit { hash.field("partial credit") } else { hash }.finish()
     }
 }

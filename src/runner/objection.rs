@@ -4,6 +4,7 @@ use super::ending::{LINE_WIDTH, how_it_ended, stderr_shown};
 use super::judge::Judge;
 use super::tool_limits;
 use crate::exec::Exchange;
+use crate::judge::checker_score::CheckerScore;
 use crate::judge::compare;
 use crate::lang::{Invocation, Session};
 use crate::prelude::*;
@@ -13,6 +14,7 @@ const ACCEPTED: Ending = Ending::Exited(42);
 const REJECTED: Ending = Ending::Exited(43);
 const FOR_STUDENT: &str = "teammessage.txt";
 const FOR_STAFF: &str = "judgemessage.txt";
+const SCORE: &str = "score.txt";
 
 impl Judge<'_> {
     /// Why `output` is wrong, or `None` if it is right.
@@ -25,29 +27,36 @@ impl Judge<'_> {
     ) -> Result<Option<Failure>, Fault> {
         let Some(checker) = &self.checker else {
             let rules = self.problem.comparison;
-            let difference = compare::difference(expected, output, rules);
-            return Ok(difference.map(|difference| mismatch(difference, output, rules)));
+            let credit = || compare::credit(expected, output, rules);
+            return Ok(compare::failure(expected, output, rules).map(|failure| Failure {
+                credit: self.problem.partial_credit.then(credit).flatten(),
+                ..failure
+            }));
         };
-        let ruling = self.ask(checker, session, input, expected, output)?;
+        let (ruling, score) = self.ask(checker, session, input, expected, output)?;
+        let CheckerScore::Part(credit) = score else { return Ok(None) };
         let wrote = |name: &str| {
             Some(excerpt(ruling.files.get(name)?, 6, LINE_WIDTH)).filter(|it| !it.is_empty())
         };
-        Ok((ruling.ending == REJECTED).then(|| {
-            let reason = wrote(FOR_STUDENT);
-            Failure {
-                // A checker may accept many outputs, so a diff is only worth showing in place of its reason.
-                difference: reason
-                    .is_none()
-                    .then(|| compare::difference(expected, output, Comparison::default()))
-                    .flatten(),
-                message: reason.unwrap_or_else(|| "The checker rejected the output.".to_owned()),
-                staff_message: wrote(FOR_STAFF),
-                ..Failure::default()
-            }
+        let reason = wrote(FOR_STUDENT);
+        let usual = match credit {
+            Some(_) => "The checker found the output only partly right.",
+            None => "The checker rejected the output.",
+        };
+        Ok(Some(Failure {
+            // A checker may accept many outputs, so a diff is only worth showing in place of its reason.
+            difference: reason
+                .is_none()
+                .then(|| compare::difference(expected, output, Comparison::default()))
+                .flatten(),
+            message: reason.unwrap_or_else(|| usual.to_owned()),
+            staff_message: wrote(FOR_STAFF),
+            credit,
+            ..Failure::default()
         }))
     }
 
-    /// The checker's run, which ended by accepting or rejecting.
+    /// The checker's run, which ended by accepting or rejecting, and what that comes to.
     fn ask(
         &self,
         checker: &Program,
@@ -55,7 +64,7 @@ impl Judge<'_> {
         input: &[u8],
         expected: &[u8],
         output: &[u8],
-    ) -> Result<Execution, Fault> {
+    ) -> Result<(Execution, CheckerScore), Fault> {
         let broken = |why| Fault(format!("the checker of {} {why}", self.problem.id));
         let build = || self.compile(checker.clone())?.map_err(broken);
         let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
@@ -63,23 +72,38 @@ impl Judge<'_> {
         let args: Vec<String> =
             ["test.in", "test.ans", "./"].map(String::from).into_iter().chain(own_args).collect();
         let files = &[("test.in", input), ("test.ans", expected)];
+        let is_scored = self.problem.partial_credit;
         let exchange = Exchange {
             stdin: output,
             files,
-            collect: &[FOR_STUDENT, FOR_STAFF],
+            collect: if is_scored {
+                &[FOR_STUDENT, FOR_STAFF, SCORE]
+            } else {
+                &[FOR_STUDENT, FOR_STAFF]
+            },
             ..Exchange::default()
         };
         let limits = tool_limits(self.problem.limits);
-        let key = Digest::builder("check").value(&args).field(input).field(expected).field(output);
+        let key = Digest::builder(if is_scored { "score" } else { "check" });
+        let key = key.value(&args).field(input).field(expected).field(output);
         let has_ruled = |run: &Execution| [ACCEPTED, REJECTED].contains(&run.ending);
+        let score = |run: &Execution| {
+            CheckerScore::of(run.ending == ACCEPTED, run.files.get(SCORE).map(Vec::as_slice))
+        };
+        let is_sound = |run: &Execution| has_ruled(run) && score(run).is_ok();
         let invocation = Invocation { args: &args, exchange, limits, fresh: false };
-        let (ruling, _) = checker.run_cached(session, key.finish(), invocation, has_ruled)?;
+        let (ruling, _) = checker.run_cached(session, key.finish(), invocation, is_sound)?;
+        // What it wrote may quote a hidden test, and a fault's text reaches students.
+        let may_quote = self.problem.cases.iter().all(|case| !case.hidden);
         if has_ruled(&ruling) {
-            return Ok(ruling);
+            let score = score(&ruling).map_err(|why| {
+                let written = ruling.files.get(SCORE).filter(|_| may_quote);
+                let quote = written.map(|it| format!(" (it wrote \"{}\")", snippet(it)));
+                broken(format!("{why}{}", quote.unwrap_or_default()))
+            })?;
+            return Ok((ruling, score));
         }
         let how = how_it_ended(ruling.ending, limits);
-        // Its standard error may quote a hidden test, and a fault's text reaches students.
-        let may_quote = self.problem.cases.iter().all(|case| !case.hidden);
         let stderr = if may_quote { stderr_shown(&ruling.stderr) } else { String::new() };
         let message = format!(
             "the checker of {} failed; it must exit 42 to accept or 43 to reject. {how}\n{stderr}",
@@ -87,19 +111,4 @@ impl Judge<'_> {
         );
         Err(Fault::new(message.trim_end()))
     }
-}
-
-fn mismatch(difference: Difference, output: &[u8], rules: Comparison) -> Failure {
-    let Difference { line, column, .. } = difference;
-    let message = match (&difference.expected, &difference.actual) {
-        _ if output.is_empty() => "The program printed nothing.".to_owned(),
-        _ if rules.any_order => "The output does not have the expected lines, in any order.".into(),
-        // Where lines repeat, what is missing may be from the middle.
-        (_, None) => {
-            format!("Part of the output is missing: it has only {}.", count(line - 1, "line"))
-        }
-        (None, _) => format!("The output goes on too long, at line {line}."),
-        _ => format!("The output differs at line {line}, column {column}."),
-    };
-    Failure { message, difference: Some(difference), ..Failure::default() }
 }

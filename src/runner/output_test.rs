@@ -5,6 +5,7 @@ use super::runnable::{Request, Runnable};
 use super::sessions::TestSessions;
 use super::verdict::Attempt;
 use crate::config::{read_expected, read_input, require_expected};
+use crate::judge::compare;
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
@@ -26,6 +27,7 @@ impl<'a> LoadedOutputTest<'a> {
         require_expected(problem, test)?;
         let (input, expected) =
             (read_input(problem, &test.input)?, read_expected(problem, &test.expected)?);
+        compare::check_expected(&test.expected, &expected, problem.comparison)?;
         if expected.len() as u64 > test.limits.output_bytes {
             let cause =
                 "it is larger than the output limit, so nobody could pass; raise `output_limit`";

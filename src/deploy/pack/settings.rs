@@ -22,6 +22,7 @@ const PROBLEM_KEYS: &[&str] = &[
     "ignore_punctuation",
     "float_tolerance",
     "any_order",
+    "partial_credit",
     "raw_files",
     "crlf_input",
     "input_file",

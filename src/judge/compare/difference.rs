@@ -27,16 +27,45 @@ pub fn describe(
     };
     let (wanted_line, given_line) =
         (line_of(&mismatch.expected, expected), line_of(&mismatch.actual, actual));
-    let before = mismatch.actual.as_ref().map_or(&[][..], |piece| &piece.text[..given_at]);
-    let given = mismatch.actual.as_ref().map(|piece| around(piece.text, given_at));
     let diff = match &mismatch.unmatched {
-        Some(unmatched) => unordered_diff(unmatched),
+        Some(Unmatched { missing, extra }) => {
+            listing(missing.iter().map(|(_, line)| *line), extra.iter().map(|(_, line)| *line))
+        }
+        // It would show words that do not count.
+        None if reading.rules.mode == CompareMode::Numbers => Vec::new(),
         None => windowed_diff((expected, wanted_line), (actual, given_line), reading),
     };
+    let wanted = mismatch.expected.as_ref().map(|piece| Place { line: piece.text, at: wanted_at });
+    let given = mismatch.actual.as_ref().map(|piece| Place { line: piece.text, at: given_at });
+    between(given_line, wanted, given, diff)
+}
+
+/// A line, and the byte at which it departs from another.
+pub struct Place<'a> {
+    line: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Place<'a> {
+    /// `at` may be a little out, as when it was found in a lower-case copy.
+    pub fn new(line: &'a [u8], at: usize) -> Self {
+        Self { line, at: char_start(line, at.min(line.len())) }
+    }
+}
+
+/// `number` is that of the printed line, from 0.
+pub fn between(
+    number: usize,
+    wanted: Option<Place<'_>>,
+    given: Option<Place<'_>>,
+    diff: Vec<String>,
+) -> Difference {
+    let before = given.as_ref().map_or(&[][..], |it| &it.line[..it.at]);
+    let given = given.map(|it| around(it.line, it.at));
     Difference {
-        line: given_line + 1,
+        line: number + 1,
         column: before.iter().filter(|byte| !is_continuation(**byte)).count() + 1,
-        expected: mismatch.expected.as_ref().map(|piece| around(piece.text, wanted_at).0),
+        expected: wanted.map(|it| around(it.line, it.at).0),
         caret: given.as_ref().map_or(0, |(_, caret)| *caret),
         actual: given.map(|(shown, _)| shown),
         diff: diff.join("\n"),
@@ -54,7 +83,7 @@ fn offsets(mismatch: &Mismatch<'_>, reading: Reading) -> (usize, usize) {
     let (Some(wanted), Some(given)) = (&mismatch.expected, &mismatch.actual) else {
         return (offset(&mismatch.expected), offset(&mismatch.actual));
     };
-    if rules.mode == CompareMode::Tokens || rules.any_order {
+    if matches!(rules.mode, CompareMode::Tokens | CompareMode::Numbers) || rules.any_order {
         return (wanted.offset, given.offset);
     }
     let forgives_more = rules != Comparison { mode: rules.mode, ..Comparison::default() };
@@ -89,13 +118,17 @@ fn shown(sign: char, line: &[u8]) -> String {
     format!("{sign}{}", around(line, 0).0)
 }
 
-fn unordered_diff(unmatched: &Unmatched<'_>) -> Vec<String> {
-    let mut diff = Vec::new();
-    for (sign, lines) in [('-', &unmatched.missing), ('+', &unmatched.extra)] {
-        diff.extend(lines.iter().take(SHOWN_LINES / 2).map(|(_, line)| shown(sign, line)));
-        diff.extend((lines.len() > SHOWN_LINES / 2).then(|| "… and more".to_owned()));
-    }
-    diff
+/// The first few lines of each side, where they cannot be paired.
+pub fn listing<'a>(
+    wanted: impl IntoIterator<Item = &'a [u8]>,
+    given: impl IntoIterator<Item = &'a [u8]>,
+) -> Vec<String> {
+    let side = |sign, lines: &mut dyn Iterator<Item = &'a [u8]>| {
+        let mut side = lines.take(SHOWN_LINES / 2).map(|line| shown(sign, line)).collect_vec();
+        side.extend(lines.next().map(|_| "… and more".to_owned()));
+        side
+    };
+    [side('-', &mut wanted.into_iter()), side('+', &mut given.into_iter())].concat()
 }
 
 /// Each side is its text and the line at which it first differs.

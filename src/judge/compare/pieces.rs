@@ -1,8 +1,9 @@
-//! Cuts an output into the lines or tokens that are compared, without what the rules forgive.
+//! Cuts an output into the lines, tokens or numbers that are compared, without what the rules forgive.
 
 use std::borrow::Cow;
 
 use super::numbers;
+use super::numerals::{Commas, numerals_in, value_key};
 use super::punctuation::Punctuation;
 use crate::prelude::*;
 
@@ -13,6 +14,7 @@ pub struct Piece<'a> {
     pub text: &'a [u8],
     /// Where the piece starts in `text`.
     pub offset: usize,
+    pub written: &'a [u8],
     pub key: Cow<'a, [u8]>,
 }
 
@@ -22,18 +24,37 @@ pub struct Reading {
     pub rules: Comparison,
     /// `None` where it is compared.
     punctuation: Option<Punctuation>,
+    /// `None` unless only numbers are compared.
+    commas: Option<Commas>,
 }
 
 impl Reading {
     pub fn of(expected: &[u8], actual: &[u8], rules: Comparison) -> Self {
         let punctuation = rules.ignore_punctuation.then(|| Punctuation::of(expected, actual));
-        Self { rules, punctuation }
+        let commas = (rules.mode == CompareMode::Numbers).then(|| Commas::of(expected, actual));
+        Self { rules, punctuation, commas }
     }
 
     pub fn pieces<'a>(self, output: &'a [u8]) -> Box<dyn Iterator<Item = Piece<'a>> + 'a> {
         let lines = lines(output, self.rules).enumerate();
-        let piece =
-            move |line, text, (offset, part)| Piece { line, text, offset, key: self.key(part) };
+        if let Some(commas) = self.commas {
+            return Box::new(lines.flat_map(move |(line, text)| {
+                numerals_in(text, commas).map(move |(offset, written)| Piece {
+                    line,
+                    text,
+                    offset,
+                    written,
+                    key: value_key(written).into(),
+                })
+            }));
+        }
+        let piece = move |line, text, (offset, written)| Piece {
+            line,
+            text,
+            offset,
+            written,
+            key: self.key(written),
+        };
         if self.rules.mode != CompareMode::Tokens {
             return Box::new(lines.map(move |(line, text)| piece(line, text, (0, text))));
         }
@@ -44,6 +65,10 @@ impl Reading {
 
     /// What is left of a line or token to compare.
     pub fn key(self, text: &[u8]) -> Cow<'_, [u8]> {
+        if let Some(commas) = self.commas {
+            let values = numerals_in(text, commas).map(|(_, numeral)| value_key(numeral));
+            return values.collect_vec().join(&b' ').into();
+        }
         let mut key = Cow::Borrowed(text);
         let may_change = |byte: &u8| {
             !byte.is_ascii()
@@ -78,7 +103,17 @@ impl Reading {
 
     /// Whether two keys agree, numbers being allowed their tolerance.
     pub fn same(self, expected: &[u8], actual: &[u8]) -> bool {
-        expected == actual || numbers::are_close(expected, actual, self.rules)
+        // Floats would blur long integers, whose keys are exact.
+        let is_exact = self.commas.is_some() && self.rules.float_tolerance == Some(0.0);
+        expected == actual || (!is_exact && numbers::are_close(expected, actual, self.rules))
+    }
+
+    /// Whether a line needs a partner, where any order will do.
+    pub fn counts(self, line: &[u8]) -> bool {
+        match self.commas {
+            Some(commas) => numerals_in(line, commas).next().is_some(),
+            None => self.rules.mode != CompareMode::Tokens || !line.trim_ascii().is_empty(),
+        }
     }
 }
 
@@ -125,6 +160,13 @@ pub fn lines(output: &[u8], rules: Comparison) -> impl Iterator<Item = &[u8]> {
         rest = after;
         Some(if exact { line } else { trim_end(&line[..end]) })
     })
+}
+
+/// The lines of the default comparison, up to the last that is not blank.
+pub fn filled_lines(output: &[u8]) -> Vec<&[u8]> {
+    let mut lines = lines(output, Comparison::default()).collect_vec();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    lines
 }
 
 fn trim_end(line: &[u8]) -> &[u8] {

@@ -18,10 +18,9 @@ impl<'a> Unmatched<'a> {
         let counted = |text: &'a [u8]| {
             let last = text.iter().rposition(|byte| !b" \t\r\n".contains(byte));
             let text = &text[..last.map_or(0, |last| last + 1)];
-            let counts_blanks = reading.rules.mode != CompareMode::Tokens;
             (first_line..)
                 .zip(lines(text, reading.rules))
-                .filter(move |(_, line)| counts_blanks || !line.trim_ascii().is_empty())
+                .filter(move |(_, line)| reading.counts(line))
         };
 
         // Lines that are alike share a slot, which counts those that are still to be printed.
@@ -52,7 +51,13 @@ impl<'a> Unmatched<'a> {
     /// The first that is missing, and the first that is extra.
     pub(super) fn firsts(&self) -> [Option<Piece<'a>>; 2] {
         [&self.missing, &self.extra].map(|lines| {
-            lines.first().map(|&(line, text)| Piece { line, text, offset: 0, key: text.into() })
+            lines.first().map(|&(line, text)| Piece {
+                line,
+                text,
+                offset: 0,
+                written: text,
+                key: text.into(),
+            })
         })
     }
 }

@@ -17,6 +17,10 @@ impl EarlyStop {
         if evidence.rules().mode == CompareMode::Exact && !expected.starts_with(output) {
             return None;
         }
+        // To print the start of a pattern is not to match it.
+        if evidence.rules().mode == CompareMode::Regex && !output.is_empty() {
+            return None;
+        }
         // A program that ends on the right line may as well have skipped some in the middle.
         if last_line(output) == last_line(expected) {
             return None;

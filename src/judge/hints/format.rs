@@ -11,7 +11,7 @@ const MOST_BYTES_FOR_COMBINING: usize = 256 << 10;
 const MOST_LEFTOVERS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Relaxation {
+pub enum Relaxation {
     Case,
     Spacing,
     Punctuation,
@@ -21,7 +21,7 @@ enum Relaxation {
 impl Relaxation {
     const ALL: [Self; 4] = [Self::Case, Self::Spacing, Self::Punctuation, Self::Order];
 
-    fn apply(self, rules: Comparison) -> Comparison {
+    pub fn apply(self, rules: Comparison) -> Comparison {
         match self {
             Self::Case => Comparison { ignore_case: true, ..rules },
             Self::Spacing => Comparison { mode: CompareMode::Tokens, ..rules },
@@ -39,7 +39,7 @@ impl Relaxation {
         }
     }
 
-    fn setting(self) -> &'static str {
+    pub fn setting(self) -> &'static str {
         match self {
             Self::Case => "ignore_case = true",
             Self::Spacing => "compare = \"tokens\"",
@@ -137,7 +137,7 @@ fn combinations() -> Vec<Vec<Relaxation>> {
     choices
 }
 
-fn describe(chosen: &[Relaxation]) -> Hint {
+pub fn describe(chosen: &[Relaxation]) -> Hint {
     let kinds = chosen.iter().map(|each| each.kind()).join("-and-");
     match chosen {
         [] => Hint::new(

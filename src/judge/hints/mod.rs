@@ -8,6 +8,7 @@ mod cut_short;
 mod extra;
 mod format;
 mod invisible;
+mod loose;
 
 use cut_short::EarlyStop;
 
@@ -63,9 +64,14 @@ pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
 }
 
 fn near_miss(evidence: &Evidence<'_>) -> Option<Hint> {
-    invisible::explain(evidence)
-        .or_else(|| format::relaxation(evidence))
-        .or_else(|| extra::explain(evidence))
+    invisible::explain(evidence).or_else(|| match evidence.rules().mode {
+        CompareMode::Lines | CompareMode::Exact | CompareMode::Tokens => {
+            format::relaxation(evidence).or_else(|| extra::explain(evidence))
+        }
+        CompareMode::Contains | CompareMode::Numbers | CompareMode::Regex => {
+            loose::explain(evidence)
+        }
+    })
 }
 
 /// Lines without their endings or trailing spaces, up to the last that is not blank.
