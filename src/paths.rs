@@ -59,6 +59,11 @@ pub fn below<'a>(path: &'a str, folder: &str) -> &'a str {
     if is_within(path, folder) { path[folder.len()..].trim_start_matches('/') } else { path }
 }
 
+/// What a file manager leaves in a folder or an archive.
+pub fn is_system_clutter(name: &str) -> bool {
+    matches!(name, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini") || name.starts_with("._")
+}
+
 /// `None` unless `name` ends like an archive.
 pub fn without_archive_ending(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();

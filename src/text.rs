@@ -27,6 +27,20 @@ pub fn decode_lines(bytes: &[u8]) -> String {
     unix_newlines(&decode(bytes).0).into_owned()
 }
 
+/// Whether a file is text and not binary. Most bytes are text in some other encoding than UTF-8,
+/// so there its name must say so too.
+pub fn is_text(name: &str, bytes: &[u8]) -> bool {
+    const ENDINGS: [&str; 9] = ["txt", "csv", "tsv", "log", "out", "md", "html", "xml", "json"];
+    (decode(bytes).1 == UTF_8 || ENDINGS.contains(&&*crate::paths::ending(name)))
+        && reads_as_text(bytes)
+}
+
+/// Whether it has no control character that text would not have, once decoded.
+pub fn reads_as_text(bytes: &[u8]) -> bool {
+    let is_binary = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\x0C' | '\x1B');
+    !decode(bytes).0.contains(is_binary)
+}
+
 /// Turns CRLF and lone CR into LF.
 pub fn unix_newlines(text: &str) -> Cow<'_, str> {
     if text.contains('\r') {

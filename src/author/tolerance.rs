@@ -1,6 +1,6 @@
 //! Warns when a tolerance meant for decimals would accept a wrong whole number.
 
-use crate::config::read_expected;
+use crate::config::read_all_expected;
 use crate::judge::compare;
 use crate::prelude::*;
 use crate::workspace::Workspace;
@@ -13,8 +13,9 @@ pub fn warning(problem: &Problem) -> Option<String> {
     problem.comparison.float_tolerance?;
     let blurred = problem.output_tests().filter_map(|test| {
         // An output that cannot be read is reported when its suite is loaded.
-        let expected = read_expected(problem, &test.expected).ok()?;
-        Some((&test.name, compare::blurred_integer(&expected, problem.comparison)?))
+        let Expected { output, files, .. } = read_all_expected(problem, test).ok()?;
+        let mut texts = output.into_iter().chain(files.into_values().filter_map(|file| file.text));
+        Some((&test.name, texts.find_map(|it| compare::blurred_integer(&it, problem.comparison))?))
     });
     let blurred = blurred.collect_vec();
     let (first, number) = blurred.first()?;

@@ -14,6 +14,7 @@ use crate::author::hunt::{
     Budget, ClassHunt, Find, Report, add_find, check_case_name, hunt_submission,
 };
 use crate::prelude::*;
+use crate::report::given::ShownGiven;
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, failure_text, indent, styled, wrap};
 
 const SHOWN_LINES: usize = 60;
@@ -160,7 +161,8 @@ fn as_text(problem: &Problem, budget: Budget, report: &Report) -> String {
 
     let verdict = styled(BAD, format!("{}: {}", problem.id, find.verdict));
     let how = styled(DIM, format!("(seed {seed}, after agreeing on {agreed})"));
-    let mut parts = vec![format!("{verdict} {how}"), failure_text(&failure, None)];
+    let mut parts =
+        vec![format!("{verdict} {how}"), failure_text(&failure, &ShownGiven::default())];
     for (title, text) in
         [("Input:", &*find.input), ("Expected:", &find.expected), ("Printed:", &find.actual)]
     {

@@ -4,17 +4,19 @@ use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
 use super::running::RunArgs;
-use crate::author::expected::{OutputState, review_course, save_outputs};
+use crate::author::expected::{OutputState, Review, review_course, save_outputs};
 use crate::author::tolerance;
 use crate::prelude::*;
-use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled};
+use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled, wrap};
 use crate::workspace::Workspace;
 
 /// Write expected outputs from the reference
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-To add a test, put NAME.in in a suite and run `grader regen`. Outputs of cases
-named sample* are yours: they are checked against the reference, never replaced.")]
+To add a test, put NAME.in, NAME.args or NAME.files/ in a suite and run `grader
+regen`. An empty NAME.outputs/ asks for the files that the reference writes, and
+an empty NAME.rc for its exit status. Outputs of cases named sample* are yours:
+they are checked against the reference, never replaced.")]
 pub struct Args {
     /// Write nothing; exit 1 if an output is stale or missing
     #[arg(long)]
@@ -36,20 +38,21 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     }
     tolerance::warn(&workspace, workspace.problems(args.problem.as_deref())?);
     let mut changed = 0;
-    for (case, standing) in &cases {
-        let (label, detail) = match standing {
+    for Review { path, state, .. } in &cases {
+        let (label, detail) = match state {
             OutputState::Missing { .. } => {
                 (if args.check { "missing" } else { "created" }, String::new())
             }
-            OutputState::Stale { difference, .. } => (
+            OutputState::Stale { output: None, .. } if !args.check => ("removed", String::new()),
+            OutputState::Stale { line, .. } => (
                 if args.check { "stale" } else { "updated" },
-                format!(", from line {}", difference.line),
+                line.map(|line| format!(", from line {line}")).unwrap_or_default(),
             ),
             _ => continue,
         };
         changed += 1;
         let label = styled(if args.check { DOUBT } else { GOOD }, format!("{label:7}"));
-        say(format!("{label} {}{detail}", workspace.relative(&case.expected)));
+        say(format!("{label} {}{detail}", workspace.relative(path)));
     }
     let current = count(cases.len() - changed - failures, "output");
     say(match (changed, args.check) {
@@ -63,15 +66,23 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 }
 
 /// Says how many there were.
-fn show_failures(workspace: &Workspace, cases: &[(&OutputTest, OutputState)]) -> usize {
-    let failures = cases.iter().filter_map(|(case, standing)| match standing {
+fn show_failures(workspace: &Workspace, cases: &[Review<'_>]) -> usize {
+    let failures = cases.iter().filter_map(|Review { test, path, state }| match state {
         OutputState::ReferenceFailed(how) => {
-            Some(("the reference failed on", &case.input, indent(how, 2)))
+            Some(("the reference failed on", path, indent(how, 2)))
         }
-        OutputState::SampleDisagrees(difference) => Some((
-            "the reference disagrees with the sample",
-            &case.expected,
-            difference_text(difference),
+        OutputState::Unwritten { printed } => Some((
+            "you must write",
+            path,
+            format!("  The reference prints:\n{}", indent(printed, 4)),
+        )),
+        OutputState::Disagrees { message, difference } => Some((
+            match test.is_sample() {
+                true => "the reference disagrees with the sample",
+                false => "the reference disagrees with",
+            },
+            path,
+            difference.as_ref().map_or_else(|| wrap(message, 2, 2), difference_text),
         )),
         _ => None,
     });

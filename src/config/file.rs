@@ -80,6 +80,12 @@ pub struct ProblemTable {
     pub args: Vec<String>,
     /// Judge this file instead of standard output.
     pub output_file: Option<String>,
+    /// Accept the right output on standard output too, in place of `output_file`.
+    #[serde(default)]
+    pub allow_stdout: bool,
+    /// Judge standard error too, in the cases that have a NAME.err.
+    #[serde(default)]
+    pub check_stderr: bool,
     /// Expected outputs are console logs: each line of input shows where the program asks for it.
     #[serde(default)]
     pub echo_input: bool,

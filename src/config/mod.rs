@@ -1,8 +1,12 @@
 //! Reads `grader.toml` and lists the suites.
 
 mod assignment;
+mod case_files;
+mod clashes;
 mod comparison;
+mod contents;
 mod data;
+mod exposure;
 mod file;
 mod links;
 mod problem;
@@ -12,11 +16,12 @@ mod values;
 
 use std::fmt::Display;
 
-pub use data::read_data;
-use file::{AssignmentTable, CourseFile};
-pub use suite::{
-    as_expected, as_input, read_expected, read_input, require_cases, require_expected,
+pub use contents::{
+    as_expected, as_input, expected_file, read_all_expected, read_data, read_input, require_cases,
+    require_expected,
 };
+pub use data::is_data_clutter;
+use file::{AssignmentTable, CourseFile};
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;
@@ -41,7 +46,13 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
     let mut problems = (source.in_order(&["problems"], &file.problems).into_iter())
         .map(|(id, table)| problem::check(&at("problems", id), table, &mut warnings))
         .collect::<Result<Vec<_>>>()?;
-    suite::hide_everywhere(&mut problems, &mut warnings);
+    exposure::hide_everywhere(&mut problems, &mut warnings);
+    for problem in &problems {
+        let at = Table { name: &problem.id, ..at("problems", "") };
+        clashes::check(&at, problem)?;
+        exposure::check_data(&at, problem, &problems)?;
+    }
+    data::share(path, &mut problems, &mut warnings)?;
     let everything = AssignmentTable::default();
     let mut tables = source.in_order(&["assignments"], &file.assignments);
     if tables.is_empty() {

@@ -3,8 +3,9 @@
 use wildmatch::WildMatch;
 
 use super::file::ProblemTable;
+use super::suite::Listing;
 use super::values::PathOrTool;
-use super::{Table, comparison, suite};
+use super::{Table, comparison, data, suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -19,7 +20,10 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         return Err(at.error("suite", "the suite must be a folder of NAME.in and NAME.out files"));
     }
     let limits = limits(table);
-    let mut steps = suite::list_steps(&suite, limits, warnings)?;
+    let mut steps = suite::list_steps(
+        &Listing { suite: &suite, root: at.root, limits, check_stderr: table.check_stderr },
+        warnings,
+    )?;
     let cases = cases(at, table, &mut steps, warnings)?;
 
     let main = entry_name(at, "main", table.main.as_deref())?;
@@ -37,6 +41,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         let cause = "`raw_files` leaves line endings as they were saved; remove one setting";
         return Err(at.error("crlf_input", cause));
     }
+    let (files, data) = data::shared(at, &table.files)?;
     Ok(Problem {
         id: at.name.to_owned(),
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
@@ -52,11 +57,8 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         io: io(at, table)?,
         raw_files: table.raw_files,
         crlf_input: table.crlf_input,
-        files: table
-            .files
-            .iter()
-            .map(|it| at.existing_without_links_out("files", it))
-            .try_collect()?,
+        files,
+        data,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
@@ -135,11 +137,23 @@ fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
             return Err(at.error(key, cause));
         }
     }
+    if table.allow_stdout && table.output_file.is_none() {
+        let cause = "`allow_stdout` means standard output or the `output_file`; name that file, or remove this setting";
+        return Err(at.error("allow_stdout", cause));
+    }
     let takes_path = table.args.iter().any(|arg| arg.contains("{input}"));
     let input_file =
         table.input_file.clone().or_else(|| takes_path.then(|| DEFAULT_INPUT_FILE.to_owned()));
     let (args, output_file) = (table.args.clone(), table.output_file.clone());
-    Ok(ProgramIo { input_file, args, output_file, echo_input: table.echo_input })
+    Ok(ProgramIo {
+        input_file,
+        args,
+        output_file,
+        echo_input: table.echo_input,
+        allow_stdout: table.allow_stdout,
+        check_stderr: table.check_stderr,
+        outputs: Vec::new(),
+    })
 }
 
 fn tool_path(setting: &PathOrTool) -> &str {

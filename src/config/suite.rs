@@ -1,117 +1,176 @@
-//! Lists a suite's steps, and reads their files.
+//! Lists a suite's steps, by the names of its files.
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::paths::real;
+use super::case_files;
+use crate::paths;
 use crate::prelude::*;
 
 /// In order of preference.
 const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];
 
-/// Every `NAME.in` below `folder`, sorted by name.
-pub fn list_steps(folder: &Path, limits: Limits, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
-    let mut steps = Vec::new();
-    for (name, mut files) in files_by_name(folder)? {
-        let mut outputs = OUTPUT_ENDINGS.iter().filter_map(|ending| files.get(*ending).cloned());
-        let (expected, unused) = (outputs.next(), outputs.next());
-        if let (Some(used), Some(unused)) = (&expected, unused) {
-            let (unused, used) = (unused.display(), used.display());
-            warnings.push(format!("{unused} is not used, because {used} is; remove one"));
+const COMPANIONS: [CaseFile; 6] = [
+    CaseFile::Input,
+    CaseFile::Args,
+    CaseFile::Files,
+    CaseFile::Outputs,
+    CaseFile::Status,
+    CaseFile::Stderr,
+];
+
+/// Endings that people write for one of ours.
+const NEAR_MISSES: [(&str, CaseFile); 5] = [
+    ("arg", CaseFile::Args),
+    ("argv", CaseFile::Args),
+    ("file/", CaseFile::Files),
+    ("output/", CaseFile::Outputs),
+    ("out/", CaseFile::Outputs),
+];
+
+/// Paths by their ending in lower case. A folder's ends in `/`.
+type ByEnding = BTreeMap<String, PathBuf>;
+
+pub struct Listing<'a> {
+    pub suite: &'a Path,
+    /// The course's folder.
+    pub root: &'a Path,
+    pub limits: Limits,
+    pub check_stderr: bool,
+}
+
+/// Every case below the suite's folder, sorted by name.
+pub fn list_steps(listing: &Listing<'_>, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
+    let (mut steps, mut unjudged) = (Vec::new(), Vec::new());
+    for (name, files) in files_by_name(listing.suite, warnings)? {
+        let mut paths = case_paths(&files, warnings);
+        let is_case = paths.keys().any(|file| file.is_given());
+        if !listing.check_stderr {
+            unjudged.extend(paths.remove(&CaseFile::Stderr).filter(|_| is_case));
         }
-        match (files.remove("in"), expected) {
-            (Some(input), expected) => {
-                let expected = expected.unwrap_or_else(|| input.with_extension(OUTPUT_ENDINGS[0]));
-                steps.push(Step::Output(OutputTest { name, input, expected, limits }));
-            }
-            (None, Some(orphan)) => {
-                let orphan = orphan.display();
-                warnings.push(format!("{orphan} is not a test, because there is no {name}.in"));
-            }
-            (None, None) => {
-                let misnamed = files.get("txt").filter(|_| name.to_lowercase().ends_with(".in"));
-                warnings.extend(misnamed.map(|path| {
-                    format!("{} is not a test; drop the .txt from its name", path.display())
-                }));
-            }
+        if is_case {
+            warnings.extend(near_misses(&files));
+            let homes = [listing.root, listing.suite];
+            steps.push(Step::Output(case_files::read(name, paths, listing.limits, &homes)?));
+        } else {
+            warnings.extend(stray(&name, &files, &paths)?);
         }
     }
+    warnings.extend(unjudged.first().map(|first| {
+        let fix = "set `check_stderr = true` to judge standard error";
+        format!("{} is not used, and nor is any other .err file there; {fix}", first.display())
+    }));
     Ok(steps)
 }
 
-/// A test that one problem hides would be given away by another that shares its file.
-pub fn hide_everywhere(problems: &mut [Problem], warnings: &mut Vec<String>) {
-    let mut hidden = HashSet::new();
-    for problem in &*problems {
-        let tests = problem.output_tests().filter(|test| problem.hides(&test.name));
-        hidden.extend(tests.map(|test| real(&test.input)));
-    }
-    for Problem { id, cases, steps, .. } in problems.iter_mut().filter(|_| !hidden.is_empty()) {
-        let shared = steps.iter().filter(|Step::Output(test)| hidden.contains(&real(&test.input)));
-        let names: HashSet<_> = shared.flat_map(Step::cases).collect();
-        let mut exposed =
-            cases.iter_mut().filter(|it| !it.hidden && names.contains(&it.name)).peekable();
-        warnings.extend(exposed.peek().map(|Case { name, .. }| {
-            let cause = "because another problem hides it; hide it here too";
-            format!("test {name} of {id} is left out of what students see, {cause}")
-        }));
-        exposed.for_each(|case| case.hidden = true);
-    }
+fn key(file: CaseFile) -> String {
+    format!("{}{}", file.ending(), if file.is_folder() { "/" } else { "" })
 }
 
-/// Files by their path without its ending, then by that ending.
-fn files_by_name(folder: &Path) -> Result<BTreeMap<String, BTreeMap<String, PathBuf>>> {
+fn case_paths(files: &ByEnding, warnings: &mut Vec<String>) -> BTreeMap<CaseFile, PathBuf> {
+    let mut outputs = OUTPUT_ENDINGS.iter().filter_map(|ending| files.get(*ending));
+    let (expected, unused) = (outputs.next(), outputs.next());
+    if let (Some(used), Some(unused)) = (expected, unused) {
+        let (unused, used) = (unused.display(), used.display());
+        warnings.push(format!("{unused} is not used, because {used} is; remove one"));
+    }
+    let others = COMPANIONS.into_iter().filter_map(|file| Some((file, files.get(&key(file))?)));
+    let found = others.chain(expected.map(|path| (CaseFile::Output, path)));
+    found.map(|(file, path)| (file, path.clone())).collect()
+}
+
+fn near_misses(files: &ByEnding) -> impl Iterator<Item = String> {
+    let misspelt = NEAR_MISSES.into_iter().filter_map(|(ending, meant)| {
+        let path = files.get(ending)?.display();
+        Some(format!("{path} is not part of the test; end its name with .{}", meant.ending()))
+    });
+    let not_folders = COMPANIONS.into_iter().filter(|file| file.is_folder()).filter_map(|file| {
+        let path = files.get(file.ending())?.display();
+        Some(format!("{path} is not used; it must be a folder that holds the files themselves"))
+    });
+    misspelt.chain(not_folders)
+}
+
+/// What to say of files that belong to no case.
+fn stray(
+    name: &str,
+    files: &ByEnding,
+    paths: &BTreeMap<CaseFile, PathBuf>,
+) -> Result<Option<String>> {
+    if let Some((_, unused)) = paths.iter().find(|(file, _)| **file != CaseFile::Output) {
+        let cause = format!(
+            "it belongs to no test, because there is no {name}.in, {name}.args or {name}.files/; \
+             rename it, or add one of those, which may be empty"
+        );
+        return Err(Error::in_file(unused, cause));
+    }
+    if let Some(orphan) = paths.get(&CaseFile::Output) {
+        let orphan = orphan.display();
+        return Ok(Some(format!("{orphan} is not a test, because there is no {name}.in")));
+    }
+    let what = match &*paths::ending(name) {
+        "in" => "a test",
+        "args" | "rc" => "used",
+        _ => return Ok(None),
+    };
+    let misnamed = files.get("txt");
+    Ok(misnamed
+        .map(|path| format!("{} is not {what}; drop the .txt from its name", path.display())))
+}
+
+/// Files and folders by their path without its ending. What a case's own folders hold is left out.
+fn files_by_name(folder: &Path, warnings: &mut Vec<String>) -> Result<BTreeMap<String, ByEnding>> {
     let is_clutter = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() > 0 && (name.starts_with('.') || name == "__MACOSX")
     };
-    let mut found: BTreeMap<String, BTreeMap<String, PathBuf>> = BTreeMap::new();
-    for entry in
-        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_clutter(entry))
-    {
+    let mut found: BTreeMap<String, ByEnding> = BTreeMap::new();
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let mut entries = walk.into_iter().filter_entry(|entry| !is_clutter(entry));
+    while let Some(entry) = entries.next() {
         let entry = entry
             .map_err(|cause| Error::in_file(folder, format!("cannot read the suite: {cause}")))?;
         let inside = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        if let Some(ending) = inside.extension().filter(|_| entry.file_type().is_file()) {
-            let name = inside.with_extension("").to_string_lossy().replace('\\', "/");
-            let ending = ending.to_string_lossy().to_lowercase();
-            found.entry(name).or_default().insert(ending, entry.into_path());
+        let Some(ending) = inside.extension() else { continue };
+        let name = inside.with_extension("").to_string_lossy().replace('\\', "/");
+        let mut ending = ending.to_string_lossy().to_lowercase();
+        if entry.file_type().is_dir() {
+            ending.push('/');
+            if COMPANIONS.into_iter().any(|file| key(file) == ending) {
+                if is_folder_of_tests(entry.path(), warnings) {
+                    continue;
+                }
+                entries.skip_current_dir();
+            }
+        } else if !entry.file_type().is_file() {
+            continue;
         }
+        found.entry(name).or_default().insert(ending, entry.into_path());
     }
     Ok(found)
 }
 
-pub fn read_input(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
-    Ok(as_input(problem, read_file(path)?))
-}
-
-pub fn read_expected(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
-    Ok(as_expected(problem, read_file(path)?))
-}
-
-/// An input as programs get it, whether it was saved or generated.
-pub fn as_input(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
-    if problem.crlf_input {
-        return decode_lines(&bytes).replace('\n', "\r\n").into_bytes();
-    }
-    as_expected(problem, bytes)
-}
-
-/// UTF-8 with LF line endings, however it was saved.
-pub fn as_expected(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
-    if problem.raw_files {
-        return bytes;
-    }
-    decode_lines(&bytes).into_bytes()
-}
-
-pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
-    let fix = if problem.reference.is_some() { "run `grader regen`" } else { "write that file" };
-    let name = test.expected.file_name().unwrap_or_default().display();
-    let cause = format!("it has no expected output, {name}; {fix}");
-    if test.expected.exists() { Ok(()) } else { Err(Error::in_file(&test.input, cause)) }
-}
-
-pub fn require_cases(problem: &Problem) -> Result<()> {
-    let cause = "the suite is empty; add tests as NAME.in with NAME.out";
-    if problem.cases.is_empty() { Err(Error::in_file(&problem.suite, cause)) } else { Ok(()) }
+/// A folder that is named like a case's may only group other cases: it has some, and no case of its
+/// name lies beside it.
+fn is_folder_of_tests(folder: &Path, warnings: &mut Vec<String>) -> bool {
+    let is_test = |path: &PathBuf| {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("in"))
+            && OUTPUT_ENDINGS.iter().any(|ending| path.with_extension(ending).is_file())
+    };
+    let mut inside = WalkDir::new(folder).into_iter().flatten().map(DirEntry::into_path);
+    let Some(test) = inside.find(is_test) else { return false };
+    let endings = COMPANIONS.into_iter().map(CaseFile::ending).chain(OUTPUT_ENDINGS);
+    let has_case =
+        endings.map(|it| folder.with_extension(it)).any(|it| it != folder && it.exists());
+    let (test, folder) = (test.display(), folder.display());
+    warnings.push(match has_case {
+        true => format!(
+            "{test} is not a test, because {folder} holds one test's own files; if it should be, \
+             rename that folder"
+        ),
+        false => format!(
+            "{folder} is read as a folder of tests; rename it, or, if it holds one test's own \
+             files, add that test's .in, which may be empty"
+        ),
+    });
+    !has_case
 }

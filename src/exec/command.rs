@@ -26,6 +26,10 @@ pub struct Command {
     pub caps_allocations: bool,
 }
 
+/// Among the names to collect from a new process, it asks for every file in the working folder,
+/// each with its digest in place of its contents.
+pub const EVERY_FILE: &str = "/";
+
 /// What a program is given, and what is taken from it afterwards.
 #[derive(Debug, Clone, Copy)]
 pub struct Exchange<'a> {

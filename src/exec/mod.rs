@@ -26,7 +26,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 pub use choice::Containment;
-pub use command::{Command, Exchange};
+pub use command::{Command, EVERY_FILE, Exchange};
 pub use sandbox::Sandbox;
 
 pub use self::choice::MissingTier;

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::config::is_data_clutter;
 use crate::prelude::*;
 use crate::workspace::{CONFIG_NAME, Observer, Selection, Workspace};
 use crate::{lang, paths};
@@ -13,11 +14,11 @@ use crate::{lang, paths};
 const PAUSE: Duration = Duration::from_millis(250);
 
 /// Only these, code and libraries can change a verdict. Watching every file would let our own output start a rerun.
-const ENDINGS: [&str; 10] =
-    ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected"];
+const ENDINGS: [&str; 13] =
+    ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected", "args", "rc", "err"];
 
-/// The settings, and everything else.
-pub struct Watch([Watched; 2]);
+/// The settings, the data files, and everything else.
+pub struct Watch([Watched; 3]);
 
 impl Watch {
     /// Each look comes before the files are read, so that a save during the run is not missed.
@@ -26,7 +27,7 @@ impl Watch {
         observer: &'static dyn Observer,
         work: &Path,
     ) -> (Result<Workspace>, Self) {
-        let settings = Watched::new(settings_files(selection.config));
+        let settings = Watched::new(settings_files(selection.config), matters);
         let workspace = Workspace::open(selection, observer);
         let course = match &workspace {
             Ok(workspace) => tests_and_tools(workspace),
@@ -36,7 +37,9 @@ impl Watch {
                 file.map(|file| file.with_file_name(".")).into_iter().collect()
             }
         };
-        (workspace, Self([settings, Watched::new([course, vec![work.to_owned()]].concat())]))
+        let data = Watched::new(workspace.iter().flat_map(data_places).collect(), is_data);
+        let rest = Watched::new([course, vec![work.to_owned()]].concat(), matters);
+        (workspace, Self([settings, data, rest]))
     }
 
     /// Returns once something has changed and then held still, since editors save in several steps.
@@ -66,15 +69,21 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
     places.cloned().collect()
 }
 
+fn data_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
+    let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
+    problems.flat_map(|problem| problem.files.iter().cloned())
+}
+
 struct Watched {
     places: Vec<PathBuf>,
+    matters: fn(&DirEntry) -> bool,
     /// Each file, with its size and age.
     seen: Vec<(PathBuf, u64, Option<SystemTime>)>,
 }
 
 impl Watched {
-    fn new(places: Vec<PathBuf>) -> Self {
-        let mut watched = Self { places, seen: Vec::new() };
+    fn new(places: Vec<PathBuf>, matters: fn(&DirEntry) -> bool) -> Self {
+        let mut watched = Self { places, matters, seen: Vec::new() };
         watched.look_again();
         watched
     }
@@ -82,7 +91,7 @@ impl Watched {
     /// Whether anything has changed since the last look.
     fn look_again(&mut self) -> bool {
         let walk = |place| WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
-        let entries = self.places.iter().flat_map(|place| walk(place).filter_entry(matters));
+        let entries = self.places.iter().flat_map(|place| walk(place).filter_entry(self.matters));
         let files = entries.flatten().filter_map(|entry| {
             let file = entry.metadata().ok().filter(|found| found.is_file())?;
             Some((entry.into_path(), file.len(), file.modified().ok()))
@@ -92,7 +101,20 @@ impl Watched {
     }
 }
 
+fn is_data(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !is_data_clutter(entry.file_name())
+}
+
 fn matters(entry: &DirEntry) -> bool {
+    let is_of_a_case = |folder: &Path| {
+        let ending = folder.extension().unwrap_or_default();
+        [CaseFile::Files, CaseFile::Outputs]
+            .iter()
+            .any(|it| ending.eq_ignore_ascii_case(it.ending()))
+    };
+    if entry.path().ancestors().take(entry.depth()).skip(1).any(is_of_a_case) {
+        return is_data(entry);
+    }
     let is_wanted = if entry.file_type().is_dir() {
         // Build tools mark their output like this.
         !entry.path().join("CACHEDIR.TAG").exists()

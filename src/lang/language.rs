@@ -42,6 +42,9 @@ pub trait Language: Sync {
     /// Causes that show in the source, or in what the runtime said.
     fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint>;
 
+    /// Whether the runtime gave this exit status for an error that the program did not handle.
+    fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool;
+
     /// Why the end of a program's output may have been lost.
     fn unflushed_output(&self, program: &Program) -> Option<String>;
 

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Case, OutputTest, Step};
-use super::{Limits, Marks};
+use super::{DataSources, Limits, Marks};
 use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
@@ -177,6 +177,8 @@ pub struct Problem {
     pub crlf_input: bool,
     /// Files, and folders of them, that every test finds in its working folder.
     pub files: Vec<PathBuf>,
+    /// What those hold.
+    pub data: DataSources,
     /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
     pub checker: Option<Tool>,
@@ -226,6 +228,29 @@ pub struct ProgramIo {
     /// Each line of input shows in standard output where the program asks for it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub echo_input: bool,
+    /// Standard output will do in place of the output file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allow_stdout: bool,
+    /// Standard error is judged, so all of it is kept.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub check_stderr: bool,
+    /// Other files that are read back afterwards.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
+}
+
+impl ProgramIo {
+    /// The problem's, with what one test adds.
+    pub fn for_test(&self, test: &OutputTest) -> Self {
+        let outputs = test.outputs.keys().map(ToString::to_string).collect();
+        Self { args: [&self.args[..], &test.args].concat(), outputs, ..self.clone() }
+    }
+
+    /// As the program gets them.
+    pub fn filled_in_args(&self) -> Vec<String> {
+        let Some(name) = &self.input_file else { return self.args.clone() };
+        self.args.iter().map(|arg| arg.replace("{input}", name)).collect()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::Digest;
 use super::digest::DigestBuilder;
+use crate::error::Result;
 
 /// A relative path with `/` separators and no empty, `.` or `..` part.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -81,6 +82,19 @@ impl DataFile {
     pub fn new(bytes: Vec<u8>) -> Self {
         Self { digest: Digest::of(&bytes), bytes: bytes.into() }
     }
+}
+
+/// Files of the course, by their names in a working folder.
+pub type DataSources = BTreeMap<RelPath, Arc<DataSource>>;
+
+/// One for each file on disk, however many cases and problems use it.
+#[derive(Debug)]
+pub struct DataSource {
+    /// Without links.
+    pub path: PathBuf,
+    pub size: u64,
+    /// Filled when it is first needed.
+    pub contents: OnceLock<Result<DataFile>>,
 }
 
 /// Covers every path and every byte.

@@ -107,6 +107,26 @@ pub struct SuiteRecord {
     pub digest: Digest,
     /// An excerpt of each case's input, by case name.
     pub inputs: BTreeMap<String, String>,
+    /// The names of the data files that every case is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// By case name, for those that are given more than an input.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub given: BTreeMap<String, Given>,
+}
+
+/// What one case gives a program, beside its input and the problem's data files.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Given {
+    /// All of them, the problem's included.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    /// The names of its own data files, and of the file that holds its input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// Of the first few of its own data files that are text, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub excerpts: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -246,6 +266,13 @@ pub struct Failure {
     /// What the case earns all the same, where the problem gives partial credit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
+    /// Which outputs were wrong, where a case has others than the usual one. `difference` is in
+    /// the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
+    /// An excerpt of the console log, where the input was echoed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
 }
 
 /// A share of one case's weight, as an exact fraction below 1.

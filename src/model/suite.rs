@@ -1,8 +1,10 @@
 //! What is scored, apart from what is run.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::execution::Limits;
+use super::files::{DataFile, DataSources};
 use super::marks::Marks;
 
 /// One thing that passes or does not, and earns its share of a problem's marks.
@@ -41,20 +43,124 @@ impl Step {
     }
 }
 
-/// Gives the program an input, and judges what it prints.
+/// The files that a case may have. The first three are given to the program, and each makes a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CaseFile {
+    Input,
+    Args,
+    Files,
+    Output,
+    Outputs,
+    Status,
+    Stderr,
+}
+
+impl CaseFile {
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Input => "in",
+            Self::Args => "args",
+            Self::Files => "files",
+            Self::Output => "out",
+            Self::Outputs => "outputs",
+            Self::Status => "rc",
+            Self::Stderr => "err",
+        }
+    }
+
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Input | Self::Args | Self::Files)
+    }
+
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::Files | Self::Outputs)
+    }
+}
+
+/// Gives the program an input, arguments and files, and judges what it prints and writes.
 #[derive(Debug, Clone)]
 pub struct OutputTest {
-    /// Its case's: the input's path within the suite, without `.in`.
+    /// Its case's: the path of its files within the suite, without their endings.
     pub name: String,
-    pub input: PathBuf,
-    /// It may not exist yet.
-    pub expected: PathBuf,
+    /// Those that exist and are used. At least one is given to the program.
+    pub paths: BTreeMap<CaseFile, PathBuf>,
+    /// They follow the problem's.
+    pub args: Vec<String>,
+    /// Laid over the problem's.
+    pub data: DataSources,
+    /// The files that the program must write.
+    pub outputs: DataSources,
+    /// `None` while `NAME.rc` is empty, for `regen` to fill in.
+    pub status: Option<i32>,
     pub limits: Limits,
 }
 
 impl OutputTest {
+    pub fn path(&self, file: CaseFile) -> Option<&Path> {
+        self.paths.get(&file).map(PathBuf::as_path)
+    }
+
+    pub fn has(&self, file: CaseFile) -> bool {
+        self.paths.contains_key(&file)
+    }
+
+    /// The file that makes it a case, by which messages name it.
+    pub fn place(&self) -> &Path {
+        self.paths.values().next().expect("a case has a file")
+    }
+
+    /// Where that file is, or would be.
+    pub fn place_for(&self, file: CaseFile) -> PathBuf {
+        self.path(file).map_or_else(|| self.place().with_extension(file.ending()), Path::to_owned)
+    }
+
+    /// It is given nothing of its own but standard input.
+    pub fn has_only_input(&self) -> bool {
+        !self.has(CaseFile::Args) && !self.has(CaseFile::Files)
+    }
+
+    /// Whether it says yet what the program should print or write.
+    pub fn has_expected(&self) -> bool {
+        self.has(CaseFile::Output) || !self.outputs.is_empty()
+    }
+
     /// Samples have hand-written outputs.
     pub fn is_sample(&self) -> bool {
         self.name.split('/').any(|part| part.to_lowercase().starts_with("sample"))
+    }
+}
+
+/// All that a run must end with. What is `None` is not judged.
+#[derive(Debug, Clone, Default)]
+pub struct Expected {
+    /// Standard output, or the problem's output file.
+    pub output: Option<Vec<u8>>,
+    pub files: BTreeMap<String, ExpectedFile>,
+    pub status: i32,
+    pub stderr: Option<Vec<u8>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ExpectedFile {
+    pub saved: DataFile,
+    /// As it is compared, unless it is binary.
+    pub text: Option<Vec<u8>>,
+}
+
+impl ExpectedFile {
+    pub fn compared(&self) -> &[u8] {
+        self.text.as_deref().unwrap_or(&self.saved.bytes)
+    }
+}
+
+impl Expected {
+    /// That output and a clean exit.
+    pub fn only(output: &[u8]) -> Self {
+        Self { output: Some(output.to_vec()), ..Self::default() }
+    }
+
+    /// Whether printing the right output is all that it takes.
+    pub fn is_only_output(&self) -> bool {
+        self.files.is_empty() && self.status == 0 && self.stderr.is_none()
     }
 }

@@ -1,5 +1,6 @@
 //! Shows a graded class: in the terminal, as pages, and as files for other programs.
 
+pub mod given;
 pub mod gradebook;
 pub mod gradescope;
 pub mod junit;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::given::ShownGiven;
 use crate::prelude::*;
 use crate::score::{Class, Flag, StudentMarks};
 
@@ -33,7 +34,7 @@ pub struct ShownCase<'a> {
 
 pub struct CaseDetails<'a> {
     pub record: Cow<'a, CaseRecord>,
-    pub input: Option<&'a str>,
+    pub given: ShownGiven<'a>,
 }
 
 impl Reader {
@@ -113,7 +114,7 @@ impl<'a> ShownProblem<'a> {
         {
             record.to_mut().failure.iter_mut().for_each(|failure| failure.staff_message = None);
         }
-        CaseDetails { record, input: self.input(case) }
+        CaseDetails { record, given: ShownGiven::of(self.suite, &case.name) }
     }
 
     fn input(self, case: &CaseRecord) -> Option<&'a str> {

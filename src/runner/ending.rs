@@ -1,5 +1,6 @@
 //! Words for how a program ended.
 
+use crate::lang;
 use crate::prelude::*;
 
 const IDLE: &str = "sat idle until the wall-clock limit: it was asleep, or waiting for something";
@@ -42,6 +43,12 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
         }
     };
     Some((verdict, format!("The program {what}.")))
+}
+
+/// The exit status, if it was the runtime's answer to an error and not the program's choice.
+pub fn uncaught_error(program: &Program, execution: &Execution) -> Option<i32> {
+    let Ending::Exited(status) = execution.ending else { return None };
+    lang::with_id(program.language).has_crashed(status, &execution.stderr).then_some(status)
 }
 
 pub fn how_it_ended(ending: Ending, limits: Limits) -> String {

@@ -29,7 +29,7 @@ impl<'a> Judge<'a> {
             .as_ref()
             .map(|tool| locate_tool(&role, tool, &libraries))
             .transpose()?;
-        let data = read_data(&problem.files)?;
+        let data = read_data(&problem.data)?;
         Ok(Self { engine, problem, libraries, data, checker, built: OnceLock::new() })
     }
 

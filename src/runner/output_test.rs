@@ -1,47 +1,55 @@
-//! The kind of test that gives a program an input and judges what it prints.
+//! The kind of test that gives a program an input and files, and judges what it prints and writes.
 
 use super::judge::Judge;
-use super::runnable::{Request, Runnable};
+use super::request::Stimulus;
+use super::runnable::Runnable;
 use super::sessions::TestSessions;
 use super::verdict::Attempt;
-use crate::config::{read_expected, read_input, require_expected};
+use crate::config::{read_all_expected, require_expected};
 use crate::judge::compare;
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 72;
+/// Of a test's own data files, how many are quoted in reports, and how much of each.
+const QUOTED_FILES: usize = 3;
+const QUOTED_LINES: usize = 15;
 
 /// Its files, read once for the whole class.
 pub struct LoadedOutputTest<'a> {
     pub test: &'a OutputTest,
-    pub input: Vec<u8>,
-    pub expected: Vec<u8>,
+    pub given: Stimulus,
+    pub expected: Expected,
     pub hidden: bool,
-    /// Leaves out the name and the expected output.
+    /// Leaves out the name and what is expected.
     run_key: Digest,
 }
 
 impl<'a> LoadedOutputTest<'a> {
     pub fn load(judge: &Judge<'_>, test: &'a OutputTest) -> Result<Self> {
-        let Judge { problem, data, .. } = judge;
+        let problem = judge.problem;
         require_expected(problem, test)?;
-        let (input, expected) =
-            (read_input(problem, &test.input)?, read_expected(problem, &test.expected)?);
-        compare::check_expected(&test.expected, &expected, problem.comparison)?;
-        if expected.len() as u64 > test.limits.output_bytes {
-            let cause =
-                "it is larger than the output limit, so nobody could pass; raise `output_limit`";
-            return Err(Error::in_file(&test.expected, cause));
-        }
-        let run_key =
-            Request { io: &problem.io, input: &input, data, limits: test.limits, fresh: false }
-                .key();
-        Ok(Self { test, input, expected, hidden: problem.hides(&test.name), run_key })
+        let (given, expected) = (Stimulus::of(problem, test)?, read_all_expected(problem, test)?);
+        check_expected(problem, test, &expected)?;
+        let run_key = given.request(test.limits, false).key();
+        Ok(Self { test, given, expected, hidden: problem.hides(&test.name), run_key })
     }
 
     /// Adds all that could change its verdict.
     pub fn add_to(&self, hash: DigestBuilder) -> DigestBuilder {
-        hash.field(&self.test.name).field(self.run_key).field(&self.expected)
+        let Expected { output, files, status, stderr } = &self.expected;
+        let hash = hash.field(&self.test.name).field(self.run_key);
+        let hash = hash.field(output.as_deref().unwrap_or_default());
+        if self.expected.is_only_output() {
+            return hash;
+        }
+        let files = files.values().map(|it| (it.text.is_some(), Digest::of(it.compared())));
+        hash.value(&(
+            output.is_some(),
+            files.collect_vec(),
+            status,
+            stderr.as_ref().map(Digest::of),
+        ))
     }
 
     /// A hidden test's output may come from a process that saw others, so it never stands for a
@@ -53,9 +61,31 @@ impl<'a> LoadedOutputTest<'a> {
         }
     }
 
-    /// For [`crate::model::SuiteRecord::inputs`].
+    /// For [`SuiteRecord::inputs`].
     pub fn excerpt(&self) -> (String, String) {
-        (self.test.name.clone(), both_ends(&self.input, INPUT_LINES, INPUT_WIDTH))
+        (self.test.name.clone(), both_ends(&self.given.input, INPUT_LINES, INPUT_WIDTH))
+    }
+
+    /// For [`SuiteRecord::given`].
+    pub fn given(&self) -> Option<(String, Given)> {
+        let Stimulus { io, data, .. } = &self.given;
+        let own = || self.test.data.keys();
+        let texts = own().filter_map(|name| {
+            let bytes = &*data.get(name)?.bytes;
+            let start = &bytes[..bytes.len().min(1 << 10)];
+            (!start.is_empty() && reads_as_text(start))
+                .then(|| (visible(name.as_str()), excerpt(bytes, QUOTED_LINES, INPUT_WIDTH)))
+        });
+        let given = Given {
+            args: io.filled_in_args().iter().map(visible).collect(),
+            files: own()
+                .map(RelPath::as_str)
+                .chain(io.input_file.as_deref())
+                .map(visible)
+                .collect(),
+            excerpts: texts.take(QUOTED_FILES).collect(),
+        };
+        (given != Given::default()).then(|| (self.test.name.clone(), given))
     }
 
     /// With `fresh`, it runs in a new process and never comes from the cache.
@@ -66,12 +96,12 @@ impl<'a> LoadedOutputTest<'a> {
         sessions: &mut TestSessions,
         fresh: bool,
     ) -> Result<CaseRecord, Fault> {
-        let (input, expected, limits) = (&self.input, &self.expected, self.test.limits);
-        let request = Request { io: &judge.problem.io, input, data: &judge.data, limits, fresh };
+        let (input, expected, limits) = (&self.given.input, &self.expected, self.test.limits);
+        let request = self.given.request(limits, fresh);
         let (student, instructor) = sessions.for_test(self.hidden);
         let execution = &match fresh {
             true => runnable.run(student, request)?,
-            false => request.invoke(|it| runnable.run_test(student, self.cache_key(), it))?,
+            false => runnable.run_test(student, self.cache_key(), request)?,
         };
         let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
         let (verdict, failure) = judge.verdict(instructor, attempt)?;
@@ -84,4 +114,29 @@ impl<'a> LoadedOutputTest<'a> {
             failure: failure.map(Box::new),
         })
     }
+}
+
+/// Refuses expected files by which nobody could pass, or anybody would.
+pub fn check_expected(problem: &Problem, test: &OutputTest, expected: &Expected) -> Result<()> {
+    let streams = [(CaseFile::Output, &expected.output), (CaseFile::Stderr, &expected.stderr)];
+    let streams = (streams.into_iter())
+        .filter_map(|(file, text)| Some((test.place_for(file), text.as_deref()?, true)));
+    let files = expected.files.iter().map(|(name, file)| {
+        (test.place_for(CaseFile::Outputs).join(name), file.compared(), file.text.is_some())
+    });
+    let (mut asks_something, mut flaw) = (expected.status != 0, None);
+    for (path, bytes, is_text) in streams.chain(files) {
+        if bytes.len() as u64 > test.limits.output_bytes {
+            let cause =
+                "it is larger than the output limit, so nobody could pass; raise `output_limit`";
+            return Err(Error::in_file(&path, cause));
+        }
+        match is_text.then(|| compare::check_expected(&path, bytes, problem.comparison)) {
+            Some(Err(why)) => flaw = flaw.or(Some(why)),
+            _ => asks_something = true,
+        }
+    }
+    // One file may ask for nothing if the case does, but every pattern must be sound.
+    flaw.filter(|_| !asks_something || problem.comparison.mode == CompareMode::Regex)
+        .map_or(Ok(()), Err)
 }

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use super::Engine;
-use crate::exec::{self, Exchange};
+use super::request::Request;
+use crate::exec;
 use crate::lang::{
     DiskRules, Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId,
     refused_name,
@@ -39,42 +40,6 @@ pub struct Sessions {
 impl Default for Sessions {
     fn default() -> Self {
         Self { student: Session::new(Owner::Student), instructor: Session::new(Owner::Instructor) }
-    }
-}
-
-/// One run to make.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub io: &'a ProgramIo,
-    pub input: &'a [u8],
-    pub data: &'a DataFiles,
-    pub limits: Limits,
-    /// Use a new process whatever the program.
-    pub fresh: bool,
-}
-
-impl Request<'_> {
-    /// Covers all that a program can notice.
-    pub(super) fn key(&self) -> Digest {
-        let hash = Digest::builder("run").value(self.io).value(&self.limits).field(self.input);
-        let data = self.data.iter();
-        data.fold(hash, |hash, (path, file)| hash.field(path.as_str()).field(file.digest)).finish()
-    }
-
-    pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
-        let name = self.io.input_file.as_deref();
-        let filled_in = |arg: &String| arg.replace("{input}", name.unwrap_or_default());
-        let args = self.io.args.iter().map(filled_in).collect_vec();
-        let file = name.map(|name| (name, self.input));
-        let collect = self.io.output_file.as_deref();
-        let exchange = Exchange {
-            stdin: self.input,
-            echo: self.io.echo_input,
-            data: self.data,
-            files: file.as_slice(),
-            collect: collect.as_slice(),
-        };
-        run(Invocation { args: &args, exchange, limits: self.limits, fresh: self.fresh })
     }
 }
 
@@ -128,7 +93,8 @@ impl<'a> Runnable<'a> {
 
     /// Runs it without the cache. A timeout is one that load cannot explain.
     pub fn run(&self, session: &mut Session, request: Request<'_>) -> Result<Execution, Fault> {
-        request.invoke(|invocation| self.run_fairly(session, invocation))
+        let run = request.invoke(|invocation| self.run_fairly(session, invocation))?;
+        Ok(trimmed(run, request.io.check_stderr))
     }
 
     /// As [`Runnable::run`], but a clean exit is kept in the cache.
@@ -138,9 +104,8 @@ impl<'a> Runnable<'a> {
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
         let is_clean = |run: &Execution| run.ending == Ending::Exited(0);
-        let run = request
-            .invoke(|invocation| self.run_cached(session, request.key(), invocation, is_clean));
-        run.map(|(execution, _)| execution)
+        let run = || self.run(session, request);
+        Ok(self.kept_or(request.key(), request.limits, run, is_clean)?.0)
     }
 
     /// Runs it once and takes the result as it comes, for searches that confirm what they find.
@@ -159,9 +124,10 @@ impl<'a> Runnable<'a> {
         &self,
         session: &mut Session,
         key: Digest,
-        invocation: Invocation<'_>,
+        request: Request<'_>,
     ) -> Result<Execution, Fault> {
-        let (execution, was_kept) = self.run_cached(session, key, invocation, |_| true)?;
+        let run = || self.run(session, request);
+        let (execution, was_kept) = self.kept_or(key, request.limits, run, |_| true)?;
         let stats = &self.engine.stats;
         (if was_kept { &stats.tests_from_cache } else { &stats.tests_run }).fetch_add(1, Relaxed);
         Ok(execution)
@@ -175,12 +141,23 @@ impl<'a> Runnable<'a> {
         invocation: Invocation<'_>,
         worth_keeping: impl FnOnce(&Execution) -> bool,
     ) -> Result<(Execution, bool), Fault> {
-        let key = self.engine.low_limits.of_run(invocation.limits).added_to(key);
+        let run = || Ok(trimmed(self.run_fairly(session, invocation)?, false));
+        self.kept_or(key, invocation.limits, run, worth_keeping)
+    }
+
+    fn kept_or(
+        &self,
+        key: Digest,
+        limits: Limits,
+        run: impl FnOnce() -> Result<Execution, Fault>,
+        worth_keeping: impl FnOnce(&Execution) -> bool,
+    ) -> Result<(Execution, bool), Fault> {
+        let key = self.engine.low_limits.of_run(limits).added_to(key);
         if let Some((execution, tier)) = self.log.run(key) {
             self.ran_in(tier);
             return Ok((execution, true));
         }
-        let execution = self.run_fairly(session, invocation)?;
+        let execution = run()?;
         let tier = self.ran_in(self.engine.sandbox.tier()?);
         if worth_keeping(&execution) {
             self.log.keep_run(key, &execution, tier);
@@ -212,12 +189,12 @@ impl<'a> Runnable<'a> {
             _ => !is_over(run),
         };
         if stands(&first) {
-            return Ok(trimmed(first));
+            return Ok(first);
         }
         self.engine.alone(|| {
             // Another thread may have confirmed a timeout while this one waited.
             if stands(&first) {
-                return Ok(trimmed(first));
+                return Ok(first);
             }
             self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
             let kills = exec::memory_kills();
@@ -233,7 +210,7 @@ impl<'a> Runnable<'a> {
                 second.ending = Ending::CpuLimit;
             }
             self.known_slow.fetch_or(is_timeout(second.ending), Relaxed);
-            Ok(trimmed(second))
+            Ok(second)
         })
     }
 
@@ -284,13 +261,15 @@ fn is_timeout(ending: Ending) -> bool {
 }
 
 /// Drops what nobody will read, before it is judged, so that a cached run is judged alike.
-fn trimmed(mut execution: Execution) -> Execution {
-    if execution.ending != Ending::Exited(0) {
+/// Any exit status may be the right one, or become so when a case's files are corrected.
+fn trimmed(mut execution: Execution, checks_stderr: bool) -> Execution {
+    let has_exited = matches!(execution.ending, Ending::Exited(_));
+    if !has_exited {
         execution.stdout.truncate(KEPT_BYTES);
         execution.files.values_mut().for_each(|file| file.truncate(KEPT_BYTES));
     }
     let length = execution.stderr.len();
-    if length > 2 * KEPT_BYTES {
+    if length > 2 * KEPT_BYTES && !(has_exited && checks_stderr) {
         execution.stderr.splice(KEPT_BYTES..length - KEPT_BYTES, "\n…\n".bytes());
     }
     execution

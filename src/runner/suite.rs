@@ -53,7 +53,12 @@ impl<'a> Suite<'a> {
 
     fn record(&self) -> SuiteRecord {
         let inputs = self.output_tests().map(LoadedOutputTest::excerpt);
-        SuiteRecord { digest: self.digest, inputs: inputs.collect() }
+        SuiteRecord {
+            digest: self.digest,
+            inputs: inputs.collect(),
+            files: self.judge.data.keys().map(|name| visible(name.as_str())).collect(),
+            given: self.output_tests().filter_map(LoadedOutputTest::given).collect(),
+        }
     }
 
     pub fn output_tests(&self) -> impl Iterator<Item = &LoadedOutputTest<'a>> {

@@ -1,61 +1,101 @@
 //! Gives an execution its verdict.
 
-use super::ending::{describe_ending, stderr_shown};
+use super::ending::{describe_ending, stderr_shown, uncaught_error};
 use super::judge::Judge;
+use super::outputs::{Written, because};
 use crate::judge::hints::{self, Evidence};
-use crate::lang::Session;
+use crate::lang::{self, Session};
 use crate::prelude::*;
 
-/// One run of a program, and what it should have printed.
+/// What programs exit with when they choose to fail, and some runtimes when a program crashes.
+pub const GENERAL_FAILURE: i32 = 1;
+
+const DIALOGUE_LINES: usize = 36;
+const DIALOGUE_WIDTH: usize = 160;
+
+/// One run of a program, and what it should have ended with.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
     pub program: &'a Program,
     pub execution: &'a Execution,
     pub input: &'a [u8],
-    pub expected: &'a [u8],
+    pub expected: &'a Expected,
     pub limits: Limits,
 }
 
 impl Judge<'_> {
-    /// What is judged: standard output, or the named file if the program wrote it.
-    pub fn output<'e>(&self, execution: &'e Execution) -> Option<&'e [u8]> {
-        match &self.problem.io.output_file {
-            Some(name) => execution.files.get(name).map(Vec::as_slice),
-            None => Some(&execution.stdout),
-        }
-    }
-
     /// `session` runs the checker, so it must be an instructor's.
     pub fn verdict(
         &self,
         session: &mut Session,
         attempt: Attempt<'_>,
     ) -> Result<(Verdict, Option<Failure>), Fault> {
-        let Attempt { program, execution, expected, .. } = attempt;
-        let output = self.output(execution);
-        let because = |message: String| Failure { message, ..Failure::default() };
-        let (verdict, mut failure) =
-            match (describe_ending(execution.ending, attempt.limits), output) {
-                (Some((verdict, message)), _) => (verdict, because(message)),
-                (None, None) => {
-                    let name = self.problem.io.output_file.as_deref().unwrap_or_default();
-                    let text = format!("The program did not write the file {name}.");
-                    (Verdict::WrongOutput, because(text))
-                }
-                (None, Some(output)) => {
-                    match self.objection(session, attempt.input, expected, output)? {
-                        None => return Ok((Verdict::Passed, None)),
-                        Some(failure) => (Verdict::WrongOutput, failure),
-                    }
-                }
-            };
+        let Attempt { program, execution, input, expected, .. } = attempt;
+        let stopped = stopped(attempt);
+        let judged = match stopped {
+            Some(_) => Vec::new(),
+            None => self.judge_outputs(session, input, expected, execution)?,
+        };
+        let names_them = !expected.files.is_empty() || expected.stderr.is_some();
+        let (verdict, mut failure) = match stopped {
+            Some((verdict, message)) => (verdict, because(message)),
+            None => match with_status(self.joined(&judged, names_them), attempt) {
+                None => return Ok((Verdict::Passed, None)),
+                Some(failure) => (Verdict::WrongOutput, failure),
+            },
+        };
         let shortfalls = self.engine.low_limits.of_run(attempt.limits).behind(execution.ending);
         shortfalls.refuse(&format!("a test ended as {verdict}"))?;
-        let comparison = self.checker.is_none().then_some(self.problem.comparison);
-        let output = output.unwrap_or_default();
+
+        // Hints about an output speak of answers in text. Without one, only the run itself is explained.
+        let wrong = (judged.iter().find(|it| it.failure.is_some()))
+            .filter(|it| matches!(it.written, Written::Stdout | Written::Text(_)));
+        let comparison = wrong.and(self.checker.is_none().then_some(self.problem.comparison));
+        let (output, expected) =
+            wrong.map(|it| (it.output.unwrap_or_default(), it.expected)).unwrap_or_default();
         failure.hints =
             hints::explain(&Evidence { verdict, program, execution, output, expected, comparison });
         failure.stderr = stderr_shown(&execution.stderr);
+        if self.problem.io.echo_input {
+            failure.dialogue = both_ends(&execution.stdout, DIALOGUE_LINES, DIALOGUE_WIDTH);
+        }
         Ok((verdict, Some(failure)))
     }
+}
+
+/// The verdict that the ending settles, whatever the outputs are.
+fn stopped(attempt: Attempt<'_>) -> Option<(Verdict, String)> {
+    let Attempt { program, execution, expected, limits, .. } = attempt;
+    if expected.status == 0 || !matches!(execution.ending, Ending::Exited(_)) {
+        return describe_ending(execution.ending, limits);
+    }
+    let status = uncaught_error(program, execution)?;
+    // A test can ask for a crash, by a status that only crashes give or by its standard error.
+    let is_asked_for = status == expected.status
+        && (status != GENERAL_FAILURE
+            || expected
+                .stderr
+                .as_ref()
+                .is_some_and(|wanted| lang::with_id(program.language).has_crashed(status, wanted)));
+    let message = format!(
+        "The program ended with an error that it did not handle. It should exit with status {} by \
+         its own choice.",
+        expected.status
+    );
+    (!is_asked_for).then_some((Verdict::Crashed, message))
+}
+
+/// A wrong exit status comes before any wrong output, and leaves no partial credit.
+fn with_status(failure: Option<Failure>, attempt: Attempt<'_>) -> Option<Failure> {
+    let wanted = attempt.expected.status;
+    let status = match attempt.execution.ending {
+        Ending::Exited(status) if status != wanted => status,
+        _ => return failure,
+    };
+    let failure = failure.unwrap_or_default();
+    let message = format!(
+        "The program exited with status {status}, but should exit with status {wanted}. {}",
+        failure.message
+    );
+    Some(Failure { message: message.trim_end().to_owned(), credit: None, ..failure })
 }

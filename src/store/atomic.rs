@@ -46,15 +46,37 @@ pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fault> 
     Ok(())
 }
 
+/// As [`write_durably`], but no file changes until all have been written. `None` removes one.
+pub fn write_together<'a>(
+    changes: impl IntoIterator<Item = (&'a Path, Option<&'a [u8]>)>,
+) -> Result<(), Fault> {
+    let stage = |path: &Path, bytes: &[u8]| {
+        if path.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let mut partial = partial_for(path)?;
+        partial.write_all(bytes).and_then(|()| partial.as_file().sync_all())?;
+        // Closed, since there may be more of them than a process may have open.
+        io::Result::Ok(partial.into_temp_path())
+    };
+    let mut staged = Vec::new();
+    for (path, bytes) in changes {
+        let partial = bytes.map(|bytes| stage(path, bytes)).transpose();
+        staged.push((path, partial.map_err(cannot("write", path))?));
+    }
+    staged.into_iter().try_for_each(|(path, partial)| match partial {
+        Some(partial) => partial.persist(path).map_err(cannot("write", path)),
+        None => remove(path).map(drop),
+    })
+}
+
 /// Lets `fill` write a temporary file, which then takes the place of `path`.
 pub fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
 ) -> Result<(), Fault> {
     let attempt = || -> io::Result<()> {
-        fs::create_dir_all(parent(path))?;
-        clear_once(parent(path));
-        let mut partial = new_partial(parent(path))?;
+        let mut partial = partial_for(path)?;
         let mut writer = BufWriter::with_capacity(1 << 16, partial.as_file_mut());
         fill(&mut writer).and_then(|()| writer.flush())?;
         drop(writer);
@@ -64,7 +86,10 @@ pub fn replace(
 }
 
 /// It is locked until it is closed, which tells it from one that was abandoned.
-fn new_partial(folder: &Path) -> io::Result<NamedTempFile> {
+fn partial_for(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = parent(path);
+    fs::create_dir_all(folder)?;
+    clear_once(folder);
     let prefix = format!("{PARTIAL_PREFIX}{OURS}");
     // Opened by hand so that the umask applies: markers share these files.
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);

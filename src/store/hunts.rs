@@ -1,5 +1,6 @@
 //! A saved hunt holds only while the instructor's side of it stays the same.
 
+use crate::config::read_data;
 use crate::intake;
 use crate::prelude::*;
 
@@ -9,6 +10,9 @@ pub fn basis(problem: &Problem) -> Result<Digest> {
     let line_endings = (problem.raw_files, problem.crlf_input);
     let settings = (&problem.comparison, &problem.limits, &problem.io, line_endings);
     let mut hash = Digest::builder("hunt").field(libraries.digest).value(&settings);
+    for (name, file) in read_data(&problem.data)? {
+        hash = hash.field(name.as_str()).field(file.digest);
+    }
     for (role, tool) in [
         ("reference", &problem.reference),
         ("generator", &problem.generator),

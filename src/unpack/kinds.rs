@@ -1,7 +1,7 @@
 //! What a file is, going by its path.
 
 use crate::lang::{Clutter, profiles};
-use crate::paths::ending;
+use crate::paths::{ending, is_system_clutter};
 
 /// The kind of clutter, and the start of `path` that makes it so.
 pub fn clutter(path: &str, is_folder: bool) -> Option<(Clutter, &str)> {
@@ -11,10 +11,8 @@ pub fn clutter(path: &str, is_folder: bool) -> Option<(Clutter, &str)> {
         end += part.len();
         let is_file = end == path.len() && !is_folder;
         let found = match part {
-            "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" => Some(Clutter::System),
             ".svn" | ".hg" => Some(Clutter::VersionControl),
-
-            _ if part.starts_with("._") => Some(Clutter::System),
+            _ if is_system_clutter(part) => Some(Clutter::System),
             _ if part.starts_with(".git") => Some(Clutter::VersionControl),
             _ if let Some((kind, with_parent)) =
                 profiles().find_map(|it| it.clutter(parent, part, is_file)) =>

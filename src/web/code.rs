@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
 use crate::prelude::*;
+use crate::report::given::ShownGiven;
 use crate::report::pages::failure::{case_html, counterexample_html, listing};
 use crate::report::pages::groups::failed;
 use crate::report::pages::highlight::{highlight, source_text};
@@ -63,7 +64,7 @@ fn tests(
         .filter(|case| case.verdict == Verdict::Passed)
         .filter_map(|case| Some((case, *patterns.median_cpu_ms.get(&case.name)?)))
         .collect();
-    let input = |name: &str| suite.and_then(|suite| suite.inputs.get(name)).map(String::as_str);
+    let given = |name: &str| ShownGiven::of(suite, name);
     html! {
         h3.row {
             (result.id) " tests"
@@ -78,7 +79,7 @@ fn tests(
                     .stack { (counterexample_html(&masked_counterexample(found, mask))) }
                 }
             }
-            @for case in failed(result) { (case_html(&masked(case, mask), input(&case.name), false)) }
+            @for case in failed(result) { (case_html(&masked(case, mask), &given(&case.name), false)) }
             @if !passed.is_empty() { (passed_tests(&passed)) }
         }
     }
@@ -124,13 +125,13 @@ fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
 
 fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
     let mut case = case.clone();
-    if let Some(Failure { message, difference, stderr, hints, staff_message, .. }) =
+    if let Some(Failure { message, difference, stderr, hints, staff_message, dialogue, .. }) =
         case.failure.as_deref_mut()
     {
         let outputs =
             difference.iter_mut().flat_map(|it| it.actual.iter_mut().chain([&mut it.diff]));
         let hints = hints.iter_mut().map(|hint| &mut hint.text);
-        for text in chain!([message, stderr], staff_message, outputs, hints) {
+        for text in chain!([message, stderr, dialogue], staff_message, outputs, hints) {
             *text = mask.text(text).into_owned();
         }
     }

@@ -120,6 +120,7 @@ impl Workspace {
             paths.extend(
                 problem.libraries.iter().chain(&problem.solutions).chain([&problem.suite]).cloned(),
             );
+            paths.extend(problem.files.iter().cloned());
         }
         paths.into_iter().map(real).collect()
     }

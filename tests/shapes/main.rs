@@ -3,4 +3,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod case_files;
+mod case_mistakes;
 mod data_files;

@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::author::hunt::{Validator, digest_of_words};
 use crate::prelude::*;
-use crate::runner::{Engine, Suite};
+use crate::runner::{Engine, Stimulus, Suite};
 use crate::score::{marks_for, weigh};
 
 /// A program that ignores its input and prints the commonest output.
@@ -20,8 +20,10 @@ pub fn duplicates(suite: &Suite<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for test in suite.output_tests() {
         let name = test.test.name.as_str();
-        let alike = by_words.entry(digest_of_words(&test.input)).or_default();
-        let same = alike.iter().find(|(_, input)| **input == test.input);
+        let Stimulus { io, input, data } = &test.given;
+        let files = data.iter().map(|(name, file)| (name, file.digest)).collect_vec();
+        let alike = by_words.entry((digest_of_words(input), &io.args, files)).or_default();
+        let same = alike.iter().find(|(_, other)| other == input);
         findings.extend(match (same, alike.first()) {
             (Some((other, _)), _) => {
                 Some(Finding::failure(format!("{other} and {name} have the same input")))
@@ -31,7 +33,7 @@ pub fn duplicates(suite: &Suite<'_>) -> Vec<Finding> {
             ))),
             (None, None) => None,
         });
-        alike.push((name, &test.input));
+        alike.push((name, input));
     }
     findings
 }
@@ -41,8 +43,8 @@ pub fn invalid_inputs(
     suite: &Suite<'_>,
     validator: &Validator<'_>,
 ) -> Result<Vec<Finding>> {
-    let tests: Vec<_> = suite.output_tests().collect();
-    let refusals = engine.map(&tests, |session, test| validator.refusal(session, &test.input));
+    let tests: Vec<_> = suite.output_tests().filter(|it| it.test.has(CaseFile::Input)).collect();
+    let refusals = engine.map(&tests, |session, test| validator.refusal_of(session, &test.given));
     let mut findings = Vec::new();
     for (test, refusal) in tests.iter().zip(refusals) {
         let name = &test.test.name;
@@ -56,12 +58,17 @@ pub fn invalid_inputs(
 
 /// Judged like any output, so a loose comparison or checker shows in its score.
 pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Guess>> {
-    let tests: Vec<_> = suite.output_tests().collect();
+    // Printing alone passes no test that asks for a file, a status or an error message.
+    let only_print = suite.output_tests().filter(|test| {
+        let Expected { files, status, stderr, .. } = &test.expected;
+        files.is_empty() && *status == 0 && stderr.as_ref().is_none_or(Vec::is_empty)
+    });
+    let tests: Vec<_> =
+        only_print.filter_map(|test| Some((test, test.expected.output.as_deref()?))).collect();
     let mut groups: BTreeMap<_, (Marks, &[u8])> = BTreeMap::new();
-    for test in &tests {
-        let (weight, _) = groups
-            .entry(digest_of_words(&test.expected))
-            .or_insert((Marks::zero(), &test.expected));
+    for (test, expected) in &tests {
+        let (weight, _) =
+            groups.entry(digest_of_words(expected)).or_insert((Marks::zero(), expected));
         *weight = &*weight + &weigh(suite.problem, [&*test.test.name]);
     }
     let shortest_first = |output: &[u8]| std::cmp::Reverse(output.len());
@@ -70,11 +77,11 @@ pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Gue
         .max_by_key(|(weight, output)| (weight.clone(), shortest_first(output)));
     let Some((_, output)) = commonest else { return Ok(None) };
 
-    let objections = engine.map(&tests, |session, test| {
-        suite.judge.objection(session, &test.input, &test.expected, output)
+    let objections = engine.map(&tests, |session, (test, expected)| {
+        suite.judge.objection(session, &test.given.input, expected, output)
     });
     let mut passed = Vec::new();
-    for (test, objection) in tests.iter().zip(objections) {
+    for ((test, _), objection) in tests.iter().zip(objections) {
         passed.extend(objection?.is_none().then_some(&*test.test.name));
     }
     Ok(Some(Guess {

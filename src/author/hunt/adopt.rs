@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::Find;
-use crate::config::read_input;
+use crate::config::as_input;
 use crate::exec::interrupt;
 use crate::paths;
 use crate::prelude::*;
@@ -30,8 +30,13 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
     let files = paths::sorted_entries(&problem.suite).map_err(in_file(&problem.suite))?;
     let inputs =
         files.iter().filter(|path| path.is_file() && path.extension() == Some("in".as_ref()));
-    for input in problem.output_tests().map(|case| &case.input).chain(inputs) {
-        if *read_input(problem, input)? == *find.input {
+    // With arguments or files, the same input is another test.
+    let (plain, others): (Vec<_>, Vec<_>) =
+        problem.output_tests().partition(|it| it.has_only_input());
+    let inputs =
+        inputs.map(PathBuf::as_path).filter(|it| others.iter().all(|test| test.place() != *it));
+    for input in plain.into_iter().map(OutputTest::place).chain(inputs) {
+        if *as_input(problem, read_file(input)?) == *find.input {
             workspace.note(format!("the suite already has this input, as {}", input.display()));
             return Ok(());
         }

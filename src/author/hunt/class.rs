@@ -49,6 +49,7 @@ fn hunt_problem(
         students[*index].problem(id).is_some_and(|record| record.status == Status::Graded)
     };
     let graded: Vec<usize> = (0..students.len()).filter(is_graded).collect();
+    Oracle::blind_spot(suite.problem).into_iter().for_each(|text| workspace.note(text));
     let bar = workspace.observer.progress(format!("hunting {id}"), Some(graded.len()));
     let basis = Some(hunts::basis(suite.problem)?);
     let (oracle, threads) =

@@ -6,7 +6,7 @@ use super::Find;
 use crate::config::{as_expected, as_input, read_input};
 use crate::lang::Session;
 use crate::prelude::*;
-use crate::runner::{Engine, Judge, Request, Runnable, how_it_ended, tool_limits};
+use crate::runner::{Engine, Judge, Request, Runnable, Stimulus, how_it_ended, tool_limits};
 use crate::threads::Memo;
 
 const VALID: Ending = Ending::Exited(42);
@@ -59,14 +59,49 @@ impl<'a> Oracle<'a> {
         let generator = problem.generator.as_ref().ok_or_else(|| {
             lacks("generator", "set `generator` to a program that prints an input for SEED SIZE")
         })?;
+        let id = &problem.id;
+        if problem.comparison.mode.is_hand_written() {
+            return Err(Error::input(format!(
+                "{id} cannot be hunted: with its `compare`, a person writes what is expected, and \
+                 the reference's output cannot stand in for that"
+            )));
+        }
+        let is_like_a_hunt = |test: &OutputTest| {
+            test.has_only_input() && (test.has(CaseFile::Output) || test.outputs.is_empty())
+        };
+        if !problem.steps.is_empty() && !problem.output_tests().any(is_like_a_hunt) {
+            return Err(Error::input(format!(
+                "{id} cannot be hunted: a hunt varies only the input and judges only the usual \
+                 output, and every test of {id} has its own arguments, files or output files"
+            )));
+        }
         Ok((reference, generator))
+    }
+
+    /// What the suite of `problem` tests and a hunt of it does not, if anything.
+    pub fn blind_spot(problem: &Problem) -> Option<String> {
+        let kinds = [
+            CaseFile::Args,
+            CaseFile::Files,
+            CaseFile::Outputs,
+            CaseFile::Status,
+            CaseFile::Stderr,
+        ];
+        let used = kinds.into_iter().filter(|it| problem.output_tests().any(|test| test.has(*it)));
+        let endings = unless_blank(&listed(used.map(|it| format!(".{}", it.ending()))))?;
+        Some(format!(
+            "the hunt of {} varies only the input and judges only the usual output, so it tries \
+             nothing like the tests' {endings}",
+            problem.id
+        ))
     }
 
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let (reference, generator) = Self::tools(problem)?;
-        let hidden = problem.output_tests().filter(|case| problem.hides(&case.name));
-        let digest =
-            |test: &OutputTest| read_input(problem, &test.input).map(|it| digest_of_words(&it));
+        let hidden = problem
+            .output_tests()
+            .filter(|case| case.has(CaseFile::Input) && problem.hides(&case.name));
+        let digest = |test: &OutputTest| read_input(problem, test).map(|it| digest_of_words(&it));
         let judge = Judge::new(engine, problem)?;
         Ok(Self {
             problem,
@@ -175,18 +210,30 @@ impl<'a> Validator<'a> {
     pub fn of(judge: &Judge<'a>) -> Result<Option<Self>> {
         let problem = judge.problem;
         let Some(tool) = &problem.validator else { return Ok(None) };
-        let io = ProgramIo {
-            args: tool.args.clone(),
-            output_file: None,
-            echo_input: false,
-            ..problem.io.clone()
-        };
+        let (args, input_file) = (tool.args.clone(), problem.io.input_file.clone());
+        let io = ProgramIo { args, input_file, ..ProgramIo::default() };
         Ok(Some(Self { helper: Helper::new(judge, "validator", tool)?, io }))
     }
 
     /// Its reason for refusing `input`, or `None` if the input is valid.
     pub fn refusal(&self, session: &mut Session, input: &[u8]) -> Result<Option<String>> {
-        let run = self.helper.run(session, &self.io, input, false)?;
+        self.refusal_with(session, input, &self.helper.data)
+    }
+
+    /// The same for a test's input, beside that test's files.
+    pub fn refusal_of(&self, session: &mut Session, test: &Stimulus) -> Result<Option<String>> {
+        self.refusal_with(session, &test.input, &test.data)
+    }
+
+    fn refusal_with(
+        &self,
+        session: &mut Session,
+        input: &[u8],
+        data: &DataFiles,
+    ) -> Result<Option<String>> {
+        let Helper { runnable, limits, .. } = &self.helper;
+        let request = Request { io: &self.io, input, data, limits: *limits, fresh: false };
+        let run = runnable.run_once_ever(session, request)?;
         let said =
             [&run.stderr, &run.stdout].into_iter().find(|text| !text.trim_ascii().is_empty());
         match run.ending {

@@ -26,6 +26,7 @@ pub fn hunt_submission<'w>(
     if let Some(why) = Oracle::lack(problem) {
         return Err(Error::in_file(&workspace.course.config, why));
     }
+    Oracle::blind_spot(problem).into_iter().for_each(|text| workspace.note(text));
     let submission = workspace.submission(path)?;
     let engine = workspace.engine_for_class(options, path, workspace.own_cache());
     let judge = Judge::new(&engine, problem)?;

@@ -215,6 +215,7 @@ impl Bench<'_, '_> {
             return Ok((Verdict::Passed, None));
         }
         let program = &self.target.program;
+        let expected = &Expected::only(expected);
         let attempt = Attempt { program, execution, input, expected, limits: problem.limits };
         Ok(judge.verdict(&mut lane.instructor, attempt)?)
     }

@@ -77,10 +77,10 @@ impl Draft {
         };
         let (stem, source) = (format!("{}/{}", self.suite, case.name), &input.path);
         match standing {
-            OutputState::Current => {}
+            OutputState::Current | OutputState::Unwritten { .. } => {}
             OutputState::Missing { output } => self.add(&format!("{stem}.out"), &output),
-            OutputState::Stale { difference, .. } | OutputState::SampleDisagrees(difference) => {
-                let line = difference.line;
+            OutputState::Stale { .. } | OutputState::Disagrees { .. } => {
+                let line = standing.line().unwrap_or(1);
                 self.warnings.push(format!(
                     "on {source} the solution differs from your output, at line {line}; yours is kept, so mend one of them"
                 ));

@@ -73,7 +73,7 @@ fn work_out_outputs(
         fault => fault,
     })?;
     workspace.finish(engine);
-    standings.into_iter().try_for_each(|(case, standing)| draft.settle(case, standing))
+    standings.into_iter().try_for_each(|review| draft.settle(review.test, review.state))
 }
 
 fn example() -> Result<FileSet, Fault> {

@@ -3,18 +3,16 @@
 //! Every copy has the same layout, wherever the course keeps its files:
 //!
 //! ```text
-//! grader.toml   suites/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
+//! grader.toml   suites/PROBLEM/   data/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
 //! ```
 
 mod folder;
 mod secrets;
 mod settings;
 
-use std::fs;
-
 pub use self::folder::is_pack;
 use self::secrets::Secrets;
-use crate::config::{require_cases, require_expected};
+use crate::config::{read_data, require_cases, require_expected};
 use crate::intake;
 use crate::prelude::*;
 use crate::workspace::Workspace;
@@ -46,6 +44,7 @@ struct Packed<'a> {
     problem: &'a Problem,
     cases: Vec<&'a OutputTest>,
     suite: String,
+    data: Option<String>,
     libraries: Vec<String>,
     checker: Option<Tool>,
 }
@@ -96,22 +95,34 @@ impl Pack {
         }
         let suite = format!("suites/{id}");
         cases.iter().try_for_each(|case| self.add_case(problem, &suite, case))?;
+        let data = (!problem.data.is_empty()).then(|| format!("data/{id}"));
+        data.iter().try_for_each(|folder| self.add_data(folder, &problem.data))?;
         let libraries = (problem.libraries.iter())
             .map(|library| self.add_library(library, secrets))
             .collect::<Result<_>>()?;
         let checker = (problem.checker.as_ref())
             .map(|checker| self.add_checker(problem, checker, secrets))
             .transpose()?;
-        Ok(Some(Packed { problem, cases, suite, libraries, checker }))
+        Ok(Some(Packed { problem, cases, suite, data, libraries, checker }))
     }
 
     fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
         require_expected(problem, case)?;
-        for (path, ending) in [(&case.input, "in"), (&case.expected, "out")] {
-            let bytes = fs::read(path).map_err(in_file(path))?;
-            self.add(&format!("{suite}/{}.{ending}", case.name), &bytes)?;
+        let place = |file: CaseFile| format!("{suite}/{}.{}", case.name, file.ending());
+        for (file, path) in case.paths.iter().filter(|(file, _)| !file.is_folder()) {
+            self.add(&place(*file), &read_file(path)?)?;
         }
-        Ok(())
+        // A pack has no empty folders, and an empty `NAME.files/` may be all that makes it a case.
+        if case.data.is_empty() && case.place() == case.place_for(CaseFile::Files) {
+            self.add(&place(CaseFile::Input), b"")?;
+        }
+        self.add_data(&place(CaseFile::Files), &case.data)?;
+        self.add_data(&place(CaseFile::Outputs), &case.outputs)
+    }
+
+    fn add_data(&mut self, folder: &str, data: &DataSources) -> Result<()> {
+        (read_data(data)?.iter())
+            .try_for_each(|(name, file)| self.add(&format!("{folder}/{name}"), &file.bytes))
     }
 
     fn add_library(&mut self, library: &Path, secrets: &Secrets) -> Result<String> {
@@ -165,7 +176,8 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
     let output = std::path::absolute(output).map_err(in_file(output))?;
     let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
     let problems = workspace.course.assignments.iter().flat_map(|assignment| &assignment.problems);
-    let mut folders = problems.flat_map(|problem| problem.libraries.iter().chain([&problem.suite]));
+    let mut folders = problems
+        .flat_map(|problem| problem.libraries.iter().chain(&problem.files).chain([&problem.suite]));
     let Some(folder) = folders.find(|folder| existing.starts_with(folder)) else { return Ok(()) };
     let cause = format!("it would become part of {}; name a folder outside it", folder.display());
     Err(Error::in_file(&output, cause))

@@ -28,6 +28,8 @@ const PROBLEM_KEYS: &[&str] = &[
     "input_file",
     "args",
     "output_file",
+    "allow_stdout",
+    "check_stderr",
     "echo_input",
 ];
 const ASSIGNMENT_KEYS: [&str; 2] = ["title", "compile_failure"];
@@ -74,6 +76,7 @@ pub fn rewrite(
 
 fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
     let mut entries = vec![("suite", packed.suite.clone().into())];
+    entries.extend(packed.data.clone().map(|folder| ("files", vec![folder].into())));
     if !packed.libraries.is_empty() {
         entries.push(("libraries", packed.libraries.clone().into()));
     }

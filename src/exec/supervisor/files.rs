@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Component;
 
+use crate::exec::command::EVERY_FILE;
 use crate::exec::platform;
 use crate::exec::protocol::{Message, Plan};
 use crate::prelude::*;
@@ -48,6 +49,9 @@ pub fn collect(
     names: &[String],
     cap: u64,
 ) -> Result<BTreeMap<String, Vec<u8>>, Ending> {
+    if names.iter().any(|name| name == EVERY_FILE) {
+        return Ok(digests(folder));
+    }
     let mut files = BTreeMap::new();
     for name in names {
         let Some(file) = open_regular(folder, Path::new(name)) else { continue };
@@ -59,6 +63,16 @@ pub fn collect(
         }
     }
     Ok(files)
+}
+
+fn digests(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let digest = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(folder).ok()?;
+        let hash =
+            blake3::Hasher::new().update_reader(open_regular(folder, name)?).ok()?.finalize();
+        Some((RelPath::new(name.to_str()?)?.into(), hash.as_bytes().to_vec()))
+    };
+    walkdir::WalkDir::new(folder).min_depth(1).into_iter().flatten().filter_map(digest).collect()
 }
 
 fn open_regular(folder: &Path, name: &Path) -> Option<File> {

@@ -43,6 +43,10 @@ const WRITERS: [&str; 5] = [
 /// Bounds the work on a source that repeats a pattern without end.
 const MOST_PLACES: usize = 8;
 
+pub fn has_crashed(status: i32, stderr: &[u8]) -> bool {
+    status == 1 && memmem::find(stderr, format!("{UNCAUGHT}main\"").as_bytes()).is_some()
+}
+
 /// Certain only where it ended the program: one that was caught may have done no harm.
 pub fn thrown(run: &FailedRun<'_>) -> Option<Hint> {
     let uncaught = memmem::rfind(run.stderr, UNCAUGHT.as_bytes());

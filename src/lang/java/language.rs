@@ -42,6 +42,10 @@ impl Language for Java {
         hints::two_readers(run).into_iter().chain(hints::thrown(run)).collect()
     }
 
+    fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
+        hints::has_crashed(status, stderr)
+    }
+
     fn unflushed_output(&self, program: &Program) -> Option<String> {
         hints::unflushed_writer(program)
     }

@@ -9,6 +9,10 @@ use crate::prelude::*;
 
 const PANICKED: &str = " panicked at ";
 
+pub fn has_crashed(status: i32, stderr: &[u8]) -> bool {
+    status == 101 && memmem::find(stderr, PANICKED.as_bytes()).is_some()
+}
+
 pub fn crash(run: &FailedRun<'_>) -> Option<Hint> {
     if run.crashed && memmem::find(run.stderr, b"has overflowed its stack").is_some() {
         return Some(Hint::new(

@@ -52,6 +52,10 @@ impl Language for Rust {
         hints::crash(run).into_iter().collect()
     }
 
+    fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
+        hints::has_crashed(status, stderr)
+    }
+
     fn unflushed_output(&self, program: &Program) -> Option<String> {
         hints::unflushed_writer(program)
     }

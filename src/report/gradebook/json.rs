@@ -107,6 +107,11 @@ struct DetailsJson {
     near_limit: bool,
     #[serde(flatten)]
     failure: Option<Box<Failure>>,
+    /// These two are given for a failure.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    args: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<String>,
 }
 
 fn student<'a>(
@@ -191,7 +196,13 @@ fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
     let details = case.details.map(|details| {
         let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, .. } =
             details.record.into_owned();
-        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure }
+        let (args, files) = match failure {
+            Some(_) => {
+                (details.given.args.to_vec(), details.given.files().map(str::to_owned).collect())
+            }
+            None => Default::default(),
+        };
+        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure, args, files }
     });
     // This field reports the setting, which a case that has left the suite does not have.
     let hidden = case.hidden && problem.case(case.name).is_some();

@@ -4,28 +4,34 @@ use maud::{Markup, html};
 
 use super::wording::{verdict_line, verdict_words};
 use crate::prelude::*;
+use crate::report::given::{DIALOGUE, ShownGiven};
 
 pub fn failure_html(failure: &Failure) -> Markup {
     html! {
         p.message { (failure.message) }
         @for hint in &failure.hints { (hint_html(hint)) }
         @if let Some(difference) = &failure.difference { (difference_html(difference)) }
+        (listing(DIALOGUE, &failure.dialogue))
         (listing("Standard error", &failure.stderr))
         (listing("For staff only", failure.staff_message.as_deref().unwrap_or_default()))
     }
 }
 
 /// Folded under its name, unless `open`.
-pub fn case_html(case: &CaseRecord, input: Option<&str>, open: bool) -> Markup {
+pub fn case_html(case: &CaseRecord, given: &ShownGiven<'_>, open: bool) -> Markup {
     html! {
         details open[open] {
             summary { (verdict_line(&case.name, case.verdict)) }
             .stack {
                 @if let Some(failure) = &case.failure { (failure_html(failure)) }
-                (listing("Input", input.unwrap_or_default()))
+                (given_html(given))
             }
         }
     }
+}
+
+pub fn given_html(given: &ShownGiven<'_>) -> Markup {
+    html! { @for (caption, text) in given.listings() { (listing(&caption, &text)) } }
 }
 
 pub fn hint_html(hint: &Hint) -> Markup {

@@ -61,11 +61,18 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
             _ if case.verdict == Verdict::Passed => continue,
             None => format!("{failed} (hidden test)"),
             Some(details) => {
-                let is_cut = details.input.is_some_and(|input| input.contains('…'));
-                let test = problem.output_tests().find(|test| is_cut && test.name == case.name);
-                let whole =
-                    test.map(|it| format!("\n  The whole input is in {}", from_here(&it.input)));
-                format!("{failed}\n{}{}", case_text(&details), whole.unwrap_or_default())
+                let test = problem.output_tests().find(|test| test.name == case.name);
+                let is_cut = details.given.input.is_some_and(|input| input.contains('…'));
+                let places = [
+                    (CaseFile::Input, "The whole input is in", is_cut),
+                    (CaseFile::Files, "The test's own files are in", true),
+                    (CaseFile::Outputs, "The files to write are in", true),
+                ];
+                let places = places.into_iter().filter_map(|(file, what, is_told)| {
+                    let path = test?.path(file).filter(|_| is_told)?;
+                    Some(format!("\n  {what} {}", from_here(path)))
+                });
+                format!("{failed}\n{}{}", case_text(&details), places.collect::<String>())
             }
         });
     }

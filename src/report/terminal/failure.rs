@@ -2,20 +2,24 @@
 
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 use crate::prelude::*;
+use crate::report::given::{DIALOGUE, ShownGiven};
 use crate::report::visibility::CaseDetails;
 
 /// Everything below a test's name and verdict, indented by two.
 pub fn case_text(details: &CaseDetails<'_>) -> String {
-    details.record.failure.as_ref().map(|it| failure_text(it, details.input)).unwrap_or_default()
+    details.record.failure.as_ref().map(|it| failure_text(it, &details.given)).unwrap_or_default()
 }
 
-pub fn failure_text(failure: &Failure, input: Option<&str>) -> String {
+pub fn failure_text(failure: &Failure, given: &ShownGiven<'_>) -> String {
     let mut parts = vec![wrap(&failure.message, 2, 2)];
     for hint in &failure.hints {
         let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
     }
-    parts.extend(input.map(|input| section("Input", input)));
+    parts.extend(given.listings().into_iter().map(|(caption, text)| section(&caption, &text)));
+    if !failure.dialogue.is_empty() {
+        parts.push(section(DIALOGUE, &failure.dialogue));
+    }
     parts.extend(failure.difference.as_ref().map(difference_text));
     if !failure.stderr.is_empty() {
         parts.push(section("Standard error", &failure.stderr));

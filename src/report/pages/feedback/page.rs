@@ -112,7 +112,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
             @if !problem.failures.is_empty() {
                 div {
                     @for (index, failed) in problem.failures.iter().enumerate() {
-                        (case_html(&failed.record, failed.input, index < FAILURES_OPEN))
+                        (case_html(&failed.record, &failed.given, index < FAILURES_OPEN))
                     }
                 }
             }

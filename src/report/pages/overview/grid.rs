@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Tally, display_name};
 use crate::prelude::*;
+use crate::report::given::ShownGiven;
 use crate::report::pages::document::{dialog, key_table, script_json};
-use crate::report::pages::failure::{counterexample_html, failure_html, listing};
+use crate::report::pages::failure::{counterexample_html, failure_html, given_html, listing};
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
@@ -112,11 +113,9 @@ fn columns(
 ) -> io::Result<Value> {
     let suite = class.record.suites.get(&tally.problem.id);
     let column = |&name: &&str| {
-        let input = suite.and_then(|suite| suite.inputs.get(name)).map_or("", String::as_str);
+        let given = given_html(&ShownGiven::of(suite, name));
         let hidden = tally.problem.hides(name);
-        Ok(
-            json!({ "name": name, "hidden": hidden, "input": fragments.add(listing("Input", input))? }),
-        )
+        Ok(json!({ "name": name, "hidden": hidden, "input": fragments.add(given)? }))
     };
     let tests = tally.tests.keys().map(column).collect::<io::Result<Value>>()?;
     Ok(json!({ "id": tally.problem.id, "tests": tests }))

@@ -1,0 +1,65 @@
+//! What a test gave a program, in the words that every report uses for it.
+
+use crate::prelude::*;
+
+pub const DIALOGUE: &str = "Console, with the input as it was typed";
+
+/// A list of files is folded to fit a terminal, and cut short after this many.
+const WIDTH: usize = 72;
+const MOST_FILES: usize = 12;
+
+/// Students get one only from [`super::visibility`].
+#[derive(Default)]
+pub struct ShownGiven<'a> {
+    pub input: Option<&'a str>,
+    pub args: &'a [String],
+    own_files: &'a [String],
+    shared_files: &'a [String],
+    excerpts: Option<&'a BTreeMap<String, String>>,
+}
+
+impl<'a> ShownGiven<'a> {
+    pub fn of(suite: Option<&'a SuiteRecord>, case: &str) -> Self {
+        let Some(suite) = suite else { return Self::default() };
+        let given = suite.given.get(case);
+        Self {
+            input: suite.inputs.get(case).map(String::as_str),
+            args: given.map_or(&[], |it| &it.args),
+            own_files: given.map_or(&[], |it| &it.files),
+            shared_files: &suite.files,
+            excerpts: given.map(|it| &it.excerpts),
+        }
+    }
+
+    /// All that the working folder held, the test's own first.
+    pub fn files(&self) -> impl Iterator<Item = &'a str> {
+        self.own_files.iter().chain(self.shared_files).map(String::as_str).unique()
+    }
+
+    /// Each with its caption.
+    pub fn listings(&self) -> Vec<(String, String)> {
+        let mut listings = Vec::new();
+        if !self.args.is_empty() {
+            let words = self.args.iter().map(|arg| quoted(arg)).join(" ");
+            listings.push(("Command line".to_owned(), format!("PROGRAM {}", clip(&words, 1000))));
+        }
+        let mut names = self.files().take(MOST_FILES).map(shown).collect_vec();
+        let more = self.files().count() - names.len();
+        names.extend((more > 0).then(|| format!("and {more} more")));
+        if !names.is_empty() {
+            let names = textwrap::fill(
+                &names.join(", "),
+                textwrap::Options::new(WIDTH)
+                    .break_words(false)
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
+            );
+            listings.push(("Files in the working folder".to_owned(), names));
+        }
+        let excerpts = self.excerpts.into_iter().flatten();
+        listings.extend(excerpts.map(|(name, text)| (format!("The file {name}"), text.clone())));
+        // An empty input is worth a mention only if the test has nothing else.
+        let input = self.input.filter(|input| !input.is_empty() || listings.is_empty());
+        listings.extend(input.map(|input| ("Input".to_owned(), input.to_owned())));
+        listings
+    }
+}

@@ -1,0 +1,205 @@
+//! A case's arguments, files, exit status and standard error: judged, shown, written and packed.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::{Project, java, student, verdicts};
+
+const CONFIG: &str = "[problems.copy]\nsuite = \"suite\"\nmarks = 10\nfiles = [\"data\"]\n";
+const BINARY: &[u8] = b"\x89\xFF\r\n\x00\xE9 \n";
+
+/// `copy FROM TO…` copies a file, and prints its size. Without two arguments it exits 2.
+const COPY: &str = r#"use std::{fs, path::Path, process::exit};
+fn main() {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    if args.len() < 2 {
+        println!("{}", "long ".repeat(4000).trim_end());
+        eprintln!("{}usage: copy FROM TO", "no\n".repeat(12000));
+        exit(2);
+    }
+    let bytes = fs::read(&args[0]).unwrap();
+    for to in &args[1..] {
+        fs::create_dir_all(Path::new(to).parent().unwrap()).unwrap();
+        fs::write(to, &bytes).unwrap();
+    }
+    println!("{}", bytes.len());
+}
+"#;
+
+/// What is given to the cases `binary`, `own`, `secret`, `shared` and `usage`.
+fn without_answers(settings: &str) -> Project {
+    let project = Project::empty();
+    let hidden = "[problems.copy.cases.secret]\nhidden = true\n";
+    project
+        .write("grader.toml", format!("{CONFIG}check_stderr = true\n{settings}{hidden}"))
+        .write("data/poem.txt", "roses\n")
+        .write("suite/binary.args", "a.dat b.dat")
+        .write("suite/binary.files/a.dat", BINARY)
+        .write("suite/own.args", "poem.txt 'my copy.txt' deep/er/copy.out\n")
+        .write("suite/own.files/poem.txt", "violets\n")
+        .write("suite/own.files/not-a-case.in", "")
+        .write("suite/secret.args", "zebra.txt quagga.txt\n")
+        .write("suite/secret.files/zebra.txt", "okapi\n")
+        .write("suite/shared.args", "\u{FEFF}poem.txt $HOME\r\n")
+        .write("suite/usage.args", "");
+    project
+}
+
+fn course() -> Project {
+    let project = without_answers("");
+    project
+        .write("suite/binary.outputs/b.dat", BINARY)
+        .write("suite/own.out", "8\n")
+        .write("suite/own.outputs/my copy.txt", "violets\r\n")
+        .write("suite/own.outputs/deep/er/copy.out", "violets")
+        .write("suite/own.outputs/.DS_Store", "")
+        .write("suite/secret.outputs/quagga.txt", "okapi\n")
+        .write("suite/shared.outputs/$HOME", "roses\n")
+        .write("suite/usage.out", "long ".repeat(4000))
+        .write("suite/usage.rc", "2\r\n")
+        .write("suite/usage.err", "no\n".repeat(12000) + "usage: copy FROM TO\n");
+    project
+}
+
+fn case<'a>(results: &'a Value, id: &str, name: &str) -> &'a Value {
+    let mut cases = student(results, id)["problems"][0]["cases"].as_array().unwrap().iter();
+    cases.find(|case| case["name"] == name).unwrap()
+}
+
+fn message<'a>(results: &'a Value, id: &str, name: &str) -> &'a str {
+    case(results, id, name)["failure"]["message"].as_str().unwrap()
+}
+
+/// Loses the last two bytes of what it copies, and exits 0 on bad usage.
+fn careless() -> String {
+    COPY.replace("&bytes)", "&bytes[..bytes.len() - 2])").replace("exit(2)", "exit(0)")
+}
+
+#[test]
+fn every_file_of_a_case_is_judged_and_a_corrected_one_reruns_nothing() {
+    let project = course();
+    project.write("class/ada/main.rs", COPY).write("class/bob/main.rs", careless());
+    let lazy = COPY.replace("&args[1..]", "&args[1..2]").replace("usage:", "use:");
+    project.write("class/cy/main.rs", lazy);
+    let results = project.grade("class");
+    let of = |results: &Value, id| verdicts(&student(results, id)["problems"][0]).join(" ");
+    assert_eq!(of(&results, "ada"), ["passed"; 5].join(" "));
+    assert_eq!(of(&results, "bob"), ["wrong-output"; 5].join(" "));
+    assert_eq!(of(&results, "cy"), "passed wrong-output passed passed wrong-output");
+    for (id, name, text) in [
+        ("bob", "binary", "The file b.dat is wrong. It has 6 bytes, not 8."),
+        ("bob", "own", "Also wrong: my copy.txt."),
+        ("bob", "usage", "exited with status 0, but should exit with status 2."),
+        ("cy", "own", "did not write the file deep/er/copy.out."),
+        ("cy", "usage", "Standard error is wrong."),
+    ] {
+        assert!(message(&results, id, name).contains(text), "{}", message(&results, id, name));
+    }
+    let own = case(&results, "bob", "own");
+    assert_eq!(own["args"], json!(["poem.txt", "my copy.txt", "deep/er/copy.out"]));
+    assert_eq!(own["files"], json!(["not-a-case.in", "poem.txt"]));
+    assert_eq!(own["failure"]["outputs"], json!(["deep/er/copy.out", "my copy.txt"]));
+
+    fs::remove_file(project.path("suite/usage.err")).unwrap();
+    project.write("suite/usage.rc", "0");
+    let again = project.run(&["grade", "class", "--json", "--stats"]).exits(0).json();
+    assert_eq!(case(&again, "bob", "usage")["verdict"], "passed");
+    assert_eq!(case(&again, "ada", "usage")["verdict"], "crashed");
+    assert_eq!(again["stats"]["tests_run"], 0);
+    let suite = |results: &Value| student(results, "ada")["problems"][0]["suite"].clone();
+    assert_ne!(suite(&results), suite(&again));
+}
+
+#[test]
+fn students_see_the_command_and_files_of_a_failure_unless_it_is_hidden() {
+    let project = course();
+    project.write("class/bob/main.rs", careless());
+    project.grade("class");
+    let check = project.run(&["check", "class/bob", "--junit", "junit.xml"]).exits(1);
+    let json = project.run(&["check", "class/bob", "--json"]).stdout;
+    project.run(&["pack", "--output", "pack"]).exits(0);
+    let files_in = |folder| {
+        let files = walkdir::WalkDir::new(project.path(folder)).into_iter().flatten();
+        let text = |path: &std::path::Path| {
+            let bytes = fs::read(path).unwrap_or_default();
+            format!("{}\n{}", path.display(), String::from_utf8_lossy(&bytes))
+        };
+        files.map(|entry| text(entry.path())).collect::<String>()
+    };
+    let shown = [check.stdout, project.read("junit.xml"), files_in("results/feedback")];
+    for text in &shown {
+        assert!(
+            ["PROGRAM poem.txt", "not-a-case.in, poem.txt", "violets"]
+                .iter()
+                .all(|it| text.contains(it)),
+            "{text}"
+        );
+    }
+    for text in shown.iter().chain([&json, &files_in("pack")]) {
+        assert!(["zebra", "quagga", "okapi"].iter().all(|it| !text.contains(it)), "{text}");
+    }
+    project.write("ada/main.rs", COPY);
+    let packed = project.run(&["check", "ada", "--config", "pack/grader.toml"]);
+    packed.exits(0).says("passed 4 of 4 tests");
+}
+
+#[test]
+fn regen_writes_all_that_a_case_expects_or_nothing() {
+    let project = without_answers("reference = \"reference\"\n");
+    project.write("reference/main.rs", COPY).write("suite/crash.args", "absent.txt b.txt");
+    project.run(&["regen"]).exits(2).says("the reference failed on suite/crash.args");
+    fs::remove_file(project.path("suite/crash.args")).unwrap();
+    // An empty file names the one output that matters.
+    project.write("suite/own.outputs/my copy.txt", "");
+    project.run(&["regen", "--check"]).exits(1).says("missing suite/usage.rc");
+    assert!(!project.path("suite/usage.out").exists());
+
+    project.run(&["regen"]).exits(0).says("10 written");
+    assert_eq!(fs::read(project.path("suite/binary.outputs/b.dat")).unwrap(), BINARY);
+    assert_eq!(project.read("suite/own.outputs/my copy.txt"), "violets\n");
+    assert_eq!(project.read("suite/shared.out"), "6\n");
+    assert_eq!(project.read("suite/usage.rc"), "2\n");
+    assert!(project.read("suite/usage.err").ends_with("usage: copy FROM TO\n"));
+    for unwanted in ["own.out", "own.outputs/deep", "binary.outputs/a.dat", "own.rc", "own.err"] {
+        assert!(!project.path("suite").join(unwanted).exists(), "{unwanted}");
+    }
+    project.run(&["audit"]).exits(0).never_says("same input");
+
+    project.write("suite/own.rc", "3").write("suite/secret.outputs/quagga.txt", "old\n");
+    let mended = project.run(&["regen"]).exits(0).says("removed suite/own.rc");
+    mended.says("updated suite/secret.outputs/quagga.txt, from line 1");
+    project.write("suite/sample.args", "poem.txt b.txt").write("suite/sample.outputs/b.txt", "x");
+    project.run(&["regen"]).exits(2).says("disagrees with the sample suite/sample.outputs/b.txt");
+}
+
+#[test]
+fn either_output_may_be_right_and_an_uncaught_exception_is_no_chosen_status() {
+    let project = Project::empty();
+    let settings = "output_file = \"answer.txt\"\nallow_stdout = true\n";
+    project.write("grader.toml", format!("[problems.p]\nsuite = \"suite\"\n{settings}"));
+    for (name, output) in [
+        ("both", "42"),
+        ("exits", ""),
+        ("file", "42"),
+        ("neither", "42"),
+        ("prints", "42"),
+        ("throws", ""),
+    ] {
+        project.write(&format!("suite/{name}.args"), name);
+        project.write(&format!("suite/{name}.out"), output);
+    }
+    project.write("suite/exits.rc", "1").write("suite/throws.rc", "1");
+    let body = r#"java.nio.file.Path file = java.nio.file.Path.of("answer.txt");
+        if (args[0].equals("both")) java.nio.file.Files.writeString(file, "log");
+        if (args[0].equals("file")) java.nio.file.Files.writeString(file, "42");
+        if (args[0].equals("both") || args[0].equals("prints")) System.out.println(42);
+        if (args[0].equals("exits")) System.exit(1);
+        if (args[0].equals("throws")) throw new IllegalStateException();"#;
+    project.write("class/ada/Main.java", java("Main", body));
+    let results = project.grade("class");
+    assert_eq!(
+        verdicts(&student(&results, "ada")["problems"][0]),
+        ["passed", "passed", "passed", "wrong-output", "passed", "crashed"]
+    );
+}
