@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 
-use super::values::{Amount, Count, Moment, PathOrTool, Positive};
+use super::values::{Amount, Count, Moment, PathOr, Positive, ProvidedTable, ToolTable};
 use crate::prelude::*;
 
 /// A course for grader. Paths are relative to this file.
@@ -66,7 +66,7 @@ pub struct ProblemTable {
     #[serde(default)]
     pub partial_credit: bool,
     /// A program that judges output in place of a comparison: exit 42 accepts, 43 rejects.
-    pub checker: Option<PathOrTool>,
+    pub checker: Option<PathOr<ToolTable>>,
     /// Use suite files byte for byte, not as UTF-8 text with LF line endings.
     #[serde(default)]
     pub raw_files: bool,
@@ -92,6 +92,9 @@ pub struct ProblemTable {
     /// Files, or the contents of folders, that every test finds in its working folder.
     #[serde(default)]
     pub files: Vec<String>,
+    /// The instructor's sources, as files or folders, built with each submission; `main` may name one.
+    #[serde(default)]
+    pub provided: Vec<PathOr<ProvidedTable>>,
     /// Folders of sources, or built libraries, that submissions may use.
     #[serde(default)]
     pub libraries: Vec<String>,
@@ -100,9 +103,9 @@ pub struct ProblemTable {
     /// The reference's entry, if it is not `main`.
     pub reference_main: Option<String>,
     /// A program that prints an input, given a seed and a size after its own arguments.
-    pub generator: Option<PathOrTool>,
+    pub generator: Option<PathOr<ToolTable>>,
     /// A program that reads an input and exits 42 if it is valid.
-    pub validator: Option<PathOrTool>,
+    pub validator: Option<PathOr<ToolTable>>,
     /// A folder of known solutions for `grader audit`, in right/ and wrong/.
     pub solutions: Option<String>,
 }

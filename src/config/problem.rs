@@ -4,7 +4,7 @@ use wildmatch::WildMatch;
 
 use super::file::ProblemTable;
 use super::suite::Listing;
-use super::values::PathOrTool;
+use super::values::{PathOr, ProvidedTable, ToolTable};
 use super::{Table, comparison, data, suite};
 use crate::lang;
 use crate::prelude::*;
@@ -35,7 +35,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     });
     // Students' copies of a course lack the other tools, so those are looked for only when used.
     if let Some(checker) = &table.checker {
-        at.existing("checker", tool_path(checker))?;
+        at.existing("checker", checker.path())?;
     }
     if table.crlf_input && table.raw_files {
         let cause = "`raw_files` leaves line endings as they were saved; remove one setting";
@@ -60,6 +60,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         files,
         data,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
+        provided: provided(at, &table.provided)?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
         generator: table.generator.as_ref().map(|setting| tool(at, setting)),
@@ -156,19 +157,19 @@ fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
     })
 }
 
-fn tool_path(setting: &PathOrTool) -> &str {
-    match setting {
-        PathOrTool::Path(path) => path,
-        PathOrTool::Tool(table) => &table.path,
-    }
+fn provided(at: &Table<'_>, entries: &[PathOr<ProvidedTable>]) -> Result<ProvidedPlaces> {
+    let place = |entry: &PathOr<ProvidedTable>| {
+        let is_hidden = matches!(entry, PathOr::Table(table) if table.hidden);
+        at.existing_without_links_out("provided", entry.path()).map(|path| (path, is_hidden))
+    };
+    let setting = at.source.place(&at.keys(&["provided"]));
+    Ok(ProvidedPlaces { places: entries.iter().map(place).try_collect()?, setting })
 }
 
-fn tool(at: &Table<'_>, setting: &PathOrTool) -> Tool {
-    let path = at.path(tool_path(setting));
+fn tool(at: &Table<'_>, setting: &PathOr<ToolTable>) -> Tool {
+    let path = at.path(setting.path());
     match setting {
-        PathOrTool::Path(_) => Tool { path, main: None, args: Vec::new() },
-        PathOrTool::Tool(table) => {
-            Tool { path, main: table.main.clone(), args: table.args.clone() }
-        }
+        PathOr::Path(_) => Tool { path, main: None, args: Vec::new() },
+        PathOr::Table(table) => Tool { path, main: table.main.clone(), args: table.args.clone() },
     }
 }

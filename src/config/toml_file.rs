@@ -92,6 +92,14 @@ impl TomlFile {
         locate(&self.path, self.document.raw(), self.span(keys), message)
     }
 
+    /// For a message that comes later, at the last of `keys` that the file has.
+    pub fn place(&self, keys: &[&str]) -> SettingPlace {
+        // No path can hold it.
+        let described = self.describe(keys, '\0');
+        let (before, after) = described.split_once('\0').unwrap_or_default();
+        SettingPlace { before: before.to_owned(), after: after.to_owned() }
+    }
+
     /// The entries of the table at `keys`, in the order in which they were written.
     pub fn in_order<'a, T>(
         &self,

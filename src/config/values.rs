@@ -1,6 +1,7 @@
 //! Values that check themselves as they are read, so that a mistake is shown at its line.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
@@ -132,35 +133,79 @@ pub struct ToolTable {
     pub args: Vec<String>,
 }
 
+/// Sources that are built with each submission.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProvidedTable {
+    /// A folder or a source file.
+    pub path: String,
+    /// Keep it out of the students' pack, and its text out of every message.
+    #[serde(default)]
+    pub hidden: bool,
+}
+
+/// A table with a path, for which the path alone may stand.
+pub trait PathTable: de::DeserializeOwned {
+    const EXAMPLE: &str;
+
+    fn path(&self) -> &str;
+}
+
+impl PathTable for ToolTable {
+    const EXAMPLE: &str = "{ path = \"…\", main = \"…\", args = […] }";
+
+    fn path(&self) -> &str {
+        &self.path
+    }
+}
+
+impl PathTable for ProvidedTable {
+    const EXAMPLE: &str = "{ path = \"…\", hidden = true }";
+
+    fn path(&self) -> &str {
+        &self.path
+    }
+}
+
 #[derive(JsonSchema)]
 #[serde(untagged)]
-pub enum PathOrTool {
+#[schemars(rename = "PathOr{T}")]
+pub enum PathOr<T> {
     Path(String),
-    Tool(ToolTable),
+    Table(T),
+}
+
+impl<T: PathTable> PathOr<T> {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Path(path) => path,
+            Self::Table(table) => table.path(),
+        }
+    }
 }
 
 // By hand, because an untagged enum would hide a misspelt key behind "no variant matched".
-impl<'de> Deserialize<'de> for PathOrTool {
+impl<'de, T: PathTable> Deserialize<'de> for PathOr<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
+        struct Either<T>(PhantomData<T>);
 
-        impl<'de> de::Visitor<'de> for Either {
-            type Value = PathOrTool;
+        impl<'de, T: PathTable> de::Visitor<'de> for Either<T> {
+            type Value = PathOr<T>;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a path, or { path = \"…\", main = \"…\", args = […] }")
+                write!(f, "a path, or {}", T::EXAMPLE)
             }
 
-            fn visit_str<E: de::Error>(self, path: &str) -> Result<PathOrTool, E> {
-                Ok(PathOrTool::Path(path.to_owned()))
+            fn visit_str<E: de::Error>(self, path: &str) -> Result<PathOr<T>, E> {
+                Ok(PathOr::Path(path.to_owned()))
             }
 
-            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<PathOrTool, M::Error> {
-                ToolTable::deserialize(MapAccessDeserializer::new(map)).map(PathOrTool::Tool)
+            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<PathOr<T>, M::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(PathOr::Table)
             }
         }
 
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(Either(PhantomData))
     }
 }
 

@@ -3,6 +3,7 @@
 use wildmatch::WildMatch;
 
 use crate::exec::interrupt;
+use crate::intake::Sought;
 use crate::prelude::*;
 use crate::runner::{self, Batch, Engine, Suite};
 use crate::score::marks_for;
@@ -49,7 +50,7 @@ impl<'a> Checking<'a> {
     pub fn grade(&self, suites: &[Suite<'_>]) -> StudentRecord {
         let batch = Batch {
             suites,
-            mains: self.assignment.mains(),
+            mains: Sought::in_assignment(self.assignment),
             students: std::slice::from_ref(&self.submission.identity),
             origin: "",
             load: &|_| Ok(self.submission.clone()),

@@ -4,6 +4,7 @@ use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
 use crate::author::tolerance;
 use crate::intake::Download;
+use crate::intake::Sought;
 use crate::lms::Lms;
 use crate::prelude::*;
 use crate::runner::{self, Batch, Engine, Suite};
@@ -67,7 +68,7 @@ impl<'w> ClassRun<'w> {
             chosen.filter(|(_, it)| wanted(&it.id)).unzip();
         let batch = Batch {
             suites,
-            mains: workspace.assignment().mains(),
+            mains: Sought::in_assignment(workspace.assignment()),
             students: &students,
             origin: &download.origin().path,
             load: &|index| {

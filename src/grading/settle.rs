@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::intake::{self, Located, Settlement, Uploads, Wanted};
+use crate::intake::{self, Located, Settlement, Sought, Uploads, Wanted};
 use crate::lms;
 use crate::paths::relative;
 use crate::prelude::*;
@@ -104,14 +104,15 @@ fn verify(
     if let Some(why) = &submission.attention {
         return Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")));
     }
+    let all = Sought::in_assignment(assignment);
     for problem in &assignment.problems {
         let libraries = intake::load_libraries(&problem.libraries)?;
         let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
-        let others = assignment.problems.iter().filter(|other| other.main != problem.main);
-        let other_mains = &others.filter_map(|other| other.main.as_deref()).collect_vec();
-        let wanted = Wanted { only_problem: false, other_mains, ..alone };
+        let provided = &intake::load_provided(problem, &libraries)?;
+        let wanted = Wanted { only_problem: false, provided, ..alone };
         let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
-        if is_named && let Located::NeedsAttention(why) = intake::locate(&submission, wanted) {
+        if is_named && let Located::NeedsAttention(why) = Sought::locate(&all, &submission, wanted)
+        {
             let cause = format!("that would not settle it, so nothing was saved. {why}");
             return Err(Error::input(cause));
         }

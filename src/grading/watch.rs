@@ -64,7 +64,12 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
     let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
     let places = problems.flat_map(|problem| {
         let checker = problem.checker.as_ref().map(|tool| &tool.path);
-        problem.libraries.iter().chain([&problem.suite]).chain(checker)
+        problem
+            .libraries
+            .iter()
+            .chain([&problem.suite])
+            .chain(checker)
+            .chain(problem.provided.paths())
     });
     places.cloned().collect()
 }

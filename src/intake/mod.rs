@@ -9,14 +9,18 @@ mod download;
 mod locate;
 
 mod overlay;
+mod provided;
 mod settlement;
+mod sought;
 mod tidy;
 mod tool;
 
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
+pub use provided::load_provided;
 pub use settlement::{Settlement, settle_command};
-pub use tool::locate_tool;
+pub use sought::Sought;
+pub use tool::{locate_reference, locate_tool};
 
 use crate::lang::{self, Libraries, profiles};
 use crate::paths;
@@ -43,17 +47,12 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
     for (number, path) in paths.iter().enumerate() {
         let place = existing(path)?;
         let count = files.len();
-        for entry in walkdir::WalkDir::new(&place).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(in_file(path))?;
-            let base = if entry.depth() == 0 { place.parent() } else { Some(&*place) };
-            let inside = base.and_then(|base| entry.path().strip_prefix(base).ok());
-            let name = inside.unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
-            let is_wanted = lang::is_library(&name);
-            if !is_wanted || !entry.file_type().is_file() || kinds::clutter(&name, false).is_some()
-            {
+        let base = if place.is_dir() { &place } else { place.parent().unwrap_or(&place) };
+        for (name, file) in files_at(&place, base)? {
+            if !lang::is_library(&name) {
                 continue;
             }
-            let bytes = library_file(entry.path(), &name)?;
+            let bytes = library_file(&file, &name)?;
             let places = [name.clone(), format!("{number}/{name}")];
             let mut places = places.iter().filter_map(|place| RelPath::new(place));
             if let Some(free) = places.find(|place| !files.contains_key(place)) {
@@ -67,6 +66,20 @@ pub fn load_libraries(paths: &[PathBuf]) -> Result<Libraries> {
         }
     }
     Ok(Libraries::new(files))
+}
+
+/// The instructor's files at or below `place` that are not clutter, each with its name from `base`.
+fn files_at(place: &Path, base: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(place).follow_links(true).sort_by_file_name() {
+        let entry = entry.map_err(in_file(place))?;
+        let inside = entry.path().strip_prefix(base).unwrap_or(entry.path());
+        let name = inside.to_string_lossy().replace('\\', "/");
+        if entry.file_type().is_file() && kinds::clutter(&name, false).is_none() {
+            files.push((name, entry.into_path()));
+        }
+    }
+    Ok(files)
 }
 
 fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {

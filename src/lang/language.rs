@@ -1,7 +1,8 @@
 //! What the grader asks of a language.
 
 use super::profile::Profile;
-use super::survey::Survey;
+use super::provided::{Given, ProvidedEntry};
+use super::survey::{Clash, Survey};
 use super::toolchain::{Libraries, Toolchain};
 use crate::exec::Sandbox;
 use crate::prelude::*;
@@ -10,7 +11,24 @@ pub trait Language: Sync {
     fn profile(&self) -> &'static Profile;
 
     /// Reads the sources of this language among a submission's `files`.
-    fn survey<'a>(&self, files: &'a FileSet, libraries: &Libraries) -> Box<dyn Survey<'a> + 'a>;
+    fn survey<'a>(
+        &self,
+        files: &'a FileSet,
+        libraries: &Libraries,
+        given: Given<'a>,
+    ) -> Box<dyn Survey<'a> + 'a>;
+
+    /// Reads the sources of this language among a problem's provided `files`.
+    fn provided_entries(
+        &self,
+        files: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Vec<ProvidedEntry>, Clash>;
+
+    /// Whether `source` has the file at `path`, which is no source, built into it.
+    fn includes(&self, _source: &str, _path: &str) -> bool {
+        false
+    }
 
     /// The file in which a student would put the program that a course calls `main`.
     fn file_for(&self, main: &str) -> String;

@@ -13,8 +13,10 @@ mod language;
 mod lexer;
 mod locate;
 mod profile;
+mod provided;
 mod registry;
 mod rust;
+mod skeleton;
 mod survey;
 mod toolchain;
 
@@ -25,6 +27,10 @@ pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax};
 pub use profile::{Clutter, Profile, ReleaseFlag};
+pub use provided::{Given, NOT_PROVIDED, Provided, ProvidedEntry};
 pub use registry::*;
-pub use survey::{Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name};
+pub use skeleton::{fills_in, has_blank_main};
+pub use survey::{
+    Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
+};
 pub use toolchain::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};

@@ -8,6 +8,16 @@ pub trait Survey<'a> {
     /// Lays out one of its own candidates for the compiler, mending packaging but never code.
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash>;
 
+    /// Lays out the problem's driver with the sources that it needs, if this language has one.
+    fn drive(&self) -> Option<Result<Driven, Clash>> {
+        None
+    }
+
+    /// The copies of provided code, which are no candidates.
+    fn replaced(&self) -> &[Replaced<'a>] {
+        &[]
+    }
+
     /// Those of the `unused` files that may hold something that `program` needs and lacks.
     fn lacking<'p>(&self, program: &Program, unused: Vec<&'p RelPath>) -> Vec<&'p RelPath>;
 }
@@ -31,6 +41,26 @@ pub struct Candidate<'a> {
 pub struct Assembled {
     pub program: Program,
     pub notes: Vec<String>,
+}
+
+/// A driver, with what the submission has of its parts.
+pub struct Driven {
+    pub assembled: Assembled,
+    /// The parts that it does not have.
+    pub absent: Vec<String>,
+}
+
+/// A submission's copy of provided code.
+pub struct Replaced<'a> {
+    pub path: &'a RelPath,
+    /// Among [`super::Provided::files`].
+    pub by: &'a RelPath,
+    /// The class or module, if the file holds the student's own code too.
+    pub part: Option<String>,
+    /// Of the file, or of that part.
+    pub text: String,
+    /// More than its line endings, encoding or package differ.
+    pub is_edited: bool,
 }
 
 /// Different files that would each serve as the same part of a program.

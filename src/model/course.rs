@@ -51,11 +51,6 @@ impl Assignment {
         let ids = self.problems.iter().map(|problem| problem.id.as_str());
         self.problems.iter().find(|it| it.id == id).ok_or_else(|| no_such("problem", id, ids))
     }
-
-    /// Each problem's `main`, in order.
-    pub fn mains(&self) -> Vec<Option<&str>> {
-        self.problems.iter().map(|problem| problem.main.as_deref()).collect()
-    }
 }
 
 /// Reached by passing every test of every problem listed.
@@ -181,6 +176,7 @@ pub struct Problem {
     pub data: DataSources,
     /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
+    pub provided: ProvidedPlaces,
     pub checker: Option<Tool>,
     pub reference: Option<Tool>,
     pub generator: Option<Tool>,
@@ -204,6 +200,34 @@ impl Problem {
 
     pub fn output_tests(&self) -> impl Iterator<Item = &OutputTest> {
         self.steps.iter().map(|Step::Output(test)| test)
+    }
+}
+
+/// Where the instructor's sources lie that are built with each submission.
+#[derive(Debug, Clone, Default)]
+pub struct ProvidedPlaces {
+    /// Files and folders, and whether each is kept from students.
+    pub places: Vec<(PathBuf, bool)>,
+    /// For mistakes that show only once the files are read.
+    pub setting: SettingPlace,
+}
+
+impl ProvidedPlaces {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.places.iter().map(|(path, _)| path)
+    }
+}
+
+/// What goes around a message to show it at a line of the settings.
+#[derive(Debug, Clone, Default)]
+pub struct SettingPlace {
+    pub before: String,
+    pub after: String,
+}
+
+impl SettingPlace {
+    pub fn describe(&self, message: &str) -> String {
+        format!("{}{message}{}", self.before, self.after)
     }
 }
 

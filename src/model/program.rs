@@ -1,6 +1,6 @@
 //! One problem's code, as found in a submission.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,14 +19,29 @@ pub struct Program {
     /// For each file that was moved or renamed, its path in the submission.
     pub original_paths: BTreeMap<RelPath, RelPath>,
     /// The source files that make up the program, by their paths in the submission, entry first.
+    /// Provided code is not among them.
     pub sources: Vec<RelPath>,
+    /// Those of `files` that are the instructor's.
+    pub provided: BTreeSet<RelPath>,
+    /// Those of `provided` whose text no message may show.
+    pub hidden: BTreeSet<RelPath>,
 }
 
 impl Program {
+    /// With no files yet.
+    pub fn new(language: &'static str, entry: EntryPoint) -> Self {
+        let (files, original_paths, sources, provided, hidden) = Default::default();
+        Self { language, entry, files, original_paths, sources, provided, hidden }
+    }
+
     /// A checker's is part of its suite's digest, which saved results hold.
     pub fn digest(&self) -> Digest {
         let hash = Digest::builder("program").field(&self.entry.0).value(&self.original_paths);
-        hash.field(digest_files(&self.files)).finish()
+        let hash = hash.field(digest_files(&self.files));
+        match self.provided.is_empty() {
+            true => hash.finish(),
+            false => hash.value(&self.provided).value(&self.hidden).finish(),
+        }
     }
 
     /// The name that the student gave one of [`Program::files`].

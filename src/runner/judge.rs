@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use super::{Engine, Runnable};
 use crate::config::read_data;
-use crate::intake::{self, locate_tool};
-use crate::lang::Libraries;
+use crate::intake::{self, Wanted, locate_reference, locate_tool};
+use crate::lang::{Libraries, NOT_PROVIDED, Provided};
 use crate::prelude::*;
 
 /// A problem's comparison or checker.
@@ -13,16 +13,19 @@ pub struct Judge<'a> {
     pub(super) engine: &'a Engine,
     pub problem: &'a Problem,
     pub libraries: Libraries,
+    pub provided: Provided,
     /// The problem's `files`.
     pub data: DataFiles,
     pub(super) checker: Option<Program>,
     /// Built when the first output needs it.
     pub(super) built: OnceLock<Result<Runnable<'a>, Fault>>,
+    misfit_of_reference: OnceLock<Option<Explanation>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let libraries = intake::load_libraries(&problem.libraries)?;
+        let provided = intake::load_provided(problem, &libraries)?;
         let role = format!("the checker of {}", problem.id);
         let checker = problem
             .checker
@@ -30,14 +33,51 @@ impl<'a> Judge<'a> {
             .map(|tool| locate_tool(&role, tool, &libraries))
             .transpose()?;
         let data = read_data(&problem.data)?;
-        Ok(Self { engine, problem, libraries, data, checker, built: OnceLock::new() })
+        Ok(Self {
+            engine,
+            problem,
+            libraries,
+            provided,
+            data,
+            checker,
+            built: OnceLock::new(),
+            misfit_of_reference: OnceLock::new(),
+        })
+    }
+
+    /// What to look for in a submission that is for this problem alone.
+    pub fn wanted(&self) -> Wanted<'_> {
+        let alone = Wanted::alone(&self.problem.id, self.problem.main.as_deref(), &self.libraries);
+        Wanted { provided: &self.provided, ..alone }
     }
 
     /// One of the problem's own programs, compiled. `role` is as in "reference".
     pub fn tool(&self, role: &str, tool: &Tool) -> Result<Runnable<'a>> {
         let role = format!("the {role} of {}", self.problem.id);
-        let built = self.compile(locate_tool(&role, tool, &self.libraries)?)?;
+        let is_reference = self.problem.reference.as_ref() == Some(tool);
+        let provided = if is_reference { &self.provided } else { &NOT_PROVIDED };
+        let built = self.compile(locate_reference(&role, tool, &self.libraries, provided)?)?;
         built.map_err(|why| Error::in_file(&tool.path, format!("{role} {why}")))
+    }
+
+    /// Why no student is to blame for not compiling with the provided code: the reference does not
+    /// either. Students' copies of a course have none to ask.
+    pub(super) fn misfit_of_reference(&self) -> Option<Explanation> {
+        let find = || {
+            let reference = self.problem.reference.as_ref()?;
+            let program =
+                locate_reference("it", reference, &self.libraries, &self.provided).ok()?;
+            program.provided.first()?;
+            let message = self.compile(program).ok()?.err()?;
+            let what = "The course's own solution does not compile with its provided code either. \
+                        This is a mistake in the course's set-up.";
+            let remedy = format!(
+                "mend `provided` or the reference, and grade again. The reference {}",
+                excerpt(message.as_bytes(), 8, 200).trim_end()
+            );
+            Some(Explanation::new(what.to_owned(), &remedy))
+        };
+        self.misfit_of_reference.get_or_init(find).clone()
     }
 
     /// A program ready to run, or the end of a sentence that says why not.
@@ -48,12 +88,13 @@ impl<'a> Judge<'a> {
         Ok(runnable.compile()?.map(|()| runnable).map_err(complaint))
     }
 
-    /// Changes whenever the same output could get another verdict.
+    /// Changes whenever the same output could get another verdict, and with the provided code.
     pub fn digest(&self) -> Digest {
         let args = self.problem.checker.as_ref().map(|tool| &tool.args);
         let checker = self.checker.as_ref().map(Program::digest);
         let hash = Digest::builder("judge").value(&self.problem.comparison);
         let hash = hash.value(&checker).value(&args);
+        let hash = self.provided.digest().into_iter().fold(hash, DigestBuilder::field);
         if self.problem.partial_credit { hash.field("partial credit") } else { hash }.finish()
     }
 }

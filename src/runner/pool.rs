@@ -11,7 +11,7 @@ use std::thread;
 
 use super::judge::Judge;
 use super::{Engine, Runnable, Suite, TestSessions};
-use crate::intake::{self, Located, Wanted};
+use crate::intake::{Located, Sought, Wanted};
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -25,8 +25,8 @@ pub enum Event {
 /// What to grade. `load` gives the submission of `students[index]`.
 pub struct Batch<'s, 'a> {
     pub suites: &'a [Suite<'s>],
-    /// The `main` of every problem in the assignment, graded now or not.
-    pub mains: Vec<Option<&'a str>>,
+    /// What every problem in the assignment looks for, graded now or not.
+    pub mains: Vec<Sought>,
     pub students: &'a [Identity],
     pub origin: &'a str,
     pub load: &'a (dyn Fn(usize) -> Result<Submission, Fault> + Sync),
@@ -77,14 +77,9 @@ pub fn grade(
 }
 
 /// Finds a submission's program for `problem`. `mains` is as in [`Batch`].
-pub fn locate(submission: &Submission, judge: &Judge, mains: &[Option<&str>]) -> Located {
-    let Judge { problem, libraries, .. } = judge;
-    let main = problem.main.as_deref();
-    let other_mains = &mains.iter().filter(|it| **it != main).flatten().copied().collect_vec();
-    let alone = Wanted::alone(&problem.id, main, libraries);
+pub fn locate(submission: &Submission, judge: &Judge, mains: &[Sought]) -> Located {
     let compiles = &|program| judge.compile(program).is_ok_and(|built| built.is_ok());
-    let only_problem = mains.len() == 1;
-    intake::locate(submission, Wanted { other_mains, only_problem, compiles, ..alone })
+    Sought::locate(mains, submission, Wanted { compiles, ..judge.wanted() })
 }
 
 /// One student in progress.
@@ -209,6 +204,12 @@ impl<'s, 'a> Work<'s, 'a> {
             .insert(Runnable::new(self.engine, program, &suite.judge.libraries).map_err(fault)?);
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),
+            Err(BuildFailure::Rejected(_))
+                if !runnable.program.provided.is_empty()
+                    && let Some(why) = suite.judge.misfit_of_reference() =>
+            {
+                Err((Status::NeedsAttention, why))
+            }
             Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message.into())),
             Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
         }

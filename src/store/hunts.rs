@@ -2,11 +2,13 @@
 
 use crate::config::read_data;
 use crate::intake;
+use crate::lang::NOT_PROVIDED;
 use crate::prelude::*;
 
 /// Covers all of a problem that decides whether an input is fair and an output wrong.
 pub fn basis(problem: &Problem) -> Result<Digest> {
     let libraries = intake::load_libraries(&problem.libraries)?;
+    let provided = intake::load_provided(problem, &libraries)?;
     let line_endings = (problem.raw_files, problem.crlf_input);
     let settings = (&problem.comparison, &problem.limits, &problem.io, line_endings);
     let mut hash = Digest::builder("hunt").field(libraries.digest).value(&settings);
@@ -20,8 +22,9 @@ pub fn basis(problem: &Problem) -> Result<Digest> {
         ("checker", &problem.checker),
     ] {
         let Some(tool) = tool else { continue };
-        let program =
-            intake::locate_tool(&format!("the {role} of {}", problem.id), tool, &libraries)?;
+        let provided = if role == "reference" { &provided } else { &NOT_PROVIDED };
+        let name = format!("the {role} of {}", problem.id);
+        let program = intake::locate_reference(&name, tool, &libraries, provided)?;
         hash = hash.field(role).field(program.digest()).value(&tool.args);
     }
     Ok(hash.finish())

@@ -117,6 +117,7 @@ impl Workspace {
             let tools =
                 [&problem.checker, &problem.reference, &problem.generator, &problem.validator];
             paths.extend(tools.into_iter().flatten().map(|tool| tool.path.clone()));
+            paths.extend(problem.provided.paths().cloned());
             paths.extend(
                 problem.libraries.iter().chain(&problem.solutions).chain([&problem.suite]).cloned(),
             );

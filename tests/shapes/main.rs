@@ -6,3 +6,4 @@ mod common;
 mod case_files;
 mod case_mistakes;
 mod data_files;
+mod provided;

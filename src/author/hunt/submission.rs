@@ -3,6 +3,7 @@
 use super::oracle::Oracle;
 use super::target::{only_program, program_for};
 use super::{Budget, Report, hunt};
+use crate::intake::Sought;
 use crate::prelude::*;
 use crate::runner::Judge;
 use crate::workspace::{RunOptions, Workspace};
@@ -36,7 +37,7 @@ pub fn hunt_submission<'w>(
     // One file, named on the command line, is the program whatever it is called.
     let program = match path.is_file() && submission.files.len() == 1 {
         true => only_program(&submission, &judge),
-        false => program_for(&submission, &judge, &assignment.mains()),
+        false => program_for(&submission, &judge, &Sought::in_assignment(assignment)),
     };
     let program = program.map_err(unusable)?;
     let report = {

@@ -127,7 +127,7 @@ mod tests {
     /// A new setting that decides verdicts must reach packs, or students would be judged otherwise.
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
-        let rewritten = ["suite", "files", "libraries", "checker", "cases"];
+        let rewritten = ["suite", "files", "provided", "libraries", "checker", "cases"];
         let kept_back =
             ["manual", "reference", "reference_main", "generator", "validator", "solutions"];
         let schema = crate::config::schema().to_value();

@@ -16,13 +16,18 @@ impl<'a> Search<'a> {
             .or_else(|| self.near_names())
             .or_else(|| self.in_another_form())
             .or_else(|| self.unnamed_programs())
+            .or_else(|| self.unplaced_sources())
+            .or_else(|| self.only_edited_copies())
             .unwrap_or_else(|| Located::Missing(format!("There is no {}.", self.expected_files())))
     }
 
     fn in_an_earlier_upload(&self) -> Option<Located> {
         let superseded = Some(&self.submission.superseded).filter(|files| !files.is_empty())?;
         let earlier = Search::new(self.submission, superseded, self.wanted);
-        earlier.by_name().or_else(|| earlier.only_main())?;
+        match self.is_driven {
+            true => earlier.by_driver(None)?,
+            false => earlier.by_name().or_else(|| earlier.only_main())?,
+        };
         let (wanted, choose) = (self.expected_files(), self.or_missing("--upload NUMBER"));
         let what = format!("The upload that counts has no {wanted}, but an earlier one does");
         let remedy = format!("set `uploads = \"overlay\"` in the settings, or {choose}");
@@ -30,17 +35,20 @@ impl<'a> Search<'a> {
     }
 
     fn near_names(&self) -> Option<Located> {
-        let main = self.wanted.main?;
+        self.names.first()?;
+        let others = [self.wanted.other_mains, self.wanted.other_parts].concat();
         let claimed = self.claimed_sources();
         let near = self.select(|each| {
-            let is_like = |name: &str| is_near(name, main, self.wanted.other_mains, each.may_run());
+            let may_serve = each.may_run() || self.is_driven;
+            let is_like =
+                |name: &str| self.names.iter().any(|it| is_near(name, it, &others, may_serve));
             let is_filed_under = |folder: &str| self.wanted.is_filed_under(folder);
             let mut folders = paths::folder(each.path.as_str()).split('/');
             let is_numbered = each.names.iter().any(|name| is_filed_under(name));
             let is_helper = claimed.contains(each.path) && !each.has_main;
             !(each.is_test || is_helper || self.is_claimed(each))
                 && (each.names.iter().any(|name| is_like(name))
-                    || (each.may_run() && (is_numbered || folders.any(is_filed_under))))
+                    || (may_serve && (is_numbered || folders.any(is_filed_under))))
         });
         (!near.is_empty()).then(|| self.which_if_any(&near))
     }
@@ -52,10 +60,11 @@ impl<'a> Search<'a> {
         let programs = self.select(|each| {
             let is_anothers =
                 |name: &String| other_mains.iter().any(|m| is_near(name, m, &[], true));
+            let may_serve = each.has_main || self.is_driven;
             let is_generic = each.names.iter().any(|name| name.eq_ignore_ascii_case("main"));
             let is_all_there_is = claimed.is_empty() && (main.is_none() || only_problem);
             !(each.is_test || claimed.contains(each.path) || each.names.iter().any(is_anothers))
-                && (is_all_there_is || (each.has_main && (claimed.is_empty() || is_generic)))
+                && (is_all_there_is || (may_serve && (claimed.is_empty() || is_generic)))
         });
         (!programs.is_empty()).then(|| self.which_if_any(&programs))
     }
@@ -83,6 +92,7 @@ impl<'a> Search<'a> {
     fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
         let candidates = &self.best_first(candidates);
         let fix = match self.wanted.main.map(simple_name) {
+            _ if self.is_driven => "give it the name and place that the course asks for".into(),
             Some(main) if candidates[0].class.is_some() => {
                 format!("rename it and its class {main}")
             }
@@ -131,7 +141,9 @@ impl<'a> Search<'a> {
         let mut ranked = candidates.to_vec();
         ranked.sort_by_key(|each| (!each.may_run(), each.is_broken));
         let works = |each: &&Candidate<'a>| {
-            each.has_main && self.assemble(each).is_ok_and(|it| (self.wanted.compiles)(it.program))
+            each.has_main
+                && !self.is_driven
+                && self.assemble(each).is_ok_and(|it| (self.wanted.compiles)(it.program))
         };
         if ranked.len() > 1
             && let Some(best) = ranked.iter().take(MOST_TRIED).position(works)
@@ -162,6 +174,9 @@ impl<'a> Search<'a> {
 
     /// Names only the languages of which the submission shows some sign.
     pub(super) fn expected_files(&self) -> String {
+        if self.is_driven {
+            return self.expected_parts();
+        }
         let Submission { files, superseded, left_out, .. } = self.submission;
         let paths = || files.keys().chain(superseded.keys()).chain(left_out);
         let used = LANGUAGES.iter().filter(|language| {
@@ -189,10 +204,15 @@ impl<'a> Search<'a> {
 
     /// A file with no main could only score 0, so it has to be mended instead.
     fn choosing(&self, candidate: &Candidate<'a>) -> String {
-        if !candidate.may_run() {
-            return PATCHED.to_owned();
+        match (self.is_driven, candidate.may_run()) {
+            (true, _) => self.choosing_part(candidate.path),
+            (_, true) => self.choosing_path(candidate.path),
+            _ => PATCHED.to_owned(),
         }
-        format!("--main {}={}", quoted(self.wanted.problem), quoted(candidate.path.as_str()))
+    }
+
+    pub(super) fn choosing_path(&self, path: &RelPath) -> String {
+        format!("--main {}={}", quoted(self.wanted.problem), quoted(path.as_str()))
     }
 }
 

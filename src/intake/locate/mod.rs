@@ -1,16 +1,18 @@
 //! Finding one problem's program among a submission's files.
 
 mod doubt;
+mod driven;
 mod likeness;
 mod other_code;
+mod replaced;
 mod skeleton;
 
 #[cfg(test)]
 mod tests;
 
 use crate::lang::{
-    self, Assembled, Candidate, Clash, LANGUAGES, Libraries, Survey, copies_note, same_text,
-    simple_name,
+    self, Assembled, Candidate, Clash, Given, LANGUAGES, Libraries, NOT_PROVIDED, Provided,
+    ProvidedEntry, Survey, copies_note, same_text, simple_name,
 };
 
 use crate::prelude::*;
@@ -26,10 +28,14 @@ pub struct Wanted<'a> {
     pub main: Option<&'a str>,
     /// The mains of the assignment's other problems, which are no near names for this one.
     pub other_mains: &'a [&'a str],
+    /// What the other problems' provided code is called, and what it needs of students.
+    pub other_parts: &'a [&'a str],
     /// A submission's only main serves even if it has another name.
     pub only_problem: bool,
     /// From [`super::load_libraries`]. A submission's own copies of these classes are left out.
     pub libraries: &'a Libraries,
+    /// From [`super::load_provided`].
+    pub provided: &'a Provided,
     /// Asked only to choose which of several programs to offer to an instructor.
     pub compiles: &'a dyn Fn(Program) -> bool,
 }
@@ -37,7 +43,26 @@ pub struct Wanted<'a> {
 impl<'a> Wanted<'a> {
     /// As if the assignment had no other problem.
     pub fn alone(problem: &'a str, main: Option<&'a str>, libraries: &'a Libraries) -> Self {
-        Self { problem, main, other_mains: &[], only_problem: true, libraries, compiles: &|_| true }
+        let (other_mains, other_parts, provided) = (&[], &[], &NOT_PROVIDED);
+        Self {
+            problem,
+            main,
+            other_mains,
+            other_parts,
+            only_problem: true,
+            libraries,
+            provided,
+            compiles: &|_| true,
+        }
+    }
+
+    /// The provided programs that the problem starts in: one for each language that has any.
+    pub fn drivers(&self) -> impl Iterator<Item = &'a ProvidedEntry> + use<'a> {
+        let main = self.main;
+        self.provided.entries.iter().filter(move |entry| match main {
+            Some(main) => is_called(entry.language, &entry.names, main),
+            None => entry.has_main && !entry.parts.is_empty(),
+        })
     }
 }
 
@@ -77,13 +102,20 @@ impl Located {
 /// Finds one problem's program, mending its packaging but never its code.
 pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
     let search = Search::new(submission, &submission.files, wanted);
-    match search.with_libraries_in_mind(search.find()) {
+    match search.with_provided_in_mind(search.with_libraries_in_mind(search.find())) {
         Some(found @ Located::Found { .. }) => found,
         _ if submission.confirmed_missing.contains(wanted.problem) => {
             Located::Missing("The instructor confirmed that it was not handed in.".into())
         }
         doubt => doubt.unwrap_or_else(|| search.explain_absence()),
     }
+}
+
+/// Each provided file of which `submission` has a copy, with that copy's text.
+pub fn copies(submission: &Submission, wanted: Wanted<'_>) -> Vec<(RelPath, String)> {
+    let search = Search::new(submission, &submission.files, wanted);
+    let whole = search.replaced().filter(|copy| copy.part.is_none());
+    whole.map(|copy| (copy.by.clone(), copy.text.clone())).collect()
 }
 
 struct Search<'a> {
@@ -93,12 +125,19 @@ struct Search<'a> {
     /// By language.
     surveys: BTreeMap<&'static str, Box<dyn Survey<'a> + 'a>>,
     candidates: Vec<Candidate<'a>>,
+    /// The problem starts in provided code.
+    is_driven: bool,
+    /// What students were to write: the program, or the parts that its driver needs.
+    names: Vec<&'a str>,
+}
+
+fn is_called(language: &'static str, names: &[String], main: &str) -> bool {
+    names.iter().any(|name| lang::with_id(language).is_called(name, simple_name(main)))
 }
 
 impl Candidate<'_> {
     fn is_called(&self, main: &str) -> bool {
-        let main = simple_name(main);
-        self.names.iter().any(|name| lang::with_id(self.language).is_called(name, main))
+        is_called(self.language, &self.names, main)
     }
 
     fn may_run(&self) -> bool {
@@ -114,10 +153,23 @@ impl Candidate<'_> {
 
 impl<'a> Search<'a> {
     fn new(submission: &'a Submission, files: &'a FileSet, wanted: Wanted<'a>) -> Self {
-        let surveys: BTreeMap<_, _> = LANGUAGES
-            .iter()
-            .map(|language| (language.profile().id, language.survey(files, wanted.libraries)))
-            .collect();
+        let chosen = driven::chosen_file(submission, files, wanted.problem);
+        Self::choosing_file(submission, files, wanted, chosen)
+    }
+
+    fn choosing_file(
+        submission: &'a Submission,
+        files: &'a FileSet,
+        wanted: Wanted<'a>,
+        chosen: Option<&'a RelPath>,
+    ) -> Self {
+        let Wanted { provided, main, libraries, .. } = wanted;
+        let surveys = LANGUAGES.iter().map(|language| {
+            let id = language.profile().id;
+            let driver = wanted.drivers().find(|driver| driver.language == id);
+            (id, language.survey(files, libraries, Given { provided, main, driver, chosen }))
+        });
+        let surveys: BTreeMap<_, _> = surveys.collect();
         let mut candidates: Vec<_> = surveys.values().flat_map(|it| it.candidates()).collect();
         candidates.retain(|each| !files[each.path].trim_ascii().is_empty());
         // Of identical copies, the first is used: the one nearest the top, with the plainest name.
@@ -125,7 +177,12 @@ impl<'a> Search<'a> {
             let path = each.path.as_str();
             (path.matches('/').count(), path.len())
         });
-        Self { submission, files, wanted, surveys, candidates }
+        let is_driven = wanted.drivers().next().is_some();
+        let names = match is_driven {
+            true => wanted.drivers().flat_map(ProvidedEntry::likely_parts).unique().collect(),
+            false => main.into_iter().collect(),
+        };
+        Self { submission, files, wanted, surveys, candidates, is_driven, names }
     }
 
     fn select(&self, test: impl Fn(&Candidate<'a>) -> bool) -> Vec<&Candidate<'a>> {
@@ -134,6 +191,7 @@ impl<'a> Search<'a> {
 
     fn find(&self) -> Option<Located> {
         match self.submission.chosen_mains.get(self.wanted.problem) {
+            choice if self.is_driven => self.by_driver(choice),
             Some(choice) => Some(self.chosen(choice)),
             None => (self.by_name().or_else(|| self.only_main()))
                 .map(|found| found.unless_it_fails(|_| self.named_in_another_language())),
@@ -156,6 +214,7 @@ impl<'a> Search<'a> {
         }
         let sources = self.sources_of(chosen[0]);
         let may_inherit = !self.wanted.libraries.files.is_empty()
+            || !self.wanted.provided.files.is_empty()
             || self.candidates.iter().any(|each| each.has_main && sources.contains(each.path));
         let why = self.has_no_main(chosen[0]);
         match may_inherit {
@@ -216,7 +275,8 @@ impl<'a> Search<'a> {
     /// It is another problem's program.
     fn is_claimed(&self, candidate: &Candidate<'_>) -> bool {
         let mut choices = self.submission.chosen_mains.iter();
-        self.wanted.other_mains.iter().any(|main| candidate.is_called(main))
+        let mut names = self.wanted.other_mains.iter().chain(self.wanted.other_parts);
+        names.any(|name| candidate.is_called(name))
             || choices.any(|(problem, choice)| {
                 problem != self.wanted.problem
                     && (candidate.path.as_str() == choice || candidate.answers_to(choice))

@@ -54,7 +54,7 @@ impl<'a> Search<'a> {
             || folders.any(|folder| self.wanted.is_filed_under(folder));
         // Notes and test data lie in such places too.
         let has_telling_ending = !ending.is_empty() && !is_among(PLAIN_TEXT, &ending);
-        self.wanted.main.is_some_and(is_near)
+        self.names.iter().copied().any(is_near)
             || self.wanted.is_filed_under(name)
             || (is_hinted && has_telling_ending)
     }
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
 
     fn is_named_for_main(&self, path: &RelPath) -> bool {
         let name = bare_name(path.as_str());
-        self.wanted.main.is_some_and(|main| is_near(name, main, self.wanted.other_mains, false))
+        self.names.iter().any(|main| is_near(name, main, self.wanted.other_mains, false))
     }
 
     /// A file that is not source by its ending, but is by its name or its text.
@@ -120,8 +120,10 @@ impl<'a> Search<'a> {
     }
 
     fn declares_main_class(&self, path: &RelPath) -> bool {
-        let declaration = self.wanted.main.map(|main| format!("class {}", simple_name(main)));
-        self.reads_as_code(path) && declaration.is_some_and(|it| self.text_of(path).contains(&it))
+        let mut declarations = self.names.iter().map(|main| format!("class {}", simple_name(main)));
+        // A part has no main to tell it by.
+        (self.is_driven || self.reads_as_code(path))
+            && declarations.any(|it| self.text_of(path).contains(&it))
     }
 
     /// Empty for a file that was not kept.

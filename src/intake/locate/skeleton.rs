@@ -3,7 +3,7 @@
 
 use super::doubt::PATCHED;
 use super::{Located, Search, Wanted};
-use crate::lang::{self, Libraries};
+use crate::lang::{self, LANGUAGES, Libraries, Provided};
 use crate::prelude::*;
 
 const TAKE_IT_OUT: &str = "take that class out of `libraries` and grade again";
@@ -15,6 +15,15 @@ impl Search<'_> {
             lang::is_source(path.as_str()) && self.candidates.iter().all(|it| it.path != *path)
         };
         let libraries = self.wanted.libraries;
+        if !matches!(found, Some(Located::Found { .. }))
+            && self.wanted.main.is_some()
+            && self.libraries_hold_the_driver()
+        {
+            let what = "The course's libraries hold the program's main, and call on students' code. \
+                        This is a mistake in the course's set-up.";
+            let remedy = "list that code under `provided` instead of `libraries`, and grade again";
+            return Some(Located::NeedsAttention(Explanation::new(what.to_owned(), remedy)));
+        }
         if libraries.files.is_empty() || !self.files.keys().any(|path| is_replaced(&path)) {
             return found;
         }
@@ -53,5 +62,15 @@ impl Search<'_> {
                 Some(Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}")))
             })
         })
+    }
+
+    fn libraries_hold_the_driver(&self) -> bool {
+        let mut files = FileSet::clone(&self.wanted.libraries.files);
+        let built = Libraries::new(
+            files.extract_if(.., |path, _| !lang::is_source(path.as_str())).collect(),
+        );
+        let entries = LANGUAGES.iter().flat_map(|it| it.provided_entries(&files, &built)).flatten();
+        let provided = &Provided { entries: entries.collect(), ..Provided::default() };
+        Wanted { provided, ..self.wanted }.drivers().any(|it| it.has_main && !it.parts.is_empty())
     }
 }

@@ -35,8 +35,7 @@ impl Run<'_> {
         let (language, entry) =
             (lang::of_source(self.file).unwrap().profile().id, EntryPoint::new(&()));
         let files = [(path.clone(), self.source.as_bytes().into())].into();
-        let program =
-            Program { language, entry, files, original_paths: [].into(), sources: vec![path] };
+        let program = Program { files, sources: vec![path], ..Program::new(language, entry) };
         let execution = Execution {
             ending: Ending::Exited(i32::from(self.verdict == Verdict::Crashed)),
             stdout: self.output.to_vec(),

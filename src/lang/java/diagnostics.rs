@@ -4,6 +4,8 @@ pub struct JavacError {
     /// Without its folder; empty if the error has no place.
     pub file: String,
     pub line: usize,
+    /// From 1, with a tab stop every 8.
+    pub column: usize,
     pub diagnostic: Diagnostic,
 }
 
@@ -34,11 +36,10 @@ pub fn read(output: &str) -> Vec<JavacError> {
     let error = |line: &str| {
         let (place, rest) = line.split_once(' ')?;
         let diagnostic = Diagnostic::parse(rest.strip_prefix("compiler.err.")?);
-        let (file, line) = match place.split(':').collect::<Vec<_>>()[..] {
-            [file, line, ..] => (file.to_owned(), line.parse().unwrap_or(0)),
-            _ => (String::new(), 0),
-        };
-        Some(JavacError { file, line, diagnostic })
+        let (file, numbers) = place.split_once(':').unwrap_or_default();
+        let mut numbers = numbers.split(':').map(|number| number.parse().unwrap_or(0));
+        let [line, column] = [(); 2].map(|()| numbers.next().unwrap_or(0));
+        Some(JavacError { file: file.to_owned(), line, column, diagnostic })
     };
     output.lines().filter_map(error).collect()
 }

@@ -1,12 +1,14 @@
 //! Java, as the rest of the grader sees it.
 
 use super::profile::{JavaEntry, PROFILE};
-use super::survey::{JavaSurvey, matches_its_package};
+use super::source_file::matches_its_package;
+use super::survey::JavaSurvey;
 use super::{Counters, JavaToolchain, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
-use crate::lang::survey::{Survey, simple_name};
+use crate::lang::provided::{Given, ProvidedEntry};
+use crate::lang::survey::{Clash, Survey, simple_name};
 use crate::lang::toolchain::{Libraries, Toolchain};
 use crate::prelude::*;
 
@@ -17,8 +19,21 @@ impl Language for Java {
         &PROFILE
     }
 
-    fn survey<'a>(&self, files: &'a FileSet, libraries: &Libraries) -> Box<dyn Survey<'a> + 'a> {
-        Box::new(JavaSurvey::new(files, &libraries.files))
+    fn survey<'a>(
+        &self,
+        files: &'a FileSet,
+        libraries: &Libraries,
+        given: Given<'a>,
+    ) -> Box<dyn Survey<'a> + 'a> {
+        Box::new(JavaSurvey::new(files, &libraries.files, given))
+    }
+
+    fn provided_entries(
+        &self,
+        files: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Vec<ProvidedEntry>, Clash> {
+        JavaSurvey::new(files, &libraries.files, Given::NOTHING).as_provided()
     }
 
     fn file_for(&self, main: &str) -> String {

@@ -4,6 +4,7 @@ mod allowed;
 mod bytecode;
 mod class_file;
 mod class_path;
+mod copies;
 mod diagnostics;
 mod flags;
 mod fresh;
@@ -16,17 +17,21 @@ mod jdk_history;
 mod language;
 mod launcher;
 mod libraries;
+mod misfit;
 mod missing;
 mod names;
 mod newer_syntax;
 mod other_jdks;
 mod outline;
 mod parsed;
+mod parts;
 mod profile;
+mod rejection;
 mod resident;
 mod reuse;
 mod runs;
 mod skeleton;
+mod source_file;
 mod survey;
 mod warm;
 mod wire;
@@ -36,10 +41,9 @@ use std::sync::{Mutex, OnceLock};
 
 use class_path::ClassPath;
 use helpers::Helpers;
-use javac::{Compilation, Rejection, SOURCES};
+use javac::Compilation;
 use jdk::Jdk;
 pub use language::Java;
-use parsed::ParsedSources;
 use profile::JavaEntry;
 use resident::Compilers;
 use reuse::Reusable;
@@ -48,7 +52,6 @@ use wire::Channel;
 
 use super::compiling;
 use super::disk::with_extension;
-use super::disk_names::refused_name;
 use super::file_names::FileNames;
 use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::exec::{Command, Sandbox};
@@ -189,26 +192,12 @@ impl Toolchain for JavaToolchain {
             library_classes.iter().map(|class| format!("{class}.java")).collect();
         sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
         let jars = ClassPath::new(FileSet::new(), usable_jars(program));
-        let Rejection { message, errors } =
-            match self.compile(&sources, &roots, &[&libraries, &jars])? {
-                Ok(classes) => {
-                    let why =
-                        launcher::obstacle(&main_class, &libraries, &classes, self.jdk.release);
-                    return Ok(why.map(BuildFailure::NeedsAttention).map_or(Ok(classes), Err));
-                }
-                Err(rejection) => rejection,
-            };
-        if let Some(class) = errors.iter().find_map(|error| error.diagnostic.unwritten_class()) {
-            return Ok(Err(refused_name(class, "no file can be made for that class")));
-        }
-        let sources = ParsedSources::of(&sources);
-        let why = other_jdks::explain(&errors, &sources, self.jdk.release)
-            .or_else(|| missing::explain(&errors, &sources, &library_classes));
-        if let Some(why) = why {
-            return Ok(Err(BuildFailure::NeedsAttention(why)));
-        }
-        let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
-        Ok(Err(BuildFailure::Rejected(names.restore_text(message.trim_end()))))
+        let release = self.jdk.release;
+        Ok(match self.compile(&sources, &roots, &[&libraries, &jars])? {
+            Ok(classes) => launcher::obstacle(&main_class, &libraries, &classes, release)
+                .map_or(Ok(classes), |why| Err(BuildFailure::NeedsAttention(why))),
+            Err(why) => Err(rejection::explain(program, &sources, why, &library_classes, release)),
+        })
     }
 
     fn install(

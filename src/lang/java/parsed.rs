@@ -11,6 +11,7 @@ use crate::prelude::*;
 pub struct ParsedSources<'a>(pub Vec<ParsedSource<'a>>);
 
 pub struct ParsedSource<'a> {
+    pub path: &'a RelPath,
     pub name: &'a str,
     pub text: Cow<'a, str>,
     pub outline: Outline,
@@ -30,6 +31,7 @@ impl ParsedSource<'_> {
 impl<'a> ParsedSources<'a> {
     pub fn of(sources: &'a FileSet) -> Self {
         let parse = |(path, bytes): (&'a RelPath, &'a Arc<[u8]>)| ParsedSource {
+            path,
             name: path.file_name(),
             text: String::from_utf8_lossy(bytes),
             outline: Outline::of(&String::from_utf8_lossy(bytes)),

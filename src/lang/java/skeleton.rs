@@ -2,11 +2,9 @@
 
 use super::outline::Outline;
 use super::profile::PROFILE;
-use crate::lang::lexer::Lexeme;
 use crate::lang::lexer::Token::{self, Mark, Text, Word};
+use crate::lang::skeleton::{comments_say, logic};
 use crate::prelude::*;
-
-const INVITATIONS: [&str; 5] = ["todo", "fixme", "your code", "implement", "fill in"];
 
 /// Whether `source` differs from an unfinished class of its name among the `libraries`. If they
 /// have that class only compiled, the student did not copy the source from them.
@@ -22,15 +20,9 @@ pub fn is_filled_in(source: &[u8], libraries: &FileSet) -> bool {
     let supplied = sources.map(|(_, it)| String::from_utf8_lossy(it)).find(|it| is_namesake(it));
     supplied.is_none_or(|supplied| {
         let (theirs, own) = (PROFILE.syntax.tokens(&supplied), PROFILE.syntax.tokens(&source));
-        theirs != own
-            && (invites_work(&supplied) || has_a_stub(&theirs) || logic(&own) > logic(&theirs))
+        let invites_work = comments_say(&PROFILE.syntax, &supplied, &["implement"]);
+        theirs != own && (invites_work || has_a_stub(&theirs) || logic(&own) > logic(&theirs))
     })
-}
-
-fn invites_work(source: &str) -> bool {
-    let comments = PROFILE.syntax.lex(source).filter(|(kind, _)| *kind == Lexeme::Comment);
-    let mut comments = comments.map(|(_, text)| text.to_lowercase());
-    comments.any(|text| INVITATIONS.iter().any(|words| text.contains(words)))
 }
 
 /// A method that returns only what the compiler insists on.
@@ -47,23 +39,6 @@ fn has_a_stub(tokens: &[Token<'_>]) -> bool {
             ]
         )
     })
-}
-
-/// How many operators, calls and assignments there are. A skeleton has fewer than finished work,
-/// if the `throw` and the `-1` that fill its gaps are not counted.
-fn logic(tokens: &[Token<'_>]) -> usize {
-    let of_statement = |statement: &[Token<'_>]| {
-        let counted = statement.split(|token| *token == Word("throw")).next().unwrap_or_default();
-        let is_logic = |pair: &&[Token<'_>]| match pair {
-            [Word("return") | Mark('='), Mark('-')] => false,
-            [_, Mark(mark)] => "+-*/%<>=!&|^?([".contains(*mark),
-            _ => false,
-        };
-        // A variable that is given a constant holds nothing of the answer yet.
-        let is_constant = matches!(counted, [.., Mark('='), Word(_) | Text(_)]);
-        counted.windows(2).filter(is_logic).count().saturating_sub(usize::from(is_constant))
-    };
-    tokens.split(|token| *token == Mark(';')).map(of_statement).sum()
 }
 
 #[cfg(test)]

@@ -1,31 +1,29 @@
 //! A submission's Java: where it can start, and which files each start needs.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::io::Cursor;
 
+use super::copies;
 use super::instance_mains;
-use super::names::mentions;
 use super::outline::{Outline, Type};
+use super::parts::Parts;
 use super::profile::{JavaEntry, PROFILE};
-use crate::lang::lexer::is_in_word;
+use super::source_file::{Author, JavaFile, qualify};
+use crate::lang::provided::{Given, ProvidedEntry};
 use crate::lang::survey::{
-    Assembled, Candidate, Clash, Survey, copies_note, same_text, simple_name,
+    Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
-use crate::paths::{self, join};
+use crate::paths;
 use crate::prelude::*;
-
-struct JavaFile<'a> {
-    path: &'a RelPath,
-    bytes: &'a [u8],
-    outline: Outline,
-    /// Found on first use, since most files belong to another problem.
-    mentions: OnceCell<BTreeSet<String>>,
-}
 
 pub struct JavaSurvey<'a> {
     files: &'a FileSet,
+    given: Given<'a>,
+    /// The student's, then the provided ones.
     sources: Vec<JavaFile<'a>>,
+    replaced: Vec<Replaced<'a>>,
+    /// Why the provided code is not in its own package, if it is not.
+    moved_note: Option<String>,
     /// The sources that declare each qualified name.
     declarers: BTreeMap<String, Vec<usize>>,
     /// Each jar's classes, by qualified name.
@@ -37,52 +35,104 @@ pub struct JavaSurvey<'a> {
 }
 
 impl<'a> JavaSurvey<'a> {
-    pub fn new(files: &'a FileSet, libraries: &FileSet) -> Self {
-        let mut java = Self {
-            files,
-            sources: Vec::new(),
-            declarers: BTreeMap::new(),
-            jars: Vec::new(),
-            supplied: libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect(),
-            library_copies: Vec::new(),
-        };
+    pub fn new(files: &'a FileSet, libraries: &FileSet, given: Given<'a>) -> Self {
+        let supplied: BTreeSet<String> =
+            libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect();
+        let (mut own, mut jars, mut library_copies) = (Vec::new(), Vec::new(), Vec::new());
         for (path, bytes) in files {
             if paths::ending(path.as_str()) == "jar" {
                 let classes = classes_in(path, bytes);
-                match classes.is_disjoint(&java.supplied) {
-                    true => java.jars.push((path, classes)),
-                    false => java.library_copies.push(path),
+                match classes.is_disjoint(&supplied) {
+                    true => jars.push((path, classes)),
+                    false => library_copies.push(path),
                 }
             } else if PROFILE.is_source(path.as_str()) {
-                let outline = Outline::of(&String::from_utf8_lossy(bytes));
-                let source = JavaFile { path, bytes, outline, mentions: OnceCell::new() };
-                if java.supplied.contains(&source.qualified(source.title())) {
-                    java.library_copies.push(path);
-                    continue;
+                let source = JavaFile::new(path, bytes.clone(), Author::Student);
+                match supplied.contains(&source.qualified(source.title())) {
+                    true => library_copies.push(path),
+                    false => own.push(source),
                 }
-                for name in source.declared() {
-                    java.declarers.entry(name).or_default().push(java.sources.len());
-                }
-                java.sources.push(source);
             }
         }
-        let outlines = java.sources.iter_mut().map(|each| (&mut each.outline, each.bytes));
+        let (provided, moved_note) = copies::provided_beside(&own, given);
+        let (mut sources, replaced) = copies::without_copies(own, &provided);
+        sources.extend(provided);
+        let outlines = sources.iter_mut().map(|each| (&mut each.outline, &*each.bytes));
         instance_mains::add(&mut outlines.collect_vec(), libraries);
-        java
+        let declared = sources.iter().enumerate().flat_map(|(index, source)| {
+            source.declared().into_iter().map(move |name| (name, index))
+        });
+        let declarers = grouped(declared);
+        Self {
+            given,
+            files,
+            sources,
+            replaced,
+            moved_note,
+            declarers,
+            jars,
+            supplied,
+            library_copies,
+        }
+    }
+
+    /// For a survey of the provided files alone.
+    pub fn as_provided(&self) -> Result<Vec<ProvidedEntry>, Clash> {
+        if let Some(&path) = self.library_copies.first() {
+            let name = format!("{} (it is among the `libraries` too)", paths::stem(path.as_str()));
+            return Err(Clash { name, paths: vec![path.clone()] });
+        }
+        if let Some((name, declarers)) = self.declarers.iter().find(|(_, all)| all.len() > 1) {
+            let paths = declarers.iter().map(|&index| self.sources[index].path.clone()).collect();
+            return Err(Clash { name: name.clone(), paths });
+        }
+        let known = self.declarers.keys().chain(&self.supplied).map(|name| simple_name(name));
+        let nested = self.sources.iter().flat_map(|each| &each.outline.nested_types);
+        let known: BTreeSet<&str> = known.chain(nested.map(String::as_str)).collect();
+        let parts = self.sources.iter().map(|each| Parts::of(each, &known)).collect_vec();
+        let entry = |candidate: Candidate<'a>| {
+            let needed = self.needed_by(self.index_of(candidate.path, false), &mut Vec::new())?;
+            let (all, own) = (needed.iter().map(|&index| &parts[index]), &self.sources[needed[0]]);
+            let has_parents = own.outline.lineages.iter().any(|it| !it.parents.is_empty());
+            let is_inherited = has_parents
+                && (needed.iter().map(|&index| &self.sources[index].outline))
+                    .any(|outline| outline.types.iter().any(|each| each.main.is_some()));
+            Ok(ProvidedEntry {
+                language: PROFILE.id,
+                path: candidate.path.clone(),
+                names: candidate.names,
+                class: candidate.class,
+                has_main: candidate.has_main || candidate.is_broken || is_inherited,
+                files: needed.iter().map(|&index| self.sources[index].path.clone()).collect(),
+                parts: all.clone().flat_map(|it| it.certain.clone()).unique().collect(),
+                possible_parts: all.flat_map(|it| it.possible.clone()).unique().collect(),
+            })
+        };
+        self.candidates().into_iter().map(entry).collect()
+    }
+
+    fn index_of(&self, path: &RelPath, is_provided: bool) -> usize {
+        self.sources.partition_point(|each| (each.is_provided(), each.path) < (is_provided, path))
     }
 
     /// `entry`, then every source that it leads to.
     fn needed_by(&self, entry: usize, notes: &mut Vec<String>) -> Result<Vec<usize>, Clash> {
         let mut needed = vec![entry];
-        let mut provided: BTreeSet<String> = self.sources[entry].declared().into_iter().collect();
+        let mut present: BTreeSet<String> = self.sources[entry].declared().into_iter().collect();
         let mut next = 0;
         while let Some(&user) = needed.get(next) {
             next += 1;
-            for name in self.sources[user].references() {
+            let source = &self.sources[user];
+            // A driver may load the student's classes by their names.
+            let loaded = source.is_provided().then(|| Parts::loaded_by_name(source));
+            // Provided code lies in no folder of the student's, so it goes by the program's.
+            let near = [source, &self.sources[entry]].into_iter().find(|it| !it.is_provided());
+            let near = near.map(|it| it.path).or(self.given.chosen);
+            for name in source.references().into_iter().chain(loaded.into_iter().flatten()) {
                 let Some(declarers) = self.declarers.get(&name) else { continue };
-                if !provided.contains(&name) {
-                    let chosen = self.nearest(user, &name, declarers, notes)?;
-                    provided.extend(self.sources[chosen].declared());
+                if !present.contains(&name) {
+                    let chosen = self.nearest(near, &name, declarers, notes)?;
+                    present.extend(self.sources[chosen].declared());
                     needed.push(chosen);
                 }
             }
@@ -90,20 +140,23 @@ impl<'a> JavaSurvey<'a> {
         Ok(needed)
     }
 
-    /// Of the files that declare `name`, the one that `user`'s own project would have compiled.
+    /// Of the files that declare `name`, the one that the project of the file `near` would have
+    /// compiled.
     fn nearest(
         &self,
-        user: usize,
+        near: Option<&RelPath>,
         name: &str,
         declarers: &[usize],
         notes: &mut Vec<String>,
     ) -> Result<usize, Clash> {
-        let home = paths::folder(self.sources[user].path.as_str());
+        let home = near.map(|path| paths::folder(path.as_str()));
         let closeness = |index: &usize| {
             let source = &self.sources[*index];
             let folder = paths::folder(source.path.as_str());
-            let shared = home.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b);
-            (shared.count(), folder == home, source.qualified(source.title()) == name)
+            let shared = home.into_iter().flat_map(|home| home.split('/')).zip(folder.split('/'));
+            let shared = shared.take_while(|(a, b)| a == b).count();
+            let is_chosen = self.given.driver.is_some() && self.given.chosen == Some(source.path);
+            (is_chosen, shared, Some(folder) == home, source.qualified(source.title()) == name)
         };
         let best = declarers.iter().map(closeness).max();
         let mut nearest: Vec<usize> =
@@ -111,13 +164,61 @@ impl<'a> JavaSurvey<'a> {
         let path = |index: &usize| self.sources[*index].path;
         nearest.sort_by_key(|index| path(index).as_str().len());
         let (chosen, rivals) = (nearest[0], &nearest[1..]);
-        let text = |index: &usize| &*self.files[path(index)];
+        let text = |index: &usize| &*self.sources[*index].bytes;
         if !rivals.iter().all(|rival| same_text(text(rival), text(&chosen))) {
             let paths = nearest.iter().map(path).cloned().collect();
             return Err(Clash { name: name.to_owned(), paths });
         }
         notes.extend(copies_note(path(&chosen), rivals.iter().map(path)));
         Ok(chosen)
+    }
+
+    fn assemble_from(&self, entry: usize, main_class: String) -> Result<Assembled, Clash> {
+        let mut notes = Vec::new();
+        let needed = self.needed_by(entry, &mut notes)?;
+        let mut program = Program::new(PROFILE.id, EntryPoint::new(&()));
+        let mut compile = Vec::new();
+        for &index in &needed {
+            let source = &self.sources[index];
+            let mut unsaid = Vec::new();
+            let place = source.place(if source.is_provided() { &mut unsaid } else { &mut notes });
+            if program.files.insert(place.clone(), source.bytes.clone()).is_some() {
+                let paths = vec![program.original(&place).clone(), source.path.clone()];
+                return Err(Clash { name: place.file_name().to_owned(), paths });
+            }
+            // The source path finds a class only by its file's name, and only if code names it.
+            let stem = paths::stem(place.as_str());
+            let is_loaded = |name: &String| source.qualified(stem) == *name;
+            let mut users =
+                needed.iter().map(|&it| &self.sources[it]).filter(|it| it.is_provided());
+            if index == entry
+                || source.outline.types.iter().any(|each| each.name != stem)
+                || users.any(|user| Parts::loaded_by_name(user).iter().any(is_loaded))
+            {
+                compile.push(place.clone());
+            }
+            if source.is_provided() {
+                self.given.provided.add_to(&mut program, source.path, place, source.bytes.clone());
+                continue;
+            }
+            program.sources.push(source.path.clone());
+            if place != *source.path {
+                program.original_paths.insert(place, source.path.clone());
+            }
+        }
+        for (number, jar) in self.jars_used(&needed).into_iter().enumerate() {
+            if let Some(place) = RelPath::new(&format!("lib/{number}.jar")) {
+                program.files.insert(place.clone(), self.files[jar].clone());
+                program.original_paths.insert(place, jar.clone());
+            }
+        }
+        if !self.library_copies.is_empty() {
+            let copies = listed(self.library_copies.iter().map(|path| path.as_str()));
+            notes.push(format!("The course's own library was used in place of {copies}"));
+        }
+        notes.extend(self.moved_note.clone().filter(|_| !program.provided.is_empty()));
+        program.entry = EntryPoint::new(&JavaEntry::Java { main_class, compile });
+        Ok(Assembled { program, notes })
     }
 
     /// The jars with classes that the sources use and do not declare. A jar built from the
@@ -142,7 +243,7 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
     /// One for each file, and one more for each further class with a main.
     fn candidates(&self) -> Vec<Candidate<'a>> {
         let mut candidates = Vec::new();
-        for source in &self.sources {
+        for source in self.sources.iter().filter(|each| !each.is_provided()) {
             let title = source.title();
             let types = &source.outline.types;
             let mains = || types.iter().filter(|each| each.main.is_some());
@@ -172,48 +273,29 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
     }
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
-        let entry = self.sources.partition_point(|source| source.path < candidate.path);
-        let mut notes = Vec::new();
-        let needed = self.needed_by(entry, &mut notes)?;
-        let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
-        let mut compile = Vec::new();
-        for &index in &needed {
-            let source = &self.sources[index];
-            let place = source.place(&mut notes);
-            if files.insert(place.clone(), self.files[source.path].clone()).is_some() {
-                let first = original_paths.get(&place).unwrap_or(&place);
-                let paths = vec![first.clone(), source.path.clone()];
-                return Err(Clash { name: place.file_name().to_owned(), paths });
-            }
-            // The source path finds a class only by its file's name.
-            let stem = paths::stem(place.as_str());
-            if index == entry || source.outline.types.iter().any(|each| each.name != stem) {
-                compile.push(place.clone());
-            }
-            if place != *source.path {
-                original_paths.insert(place, source.path.clone());
-            }
-        }
-        for (number, jar) in self.jars_used(&needed).into_iter().enumerate() {
-            if let Some(place) = RelPath::new(&format!("lib/{number}.jar")) {
-                files.insert(place.clone(), self.files[jar].clone());
-                original_paths.insert(place, jar.clone());
-            }
-        }
-        let sources = needed.iter().map(|&index| self.sources[index].path.clone()).collect();
-        if !self.library_copies.is_empty() {
-            let copies = listed(self.library_copies.iter().map(|path| path.as_str()));
-            notes.push(format!("The course's own library was used in place of {copies}"));
-        }
         let main_class = candidate.class.clone().unwrap_or_default();
-        let entry = EntryPoint::new(&JavaEntry::Java { main_class, compile });
-        let program = Program { language: PROFILE.id, entry, files, original_paths, sources };
-        Ok(Assembled { program, notes })
+        self.assemble_from(self.index_of(candidate.path, false), main_class)
+    }
+
+    fn drive(&self) -> Option<Result<Driven, Clash>> {
+        let driver = self.given.driver?;
+        let entry = self.index_of(&driver.path, true);
+        let main_class = self.sources[entry].qualified(simple_name(driver.class.as_ref()?));
+        Some(self.assemble_from(entry, main_class).map(|assembled| {
+            let used = self.sources.iter().filter(|each| is_in(&assembled.program, each));
+            let declared = used.flat_map(JavaFile::declared).collect_vec();
+            let is_absent = |part: &&String| declared.iter().all(|it| simple_name(it) != *part);
+            Driven { assembled, absent: driver.parts.iter().filter(is_absent).cloned().collect() }
+        }))
+    }
+
+    fn replaced(&self) -> &[Replaced<'a>] {
+        &self.replaced
     }
 
     /// Files named for a class that `program` uses and that no source, jar or library declares.
     fn lacking<'p>(&self, program: &Program, mut unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
-        let sources = || self.sources.iter().filter(|each| program.sources.contains(each.path));
+        let sources = || self.sources.iter().filter(|each| is_in(program, each));
         let in_jars = self
             .jars
             .iter()
@@ -234,96 +316,11 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
     }
 }
 
-impl JavaFile<'_> {
-    fn mentions(&self) -> &BTreeSet<String> {
-        self.mentions.get_or_init(|| mentions(&String::from_utf8_lossy(self.bytes)))
+fn is_in(program: &Program, source: &JavaFile<'_>) -> bool {
+    match source.is_provided() {
+        true => program.provided.contains(&source.place(&mut Vec::new())),
+        false => program.sources.contains(source.path),
     }
-
-    /// The type that the file is, or should be, named for.
-    fn title(&self) -> &str {
-        let stem = paths::without_copy_mark(paths::stem(self.path.as_str()));
-        let rank = |each: &&Type| Reverse((each.is_public, each.name == stem, each.main.is_some()));
-        self.outline.types.iter().min_by_key(rank).map_or(stem, |each| &each.name)
-    }
-
-    fn qualified(&self, name: &str) -> String {
-        qualify(&self.outline.package, name)
-    }
-
-    /// A file too broken to declare anything still stands for its name, so that its errors show.
-    fn declared(&self) -> Vec<String> {
-        let types = self.outline.types.iter().map(|each| each.name.as_str());
-        let names: BTreeSet<&str> = types.chain([self.title()]).collect();
-        names.into_iter().map(|name| self.qualified(name)).collect()
-    }
-
-    /// Every qualified name that this file could be referring to.
-    fn references(&self) -> Vec<String> {
-        let Outline { package, imports, nested_types, .. } = &self.outline;
-        let imported: BTreeSet<&str> =
-            imports.iter().filter_map(|name| name.rsplit('.').next()).collect();
-        let opened = imports.iter().filter_map(|name| name.strip_suffix(".*"));
-        let opened = opened.filter(|package| !package.starts_with("java.")).take(64);
-        let packages: BTreeSet<&str> = opened.chain([package.as_str()]).collect();
-        let mut references = Vec::new();
-        for name in self.mentions() {
-            if name.contains('.') {
-                references.push(name.clone());
-            } else if !imported.contains(name.as_str()) && !nested_types.contains(name) {
-                references.extend(packages.iter().map(|package| qualify(package, name)));
-            }
-        }
-        references
-    }
-
-    /// The file's name for `javac`, without its ending.
-    fn compiled_stem(&self) -> &str {
-        let is_free = !self.outline.types.iter().any(|each| each.is_public);
-        // A compact file's name becomes its class's.
-        let cannot_name_a_class = |name: &str| {
-            name.starts_with(char::is_numeric) || PROFILE.syntax.keywords.split(' ').contains(&name)
-        };
-        let is_plain = |name: &&str| {
-            !name.is_empty()
-                && name.chars().all(is_in_word)
-                && !(self.outline.is_compact && cannot_name_a_class(name))
-        };
-        let choices = [is_free.then(|| paths::stem(self.path.as_str())), Some(self.title())];
-        choices.into_iter().flatten().find(is_plain).unwrap_or("Source")
-    }
-
-    /// Where `javac` wants the file.
-    fn place(&self, notes: &mut Vec<String>) -> RelPath {
-        let (path, package) = (self.path.as_str(), &self.outline.package);
-        let is_free = !self.outline.types.iter().any(|each| each.is_public);
-        let name = format!("{}.java", self.compiled_stem());
-        if name != self.path.file_name() {
-            let why = if is_free { "" } else { ", the name of its public class" };
-            notes.push(format!("{} was compiled as {}{why}", shown(path), shown(&name)));
-        }
-        if !package.is_empty() && folders_above_package(path, package).is_none() {
-            let (path, package) = (shown(path), shown(package));
-            notes.push(format!(
-                "{path} is not in the folder of its package {package}; a copy was compiled there"
-            ));
-        }
-        RelPath::new(&join(&package.replace('.', "/"), &name)).unwrap_or_else(|| self.path.clone())
-    }
-}
-
-fn qualify(package: &str, name: &str) -> String {
-    if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
-}
-
-/// For a file that lies in its package's folders, how many other folders are above those.
-pub fn matches_its_package(path: &str, source: &str) -> Option<usize> {
-    let package = source.contains("package").then(|| Outline::of(source).package)?;
-    folders_above_package(path, &package).filter(|_| !package.is_empty())
-}
-
-fn folders_above_package(path: &str, package: &str) -> Option<usize> {
-    let folders: Vec<&str> = paths::folder(path).split('/').collect();
-    folders.strip_suffix(&package.split('.').collect::<Vec<_>>()[..]).map(<[_]>::len)
 }
 
 /// The qualified names of the classes in a jar or a source file.

@@ -7,7 +7,8 @@ use super::{RustToolchain, cargo, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
-use crate::lang::survey::Survey;
+use crate::lang::provided::{Given, ProvidedEntry};
+use crate::lang::survey::{Clash, Survey};
 use crate::lang::toolchain::{Libraries, Toolchain};
 use crate::paths;
 use crate::prelude::*;
@@ -20,8 +21,17 @@ impl Language for Rust {
         &PROFILE
     }
 
-    fn survey<'a>(&self, files: &'a FileSet, _: &Libraries) -> Box<dyn Survey<'a> + 'a> {
+    fn survey<'a>(
+        &self,
+        files: &'a FileSet,
+        _: &Libraries,
+        _: Given<'a>,
+    ) -> Box<dyn Survey<'a> + 'a> {
         Box::new(RustSurvey::new(files))
+    }
+
+    fn provided_entries(&self, _: &FileSet, _: &Libraries) -> Result<Vec<ProvidedEntry>, Clash> {
+        Ok(Vec::new())
     }
 
     fn file_for(&self, main: &str) -> String {

@@ -122,8 +122,8 @@ impl<'a> RustSurvey<'a> {
                 original_paths.insert(place.clone(), (*path).clone());
             }
         }
-        let entry = EntryPoint::new(&entry);
-        let program = Program { language: PROFILE.id, entry, files, original_paths, sources };
+        let empty = Program::new(PROFILE.id, EntryPoint::new(&entry));
+        let program = Program { files, original_paths, sources, ..empty };
         Ok(Assembled { program, notes })
     }
 

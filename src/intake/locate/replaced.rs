@@ -1,0 +1,113 @@
+//! Provided code replaces the student's copies of it. Where it holds something that students must
+//! write, that is a mistake in the set-up, and it is never charged to the student.
+
+use super::doubt::PATCHED;
+use super::{Located, Search, Wanted};
+use crate::lang::{self, Replaced};
+use crate::prelude::*;
+
+const TAKE_IT_OUT: &str = "take that file out of `provided` and grade again";
+
+impl<'a> Search<'a> {
+    pub(super) fn replaced(&self) -> impl Iterator<Item = &Replaced<'a>> {
+        self.surveys.values().flat_map(|survey| survey.replaced())
+    }
+
+    /// What was `found`, with a note for each edited copy and any doubt that they raise.
+    pub(super) fn with_provided_in_mind(&self, found: Option<Located>) -> Option<Located> {
+        if let Some(why) = self.driver_is_not_named(found.as_ref()) {
+            return Some(Located::NeedsAttention(why));
+        }
+        let Some(Located::Found { program, mut notes, doubt }) = found else { return found };
+        // A namesake that the program uses as the student's own is no copy.
+        let is_copy =
+            |copy: &&Replaced<'a>| copy.part.is_some() || !program.sources.contains(copy.path);
+        let edited = self.replaced().filter(is_copy).filter(|copy| copy.is_edited).collect_vec();
+        notes.extend(edited.iter().map(|copy| self.note(copy)));
+        let is_used = |copy: &&&Replaced<'a>| {
+            program.provided.iter().any(|place| place.file_name() == copy.by.file_name())
+        };
+        let filled_in = edited.iter().filter(is_used).find(|copy| self.fills_in(copy)).map(|copy| {
+            let what = format!(
+                "The program fails with the course's own {}, which looks unfinished and took the \
+                 place of {}.",
+                shown(copy.by.file_name()),
+                name_of(copy)
+            );
+            let keep = format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
+            Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}"))
+        });
+        Some(Located::Found { program, notes, doubt: filled_in.or(doubt) })
+    }
+
+    fn note(&self, copy: &Replaced<'a>) -> String {
+        // Students may have been given another version of hidden code.
+        let how = match self.wanted.provided.hidden.contains(copy.by) {
+            true => "differs from it or had been edited",
+            false => "had been edited",
+        };
+        let (provided, own) = (shown(copy.by.file_name()), name_of(copy));
+        format!("The provided {provided} was used in place of {own}, which {how}")
+    }
+
+    fn fills_in(&self, copy: &Replaced<'a>) -> bool {
+        lang::of_source(copy.by.as_str()).is_some_and(|language| {
+            let original = String::from_utf8_lossy(&self.wanted.provided.files[copy.by]);
+            lang::fills_in(&language.profile().syntax, &original, &copy.text)
+        })
+    }
+
+    /// For a submission with nothing else: its work may be in the files that were replaced.
+    pub(super) fn only_edited_copies(&self) -> Option<Located> {
+        let is_for_this = |copy: &&Replaced<'a>| {
+            self.wanted.only_problem || self.wanted.drivers().any(|it| it.files.contains(copy.by))
+        };
+        let edited = self.replaced().filter(|copy| copy.is_edited);
+        let edited = edited.filter(|copy| is_for_this(copy) || self.fills_in(copy)).collect_vec();
+        let what = format!(
+            "The provided code takes the place of {}, and uses nothing else that was handed in, so \
+             none of this work would be tested.",
+            listed(edited.iter().map(|copy| name_of(copy)))
+        );
+        let remedy = format!(
+            "take any file that students must write out of `provided` and grade again; or {}",
+            self.or_missing(PATCHED)
+        );
+        (!edited.is_empty()).then(|| Located::NeedsAttention(Explanation::new(what, &remedy)))
+    }
+
+    /// `main` names no provided program, the student has no main of that name either, and a
+    /// provided program would use their code.
+    fn driver_is_not_named(&self, found: Option<&Located>) -> Option<Explanation> {
+        let entries = self.wanted.provided.entries.iter().filter(|entry| entry.has_main);
+        let is_settled = self.submission.chosen_mains.contains_key(self.wanted.problem);
+        let is_own =
+            |each: &lang::Candidate<'a>| self.wanted.main.is_none_or(|it| each.is_called(it));
+        let has_own_main = !self.select(|each| each.may_run() && is_own(each)).is_empty();
+        if self.is_driven || is_settled || has_own_main {
+            return None;
+        }
+        // A class may inherit its main from provided code.
+        let is_used = |path: &RelPath| {
+            matches!(found, Some(Located::Found { program, .. })
+                if program.provided.iter().any(|place| place.file_name() == path.file_name()))
+        };
+        let name =
+            entries.filter(|entry| !is_used(&entry.path)).map(|it| &it.names[0]).find(|name| {
+                let wanted = Wanted { main: Some(name), ..self.wanted };
+                let search = Search::new(self.submission, self.files, wanted);
+                !self.wanted.other_mains.contains(&name.as_str())
+                    && search.by_driver(None).is_some()
+            })?;
+        let what = "The course provides a program that uses this work, but does not run it. This \
+                    may be a mistake in the course's set-up.";
+        let remedy =
+            format!("set `main = \"{name}\"` and grade again, or {}", self.or_missing(PATCHED));
+        Some(Explanation::new(what.to_owned(), &remedy))
+    }
+}
+
+fn name_of(copy: &Replaced<'_>) -> String {
+    let file = shown(copy.path.as_str());
+    copy.part.as_ref().map_or(file.clone(), |part| format!("{} in {file}", shown(part)))
+}

@@ -1,0 +1,150 @@
+//! Reads a problem's `provided` code, and refuses what could not give anyone a fair mark.
+
+use super::{Located, Wanted, files_at, load_one, locate};
+use crate::lang::{self, Clash, LANGUAGES, Libraries, Provided, ProvidedEntry};
+use crate::prelude::*;
+
+const NEVER: &str = "a file that students must write is never provided";
+
+/// Its mistakes are shown at the setting's line.
+pub fn load_provided(problem: &Problem, libraries: &Libraries) -> Result<Provided> {
+    let refuse = |why: String| Error::Input(problem.provided.setting.describe(&why));
+    let provided = read(problem, libraries).map_err(refuse)?;
+    if !provided.files.is_empty() {
+        let main = problem.main.as_deref();
+        let wanted = Wanted { provided: &provided, ..Wanted::alone(&problem.id, main, libraries) };
+        check_drivers(wanted).and_then(|()| check_reference(problem, wanted)).map_err(refuse)?;
+    }
+    Ok(provided)
+}
+
+pub(super) fn read(problem: &Problem, libraries: &Libraries) -> Result<Provided, String> {
+    let mut provided = Provided::default();
+    let mut origins: BTreeMap<String, PathBuf> = BTreeMap::new();
+    for (place, is_hidden) in &problem.provided.places {
+        let found =
+            files_at(place, base_of(place, &problem.provided)).map_err(|it| it.to_string())?;
+        let mut sources = Vec::new();
+        for (_, file) in found.iter().filter(|(name, _)| lang::is_code(name)) {
+            sources.push(decode_lines(&read_file(file).map_err(|it| it.to_string())?));
+        }
+        if sources.is_empty() {
+            let place = place.display();
+            return Err(format!(
+                "{place} holds no source; built code belongs in `libraries`, and data in `files`"
+            ));
+        }
+        for (name, file) in found {
+            let includes = |source: &String| LANGUAGES.iter().any(|it| it.includes(source, &name));
+            if !lang::is_code(&name) && !sources.iter().any(includes) {
+                continue;
+            }
+            let bytes = read_file(&file).map_err(|it| it.to_string())?;
+            let bytes =
+                if lang::is_code(&name) { decode_lines(&bytes).into_bytes() } else { bytes };
+            let path = RelPath::try_from(name)?;
+            let first = origins.entry(path.as_str().to_lowercase()).or_insert_with(|| file.clone());
+            if *first != file && provided.files.get(&path).is_none_or(|known| **known != bytes) {
+                let (first, file) = (first.display(), file.display());
+                return Err(format!("{first} and {file} would both be {path}; provide only one"));
+            }
+            provided.hidden.extend(is_hidden.then(|| path.clone()));
+            provided.files.insert(path, bytes.into());
+        }
+    }
+    for language in LANGUAGES.iter().filter(|_| !provided.files.is_empty()) {
+        let twice = |Clash { name, paths }| {
+            let paths = listed(paths.iter().map(RelPath::as_str));
+            format!("{name} is given twice, in {paths}; keep only one")
+        };
+        let entries = language.provided_entries(&provided.files, libraries).map_err(twice)?;
+        provided.entries.extend(entries);
+    }
+    Ok(provided)
+}
+
+/// The folder that an entry's files are named from: that of another entry which holds it, or of a
+/// project whose manifest is provided, so that a project can be listed file by file.
+fn base_of<'a>(place: &'a Path, all: &'a ProvidedPlaces) -> &'a Path {
+    let folder_of =
+        |path: &'a Path| if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_a_root = |path: &&PathBuf| path.is_dir() || !lang::is_source(&path.to_string_lossy());
+    let roots = all.paths().filter(is_a_root).map(|path| folder_of(path));
+    roots.filter(|root| place.starts_with(root)).min().unwrap_or(folder_of(place))
+}
+
+fn check_drivers(wanted: Wanted<'_>) -> Result<(), String> {
+    let is_blank = |entry: &ProvidedEntry| {
+        let source = wanted.provided.files.get(&entry.path).map(|it| String::from_utf8_lossy(it));
+        let syntax = &lang::with_id(entry.language).profile().syntax;
+        source.is_some_and(|source| lang::has_blank_main(syntax, &source))
+    };
+    let unnamed = wanted.provided.entries.iter().filter(|_| wanted.main.is_none());
+    let is_invited = |entry: &&ProvidedEntry| wanted.drivers().next().is_none() && entry.has_main;
+    if let Some(entry) = wanted.drivers().chain(unnamed.filter(is_invited)).find(|it| is_blank(it))
+    {
+        return Err(format!(
+            "the main in {} does nothing yet, and {NEVER}; take it out",
+            entry.path
+        ));
+    }
+    for (_, drivers) in grouped(wanted.drivers().map(|driver| (driver.language, driver))) {
+        let ProvidedEntry { path, has_main, parts, possible_parts, files, .. } = drivers[0];
+        if drivers.len() > 1 {
+            let paths = listed(drivers.iter().map(|driver| driver.path.as_str()));
+            return Err(format!(
+                "the problem could start in any of {paths}; set `main` to one, or provide only that"
+            ));
+        }
+        if !has_main {
+            return Err(format!(
+                "`main` names {path}, which is provided and has no main. If students write it, take it \
+                 out, since {NEVER}; if not, set `main` to the program that is run"
+            ));
+        }
+        if parts.is_empty() && possible_parts.is_empty() {
+            let files = listed(files.iter().map(RelPath::as_str));
+            return Err(format!(
+                "the whole program is provided ({files}), so nothing of a student's would be \
+                 tested; {NEVER}, so take theirs out"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The reference shows what students write. Students' copies of a course do not have it.
+fn check_reference(problem: &Problem, wanted: Wanted<'_>) -> Result<(), String> {
+    let Some(tool) = problem.reference.as_ref().filter(|it| it.main == problem.main) else {
+        return Ok(());
+    };
+    let Ok(reference) = load_one(&tool.path, &[]) else { return Ok(()) };
+    let copies = super::locate::copies(&reference, wanted);
+    let place = tool.path.display();
+    for (original, versions) in grouped(copies.iter().map(|(path, text)| (path, text))) {
+        let Some(language) = lang::of_source(original.as_str()) else { continue };
+        let (syntax, provided) = (&language.profile().syntax, &wanted.provided.files[original]);
+        let provided = String::from_utf8_lossy(provided);
+        // The reference may have been tried with an earlier driver.
+        let differs = |text: &&String| match wanted.drivers().any(|it| it.path == *original) {
+            true => lang::fills_in(syntax, &provided, text),
+            false => syntax.tokens(text) != syntax.tokens(&provided),
+        };
+        if versions.iter().all(differs) {
+            return Err(format!(
+                "the reference, {place}, has another version of {original}. If students write it, take \
+                 it out, since {NEVER}; if not, remove the reference's copy"
+            ));
+        }
+    }
+    let sources = reference.files.keys().filter(|path| lang::is_source(path.as_str())).count();
+    if sources > 0
+        && sources <= copies.len()
+        && matches!(locate(&reference, wanted), Located::Missing(_))
+    {
+        return Err(format!(
+            "all of the reference, {place}, is provided, and {NEVER}; take theirs out"
+        ));
+    }
+    Ok(())
+}

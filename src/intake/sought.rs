@@ -1,0 +1,49 @@
+//! Keeps an assignment's problems from taking each other's files for strays.
+
+use super::provided::read;
+use super::{Located, Wanted, load_libraries, locate};
+use crate::lang::ProvidedEntry;
+use crate::paths;
+use crate::prelude::*;
+
+/// What one problem of an assignment looks for in a submission.
+pub struct Sought {
+    id: String,
+    main: Option<String>,
+    /// What its provided code is called, and what that needs of students.
+    parts: Vec<String>,
+}
+
+impl Sought {
+    /// A mistake in a problem's provided code is reported when that problem is graded.
+    pub fn in_assignment(assignment: &Assignment) -> Vec<Self> {
+        let parts = |problem: &Problem| {
+            problem.provided.places.first().filter(|_| assignment.problems.len() > 1)?;
+            let libraries = load_libraries(&problem.libraries).ok()?;
+            let provided = &read(problem, &libraries).ok()?;
+            let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
+            let parts =
+                Wanted { provided, ..alone }.drivers().flat_map(ProvidedEntry::likely_parts);
+            let own = provided.files.keys().map(|path| paths::stem(path.as_str()));
+            Some(parts.chain(own).map(str::to_owned).collect())
+        };
+        let sought = |problem: &Problem| Self {
+            id: problem.id.clone(),
+            main: problem.main.clone(),
+            parts: parts(problem).unwrap_or_default(),
+        };
+        assignment.problems.iter().map(sought).collect()
+    }
+
+    /// As [`locate`], with `all` of the assignment's problems in mind.
+    pub fn locate(all: &[Self], submission: &Submission, wanted: Wanted<'_>) -> Located {
+        let mains = all.iter().filter_map(|it| it.main.as_deref());
+        let other_mains = &mains.filter(|it| Some(*it) != wanted.main).collect_vec();
+        let own =
+            wanted.drivers().flat_map(ProvidedEntry::likely_parts).chain(wanted.main).collect_vec();
+        let parts = all.iter().filter(|it| it.id != wanted.problem).flat_map(|it| &it.parts);
+        let other_parts = &parts.map(String::as_str).filter(|it| !own.contains(it)).collect_vec();
+        let only_problem = wanted.only_problem && all.len() == 1;
+        locate(submission, Wanted { other_mains, other_parts, only_problem, ..wanted })
+    }
+}

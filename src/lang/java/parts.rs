@@ -1,0 +1,149 @@
+//! The classes that provided code uses and does not have, which are left to students.
+
+use super::names::without_unicode_escapes;
+use super::profile::PROFILE;
+use super::source_file::JavaFile;
+use crate::lang::lexer::Token::{self, Mark, Text, Word};
+use crate::lang::lexer::is_in_word;
+use crate::lang::simple_name;
+use crate::prelude::*;
+
+/// Classes of the JDK that courses have students write again.
+const REWRITTEN: &str = "ArrayDeque ArrayList BitSet Calendar Currency Date Deque Dictionary HashMap \
+    HashSet Hashtable LinkedList List Map PriorityQueue Process Queue Record Set Stack Timer \
+    TreeMap TreeSet Vector";
+
+/// By their simple names, in the order of their first use.
+#[derive(Default)]
+pub struct Parts {
+    pub certain: Vec<String>,
+    /// The JDK has these too.
+    pub possible: Vec<String>,
+}
+
+impl Parts {
+    /// `known` are the simple names of the provided classes and the libraries'.
+    pub fn of(source: &JavaFile<'_>, known: &BTreeSet<&str>) -> Self {
+        let imports = &source.outline.imports;
+        let from_jdk = imports.iter().filter(|name| name.starts_with("java"));
+        let is_open = |package: &str| {
+            package == "java.lang"
+                || !source.outline.modules.is_empty()
+                || imports.iter().any(|name| name.strip_suffix(".*") == Some(package))
+        };
+        let loaded = Self::loaded_by_name(source);
+        let mut parts = Self::default();
+        let text = source.text();
+        let text = without_unicode_escapes(&text);
+        let used = used_types(&PROFILE.syntax.tokens(&text));
+        for name in used.into_iter().chain(loaded.iter().map(|it| simple_name(it))).unique() {
+            if known.contains(name) || from_jdk.clone().any(|it| simple_name(it) == name) {
+                continue;
+            }
+            if !jdk_packages_with(name).any(is_open) {
+                parts.certain.push(name.to_owned());
+            } else if REWRITTEN.split(' ').contains(&name) {
+                parts.possible.push(name.to_owned());
+            }
+        }
+        if is_reflective(source) && parts.certain.is_empty() {
+            // The names may come from the input, or from a class that is given as `args[0]`.
+            parts.possible.push("class".to_owned());
+        }
+        parts
+    }
+
+    /// The qualified names of the classes that it may load by reflection.
+    pub fn loaded_by_name(source: &JavaFile<'_>) -> Vec<String> {
+        if !is_reflective(source) {
+            return Vec::new();
+        }
+        let is_a_class = |name: &str| {
+            name.chars().all(|c| is_in_word(c) || c == '.')
+                && !name.starts_with("java.")
+                && simple_name(name).starts_with(char::is_uppercase)
+        };
+        let text = source.text();
+        let literals = PROFILE.syntax.tokens(&text).into_iter().filter_map(|token| match token {
+            Text(name) if is_a_class(name) => Some(name.to_owned()),
+            _ => None,
+        });
+        literals.collect()
+    }
+}
+
+pub fn is_reflective(source: &JavaFile<'_>) -> bool {
+    source.mentions().iter().any(|name| matches!(simple_name(name), "forName" | "loadClass"))
+        && source.mentions().contains("Class")
+}
+
+/// Those of the JDK's everyday packages that have a class of this name.
+pub fn jdk_packages_with(name: &str) -> impl Iterator<Item = &'static str> {
+    let lines = include_str!("jdk_names.txt").lines().skip(1).filter_map(|it| it.split_once(' '));
+    lines.filter(move |(_, classes)| classes.split(' ').contains(&name)).map(|(package, _)| package)
+}
+
+/// Capitalised names that stand where only a type can, or that qualify something and are no variable.
+fn used_types<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let is_a_name = |word: &str| !PROFILE.syntax.keywords.split(' ').contains(&word);
+    let (mut types, mut variables) = (Vec::new(), BTreeSet::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let Word(name) = *token else { continue };
+        let is_a_type_variable = name.trim_end_matches(char::is_numeric).chars().count() == 1;
+        if !name.starts_with(char::is_uppercase) || is_a_type_variable {
+            continue;
+        }
+        let has_lower_case = name.contains(char::is_lowercase);
+        match (&tokens[..at], &tokens[at + 1..]) {
+            ([.., Word(before), Mark('.')], _) if before.starts_with(char::is_uppercase) => {}
+            ([.., Mark('.')], _) if is_in_the_jdk_or_a_member(&tokens[..at], has_lower_case) => {}
+            ([.., Word("new" | "extends" | "implements" | "throws" | "instanceof")], _) => {
+                types.push(name);
+            }
+            (_, [Mark('='), next, ..]) if *next != Mark('=') => drop(variables.insert(name)),
+            (_, [Word(next), ..]) if is_a_name(next) => types.push(name),
+            (_, [Mark('.'), ..] | [Mark('['), Mark(']'), ..] | [Mark(':'), Mark(':'), ..]) => {
+                types.push(name);
+            }
+            (_, [Mark('<' | '>'), ..]) if has_lower_case => types.push(name),
+            _ => {}
+        }
+    }
+    types.retain(|name| !variables.contains(name));
+    types
+}
+
+/// For a name that follows `before`, which ends in a dot: it is not a class in a student's package.
+fn is_in_the_jdk_or_a_member(before: &[Token<'_>], has_lower_case: bool) -> bool {
+    let qualifiers = before.rchunks(2).take(16).map_while(|pair| match *pair {
+        [Word(word), Mark('.')] => Some(word),
+        _ => None,
+    });
+    !has_lower_case || qualifiers.last().is_none_or(|first| first.starts_with("java"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::source_file::Author;
+    use super::*;
+
+    #[test]
+    fn a_part_is_a_type_that_nothing_declares() {
+        for (code, certain, possible) in [
+            ("Shelf s = new Shelf(); BST.of(String.valueOf(MAX < 3));", "Shelf BST", ""),
+            ("Scanner IN = new Scanner(System.in); IN.next(); Known k; T t;", "", ""),
+            (
+                "Stack<Item> s; Map.Entry<K, V> e; java.io.File f; Color.RED.name();",
+                "Item Color",
+                "Stack Map",
+            ),
+            ("shop.Shelf s; File f; switch (x) { case RED: break; }", "Shelf File", ""),
+            ("Class.forName(\"Shelf\").getMethod(\"size\");", "Shelf", ""),
+        ] {
+            let (path, text) = (RelPath::new("A").unwrap(), format!("import java.util.*; {code}"));
+            let source = JavaFile::new(&path, text.as_bytes().into(), Author::Instructor);
+            let parts = Parts::of(&source, &["Known"].into());
+            assert_eq!([parts.certain.join(" "), parts.possible.join(" ")], [certain, possible]);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Decides whose mistake a failed compile is, and what its message may show.
+
+use std::path::MAIN_SEPARATOR_STR;
+
+use super::diagnostics::JavacError;
+use super::javac::{Rejection, SOURCES};
+use super::misfit::{Blame, Misfits};
+use super::parsed::ParsedSources;
+use super::{missing, other_jdks};
+use crate::lang::disk_names::refused_name;
+use crate::lang::file_names::FileNames;
+use crate::lang::provided::{misfit, own_error};
+use crate::prelude::*;
+
+/// `sources` are those of `program` that were compiled, by a JDK of this `release`.
+pub fn explain(
+    program: &Program,
+    sources: &FileSet,
+    Rejection { message, errors }: Rejection,
+    library_classes: &[String],
+    release: u32,
+) -> BuildFailure {
+    if let Some(class) = errors.iter().find_map(|error| error.diagnostic.unwritten_class()) {
+        return refused_name(class, "no file can be made for that class");
+    }
+    let (mut own, mut provided) = (Vec::new(), Vec::new());
+    for error in errors {
+        match provided_file(program, &message, &error) {
+            Some(path) => provided.push((path, error)),
+            None => own.push(error),
+        }
+    }
+    let parsed = ParsedSources::of(sources);
+    let why = other_jdks::explain(&own, &parsed, release)
+        .or_else(|| missing::explain(&own, &parsed, library_classes));
+    if let Some(why) = why {
+        return BuildFailure::NeedsAttention(why);
+    }
+    let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
+    let shown = names.restore_text(without_hidden(program, &message).trim_end());
+    if provided.is_empty() {
+        return BuildFailure::Rejected(shown);
+    }
+    let misfits = Misfits::new(program, &parsed, library_classes);
+    let (mut reasons, mut is_the_courses) = (Vec::new(), false);
+    for (path, error) in &provided {
+        match misfits.blame(path, error) {
+            Blame::Student(reason) => reasons.push(reason),
+            Blame::Course => is_the_courses = true,
+            Blame::Unknown => {}
+        }
+    }
+    if is_the_courses || (reasons.is_empty() && own.is_empty()) {
+        return own_error(program, &names.restore_text(&message));
+    }
+    BuildFailure::Rejected(format!("{}\n\n{shown}", misfit(reasons)).trim().to_owned())
+}
+
+/// How the compiler's message begins an error in the file.
+fn heading(path: &RelPath) -> String {
+    format!("{SOURCES}/{path}:").replace('/', MAIN_SEPARATOR_STR)
+}
+
+/// An error's code comes without a folder, which only the `message` has.
+fn provided_file<'p>(
+    program: &'p Program,
+    message: &str,
+    error: &JavacError,
+) -> Option<&'p RelPath> {
+    let namesakes = program.files.keys().filter(|path| path.file_name() == error.file);
+    let has_it = |path: &&RelPath| {
+        let start = format!("{}{}:", heading(path), error.line);
+        message.lines().any(|line| line.starts_with(&start))
+    };
+    let path = namesakes.clone().find(has_it).or(namesakes.into_iter().next());
+    path.filter(|path| program.provided.contains(path))
+}
+
+/// Leaves out each error in a hidden file, since the compiler quotes its line.
+fn without_hidden(program: &Program, message: &str) -> String {
+    if program.hidden.is_empty() {
+        return message.to_owned();
+    }
+    let headings = program.files.keys().map(|path| (heading(path), path)).collect_vec();
+    let mut is_hidden = false;
+    let is_shown = |line: &&str| {
+        if let Some((_, path)) = headings.iter().find(|(start, _)| line.starts_with(start)) {
+            is_hidden = program.hidden.contains(path);
+        }
+        !is_hidden
+    };
+    message.lines().filter(is_shown).join("\n")
+}

@@ -1,0 +1,105 @@
+//! The instructor's sources, which are built with each submission and replace its copies of them.
+
+use crate::prelude::*;
+
+pub static NOT_PROVIDED: Provided =
+    Provided { files: FileSet::new(), hidden: BTreeSet::new(), entries: Vec::new() };
+
+/// A problem's provided code, read once for a whole class.
+#[derive(Default)]
+pub struct Provided {
+    pub files: FileSet,
+    /// Those of `files` whose text no student may see.
+    pub hidden: BTreeSet<RelPath>,
+    pub entries: Vec<ProvidedEntry>,
+}
+
+/// A provided file that `main` could name. One that a problem starts in is its *driver*.
+pub struct ProvidedEntry {
+    pub language: &'static str,
+    pub path: RelPath,
+    /// As [`super::Candidate::names`].
+    pub names: Vec<String>,
+    /// As [`super::Candidate::class`].
+    pub class: Option<String>,
+    /// Its own, or perhaps one that it inherits.
+    pub has_main: bool,
+    /// The provided files that it is built from.
+    pub files: Vec<RelPath>,
+    /// The classes or modules that those use and lack, which are the students' *parts*.
+    pub parts: Vec<String>,
+    /// Names that are the standard library's, unless students write their own.
+    pub possible_parts: Vec<String>,
+}
+
+impl ProvidedEntry {
+    pub fn likely_parts(&self) -> impl Iterator<Item = &str> {
+        let names = if self.parts.is_empty() { &self.possible_parts } else { &self.parts };
+        names.iter().map(String::as_str)
+    }
+}
+
+impl Provided {
+    /// `None` if there is none, so that it changes no digest of a course without any.
+    pub fn digest(&self) -> Option<Digest> {
+        (!self.files.is_empty()).then(|| digest_files(&self.files))
+    }
+
+    /// Puts its file at `path` into `program`, at `place` and with `text`.
+    pub fn add_to(&self, program: &mut Program, path: &RelPath, place: RelPath, text: Arc<[u8]>) {
+        if self.hidden.contains(path) {
+            program.hidden.insert(place.clone());
+        }
+        program.provided.insert(place.clone());
+        program.files.insert(place, text);
+    }
+}
+
+/// What one search for a program is given, beside the submission.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub provided: &'a Provided,
+    pub main: Option<&'a str>,
+    /// The problem's driver in this language.
+    pub driver: Option<&'a ProvidedEntry>,
+    /// The file that an instructor chose, among several that could serve.
+    pub chosen: Option<&'a RelPath>,
+}
+
+impl Given<'_> {
+    pub const NOTHING: Given<'static> =
+        Given { provided: &NOT_PROVIDED, main: None, driver: None, chosen: None };
+}
+
+/// The line breaks of `text` alone, so that what follows keeps its line numbers.
+pub fn line_breaks(text: &str) -> String {
+    text.matches('\n').collect()
+}
+
+/// Whether a copy differs by more than an editor's or a system's doing.
+pub fn is_edited(copy: &str, original: &str) -> bool {
+    !copy.split_whitespace().eq(original.split_whitespace())
+}
+
+/// Heads the message for a submission that does not fit the provided code.
+pub fn misfit(reasons: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 10;
+    let reasons = reasons.into_iter().unique().collect_vec();
+    let mut lines =
+        reasons.iter().take(MOST).map(|reason| format!("error: {reason}")).collect_vec();
+    lines.extend((reasons.len() > MOST).then(|| format!("and {} more", reasons.len() - MOST)));
+    lines.join("\n")
+}
+
+/// For an error in provided code that nothing of the student's explains. `message` is the
+/// compiler's, which only staff get if it could quote hidden code.
+pub fn own_error(program: &Program, message: &str) -> BuildFailure {
+    let what = "The course's provided code does not compile with this submission, and the cause \
+                may be a mistake in the course's set-up.";
+    let remedy = "mend `provided` or add what it lacks to `libraries`, and grade again; or, if the \
+                  submission is at fault, enter its mark by hand";
+    let mut why = Explanation::new(what.to_owned(), remedy);
+    let reader = if program.hidden.is_empty() { &mut why.for_all } else { &mut why.for_staff };
+    *reader += &format!("\n{}\n", excerpt(message.as_bytes(), 12, 200).trim_end());
+    BuildFailure::NeedsAttention(why)
+}
