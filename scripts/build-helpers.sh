@@ -11,8 +11,11 @@ mkdir "$scratch/classes"
 compile() {
   javac -Xlint:all -Werror -XDstringConcat=inline -cp "$scratch/classes" -d "$scratch/classes" "$@"
 }
-compile --release 11 Attempt.java Compiler.java Hooks.java Usage.java Worker.java
+compile --release 11 Attempt.java Compiler.java Console.java FileGuards.java Folder.java \
+  Hooks.java Usage.java Worker.java
 compile --release 16 RecordHooks.java
+mkdir "$scratch/classes/META-INF"
+printf 'Manifest-Version: 1.0\nPremain-Class: grader.warm.Console\n' >"$scratch/classes/META-INF/MANIFEST.MF"
 
 if [ "${1-}" = --check ]; then
   mkdir "$scratch/kept"

@@ -33,4 +33,4 @@ pub use skeleton::{fills_in, has_blank_main};
 pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
-pub use toolchain::{Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId};
+pub use toolchain::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};

@@ -63,27 +63,14 @@ impl Libraries {
     }
 }
 
-/// Whose code a [`Session`] runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Owner {
-    /// One student. Never sees an expected output.
-    Student,
-    /// The instructor's checkers, references, generators and validators, which may use files
-    /// and still share a process.
-    Instructor,
-}
-
-/// Runs one owner's programs, one at a time, reusing a process where that cannot be noticed.
+/// Runs one owner's programs, one at a time, reusing a process where that cannot be noticed. The
+/// owner is the instructor, or one student, whose session never sees an expected output.
+#[derive(Default)]
 pub struct Session {
-    pub owner: Owner,
     kept: HashMap<TypeId, Box<dyn Any + Send>>,
 }
 
 impl Session {
-    pub fn new(owner: Owner) -> Self {
-        Self { owner, kept: HashMap::new() }
-    }
-
     /// What a language keeps from one run to the next.
     pub fn kept<T: Any + Default + Send>(&mut self) -> &mut T {
         let kept = self.kept.entry(TypeId::of::<T>()).or_insert_with(|| Box::<T>::default());

@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock};
 
 use super::low_limits::LowLimits;
 use crate::exec::{self, Containment, Sandbox};
-use crate::lang::{Owner, Session, Toolchains};
+use crate::lang::{Session, Toolchains};
 use crate::prelude::*;
 use crate::store::cache::Cache;
 use crate::threads::map_until;
@@ -103,7 +103,7 @@ impl Engine {
         items: &[I],
         each: impl Fn(&mut Session, &I) -> O + Sync,
     ) -> Vec<O> {
-        let sessions = (0..self.jobs).map(|_| Session::new(Owner::Instructor));
+        let sessions = (0..self.jobs).map(|_| Session::default());
         map_until(items, sessions, each, |_| false)
     }
 }

@@ -8,8 +8,7 @@ use super::Engine;
 use super::request::Request;
 use crate::exec;
 use crate::lang::{
-    DiskRules, Executable, Invocation, Libraries, Owner, Session, Toolchain, ToolchainId,
-    refused_name,
+    DiskRules, Executable, Invocation, Libraries, Session, Toolchain, ToolchainId, refused_name,
 };
 use crate::prelude::*;
 use crate::store::cache::ProgramLog;
@@ -32,15 +31,10 @@ pub fn tool_limits(student: Limits) -> Limits {
 }
 
 /// One thread's sessions. The instructor's runs checkers, which see what a student's must not.
+#[derive(Default)]
 pub struct Sessions {
     pub student: Session,
     pub instructor: Session,
-}
-
-impl Default for Sessions {
-    fn default() -> Self {
-        Self { student: Session::new(Owner::Student), instructor: Session::new(Owner::Instructor) }
-    }
 }
 
 pub struct Runnable<'a> {

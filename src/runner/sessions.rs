@@ -1,9 +1,10 @@
 //! Keeps hidden tests from reaching visible ones through a process that serves both.
 
-use crate::lang::{Owner, Session};
+use crate::lang::Session;
 
 /// One thread's sessions for a suite's tests. One that has seen a hidden test is never given out
 /// for a visible one, so running the visible tests first saves starting the student's again.
+#[derive(Default)]
 pub struct TestSessions {
     student: Session,
     student_saw_hidden: bool,
@@ -12,21 +13,10 @@ pub struct TestSessions {
     hidden_checkers: Session,
 }
 
-impl Default for TestSessions {
-    fn default() -> Self {
-        Self {
-            student: Session::new(Owner::Student),
-            student_saw_hidden: false,
-            visible_checkers: Session::new(Owner::Instructor),
-            hidden_checkers: Session::new(Owner::Instructor),
-        }
-    }
-}
-
 impl TestSessions {
     /// Ends the student's processes.
     pub fn end_student(&mut self) {
-        self.student = Session::new(Owner::Student);
+        self.student = Session::default();
         self.student_saw_hidden = false;
     }
 

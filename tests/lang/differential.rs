@@ -48,7 +48,7 @@ const FRESH: [&str; 15] = [
 ];
 
 /// Programs that would leave something behind in a JVM, and what each prints in a fresh one.
-const LEAVING: [(&str, &str, &str); 11] = [
+const LEAVING: [(&str, &str, &str); 10] = [
     (
         "property",
         r#"Object old = System.setProperty("seen", "yes"); System.out.print(old);"#,
@@ -56,8 +56,11 @@ const LEAVING: [(&str, &str, &str); 11] = [
     ),
     ("locale", r#"System.out.printf("%.1f", 1.5); Locale.setDefault(Locale.GERMANY);"#, "1.5"),
     ("intern", r#"String s = "q" + args.length; System.out.print(s.intern() == s);"#, "true"),
-    ("file", r#"System.out.print(new File("left").createNewFile());"#, "true"),
-    ("named-writer", r#"new PrintWriter("left").close(); System.out.print("wrote");"#, "wrote"),
+    (
+        "file-reference",
+        r#"System.out.print(Optional.of(new File("/")).filter(File::exists).isPresent());"#,
+        "true",
+    ),
     ("thread", r#"new Thread(() -> System.out.print("later")).start();"#, "later"),
     (
         "hook",

@@ -5,6 +5,7 @@ mod common;
 
 mod differential;
 mod fast_path;
+mod files_differential;
 mod hidden;
 mod java;
 mod libraries;

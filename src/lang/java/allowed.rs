@@ -2,50 +2,50 @@
 
 use std::sync::LazyLock;
 
-use crate::lang::Owner;
-
 struct AllowedMembers {
     class: &'static str,
     members: Vec<&'static str>,
+    guards: Vec<&'static str>,
 }
 
 struct Rules {
     never: Vec<&'static str>,
-    everyone: Vec<AllowedMembers>,
-    instructor: Vec<AllowedMembers>,
+    allowed: Vec<AllowedMembers>,
 }
 
 static RULES: LazyLock<Rules> = LazyLock::new(|| {
-    let text = include_str!("allowed.txt");
-    let (everyone, instructor) = text.split_once("[instructor]").unwrap_or((text, ""));
-    let (never, everyone): (Vec<_>, _) = rules(everyone).partition(|rule| rule.class == "*");
-    let never = never.into_iter().flat_map(|rule| rule.members).collect();
-    Rules { never, everyone, instructor: rules(instructor).collect() }
+    let (mut rules, mut guards) = (Rules { never: Vec::new(), allowed: Vec::new() }, Vec::new());
+    for line in include_str!("allowed.txt").lines().filter(|line| !line.starts_with('#')) {
+        let mut words = line.split_whitespace();
+        match words.next() {
+            None => {}
+            Some("*") => rules.never.extend(words),
+            Some("guards:") => guards = words.collect(),
+            Some(class) => {
+                let (members, guards) = (words.collect(), guards.clone());
+                rules.allowed.push(AllowedMembers { class, members, guards });
+            }
+        }
+    }
+    rules
 });
 
-fn rules(text: &'static str) -> impl Iterator<Item = AllowedMembers> {
-    text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
-        let mut words = line.split_whitespace();
-        Some(AllowedMembers { class: words.next()?, members: words.collect() })
-    })
-}
-
-/// `class` is an internal name, such as `java/util/List`.
-pub fn allows(owner: Owner, class: &str, name: &str, descriptor: &str) -> bool {
+/// The guard that must see each of a member's first operands, which for most is none. `None` if
+/// it is not allowed at all. `class` is an internal name, such as `java/util/List`.
+pub fn guards(class: &str, name: &str, descriptor: &str) -> Option<&'static [&'static str]> {
     let names_it = |member: &str| match member.strip_prefix(name) {
         Some(rest) => rest.is_empty() || (rest.starts_with('(') && descriptor.starts_with(rest)),
         None => false,
     };
     let takes_away =
         |members: &[&str]| members.iter().filter_map(|each| each.strip_prefix('-')).any(names_it);
-    let grants = |rule: &AllowedMembers| {
+    let grants = |rule: &&AllowedMembers| {
         covers(rule.class, class)
             && rule.members.iter().any(|member| *member == "*" || names_it(member))
             && !takes_away(&rule.members)
     };
-    !takes_away(&RULES.never)
-        && (RULES.everyone.iter().any(grants)
-            || (owner == Owner::Instructor && RULES.instructor.iter().any(grants)))
+    let rule = RULES.allowed.iter().find(grants).filter(|_| !takes_away(&RULES.never))?;
+    Some(&rule.guards)
 }
 
 /// `*` stays within a package, but may stand for any array's element.
@@ -57,7 +57,7 @@ fn covers(pattern: &str, class: &str) -> bool {
 
 /// The JDK classes that beginners use, without their packages.
 pub fn simple_names<'a>() -> impl Iterator<Item = &'a str> {
-    (RULES.everyone.iter().chain(&RULES.instructor))
+    (RULES.allowed.iter())
         .filter(|rule| !rule.class.contains('*'))
         .filter_map(|rule| rule.class.rsplit(['/', '$']).next())
 }
@@ -65,16 +65,15 @@ pub fn simple_names<'a>() -> impl Iterator<Item = &'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lang::toolchain::Owner;
 
     #[test]
-    fn members_are_told_apart_by_name_descriptor_and_owner() {
-        let writer = |owner, descriptor| allows(owner, "java/io/PrintWriter", "<init>", descriptor);
-        assert!(writer(Owner::Student, "(Ljava/io/OutputStream;)V"));
-        assert!(!writer(Owner::Student, "(Ljava/lang/String;)V"));
-        assert!(writer(Owner::Instructor, "(Ljava/lang/String;)V"));
+    fn members_are_told_apart_by_name_and_descriptor() {
+        let writer = |descriptor| guards("java/io/PrintWriter", "<init>", descriptor);
+        assert_eq!(writer("(Ljava/io/OutputStream;)V"), Some(&[][..]));
+        assert_eq!(writer("(Ljava/lang/String;)V"), Some(&["write"][..]));
+        assert_eq!(guards("java/io/FileReader", "<init>", "(Ljava/io/FileDescriptor;)V"), None);
 
-        let anyone = |class, name| allows(Owner::Instructor, class, name, "()V");
+        let anyone = |class, name| guards(class, name, "()V").is_some();
         assert!(anyone("java/util/List", "stream") && anyone("[Ljava/lang/String;", "clone"));
         assert!(anyone("java/lang/IllegalStateException", "<init>"));
         assert!(!anyone("java/util/List", "parallelStream"));

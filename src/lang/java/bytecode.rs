@@ -3,7 +3,7 @@
 //! The warm JVM notices a program drawing identity hashes, but a `Class` has drawn its hash
 //! beforehand. Ordinary code, such as `equals` or an enum, only compares one or asks its name.
 
-use super::class_file::ClassFile;
+use super::class_file::{ClassFile, Reference};
 
 const LDC: u8 = 0x12;
 const LDC_W: u8 = 0x13;
@@ -12,8 +12,8 @@ const POP: u8 = 0x57;
 const IINC: u8 = 0x84;
 const IF_ACMPEQ: u8 = 0xA5;
 const IF_ACMPNE: u8 = 0xA6;
-const TABLESWITCH: u8 = 0xAA;
-const LOOKUPSWITCH: u8 = 0xAB;
+pub const TABLESWITCH: u8 = 0xAA;
+pub const LOOKUPSWITCH: u8 = 0xAB;
 const WIDE: u8 = 0xC4;
 
 /// Code that cannot be read counts as keeping one.
@@ -56,11 +56,15 @@ fn uses_up(class: &ClassFile<'_>, next: &[&[u8]]) -> bool {
 
 /// The class and method that an instruction calls.
 fn call<'a>(class: &'a ClassFile<'_>, step: &[u8]) -> Option<(&'a str, &'a str)> {
-    let [0xB6..=0xB9, high, low, ..] = *step else { return None };
-    class.reference(u16::from_be_bytes([high, low])).map(|method| (method.class, method.name))
+    called(class, step).map(|method| (method.class, method.name))
 }
 
-fn instructions(code: &[u8]) -> Option<Vec<&[u8]>> {
+pub fn called<'a>(class: &'a ClassFile<'_>, step: &[u8]) -> Option<Reference<'a>> {
+    let [0xB6..=0xB9, high, low, ..] = *step else { return None };
+    class.reference(u16::from_be_bytes([high, low]))
+}
+
+pub fn instructions(code: &[u8]) -> Option<Vec<&[u8]>> {
     let (mut steps, mut at) = (Vec::new(), 0);
     while at < code.len() {
         let step = code[at..].get(..length(code, at)?)?;

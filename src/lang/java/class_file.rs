@@ -1,6 +1,7 @@
 //! Reads as much of a class file as tells what it refers to (JVM specification, chapter 4).
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub const PUBLIC: u16 = 0x0001;
 pub const PRIVATE: u16 = 0x0002;
@@ -23,7 +24,7 @@ enum Constant<'a> {
 }
 
 /// A field or method that a class uses.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference<'a> {
     pub class: &'a str,
     pub name: &'a str,
@@ -36,6 +37,8 @@ pub struct Declaration<'a> {
     name: u16,
     descriptor: u16,
     pub code: &'a [u8],
+    /// Where the body of its `Code` attribute lies in the file.
+    pub code_attribute: Option<Range<usize>>,
     /// Eight bytes for each, of which the last two give the class that it catches.
     handlers: &'a [u8],
 }
@@ -53,7 +56,7 @@ pub struct ClassFile<'a> {
 impl<'a> ClassFile<'a> {
     /// `None` unless every index that this type follows leads to the right kind of constant.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let mut input = Cursor { bytes, at: 0 };
+        let mut input = Cursor::new(bytes);
         if input.take(POOL_COUNT_AT)?[..4] != [0xCA, 0xFE, 0xBA, 0xBE] {
             return None;
         }
@@ -78,11 +81,13 @@ impl<'a> ClassFile<'a> {
     fn read_member(&self, input: &mut Cursor<'a>) -> Option<Declaration<'a>> {
         let (flags, name, descriptor) = (input.u16()?, input.u16()?, input.u16()?);
         self.text(name).and(self.text(descriptor))?;
-        let mut member = Declaration { flags, name, descriptor, code: &[], handlers: &[] };
+        let mut member =
+            Declaration { flags, name, descriptor, code: &[], code_attribute: None, handlers: &[] };
         for _ in 0..input.u16()? {
             let (kind, length) = (input.u16()?, input.length()?);
-            let mut attribute = Cursor { bytes: input.take(length)?, at: 0 };
+            let mut attribute = Cursor::new(input.take(length)?);
             if self.text(kind)? == "Code" {
+                member.code_attribute = Some(input.at - length..input.at);
                 let length = attribute.take(4).and_then(|_| attribute.length())?;
                 member.code = attribute.take(length)?;
                 let handlers = attribute.u16()?;
@@ -106,7 +111,7 @@ impl<'a> ClassFile<'a> {
         (0..=u16::MAX).zip(&self.pool)
     }
 
-    fn text(&self, index: u16) -> Option<&str> {
+    pub fn text(&self, index: u16) -> Option<&str> {
         match self.pool.get(usize::from(index))? {
             Constant::Text(text) => Some(text),
             _ => None,
@@ -179,24 +184,72 @@ impl<'a> ClassFile<'a> {
         target: &str,
         is_chosen: impl Fn(Reference<'_>) -> bool,
     ) -> Option<Vec<u8>> {
-        let count = u16::try_from(self.pool.len()).ok()?;
-        let (name, class, new_count) = (count, count.checked_add(1)?, count.checked_add(2)?);
-        let mut bytes = self.bytes[..self.pool_end].to_vec();
-        let mut put =
-            |at: usize, value: u16| bytes[at..at + 2].copy_from_slice(&value.to_be_bytes());
-        put(POOL_COUNT_AT, new_count);
+        let mut additions = self.additions()?;
+        let class = additions.class(target)?;
+        let mut bytes = self.with(additions);
         for (index, constant) in self.constants() {
             if let Constant::Reference { at, .. } = constant
                 && self.reference(index).is_some_and(&is_chosen)
             {
-                put(*at, class);
+                bytes[*at..at + 2].copy_from_slice(&class);
             }
         }
-        let length = u16::try_from(target.len()).ok()?.to_be_bytes();
-        let added: [&[u8]; 5] = [&[1], &length, target.as_bytes(), &[7], &name.to_be_bytes()];
-        bytes.extend(added.concat());
-        bytes.extend_from_slice(&self.bytes[self.pool_end..]);
         Some(bytes)
+    }
+
+    /// The same class with a reference to each of these methods of `target`, and their indices.
+    /// `None` if the constant pool is full.
+    pub fn referring_to(
+        &self,
+        target: &str,
+        names: &[&str],
+        descriptor: &str,
+    ) -> Option<(Vec<u8>, Vec<u16>)> {
+        let mut additions = self.additions()?;
+        let (class, descriptor) = (additions.class(target)?, additions.text(descriptor)?);
+        let mut indices = Vec::new();
+        for name in names {
+            let name = additions.text(name)?;
+            let signature = additions.add(12, &[name, descriptor].concat())?;
+            indices.push(u16::from_be_bytes(additions.add(10, &[class, signature].concat())?));
+        }
+        Some((self.with(additions), indices))
+    }
+
+    fn additions(&self) -> Option<NewConstants> {
+        Some(NewConstants { bytes: Vec::new(), next: self.pool.len().try_into().ok()? })
+    }
+
+    fn with(&self, additions: NewConstants) -> Vec<u8> {
+        let (start, rest) = self.bytes.split_at(self.pool_end);
+        let mut bytes = [start, &additions.bytes, rest].concat();
+        bytes[POOL_COUNT_AT..][..2].copy_from_slice(&additions.next.to_be_bytes());
+        bytes
+    }
+}
+
+/// For the end of a pool. Adding one gives its index, as it is written.
+struct NewConstants {
+    bytes: Vec<u8>,
+    next: u16,
+}
+
+impl NewConstants {
+    fn add(&mut self, tag: u8, body: &[u8]) -> Option<[u8; 2]> {
+        let index = self.next;
+        self.next = index.checked_add(1)?;
+        self.bytes.extend([&[tag], body].concat());
+        Some(index.to_be_bytes())
+    }
+
+    fn text(&mut self, text: &str) -> Option<[u8; 2]> {
+        let length = u16::try_from(text.len()).ok()?.to_be_bytes();
+        self.add(1, &[&length, text.as_bytes()].concat())
+    }
+
+    fn class(&mut self, name: &str) -> Option<[u8; 2]> {
+        let name = self.text(name)?;
+        self.add(7, &name)
     }
 }
 
@@ -229,23 +282,27 @@ fn read_pool<'a>(input: &mut Cursor<'a>) -> Option<Vec<Constant<'a>>> {
     (pool.len() == count).then_some(pool)
 }
 
-struct Cursor<'a> {
+pub struct Cursor<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
 impl<'a> Cursor<'a> {
-    fn take(&mut self, count: usize) -> Option<&'a [u8]> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    pub fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         let taken = self.bytes.get(self.at..)?.get(..count)?;
         self.at += count;
         Some(taken)
     }
 
-    fn u16(&mut self) -> Option<u16> {
+    pub fn u16(&mut self) -> Option<u16> {
         Some(u16::from_be_bytes(self.take(2)?.try_into().ok()?))
     }
 
-    fn length(&mut self) -> Option<usize> {
+    pub fn length(&mut self) -> Option<usize> {
         u32::from_be_bytes(self.take(4)?.try_into().ok()?).try_into().ok()
     }
 }

@@ -21,8 +21,9 @@ const NEVER_STARTED: [&str; 5] = [
 
 const REFUSED_MEMORY: &str = "insufficient memory for the Java Runtime";
 
-/// Where a JVM that dies of its own trouble is told to write its account, and room for that.
-const CRASH_REPORT: &str = "jvm-crash.log";
+/// Where a JVM that dies of its own trouble is told to write its account, and room for that. No
+/// data file would have this name.
+const CRASH_REPORT: &str = ".grader-jvm-crash.log";
 const CRASH_REPORT_BYTES: u64 = 4 << 20;
 
 /// The exceptions that the JVM can throw faster without a message, and their superclasses.

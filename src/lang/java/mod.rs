@@ -8,6 +8,7 @@ mod copies;
 mod diagnostics;
 mod flags;
 mod fresh;
+mod guards;
 mod helpers;
 mod hints;
 mod instance_mains;
@@ -30,8 +31,10 @@ mod rejection;
 mod resident;
 mod reuse;
 mod runs;
+mod shelf;
 mod skeleton;
 mod source_file;
+mod splice;
 mod survey;
 mod warm;
 mod wire;
@@ -66,6 +69,7 @@ pub struct JavaToolchain {
     /// Each problem's libraries, compiled once.
     libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
     heavy_inputs: HeavyInputs,
+    originals: shelf::Originals,
     helpers: OnceLock<Option<Helpers>>,
     readable: OnceLock<Vec<PathBuf>>,
     counters: Mutex<Counters>,
@@ -116,6 +120,7 @@ impl JavaToolchain {
             compilers: Compilers::default(),
             libraries: Memo::new(),
             heavy_inputs: HeavyInputs::default(),
+            originals: shelf::Originals(Memo::new()),
             helpers: OnceLock::new(),
             readable: OnceLock::new(),
             counters: Mutex::default(),
@@ -146,17 +151,29 @@ impl JavaToolchain {
         javac::compile(self, sources, roots, &entries)
     }
 
-    /// Starts a JVM that stays, on one of our helpers.
-    fn start_helper(&self, options: &[&str], main: &[&str], limits: Limits) -> Option<Channel> {
-        let jar = &self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar;
+    fn helpers_jar(&self) -> Option<&PathBuf> {
+        Some(&self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar)
+    }
+
+    /// Starts a JVM that stays, on one of our helpers. `folder` is its last argument, to read.
+    fn start_helper(
+        &self,
+        options: &[&str],
+        main: &[&str],
+        folder: Option<&Path>,
+        limits: Limits,
+    ) -> Option<Channel> {
+        let jar = self.helpers_jar()?;
         let options = flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).chain(options);
         let mut args: Vec<OsString> = options.map(Into::into).collect();
         args.extend(["-cp".into(), jar.into()]);
-        args.extend(main.iter().map(Into::into));
+        args.extend(main.iter().map(Into::into).chain(folder.map(Into::into)));
+        let mut readable = [self.readable(), std::slice::from_ref(jar)].concat();
+        readable.extend(folder.map(Into::into));
         let command = Command {
             program: self.jdk.program("java"),
             args,
-            readable: [self.readable(), std::slice::from_ref(jar)].concat(),
+            readable,
             limits,
             ..Command::default()
         };

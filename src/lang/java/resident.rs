@@ -99,7 +99,7 @@ impl Compilers {
 fn start(java: &JavaToolchain) -> Option<Channel> {
     let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
     let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
-    let compiler = java.start_helper(&options, &main, compiling::LIMITS)?;
+    let compiler = java.start_helper(&options, &main, None, compiling::LIMITS)?;
     java.count(|counters| counters.resident_compilers += 1);
     Some(compiler)
 }

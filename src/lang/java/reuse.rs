@@ -3,8 +3,7 @@
 use super::class_file::{ClassFile, NATIVE, Reference};
 use super::class_path::Classes;
 use super::launcher::MainMethod;
-use super::{allowed, bytecode};
-use crate::lang::toolchain::Owner;
+use super::{allowed, bytecode, guards};
 use crate::prelude::*;
 
 const OUR_PACKAGE: &str = "grader/warm/";
@@ -22,7 +21,6 @@ pub struct Reusable {
     /// Each class that the program can reach, by binary name, calling our hooks.
     pub classes: BTreeMap<String, Vec<u8>>,
     pub main: MainMethod,
-    /// It keeps only to the instructor's longer list.
     pub uses_files: bool,
 }
 
@@ -31,13 +29,10 @@ pub fn prepare(main_class: &str, class_path: &[&Classes], release: u32) -> Optio
     // Refusing a main is left to the launcher, which says why.
     let main = MainMethod::find(main_class, class_path).filter(|main| main.since <= release)?;
     let program = Reachable::from(&main_class.replace('.', "/"), class_path)?;
-    if program.could_tell() {
+    if program.could_tell() || !program.keeps_to_list() {
         return None;
     }
-    let uses_files = !program.keeps_to_list(Owner::Student);
-    if uses_files && !program.keeps_to_list(Owner::Instructor) {
-        return None;
-    }
+    let uses_files = program.references().any(guards::is_guarded);
     let classes = (program.0.iter())
         .map(|(name, class)| Some((name.replace('/', "."), with_hooks(class)?)))
         .collect::<Option<_>>()?;
@@ -45,7 +40,7 @@ pub fn prepare(main_class: &str, class_path: &[&Classes], release: u32) -> Optio
 }
 
 fn with_hooks(class: &ClassFile<'_>) -> Option<Vec<u8>> {
-    let mut bytes = class.bytes.to_vec();
+    let mut bytes = guards::add(class)?;
     for (owner, name, hook) in HOOKS {
         let is_hooked = |used: Reference<'_>| (used.class, used.name) == (owner, name);
         if class.references().any(is_hooked) {
@@ -86,7 +81,10 @@ impl<'a> Reachable<'a> {
     /// Ways of noticing a reused JVM that no single reference shows.
     fn could_tell(&self) -> bool {
         let outlives_its_run = |class: &ClassFile<'_>| {
+            // On JDK 11, the collector calls the `close` of such a subclass.
+            let streams = ["java/io/FileInputStream", "java/io/FileOutputStream"];
             class.declared("finalize", "()V").is_some()
+                || class.parents().any(|parent| streams.contains(&parent))
                 || class.members.iter().any(|member| member.flags & NATIVE != 0)
         };
         let hashes = |used: Reference<'_>| {
@@ -104,13 +102,16 @@ impl<'a> Reachable<'a> {
             || (self.references().any(hashes) && holds_hashed_object())
     }
 
-    fn keeps_to_list(&self, owner: Owner) -> bool {
+    fn keeps_to_list(&self) -> bool {
         let distinct: BTreeSet<_> =
             self.references().map(|used| (used.class, used.name, used.descriptor)).collect();
         distinct.into_iter().all(|(class, name, descriptor)| {
-            self.is_own(class, name, descriptor)
-                || (self.outside_ancestors(class).iter())
-                    .all(|source| allowed::allows(owner, source, name, descriptor))
+            // Only a call that names the JDK's class is given its guards.
+            let allows = |source: &&str| {
+                allowed::guards(source, name, descriptor)
+                    .is_some_and(|guards| guards.is_empty() || *source == class)
+            };
+            self.is_own(class, name, descriptor) || self.outside_ancestors(class).iter().all(allows)
         })
     }
 

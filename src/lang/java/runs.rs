@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::warm::{self, WarmJvm};
 use super::{Application, fresh};
-use crate::lang::toolchain::{Executable, Invocation, Owner, Session};
+use crate::lang::toolchain::{Executable, Invocation, Session};
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -34,19 +34,17 @@ impl Application {
     fn run_warm(&self, session: &mut Session, invocation: Invocation<'_>) -> Option<Execution> {
         let (java, limits) = (&*self.java, invocation.limits);
         let budget_ms = warm::budget_ms(&limits)?;
-        let needs_fresh = java.always_fresh || invocation.fresh || invocation.exchange.echo;
-        if needs_fresh || java.heavy_inputs.include(invocation) {
+        if java.always_fresh || invocation.fresh || java.heavy_inputs.include(invocation) {
             return None;
         }
-        let program = (self.reusable())
-            .filter(|program| !program.uses_files || session.owner == Owner::Instructor)?;
+        let program = self.reusable()?;
         if !self.history.is_worth_trying() {
             return None;
         }
         let kept = session.kept::<Option<WarmJvm>>();
         let suitable = kept.take().filter(|jvm| jvm.suits(&limits));
         let execution = suitable.or_else(|| WarmJvm::start(java, &limits)).and_then(|mut jvm| {
-            let reply = jvm.run(program, &self.main_class, invocation, budget_ms).ok()?;
+            let reply = jvm.run(java, program, &self.main_class, invocation, budget_ms).ok()?;
             *kept = Some(jvm);
             reply.filter(fresh::is_as_it_seems)
         });
@@ -104,7 +102,7 @@ impl HeavyInputs {
     }
 
     fn note_fresh(&self, invocation: Invocation<'_>, execution: &Execution) {
-        if execution.ending != Ending::Exited(0) {
+        if !matches!(execution.ending, Ending::Exited(_)) {
             return;
         }
         let key = Self::key(invocation);
@@ -118,6 +116,8 @@ impl HeavyInputs {
 
     fn key(invocation: Invocation<'_>) -> Digest {
         let Invocation { args, exchange, limits, .. } = invocation;
-        Digest::builder("input").field(exchange.stdin).value(&(args, limits)).finish()
+        let hash = Digest::builder("input").field(exchange.stdin);
+        let hash = hash.value(&(args, limits, exchange.echo));
+        exchange.data.values().fold(hash, |hash, file| hash.field(file.digest)).finish()
     }
 }

@@ -8,8 +8,10 @@ use std::io;
 use memchr::memmem;
 
 use super::reuse::Reusable;
+use super::shelf::Shelf;
 use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
+use crate::exec::Exchange;
 use crate::lang::toolchain::Invocation;
 use crate::prelude::*;
 
@@ -42,9 +44,16 @@ const WRITE_MICROS: u64 = 10;
 
 const MOST_OUTPUT_BYTES: u64 = 8 << 20;
 
+const MOST_WRITTEN_MIB: u64 = 16;
+
+/// For its copies of data files, and for what earlier runs left open.
+const OWN_DISK_MIB: u64 = 32;
+
 pub struct WarmJvm {
     channel: Channel,
+    shelf: Shelf,
     heap_mib: u64,
+    disk_mib: u64,
     /// In the order sent, which is how the worker knows them.
     programs: Vec<Arc<Reusable>>,
 }
@@ -64,32 +73,41 @@ impl WarmJvm {
     pub fn start(java: &JavaToolchain, limits: &Limits) -> Option<Self> {
         let heap_mib = heap_mib(limits);
         let heap = format!("-Xmx{heap_mib}m");
+        let (shelf, disk_mib) = (Shelf::new(&java.sandbox)?, limits.disk_mib);
         let limits = Limits {
             memory_mib: heap_mib + flags::OVERHEAD_MIB,
             processes: flags::OWN_THREADS + 4,
+            disk_mib: disk_mib.saturating_add(OWN_DISK_MIB),
             ..*limits
         };
-        let mut channel =
-            java.start_helper(&[&FLAGS[..], &[&heap]].concat(), &[MAIN_CLASS], limits)?;
+        let options = [&FLAGS[..], &[&heap]].concat();
+        let mut channel = java.start_helper(&options, &[MAIN_CLASS], Some(shelf.path()), limits)?;
         java.count(|counters| counters.warm_jvms += 1);
         let is_ready = channel.ask(None, START_CPU_MS, Channel::number).ok()? == 1;
-        is_ready.then_some(Self { channel, heap_mib, programs: Vec::new() })
+        is_ready.then_some(Self { channel, shelf, heap_mib, disk_mib, programs: Vec::new() })
     }
 
-    /// Whether all that fits in this JVM would fit within `limits`.
+    /// Whether all that fits in this JVM would fit within `limits`, and it refuses no write
+    /// that they allow.
     pub fn suits(&self, limits: &Limits) -> bool {
-        self.heap_mib <= heap_mib(limits)
+        self.heap_mib <= heap_mib(limits) && self.disk_mib >= limits.disk_mib
     }
 
     /// `None` if only a fresh JVM can say. After an error this one is dead.
     pub fn run(
         &mut self,
+        java: &JavaToolchain,
         program: &Arc<Reusable>,
         main_class: &str,
         invocation: Invocation<'_>,
         budget_ms: u64,
     ) -> io::Result<Option<Execution>> {
         let Invocation { args, exchange, limits, .. } = invocation;
+        let needs_folder = program.uses_files || !exchange.collect.is_empty();
+        let given = if needs_folder { exchange } else { Exchange::default() };
+        let Some(data) = self.shelf.stock(&java.sandbox, &java.originals, given) else {
+            return Ok(None);
+        };
         let mut request = HelperRequest::new();
         match self.programs.iter().position(|sent| Arc::ptr_eq(sent, program)) {
             Some(number) => drop(request.number(number)),
@@ -102,10 +120,16 @@ impl WarmJvm {
             .number(program.main.takes_arguments.into())
             .texts(args)
             .bytes(exchange.stdin)
-            .files(exchange.all_files().collect_vec().into_iter())
+            .number(exchange.echo.into())
+            .number(needs_folder.into())
+            .number(data.len());
+        for file in data {
+            request.bytes(file.path).bytes(file.name_on_shelf).number(file.is_copied.into());
+        }
+        (request.files(given.files.iter().copied()))
             .texts(exchange.collect)
             .number(limits.output_bytes.min(MOST_OUTPUT_BYTES) as usize)
-            .number(program.uses_files.into());
+            .number((limits.disk_mib.min(2 * MOST_WRITTEN_MIB) << 20) as usize / 2);
         let execution = self.channel.ask(Some(&request), budget_ms, read_reply)?;
         Ok(execution.filter(|execution| {
             let outputs =

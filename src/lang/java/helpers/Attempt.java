@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -36,20 +37,22 @@ final class Attempt implements Runnable {
     int exitCode;
     boolean isSettled;
     boolean drewHashes;
+    boolean hasEnded;
 
     private final Worker.Request request;
-    private final BufferedOutputStream stdoutBuffer = new BufferedOutputStream(stdout, 128);
-    private final BufferedOutputStream stderrBuffer = new BufferedOutputStream(stderr, 128);
+    private final Folder folder;
+    private final Buffer stdoutBuffer = new Buffer(stdout);
+    private final Buffer stderrBuffer = new Buffer(stderr);
     private boolean isInDoubt;
-    private boolean hasEnded;
 
-    Attempt(Worker.Request request) {
+    Attempt(Worker.Request request, Folder folder) {
         this.request = request;
+        this.folder = folder;
     }
 
     @Override
     public void run() {
-        System.setIn(new BufferedInputStream(new Input()));
+        System.setIn(new BufferedInputStream(request.echoes ? new TypedInput() : new Input()));
         System.setOut(new PrintStream(stdoutBuffer, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(stderrBuffer, true, StandardCharsets.UTF_8));
         try {
@@ -99,6 +102,7 @@ final class Attempt implements Runnable {
             stdoutBuffer.flush();
             stderrBuffer.flush();
             collect();
+            isInDoubt |= request.needsFolder && folder.bytesWritten() > request.diskLimit;
             usage.measure();
             isSettled = !isInDoubt;
         } catch (IOException unreadable) {
@@ -173,6 +177,42 @@ final class Attempt implements Runnable {
         public synchronized long skip(long count) {
             isInDoubt = true;
             return super.skip(count);
+        }
+    }
+
+    /** What the JDK does to skip in a pipe, or to copy from one, depends on its release. */
+    private final class TypedInput extends Console {
+        TypedInput() {
+            super(request.stdin, stdout);
+        }
+
+        @Override
+        void echo(int start, int end) {
+            // Whether bytes that wait in System.out come before it depends on the buffer's size.
+            isInDoubt |= !stdoutBuffer.isEmpty();
+            super.echo(start, end);
+        }
+
+        @Override
+        public long skip(long count) throws IOException {
+            isInDoubt = true;
+            return super.skip(count);
+        }
+
+        @Override
+        public long transferTo(OutputStream target) throws IOException {
+            isInDoubt = true;
+            return super.transferTo(target);
+        }
+    }
+
+    private static final class Buffer extends BufferedOutputStream {
+        Buffer(Output output) {
+            super(output, 128);
+        }
+
+        boolean isEmpty() {
+            return count == 0;
         }
     }
 

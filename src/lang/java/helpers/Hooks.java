@@ -64,6 +64,14 @@ public final class Hooks {
         }
     }
 
+    /** Gives the run up, for a fresh JVM to repeat, unless it is still going and `holds`. */
+    static void require(boolean holds) {
+        if (!holds || attempt.hasEnded) {
+            attempt.hasEnded = true;
+            throw new Exited();
+        }
+    }
+
     static boolean canCountHashes() {
         for (int tries = 0; tries < 3; tries++) {
             if (draw() + 1 == draw()) {

@@ -23,20 +23,21 @@ public final class Worker {
     /** A program's stack here is a small part of a fresh JVM's, so what fits here fits there. */
     private static final long STACK_BYTES = 4 << 20;
 
-    /** Files that programs left open are closed only by the collector. */
-    private static final int RUNS_WITH_FILES_BETWEEN_COLLECTIONS = 64;
-
     private final DataInputStream in = new DataInputStream(
             new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16));
     private final DataOutputStream out = new DataOutputStream(
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
     private final List<Map<String, byte[]>> programs = new ArrayList<>();
-    private int runsWithFiles;
+    private final Folder folder;
 
-    private Worker() {}
+    private Worker(File shelf) {
+        folder = new Folder(shelf);
+        FileGuards.watch(folder);
+    }
 
+    /** The argument is the folder in which the grader puts data files. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        new Worker().serve();
+        new Worker(new File(args[0])).serve();
     }
 
     private void serve() throws IOException, InterruptedException {
@@ -66,47 +67,25 @@ public final class Worker {
         request.mainTakesArguments = in.readInt() != 0;
         request.args = readTexts();
         request.stdin = readBytes();
+        request.echoes = in.readInt() != 0;
+        request.needsFolder = in.readInt() != 0;
+        request.data = readData();
         request.files = readFiles();
         request.collect = readTexts();
         request.outputLimit = in.readInt();
-        request.mayUseFiles = in.readInt() != 0;
+        request.diskLimit = in.readInt();
         return request;
     }
 
     private Attempt attempt(Request request) throws IOException, InterruptedException {
-        for (Map.Entry<String, byte[]> file : request.files.entrySet()) {
-            File path = new File(".", file.getKey());
-            path.getParentFile().mkdirs();
-            try (FileOutputStream stream = new FileOutputStream(path)) {
-                stream.write(file.getValue());
-            }
+        if (request.needsFolder) {
+            folder.reset(request.data, request.files);
         }
-        Attempt attempt = new Attempt(request);
+        Attempt attempt = new Attempt(request, folder);
         Thread thread = new Thread(null, attempt, "main", STACK_BYTES);
         thread.start();
         thread.join();
-        if (request.mayUseFiles || !request.files.isEmpty()) {
-            empty(new File("."));
-            if (++runsWithFiles % RUNS_WITH_FILES_BETWEEN_COLLECTIONS == 0) {
-                System.gc();
-            }
-        }
         return attempt;
-    }
-
-    private static void empty(File folder) throws IOException {
-        File[] entries = folder.listFiles();
-        if (entries == null) {
-            throw new IOException("cannot list " + folder);
-        }
-        for (File entry : entries) {
-            if (!entry.delete()) {
-                empty(entry);
-                if (!entry.delete()) {
-                    throw new IOException("cannot remove " + entry);
-                }
-            }
-        }
     }
 
     private void reply(Attempt attempt) throws IOException {
@@ -156,6 +135,14 @@ public final class Worker {
         return files;
     }
 
+    private Map<String, Folder.DataFile> readData() throws IOException {
+        Map<String, Folder.DataFile> data = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            data.put(readText(), new Folder.DataFile(readText(), in.readInt() != 0));
+        }
+        return data;
+    }
+
     private void writeBytes(byte[] bytes) throws IOException {
         out.writeInt(bytes.length);
         out.write(bytes);
@@ -171,9 +158,13 @@ public final class Worker {
         boolean mainTakesArguments;
         String[] args;
         byte[] stdin;
+        boolean echoes;
+        /** Otherwise nothing looks at the working folder. */
+        boolean needsFolder;
+        Map<String, Folder.DataFile> data;
         Map<String, byte[]> files;
         String[] collect;
         int outputLimit;
-        boolean mayUseFiles;
+        int diskLimit;
     }
 }

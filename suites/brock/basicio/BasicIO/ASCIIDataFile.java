@@ -2,23 +2,27 @@ package BasicIO;
 
 import java.io.File;
 
-/** Reads tab-separated fields from the test's input, whichever file the program asks for. */
+/** Reads tab-separated fields from a named file if it is there, or else from the test's input. */
 public class ASCIIDataFile extends FieldReader {
-    private final TestInput input = new TestInput();
+    private final TestInput input;
     private final File file;
     private boolean closed;
 
+    /** The file chosen in the dialog is always the test's input. */
     public ASCIIDataFile() {
-        this(TestInput.FILE_NAME);
+        input = TestInput.standard();
+        file = new File(TestInput.FILE_NAME);
     }
 
     public ASCIIDataFile(String name) {
         file = new File(name);
+        input = TestInput.named(name);
     }
 
     /** As in the original, {@link #getFile} is null after this constructor. */
-    public ASCIIDataFile(File ignored) {
+    public ASCIIDataFile(File named) {
         file = null;
+        input = named == null ? TestInput.standard() : TestInput.named(named.getPath());
     }
 
     /** The next character, tabs included. It leaves an earlier data error standing. */

@@ -24,7 +24,7 @@ public class ASCIIOutputFile extends FieldWriter {
     }
 
     public ASCIIOutputFile(String name) {
-        file = new File(name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1));
+        file = TestInput.inWorkingFolder(name);
         try {
             out = new FileOutputStream(file);
             succeeded = true;

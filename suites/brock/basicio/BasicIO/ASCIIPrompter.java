@@ -55,7 +55,7 @@ public class ASCIIPrompter extends FieldReader {
     @Override
     String nextField() {
         if (answers == null) {
-            answers = new TestInput();
+            answers = TestInput.standard();
         }
         String answer = answers.line();
         endOfFile |= answer == null;

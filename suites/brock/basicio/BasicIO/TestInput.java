@@ -1,20 +1,27 @@
 package BasicIO;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
-/** A position in the test's input. The input is read once, so each reader starts from the top. */
+/** A position in the test's input or in one of its files. Each reader starts from the top. */
 final class TestInput {
     /** What a dialog or a prompt answers when asked for a file. */
     static final String FILE_NAME = "input.txt";
 
     private static String cached;
 
-    private final String text = text();
+    private final String text;
     private int at;
 
-    private static String text() {
+    private TestInput(String text) {
+        this.text = text;
+    }
+
+    static TestInput standard() {
         if (cached == null) {
             try {
                 cached = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
@@ -22,7 +29,33 @@ final class TestInput {
                 throw new UncheckedIOException(e);
             }
         }
-        return cached;
+        return new TestInput(cached);
+    }
+
+    /**
+     * The file at this path within the working folder; or else the one there with its last name,
+     * since the folders of its author's computer are not here; or else the test's input.
+     */
+    static TestInput named(String name) {
+        String path = name.replace('\\', '/');
+        boolean isWithin = !path.startsWith("/") && !path.contains(":") && !path.contains("../");
+        File file = new File(path);
+        if (!isWithin || !file.isFile()) {
+            file = inWorkingFolder(name);
+            // An empty one is more likely the program's output, made for another folder.
+            if (!file.isFile() || file.length() == 0) {
+                return standard();
+            }
+        }
+        try (InputStream stream = new FileInputStream(file)) {
+            return new TestInput(new String(stream.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static File inWorkingFolder(String name) {
+        return new File(name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1));
     }
 
     boolean atEnd() {

@@ -1,7 +1,8 @@
 /**
  * A headless stand-in for Brock University's BasicIO, written from its observed behaviour.
  *
- * <p>Files and prompts read the test's input, and windows write to standard output. The original's
- * quirks are kept, so a program behaves here as it did for its author.
+ * <p>Dialogs and prompts read the test's input, as does a named file that is not there. Windows write
+ * to standard output. The original's quirks are kept, so a program behaves here as it did for its
+ * author.
  */
 package BasicIO;
