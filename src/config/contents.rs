@@ -55,7 +55,7 @@ pub fn as_expected(problem: &Problem, bytes: Vec<u8>) -> Vec<u8> {
 }
 
 pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
-    let can_regen = problem.reference.is_some();
+    let can_regen = problem.reference.is_some() && !problem.comparison.mode.is_hand_written();
     if !test.has_expected() {
         let fix = if can_regen { "run `grader regen`" } else { "write that file" };
         let output = test.place_for(CaseFile::Output);
@@ -63,12 +63,15 @@ pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
         let cause = format!("it has no expected output, {name}; {fix}");
         return Err(Error::in_file(test.place(), cause));
     }
-    if test.status.is_none() {
-        let fix = if can_regen { "run `grader regen`" } else { "write the exit status in it" };
-        let cause = format!("it is empty; {fix}");
-        return Err(Error::in_file(&test.place_for(CaseFile::Status), cause));
-    }
-    Ok(())
+    let (empty, by_hand) = if test.status.is_none() {
+        (CaseFile::Status, "write the exit status in it")
+    } else if test.has(CaseFile::Outputs) && test.outputs.is_empty() {
+        (CaseFile::Outputs, "put in it the files that programs must write")
+    } else {
+        return Ok(());
+    };
+    let fix = if can_regen { "run `grader regen`" } else { by_hand };
+    Err(Error::in_file(&test.place_for(empty), format!("it is empty; {fix}, or remove it")))
 }
 
 pub fn require_cases(problem: &Problem) -> Result<()> {

@@ -31,7 +31,7 @@ pub fn shared(at: &Table<'_>, written: &[String]) -> Result<(Vec<PathBuf>, DataS
         }
         places.push(at.existing_without_links_out("files", entry)?);
         // A file goes by the name that was written, even if that is a link's.
-        let found = list(&at.root.join(entry.replace('\\', "/")));
+        let found = list_data(&at.root.join(entry.replace('\\', "/")));
         for (name, source) in found.map_err(|why| at.error("files", why))? {
             if let Some(other) = all.get(&name).filter(|other| other.path != source.path) {
                 if name.file_name() == PLACEHOLDER {
@@ -48,7 +48,7 @@ pub fn shared(at: &Table<'_>, written: &[String]) -> Result<(Vec<PathBuf>, DataS
 }
 
 /// A file by its own name, or a folder's contents by theirs.
-pub fn list(place: &Path) -> Result<DataSources> {
+pub fn list_data(place: &Path) -> Result<DataSources> {
     let base = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_data_clutter(entry.file_name());
     let (mut found, mut bytes) = (DataSources::new(), 0);

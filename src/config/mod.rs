@@ -20,7 +20,7 @@ pub use contents::{
     as_expected, as_input, expected_file, read_all_expected, read_data, read_input, require_cases,
     require_expected,
 };
-pub use data::is_data_clutter;
+pub use data::{is_data_clutter, list_data};
 use file::{AssignmentTable, CourseFile};
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;

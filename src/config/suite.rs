@@ -135,7 +135,7 @@ fn files_by_name(folder: &Path, warnings: &mut Vec<String>) -> Result<BTreeMap<S
         let mut ending = ending.to_string_lossy().to_lowercase();
         if entry.file_type().is_dir() {
             ending.push('/');
-            if COMPANIONS.into_iter().any(|file| key(file) == ending) {
+            if CaseFile::names_a_folder(inside) {
                 if is_folder_of_tests(entry.path(), warnings) {
                     continue;
                 }

@@ -111,13 +111,7 @@ fn is_data(entry: &DirEntry) -> bool {
 }
 
 fn matters(entry: &DirEntry) -> bool {
-    let is_of_a_case = |folder: &Path| {
-        let ending = folder.extension().unwrap_or_default();
-        [CaseFile::Files, CaseFile::Outputs]
-            .iter()
-            .any(|it| ending.eq_ignore_ascii_case(it.ending()))
-    };
-    if entry.path().ancestors().take(entry.depth()).skip(1).any(is_of_a_case) {
+    if entry.path().ancestors().take(entry.depth()).skip(1).any(CaseFile::names_a_folder) {
         return is_data(entry);
     }
     let is_wanted = if entry.file_type().is_dir() {

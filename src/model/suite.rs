@@ -75,6 +75,12 @@ impl CaseFile {
     pub fn is_folder(self) -> bool {
         matches!(self, Self::Files | Self::Outputs)
     }
+
+    /// Whether a folder is named as one that holds a case's own files.
+    pub fn names_a_folder(path: &Path) -> bool {
+        let ending = path.extension().unwrap_or_default();
+        [Self::Files, Self::Outputs].iter().any(|file| ending.eq_ignore_ascii_case(file.ending()))
+    }
 }
 
 /// Gives the program an input, arguments and files, and judges what it prints and writes.

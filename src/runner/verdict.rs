@@ -55,6 +55,11 @@ impl Judge<'_> {
             wrong.map(|it| (it.output.unwrap_or_default(), it.expected)).unwrap_or_default();
         failure.hints =
             hints::explain(&Evidence { verdict, program, execution, output, expected, comparison });
+        // No setting forgives a case in which something else is wrong too.
+        if failure.outputs.len() > 1 || execution.ending != Ending::Exited(attempt.expected.status)
+        {
+            failure.hints.iter_mut().for_each(|hint| hint.forgiven_by = None);
+        }
         failure.stderr = stderr_shown(&execution.stderr);
         if self.problem.io.echo_input {
             failure.dialogue = both_ends(&execution.stdout, DIALOGUE_LINES, DIALOGUE_WIDTH);

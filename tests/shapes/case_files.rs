@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{Project, java, student, verdicts};
+use crate::common::{Project, java, rust_printing, student, verdicts};
 
 const CONFIG: &str = "[problems.copy]\nsuite = \"suite\"\nmarks = 10\nfiles = [\"data\"]\n";
 const BINARY: &[u8] = b"\x89\xFF\r\n\x00\xE9 \n";
@@ -68,7 +68,7 @@ fn case<'a>(results: &'a Value, id: &str, name: &str) -> &'a Value {
 }
 
 fn message<'a>(results: &'a Value, id: &str, name: &str) -> &'a str {
-    case(results, id, name)["failure"]["message"].as_str().unwrap()
+    case(results, id, name)["message"].as_str().unwrap()
 }
 
 /// Loses the last two bytes of what it copies, and exits 0 on bad usage.
@@ -99,11 +99,11 @@ fn every_file_of_a_case_is_judged_and_a_corrected_one_reruns_nothing() {
     let own = case(&results, "bob", "own");
     assert_eq!(own["args"], json!(["poem.txt", "my copy.txt", "deep/er/copy.out"]));
     assert_eq!(own["files"], json!(["not-a-case.in", "poem.txt"]));
-    assert_eq!(own["failure"]["outputs"], json!(["deep/er/copy.out", "my copy.txt"]));
+    assert_eq!(own["outputs"], json!(["deep/er/copy.out", "my copy.txt"]));
 
     fs::remove_file(project.path("suite/usage.err")).unwrap();
     project.write("suite/usage.rc", "0");
-    let again = project.run(&["grade", "class", "--json", "--stats"]).exits(0).json();
+    let again = project.grade("class");
     assert_eq!(case(&again, "bob", "usage")["verdict"], "passed");
     assert_eq!(case(&again, "ada", "usage")["verdict"], "crashed");
     assert_eq!(again["stats"]["tests_run"], 0);
@@ -202,4 +202,67 @@ fn either_output_may_be_right_and_an_uncaught_exception_is_no_chosen_status() {
         verdicts(&student(&results, "ada")["problems"][0]),
         ["passed", "passed", "passed", "wrong-output", "passed", "crashed"]
     );
+}
+
+#[test]
+fn init_keeps_a_cases_files_with_its_input() {
+    let project = Project::empty();
+    project.write("solution/main.rs", COPY).write("tests/a.in", "");
+    project.write("tests/a.args", "data.in b.txt").write("tests/a.files/data.in", "abc");
+    project.run(&["init"]).exits(0).says("1 test in tests/");
+    assert_eq!(project.read("tests/a.out"), "3\n");
+    assert_eq!(project.read("tests/a.outputs/b.txt"), "abc");
+}
+
+#[test]
+fn outputs_share_the_credit_and_hand_written_ones_are_only_checked() {
+    let project = Project::empty();
+    let config =
+        "[problems.p]\nsuite = \"suite\"\nreference = \"main.rs\"\ngenerator = \"main.rs\"\n";
+    project
+        .write("grader.toml", format!("{config}compare = \"contains\"\npartial_credit = true\n"));
+    project
+        .write("main.rs", COPY)
+        .write("suite/a.args", "in x y")
+        .write("suite/a.files/in", "1\n2\n");
+    project.run(&["regen"]).exits(2).says("you must write suite/a.out");
+    project.write("suite/a.outputs/x", "2\n").write("suite/a.outputs/y", "1\n3\n");
+    project.run(&["regen"]).exits(2).says("disagrees with suite/a.outputs/y").never_says("/x");
+    project.run(&["hunt", "main.rs"]).exits(2).says("p cannot be hunted");
+
+    project.write("suite/a.outputs/z", "1\n").write("class/ada/main.rs", COPY);
+    // All of x, half of y and none of z.
+    assert_eq!(
+        case(&project.grade("class"), "ada", "a")["credit"],
+        json!({"earned": 1, "out_of": 2})
+    );
+}
+
+#[test]
+fn a_hunt_has_the_data_files_and_its_find_goes_when_they_change() {
+    let tools = "files = [\"base.txt\"]\nreference = \"right.rs\"\ngenerator = \"random.rs\"\n";
+    let project = Project::empty();
+    let base = "std::fs::read_to_string(\"base.txt\").unwrap().parse::<i64>().unwrap()";
+    project
+        .write("grader.toml", format!("[problems.p]\nsuite = \"suite\"\n{tools}"))
+        .write("base.txt", "10")
+        .write("suite/a.in", "1 1\n")
+        .write("suite/a.out", "12\n")
+        // The find has this input, which without the arguments is still a new test.
+        .write("suite/b.in", "2 3\n")
+        .write("suite/b.args", "-v")
+        .write("suite/b.outputs/log", "")
+        .write("right.rs", rust_printing(&format!("a + b + {base}")))
+        .write("random.rs", "fn main() { println!(\"2 3\"); }")
+        .write("class/ada/main.rs", rust_printing(&format!("a + a + {base}")));
+    let hunt = project.run(&["grade", "class", "--json", "--hunt", "--budget", "2"]).exits(0);
+    let found = |results: Value| student(&results, "ada")["problems"][0]["hunt"]["found"].clone();
+    assert_eq!(
+        found(hunt.says("nothing like the tests' .args and .outputs").json())["expected"],
+        "15"
+    );
+    project.write("base.txt", "20");
+    assert_eq!(found(project.run(&["report", "--json"]).exits(0).json()), Value::Null);
+    project.run(&["hunt", "class/ada", "--budget", "2", "--add", "found"]).exits(1);
+    assert_eq!(project.read("suite/found.out"), "25\n");
 }

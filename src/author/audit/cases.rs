@@ -26,7 +26,8 @@ pub fn duplicates(suite: &Suite<'_>) -> Vec<Finding> {
         let same = alike.iter().find(|(_, other)| other == input);
         findings.extend(match (same, alike.first()) {
             (Some((other, _)), _) => {
-                Some(Finding::failure(format!("{other} and {name} have the same input")))
+                let more = if test.test.has_only_input() { "" } else { ", arguments and files" };
+                Some(Finding::failure(format!("{other} and {name} have the same input{more}")))
             }
             (None, Some((other, _))) => Some(Finding::warning(format!(
                 "the inputs of {other} and {name} differ only in spacing"

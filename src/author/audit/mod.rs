@@ -101,7 +101,8 @@ impl Audit {
         let validator = Validator::of(&suite.judge);
         if let Some(validator) = self.unless_broken(validator)?.flatten() {
             let invalid = cases::invalid_inputs(engine, suite, &validator)?;
-            self.valid_inputs = Some(suite.output_tests().count() - invalid.len());
+            let inputs = suite.problem.output_tests().filter(|test| test.has(CaseFile::Input));
+            self.valid_inputs = Some(inputs.count() - invalid.len());
             self.add(invalid);
         }
         self.commonest_output = cases::commonest_output(engine, suite)?;

@@ -24,12 +24,7 @@ pub fn answer(
 ) -> Result<Result<ReferenceRun, String>> {
     let (problem, limits) = (judge.problem, tool_limits(test.limits));
     let mut given = Stimulus::of(problem, test)?;
-    if takes_every_file(problem, test) {
-        given.io.outputs = vec![EVERY_FILE.to_owned()];
-        let digests = reference.run(session, given.request(limits, true))?.files;
-        given.io.outputs = changed(&given, digests);
-    }
-    let execution = reference.run(session, given.request(limits, false))?;
+    let mut execution = reference.run(session, given.request(limits, false))?;
     let failed = |advice: &str| {
         let (how, stderr) =
             (how_it_ended(execution.ending, limits), excerpt(&execution.stderr, 10, 200));
@@ -45,6 +40,20 @@ pub fn answer(
         let name = file.file_name().unwrap_or_default().display();
         return failed(&format!(" If it should, write {status} in {name}."));
     }
+    if takes_every_file(problem, test, judge.output(&execution)) {
+        given.io.outputs = vec![EVERY_FILE.to_owned()];
+        let digests = reference.run(session, given.request(limits, true))?.files;
+        given.io.outputs = changed(&given, digests);
+        if !given.io.outputs.is_empty() {
+            execution.files = reference.run(session, given.request(limits, false))?.files;
+        }
+        // A temporary file has another name each time.
+        given.io.outputs.retain(|name| execution.files.contains_key(name));
+        if given.io.outputs.is_empty() && test.has(CaseFile::Outputs) {
+            let fix = "If it should not, remove the test's .outputs folder.";
+            return Ok(Err(format!("It wrote no file. {fix}")));
+        }
+    }
     if let Some(name) = given.io.outputs.iter().find(|name| !execution.files.contains_key(*name)) {
         let fix = "If it should not, remove that from the test's .outputs folder.";
         return Ok(Err(format!("It did not write {}. {fix}", shown(name))));
@@ -52,11 +61,12 @@ pub fn answer(
     Ok(Ok(ReferenceRun { given, execution, status }))
 }
 
-/// An empty `NAME.outputs/` asks for them. So does a new case where programs work with files;
-/// elsewhere, what a reference leaves behind is only scratch.
-fn takes_every_file(problem: &Problem, test: &OutputTest) -> bool {
+/// An empty `NAME.outputs/` asks for them. So does a new case that prints nothing, or where programs
+/// work with files; elsewhere, what a reference leaves behind is only scratch.
+fn takes_every_file(problem: &Problem, test: &OutputTest, output: Option<&[u8]>) -> bool {
     let works_with_files = || {
         !test.has_only_input()
+            || output.is_some_and(<[u8]>::is_empty)
             || !problem.data.is_empty()
             || problem.output_tests().any(|other| other.has(CaseFile::Outputs))
     };

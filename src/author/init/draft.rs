@@ -1,7 +1,8 @@
 //! The course that a folder's solution and inputs make, before anything is written there.
 
 use super::inputs::{self, Input};
-use crate::author::expected::OutputState;
+use crate::author::expected::{OutputState, Review};
+use crate::config::{list_data, read_data};
 use crate::intake::{self, Located, Wanted};
 use crate::lang::{self, Libraries, profiles};
 use crate::paths;
@@ -53,10 +54,13 @@ impl Draft {
             }
         };
         draft.add_inputs(folder, found.inputs)?;
+        let is_in_suite = |output: &&RelPath| {
+            let has = |file: CaseFile| output.under(folder).with_extension(file.ending()).exists();
+            paths::is_within(output.as_str(), &draft.suite)
+                && (has(CaseFile::Args) || has(CaseFile::Files))
+        };
         draft.warnings.extend(
-            found
-                .orphans
-                .iter()
+            (found.orphans.iter().filter(|output| !is_in_suite(output)))
                 .map(|path| format!("left out {path}, an output that has no input")),
         );
         let config = settings(entry.as_deref(), &draft.suite, draft.reference.as_deref());
@@ -65,24 +69,33 @@ impl Draft {
     }
 
     pub fn cases(&self) -> usize {
-        let is_input =
-            |path: &str| path.starts_with(&format!("{}/", self.suite)) && path.ends_with(".in");
+        let is_input = |path: &str| {
+            let is_data = Path::new(path).ancestors().any(CaseFile::names_a_folder);
+            path.starts_with(&format!("{}/", self.suite)) && path.ends_with(".in") && !is_data
+        };
         self.files.keys().filter(|path| is_input(path.as_str())).count()
     }
 
     /// Takes in what the solution made of one case. An output that the user gave is kept.
-    pub fn settle(&mut self, case: &OutputTest, standing: OutputState) -> Result<()> {
+    pub fn settle(&mut self, root: &Path, review: Review<'_>) -> Result<()> {
+        let Review { test: case, path, state: standing } = review;
         let Some(input) = self.inputs.iter().find(|input| input.name == case.name) else {
             return Ok(());
         };
         let (stem, source) = (format!("{}/{}", self.suite, case.name), &input.path);
         match standing {
             OutputState::Current | OutputState::Unwritten { .. } => {}
-            OutputState::Missing { output } => self.add(&format!("{stem}.out"), &output),
+            OutputState::Missing { output } => {
+                // An empty file that the user left for `regen` stays as it is.
+                if let Some(path) = path.strip_prefix(root).ok().filter(|_| !path.exists()) {
+                    self.add(&path.to_string_lossy(), &output);
+                }
+            }
             OutputState::Stale { .. } | OutputState::Disagrees { .. } => {
-                let line = standing.line().unwrap_or(1);
+                let line =
+                    standing.line().map(|line| format!(", at line {line}")).unwrap_or_default();
                 self.warnings.push(format!(
-                    "on {source} the solution differs from your output, at line {line}; yours is kept, so mend one of them"
+                    "on {source} the solution differs from your output{line}; yours is kept, so mend one of them"
                 ));
             }
             OutputState::ReferenceFailed(_)
@@ -180,12 +193,29 @@ impl Draft {
             }
             let stem = format!("{}/{}", self.suite, input.name);
             self.add_from(folder, &input.path, &format!("{stem}.in"))?;
+            self.add_companions(&input.path.under(folder), &stem)?;
             if let Some(output) = &input.output {
                 let path = if home.is_some() { output.to_string() } else { format!("{stem}.out") };
                 self.add_from(folder, output, &path)?;
             }
         }
         self.inputs = inputs;
+        Ok(())
+    }
+
+    /// The other files of the case that `input` belongs to, without which it would be another test.
+    fn add_companions(&mut self, input: &Path, stem: &str) -> Result<()> {
+        for file in [CaseFile::Args, CaseFile::Files, CaseFile::Outputs, CaseFile::Status] {
+            let (place, to) =
+                (input.with_extension(file.ending()), format!("{stem}.{}", file.ending()));
+            if file.is_folder() && place.is_dir() {
+                for (name, data) in read_data(&list_data(&place)?)? {
+                    self.add(&format!("{to}/{name}"), &data.bytes);
+                }
+            } else if !file.is_folder() && place.is_file() {
+                self.add(&to, &read_file(&place)?);
+            }
+        }
         Ok(())
     }
 }

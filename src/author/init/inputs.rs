@@ -41,7 +41,9 @@ enum FileRole {
 pub fn find(folder: &Path) -> Result<FoundFiles> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || NOT_SEARCHED.contains(&&*name))
+        let is_of_a_case = entry.file_type().is_dir() && CaseFile::names_a_folder(entry.path());
+        entry.depth() == 0
+            || !(name.starts_with('.') || NOT_SEARCHED.contains(&&*name) || is_of_a_case)
     };
     let mut paths = Vec::new();
     let walk = WalkDir::new(folder).max_depth(MOST_DEPTH).sort_by_file_name();

@@ -73,7 +73,7 @@ fn work_out_outputs(
         fault => fault,
     })?;
     workspace.finish(engine);
-    standings.into_iter().try_for_each(|review| draft.settle(review.test, review.state))
+    standings.into_iter().try_for_each(|review| draft.settle(&workspace.course.root, review))
 }
 
 fn example() -> Result<FileSet, Fault> {
