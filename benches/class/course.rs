@@ -21,6 +21,9 @@ pub struct Problem {
     pub id: String,
     pub main: String,
     pub suite: PathBuf,
+    /// The instructor's sources, and the folder of data files.
+    pub provided: Vec<PathBuf>,
+    pub data: Option<PathBuf>,
     pub tests: Vec<Test>,
 }
 
@@ -56,7 +59,10 @@ impl Problem {
             is_input.then(|| Test { name, input, time_limit: Duration::from_secs(limit) })
         };
         let tests = sorted_entries(&suite).into_iter().filter_map(test).collect();
+        let folder = |key: &str| Some(root.join(settings.get(key)?[0].as_str()?));
         Self {
+            provided: folder("provided").map_or(Vec::new(), |folder| sorted_entries(&folder)),
+            data: folder("files"),
             id: id.to_owned(),
             main: settings["main"].as_str().unwrap().to_owned(),
             suite,

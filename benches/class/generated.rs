@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::course::Course;
 use crate::programs;
 
-const TESTS: u64 = 20;
+pub const TESTS: u64 = 20;
 
 #[derive(Clone, Copy)]
 pub enum Language {
@@ -63,7 +63,7 @@ pub fn change_one_test(course: &Course) {
     put(&path.with_extension("out"), &output);
 }
 
-fn put(path: &Path, text: &str) {
+pub fn put(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
 }
@@ -112,10 +112,10 @@ fn islands(random: &mut Random) -> (String, String) {
 }
 
 /// A linear congruential generator, so that every run has the same tests.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % bound
     }

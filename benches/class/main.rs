@@ -1,6 +1,7 @@
 //! Measures `grader` beside its peers, in one run: `cargo bench --bench class -- --help`.
 
 mod course;
+mod driven;
 mod generated;
 mod grading;
 mod peers;
@@ -14,13 +15,13 @@ use clap::{Parser, ValueEnum};
 
 use course::{Course, Passes};
 use generated::Language;
-use grading::Grader;
+use grading::{Grader, Run};
 
 #[derive(Parser)]
 struct Args {
     /// What to measure [default: everything]
     parts: Vec<Part>,
-    /// The size of the generated Java class
+    /// The size of the generated Java classes
     #[arg(long, default_value_t = 60)]
     students: usize,
     /// How many students the slow peers grade; their time a student does not depend on it
@@ -37,12 +38,20 @@ struct Args {
     bench: bool,
 }
 
+impl Args {
+    fn sample_of<'a>(&self, course: &'a Course) -> &'a [PathBuf] {
+        &course.students[..self.sample.clamp(1, self.students)]
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     /// A Java class with an empty cache, then regraded
     Class,
     /// The same class under online-judge-tools, if `oj` is on the PATH
     Oj,
+    /// A Java class whose code is called by a provided driver, and reads a data file
+    Driver,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -62,6 +71,9 @@ fn main() {
     if wants(Part::Class) || wants(Part::Oj) {
         class(&root.join("java"), &args, wants(Part::Class), wants(Part::Oj));
     }
+    if wants(Part::Driver) {
+        driver(&root.join("driver"), &args);
+    }
     if wants(Part::Check) {
         check(&root.join("check"));
     }
@@ -78,28 +90,16 @@ fn main() {
 
 fn class(root: &Path, args: &Args, with_baseline: bool, with_oj: bool) {
     let course = generated::write(root, args.students, Language::Java);
-    let sample = &course.students[..args.sample.clamp(1, args.students)];
+    let sample = args.sample_of(&course);
     println!("\nJava: {} students, half with a bug, 3 problems of 20 tests", args.students);
     let grader = Grader::new(&course, root);
-    let first = grader.grade();
-    let each = first.time / args.students as u32;
-    row("grader, empty cache", first.time, &format!("{} a student", seconds(each)));
-    println!("    {}", first.stats);
-    let failing = first.passes.values().filter(|passes| passes.contains(&false)).count();
-    assert_eq!(failing, args.students / 2, "exactly the students with a bug should fail a test");
-
-    let compare = |name: &str, (time, passes): (Duration, Passes)| {
-        agree(name, &passes, &first.passes);
-        let theirs = time / sample.len() as u32;
-        let note = format!("{} a student; grader is {}", seconds(theirs), times(theirs, each));
-        row(&format!("{name}, {} students", sample.len()), time, &note);
-    };
+    let first = first_grade(&grader);
     if with_baseline {
-        compare("javac and java", peers::plain(&course, sample));
+        compare("javac and java", peers::plain(&course, sample), &first);
     }
     if with_oj {
         match peers::online_judge_tools(&course, sample) {
-            Some(result) => compare("online-judge-tools", result),
+            Some(result) => compare("online-judge-tools", result, &first),
             None => {
                 println!("  online-judge-tools is not installed: pip install online-judge-tools")
             }
@@ -115,6 +115,33 @@ fn class(root: &Path, args: &Args, with_baseline: bool, with_oj: bool) {
     let changed = grader.grade();
     assert_eq!(changed.stats["tests_run"], args.students);
     row("one test changed", changed.time, &times(first.time, changed.time));
+}
+
+fn driver(root: &Path, args: &Args) {
+    let course = driven::write(root, args.students);
+    let what = format!("a driver, a file of {} lines and 20 tests", driven::BOOKS);
+    println!("\nJava: {} students, half with a bug, {what}", args.students);
+    let first = first_grade(&Grader::new(&course, root));
+    compare("javac and java", peers::plain(&course, args.sample_of(&course)), &first);
+}
+
+/// Of a class in which every second student has a bug.
+fn first_grade(grader: &Grader<'_>) -> Run {
+    let run = grader.grade();
+    let each = seconds(run.time / run.passes.len() as u32);
+    row("grader, empty cache", run.time, &format!("{each} a student"));
+    println!("    {}", run.stats);
+    let failing = run.passes.values().filter(|passes| passes.contains(&false)).count();
+    assert_eq!(failing, run.passes.len() / 2, "exactly the students with a bug should fail a test");
+    run
+}
+
+/// The peer may have graded fewer students.
+fn compare(peer: &str, (time, passes): (Duration, Passes), ours: &Run) {
+    agree(peer, &passes, &ours.passes);
+    let (theirs, ours) = (time / passes.len() as u32, ours.time / ours.passes.len() as u32);
+    let note = format!("{} a student; grader is {}", seconds(theirs), times(theirs, ours));
+    row(&format!("{peer}, {} students", passes.len()), time, &note);
 }
 
 /// One check is too short to time well, so the two take turns and their medians are compared.

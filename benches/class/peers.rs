@@ -27,12 +27,13 @@ pub fn plain(course: &Course, students: &[PathBuf]) -> (Duration, Passes) {
     let scratch = tempfile::tempdir().unwrap();
     let start = Instant::now();
     let launches = on_all_cores(students, |student| compile(course, student, scratch.path()));
-    let runs: Vec<(&Launch, &Test)> = (launches.iter())
+    let runs: Vec<(&Launch, &Problem, &Test)> = (launches.iter())
         .flat_map(|launches| launches.iter().zip(&course.problems))
-        .flat_map(|(launch, problem)| problem.tests.iter().map(move |test| (launch, test)))
+        .flat_map(|(launch, problem)| problem.tests.iter().map(move |test| (launch, problem, test)))
         .collect();
-    let passes =
-        on_all_cores(&runs, |(launch, test)| launch.as_ref().is_some_and(|it| passes(it, test)));
+    let passes = on_all_cores(&runs, |(launch, problem, test)| {
+        launch.as_ref().is_some_and(|it| passes(it, problem, test))
+    });
     let time = start.elapsed();
     let by_student = passes.chunks(passes.len() / students.len()).map(<[bool]>::to_vec);
     (time, students.iter().map(|student| name_of(student)).zip(by_student).collect())
@@ -79,8 +80,9 @@ fn quiet_cache(beside: &Path) -> PathBuf {
 fn compile(course: &Course, student: &Path, scratch: &Path) -> Vec<Launch> {
     let built = scratch.join(name_of(student));
     fs::create_dir(&built).unwrap();
-    let files: Vec<PathBuf> =
-        WalkDir::new(student).into_iter().flatten().map(walkdir::DirEntry::into_path).collect();
+    let own = WalkDir::new(student).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let provided = course.problems.iter().flat_map(|problem| problem.provided.clone());
+    let files: Vec<PathBuf> = own.chain(provided).collect();
     let is_java = |file: &&PathBuf| file.extension().is_some_and(|end| end == "java");
     let javac = |sources: &[&PathBuf]| {
         succeeds(Command::new("javac").arg("-d").arg(&built).arg("-cp").arg(student).args(sources))
@@ -113,8 +115,10 @@ fn succeeds(compiler: &mut Command) -> bool {
     compiler.output().expect("the compiler should be installed").status.success()
 }
 
-fn passes(launch: &[String], test: &Test) -> bool {
+/// Every test reads the same data files, where they lie.
+fn passes(launch: &[String], problem: &Problem, test: &Test) -> bool {
     let mut child = (Command::new(&launch[0]).args(&launch[1..]))
+        .current_dir(problem.data.as_deref().unwrap_or(Path::new(".")))
         .stdin(File::open(&test.input).unwrap())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
