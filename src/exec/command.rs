@@ -34,7 +34,8 @@ pub const EVERY_FILE: &str = "/";
 #[derive(Debug, Clone, Copy)]
 pub struct Exchange<'a> {
     pub stdin: &'a [u8],
-    /// Each line of `stdin` also shows in standard output, where the program asks for it.
+    /// Each line of `stdin` also shows in standard output, where the program asks for it. A
+    /// read gives at most one line, and between lines nothing is ready. Needs `Sandbox::can_echo`.
     pub echo: bool,
     /// In its working folder, as clean copies that it may change. Many runs share them.
     pub data: &'a DataFiles,

@@ -25,7 +25,7 @@ pub struct Plan {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     /// Output is kept for the report, so that a slow grader never holds the program up.
-    Once { collect: Vec<String> },
+    Once { collect: Vec<String>, echo: bool },
     /// Standard output goes straight to the grader.
     Resident,
     /// A plan follows for each run, once the supervisor has said [`READY`].
@@ -35,6 +35,10 @@ pub enum Mode {
 pub const READY: u8 = b'Y';
 
 impl Plan {
+    pub fn echoes(&self) -> bool {
+        matches!(self.mode, Mode::Once { echo: true, .. })
+    }
+
     pub fn working_folder(&self) -> &Path {
         self.command.folder.as_deref().unwrap_or(&self.home)
     }

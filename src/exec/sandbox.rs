@@ -17,6 +17,7 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
     choice: OnceLock<Choice>,
+    can_echo: OnceLock<bool>,
     insists_on_guest: AtomicBool,
     /// The notice that a program ran as root with no sandbox, if one did.
     kept_root: OnceLock<String>,
@@ -31,6 +32,7 @@ impl Sandbox {
             secrets: secrets.collect(),
             root: OnceLock::new(),
             choice: OnceLock::new(),
+            can_echo: OnceLock::new(),
             insists_on_guest: AtomicBool::new(false),
             kept_root: OnceLock::new(),
         }
@@ -44,6 +46,17 @@ impl Sandbox {
     /// The tier in force. The first call chooses it by running a trial program.
     pub fn tier(&self) -> Result<Tier, Fault> {
         self.choice().tier.clone()
+    }
+
+    /// Whether runs can have [`Exchange::echo`]. Where not, as on macOS and Windows, such a run is
+    /// a fault, so a language that can echo by itself should. The first call runs a trial program.
+    pub fn can_echo(&self) -> bool {
+        *self.can_echo.get_or_init(|| {
+            let args = vec!["-c".into(), "printf '>'; read -r line; printf '<'".into()];
+            let command = Command { program: "/bin/sh".into(), args, ..Command::default() };
+            let exchange = Exchange { stdin: b"1\n2\n", echo: true, ..Exchange::default() };
+            self.run(&command, exchange).is_ok_and(|run| run.stdout == b">1\n<")
+        })
     }
 
     /// The stronger tiers that were tried first, and why each could not be used.
@@ -147,7 +160,8 @@ impl Sandbox {
 
 impl Exchange<'_> {
     pub(super) fn mode(&self) -> Mode {
-        Mode::Once { collect: self.collect.iter().map(|name| name.to_string()).collect() }
+        let collect = self.collect.iter().map(|name| name.to_string()).collect();
+        Mode::Once { collect, echo: self.echo }
     }
 
     pub(super) fn given_bytes(&self) -> u64 {

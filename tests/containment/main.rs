@@ -9,6 +9,7 @@
 mod common;
 
 mod compiling;
+mod console;
 mod escapes;
 mod faults;
 mod limits;
@@ -56,6 +57,8 @@ macro_rules! sandboxes {
             rust_limits: limits::in_rust,
             java_limits: limits::in_java,
             runs_start_afresh: series::runs_start_afresh,
+            echo: console::lines_are_echoed_where_they_are_read,
+            long_echo: console::a_long_dialogue_costs_the_program_little,
             output_files: limits::on_output_files,
             escapes_are_denied: escapes::are_denied,
             compilers_are_contained: compiling::is_contained,
@@ -78,12 +81,15 @@ matrix! {
         rust_limits: limits::in_rust,
         java_limits: limits::in_java,
         escapes_succeed: escapes::succeed,
+        echo: console::lines_are_echoed_where_they_are_read,
+        echo_without_seccomp: console::no_seccomp_withholds_the_mark,
         compilers_can_snoop: compiling::can_snoop,
         stopping: faults::stopping,
         unwritable_results: faults::read_only_results
     ];
     limits_only_as_root: "limits-only", ContainerRoot, [
         escapes_succeed: escapes::succeed,
+        echo: console::lines_are_echoed_where_they_are_read,
         modes_keep_programs_out: escapes::are_stopped_by_modes,
         stopping: faults::stopping
     ];

@@ -77,6 +77,15 @@ pub struct Sample {
 pub struct Totals {
     pub cpu: Duration,
     pub peak_kib: u64,
+    /// The part of standard output that is the echo of the input.
+    pub echoed_bytes: u64,
+}
+
+fn cannot_echo(cause: impl std::fmt::Display) -> crate::error::Fault {
+    crate::error::Fault(format!(
+        "`echo_input` cannot work here for this program: {cause}; grade on Linux 5.5 or later, \
+         directly or in an ordinary container"
+    ))
 }
 
 /// `file`, ready to be read from its start.
@@ -93,6 +102,18 @@ pub fn fork_for_each_run<Plan>(
     _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
 ) -> Result<Plan, crate::error::Fault> {
     Err(crate::error::Fault::new("a fork server needs Linux"))
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Tree {
+    pub fn open_console(
+        &mut self,
+        _plan: &super::protocol::Plan,
+        _input: Vec<u8>,
+        _stdout: &io::PipeWriter,
+    ) -> Result<io::PipeReader, crate::error::Fault> {
+        Err(cannot_echo("this system does not say when a program reads"))
+    }
 }
 
 /// Only Linux counts them.

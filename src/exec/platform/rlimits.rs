@@ -40,7 +40,8 @@ pub fn set_limits(plan: &Plan) {
     let set = |limit: Ulimit| lower(resource(limit), limit.for_program(&plan.command.limits));
     lower(Resource::Core, 0);
     [Ulimit::OpenFiles, Ulimit::Stack, Ulimit::FileSize].into_iter().for_each(set);
-    if plan.mode != Mode::Resident {
+    // The kernel would count the echo's time too.
+    if plan.mode != Mode::Resident && !plan.echoes() {
         set(Ulimit::Cpu);
     }
     if plan.command.caps_allocations {

@@ -64,6 +64,7 @@ pub fn reaped() -> Totals {
     Totals {
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         peak_kib: usage.ru_maxrss as u64 / units_in_a_kib,
+        ..Totals::default()
     }
 }
 

@@ -93,7 +93,7 @@ impl Tree {
         let _ = child.kill();
         let status = child.wait()?;
         let Sample { cpu, memory_kib, .. } = self.sample();
-        Ok((status, Totals { cpu, peak_kib: memory_kib }))
+        Ok((status, Totals { cpu, peak_kib: memory_kib, ..Totals::default() }))
     }
 
     fn handle(&self) -> *mut std::ffi::c_void {

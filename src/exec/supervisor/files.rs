@@ -10,19 +10,14 @@ use crate::exec::protocol::{Message, Plan};
 use crate::prelude::*;
 
 /// Writes the files that the grader sends before `Start`, and returns the input, if any.
-///
-/// The input is a file because with a pipe, how much a program finds ready would depend on timing.
-pub fn receive(plan: &Plan) -> Result<Option<File>, Fault> {
+pub fn receive(plan: &Plan) -> Result<Option<Vec<u8>>, Fault> {
     let folder = plan.working_folder();
     let mut input = None;
     let next = || Message::read(&mut io::stdin());
     loop {
         match next() {
             Ok(Message::Start) => return Ok(input),
-            Ok(Message::Input(bytes)) => {
-                let file = platform::input_file(&bytes, &plan.scratch_root);
-                input = Some(file.map_err(cannot("write", &plan.scratch_root))?);
-            }
+            Ok(Message::Input(bytes)) => input = Some(bytes.into_owned()),
             Ok(Message::Name(name)) => {
                 let Ok(Message::File(bytes)) = next() else { break };
                 place(folder, Path::new(&name), &bytes)

@@ -5,16 +5,15 @@ mod files;
 mod meter;
 mod streams;
 
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
-use std::process::{self, Child, ExitCode, Stdio};
+use std::process::{self, Child, ExitCode};
 use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
 use self::disk::Disk;
 use self::meter::Meter;
-use self::streams::{Capture, Signals};
+use self::streams::{Capture, Signals, Streams};
 use super::platform::{self, Tree};
 use super::protocol::{self, Message, Mode, Plan};
 use crate::prelude::*;
@@ -52,9 +51,10 @@ fn supervise() -> Result<Execution, Fault> {
     let disk = Disk::new(&plan)?;
     let signals = Arc::new(Signals::default());
     let mut tree = Tree::default();
+    let streams = Streams::open(&plan, input, &mut tree)?;
     let mut meter = Meter::new(&plan);
 
-    let (mut child, stdout, stderr) = start(&plan, input, &mut tree, &signals)?;
+    let (mut child, stdout, stderr) = start(&plan, streams, &mut tree, &signals)?;
     let tick =
         if plan.mode == Mode::Resident || plan.command.is_compiler { SLOW_TICK } else { TICK };
     let stopped = watch(tick, &mut child, &mut tree, &mut meter, &disk, &signals);
@@ -62,15 +62,17 @@ fn supervise() -> Result<Execution, Fault> {
     let (status, totals) = tree.end(&mut child).map_err(failed("stop the program"))?;
     let usage = meter.close(totals);
     let (stdout, stderr) = (stdout.map(Capture::finish).unwrap_or_default(), stderr.finish());
+    let cap = plan.command.limits.output_bytes;
+    let has_said_too_much = stdout.len() as u64 > cap.saturating_add(totals.echoed_bytes);
 
     let collected = match &plan.mode {
-        Mode::Once { collect } => {
-            files::collect(plan.working_folder(), collect, plan.command.limits.output_bytes)
-        }
+        Mode::Once { collect, .. } => files::collect(plan.working_folder(), collect, cap),
         Mode::Resident | Mode::ForkServer => Ok(Default::default()),
     };
     let exit = platform::ending(status);
-    let ending = (stopped?.or(signals.limit()).or(meter.final_limit(exit)))
+    let ending = (has_said_too_much.then_some(Ending::OutputLimit).or(stopped?))
+        .or(signals.limit())
+        .or(meter.final_limit(exit))
         .or(disk.is_exceeded(0).then_some(Ending::DiskLimit))
         .or(collected.as_ref().err().copied())
         .unwrap_or(exit);
@@ -83,15 +85,14 @@ fn supervise() -> Result<Execution, Fault> {
 /// Starts the program and the threads that serve its streams.
 fn start(
     plan: &Plan,
-    input: Option<File>,
+    Streams { stdin, stdout_end, stdout, most_echoed }: Streams,
     tree: &mut Tree,
     signals: &Arc<Signals>,
 ) -> Result<(Child, Option<Capture>, Capture), Fault> {
     let is_resident = plan.mode == Mode::Resident;
     let (stderr, stderr_end) = io::pipe().map_err(failed("open a pipe"))?;
     let mut command = describe(plan);
-    command.stdin(input.map_or_else(Stdio::piped, Stdio::from)).stderr(stderr_end);
-    command.stdout(if is_resident { Stdio::inherit() } else { Stdio::piped() });
+    command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
     tree.confine(plan, &mut command)?;
     let spawned = spawn(&mut command);
     drop(command);
@@ -106,7 +107,7 @@ fn start(
     let threads = || {
         tree.follow(&child, move |limit| stopper.stop(Some(limit)))?;
         streams::listen(child.stdin.take(), signals)?;
-        let stdout = child.stdout.take().map(|pipe| Capture::capped(pipe, cap, signals));
+        let stdout = stdout.map(|it| Capture::capped(it, cap.saturating_add(most_echoed), signals));
         let stderr = if is_resident {
             Capture::opening(stderr)
         } else {

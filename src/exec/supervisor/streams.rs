@@ -1,17 +1,47 @@
 //! The supervisor's threads, one for each pipe, so that no pipe can hold up another.
 
-use std::io::{self, Read, Write};
-use std::process::ChildStdin;
+use std::io::{self, PipeReader, Read, Write};
+use std::process::{ChildStdin, Stdio};
 use std::sync::mpsc::Receiver;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use super::failed;
 use super::meter::Allowance;
-use crate::exec::platform;
-use crate::exec::protocol::Message;
+use crate::exec::platform::{self, Tree};
+use crate::exec::protocol::{Message, Plan};
 use crate::prelude::*;
 use crate::threads::lock;
+
+/// The program's standard input and output.
+pub struct Streams {
+    pub stdin: Stdio,
+    pub stdout_end: Stdio,
+    /// Our end, unless the output goes straight to the grader.
+    pub stdout: Option<PipeReader>,
+    /// The most that the echo can add to the output.
+    pub most_echoed: u64,
+}
+
+impl Streams {
+    /// Only a resident has no `input`.
+    pub fn open(plan: &Plan, input: Option<Vec<u8>>, tree: &mut Tree) -> Result<Self, Fault> {
+        let Some(input) = input else {
+            let (stdin, stdout_end) = (Stdio::piped(), Stdio::inherit());
+            return Ok(Self { stdin, stdout_end, stdout: None, most_echoed: 0 });
+        };
+        let (stdout, stdout_end) = io::pipe().map_err(failed("open a pipe"))?;
+        let (most_echoed, stdin) = if plan.echoes() {
+            (input.len() as u64 + 1, tree.open_console(plan, input, &stdout_end)?.into())
+        } else {
+            // With a pipe, how much a program finds ready would depend on timing.
+            let file = platform::input_file(&input, &plan.scratch_root);
+            (0, file.map_err(cannot("write", &plan.scratch_root))?.into())
+        };
+        Ok(Self { stdin, stdout_end: stdout_end.into(), stdout: Some(stdout), most_echoed })
+    }
+}
 
 /// What the threads have to tell the one that watches the program.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Linux: namespaces, Landlock and seccomp, and a process tree that nothing can leave.
 
 mod access;
+mod console;
 mod fork_server;
 mod identity;
 mod namespaces;
@@ -10,7 +11,7 @@ mod seccomp;
 mod view;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,12 +22,13 @@ use rustix::process::{Resource, Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
 
 use self::access::Access;
+use self::console::{Console, Screen};
 pub use self::fork_server::fork_for_each_run;
 use self::identity::Privileges;
 use self::notifications::Notifications;
-use self::procfs::Census;
+use self::procfs::{Census, HeldCalls};
 pub use self::procfs::{available_memory_mib, memory_kills, tasks_of_program_user};
-use super::{Sample, Totals, guest, rlimits, unix};
+use super::{Sample, Totals, cannot_echo, guest, rlimits, unix};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
@@ -75,6 +77,8 @@ fn adopt_orphans(tier: Tier) -> Result<(), Fault> {
 #[derive(Default)]
 pub struct Tree {
     notifications: Option<Notifications>,
+    console: Option<Console>,
+    screen: Option<Arc<Screen>>,
     census: Census,
     has_guest: bool,
     peak_at_exit_kib: Arc<AtomicU64>,
@@ -83,12 +87,27 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Gives a standard input whose lines are echoed to `stdout` as they are read. Call it first.
+    pub fn open_console(
+        &mut self,
+        plan: &Plan,
+        input: Vec<u8>,
+        stdout: &PipeWriter,
+    ) -> Result<PipeReader, Fault> {
+        let (console, stdin) =
+            Console::new(input, stdout, plan.given_bytes).map_err(cannot_echo)?;
+        self.screen = Some(Arc::clone(&console.screen));
+        self.census.held_calls = Some(Arc::clone(&console.excused));
+        self.console = Some(console);
+        Ok(stdin)
+    }
+
     /// Arranges for `command` to start with all its restrictions in force.
     pub fn confine(&mut self, plan: &Plan, command: &mut Command) -> Result<(), Fault> {
         let identity = Privileges::choose(plan)?;
         let access = Access::prepare(plan)?;
-        let (notifications, sender) =
-            Notifications::new(plan).map_err(unable_to("open a socket pair"))?;
+        let (notifications, sender) = Notifications::new(plan, self.console.take())
+            .map_err(unable_to("open a socket pair"))?;
         self.peak_at_exit_kib = Arc::clone(&notifications.peak_kib);
         self.notifications = Some(notifications);
         self.has_guest = plan.has_guest;
@@ -110,6 +129,9 @@ impl Tree {
             let scopes_signals = access.as_ref().is_some_and(Access::scopes_signals);
             let listener =
                 seccomp::install(&plan, scopes_signals).map_err(unable_to("use seccomp"))?;
+            if plan.echoes() && listener.is_none() {
+                return Err(cannot_echo("seccomp's notifications are missing or already in use"));
+            }
             listener
                 .map_or(Ok(()), |it| sender.send(&it))
                 .map_err(unable_to("send the seccomp listener"))
@@ -169,9 +191,13 @@ impl Tree {
     /// The kernel's peak is never below the size of the supervisor that the program was forked
     /// from, so the peak read at the program's own exit is better, where there is one.
     fn totals(&self, status: ExitStatus) -> Totals {
+        let echoed_bytes = self.screen.as_deref().map_or(0, Screen::close);
+        let excused = self.census.held_calls.as_deref().map(HeldCalls::cost).unwrap_or_default();
+        let reaped = unix::reaped();
+        let totals = Totals { cpu: reaped.cpu.saturating_sub(excused), echoed_bytes, ..reaped };
         match self.peak_at_exit_kib.load(Ordering::Relaxed) {
-            peak_kib @ 1.. if status.code().is_some() => Totals { peak_kib, ..unix::reaped() },
-            _ => unix::reaped(),
+            peak_kib @ 1.. if status.code().is_some() => Totals { peak_kib, ..totals },
+            _ => totals,
         }
     }
 }

@@ -20,13 +20,15 @@ use rustix::net::{
 };
 use walkdir::WalkDir;
 
-use super::procfs;
+use super::console::Console;
+use super::{procfs, seccomp};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
 pub struct Notifications {
     socket: UnixStream,
     limits: Limits,
+    console: Option<Console>,
     /// A compiler's folders. It asks only to change modes, and a program never does.
     compiler_folders: Option<Vec<PathBuf>>,
     /// No fewer than the tasks alive, so most requests need no count.
@@ -41,12 +43,13 @@ pub struct Notifications {
 pub struct ListenerSender(UnixStream);
 
 impl Notifications {
-    pub fn new(plan: &Plan) -> io::Result<(Self, ListenerSender)> {
+    pub fn new(plan: &Plan, console: Option<Console>) -> io::Result<(Self, ListenerSender)> {
         let (socket, sender) = UnixStream::pair()?;
         let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
         let notifications = Self {
             socket,
             limits: plan.command.limits,
+            console,
             compiler_folders,
             tasks_at_most: 1,
             shared_bytes: 0,
@@ -61,6 +64,9 @@ impl Notifications {
         let Some(listener) = std::iter::from_fn(|| receive(&self.socket)).last() else {
             return Ok(());
         };
+        if self.console.is_some() {
+            take_turns_on_one_core(&listener);
+        }
         let serve = move || {
             while let Some(request) = next_request(&listener) {
                 if let Some(folders) = &self.compiler_folders {
@@ -76,9 +82,13 @@ impl Notifications {
         std::thread::Builder::new().spawn(serve).map(drop)
     }
 
-    /// The limit that the request would pass, if any.
+    /// Gets ready for the request, or gives the limit that it would pass.
     fn weigh(&mut self, request: &libc::seccomp_notif, program: u32) -> Option<Ending> {
         let call = &request.data;
+        if let Some((console, wish)) = self.console.as_mut().zip(seccomp::wish(call)) {
+            console.prepare(request.pid, wish);
+            return None;
+        }
         if libc::c_long::from(call.nr) == libc::SYS_exit_group {
             self.peak_kib.fetch_max(procfs::peak_kib(request.pid), Ordering::Relaxed);
             return None;
@@ -134,6 +144,13 @@ fn next_request(listener: &OwnedFd) -> Option<libc::seccomp_notif> {
             }
         }
     }
+}
+
+/// Makes each request several times cheaper, from Linux 6.6.
+fn take_turns_on_one_core(listener: &OwnedFd) {
+    const SYNC_WAKE_UP: libc::c_ulong = 1;
+    // SAFETY: the call takes only numbers.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
 }
 
 fn reply(listener: &OwnedFd, id: u64, flags: u32) {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use rustix::process::WaitOptions;
@@ -43,11 +44,32 @@ fn numbered_entries(folder: &str) -> Vec<u32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
+/// Calls that we held for the echo's sake. The kernel charges the program for each switch to us
+/// and back.
+#[derive(Default)]
+pub struct HeldCalls(AtomicU32);
+
+impl HeldCalls {
+    /// More than it takes on a busy virtual machine.
+    const EACH: Duration = Duration::from_micros(10);
+
+    pub fn add(&self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn cost(&self) -> Duration {
+        Self::EACH * self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// Takes samples, and remembers what the kernel forgets when a task ends.
 #[derive(Default)]
 pub struct Census {
     pub program: u32,
     pub scratch_root: PathBuf,
+    /// With the echo, the program waits for our other threads, and that time is not its own.
+    pub held_calls: Option<Arc<HeldCalls>>,
+    excused: Duration,
     /// Each process's own CPU time. A parent that ignores SIGCHLD never inherits its children's.
     own_ticks: HashMap<u32, u64>,
     waited_ns: HashMap<u32, u64>,
@@ -96,7 +118,21 @@ impl Census {
         };
         sample.cpu =
             (time(live_ticks) + unix::reaped().cpu).max(time(self.own_ticks.values().sum()));
+        self.excuse_the_echo(&mut sample);
         sample
+    }
+
+    fn excuse_the_echo(&mut self, sample: &mut Sample) {
+        let Some(mut excused) = self.held_calls.as_deref().map(HeldCalls::cost) else { return };
+        sample.cpu = sample.cpu.saturating_sub(excused);
+        let own = std::process::id();
+        for thread in numbered_entries("/proc/self/task").into_iter().filter(|it| *it != own) {
+            sample.is_runnable |= is_at_work(thread);
+            let times = read(format!("/proc/self/task/{thread}/schedstat"));
+            excused += Duration::from_nanos(word(&times, 0) + word(&times, 1));
+        }
+        sample.newly_waited += excused.saturating_sub(self.excused);
+        self.excused = excused;
     }
 
     fn reap_orphans(&self) {
@@ -162,6 +198,12 @@ fn unlinked_bytes(task: &str, scratch_root: &Path) -> u64 {
     let is_scratch = |fd: &PathBuf| fd.read_link().is_ok_and(|file| file.starts_with(scratch_root));
     let files = open.map(|entry| entry.path()).filter(is_scratch).flat_map(fs::metadata);
     files.filter(|file| file.nlink() == 0).unique_by(|file| file.ino()).map(|file| file.len()).sum()
+}
+
+/// Whether a thread is neither asleep, stopped nor gone.
+pub fn is_at_work(thread: u32) -> bool {
+    let stat = Stat::read(format!("/proc/{thread}/task/{thread}/stat"));
+    stat.is_runnable() || stat.awaits_disk()
 }
 
 pub fn peak_kib(task: u32) -> u64 {

@@ -12,6 +12,7 @@ use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter,
 };
 
+pub use self::policy::wish;
 use super::checked;
 use crate::exec::protocol::Plan;
 use crate::prelude::*;

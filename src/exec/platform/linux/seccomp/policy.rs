@@ -3,6 +3,7 @@
 use libc::*;
 
 use super::{Action, Condition, Rule};
+use crate::exec::platform::linux::console::Wish;
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
@@ -31,6 +32,10 @@ const NEVER: &[c_long] = &[
     SYS_unshare, SYS_setns, SYS_mount, SYS_bpf, SYS_userfaultfd, SYS_syslog, SYS_sync, SYS_syncfs,
 ];
 
+/// The calls that can take bytes from a pipe, which is their first argument.
+const READ: &[c_long] = &[SYS_read, SYS_readv, SYS_preadv2, SYS_splice, SYS_tee, SYS_vmsplice];
+const WAIT: &[c_long] = &[SYS_ppoll, SYS_pselect6, SYS_epoll_pwait, SYS_epoll_pwait2];
+
 /// Calls that newer architectures leave out.
 #[cfg(target_arch = "x86_64")]
 mod legacy {
@@ -39,6 +44,7 @@ mod legacy {
     pub const OPEN: &[c_long] = &[SYS_open];
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const TOUCH: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const WAIT: &[c_long] = &[SYS_poll, SYS_select, SYS_epoll_wait];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -48,6 +54,7 @@ mod legacy {
     pub const OPEN: &[c_long] = &[];
     pub const CHMOD: &[c_long] = &[];
     pub const TOUCH: &[c_long] = &[];
+    pub const WAIT: &[c_long] = &[];
 }
 
 #[derive(Default)]
@@ -57,6 +64,11 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
     let mut policy = SyscallRules::default();
     // Its flags are out of a filter's sight; the C library falls back to `clone`.
     policy.always(&[SYS_clone3], Action::Fail(ENOSYS));
+    if plan.echoes() {
+        policy.when(SYS_read, is(2, 0), Action::Allow);
+        policy.always(&[READ, WAIT, legacy::WAIT].concat(), Action::Ask);
+        policy.when(SYS_ioctl, is(1, FIONREAD as c_int), Action::Ask);
+    }
     if plan.tier != Tier::LimitsOnly {
         policy.confine();
     }
@@ -76,6 +88,18 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
         policy.when(SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS), Action::Ask);
     }
     policy.0
+}
+
+/// What a call that was held for the echo's sake wants. `None` for any other.
+pub fn wish(call: &seccomp_data) -> Option<Wish> {
+    let (number, fd) = (c_long::from(call.nr), call.args[0] as c_int);
+    if READ.contains(&number) {
+        Some(Wish::Read(fd))
+    } else if number == SYS_ioctl {
+        Some(Wish::Count(fd))
+    } else {
+        (WAIT.contains(&number) || legacy::WAIT.contains(&number)).then_some(Wish::Wait)
+    }
 }
 
 impl SyscallRules {
