@@ -48,6 +48,9 @@ pub struct ProblemTable {
     /// Settings for the cases whose names match a pattern with * and ?. Later ones win.
     #[serde(default)]
     pub cases: BTreeMap<String, CaseTable>,
+    /// Groups of cases that count only together, or only if other groups pass.
+    #[serde(default)]
+    pub groups: BTreeMap<String, GroupTable>,
     /// How output is compared.
     #[serde(default)]
     pub compare: CompareMode,
@@ -121,6 +124,19 @@ pub struct CaseTable {
     pub weight: Option<Amount>,
     /// Students see its verdict and nothing else.
     pub hidden: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    /// The names of its cases, or patterns with * and ?.
+    pub cases: Vec<String>,
+    /// Its cases count only if all of them pass.
+    #[serde(default)]
+    pub all_or_nothing: bool,
+    /// Its cases count only if every case of these groups passes, and of the groups that they need.
+    #[serde(default)]
+    pub needs: Vec<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

@@ -8,6 +8,7 @@ mod contents;
 mod data;
 mod exposure;
 mod file;
+mod groups;
 mod links;
 mod problem;
 mod suite;

@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 use super::file::ProblemTable;
 use super::suite::Listing;
 use super::values::{PathOr, ProvidedTable, ToolTable};
-use super::{Table, comparison, data, suite};
+use super::{Table, comparison, data, groups, suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -47,6 +47,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
         main,
         suite,
+        groups: groups::check(at, &table.groups, &cases, warnings)?,
         cases,
         steps,
         marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),
@@ -105,8 +106,7 @@ fn cases(
     for (pattern, settings) in at.in_order("cases", &table.cases) {
         let wanted = WildMatch::new(pattern);
         if !cases.iter().any(|case| wanted.matches(&case.name)) {
-            let hint = suggestion(pattern, cases.iter().map(|case| case.name.as_str()));
-            let message = format!("no case of {} matches `{pattern}`{hint}", at.name);
+            let message = groups::no_case_matches(at, pattern, &cases);
             warnings.push(at.source.describe(&at.keys(&["cases", pattern]), message));
         }
         for step in steps.iter_mut().filter(|it| it.cases().iter().any(|name| wanted.matches(name)))

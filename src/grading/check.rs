@@ -6,7 +6,7 @@ use crate::exec::interrupt;
 use crate::intake::Sought;
 use crate::prelude::*;
 use crate::runner::{self, Batch, Engine, Suite};
-use crate::score::marks_for;
+use crate::score::worth;
 use crate::workspace::{Observer, RunOptions, Workspace};
 
 /// Gives the assignment with only the problem and cases asked for, and the engine's statistics.
@@ -90,7 +90,7 @@ fn narrow(whole: &Assignment, only: Option<&str>, case: Option<&str>) -> Result<
         problem.steps.retain(|step| step.cases().iter().any(|name| wanted.matches(name)));
         let kept: BTreeSet<&str> =
             problem.steps.iter().flat_map(Step::cases).map(String::as_str).collect();
-        problem.marks = marks_for(problem, kept.iter().copied());
+        problem.marks = worth(problem, kept.iter().copied());
         problem.cases.retain(|case| kept.contains(&*case.name));
     }
     Ok(assignment)

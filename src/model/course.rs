@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::suite::{Case, OutputTest, Step};
+use super::suite::{Case, CaseGroup, OutputTest, Step};
 use super::{DataSources, Limits, Marks};
 use crate::text::no_such;
 
@@ -157,6 +157,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// What is run. Each case is decided by exactly one step.
     pub steps: Vec<Step>,
+    /// In the file's order. They may overlap.
+    pub groups: Vec<CaseGroup>,
     pub marks: Marks,
     /// Parts that a person marks, with their maximums.
     pub manual: Vec<(String, Marks)>,

@@ -50,6 +50,12 @@ impl From<u32> for Marks {
     }
 }
 
+impl From<u64> for Marks {
+    fn from(whole: u64) -> Self {
+        Self(BigInt::from(whole).into())
+    }
+}
+
 impl From<usize> for Marks {
     fn from(whole: usize) -> Self {
         Self(BigInt::from(whole).into())

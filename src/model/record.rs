@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, DisplacedUpload, Identity, RelPath, StudentId, Submission, Tier, digest_files,
+    Digest, DisplacedUpload, Identity, Marks, RelPath, StudentId, Submission, Tier, digest_files,
 };
 
 pub const RECORD_FORMAT: u32 = 1;
@@ -246,6 +246,11 @@ pub struct CaseRecord {
 }
 
 impl CaseRecord {
+    /// Only a wrong output earns any: a crash or a timeout never does.
+    pub fn credit(&self) -> Option<Credit> {
+        self.failure.as_ref()?.credit.filter(|_| self.verdict == Verdict::WrongOutput)
+    }
+
     /// With no measurements.
     pub fn failed(name: &str, verdict: Verdict, failure: Failure) -> Self {
         let (name, failure) = (name.to_owned(), Some(Box::new(failure)));
@@ -280,6 +285,24 @@ pub struct Failure {
 pub struct Credit {
     pub earned: u64,
     pub out_of: u64,
+}
+
+impl Credit {
+    /// Nothing, if a damaged record holds a fraction that is not below 1.
+    pub fn share(self) -> Marks {
+        match self.earned < self.out_of {
+            true => Marks::from(self.earned) / Marks::from(self.out_of),
+            false => Marks::zero(),
+        }
+    }
+}
+
+/// A percentage, which never rounds up to 100%.
+impl fmt::Display for Credit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let percent = self.share() * Marks::from(100_u32);
+        write!(f, "{}%", percent.min(Marks::from(9999_u32) / Marks::from(100_u32)))
+    }
 }
 
 /// Where an output first departs from the expected one.

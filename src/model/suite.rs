@@ -1,7 +1,9 @@
 //! What is scored, apart from what is run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use super::execution::Limits;
 use super::files::{DataFile, DataSources};
@@ -14,6 +16,28 @@ pub struct Case {
     pub weight: Marks,
     /// Students see its verdict and nothing else.
     pub hidden: bool,
+}
+
+/// Cases that count only on a condition. It is a rule of scoring: every case runs regardless.
+#[derive(Debug, Clone, Serialize)]
+pub struct CaseGroup {
+    pub name: String,
+    pub cases: BTreeSet<String>,
+    /// Its cases count only if all of them pass.
+    pub all_or_nothing: bool,
+    /// Every group that it needs, directly or through another.
+    pub needs: Vec<String>,
+}
+
+impl CaseGroup {
+    pub fn has(&self, case: &str) -> bool {
+        self.cases.contains(case)
+    }
+
+    /// Whether it counts only if every case of `other`, which may be itself, passes.
+    pub fn requires(&self, other: &Self) -> bool {
+        if other.name == self.name { self.all_or_nothing } else { self.needs.contains(&other.name) }
+    }
 }
 
 /// One run of a student's program, which decides one case or many. Each variant is a kind of test.

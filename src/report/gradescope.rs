@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use super::terminal::{case_text, plain};
 use super::visibility::{Reader, ShownProblem};
 use crate::prelude::*;
-use crate::score::{Class, Formula, ProblemMarks};
+use crate::score::{Class, Formula, LostGroup, ProblemMarks};
 
 const NOT_A_MARK: &str = "NOT GRADED IN FULL: the score shown is not your mark.";
 const OUR_FAULT: &str = "The autograder failed or ran out of time before it finished this \
     problem. Submit again, and tell your instructor if this comes back.";
+const FORFEIT: &str = "It earns nothing, because another problem does not compile.";
 
 /// When students may see a test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -42,9 +43,10 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
     let marks = || class.gradebook.students.iter().flat_map(|student| &student.problems);
     let mut tests = Vec::new();
     for (shown, marks) in shown.zip(marks()) {
-        match &marks.marks {
-            Some(earned) if shown.status() == Status::Graded => {
-                tests.extend(cases(shown, earned, hidden_tests));
+        let record = class.record.results().find(|record| record.id == marks.id);
+        match marks.marks.as_ref().zip(record) {
+            Some((earned, record)) if shown.status() == Status::Graded => {
+                tests.extend(cases(shown, &record.cases, earned, hidden_tests));
             }
             _ => tests.push(whole_problem(shown, marks)),
         }
@@ -71,29 +73,85 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
     })
 }
 
-fn cases(shown: ShownProblem<'_>, earned: &Marks, hidden_tests: Visibility) -> Vec<TestJson> {
+fn cases(
+    shown: ShownProblem<'_>,
+    records: &[CaseRecord],
+    earned: &Marks,
+    hidden_tests: Visibility,
+) -> Vec<TestJson> {
     let problem = shown.problem;
-    let formula = Formula::over(problem, shown.cases().map(|case| case.name));
-    let tests = shown.cases().map(|case| {
+    let Some(formula) = Formula::over(problem, records) else { return Vec::new() };
+    // Another problem's failure to compile can cost the whole assignment.
+    let is_forfeit = earned.is_zero() && !formula.marks().is_zero();
+    let scores = |cases: &[&CaseRecord]| {
+        let cases = || cases.iter().copied();
+        let score = if is_forfeit { Marks::zero() } else { formula.marks_of(cases()) };
         // Finer than a mark, so that the tests still add up to the score.
-        let worth = formula.as_ref().map_or(Marks::zero(), |it| it.marks([case.name]).rounded(4));
-        let passed = case.verdict == Verdict::Passed;
-        // Another problem's failure to compile can cost the whole assignment.
-        let is_forfeit = passed && earned.is_zero() && !worth.is_zero();
-        let detail = match is_forfeit {
-            true => Some("It earns nothing, because another problem does not compile.".to_owned()),
-            false => case.details.as_ref().map(|details| plain(&case_text(details))),
-        };
-        TestJson {
-            name: format!("{} {}", problem.id, case.name),
-            score: Some(if passed && !is_forfeit { worth.clone() } else { Marks::zero() }),
-            max_score: Some(worth),
-            status: if passed { "passed" } else { "failed" },
-            output: format!("{}\n{}", case.verdict, detail.unwrap_or_default()).trim_end().into(),
-            visibility: if case.hidden { hidden_tests } else { Visibility::Visible },
+        [score, formula.worth_of(cases())].map(|marks| Some(marks.rounded(4)))
+    };
+    let why_less = |cases: &[&CaseRecord]| {
+        if is_forfeit && !formula.marks_of(cases.iter().copied()).is_zero() {
+            return vec![FORFEIT.to_owned()];
         }
-    });
-    tests.collect()
+        let costs =
+            |lost: &&LostGroup<'_>| lost.is_costly && cases.iter().any(|it| lost.has(&it.name));
+        formula.lost.iter().filter(costs).map(LostGroup::reason).collect()
+    };
+
+    let secretive =
+        if hidden_tests == Visibility::Visible { Vec::new() } else { on_hidden(problem) };
+    let held_back_name = format!("{}: marks that depend on hidden tests", problem.id);
+    let (mut tests, mut held_back) = (Vec::new(), Vec::new());
+    for (case, record) in shown.cases().zip(records) {
+        let mut output = vec![case.verdict.to_string()];
+        output.extend(case.details.iter().map(|details| plain(&case_text(details))));
+        // Its own score would tell how a hidden test went.
+        let is_held_back = !case.hidden && secretive.iter().any(|group| group.has(case.name));
+        let own: &[&CaseRecord] = if is_held_back { &[] } else { &[record] };
+        if is_held_back {
+            output.push(format!("It is scored under \"{held_back_name}\"."));
+            held_back.push(record);
+        }
+        let [score, max_score] = scores(own);
+        tests.push(TestJson {
+            name: format!("{} {}", problem.id, case.name),
+            score,
+            max_score,
+            status: status(case.verdict == Verdict::Passed),
+            output: output
+                .into_iter()
+                .chain(why_less(own))
+                .filter(|it| !it.is_empty())
+                .join("\n")
+                .trim_end()
+                .into(),
+            visibility: if case.hidden { hidden_tests } else { Visibility::Visible },
+        });
+    }
+    if !held_back.is_empty() {
+        let [score, max_score] = scores(&held_back);
+        let covers = format!("For {}.", listed(held_back.iter().map(|case| &case.name)));
+        tests.push(TestJson {
+            name: held_back_name,
+            status: status(score == max_score),
+            score,
+            max_score,
+            output: [covers].into_iter().chain(why_less(&held_back)).join("\n"),
+            visibility: hidden_tests,
+        });
+    }
+    tests
+}
+
+/// The groups that a hidden test can lose.
+fn on_hidden(problem: &Problem) -> Vec<&CaseGroup> {
+    let has_hidden = |group: &&CaseGroup| group.cases.iter().any(|case| problem.hides(case));
+    let with_hidden = problem.groups.iter().filter(has_hidden).collect_vec();
+    problem.groups.iter().filter(|group| with_hidden.iter().any(|it| group.requires(it))).collect()
+}
+
+fn status(has_passed: bool) -> &'static str {
+    if has_passed { "passed" } else { "failed" }
 }
 
 fn whole_problem(shown: ShownProblem<'_>, marks: &ProblemMarks) -> TestJson {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::given::ShownGiven;
 use crate::prelude::*;
-use crate::score::{Class, Flag, StudentMarks};
+use crate::score::{Class, Flag, StudentMarks, group_losses};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -93,6 +93,11 @@ impl<'a> ShownProblem<'a> {
             let details = is_told.then(|| self.details(case));
             ShownCase { name: &case.name, verdict: case.verdict, hidden, details }
         })
+    }
+
+    /// Which failures cost which groups, in sentences that any reader may see.
+    pub fn group_losses(self) -> Vec<String> {
+        group_losses(self.problem, self.record)
     }
 
     /// What the hunt came to, unless its find is a hidden test.

@@ -1,5 +1,9 @@
-//! The one mark formula: a problem's marks, times the weight passed, over the weight of all.
+//! The one mark formula: a problem's marks, times the weight earned, over the weight of all.
+//!
+//! A case earns its weight if it passes, and its partial credit if not. It earns nothing if it is
+//! in a group that is lost.
 
+use super::case_groups::LostGroup;
 use crate::prelude::*;
 
 /// The weight of some cases. One that has left the suite weighs 1.
@@ -15,28 +19,63 @@ pub fn weigh<'a>(problem: &Problem, cases: impl IntoIterator<Item = &'a str>) ->
     weighted + Marks::from(plain)
 }
 
-/// Shares a problem's marks among a list of cases.
+/// Shares a problem's marks among the cases of one program's results.
 pub struct Formula<'a> {
     problem: &'a Problem,
+    cases: &'a [CaseRecord],
     pub possible: Marks,
+    pub lost: Vec<LostGroup<'a>>,
 }
 
 impl<'a> Formula<'a> {
     /// `None` if the cases weigh nothing, and so give no mark.
-    pub fn over<'n>(
-        problem: &'a Problem,
-        cases: impl IntoIterator<Item = &'n str>,
-    ) -> Option<Self> {
-        Some(Self { problem, possible: weigh(problem, cases) }).filter(|it| !it.possible.is_zero())
+    pub fn over(problem: &'a Problem, cases: &'a [CaseRecord]) -> Option<Self> {
+        let possible = weigh(problem, cases.iter().map(|case| &*case.name));
+        let lost = LostGroup::all(problem, cases);
+        Some(Self { problem, cases, possible, lost }).filter(|it| !it.possible.is_zero())
     }
 
-    pub fn marks<'n>(&self, passed: impl IntoIterator<Item = &'n str>) -> Marks {
-        &self.problem.marks * &weigh(self.problem, passed) / self.possible.clone()
+    pub fn weight_earned(&self) -> Marks {
+        self.weight_earned_by(self.cases)
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.marks_of(self.cases)
+    }
+
+    /// What some of its cases add to the mark.
+    pub fn marks_of<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
+        self.scaled(&self.weight_earned_by(cases))
+    }
+
+    /// The most that they could add.
+    pub fn worth_of<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
+        self.scaled(&weigh(self.problem, cases.into_iter().map(|case| &*case.name)))
+    }
+
+    fn scaled(&self, weight: &Marks) -> Marks {
+        &self.problem.marks * weight / self.possible.clone()
+    }
+
+    fn weight_earned_by<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
+        let counts = |case: &&CaseRecord| !self.lost.iter().any(|lost| lost.has(&case.name));
+        let (passed, failed): (Vec<_>, Vec<_>) =
+            cases.into_iter().filter(counts).partition(|case| case.verdict == Verdict::Passed);
+        let in_part =
+            |case: &&CaseRecord| Some(case.credit()?.share() * weigh(self.problem, [&*case.name]));
+        let whole = weigh(self.problem, passed.iter().map(|case| &*case.name));
+        whole + failed.iter().filter_map(in_part).sum()
     }
 }
 
-/// What passing just these cases earns, in the suite as it is now.
-pub fn marks_for<'n>(problem: &Problem, passed: impl IntoIterator<Item = &'n str>) -> Marks {
-    let all = problem.cases.iter().map(|case| case.name.as_str());
-    Formula::over(problem, all).map_or(Marks::zero(), |formula| formula.marks(passed))
+/// What the results of a whole suite earn.
+pub fn marks_for(problem: &Problem, cases: &[CaseRecord]) -> Marks {
+    Formula::over(problem, cases).map_or(Marks::zero(), |formula| formula.marks())
+}
+
+/// The most that these cases can earn, in the suite as it is now.
+pub fn worth<'n>(problem: &Problem, cases: impl IntoIterator<Item = &'n str>) -> Marks {
+    let possible = weigh(problem, problem.cases.iter().map(|case| &*case.name));
+    let formula = Formula { problem, cases: &[], possible, lost: Vec::new() };
+    if formula.possible.is_zero() { Marks::zero() } else { formula.scaled(&weigh(problem, cases)) }
 }

@@ -1,6 +1,7 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
 mod absent;
+mod case_groups;
 mod class;
 mod directory;
 mod formula;
@@ -17,9 +18,10 @@ mod rubric;
 mod stamp;
 mod submission;
 
+pub use case_groups::{LostGroup, group_losses};
 pub use class::Class;
 pub use directory::{Directory, FoundStudent};
-pub use formula::{Formula, marks_for, weigh};
+pub use formula::{Formula, marks_for, weigh, worth};
 pub use gradebook::*;
 pub use late::{deadline, show_time};
 pub use manual::*;
@@ -30,6 +32,9 @@ pub use stamp::{STAMP_TITLE, Stamp};
 use submission::Scorer;
 
 use crate::prelude::*;
+
+#[cfg(test)]
+mod formula_tests;
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {

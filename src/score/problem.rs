@@ -57,8 +57,7 @@ impl<'a> ProblemScorer<'a> {
             Status::Graded if !faulted => {}
             Status::Graded | Status::GraderFault => return withhold("the grader failed"),
         }
-        let all = record.cases.iter().map(|case| case.name.as_str());
-        let Some(formula) = Formula::over(self.problem, all) else {
+        let Some(formula) = Formula::over(self.problem, &record.cases) else {
             return withhold("no test has any weight");
         };
         let passed =
@@ -69,11 +68,21 @@ impl<'a> ProblemScorer<'a> {
             reason +=
                 &format!(", weighing {} of {}", weigh(self.problem, passed()), formula.possible);
         }
+        let has_credit = record.cases.iter().any(|case| case.credit().is_some());
+        let rules = match (has_credit, formula.lost.iter().any(|lost| lost.is_costly)) {
+            (true, true) => Some("partial credit and groups"),
+            (true, false) => Some("partial credit"),
+            (false, true) => Some("groups"),
+            (false, false) => None,
+        };
+        if let Some(rules) = rules {
+            reason += &format!(", counted as {} with {rules}", formula.weight_earned());
+        }
         if self.latest_suite.is_some() && own_suite.is_none() {
             reason += ", in an earlier version of the suite";
             let text = format!("{id} was graded against an older suite; grade it again");
             flags.push(Flag::new(FlagKind::Outdated, text));
         }
-        (Some(formula.marks(passed())), reason)
+        (Some(formula.marks()), reason)
     }
 }

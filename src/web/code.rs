@@ -8,10 +8,11 @@ use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
 use crate::prelude::*;
 use crate::report::given::ShownGiven;
-use crate::report::pages::failure::{case_html, counterexample_html, listing};
+use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
 use crate::report::pages::groups::failed;
 use crate::report::pages::highlight::{highlight, source_text};
 use crate::report::pages::wording::{status_words, verdict_badge};
+use crate::score::group_losses;
 
 /// No person reads more, and a generated file must not stall the page.
 const MOST_CHARACTERS: usize = 300_000;
@@ -40,7 +41,8 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
         let (id, suite) = (&result.id, results.record.suites.get(&result.id));
         let files = own_sources.filter_map(|own| sources.keys().position(|path| path == own));
         let (files, summary) = (files.collect_vec(), summary(result));
-        let html = tests(result, suite, patterns, mask).into_string();
+        let losses = group_losses(results.assignment.problem(id).ok()?, result);
+        let html = tests(result, &losses, suite, patterns, mask).into_string();
         Some(json!({ "id": id, "files": files, "summary": summary, "html": html, "group": group }))
     });
     let notes = student.notes.iter().map(|note| mask.text(note)).collect_vec();
@@ -56,6 +58,7 @@ fn summary(result: &ProblemRecord) -> String {
 
 fn tests(
     result: &ProblemRecord,
+    losses: &[String],
     suite: Option<&SuiteRecord>,
     patterns: &Patterns,
     mask: &Mask,
@@ -71,6 +74,7 @@ fn tests(
             span.push.soft { (summary(result)) }
         }
         (listing("Message", &mask.text(result.message.as_deref().unwrap_or_default())))
+        (losses_html(losses))
         @if !passed.is_empty() { (cpu_time(&passed)) }
         div {
             @if let Some(found) = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref()) {

@@ -76,6 +76,28 @@ fn assert_withheld(results: &Value) {
 }
 
 #[test]
+fn groups_add_up_and_no_visible_score_tells_how_a_hidden_test_went() {
+    let settings = "cases.big.hidden = true\n\
+        groups.large = { cases = ['big', 'small'], all_or_nothing = true }\n\
+        groups.signs = { cases = ['negative'], needs = ['large'] }\n";
+    let autograder = Autograder::of(settings, &[]);
+    let run = |expression| autograder.submit("Sum.java", &java_printing("Sum", expression)).run();
+    let (right, wrong) = (run("a + b"), run("(a + b) % 1000"));
+    let tests = |results: &Value| results["tests"].as_array().unwrap().clone();
+    for (results, score) in [(&right, 10.0), (&wrong, 2.5)] {
+        let sum = |field| tests(results).iter().map(|it| it[field].as_f64().unwrap()).sum::<f64>();
+        assert_eq!((sum("score"), sum("max_score")), (score, 10.0));
+        assert_eq!(results["score"].as_f64(), Some(score));
+    }
+    let seen = |results| -> Vec<_> {
+        tests(results).into_iter().filter(|it| it["visibility"] == "visible").collect()
+    };
+    assert_eq!((seen(&right).len(), seen(&right)), (3, seen(&wrong)));
+    let why = &test(&wrong, "sum: marks that depend on hidden tests")["output"];
+    assert!(why.as_str().unwrap().contains("every test of group large to pass, and big failed"));
+}
+
+#[test]
 #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_zip_alone_gives_the_score_that_grade_gives() {
     let project = Project::sum("reference = 'answer'\ncases.big = { hidden = true, weight = 4 }\n");

@@ -6,4 +6,6 @@ mod common;
 mod case_files;
 mod case_mistakes;
 mod data_files;
+mod groups;
+mod looser;
 mod provided;

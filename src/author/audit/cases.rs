@@ -81,13 +81,22 @@ pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Gue
     let objections = engine.map(&tests, |session, (test, expected)| {
         suite.judge.objection(session, &test.given.input, expected, output)
     });
-    let mut passed = Vec::new();
-    for ((test, _), objection) in tests.iter().zip(objections) {
-        passed.extend(objection?.is_none().then_some(&*test.test.name));
-    }
+    let names = tests.iter().map(|(test, _)| &test.test.name);
+    let objections: HashMap<_, _> =
+        names.zip(objections.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+    let record = |Case { name, .. }: &Case| {
+        let wrong = |failure| CaseRecord::failed(name, Verdict::WrongOutput, failure);
+        match objections.get(name) {
+            Some(None) => {
+                CaseRecord { verdict: Verdict::Passed, failure: None, ..wrong(Failure::default()) }
+            }
+            objection => wrong(objection.cloned().flatten().unwrap_or_default()),
+        }
+    };
+    let records = suite.problem.cases.iter().map(record).collect_vec();
     Ok(Some(Guess {
         output: excerpt(output, 1, 40).replace('\n', " "),
-        passed: passed.len(),
-        marks: marks_for(suite.problem, passed).rounded(2),
+        passed: objections.values().filter(|objection| objection.is_none()).count(),
+        marks: marks_for(suite.problem, &records).rounded(2),
     }))
 }

@@ -6,7 +6,7 @@ use crate::author::hunt;
 use crate::author::hunt::{Budget, Oracle, Report};
 use crate::prelude::*;
 use crate::runner::{Runnable, Suite, TestSessions};
-use crate::score::marks_for;
+use crate::score::Formula;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,12 +90,13 @@ impl Examiner<'_, '_, '_> {
     }
 
     pub fn examine(&self, role: Role, name: &str, runnable: &Runnable<'_>) -> Result<Trial> {
-        let cases = self.run(role, runnable)?;
-        let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed);
-        let marks = marks_for(self.suite.problem, passed.map(|case| &*case.name)).rounded(2);
+        let (cases, records) = self.run(role, runnable)?;
+        let formula = Formula::over(self.suite.problem, &records);
+        let marks = formula.as_ref().map(Formula::marks).unwrap_or_default().rounded(2);
+        let is_full = formula.is_none_or(|it| it.weight_earned() == it.possible);
         let mut trial =
             Trial { name: name.to_owned(), role, marks, cases, hunt: None, findings: Vec::new() };
-        trial.findings.extend(self.judge_marks(&trial));
+        trial.findings.extend(self.judge_marks(&trial, is_full));
         if let Some((oracle, budget)) = self.hunting.filter(|_| role != Role::Reference) {
             match super::input_error_as_text(hunt::hunt(oracle, runnable, budget, 1))? {
                 Ok(report) => {
@@ -109,10 +110,16 @@ impl Examiner<'_, '_, '_> {
     }
 
     /// A right solution is timed, so it runs in a fresh process and never comes from the cache.
-    fn run(&self, role: Role, runnable: &Runnable<'_>) -> Result<Vec<CaseResult>, Fault> {
+    fn run(
+        &self,
+        role: Role,
+        runnable: &Runnable<'_>,
+    ) -> Result<(Vec<CaseResult>, Vec<CaseRecord>), Fault> {
         let (mut sessions, mut results) = (TestSessions::default(), Vec::new());
+        let mut records = Vec::new();
         for (index, step) in self.suite.problem.steps.iter().enumerate() {
             for record in self.suite.run(index, runnable, &mut sessions, role != Role::Wrong) {
+                records.push(record.clone());
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
                 let (message, limit_ms) =
                     (failure.unwrap_or_default().message, step.limits().cpu_ms);
@@ -123,18 +130,14 @@ impl Examiner<'_, '_, '_> {
             }
         }
         results.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(results)
+        Ok((results, records))
     }
 
-    fn judge_marks(&self, trial: &Trial) -> Option<Finding> {
+    fn judge_marks(&self, trial: &Trial, is_full: bool) -> Option<Finding> {
         let title = trial.title();
         if trial.role == Role::Wrong {
-            let counts = |case: &CaseResult| {
-                self.suite.problem.case(&case.name).is_some_and(|case| !case.weight.is_zero())
-            };
             let fix = "add a test that catches it, as `grader hunt --add` can";
-            return (!trial.failed().any(counts))
-                .then(|| Finding::failure(format!("{title} gets full marks; {fix}")));
+            return is_full.then(|| Finding::failure(format!("{title} gets full marks; {fix}")));
         }
         let first = trial.failed().next()?;
         let others = unless_blank(&trial.failed().skip(1).map(|case| &case.name).join(", "));

@@ -33,7 +33,8 @@ impl Setup {
             assignment.problems.iter().fold(Digest::builder("marking"), |hash, problem| {
                 let weights: Vec<_> =
                     problem.cases.iter().map(|case| (case.weight.to_f64(), case.hidden)).collect();
-                hash.field(&problem.id).value(&problem.marks).value(&weights)
+                let hash = hash.field(&problem.id).value(&problem.marks).value(&weights);
+                problem.groups.iter().fold(hash, DigestBuilder::value)
             });
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),

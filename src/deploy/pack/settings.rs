@@ -70,6 +70,7 @@ pub fn rewrite(
         let special = cases.filter(|(_, settings)| !settings.is_empty());
         let special = special.map(|(name, settings)| (name, settings.into()));
         text += &table(&["problems", id, "cases"], special.collect());
+        text += &groups(each);
     }
     Ok(text)
 }
@@ -110,6 +111,26 @@ fn case_settings(packed: &Packed<'_>, test: &OutputTest) -> Table {
     special.map(|(key, _, value)| (key.to_owned(), value)).collect()
 }
 
+/// Each group that has a case in the pack, with its cases by name. It still needs the groups that
+/// it needed through one that is left out.
+fn groups(packed: &Packed<'_>) -> String {
+    let Problem { id, groups, .. } = packed.problem;
+    let members = |group: &CaseGroup| {
+        packed.cases.iter().map(|case| case.name.as_str()).filter(|it| group.has(it)).collect_vec()
+    };
+    let kept = groups.iter().filter(|group| !members(group).is_empty()).collect_vec();
+    let settings = |group: &&CaseGroup| {
+        let needs = group.needs.iter().filter(|name| kept.iter().any(|it| it.name == **name));
+        let entries = vec![
+            ("cases", members(group).into()),
+            ("all_or_nothing", group.all_or_nothing.into()),
+            ("needs", needs.cloned().collect_vec().into()),
+        ];
+        table(&["problems", id, "groups", &group.name], entries)
+    };
+    kept.iter().map(settings).collect()
+}
+
 /// Nothing at all if there are no entries.
 fn table(name: &[&str], entries: Vec<(&str, Value)>) -> String {
     if entries.is_empty() {
@@ -127,7 +148,7 @@ mod tests {
     /// A new setting that decides verdicts must reach packs, or students would be judged otherwise.
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
-        let rewritten = ["suite", "files", "provided", "libraries", "checker", "cases"];
+        let rewritten = ["suite", "files", "provided", "libraries", "checker", "cases", "groups"];
         let kept_back =
             ["manual", "reference", "reference_main", "generator", "validator", "solutions"];
         let schema = crate::config::schema().to_value();
@@ -141,5 +162,6 @@ mod tests {
         handled.sort_unstable();
         assert_eq!(keys_of("ProblemTable"), handled);
         assert_eq!(keys_of("CaseTable"), ["hidden", "memory_limit", "time_limit", "weight"]);
+        assert_eq!(keys_of("GroupTable"), ["all_or_nothing", "cases", "needs"]);
     }
 }

@@ -2,13 +2,13 @@
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::difference::{Place, between, listing};
+use super::difference::{LinePlace, between, listing};
 use super::numerals::{Commas, is_in_words, numerals};
 use super::pieces::lines;
 use crate::prelude::*;
 
 /// An expected output and a printed one, ready for searching.
-pub struct Search<'a> {
+pub struct LineSearch<'a> {
     /// Each line that is not blank: as it was written, and as it is looked for.
     wanted: Vec<(&'a [u8], String)>,
     actual: &'a [u8],
@@ -30,7 +30,7 @@ pub fn wanted_lines(expected: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines(expected, Comparison::default()).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-impl<'a> Search<'a> {
+impl<'a> LineSearch<'a> {
     pub fn new(expected: &'a [u8], actual: &'a [u8], rules: Comparison) -> Self {
         let folded = |line| match String::from_utf8_lossy(line) {
             // How a sigma is lowered depends on what follows it.
@@ -125,9 +125,9 @@ impl<'a> Search<'a> {
         let printed = || lines(self.actual, Comparison::default());
         let given = given_at.map(|at| self.locate(at));
         let number = given.map_or_else(|| printed().count(), |(number, _)| number);
-        let given = given.and_then(|(number, at)| Some(Place::new(printed().nth(number)?, at)));
+        let given = given.and_then(|(number, at)| Some(LinePlace::new(printed().nth(number)?, at)));
         let diff = next.map(|at| listing([*written], printed().skip(self.locate(at).0)));
-        let wanted = Some(Place::new(written, wanted_at));
+        let wanted = Some(LinePlace::new(written, wanted_at));
         Some((message + ".", between(number, wanted, given, diff.unwrap_or_default())))
     }
 

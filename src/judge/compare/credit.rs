@@ -1,7 +1,7 @@
 //! What a wrong output earns. Each line that is wrong, missing or extra costs one expected line's
 //! share, so printing several guesses never beats printing one.
 
-use super::contains::Search;
+use super::contains::LineSearch;
 use super::pattern::{Pattern, fits};
 use super::pieces::{Reading, filled_lines};
 use super::unordered::Unmatched;
@@ -16,7 +16,7 @@ pub fn credit(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Credi
     let reach = (EFFORT / (expected.len() + actual.len() + 1)).max(LEAST_REACH);
     let (mistakes, out_of) = match rules.mode {
         CompareMode::Contains => {
-            let (found, all) = Search::new(expected, actual, rules).most_found(reach);
+            let (found, all) = LineSearch::new(expected, actual, rules).most_found(reach);
             (all - found, all)
         }
         CompareMode::Regex => {
@@ -95,7 +95,10 @@ fn furthest<W, G>(
         front = (0..front.len() + 2).map(next).collect();
         made += 1;
     }
-    let most_still_needed =
-        |(x, y): &(usize, usize)| ((end.0 - x).max(end.1 - y), end.0 + end.1 - x - y);
+    // Where nothing matches, the longer side is the one to skip.
+    let most_still_needed = |(x, y): &(usize, usize)| {
+        let (left, right) = (end.0 - x, end.1 - y);
+        (left.max(right), left.abs_diff(right))
+    };
     (made, front.into_iter().flatten().min_by_key(most_still_needed).unwrap_or(end))
 }

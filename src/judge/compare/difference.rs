@@ -35,18 +35,19 @@ pub fn describe(
         None if reading.rules.mode == CompareMode::Numbers => Vec::new(),
         None => windowed_diff((expected, wanted_line), (actual, given_line), reading),
     };
-    let wanted = mismatch.expected.as_ref().map(|piece| Place { line: piece.text, at: wanted_at });
-    let given = mismatch.actual.as_ref().map(|piece| Place { line: piece.text, at: given_at });
+    let wanted =
+        mismatch.expected.as_ref().map(|piece| LinePlace { line: piece.text, at: wanted_at });
+    let given = mismatch.actual.as_ref().map(|piece| LinePlace { line: piece.text, at: given_at });
     between(given_line, wanted, given, diff)
 }
 
 /// A line, and the byte at which it departs from another.
-pub struct Place<'a> {
+pub struct LinePlace<'a> {
     line: &'a [u8],
     at: usize,
 }
 
-impl<'a> Place<'a> {
+impl<'a> LinePlace<'a> {
     /// `at` may be a little out, as when it was found in a lower-case copy.
     pub fn new(line: &'a [u8], at: usize) -> Self {
         Self { line, at: char_start(line, at.min(line.len())) }
@@ -56,8 +57,8 @@ impl<'a> Place<'a> {
 /// `number` is that of the printed line, from 0.
 pub fn between(
     number: usize,
-    wanted: Option<Place<'_>>,
-    given: Option<Place<'_>>,
+    wanted: Option<LinePlace<'_>>,
+    given: Option<LinePlace<'_>>,
     diff: Vec<String>,
 ) -> Difference {
     let before = given.as_ref().map_or(&[][..], |it| &it.line[..it.at]);

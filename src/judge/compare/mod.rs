@@ -11,7 +11,7 @@ mod pieces;
 mod punctuation;
 mod unordered;
 
-use contains::Search;
+use contains::LineSearch;
 pub use credit::credit;
 pub use numerals::Decimal;
 use numerals::{Commas, numerals_in};
@@ -47,7 +47,7 @@ pub fn matches(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     match rules.mode {
         CompareMode::Regex => Pattern::new(expected, rules).matches(actual),
         _ if expected == actual => true,
-        CompareMode::Contains => Search::new(expected, actual, rules).finds_all(),
+        CompareMode::Contains => LineSearch::new(expected, actual, rules).finds_all(),
         _ => first_mismatch(expected, actual, Reading::of(expected, actual, rules)).is_none(),
     }
 }
@@ -57,7 +57,7 @@ pub fn failure(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Fail
     let (message, difference) = match rules.mode {
         CompareMode::Regex => Pattern::new(expected, rules).mismatch(actual)?,
         _ if expected == actual => return None,
-        CompareMode::Contains => Search::new(expected, actual, rules).mismatch()?,
+        CompareMode::Contains => LineSearch::new(expected, actual, rules).mismatch()?,
         _ => {
             let reading = Reading::of(expected, actual, rules);
             let mismatch = first_mismatch(expected, actual, reading)?;
@@ -128,5 +128,7 @@ fn first_mismatch<'a>(
     }
 }
 
+#[cfg(test)]
+mod loose_tests;
 #[cfg(test)]
 mod tests;

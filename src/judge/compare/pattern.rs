@@ -7,7 +7,7 @@ use regex_automata::nfa::thompson::WhichCaptures;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Hir, Look};
 
-use super::difference::{Place, between, listing};
+use super::difference::{LinePlace, between, listing};
 use super::pieces::{filled_lines, lines};
 use crate::prelude::*;
 use crate::threads::Memo;
@@ -112,7 +112,7 @@ impl<'a> Pattern<'a> {
         };
         let whole = || listing(self.lines.iter().copied(), lines(actual, Comparison::default()));
         let diff = if located.is_none() { whole() } else { Vec::new() };
-        let [wanted, given] = [wanted, given].map(|line| line.map(|line| Place::new(line, 0)));
+        let [wanted, given] = [wanted, given].map(|line| line.map(|line| LinePlace::new(line, 0)));
         Some((message, between(at, wanted, given, diff)))
     }
 }

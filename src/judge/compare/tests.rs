@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 
-const LINES: Comparison = Comparison {
+pub const LINES: Comparison = Comparison {
     mode: CompareMode::Lines,
     ignore_case: false,
     ignore_punctuation: false,
@@ -17,7 +17,7 @@ const ROUGHLY: Comparison = Comparison { float_tolerance: Some(0.01), ..LINES };
 const ANY_ORDER: Comparison = Comparison { any_order: true, ..LINES };
 
 #[track_caller]
-fn judge(rules: Comparison, expected: &str, right: &[&str], wrong: &[&str]) {
+pub fn judge(rules: Comparison, expected: &str, right: &[&str], wrong: &[&str]) {
     for (outputs, passes) in [(right, true), (wrong, false)] {
         for output in outputs {
             assert_eq!(

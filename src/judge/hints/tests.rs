@@ -56,6 +56,26 @@ impl Run<'_> {
 }
 
 #[test]
+fn looser_comparisons_never_blame_what_they_forgive() {
+    use CompareMode::{Contains, Numbers, Regex};
+    for (mode, expected, output, kinds) in [
+        (Contains, "Total: 5\n", "Enter a number: total: 5\n", "letter-case"),
+        (Contains, "Total: 5\n", "Total:\t 5\n", "spacing"),
+        (Contains, "Total: 5\n", "Enter a number: Total: 6\n", ""),
+        (Contains, "5\n", "\u{1B}[32m5\n", "invisible-characters"),
+        (Contains, "a\nb\n", "b\na\n", ""),
+        (Numbers, "1\n2\n", "got 2\ngot 1\n", "line-order"),
+        (Numbers, "1\n2\n", "Enter a number: 1\n3\n", ""),
+        (Numbers, "1\n2\n", "1\n", "output-cut-short"),
+        (Regex, "Done \\d\n", "done 1\n", "letter-case"),
+        (Regex, "a+b\nc\n", "a+b\n", ""),
+    ] {
+        let comparison = Some(Comparison { mode, ..Comparison::default() });
+        assert_eq!(Run { comparison, ..wrong(expected, output) }.kinds(), kinds, "{output:?}");
+    }
+}
+
+#[test]
 fn outputs_get_the_hint_that_they_prove_and_no_other() {
     for (expected, output, kinds) in [
         ("Done.\n", "done.\n", "letter-case"),

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::json::{self, policy_digest, weights_digest};
+use super::json::{self, groups_digest, policy_digest, weights_digest};
 use super::results_path;
 use crate::prelude::*;
 use crate::report::visibility::Reader;
@@ -25,6 +25,7 @@ struct OldScheme {
     id: String,
     maximum: Marks,
     weights: Digest,
+    groups: Option<Digest>,
 }
 
 #[derive(Deserialize)]
@@ -152,6 +153,9 @@ impl Move<'_> {
             if old.weights != weights_digest(problem) {
                 causes.push("the weights changed".to_owned());
             }
+            if old.groups != groups_digest(problem) {
+                causes.push("the groups changed".to_owned());
+            }
             if old.maximum != problem.marks.rounded(2) {
                 causes.push(format!("now out of {}, not {}", problem.marks, old.maximum));
             }
@@ -196,13 +200,17 @@ fn moved(what: &str, old: &Option<Marks>, now: &Option<Marks>) -> Option<String>
 }
 
 fn changed_tests(old: &ProblemRecord, new: &ProblemRecord) -> Vec<String> {
+    let outcome = |case: &CaseRecord| match case.credit() {
+        Some(credit) => format!("{} ({credit})", case.verdict),
+        None => case.verdict.to_string(),
+    };
     let verdict = |record: &ProblemRecord, name: &str| {
-        record.cases.iter().find(|case| case.name == name).map(|case| case.verdict)
+        record.cases.iter().find(|case| case.name == name).map(outcome)
     };
     let changed = new.cases.iter().filter_map(|case| match verdict(old, &case.name) {
-        None => Some(format!("new test {}: {}", case.name, case.verdict)),
-        Some(was) if was != case.verdict => {
-            Some(format!("{}: {was} → {}", case.name, case.verdict))
+        None => Some(format!("new test {}: {}", case.name, outcome(case))),
+        Some(was) if was != outcome(case) => {
+            Some(format!("{}: {was} → {}", case.name, outcome(case)))
         }
         Some(_) => None,
     });

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use crate::prelude::*;
 use crate::report::terminal::{BOLD, styled, wrap};
 use crate::score::{
-    AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, show_time,
+    AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, group_losses, show_time,
 };
 
 const MARKS_WIDTH: usize = 13;
@@ -86,10 +86,13 @@ fn failures(class: &Class<'_>, record: &ProblemRecord) -> Vec<String> {
         let weight = problem.and_then(|problem| problem.case(&case.name)).map(|case| &case.weight);
         let weight = weight.filter(|weight| **weight != Marks::from(1_u32));
         let weight = weight.map(|weight| format!(" (weight {weight})")).unwrap_or_default();
-        format!("{}: {}{weight}", case.name, case.verdict)
+        let credit = case.credit().filter(|_| problem.is_some_and(|it| !it.hides(&case.name)));
+        let credit = credit.map(|credit| format!(", {credit} credit")).unwrap_or_default();
+        format!("{}: {}{credit}{weight}", case.name, case.verdict)
     });
     let message = record.message.iter().filter_map(|message| message.lines().next());
-    message.map(str::to_owned).chain(lines).collect()
+    let losses = problem.into_iter().flat_map(|problem| group_losses(problem, record));
+    message.map(str::to_owned).chain(lines).chain(losses).collect()
 }
 
 fn remark(Remark { text, deduct, file, line, .. }: &Remark) -> String {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::prelude::*;
 use crate::report::visibility::{Reader, ShownCase, ShownProblem};
-use crate::score::{Class, PartMarks, Person, ProblemMarks, StudentMarks};
+use crate::score::{Class, Formula, LostGroup, PartMarks, Person, ProblemMarks, StudentMarks};
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -20,13 +20,17 @@ pub fn write_json(
 ) -> io::Result<()> {
     let Class { assignment, record, gradebook, .. } = class;
     let scheme = |problem: &Problem| {
-        json!({
+        let mut scheme = json!({
             "id": problem.id,
             "title": problem.title,
             "maximum": problem.marks.rounded(2),
             "suite": record.suites.get(&problem.id).map(|suite| suite.digest),
             "weights": weights_digest(problem),
-        })
+        });
+        if let Some(digest) = groups_digest(problem) {
+            scheme["groups"] = json!(digest);
+        }
+        scheme
     };
     let mut serializer = serde_json::Serializer::pretty(&mut out);
     let mut document = serializer.serialize_map(None)?;
@@ -63,6 +67,11 @@ pub(super) fn weights_digest(problem: &Problem) -> Digest {
     (problem.cases.iter().filter(|case| case.weight != one))
         .fold(Digest::builder("weights"), |hash, case| hash.field(&case.name).value(&case.weight))
         .finish()
+}
+
+/// `None` without groups.
+pub(super) fn groups_digest(problem: &Problem) -> Option<Digest> {
+    (!problem.groups.is_empty()).then(|| Digest::builder("groups").value(&problem.groups).finish())
 }
 
 struct Students<'a>(&'a Class<'a>, Reader);
@@ -188,8 +197,31 @@ fn problem<'a>(
     if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
         fields["hunt"] = json!({ "agreed": hunt.agreed, "found": hunt.found });
     }
+    let is_marked =
+        |record: &&ProblemRecord| record.status == Status::Graded && marks.marks.is_some();
+    if let Some((shown, record)) = shown.zip(record.filter(is_marked))
+        && !shown.problem.groups.is_empty()
+    {
+        fields["groups"] = groups(shown.problem, &record.cases);
+    }
     let cases = shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each)));
     ProblemJson { fields, cases: cases.collect() }
+}
+
+fn groups(problem: &Problem, cases: &[CaseRecord]) -> Value {
+    let Some(formula) = Formula::over(problem, cases) else { return json!([]) };
+    let each = |group: &CaseGroup| {
+        let own = || cases.iter().filter(|case| group.has(&case.name));
+        let lost = formula.lost.iter().find(|lost| lost.group.name == group.name);
+        json!({
+            "name": group.name,
+            "marks": formula.marks_of(own()).rounded(2),
+            "maximum": formula.worth_of(own()).rounded(2),
+            "lost_to": lost.map_or(&[][..], |lost| &lost.failed),
+            "reason": lost.map(LostGroup::reason).unwrap_or_default(),
+        })
+    };
+    problem.groups.iter().map(each).collect()
 }
 
 fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {

@@ -9,6 +9,7 @@ use crate::report::given::{DIALOGUE, ShownGiven};
 pub fn failure_html(failure: &Failure) -> Markup {
     html! {
         p.message { (failure.message) }
+        @if let Some(credit) = failure.credit { p { "Partial credit: " (credit) } }
         @for hint in &failure.hints { (hint_html(hint)) }
         @if let Some(difference) = &failure.difference { (difference_html(difference)) }
         (listing(DIALOGUE, &failure.dialogue))
@@ -32,6 +33,10 @@ pub fn case_html(case: &CaseRecord, given: &ShownGiven<'_>, open: bool) -> Marku
 
 pub fn given_html(given: &ShownGiven<'_>) -> Markup {
     html! { @for (caption, text) in given.listings() { (listing(&caption, &text)) } }
+}
+
+pub fn losses_html(losses: &[String]) -> Markup {
+    html! { @for loss in losses { p.hint { (loss) } } }
 }
 
 pub fn hint_html(hint: &Hint) -> Markup {

@@ -76,6 +76,10 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
             }
         });
     }
+    let losses = shown.group_losses().iter().map(|loss| wrap(loss, 2, 4)).join("\n");
+    if !losses.is_empty() {
+        blocks.push(format!("{}\n{losses}", styled(BOLD, format!("{} groups:", problem.id))));
+    }
     blocks
 }
 

@@ -12,6 +12,7 @@ pub fn case_text(details: &CaseDetails<'_>) -> String {
 
 pub fn failure_text(failure: &Failure, given: &ShownGiven<'_>) -> String {
     let mut parts = vec![wrap(&failure.message, 2, 2)];
+    parts.extend(failure.credit.map(|credit| format!("  Partial credit: {credit}")));
     for hint in &failure.hints {
         let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));

@@ -8,7 +8,7 @@ use super::sheet::{
 };
 use crate::prelude::*;
 use crate::report::pages::document::Document;
-use crate::report::pages::failure::{case_html, counterexample_html, listing};
+use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
 use crate::report::pages::highlight::highlight;
 use crate::report::pages::wording::verdict_line;
 use crate::score::{AccountLine, Remark};
@@ -103,6 +103,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
         section.card.stack {
             div { h2 { (problem.title) } p.soft { (problem.summary) } }
             (listing("Details", problem.message.unwrap_or_default()))
+            (losses_html(&problem.group_losses))
             @if let Some(found) = problem.smallest_input {
                 .stack.smallest {
                     div { h3 { (SMALLEST_INPUT) } p.soft { (SMALLEST_INPUT_NOTE) } }

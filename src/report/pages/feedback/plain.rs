@@ -7,7 +7,7 @@ use super::sheet::{
 use crate::prelude::*;
 use crate::report::pages::failure::counterexample_parts;
 use crate::report::pages::wording::verdict_words;
-use crate::report::terminal::{case_text, indent, plain};
+use crate::report::terminal::{case_text, indent, plain, wrap};
 use crate::score::{AccountLine, Remark};
 
 pub fn render(sheet: &FeedbackSheet<'_>) -> String {
@@ -67,6 +67,7 @@ fn commented(file: &CommentedFile<'_>) -> String {
 fn results(problem: &ProblemSheet<'_>) -> String {
     let mut parts = vec![problem.summary.clone()];
     parts.extend(problem.message.map(|message| indent(message, 4)));
+    parts.extend(problem.group_losses.iter().map(|loss| wrap(loss, 0, 2)));
     if let Some(found) = problem.smallest_input {
         let listings = counterexample_parts(found)
             .map(|(caption, text)| format!("  {caption}:\n{}", indent(text, 4)));

@@ -35,6 +35,7 @@ pub struct ProblemSheet<'a> {
     pub title: String,
     pub summary: String,
     pub message: Option<&'a str>,
+    pub group_losses: Vec<String>,
     pub smallest_input: Option<&'a Counterexample>,
     pub failures: Vec<CaseDetails<'a>>,
     /// Tests that passed, and those of which only the verdict may be told.
@@ -91,6 +92,7 @@ impl<'a> ProblemSheet<'a> {
                 status => status_words(status).into(),
             },
             message: shown.message(),
+            group_losses: shown.group_losses(),
             smallest_input: shown.hunt().and_then(|hunt| hunt.found.as_ref()),
             failures,
             verdicts,

@@ -9,11 +9,13 @@ use super::{Tally, display_name};
 use crate::prelude::*;
 use crate::report::given::ShownGiven;
 use crate::report::pages::document::{dialog, key_table, script_json};
-use crate::report::pages::failure::{counterexample_html, failure_html, given_html, listing};
+use crate::report::pages::failure::{
+    counterexample_html, failure_html, given_html, listing, losses_html,
+};
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
-use crate::score::{Class, StudentMarks};
+use crate::score::{Class, StudentMarks, group_losses};
 
 const NEAR_LIMIT_SIGN: &str = "~";
 const NOT_RUN_SIGN: &str = " ";
@@ -153,7 +155,7 @@ fn row(
             "marks": scored.and_then(|scored| rounded(&scored.marks)),
             "signs": signs,
             "details": details,
-            "summary": fragments.add(result.map(summary).unwrap_or_default())?,
+            "summary": fragments.add(result.map(|it| summary(tally.problem, it)).unwrap_or_default())?,
         }));
     }
     Ok(json!({
@@ -175,11 +177,12 @@ fn case_detail(case: &CaseRecord) -> Option<Markup> {
     }
 }
 
-fn summary(result: &ProblemRecord) -> Markup {
+fn summary(problem: &Problem, result: &ProblemRecord) -> Markup {
     html! {
         @if !result.cases.is_empty() {
             p { (result.passed()) " of " (result.cases.len()) " tests passed." }
         }
+        (losses_html(&group_losses(problem, result)))
         (listing("Message", result.message.as_deref().unwrap_or_default()))
         @if let Some(hunt) = &result.hunt {
             @if let Some(found) = &hunt.found {
