@@ -127,7 +127,8 @@ mod tests {
             (0, "if (o instanceof Box && a instanceof int[] || b instanceof int n) {}"),
         ];
         for (release, text) in class {
-            let source = ParsedSource { name: "", text: text.into(), outline: Outline::of(text) };
+            let (path, outline) = (&crate::model::RelPath::new("A").unwrap(), Outline::of(text));
+            let source = ParsedSource { path, name: "", text: text.into(), outline };
             assert_eq!(newest(&source, &[]).map_or(0, |(since, _)| since), release, "{text}");
         }
     }
