@@ -309,10 +309,11 @@ impl<'a> Cursor<'a> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::Index;
 
-    use super::super::bytecode;
+    use super::super::{bytecode, splice};
     use super::*;
 
     type Call = (String, String, bool);
@@ -345,7 +346,7 @@ mod tests {
     }
 
     fn calls() -> impl Strategy<Value = Vec<Call>> {
-        prop::collection::vec(("[a-cé/]{1,6}", "[x-z]{1,2}", any::<bool>()), 0..8)
+        vec(("[a-cé/]{1,6}", "[x-z]{1,2}", any::<bool>()), 0..8)
     }
 
     fn targets(class: &ClassFile<'_>) -> Vec<(String, String)> {
@@ -376,10 +377,28 @@ mod tests {
         }
 
         #[test]
+        fn a_jump_lands_on_what_is_put_before_its_target(targets in vec(any::<Index>(), 1..30)) {
+            const GOTO: u8 = 0xA7;
+            let targets: Vec<_> = targets.iter().map(|it| it.index(targets.len()) as i16).collect();
+            let jumps = |added: &[u8]| -> Vec<u8> {
+                let jump = |(at, target): (i16, &i16)| {
+                    let (before, each) = (added.len() as i16, added.len() as i16 + 3);
+                    [added, &[GOTO], &((target - at) * each - before).to_be_bytes()].concat()
+                };
+                (0..).zip(&targets).flat_map(jump).collect()
+            };
+            let bytes = class_calling(&[], &jumps(&[]));
+            let class = ClassFile::parse(&bytes).unwrap();
+            let old = &bytes[class.members[0].code_attribute.clone().unwrap()];
+            let new = splice::insert(&class, old, 0, |_| vec![1, 0x57]).unwrap();
+            prop_assert_eq!(&new[8..new.len() - 4], jumps(&[1, 0x57, 0, 0]));
+        }
+
+        #[test]
         fn a_damaged_class_is_refused_or_stays_readable(
             calls in calls(),
             code: Vec<u8>,
-            damage in prop::collection::vec(any::<(Index, u8)>(), 1..4),
+            damage in vec(any::<(Index, u8)>(), 1..4),
             cut: Index,
         ) {
             let mut bytes = class_calling(&calls, &code);
@@ -388,6 +407,11 @@ mod tests {
                 *place.get_mut(&mut bytes) = byte;
             }
             if let Some(class) = ClassFile::parse(&bytes) {
+                for place in class.members.iter().filter_map(|it| it.code_attribute.clone()) {
+                    let same = splice::insert(&class, &bytes[place.clone()], 0, |_| Vec::new());
+                    prop_assert!(same.is_none_or(|same| same == bytes[place.clone()]));
+                    splice::insert(&class, &bytes[place], 2, |_| vec![0]);
+                }
                 let copy = class.redirected("Hook", |_| false).unwrap();
                 let copy = ClassFile::parse(&copy).unwrap();
                 prop_assert_eq!(targets(&copy), targets(&class));

@@ -96,8 +96,9 @@ impl Moves {
     fn in_instruction(&self, at: usize, step: &[u8]) -> Option<Vec<u8>> {
         let moved = |distance: i32| {
             let target = at.checked_add_signed(distance.try_into().ok()?)?;
-            let added = self.0.iter().find(|(place, _)| *place == at).map_or(0, |it| it.1);
-            Some(i32::from(self.of(target)?) - i32::from(self.of(at + added)?))
+            // The instruction itself comes after what was added at its place.
+            let own = self.of(at + 1)? - 1;
+            Some(i32::from(self.of(target)?) - i32::from(own))
         };
         let mut step = step.to_vec();
         let default = 4 - at % 4;
