@@ -1,9 +1,13 @@
 //! Files and echo give the same in a warm JVM as in a fresh one.
 
+use std::fs::File;
+
 use serde_json::Value;
 
-use crate::common::{Project, java, repository, verdicts};
-use crate::support::{assert_has, assert_same, counter, grade, printed, problem, showing};
+use crate::common::{Project, Ran, java, repository, verdicts};
+use crate::support::{
+    assert_has, assert_same, counter, grade, jdk_tool, printed, problem, showing,
+};
 
 const CLEAN: &str = "one|two|bee|2097152[]";
 
@@ -169,4 +173,21 @@ fn the_warm_jvm_echoes_as_the_sandbox_does() {
     let graded = problem(&fast, "probe");
     assert_eq!(verdicts(graded), vec!["passed"; dialogues.len()], "{graded:#}");
     assert_eq!(counter(&fast, "warm_runs"), dialogues.len() as u64 - 1);
+}
+
+/// The grader adds this agent only where the sandbox cannot echo, as on macOS and Windows.
+#[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
+fn the_agent_echoes_as_the_sandbox_does() {
+    let project = Project::empty();
+    project.write("EchoProbe.java", include_str!("programs/EchoProbe.java"));
+    Ran::of(jdk_tool("javac").arg(project.path("EchoProbe.java"))).exits(0);
+    let jar = repository().join("src/lang/java/helpers/helpers.jar");
+    for (input, dialogue) in dialogues() {
+        let stdin = File::open(project.write("input", input).path("input")).unwrap();
+        let mut java = jdk_tool("java");
+        java.arg(format!("-javaagent:{}", jar.display())).arg("-Dfile.encoding=UTF-8");
+        java.arg("-cp").arg(project.root()).arg("EchoProbe").stdin(stdin);
+        assert_eq!(Ran::of(&mut java).exits(0).stdout, dialogue);
+    }
 }

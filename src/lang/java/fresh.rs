@@ -51,12 +51,16 @@ pub fn run(
     let mut args: Vec<OsString> = flags::EVERY_JVM.map(Into::into).into();
     args.extend(flags::heap(limits.memory_mib).map(Into::into));
     args.extend(flags::generous_stacks().map(Into::into));
+    let agent = echoing_agent(java, application, invocation.exchange);
+    args.extend(agent.map(|jar| OsString::from_iter(["-javaagent:".as_ref(), jar.as_os_str()])));
+    let exchange =
+        Exchange { echo: invocation.exchange.echo && agent.is_none(), ..invocation.exchange };
     args.extend(["-cp".into(), join_class_path(&class_path)?, (&application.main_class).into()]);
     args.extend(invocation.args.iter().map(Into::into));
     let mut command = Command {
         program: java.jdk.program("java"),
         args,
-        readable: [java.readable(), &class_path].concat(),
+        readable: java.readable().iter().chain(&class_path).chain(agent).cloned().collect(),
         limits: Limits {
             memory_mib: limits.memory_mib + flags::STACK_MIB + flags::OVERHEAD_MIB,
             processes: limits.processes + flags::OWN_THREADS,
@@ -65,20 +69,39 @@ pub fn run(
         ..Command::default()
     };
     java.count(|counters| counters.fresh_jvms += 1);
-    let mut execution = java.sandbox.run(&command, invocation.exchange)?;
+    let mut execution = java.sandbox.run(&command, exchange)?;
     // Keeping every message is our choice, so it must not be what runs a program out of time.
     if execution.ending == Ending::CpuLimit && may_throw_often(application) {
         command.args.insert(flags::EVERY_JVM.len(), flags::FAST_THROW.into());
         java.count(|counters| counters.fresh_jvms += 1);
-        execution = java.sandbox.run(&command, invocation.exchange)?;
+        execution = java.sandbox.run(&command, exchange)?;
     }
     if let Some(fault) = claimed_fault(&execution)
-        && !claim_is_the_programs(java, &command, invocation.exchange)?
+        && !claim_is_the_programs(java, &command, exchange)?
     {
         return Err(fault);
     }
     execution.ending = limit_reached(&execution).unwrap_or(execution.ending);
     Ok(execution)
+}
+
+/// Where the sandbox cannot echo, `helpers/Console.java` does it for `System.in`. A program that
+/// could read past that is left to the sandbox, which says why it cannot be run.
+fn echoing_agent<'a>(
+    java: &'a JavaToolchain,
+    application: &Application,
+    exchange: Exchange<'_>,
+) -> Option<&'a PathBuf> {
+    if !exchange.echo || java.sandbox.can_echo() {
+        return None;
+    }
+    let reads_descriptor = |class: ClassFile<'_>| {
+        class.references().any(|used| (used.class, used.name) == ("java/io/FileDescriptor", "in"))
+    };
+    let classes = [application.libraries.unpacked(), application.own.unpacked()];
+    let mut classes = classes.into_iter().flatten().flat_map(BTreeMap::values);
+    let could_read_past = classes.any(|it| ClassFile::parse(it).is_some_and(reads_descriptor));
+    java.helpers_jar().filter(|_| !could_read_past)
 }
 
 fn may_throw_often(application: &Application) -> bool {
