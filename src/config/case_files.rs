@@ -26,7 +26,7 @@ pub fn read(
     let path = |file| paths.get(&file).map(PathBuf::as_path);
     let listed = |file| path(file).map(data::list_data).transpose().map(Option::unwrap_or_default);
     let mut outputs = listed(CaseFile::Outputs)?;
-    outputs.retain(|name, _| name.file_name() != data::PLACEHOLDER);
+    outputs.retain(|name, _| name.file_name() != FOLDER_KEEPER);
     Ok(OutputTest {
         name,
         args: parsed(path(CaseFile::Args), parse_args)?.unwrap_or_default(),

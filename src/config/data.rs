@@ -11,9 +11,6 @@ use super::Table;
 use crate::paths::{self, real};
 use crate::prelude::*;
 
-/// An empty file of this name stands for a folder that holds nothing else.
-pub const PLACEHOLDER: &str = ".keep";
-
 /// For one test, and for a whole course: all are held in memory while tests run.
 const MOST_FILES: usize = 10_000;
 const MOST_MIB: u64 = 512;
@@ -34,7 +31,7 @@ pub fn shared(at: &Table<'_>, written: &[String]) -> Result<(Vec<PathBuf>, DataS
         let found = list_data(&at.root.join(entry.replace('\\', "/")));
         for (name, source) in found.map_err(|why| at.error("files", why))? {
             if let Some(other) = all.get(&name).filter(|other| other.path != source.path) {
-                if name.file_name() == PLACEHOLDER {
+                if name.file_name() == FOLDER_KEEPER {
                     continue;
                 }
                 let (first, second) = (other.path.display(), source.path.display());
@@ -64,7 +61,7 @@ pub fn list_data(place: &Path) -> Result<DataSources> {
             {
                 continue;
             }
-            inside.push(PLACEHOLDER);
+            inside.push(FOLDER_KEEPER);
             (source.size, source.contents) = (0, Ok(DataFile::new(Vec::new())).into());
         } else if !kind.is_file() {
             return Err(Error::in_file(path, "it is not an ordinary file; remove it"));
@@ -84,7 +81,7 @@ pub fn is_data_clutter(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
     paths::is_system_clutter(&name)
         || [".git", ".partial-"].iter().any(|start| name.starts_with(start))
-        || name == PLACEHOLDER
+        || name == FOLDER_KEEPER
 }
 
 pub fn check_size(files: usize, bytes: u64) -> Result<(), String> {
@@ -132,6 +129,9 @@ fn is_marked_text(path: &Path) -> bool {
     let mut start = Vec::new();
     // A file that cannot be read is reported when a test needs it.
     let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    let is_wide = [UTF_16LE, UTF_16BE].contains(&decode(&start).1);
+    let (text, encoding) = decode(&start);
+    // Nearly any bytes are letters in UTF-16, but few are ASCII.
+    let is_wide = [UTF_16LE, UTF_16BE].contains(&encoding)
+        && 2 * text.chars().filter(char::is_ascii).count() > text.chars().count();
     (is_wide || start.starts_with(BOM)) && reads_as_text(&start)
 }

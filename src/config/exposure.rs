@@ -41,7 +41,9 @@ pub fn check_data(at: &Table<'_>, problem: &Problem, course: &[Problem]) -> Resu
     let answers = Answers::of(course);
     answers.refuse(&problem.data, true).map_err(|why| at.error("files", why))?;
     own.into_iter().try_for_each(|test| {
-        answers.refuse(&test.data, false).map_err(in_file(test.place_for(CaseFile::Files)))
+        answers
+            .refuse(&test.data, !problem.hides(&test.name))
+            .map_err(in_file(test.place_for(CaseFile::Files)))
     })
 }
 
@@ -50,15 +52,21 @@ struct Answers<'a> {
     expected: HashSet<PathBuf>,
     /// What hidden tests are given. A file that one only links to is not its own.
     hidden: HashSet<&'a Path>,
-    solutions: HashSet<&'a Path>,
+    /// Those that students may not read.
+    programs: HashSet<&'a Path>,
 }
 
 impl<'a> Answers<'a> {
     fn of(course: &'a [Problem]) -> Self {
         let mut answers = Self::default();
         for problem in course {
-            let reference = problem.reference.iter().map(|tool| &tool.path);
-            answers.solutions.extend(reference.chain(&problem.solutions).map(PathBuf::as_path));
+            let tools = [&problem.reference, &problem.generator, &problem.validator];
+            let tools = tools.into_iter().flatten().map(|tool| &tool.path);
+            let drivers =
+                problem.provided.places.iter().filter(|(_, hidden)| *hidden).map(|(path, _)| path);
+            answers
+                .programs
+                .extend(tools.chain(drivers).chain(&problem.solutions).map(PathBuf::as_path));
             for test in problem.output_tests() {
                 for (file, path) in &test.paths {
                     if !file.is_given() {
@@ -72,7 +80,7 @@ impl<'a> Answers<'a> {
         answers
     }
 
-    fn refuse(&self, data: &DataSources, is_for_every_test: bool) -> Result<(), String> {
+    fn refuse(&self, data: &DataSources, is_visible: bool) -> Result<(), String> {
         for path in data.values().map(|source| source.path.as_path()) {
             let is_in = |places: &HashSet<&Path>| path.ancestors().any(|it| places.contains(it));
             // Data may well lie beside a solution that reads it.
@@ -81,9 +89,9 @@ impl<'a> Answers<'a> {
                 lang::is_source(&name) || lang::is_built(&name) || lang::is_library(&name);
             let what = if path.ancestors().any(|it| self.expected.contains(it)) {
                 "an expected output"
-            } else if self.solutions.contains(path) || (is_code && is_in(&self.solutions)) {
-                "part of a solution"
-            } else if is_for_every_test && is_in(&self.hidden) {
+            } else if self.programs.contains(path) || (is_code && is_in(&self.programs)) {
+                "part of a solution or of another program for staff alone"
+            } else if is_visible && is_in(&self.hidden) {
                 "part of a hidden test"
             } else {
                 continue;

@@ -68,6 +68,9 @@ pub type FileSet = BTreeMap<RelPath, Arc<[u8]>>;
 /// The course's files that a run finds in its working folder.
 pub type DataFiles = BTreeMap<RelPath, DataFile>;
 
+/// An empty data file of this name stands for a folder that holds nothing else.
+pub const FOLDER_KEEPER: &str = ".keep";
+
 /// For a run that is given none.
 pub static NO_DATA: DataFiles = DataFiles::new();
 

@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 pub const DIALOGUE: &str = "Console, with the input as it was typed";
 
-/// A list of files is folded to fit a terminal, and cut short after this many.
+/// A list of files has one a line if it is wider than this, and is cut short after this many.
 const WIDTH: usize = 72;
 const MOST_FILES: usize = 12;
 
@@ -33,7 +33,10 @@ impl<'a> ShownGiven<'a> {
 
     /// All that the working folder held, the test's own first.
     pub fn files(&self) -> impl Iterator<Item = &'a str> {
-        self.own_files.iter().chain(self.shared_files).map(String::as_str).unique()
+        let names = self.own_files.iter().chain(self.shared_files);
+        let as_folder =
+            |name: &'a str| name.strip_suffix(FOLDER_KEEPER).filter(|it| it.ends_with('/'));
+        names.map(move |name| as_folder(name).unwrap_or(name)).unique()
     }
 
     /// Each with its caption.
@@ -47,16 +50,13 @@ impl<'a> ShownGiven<'a> {
         let more = self.files().count() - names.len();
         names.extend((more > 0).then(|| format!("and {more} more")));
         if !names.is_empty() {
-            let names = textwrap::fill(
-                &names.join(", "),
-                textwrap::Options::new(WIDTH)
-                    .break_words(false)
-                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
-            );
+            let on_one_line = names.join(", ");
+            let names =
+                if on_one_line.chars().count() > WIDTH { names.join("\n") } else { on_one_line };
             listings.push(("Files in the working folder".to_owned(), names));
         }
         let excerpts = self.excerpts.into_iter().flatten();
-        listings.extend(excerpts.map(|(name, text)| (format!("The file {name}"), text.clone())));
+        listings.extend(excerpts.map(|(name, text)| (format!("Given in {name}"), text.clone())));
         // An empty input is worth a mention only if the test has nothing else.
         let input = self.input.filter(|input| !input.is_empty() || listings.is_empty());
         listings.extend(input.map(|input| ("Input".to_owned(), input.to_owned())));

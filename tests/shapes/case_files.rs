@@ -266,3 +266,31 @@ fn a_hunt_has_the_data_files_and_its_find_goes_when_they_change() {
     project.run(&["hunt", "class/ada", "--budget", "2", "--add", "found"]).exits(1);
     assert_eq!(project.read("suite/found.out"), "25\n");
 }
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_driver_with_echo_is_regenerated_hunted_and_shown_as_a_dialogue() {
+    let project = Project::empty();
+    let settings =
+        "main = \"Driver\"\nprovided = [\"driver\"]\necho_input = true\nfiles = [\"data\"]\n";
+    let tools = "reference = \"reference\"\ngenerator = \"random.rs\"\n";
+    let driver = r#"System.out.print("Number? ");
+        int number = new Scanner(System.in).nextInt();
+        new PrintWriter("logs/run.txt").close();
+        System.out.println(Twice.of(number));"#;
+    let twice = |body| format!("class Twice {{ static int of(int n) {{ return {body}; }} }}");
+    project
+        .write("grader.toml", format!("[problems.p]\nsuite = \"suite\"\n{settings}{tools}"))
+        .write("data/logs/.gitkeep", "")
+        .write("driver/Driver.java", java("Driver", driver))
+        .write("reference/Twice.java", twice("n + n"))
+        .write("random.rs", "fn main() { println!(\"3\"); }")
+        .write("suite/two.in", "2\n")
+        .write("squares/Twice.java", twice("n * n"));
+    project.run(&["regen"]).exits(0);
+    assert_eq!(project.read("suite/two.out"), "Number? 2\n4\n");
+    project.run(&["hunt", "squares", "--budget", "2", "--add", "three"]).exits(1);
+    assert_eq!(project.read("suite/three.out"), "Number? 3\n6\n");
+    let check = project.run(&["check", "squares"]).exits(1);
+    check.says("as it was typed: Number? 3 9").says("working folder: logs/ Input");
+}
