@@ -81,19 +81,40 @@ pub fn is_edited(copy: &str, original: &str) -> bool {
     !copy.split_whitespace().eq(original.split_whitespace())
 }
 
-/// Heads the message for a submission that does not fit the provided code.
-pub fn misfit(reasons: impl IntoIterator<Item = String>) -> String {
-    const MOST: usize = 10;
-    let reasons = reasons.into_iter().unique().collect_vec();
-    let mut lines =
-        reasons.iter().take(MOST).map(|reason| format!("error: {reason}")).collect_vec();
-    lines.extend((reasons.len() > MOST).then(|| format!("and {} more", reasons.len() - MOST)));
-    lines.join("\n")
+/// Whose doing one error in provided code is.
+pub enum Blame {
+    /// In their terms.
+    Student(String),
+    Course,
+    /// It may follow from another error.
+    Unknown,
+}
+
+/// What a failed build comes to, given the blame for each of its errors in provided code. `whole`
+/// is the compiler's message, and `shown` as much of it as quotes no hidden code.
+pub fn verdict_on(
+    program: &Program,
+    blames: Vec<Blame>,
+    has_own_errors: bool,
+    whole: &str,
+    shown: &str,
+) -> BuildFailure {
+    const MOST_REASONS: usize = 10;
+    let reason = |blame: &Blame| match blame {
+        Blame::Student(reason) => Some(format!("error: {reason}\n")),
+        _ => None,
+    };
+    let reasons: String = blames.iter().filter_map(reason).unique().take(MOST_REASONS).collect();
+    let is_unexplained = reasons.is_empty() && !has_own_errors && !blames.is_empty();
+    match is_unexplained || blames.iter().any(|blame| matches!(blame, Blame::Course)) {
+        true => own_error(program, whole),
+        false => BuildFailure::Rejected(format!("{reasons}\n{shown}").trim().to_owned()),
+    }
 }
 
 /// For an error in provided code that nothing of the student's explains. `message` is the
 /// compiler's, which only staff get if it could quote hidden code.
-pub fn own_error(program: &Program, message: &str) -> BuildFailure {
+fn own_error(program: &Program, message: &str) -> BuildFailure {
     let what = "The course's provided code does not compile with this submission, and the cause \
                 may be a mistake in the course's set-up.";
     let remedy = "mend `provided` or add what it lacks to `libraries`, and grade again; or, if the \

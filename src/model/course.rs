@@ -218,6 +218,10 @@ impl ProvidedPlaces {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.places.iter().map(|(path, _)| path)
     }
+
+    pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
+        self.places.iter().filter(|(_, is_hidden)| *is_hidden).map(|(path, _)| path)
+    }
 }
 
 /// What goes around a message to show it at a line of the settings.

@@ -4,9 +4,11 @@
 //!
 //! ```text
 //! grader.toml   suites/PROBLEM/   data/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
+//! provided/PROBLEM/   hidden/PROBLEM/
 //! ```
 
 mod folder;
+mod provided;
 mod secrets;
 mod settings;
 
@@ -45,6 +47,7 @@ struct Packed<'a> {
     cases: Vec<&'a OutputTest>,
     suite: String,
     data: Option<String>,
+    provided: Vec<toml::Value>,
     libraries: Vec<String>,
     checker: Option<Tool>,
 }
@@ -64,7 +67,16 @@ impl Pack {
             }
         }
         if packed.is_empty() {
-            let cause = "every test is hidden, so there is nothing to pack; leave one visible";
+            let cause = match assignments
+                .iter()
+                .flat_map(|it| &it.problems)
+                .any(|it| it.provided.hidden().next().is_some())
+            {
+                true => {
+                    "every problem needs hidden provided code or has only hidden tests, so there is nothing to pack; leave one visible"
+                }
+                false => "every test is hidden, so there is nothing to pack; leave one visible",
+            };
             return Err(Error::in_file(&course.config, cause));
         }
         pack.add("grader.toml", settings::rewrite(course, assignments, &packed)?.as_bytes())?;
@@ -86,13 +98,18 @@ impl Pack {
         let is_kept_back =
             |case: &&OutputTest| audience == Audience::Students && problem.hides(&case.name);
         let (kept_back, cases): (Vec<_>, Vec<_>) = problem.output_tests().partition(is_kept_back);
-        self.tests += cases.len();
         self.tests_left_out += kept_back.len();
 
         if cases.is_empty() {
             self.warnings.push(format!("{id} is left out, because all its tests are hidden"));
             return Ok(None);
         }
+        let Some(provided) = self.add_provided(problem, secrets, audience)? else {
+            self.tests_left_out += cases.len();
+            self.warnings.push(format!("{id} is left out, because it needs hidden provided code"));
+            return Ok(None);
+        };
+        self.tests += cases.len();
         let suite = format!("suites/{id}");
         cases.iter().try_for_each(|case| self.add_case(problem, &suite, case))?;
         let data = (!problem.data.is_empty()).then(|| format!("data/{id}"));
@@ -103,7 +120,7 @@ impl Pack {
         let checker = (problem.checker.as_ref())
             .map(|checker| self.add_checker(problem, checker, secrets))
             .transpose()?;
-        Ok(Some(Packed { problem, cases, suite, data, libraries, checker }))
+        Ok(Some(Packed { problem, cases, suite, data, provided, libraries, checker }))
     }
 
     fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
@@ -176,8 +193,14 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
     let output = std::path::absolute(output).map_err(in_file(output))?;
     let existing = output.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
     let problems = workspace.course.assignments.iter().flat_map(|assignment| &assignment.problems);
-    let mut folders = problems
-        .flat_map(|problem| problem.libraries.iter().chain(&problem.files).chain([&problem.suite]));
+    let mut folders = problems.flat_map(|problem| {
+        problem
+            .libraries
+            .iter()
+            .chain(&problem.files)
+            .chain([&problem.suite])
+            .chain(problem.provided.paths())
+    });
     let Some(folder) = folders.find(|folder| existing.starts_with(folder)) else { return Ok(()) };
     let cause = format!("it would become part of {}; name a folder outside it", folder.display());
     Err(Error::in_file(&output, cause))

@@ -1,7 +1,8 @@
 //! What students must not be given, from every assignment of the course.
 
 use crate::intake;
-use crate::intake::locate_tool;
+use crate::intake::locate_reference;
+use crate::lang::Provided;
 use crate::paths::real;
 use crate::prelude::*;
 
@@ -11,8 +12,12 @@ pub struct Secrets {
     staff_places: Vec<PathBuf>,
     /// Files that solve a problem, and folders in which any file may.
     solutions: Vec<PathBuf>,
-    /// The contents of each reference's entry, which no copy makes less of a secret.
+    /// The contents of references' entries and hidden code, which no copy makes less of a secret.
     entries: HashSet<Digest>,
+    /// Where hidden provided code is kept.
+    hidden_places: Vec<PathBuf>,
+    /// The contents of hidden provided code, and of all that a reference has of its own.
+    never_provided: HashSet<Digest>,
 }
 
 impl Secrets {
@@ -23,23 +28,57 @@ impl Secrets {
             secrets.staff_places.extend(tools.into_iter().flatten().map(|tool| tool.path.clone()));
             secrets.staff_places.extend(problem.solutions.clone());
             secrets.solutions.extend(problem.solutions.clone());
-            if let Some(reference) = &problem.reference {
-                secrets.add_reference(problem, reference);
+            secrets.hidden_places.extend(problem.provided.hidden().cloned());
+            let libraries = intake::load_libraries(&problem.libraries);
+            let provided =
+                libraries.as_ref().ok().and_then(|it| intake::load_provided(problem, it).ok());
+            let provided = provided.unwrap_or_default();
+            for hidden in provided.hidden.iter().map(|path| text_digest(&provided.files[path])) {
+                secrets.entries.insert(hidden);
+                secrets.never_provided.insert(hidden);
+            }
+            if let Some(tool) = &problem.reference {
+                let located = libraries.and_then(|it| locate_reference("it", tool, &it, &provided));
+                secrets.add_reference(tool, located);
             }
         }
         secrets
     }
 
-    fn add_reference(&mut self, problem: &Problem, tool: &Tool) {
-        let located = intake::load_libraries(&problem.libraries)
-            .and_then(|with| locate_tool("it", tool, &with));
+    fn add_reference(&mut self, tool: &Tool, located: Result<Program>) {
         let Ok(program) = located else { return self.solutions.push(tool.path.clone()) };
         self.solutions.extend(program.sources.iter().map(|source| on_disk(tool, source)));
-        self.entries.extend(program.texts().next().map(|(_, bytes)| Digest::of(bytes)));
+        self.entries.extend(program.texts().next().map(|(_, bytes)| text_digest(bytes)));
+        self.never_provided.extend(program.texts().map(|(_, bytes)| text_digest(bytes)));
+    }
+
+    /// Refuses visible provided code that is a solution, or that another setting hides.
+    pub fn check_provided(&self, problem: &Problem, provided: &Provided) -> Result<()> {
+        let places = problem.provided.places.iter().filter(|(_, is_hidden)| !is_hidden);
+        let place = places.map(|(place, _)| place).find_map(|place| {
+            let held = self.staff_places.iter().find(|it| it.starts_with(place));
+            held.or(self
+                .solutions
+                .iter()
+                .any(|it| it.is_dir() && place.starts_with(it))
+                .then_some(place))
+        });
+        let mut visible = provided.files.iter().filter(|(path, _)| !provided.hidden.contains(path));
+        let file = visible.find(|(_, bytes)| self.never_provided.contains(&text_digest(bytes)));
+        let what = place.map(|it| it.display().to_string()).or(file.map(|it| it.0.to_string()));
+        what.map_or(Ok(()), |what| {
+            let cause = format!(
+                "a pack would hand out {what}, which is part of a solution or for staff alone; take \
+                 it out, or list it as {{ path = \"…\", hidden = true }}"
+            );
+            Err(Error::Input(problem.provided.setting.describe(&cause)))
+        })
     }
 
     pub fn check_library(&self, library: &Path) -> Result<()> {
         let inside = self.staff_places.iter().find(|place| place.starts_with(library));
+        let overlaps = |place: &&PathBuf| place.starts_with(library) || library.starts_with(place);
+        let inside = inside.or(self.hidden_places.iter().find(overlaps));
         let Some(place) = inside.map(|place| place.display()) else { return Ok(()) };
         let fix = "give the library a folder of its own";
         let cause =
@@ -57,7 +96,7 @@ impl Secrets {
     ) -> Result<()> {
         let file = on_disk(tool, path);
         let is_shared = self.solutions.iter().any(|solution| file.starts_with(solution));
-        if is_shared || self.entries.contains(&Digest::of(bytes)) {
+        if is_shared || self.entries.contains(&text_digest(bytes)) {
             let cause = format!(
                 "{role} needs this file, which is part of a solution, so a pack would hand it out; \
                  give the checker a folder of its own, with only the code that students may see"
@@ -66,6 +105,11 @@ impl Secrets {
         }
         Ok(())
     }
+}
+
+/// The same however the file was saved.
+fn text_digest(bytes: &[u8]) -> Digest {
+    Digest::of(decode_lines(bytes).as_bytes())
 }
 
 /// A tool that is one file, or an archive, is itself the place of all its sources.

@@ -78,6 +78,9 @@ pub fn rewrite(
 fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
     let mut entries = vec![("suite", packed.suite.clone().into())];
     entries.extend(packed.data.clone().map(|folder| ("files", vec![folder].into())));
+    if !packed.provided.is_empty() {
+        entries.push(("provided", packed.provided.clone().into()));
+    }
     if !packed.libraries.is_empty() {
         entries.push(("libraries", packed.libraries.clone().into()));
     }

@@ -6,6 +6,7 @@ use super::parts::jdk_packages_with;
 use super::profile::PROFILE;
 use crate::lang::lexer::Token::{Mark, Word};
 use crate::lang::lexer::is_in_word;
+use crate::lang::provided::Blame;
 use crate::lang::simple_name;
 use crate::paths;
 use crate::prelude::*;
@@ -22,13 +23,6 @@ const SYNTAX: [&str; 9] = [
     "feature.not.supported",
     "preview.feature",
 ];
-
-pub enum Blame {
-    Student(String),
-    Course,
-    /// It may follow from another error.
-    Unknown,
-}
 
 pub struct Misfits<'a> {
     program: &'a Program,

@@ -4,12 +4,12 @@ use std::path::MAIN_SEPARATOR_STR;
 
 use super::diagnostics::JavacError;
 use super::javac::{Rejection, SOURCES};
-use super::misfit::{Blame, Misfits};
+use super::misfit::Misfits;
 use super::parsed::ParsedSources;
 use super::{missing, other_jdks};
 use crate::lang::disk_names::refused_name;
 use crate::lang::file_names::FileNames;
-use crate::lang::provided::{misfit, own_error};
+use crate::lang::provided::verdict_on;
 use crate::prelude::*;
 
 /// `sources` are those of `program` that were compiled, by a JDK of this `release`.
@@ -42,18 +42,8 @@ pub fn explain(
         return BuildFailure::Rejected(shown);
     }
     let misfits = Misfits::new(program, &parsed, library_classes);
-    let (mut reasons, mut is_the_courses) = (Vec::new(), false);
-    for (path, error) in &provided {
-        match misfits.blame(path, error) {
-            Blame::Student(reason) => reasons.push(reason),
-            Blame::Course => is_the_courses = true,
-            Blame::Unknown => {}
-        }
-    }
-    if is_the_courses || (reasons.is_empty() && own.is_empty()) {
-        return own_error(program, &names.restore_text(&message));
-    }
-    BuildFailure::Rejected(format!("{}\n\n{shown}", misfit(reasons)).trim().to_owned())
+    let blames = provided.iter().map(|(path, error)| misfits.blame(path, error)).collect();
+    verdict_on(program, blames, !own.is_empty(), &names.restore_text(&message), &shown)
 }
 
 /// How the compiler's message begins an error in the file.

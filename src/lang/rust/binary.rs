@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::secrecy::HiddenNames;
 use crate::exec::{Command, ForkServers, Sandbox, Scratch};
 use crate::lang::disk;
 use crate::lang::file_names::FileNames;
@@ -17,6 +18,7 @@ pub struct Binary {
     folder: Scratch,
     path: PathBuf,
     names: FileNames,
+    hidden: HiddenNames,
 }
 
 pub fn file_name(stem: &str) -> String {
@@ -31,13 +33,14 @@ impl Binary {
     pub fn install(
         sandbox: Arc<Sandbox>,
         names: FileNames,
+        hidden: HiddenNames,
         built: &FileSet,
     ) -> Result<Self, Fault> {
         let bytes = built.values().next().ok_or_else(|| Fault::new("the build has no program"))?;
         let folder = sandbox.scratch()?;
         let path = folder.path().join(file_name(BUILT_NAME));
         disk::write_program(&path, bytes)?;
-        Ok(Self { sandbox, folder, path, names })
+        Ok(Self { sandbox, folder, path, names, hidden })
     }
 }
 
@@ -65,7 +68,8 @@ impl Executable for Binary {
         } else if execution.ending == Ending::Exited(101) && says("failed to spawn thread") {
             execution.ending = Ending::ProcessLimit;
         }
-        execution.stderr = self.names.restore(&without_thread_ids(&execution.stderr));
+        let stderr = self.hidden.unquoted(without_thread_ids(&execution.stderr));
+        execution.stderr = self.names.restore(&stderr);
         Ok(execution)
     }
 }

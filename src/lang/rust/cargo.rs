@@ -13,6 +13,8 @@ pub struct Manifest<'a> {
     pub binaries: Vec<(String, &'a RelPath)>,
     /// The library and the build script, which every binary is built with.
     pub shared_roots: Vec<&'a RelPath>,
+    /// The library's name and where its root would be, whether or not it has one.
+    pub library: Option<(String, RelPath)>,
     /// Tests, examples and benchmarks.
     pub other_roots: Vec<&'a RelPath>,
     /// The folders of packages that it names by path.
@@ -53,7 +55,9 @@ impl<'a> Manifest<'a> {
             }
         }
 
-        let library = file(setting("lib", "path").unwrap_or("src/lib.rs"));
+        let library_path = setting("lib", "path").unwrap_or("src/lib.rs");
+        let library_name = setting("lib", "name").or(package).map(|name| name.replace('-', "_"));
+        let library = file(library_path);
         let script = file(setting("package", "build").unwrap_or("build.rs"));
         let other_roots =
             (["tests", "examples", "benches"].into_iter()).flat_map(found_in).map(|(_, root)| root);
@@ -64,6 +68,8 @@ impl<'a> Manifest<'a> {
             is_workspace: table.get("workspace").is_some(),
             binaries,
             shared_roots: library.into_iter().chain(script).collect(),
+            library: library_name
+                .zip(resolve(folder, library_path).and_then(|it| RelPath::new(&it))),
             other_roots: other_roots.collect(),
             dependencies: dependencies.iter().filter_map(|path| resolve(folder, path)).collect(),
         }

@@ -36,6 +36,9 @@ fn panic(program: &Program, report: &str) -> Option<String> {
     let own = program.texts().find(|(own, _)| is_named(own.as_str()));
     Some(match own.and_then(|(own, source)| quote(own.as_str(), source, number)) {
         Some(place) => format!("The program panicked ({message}) at {place}."),
+        None if program.provided.iter().any(|path| is_named(path.as_str())) => {
+            format!("The program panicked ({message}) in the provided code.")
+        }
         None => format!("The program panicked ({message}) in a call to the standard library."),
     })
 }

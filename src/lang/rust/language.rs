@@ -1,9 +1,11 @@
 //! Rust, as the rest of the grader sees it.
 
 use super::installation::Installation;
+use super::outline::RustFile;
 use super::profile::{PROFILE, RustEntry};
 use super::survey::RustSurvey;
-use super::{RustToolchain, cargo, hints};
+use super::with_provided::SurveyWithProvided;
+use super::{RustToolchain, cargo, gaps, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
@@ -25,13 +27,30 @@ impl Language for Rust {
         &self,
         files: &'a FileSet,
         _: &Libraries,
-        _: Given<'a>,
+        given: Given<'a>,
     ) -> Box<dyn Survey<'a> + 'a> {
-        Box::new(RustSurvey::new(files))
+        match given
+            .provided
+            .files
+            .keys()
+            .any(|path| PROFILE.is_source(path.as_str()) || path.file_name() == gaps::MANIFEST)
+        {
+            true => Box::new(SurveyWithProvided::new(files, given)),
+            false => Box::new(RustSurvey::new(files)),
+        }
     }
 
-    fn provided_entries(&self, _: &FileSet, _: &Libraries) -> Result<Vec<ProvidedEntry>, Clash> {
-        Ok(Vec::new())
+    fn provided_entries(
+        &self,
+        files: &FileSet,
+        _: &Libraries,
+    ) -> Result<Vec<ProvidedEntry>, Clash> {
+        gaps::entries(files)
+    }
+
+    fn includes(&self, source: &str, path: &str) -> bool {
+        let named = RustFile::of(source.as_bytes()).named_files;
+        named.iter().any(|name| paths::file_name(name) == paths::file_name(path))
     }
 
     fn file_for(&self, main: &str) -> String {

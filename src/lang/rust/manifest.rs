@@ -28,6 +28,16 @@ fn pinned(manifest: &[u8]) -> Option<Arc<[u8]>> {
     Some(manifest.to_string().into_bytes().into())
 }
 
+/// Those of the only manifest among `files`, by those names.
+pub fn edition_and_dependencies(files: &FileSet) -> toml::Table {
+    let manifests = files.iter().filter(|(path, _)| path.file_name() == "Cargo.toml");
+    let text = manifests.exactly_one().ok().map(|(_, bytes)| String::from_utf8_lossy(bytes));
+    let mut table: toml::Table = text.and_then(|text| text.parse().ok()).unwrap_or_default();
+    let edition = table.get("package").and_then(|it| it.get("edition")).filter(|it| it.is_str());
+    let edition = edition.map(|it| ("edition".to_owned(), it.clone()));
+    edition.into_iter().chain(table.remove_entry("dependencies")).collect()
+}
+
 /// The editions asked for that a later Rust could have.
 pub fn recent_editions(files: &FileSet) -> impl Iterator<Item = String> {
     let edition = |manifest: &[u8]| {

@@ -3,15 +3,21 @@
 mod binary;
 mod cargo;
 mod flags;
+mod gaps;
 mod hints;
 mod installation;
 mod language;
 mod lints;
 mod manifest;
+mod misfit;
+mod outline;
+mod overlay;
 mod profile;
+mod secrecy;
 mod site;
 mod survey;
 mod transcript;
+mod with_provided;
 
 use std::ffi::OsString;
 
@@ -20,6 +26,7 @@ use flags::Lints;
 use installation::Installation;
 pub use language::Rust;
 use profile::RustEntry;
+use secrecy::HiddenNames;
 use site::{CompilerRun, Site, file_names};
 use transcript::{RustcMessage, Transcript};
 
@@ -47,6 +54,9 @@ impl Toolchain for RustToolchain {
     }
 
     fn build(&self, program: &Program, _: &Libraries) -> Result<Build<FileSet>, Fault> {
+        if let Some(why) = secrecy::could_read_hidden_code(program) {
+            return Ok(Err(BuildFailure::NeedsAttention(why)));
+        }
         match program.entry.read() {
             RustEntry::Rustc { root } => self.build_file(program, &root),
             RustEntry::Cargo { manifest, binary } => {
@@ -61,7 +71,8 @@ impl Toolchain for RustToolchain {
         built: &FileSet,
         _: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        Ok(Box::new(Binary::install(self.sandbox.clone(), file_names(program), built)?))
+        let (names, hidden) = (file_names(program), HiddenNames::of(program));
+        Ok(Box::new(Binary::install(self.sandbox.clone(), names, hidden, built)?))
     }
 }
 

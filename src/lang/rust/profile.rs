@@ -45,3 +45,13 @@ pub enum RustEntry {
     Rustc { root: RelPath },
     Cargo { manifest: RelPath, binary: String },
 }
+
+impl RustEntry {
+    /// The compiler shows paths from here. It is empty, or ends in a slash.
+    pub fn folder(&self) -> String {
+        match self {
+            Self::Cargo { manifest, .. } => manifest.as_str().trim_end_matches("Cargo.toml").into(),
+            Self::Rustc { .. } => String::new(),
+        }
+    }
+}

@@ -1,8 +1,8 @@
 //! The scratch folder of one build, and what a compiler's run in it came to.
 
-use super::binary;
 use super::profile::RustEntry;
 use super::transcript::Transcript;
+use super::{binary, misfit};
 use crate::exec::{Sandbox, Scratch};
 use crate::lang::file_names::{FileNames, without_folder};
 use crate::lang::{compiling, disk};
@@ -71,20 +71,18 @@ impl Site {
             CompilerRun::Built(files, _) => Ok(files),
             CompilerRun::ReachedLimit(limit) => Err(BuildFailure::Rejected(limit)),
             CompilerRun::Refused(transcript) => {
-                let message = self.hidden_in(&transcript.for_people());
-                Err(BuildFailure::Rejected(file_names(program).restore_text(&message)))
+                let names = file_names(program);
+                let text = |it: &Transcript| names.restore_text(&self.hidden_in(&it.for_people()));
+                Err(match program.provided.is_empty() {
+                    true => BuildFailure::Rejected(text(&transcript)),
+                    false => misfit::explain(program, transcript, text),
+                })
             }
         }
     }
 }
 
-/// Cargo shows paths from the package's folder.
 pub fn file_names(program: &Program) -> FileNames {
-    let package = match program.entry.read() {
-        RustEntry::Cargo { manifest, .. } => {
-            manifest.as_str().trim_end_matches("Cargo.toml").into()
-        }
-        RustEntry::Rustc { .. } => String::new(),
-    };
+    let package = program.entry.read::<RustEntry>().folder();
     FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(&package)?.to_owned()))
 }

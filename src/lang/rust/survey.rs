@@ -1,26 +1,16 @@
 //! A submission's Rust: where it can start, and which files each start needs.
 
 use super::cargo::Manifest;
+use super::outline::RustFile;
 use super::profile::{PROFILE, RustEntry};
-use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::lang::survey::{Assembled, Candidate, Clash, Survey, same_text};
 use crate::paths::{self, join, resolve};
 use crate::prelude::*;
 
-#[derive(Default)]
-struct RustFile {
-    has_main: bool,
-    is_broken: bool,
-    /// Each `mod name;`, as a path through the inline modules around it.
-    modules: Vec<String>,
-    /// Paths given to `#[path]` and the `include` macros.
-    named_files: Vec<String>,
-}
-
 pub struct RustSurvey<'a> {
     files: &'a FileSet,
-    outlines: BTreeMap<&'a RelPath, RustFile>,
-    manifests: Vec<Manifest<'a>>,
+    pub outlines: BTreeMap<&'a RelPath, RustFile>,
+    pub manifests: Vec<Manifest<'a>>,
     /// Sources by their paths without a copy mark such as `-1`, and in lower case, since case
     /// does not matter on Windows or macOS.
     restored: BTreeMap<String, Vec<&'a RelPath>>,
@@ -40,6 +30,21 @@ impl<'a> RustSurvey<'a> {
             manifests: manifests.map(|path| Manifest::read(path, files)).collect(),
             restored,
         }
+    }
+
+    /// The program that starts in `root`, which is a Cargo binary if a manifest says so.
+    pub fn assemble_root(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
+        match self.binary_at(root) {
+            Some((manifest, binary)) => self.assemble_binary(manifest, binary, root),
+            None => self.assemble_file(root),
+        }
+    }
+
+    /// The number of its manifest, and its name.
+    pub fn binary_at(&self, root: &RelPath) -> Option<(usize, &str)> {
+        self.manifests.iter().enumerate().find_map(|(number, manifest)| {
+            Some((number, manifest.binaries.iter().find(|(_, path)| *path == root)?.0.as_str()))
+        })
     }
 
     fn assemble_file(&self, root: &'a RelPath) -> Result<Assembled, Clash> {
@@ -127,7 +132,7 @@ impl<'a> RustSurvey<'a> {
         Ok(Assembled { program, notes })
     }
 
-    fn layout(&self, roots: impl IntoIterator<Item = &'a RelPath>) -> Placement<'a> {
+    pub fn layout(&self, roots: impl IntoIterator<Item = &'a RelPath>) -> Placement<'a> {
         let mut layout: Placement<'a> =
             roots.into_iter().map(|root| (root.clone(), root)).collect();
         let mut seen: BTreeSet<&RelPath> = layout.iter().map(|(_, path)| *path).collect();
@@ -141,7 +146,7 @@ impl<'a> RustSurvey<'a> {
 
     /// The files that `path` may bring in. Its modules lie beside it if it is a root or a `mod.rs`
     /// and in a folder of its name if not, and the compiler ignores the wrong guess.
-    fn children(&self, path: &RelPath) -> Placement<'a> {
+    pub fn children(&self, path: &RelPath) -> Placement<'a> {
         let Some(outline) = self.outlines.get(path) else { return Vec::new() };
         let folder = paths::folder(path.as_str());
         let homes = [join(folder, paths::stem(path.as_str())), folder.to_owned()];
@@ -244,45 +249,4 @@ impl<'a> Survey<'a> for RustSurvey<'a> {
 fn restored_path(path: &RelPath) -> String {
     let stem = paths::without_copy_mark(paths::stem(path.as_str()));
     join(paths::folder(path.as_str()), &format!("{stem}.rs")).to_lowercase()
-}
-
-impl RustFile {
-    fn of(source: &[u8]) -> Self {
-        let source = String::from_utf8_lossy(source);
-        let tokens = PROFILE.syntax.tokens(&source);
-        let mut outline = Self::default();
-        // For each open brace, the inline module that it starts.
-        let mut open: Vec<Option<&str>> = Vec::new();
-        for at in 0..tokens.len() {
-            let within = |name: &str| {
-                let folders = open.iter().take(16).flatten().copied();
-                folders.chain([name]).join("/")
-            };
-            match tokens[at..] {
-                [Word("fn"), Word("main"), Mark('('), ..] => outline.has_main = true,
-                [Word("mod"), Word(name), Mark(';'), ..]
-                | [Word("mod"), Word("r"), Mark('#'), Word(name), Mark(';'), ..] => {
-                    outline.modules.push(within(name));
-                }
-                [Word("path"), Mark('='), Text(name), Mark(']' | ')'), ..] => {
-                    outline.named_files.push(within(name));
-                }
-                [Word("include" | "include_str" | "include_bytes"), Mark('!'), ..] => {
-                    let arguments = tokens[at..].iter().take(16).take_while(|t| **t != Mark(';'));
-                    outline.named_files.extend(arguments.filter_map(|token| match token {
-                        Text(name) => Some((*name).to_owned()),
-                        _ => None,
-                    }));
-                }
-                [Mark('{'), ..] => open.push(match tokens[..at] {
-                    [.., Word("mod"), Word(name)] => Some(name),
-                    _ => None,
-                }),
-                [Mark('}'), ..] => outline.is_broken |= open.pop().is_none(),
-                _ => {}
-            }
-        }
-        outline.is_broken |= !open.is_empty() || !tokens.contains(&Mark('{'));
-        outline
-    }
 }

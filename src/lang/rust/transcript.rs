@@ -1,8 +1,6 @@
 //! What `rustc` or Cargo said. A student's text is in it too, so each sign is sought only where
 //! that cannot be: in an error with no place in the source, or at a fixed place in Cargo's report.
 
-use serde::de::IgnoredAny;
-
 use crate::prelude::*;
 
 /// How `rustc` begins an error about a broken installation.
@@ -43,14 +41,44 @@ pub struct Transcript {
 #[derive(Deserialize)]
 pub struct RustcMessage {
     level: String,
-    message: String,
+    pub message: String,
     code: Option<MessageCode>,
-    spans: Vec<IgnoredAny>,
-    children: Vec<RustcMessage>,
-    rendered: Option<String>,
+    pub spans: Vec<SourceSpan>,
+    pub children: Vec<RustcMessage>,
+    pub rendered: Option<String>,
     /// That of the crate which it is about.
     #[serde(skip)]
     pub edition: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct SourceSpan {
+    pub file_name: String,
+    pub line_start: usize,
+    pub is_primary: bool,
+    pub label: Option<String>,
+    pub text: Vec<SpanLine>,
+    expansion: Option<Box<MacroCall>>,
+}
+
+#[derive(Deserialize)]
+pub struct SpanLine {
+    pub text: String,
+    /// In characters, from 1.
+    pub highlight_end: usize,
+}
+
+#[derive(Deserialize)]
+struct MacroCall {
+    span: SourceSpan,
+}
+
+impl SourceSpan {
+    /// Itself, then the call of each macro that it came from.
+    pub fn with_calls(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |span| Some(&span.expansion.as_ref()?.span))
+    }
 }
 
 #[derive(Deserialize)]
@@ -149,13 +177,23 @@ impl Transcript {
 }
 
 impl RustcMessage {
+    pub fn code(&self) -> Option<&str> {
+        self.code.as_ref().map(|it| it.code.as_str())
+    }
+
+    /// Every place that it or its notes point to.
+    pub fn places(&self) -> impl Iterator<Item = &SourceSpan> {
+        let notes = self.children.iter().flat_map(|child| &child.spans);
+        self.spans.iter().chain(notes).flat_map(SourceSpan::with_calls)
+    }
+
     /// The lint that it comes from. Other messages have no code, or one like `E0308`.
     pub fn lint(&self) -> Option<&str> {
-        self.code.as_ref().map(|it| it.code.as_str()).filter(|code| !code.starts_with('E'))
+        self.code().filter(|code| !code.starts_with('E'))
     }
 
     pub fn overrules_forbid(&self) -> bool {
-        self.code.as_ref().is_some_and(|it| it.code == OVERRULES_FORBID)
+        self.code() == Some(OVERRULES_FORBID)
     }
 
     /// Undoes [`super::flags::Lints::OnlyWarn`].

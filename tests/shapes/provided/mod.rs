@@ -1,6 +1,8 @@
 //! The instructor's code, built with each submission.
 
 mod java;
+mod rust;
+mod set_up;
 
 use serde_json::Value;
 
