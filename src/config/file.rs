@@ -111,6 +111,9 @@ pub struct ProblemTable {
     pub validator: Option<PathOr<ToolTable>>,
     /// A folder of known solutions for `grader audit`, in right/ and wrong/.
     pub solutions: Option<String>,
+    /// Give marks even if the whole class fails in a way that suggests a mistake in these settings.
+    #[serde(default)]
+    pub trust_setup: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]

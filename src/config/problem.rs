@@ -67,6 +67,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         generator: table.generator.as_ref().map(|setting| tool(at, setting)),
         validator: table.validator.as_ref().map(|setting| tool(at, setting)),
         solutions: table.solutions.as_deref().map(|path| at.path(path)),
+        trust_setup: table.trust_setup,
     })
 }
 

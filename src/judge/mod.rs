@@ -3,3 +3,4 @@
 pub mod checker_score;
 pub mod compare;
 pub mod hints;
+pub mod outside;

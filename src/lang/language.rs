@@ -63,6 +63,9 @@ pub trait Language: Sync {
     /// Whether the runtime gave this exit status for an error that the program did not handle.
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool;
 
+    /// What the runtime said that points beyond the program, which was given this many arguments.
+    fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause>;
+
     /// Why the end of a program's output may have been lost.
     fn unflushed_output(&self, program: &Program) -> Option<String>;
 

@@ -25,7 +25,7 @@ pub use disk::read_all;
 pub use disk_names::{DiskRules, refused_name};
 pub use installed::Toolchains;
 pub use language::FailedRun;
-pub use lexer::{Lexeme, Syntax};
+pub use lexer::{Lexeme, Syntax, Token};
 pub use profile::{Clutter, Profile, ReleaseFlag};
 pub use provided::{Given, NOT_PROVIDED, Provided, ProvidedEntry};
 pub use registry::*;

@@ -185,6 +185,8 @@ pub struct Problem {
     pub validator: Option<Tool>,
     /// Known solutions, in `right/` and `wrong/`.
     pub solutions: Option<PathBuf>,
+    /// A failure that the whole class shares is theirs, whatever its cause seems to be.
+    pub trust_setup: bool,
 }
 
 impl Problem {

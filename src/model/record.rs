@@ -10,7 +10,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, DisplacedUpload, Identity, Marks, RelPath, StudentId, Submission, Tier, digest_files,
+    Digest, DisplacedUpload, Identity, Marks, OutsideCause, RelPath, StudentId, Submission, Tier,
+    digest_files,
 };
 
 pub const RECORD_FORMAT: u32 = 1;
@@ -193,6 +194,18 @@ pub struct ProblemRecord {
     pub cases: Vec<CaseRecord>,
     /// What `hunt` found, if it ran.
     pub hunt: Option<Hunt>,
+    /// What might explain a compile error, other than the student's code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside: Vec<OutsideCause>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before_doubt: Option<BeforeDoubt>,
+}
+
+/// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BeforeDoubt {
+    pub status: Status,
+    pub message: Option<String>,
 }
 
 impl ProblemRecord {
@@ -268,6 +281,9 @@ pub struct Failure {
     pub hints: Vec<Hint>,
     /// What the checker wrote for staff alone.
     pub staff_message: Option<String>,
+    /// What might explain it, other than the student's code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside: Vec<OutsideCause>,
     /// What the case earns all the same, where the problem gives partial credit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,

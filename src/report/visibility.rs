@@ -115,9 +115,11 @@ impl<'a> ShownProblem<'a> {
 
     fn details(self, case: &'a CaseRecord) -> CaseDetails<'a> {
         let mut record = Cow::Borrowed(case);
-        if self.reader != Reader::Staff && case.failure.iter().any(|it| it.staff_message.is_some())
-        {
-            record.to_mut().failure.iter_mut().for_each(|failure| failure.staff_message = None);
+        let is_for_staff = |it: &Failure| it.staff_message.is_some() || !it.outside.is_empty();
+        if self.reader != Reader::Staff && case.failure.as_deref().is_some_and(is_for_staff) {
+            for failure in record.to_mut().failure.iter_mut() {
+                (failure.staff_message, failure.outside) = (None, Vec::new());
+            }
         }
         CaseDetails { record, given: ShownGiven::of(self.suite, &case.name) }
     }

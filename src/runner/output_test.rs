@@ -7,6 +7,7 @@ use super::sessions::TestSessions;
 use super::verdict::Attempt;
 use crate::config::{read_all_expected, require_expected};
 use crate::judge::compare;
+use crate::judge::outside::Circumstances;
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
@@ -104,7 +105,14 @@ impl<'a> LoadedOutputTest<'a> {
             false => runnable.run_test(student, self.cache_key(), request)?,
         };
         let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
-        let (verdict, failure) = judge.verdict(instructor, attempt)?;
+        let (verdict, mut failure) = judge.verdict(instructor, attempt)?;
+        if let Some(Failure { outside, hints, .. }) = &mut failure {
+            let (Stimulus { io, data, .. }, program) = (&self.given, &runnable.program);
+            let rules = judge.problem.comparison;
+            *outside =
+                Circumstances { program, execution, io, input, data, expected, rules, hints }
+                    .causes();
+        }
         Ok(CaseRecord {
             name: self.test.name.clone(),
             verdict,

@@ -273,6 +273,8 @@ impl Job<'_, '_> {
             program,
             cases,
             hunt: None,
+            outside: Vec::new(),
+            before_doubt: None,
         }
     }
 }

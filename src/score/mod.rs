@@ -15,6 +15,7 @@ mod people;
 mod problem;
 mod roster;
 mod rubric;
+pub mod setup;
 mod stamp;
 mod submission;
 

@@ -72,7 +72,7 @@ impl Snapshot {
         let folder = ResultsFolder::new(root.to_owned(), &assignment);
         let stamp = Digest::of(config_stamp + &file_stamp(&folder.record_path()));
         let mut record = folder.record()?;
-        crate::store::hunts::drop_outdated(&assignment, &mut record);
+        crate::store::marks::bring_up_to_date(&assignment, &mut record);
         let keys = record.students.iter().map(|student| key(&student.identity.id));
         let patterns = (assignment.problems.iter())
             .map(|problem| (problem.id.clone(), Patterns::of(&record, &problem.id)))

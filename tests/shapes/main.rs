@@ -9,3 +9,4 @@ mod data_files;
 mod groups;
 mod looser;
 mod provided;
+mod setup;

@@ -55,5 +55,7 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         program: None,
         cases: Vec::new(),
         hunt: None,
+        outside: Vec::new(),
+        before_doubt: None,
     }
 }

@@ -152,8 +152,15 @@ mod tests {
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
         let rewritten = ["suite", "files", "provided", "libraries", "checker", "cases", "groups"];
-        let kept_back =
-            ["manual", "reference", "reference_main", "generator", "validator", "solutions"];
+        let kept_back = [
+            "manual",
+            "reference",
+            "reference_main",
+            "generator",
+            "validator",
+            "solutions",
+            "trust_setup",
+        ];
         let schema = crate::config::schema().to_value();
         let keys_of = |table: &str| -> Vec<&str> {
             let keys = schema["$defs"][table]["properties"].as_object().unwrap().keys();

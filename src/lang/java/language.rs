@@ -61,6 +61,10 @@ impl Language for Java {
         hints::has_crashed(status, stderr)
     }
 
+    fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
+        super::outside::causes(run, arguments)
+    }
+
     fn unflushed_output(&self, program: &Program) -> Option<String> {
         hints::unflushed_writer(program)
     }

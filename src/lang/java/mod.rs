@@ -24,6 +24,7 @@ mod names;
 mod newer_syntax;
 mod other_jdks;
 mod outline;
+mod outside;
 mod parsed;
 mod parts;
 mod profile;

@@ -43,6 +43,16 @@ fn panic(program: &Program, report: &str) -> Option<String> {
     })
 }
 
+/// It failed on a line that takes an argument, or just past the end of those that it was given.
+pub fn wants_arguments(run: &FailedRun<'_>, arguments: usize) -> bool {
+    let says = |text: &[u8], words: &str| memmem::find(text, words.as_bytes()).is_some();
+    // The first argument is the program's own name.
+    let past_the_end = format!("the len is {0} but the index is {0}", arguments + 1);
+    let on_that_line = || crash(run).is_some_and(|hint| hint.text.contains("args"));
+    run.program.files.values().any(|source| says(source, "args()"))
+        && (says(run.stderr, &past_the_end) || (arguments == 0 && on_that_line()))
+}
+
 pub fn unflushed_writer(program: &Program) -> Option<String> {
     let sources = Code::all(program, &PROFILE.syntax);
     let first = |pattern| {

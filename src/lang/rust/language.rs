@@ -85,6 +85,11 @@ impl Language for Rust {
         hints::has_crashed(status, stderr)
     }
 
+    fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
+        let wants_more = hints::wants_arguments(run, arguments);
+        wants_more.then_some(OutsideCause::Arguments).into_iter().collect()
+    }
+
     fn unflushed_output(&self, program: &Program) -> Option<String> {
         hints::unflushed_writer(program)
     }

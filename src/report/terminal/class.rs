@@ -1,10 +1,12 @@
 //! The class at a glance: a table, a summary, and what needs a person.
 
+use std::cmp::Reverse;
+
 use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets};
 
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
 use crate::prelude::*;
-use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks};
+use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks, setup};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;
@@ -14,6 +16,7 @@ pub fn class_report(class: &Class<'_>) -> String {
         table(class),
         summary(class),
         list("Needs a person", attention(class)),
+        list("Tests that nearly everybody fails", hard_tests(class)),
         list("Near misses", near_misses(class)),
     ];
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
@@ -151,6 +154,22 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
     let unmatched = unmatched.map(|entry| format!("not graded: {}", visible(entry)));
     let reasons = reasons.into_iter().map(|((_, why), ids)| (styled(BOLD, listed(ids)), why));
     unmatched.chain(reasons.map(|(who, why)| format!("{who}: {why}"))).collect()
+}
+
+/// Its expected output or its limit may be at fault, though nothing proves it.
+fn hard_tests(class: &Class<'_>) -> Vec<String> {
+    let of_problem = |problem: &Problem| {
+        let tests = setup::nearly_all_fail(&class.record, &problem.id);
+        let alike = grouped(tests.into_iter().map(|it| ((Reverse(it.failed), it.ran), it.name)));
+        let line = |((Reverse(failed), ran), names): ((Reverse<usize>, usize), Vec<&str>)| {
+            let who =
+                if failed == ran { format!("all {ran}") } else { format!("{failed} of {ran}") };
+            let names = names.into_iter().map(visible).join(", ");
+            format!("{}: {who} students fail {names}", problem.id)
+        };
+        alike.into_iter().map(line).collect_vec()
+    };
+    class.assignment.problems.iter().flat_map(of_problem).collect()
 }
 
 /// Who would pass a whole problem if one setting were looser.

@@ -329,13 +329,19 @@ fn check_work(work: &StudentWork) -> Result<(), String> {
     Ok(())
 }
 
+/// Applies to saved results what depends on today's settings, or on the class as a whole.
+pub fn bring_up_to_date(assignment: &Assignment, record: &mut RunRecord) {
+    super::hunts::drop_outdated(assignment, record);
+    score::setup::review(assignment, record);
+}
+
 /// Marks `record` with the markers' work kept for `folder`.
 pub fn mark<'a>(
     assignment: &'a Assignment,
     mut record: RunRecord,
     folder: &ResultsFolder,
 ) -> Result<Class<'a>> {
-    super::hunts::drop_outdated(assignment, &mut record);
+    bring_up_to_date(assignment, &mut record);
     Ok(Class::new(assignment, record, MarksStore::new(assignment, folder).load()?))
 }
 

@@ -1,0 +1,29 @@
+//! Signs that a failure may be the course's doing. One student's prove nothing; a whole class's do.
+
+use serde::{Deserialize, Serialize};
+
+/// Something outside a program's code that would explain its failure.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OutsideCause {
+    /// It said that this file is not there.
+    AbsentFile(String),
+    /// It said so of a file that it did not name.
+    UnnamedFile,
+    /// Its code or arguments name this file, which the test neither gives nor judges.
+    NamedFile(String),
+    /// It wants arguments that it was not given.
+    Arguments,
+    /// Its output was right, and it chose to exit with this status.
+    ExitStatus(i32),
+    /// Its output lacks only the echo of the input.
+    Echo,
+    /// It printed what the test looks for in a file.
+    PrintedInstead,
+    /// It needs this class, module or member, which nobody wrote.
+    AbsentCode(String),
+    /// It has nowhere to start.
+    NoMain,
+    /// It tried to open a window.
+    Window,
+}
