@@ -6,6 +6,7 @@ mod common;
 mod case_files;
 mod case_mistakes;
 mod data_files;
+mod examples;
 mod groups;
 mod looser;
 mod provided;

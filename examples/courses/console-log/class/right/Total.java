@@ -1,0 +1,15 @@
+import java.util.Scanner;
+
+public class Total {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.print("How many items? ");
+        int items = in.nextInt();
+        int total = 0;
+        for (int item = 1; item <= items; item++) {
+            System.out.print("Price " + item + ": ");
+            total += in.nextInt();
+        }
+        System.out.println("Total: " + total);
+    }
+}
