@@ -81,66 +81,66 @@ fn cases(
 ) -> Vec<TestJson> {
     let problem = shown.problem;
     let Some(formula) = Formula::over(problem, records) else { return Vec::new() };
-    // Another problem's failure to compile can cost the whole assignment.
-    let is_forfeit = earned.is_zero() && !formula.marks().is_zero();
-    let scores = |cases: &[&CaseRecord]| {
-        let cases = || cases.iter().copied();
-        let score = if is_forfeit { Marks::zero() } else { formula.marks_of(cases()) };
-        // Finer than a mark, so that the tests still add up to the score.
-        [score, formula.worth_of(cases())].map(|marks| Some(marks.rounded(4)))
-    };
-    let why_less = |cases: &[&CaseRecord]| {
-        if is_forfeit && !formula.marks_of(cases.iter().copied()).is_zero() {
-            return vec![FORFEIT.to_owned()];
-        }
-        let costs =
-            |lost: &&LostGroup<'_>| lost.is_costly && cases.iter().any(|it| lost.has(&it.name));
-        formula.lost.iter().filter(costs).map(LostGroup::reason).collect()
-    };
-
+    let scores = Scores { is_forfeit: earned.is_zero() && !formula.marks().is_zero(), formula };
     let secretive =
         if hidden_tests == Visibility::Visible { Vec::new() } else { on_hidden(problem) };
     let held_back_name = format!("{}: marks that depend on hidden tests", problem.id);
     let (mut tests, mut held_back) = (Vec::new(), Vec::new());
     for (case, record) in shown.cases().zip(records) {
-        let mut output = vec![case.verdict.to_string()];
-        output.extend(case.details.iter().map(|details| plain(&case_text(details))));
+        let detail = case.details.as_ref().map(|details| plain(&case_text(details)));
+        let mut output =
+            format!("{}\n{}", case.verdict, detail.unwrap_or_default()).trim_end().to_owned();
+        let mut scored = vec![record];
         // Its own score would tell how a hidden test went.
-        let is_held_back = !case.hidden && secretive.iter().any(|group| group.has(case.name));
-        let own: &[&CaseRecord] = if is_held_back { &[] } else { &[record] };
-        if is_held_back {
-            output.push(format!("It is scored under \"{held_back_name}\"."));
-            held_back.push(record);
+        if !case.hidden && secretive.iter().any(|group| group.has(case.name)) {
+            output += &format!("\nIt is scored under \"{held_back_name}\".");
+            held_back.append(&mut scored);
         }
-        let [score, max_score] = scores(own);
-        tests.push(TestJson {
-            name: format!("{} {}", problem.id, case.name),
-            score,
-            max_score,
-            status: status(case.verdict == Verdict::Passed),
-            output: output
-                .into_iter()
-                .chain(why_less(own))
-                .filter(|it| !it.is_empty())
-                .join("\n")
-                .trim_end()
-                .into(),
-            visibility: if case.hidden { hidden_tests } else { Visibility::Visible },
-        });
+        let name = format!("{} {}", problem.id, case.name);
+        let visibility = if case.hidden { hidden_tests } else { Visibility::Visible };
+        let status = status(case.verdict == Verdict::Passed);
+        tests.push(TestJson { status, ..scores.entry(name, output, &scored, visibility) });
     }
     if !held_back.is_empty() {
-        let [score, max_score] = scores(&held_back);
-        let covers = format!("For {}.", listed(held_back.iter().map(|case| &case.name)));
-        tests.push(TestJson {
-            name: held_back_name,
-            status: status(score == max_score),
-            score,
-            max_score,
-            output: [covers].into_iter().chain(why_less(&held_back)).join("\n"),
-            visibility: hidden_tests,
-        });
+        let output = format!("For {}.", listed(held_back.iter().map(|case| &case.name)));
+        tests.push(scores.entry(held_back_name, output, &held_back, hidden_tests));
     }
     tests
+}
+
+struct Scores<'a> {
+    formula: Formula<'a>,
+    /// Another problem's failure to compile has cost the whole assignment.
+    is_forfeit: bool,
+}
+
+impl Scores<'_> {
+    /// It holds the marks of `cases`, and adds to `output` why any that they earned are lost.
+    fn entry(
+        &self,
+        name: String,
+        output: String,
+        cases: &[&CaseRecord],
+        visibility: Visibility,
+    ) -> TestJson {
+        let (mut lines, cases) = (vec![output], || cases.iter().copied());
+        let (mut score, most) = (self.formula.marks_of(cases()), self.formula.worth_of(cases()));
+        if self.is_forfeit && !score.is_zero() {
+            score = Marks::zero();
+            lines.push(FORFEIT.to_owned());
+        }
+        let losses = self.formula.lost.iter().filter(|lost| cases().any(|case| lost.costs(case)));
+        lines.extend(losses.map(LostGroup::reason));
+        TestJson {
+            name,
+            status: status(score == most),
+            // Finer than a mark, so that the tests still add up to the score.
+            score: Some(score.rounded(4)),
+            max_score: Some(most.rounded(4)),
+            output: lines.join("\n"),
+            visibility,
+        }
+    }
 }
 
 /// The groups that a hidden test can lose.

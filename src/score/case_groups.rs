@@ -5,40 +5,38 @@ use crate::prelude::*;
 /// A group whose cases earn nothing. All that it says is fit for the student to read: of any
 /// test, it tells only the name and that it failed.
 pub struct LostGroup<'a> {
+    problem: &'a Problem,
     pub group: &'a CaseGroup,
     /// The groups that had to pass whole, and did not.
     broken: Vec<&'a str>,
     /// The cases that broke them, in the suite's order.
     pub failed: Vec<&'a str>,
-    /// Some of its cases would have earned something.
-    pub is_costly: bool,
 }
 
 impl<'a> LostGroup<'a> {
     /// A case that was not run, as under `check --case`, costs no group.
     pub(super) fn all(problem: &'a Problem, cases: &'a [CaseRecord]) -> Vec<Self> {
         let failures = || cases.iter().filter(|case| case.verdict != Verdict::Passed);
-        let would_earn = |case: &CaseRecord| {
-            (case.verdict == Verdict::Passed || case.credit().is_some())
-                && problem.case(&case.name).is_some_and(|case| !case.weight.is_zero())
-        };
         let is_broken = |group: &&CaseGroup| failures().any(|case| group.has(&case.name));
         let all_broken = problem.groups.iter().filter(is_broken).collect_vec();
         let lost = |group: &'a CaseGroup| {
             let broken = all_broken.iter().filter(|it| group.requires(it)).collect_vec();
             let names = failures().map(|case| case.name.as_str());
             (!broken.is_empty()).then(|| Self {
+                problem,
                 group,
                 failed: names.filter(|name| broken.iter().any(|it| it.has(name))).collect(),
                 broken: broken.iter().map(|it| it.name.as_str()).collect(),
-                is_costly: cases.iter().any(|case| group.has(&case.name) && would_earn(case)),
             })
         };
         problem.groups.iter().filter_map(lost).collect()
     }
 
-    pub fn has(&self, case: &str) -> bool {
-        self.group.has(case)
+    /// Whether `case` is one of its own, and would have earned something.
+    pub fn costs(&self, case: &CaseRecord) -> bool {
+        self.group.has(&case.name)
+            && (case.verdict == Verdict::Passed || case.credit().is_some())
+            && self.problem.case(&case.name).is_some_and(|case| !case.weight.is_zero())
     }
 
     pub fn reason(&self) -> String {
@@ -56,6 +54,8 @@ impl<'a> LostGroup<'a> {
 /// A sentence for each group that cost a graded program marks.
 pub fn group_losses(problem: &Problem, record: &ProblemRecord) -> Vec<String> {
     let cases = if record.status == Status::Graded { &record.cases[..] } else { &[] };
-    let costly = LostGroup::all(problem, cases).into_iter().filter(|lost| lost.is_costly);
+    let costly = LostGroup::all(problem, cases)
+        .into_iter()
+        .filter(|lost| cases.iter().any(|case| lost.costs(case)));
     costly.map(|lost| lost.reason()).collect()
 }

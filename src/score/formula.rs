@@ -58,7 +58,7 @@ impl<'a> Formula<'a> {
     }
 
     fn weight_earned_by<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
-        let counts = |case: &&CaseRecord| !self.lost.iter().any(|lost| lost.has(&case.name));
+        let counts = |case: &&CaseRecord| !self.lost.iter().any(|lost| lost.group.has(&case.name));
         let (passed, failed): (Vec<_>, Vec<_>) =
             cases.into_iter().filter(counts).partition(|case| case.verdict == Verdict::Passed);
         let in_part =

@@ -1,5 +1,6 @@
 //! The mark that one problem's tests give.
 
+use super::case_groups::group_losses;
 use super::formula::{Formula, weigh};
 use super::{Flag, FlagKind, ProblemMarks};
 use crate::prelude::*;
@@ -69,8 +70,8 @@ impl<'a> ProblemScorer<'a> {
                 &format!(", weighing {} of {}", weigh(self.problem, passed()), formula.possible);
         }
         let has_credit = record.cases.iter().any(|case| case.credit().is_some());
-        let rules = match (has_credit, formula.lost.iter().any(|lost| lost.is_costly)) {
-            (true, true) => Some("partial credit and groups"),
+        let rules = match (has_credit, !group_losses(self.problem, record).is_empty()) {
+            (true, true) => Some("credit and groups"),
             (true, false) => Some("partial credit"),
             (false, true) => Some("groups"),
             (false, false) => None,

@@ -73,6 +73,7 @@ fn settings_and_expected_files_that_cannot_work_stop_the_run() {
     ] {
         let project = echoing(&[("p", settings)], &[("p/a", "", expected)]);
         project.run(&["grade", "class"]).exits(2).says(message);
+        project.run(&["pack", "--output", "pack"]).exits(2).says(message);
     }
 }
 

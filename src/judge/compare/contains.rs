@@ -2,7 +2,7 @@
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::difference::{LinePlace, between, listing};
+use super::difference::{LinePlace, between, listing, locate};
 use super::numerals::{Commas, is_in_words, numerals};
 use super::pieces::lines;
 use crate::prelude::*;
@@ -89,11 +89,8 @@ impl<'a> LineSearch<'a> {
         Err(nearest)
     }
 
-    /// The line, from 0, of an offset in `text`, and how many bytes of that line come before it.
     fn locate(&self, at: usize) -> (usize, usize) {
-        let before = &self.text.as_bytes()[..at];
-        let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
-        (memchr::memchr_iter(b'\n', before).count(), at - start)
+        locate(self.text.as_bytes(), at)
     }
 
     /// What is not found, and where it was looked for; `None` if the output passes.

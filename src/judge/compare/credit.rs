@@ -2,7 +2,7 @@
 //! share, so printing several guesses never beats printing one.
 
 use super::contains::LineSearch;
-use super::pattern::{Pattern, fits};
+use super::pattern::Pattern;
 use super::pieces::{Reading, filled_lines};
 use super::unordered::Unmatched;
 use crate::prelude::*;
@@ -22,7 +22,7 @@ pub fn credit(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Credi
         CompareMode::Regex => {
             let wanted = Pattern::new(expected, rules).line_by_line()?;
             let given = filled_lines(actual);
-            (edits(&wanted, &given, reach, |regex, line| fits(regex, line)), wanted.len())
+            (edits(&wanted, &given, reach, |pattern, line| pattern.matches(line)), wanted.len())
         }
         _ if rules.any_order => {
             let reading = Reading::of(expected, actual, rules);

@@ -54,6 +54,12 @@ impl<'a> LinePlace<'a> {
     }
 }
 
+/// The line, from 0, of an offset in text with LF endings, and the offset within that line.
+pub fn locate(text: &[u8], at: usize) -> (usize, usize) {
+    let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1);
+    (memchr::memchr_iter(b'\n', &text[..at]).count(), at - start)
+}
+
 /// `number` is that of the printed line, from 0.
 pub fn between(
     number: usize,

@@ -112,7 +112,9 @@ fn a_pattern_matches_the_whole_output() {
         said(REGEX, "(?i)a\nb\n\\d", "A\nB\nx"),
         r#"Line 3 does not match the pattern "\d"."#
     );
-    assert!(said(REGEX, r"a\nb", "a\nc").contains("as a whole"));
+    assert!(said(REGEX, r"(\d\n)+", "1\n2\nx\n3").ends_with("matching the pattern at line 3."));
+    assert!(said(REGEX, r"(?s).*42.*", "1\n2").starts_with("The output ends without"));
+    assert_eq!(difference(br"Took \d+ ms", b"Took 12 s", REGEX).unwrap().column, 9);
 }
 
 #[test]

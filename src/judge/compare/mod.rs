@@ -3,6 +3,7 @@
 mod contains;
 mod credit;
 mod difference;
+mod matcher;
 mod message;
 mod numbers;
 mod numerals;
@@ -72,6 +73,13 @@ pub fn failure(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Fail
 /// `None` if the output passes.
 pub fn difference(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Difference> {
     failure(expected, actual, rules)?.difference
+}
+
+/// Whether all the expected lines, tokens or numbers are there in order, whatever else is.
+pub fn has_all(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
+    let reading = Reading::of(expected, actual, rules);
+    let mut given = reading.pieces(actual);
+    reading.pieces(expected).all(|wanted| given.any(|it| reading.same(&wanted.key, &it.key)))
 }
 
 /// The lines that keep the output from passing in any order.

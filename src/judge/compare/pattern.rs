@@ -1,26 +1,12 @@
 //! Reads an expected output as a regular expression that the whole output must match.
 
-use std::sync::LazyLock;
-
-use regex_automata::meta::Regex;
-use regex_automata::nfa::thompson::WhichCaptures;
-use regex_syntax::ParserBuilder;
-use regex_syntax::hir::{Hir, Look};
-
-use super::difference::{LinePlace, between, listing};
-use super::pieces::{filled_lines, lines};
+use super::difference::{LinePlace, between, listing, locate};
+use super::matcher::{Matcher, PatternError};
+use super::pieces::filled_lines;
 use crate::prelude::*;
-use crate::threads::Memo;
 
-const MOST_COMPILED_BYTES: usize = 32 << 20;
 /// What shows that a pattern is not meant line for line.
 const SPANNING: [&str; 3] = [r"\n", r"\s\S", r"\S\s"];
-
-/// Compiling costs far more than matching, and a whole class meets the same patterns.
-static COMPILED: LazyLock<Memo<(String, bool), Compiled>> = LazyLock::new(Memo::new);
-
-/// An error is a line of the pattern, from 1, and what is wrong there.
-type Compiled = Result<Arc<Regex>, (usize, String)>;
 
 pub struct Pattern<'a> {
     lines: Vec<&'a [u8]>,
@@ -36,25 +22,24 @@ impl<'a> Pattern<'a> {
         self.lines.iter().map(|line| String::from_utf8_lossy(line).into_owned())
     }
 
-    fn whole(&self) -> Compiled {
+    fn whole(&self) -> Result<Arc<Matcher>, PatternError> {
         let is_laid_out = self.texts().any(|line| leading_flags(&line).contains('x'));
         // So that `yes|no` is a choice for its own line, not between the two halves of the file.
         let confine = |line: String| {
-            let is_choice = !is_laid_out && line.contains('|') && parse(&line, false).is_ok();
+            let is_choice = !is_laid_out && line.contains('|') && Matcher::is_valid(&line);
             let (flags, rest) = line.split_at(leading_flags(&line).len());
             if is_choice { format!("{flags}(?:{rest})") } else { line }
         };
-        compiled(self.texts().map(confine).join("\n"), self.ignore_case)
+        Matcher::of(self.texts().map(confine).join("\n"), self.ignore_case)
     }
 
     /// Why it cannot be used, with the line, from 1.
     pub fn flaw(&self) -> Option<(usize, String)> {
-        let (line, cause) = self.whole().err()?;
+        let PatternError { line, cause } = self.whole().err()?;
         // A size has no place, unless one line is too large by itself.
-        let is_to_blame =
-            |text| compiled(text, self.ignore_case).is_err_and(|(_, own)| own == cause);
-        let alone = || self.texts().position(is_to_blame).map_or(1, |at| at + 1);
-        Some((if line == 0 { alone() } else { line }, cause))
+        let is_too_large =
+            |text| Matcher::of(text, self.ignore_case).is_err_and(|it| it.line.is_none());
+        Some((line.unwrap_or_else(|| self.texts().position(is_too_large).unwrap_or(0) + 1), cause))
     }
 
     /// The pattern may mention spaces and line breaks at the ends, or leave them out.
@@ -64,18 +49,18 @@ impl<'a> Pattern<'a> {
         let printed = String::from_utf8_lossy(actual.strip_prefix(BOM).unwrap_or(actual));
         let printed = unix_newlines(&printed);
         let forms = [&trimmed, &format!("{trimmed}\n"), printed.trim_end_matches('\n'), &printed];
-        forms.into_iter().unique().any(|form| whole.is_match(form))
+        forms.into_iter().unique().any(|form| whole.matches(form.as_bytes()))
     }
 
     /// `None` unless each line of the pattern stands for one line of the output.
-    pub fn line_by_line(&self) -> Option<Vec<Arc<Regex>>> {
+    pub fn line_by_line(&self) -> Option<Vec<Arc<Matcher>>> {
         let mut flags: Vec<String> = Vec::new();
         let each = |line: String| {
             let own = leading_flags(&line).to_owned();
             let spans = own.contains(['s', 'x'])
                 || line.contains("(?s")
                 || SPANNING.iter().any(|sign| line.contains(sign));
-            let regex = compiled(format!("{}{line}", flags.concat()), self.ignore_case)
+            let regex = Matcher::of(format!("{}{line}", flags.concat()), self.ignore_case)
                 .ok()
                 .filter(|_| !spans);
             flags.retain(|earlier| *earlier != own);
@@ -91,34 +76,51 @@ impl<'a> Pattern<'a> {
             return None;
         }
         let printed = filled_lines(actual);
-        let first_unlike = |each: Vec<Arc<Regex>>| {
-            each.iter().zip(&printed).take_while(|(regex, line)| fits(regex, line)).count()
-        };
-        let located = self.line_by_line().map(first_unlike);
-        let at = located.unwrap_or(0);
-        let (wanted, given) = (self.lines.get(at), printed.get(at));
-        let number = at + 1;
-        let message = match (located, wanted, given) {
-            (Some(_), Some(wanted), Some(_)) => {
-                format!("Line {number} does not match the pattern \"{}\".", snippet(wanted))
-            }
-            (Some(_), Some(wanted), None) => format!(
-                "The output has only {}; the next must match the pattern \"{}\".",
-                count(at, "line"),
-                snippet(wanted)
-            ),
-            (Some(_), None, Some(_)) => format!("The output goes on too long, at line {number}."),
-            _ => "The output, taken as a whole, does not match the expected pattern.".to_owned(),
-        };
-        let whole = || listing(self.lines.iter().copied(), lines(actual, Comparison::default()));
-        let diff = if located.is_none() { whole() } else { Vec::new() };
-        let [wanted, given] = [wanted, given].map(|line| line.map(|line| LinePlace::new(line, 0)));
-        Some((message, between(at, wanted, given, diff)))
+        let unlike = self.line_by_line().and_then(|each| self.first_unlike_line(&each, &printed));
+        Some(unlike.unwrap_or_else(|| self.departure(&printed)))
     }
-}
 
-pub fn fits(regex: &Regex, line: &[u8]) -> bool {
-    regex.is_match(&*String::from_utf8_lossy(line))
+    fn first_unlike_line(
+        &self,
+        each: &[Arc<Matcher>],
+        printed: &[&[u8]],
+    ) -> Option<(String, Difference)> {
+        let at = each.iter().zip(printed).take_while(|(it, line)| it.matches(line)).count();
+        let (wanted, given, number) = (self.lines.get(at), printed.get(at), at + 1);
+        let message = match (wanted.map(|it| snippet(it)), given) {
+            (Some(wanted), Some(_)) => {
+                format!("Line {number} does not match the pattern \"{wanted}\".")
+            }
+            (Some(wanted), None) => {
+                let lines = count(at, "line");
+                format!(
+                    "The output has only {lines}; the next must match the pattern \"{wanted}\"."
+                )
+            }
+            (None, Some(_)) => format!("The output goes on too long, at line {number}."),
+            (None, None) => return None,
+        };
+        let fitting = |line| each.get(at).map_or(0, |it| it.fitting_start(line));
+        let given = given.map(|line| LinePlace::new(line, fitting(line)));
+        Some((message, between(at, wanted.map(|it| LinePlace::new(it, 0)), given, Vec::new())))
+    }
+
+    /// The point beyond which nothing could have made the output match.
+    fn departure(&self, printed: &[&[u8]]) -> (String, Difference) {
+        let text = printed.iter().flat_map(|line| [line, &b"\n"[..]]).collect_vec().concat();
+        let (at, column) = locate(&text, self.whole().map_or(0, |it| it.fitting_start(&text)));
+        let given = printed.get(at).map(|line| LinePlace::new(line, column));
+        let message = match given {
+            Some(_) => format!("The output stops matching the pattern at line {}.", at + 1),
+            None => "The output ends without all that the pattern asks for.".to_owned(),
+        };
+        let diff = listing(
+            self.lines.iter().copied(),
+            printed.iter().copied().skip(at.min(printed.len().saturating_sub(3))),
+        );
+        let wanted = self.lines.join(&br"\n"[..]);
+        (message, between(at, Some(LinePlace::new(&wanted, 0)), given, diff))
+    }
 }
 
 /// Such as `(?i)`, which holds from there to the end of the file.
@@ -127,32 +129,4 @@ fn leading_flags(line: &str) -> &str {
     let after =
         line.strip_prefix("(?").and_then(|it| it.trim_start_matches(is_flag).strip_prefix(')'));
     after.map_or("", |after| &line[..line.len() - after.len()])
-}
-
-fn parse(pattern: &str, ignore_case: bool) -> Result<Hir, (usize, String)> {
-    let mut parser = ParserBuilder::new().multi_line(true).case_insensitive(ignore_case).build();
-    parser.parse(pattern).map_err(|error| {
-        let (line, cause) = match &error {
-            regex_syntax::Error::Parse(it) => (it.span().start.line, it.kind().to_string()),
-            regex_syntax::Error::Translate(it) => (it.span().start.line, it.kind().to_string()),
-            other => (1, other.to_string()),
-        };
-        let fix = "mend it, or put \\ before a character that should stand for itself";
-        (line, format!("it is not a valid pattern: {cause}; {fix}"))
-    })
-}
-
-/// An error's line is 0 if the pattern is too large.
-fn compiled(pattern: String, ignore_case: bool) -> Compiled {
-    let key = (pattern, ignore_case);
-    COMPILED.get(&key, || {
-        let parts = vec![Hir::look(Look::Start), parse(&key.0, ignore_case)?, Hir::look(Look::End)];
-        let config = Regex::config()
-            .nfa_size_limit(Some(MOST_COMPILED_BYTES))
-            .which_captures(WhichCaptures::Implicit);
-        let built = Regex::builder().configure(config).build_from_hir(&Hir::concat(parts));
-        let cause = "the pattern is too large; use fewer lines or lower counts in { }, or write \
-                     [a-z] and [0-9] for \\w and \\d";
-        built.map(Arc::new).map_err(|_| (0, cause.to_owned()))
-    })
 }

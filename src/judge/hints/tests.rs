@@ -66,6 +66,7 @@ fn looser_comparisons_never_blame_what_they_forgive() {
         (Contains, "a\nb\n", "b\na\n", ""),
         (Numbers, "1\n2\n", "got 2\ngot 1\n", "line-order"),
         (Numbers, "1\n2\n", "Enter a number: 1\n3\n", ""),
+        (Numbers, "5\n", "Enter 2 numbers: 5\n", "extra-numbers?"),
         (Numbers, "1\n2\n", "1\n", "output-cut-short"),
         (Regex, "Done \\d\n", "done 1\n", "letter-case"),
         (Regex, "a+b\nc\n", "a+b\n", ""),
