@@ -107,9 +107,8 @@ fn verify(
     let all = Sought::in_assignment(assignment);
     for problem in &assignment.problems {
         let libraries = intake::load_libraries(&problem.libraries)?;
-        let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
         let provided = &intake::load_provided(problem, &libraries)?;
-        let wanted = Wanted { only_problem: false, provided, ..alone };
+        let wanted = Wanted { only_problem: false, ..Wanted::of(problem, &libraries, provided) };
         let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
         if is_named && let Located::NeedsAttention(why) = Sought::locate(&all, &submission, wanted)
         {

@@ -11,8 +11,7 @@ pub fn load_provided(problem: &Problem, libraries: &Libraries) -> Result<Provide
     let refuse = |why: String| Error::Input(problem.provided.setting.describe(&why));
     let provided = read(problem, libraries).map_err(refuse)?;
     if !provided.files.is_empty() {
-        let main = problem.main.as_deref();
-        let wanted = Wanted { provided: &provided, ..Wanted::alone(&problem.id, main, libraries) };
+        let wanted = Wanted::of(problem, libraries, &provided);
         check_drivers(wanted).and_then(|()| check_reference(problem, wanted)).map_err(refuse)?;
     }
     Ok(provided)

@@ -12,25 +12,27 @@ pub struct Sought {
     main: Option<String>,
     /// What its provided code is called, and what that needs of students.
     parts: Vec<String>,
+    provided: FileSet,
 }
 
 impl Sought {
     /// A mistake in a problem's provided code is reported when that problem is graded.
     pub fn in_assignment(assignment: &Assignment) -> Vec<Self> {
-        let parts = |problem: &Problem| {
+        let provided = |problem: &Problem| {
             problem.provided.places.first().filter(|_| assignment.problems.len() > 1)?;
             let libraries = load_libraries(&problem.libraries).ok()?;
-            let provided = &read(problem, &libraries).ok()?;
-            let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
-            let parts =
-                Wanted { provided, ..alone }.drivers().flat_map(ProvidedEntry::likely_parts);
+            let provided = read(problem, &libraries).ok()?;
+            let mut entries = Wanted::of(problem, &libraries, &provided).drivers().collect_vec();
+            if entries.is_empty() {
+                entries.extend(&provided.entries);
+            }
+            let parts = entries.into_iter().flat_map(ProvidedEntry::likely_parts);
             let own = provided.files.keys().map(|path| paths::stem(path.as_str()));
-            Some(parts.chain(own).map(str::to_owned).collect())
+            Some((parts.chain(own).map(str::to_owned).collect(), provided.files))
         };
-        let sought = |problem: &Problem| Self {
-            id: problem.id.clone(),
-            main: problem.main.clone(),
-            parts: parts(problem).unwrap_or_default(),
+        let sought = |problem: &Problem| {
+            let (parts, provided) = provided(problem).unwrap_or_default();
+            Self { id: problem.id.clone(), main: problem.main.clone(), parts, provided }
         };
         assignment.problems.iter().map(sought).collect()
     }
@@ -41,9 +43,15 @@ impl Sought {
         let other_mains = &mains.filter(|it| Some(*it) != wanted.main).collect_vec();
         let own =
             wanted.drivers().flat_map(ProvidedEntry::likely_parts).chain(wanted.main).collect_vec();
-        let parts = all.iter().filter(|it| it.id != wanted.problem).flat_map(|it| &it.parts);
+        let others = all.iter().filter(|it| it.id != wanted.problem);
+        let other_provided = others.clone().flat_map(|it| it.provided.values());
+        let other_provided = &other_provided.map(|bytes| &**bytes).collect_vec();
+        let parts = others.flat_map(|it| &it.parts);
         let other_parts = &parts.map(String::as_str).filter(|it| !own.contains(it)).collect_vec();
         let only_problem = wanted.only_problem && all.len() == 1;
-        locate(submission, Wanted { other_mains, other_parts, only_problem, ..wanted })
+        locate(
+            submission,
+            Wanted { other_mains, other_parts, other_provided, only_problem, ..wanted },
+        )
     }
 }

@@ -27,7 +27,7 @@ pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax, Token};
 pub use profile::{Clutter, Profile, ReleaseFlag};
-pub use provided::{Given, NOT_PROVIDED, Provided, ProvidedEntry};
+pub use provided::{Given, NOT_PROVIDED, Provided, ProvidedEntry, is_edited};
 pub use registry::*;
 pub use skeleton::{fills_in, has_blank_main};
 pub use survey::{

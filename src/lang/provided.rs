@@ -91,25 +91,31 @@ pub enum Blame {
 }
 
 /// What a failed build comes to, given the blame for each of its errors in provided code. `whole`
-/// is the compiler's message, and `shown` as much of it as quotes no hidden code.
+/// is the compiler's message, and `shown` as much of it as quotes no hidden code. If the student's
+/// code has errors too, `absent` has the classes or modules that those could not find.
 pub fn verdict_on(
     program: &Program,
     blames: Vec<Blame>,
-    has_own_errors: bool,
+    absent: Option<Vec<String>>,
     whole: &str,
     shown: &str,
 ) -> BuildFailure {
     const MOST_REASONS: usize = 10;
     let reason = |blame: &Blame| match blame {
-        Blame::Student(reason) => Some(format!("error: {reason}\n")),
+        Blame::Student(reason) => Some(reason.clone()),
         _ => None,
     };
-    let reasons: String = blames.iter().filter_map(reason).unique().take(MOST_REASONS).collect();
-    let is_unexplained = reasons.is_empty() && !has_own_errors && !blames.is_empty();
-    match is_unexplained || blames.iter().any(|blame| matches!(blame, Blame::Course)) {
-        true => own_error(program, whole),
-        false => BuildFailure::Rejected(format!("{reasons}\n{shown}").trim().to_owned()),
+    let reasons = blames.iter().filter_map(reason).unique().take(MOST_REASONS).collect_vec();
+    let is_unexplained = reasons.is_empty() && absent.is_none() && !blames.is_empty();
+    if is_unexplained || blames.iter().any(|blame| matches!(blame, Blame::Course)) {
+        return own_error(program, whole);
     }
+    let heading: String = reasons.iter().map(|reason| format!("error: {reason}\n")).collect();
+    let message = if heading.is_empty() { shown.to_owned() } else { format!("{heading}\n{shown}") };
+    let absent = absent.into_iter().flatten().unique().take(MOST_REASONS);
+    let outside =
+        absent.map(OutsideCause::AbsentCode).chain(reasons.into_iter().map(OutsideCause::Misfit));
+    BuildFailure::Rejected(message.trim_end().to_owned(), outside.collect())
 }
 
 /// For an error in provided code that nothing of the student's explains. `message` is the

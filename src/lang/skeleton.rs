@@ -4,7 +4,8 @@ use super::lexer::Token::{self, Mark, Text, Word};
 use super::lexer::{Lexeme, Syntax};
 use crate::prelude::*;
 
-const INVITATIONS: [&str; 4] = ["todo", "fixme", "your code", "fill in"];
+/// A driver's comments speak of "your code" and of what to "implement" too, so those do not count.
+const MARKERS: [&str; 5] = ["todo", "fixme", "code here", "goes here", "fill in"];
 
 /// Words that a body may hold and still do nothing.
 const FILLERS: &str = "return null false true None Some Ok String Vec Default new default vec";
@@ -13,18 +14,18 @@ const REFUSALS: [&str; 4] = ["throw", "todo", "unimplemented", "panic"];
 const ITEMS: [&str; 7] = ["class", "record", "enum", "struct", "trait", "impl", "mod"];
 const NOT_FUNCTIONS: [&str; 7] = ["if", "for", "while", "switch", "catch", "match", "try"];
 
-/// Whether a comment invites students to write something, in the usual words or in `more`.
-pub fn comments_say(syntax: &Syntax, source: &str, more: &[&str]) -> bool {
+/// Whether a comment has any of the `phrases`, which are in lower case.
+pub fn comments_say(syntax: &Syntax, source: &str, phrases: &[&str]) -> bool {
     let comments = syntax.lex(source).filter(|(kind, _)| *kind == Lexeme::Comment);
     let mut comments = comments.map(|(_, text)| text.to_lowercase());
-    comments.any(|text| INVITATIONS.iter().chain(more).any(|words| text.contains(words)))
+    comments.any(|text| phrases.iter().any(|words| text.contains(words)))
 }
 
 /// Whether `copy` does work that `original` leaves undone, rather than merely differs from it.
 pub fn fills_in(syntax: &Syntax, original: &str, copy: &str) -> bool {
     let (theirs, own) = (syntax.tokens(original), syntax.tokens(copy));
     let (their_logic, finished) = (logic(&theirs), bodies(&own));
-    let is_invited = their_logic == 0 || comments_say(syntax, original, &[]);
+    let is_invited = their_logic == 0 || comments_say(syntax, original, &MARKERS);
     let stubs = |bodies: &[(&str, &[Token<'_>])], name: &str| {
         bodies.iter().filter(|(own, body)| *own == name && is_stub(body)).count()
     };
@@ -108,4 +109,32 @@ pub fn logic(tokens: &[Token<'_>]) -> usize {
         counted.windows(2).filter(is_logic).count().saturating_sub(usize::from(is_constant))
     };
     tokens.split(|token| *token == Mark(';')).map(of_statement).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::profiles;
+
+    #[test]
+    fn a_copy_fills_in_only_what_the_original_leaves_undone() {
+        for (original, copy, expected) in [
+            ("class A { int f() { return 0; } }", "class A { int f() { return n; } }", true),
+            ("class A { void f(int a) {} }", "class A { void f(int a) { n = a; } }", true),
+            ("impl A { fn f() -> u8 { todo!() } }", "impl A { fn f() -> u8 { N } }", true),
+            ("class A { }", "class A { int f() { return n; } }", true),
+            ("void f() { g(); /* TODO */ }", "void f() { g(); h(); }", true),
+            ("void f() { g(); /* Tests your code */ }", "void f() { g(); h(); }", false),
+            ("int f() { return n; }", "int f() { return n + 1; } int g() { return n; }", false),
+            (
+                "class A { A() {} A(int a) { n = a; } }",
+                "class A { A() {} A(int a) { n = -a; } }",
+                false,
+            ),
+        ] {
+            for profile in profiles() {
+                assert_eq!(fills_in(&profile.syntax, original, copy), expected, "{original}");
+            }
+        }
+    }
 }

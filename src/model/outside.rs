@@ -22,6 +22,10 @@ pub enum OutsideCause {
     PrintedInstead,
     /// It needs this class, module or member, which nobody wrote.
     AbsentCode(String),
+    /// It does not fit the provided code, for this reason.
+    Misfit(String),
+    /// It came with another version of this provided file, which has this short hash.
+    EditedCopy { file: String, version: String },
     /// It has nowhere to start.
     NoMain,
     /// It tried to open a window.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::files::{FileSet, RelPath, digest_files};
+use super::outside::OutsideCause;
 use super::submission::Explanation;
 
 /// The sources of one problem, laid out ready to compile.
@@ -77,9 +78,10 @@ pub type Build<T> = Result<T, BuildFailure>;
 
 #[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
 pub enum BuildFailure {
-    /// The compiler's message, with the student's own file names; or the limit that it reached.
+    /// The compiler's message, with the student's own file names, or the limit that it reached;
+    /// and what might explain it, other than the student's code.
     #[error("{0}")]
-    Rejected(String),
+    Rejected(String, Vec<OutsideCause>),
     /// Not the student's fault as far as we can tell, such as a library that we lack.
     #[error("{0}")]
     NeedsAttention(Explanation),

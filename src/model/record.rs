@@ -194,7 +194,7 @@ pub struct ProblemRecord {
     pub cases: Vec<CaseRecord>,
     /// What `hunt` found, if it ran.
     pub hunt: Option<Hunt>,
-    /// What might explain a compile error, other than the student's code.
+    /// What might explain a compile error or a pass, other than the student's code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outside: Vec<OutsideCause>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -47,8 +47,7 @@ impl<'a> Judge<'a> {
 
     /// What to look for in a submission that is for this problem alone.
     pub fn wanted(&self) -> Wanted<'_> {
-        let alone = Wanted::alone(&self.problem.id, self.problem.main.as_deref(), &self.libraries);
-        Wanted { provided: &self.provided, ..alone }
+        Wanted::of(self.problem, &self.libraries, &self.provided)
     }
 
     /// One of the problem's own programs, compiled. `role` is as in "reference".

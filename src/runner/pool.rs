@@ -127,6 +127,7 @@ struct Prepared<'a> {
     runnable: Option<Runnable<'a>>,
     /// Withholds the mark if the program fails.
     doubt: Option<Explanation>,
+    outside: Vec<OutsideCause>,
     stopped: Option<(Status, Explanation)>,
 }
 
@@ -191,8 +192,8 @@ impl<'s, 'a> Work<'s, 'a> {
             return Err((Status::NeedsAttention, why.clone()));
         }
         let program = match locate(&self.submission, &suite.judge, &self.batch.mains) {
-            Located::Found { program, notes, doubt } => {
-                (prepared.notes, prepared.doubt) = (notes, doubt);
+            Located::Found { program, notes, doubt, outside } => {
+                (prepared.notes, prepared.doubt, prepared.outside) = (notes, doubt, outside);
                 program
             }
             Located::Missing(why) => return Err((Status::Missing, why.into())),
@@ -204,13 +205,16 @@ impl<'s, 'a> Work<'s, 'a> {
             .insert(Runnable::new(self.engine, program, &suite.judge.libraries).map_err(fault)?);
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),
-            Err(BuildFailure::Rejected(_))
+            Err(BuildFailure::Rejected(..))
                 if !runnable.program.provided.is_empty()
                     && let Some(why) = suite.judge.misfit_of_reference() =>
             {
                 Err((Status::NeedsAttention, why))
             }
-            Err(BuildFailure::Rejected(message)) => Err((Status::CompileError, message.into())),
+            Err(BuildFailure::Rejected(message, outside)) => {
+                prepared.outside.extend(outside);
+                Err((Status::CompileError, message.into()))
+            }
             Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
         }
     }
@@ -239,7 +243,7 @@ impl<'s, 'a> Work<'s, 'a> {
 
 impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
-        let Prepared { notes: own_notes, mut program, runnable, doubt, stopped } =
+        let Prepared { notes: own_notes, mut program, runnable, doubt, outside, stopped } =
             self.prepared.into_inner().unwrap_or_default();
         notes.extend(own_notes);
         if let Some((program, runnable)) = program.as_mut().zip(runnable) {
@@ -273,7 +277,7 @@ impl Job<'_, '_> {
             program,
             cases,
             hunt: None,
-            outside: Vec::new(),
+            outside,
             before_doubt: None,
         }
     }

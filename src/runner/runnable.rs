@@ -227,7 +227,7 @@ impl<'a> Runnable<'a> {
         let build = build.map(|build| build.and_then(|files| writable(&files).map(|()| files)));
         let build = build.map_err(|fault| shortfalls.explain(fault))?;
         engine.stats.compiled.fetch_add(1, Relaxed);
-        if let Err(BuildFailure::Rejected(message)) = &build {
+        if let Err(BuildFailure::Rejected(message, _)) = &build {
             shortfalls.refuse(&format!("it did not compile:\n{message}"))?;
         }
         self.log.keep_build(&build, self.ran_in(engine.sandbox.tier()?));

@@ -25,17 +25,23 @@ pub fn review(assignment: &Assignment, record: &mut RunRecord) {
         }
         let with = |status| results.iter().map(|it| &**it).filter(move |it| it.status == status);
         let (ran, unbuilt) = (with(Status::Graded).collect_vec(), with(Status::CompileError));
-        let doubt = match ran.is_empty() {
-            true => in_builds(&unbuilt.collect_vec()).map(|why| (Status::CompileError, why)),
-            false => in_runs(&ran).map(|why| (Status::Graded, why)),
-        };
-        let Some((status, why)) = doubt else { continue };
+        let unbuilt = unbuilt.collect_vec();
+        let both: &[Status] = &[Status::Graded, Status::CompileError];
+        let doubt = in_copies(&[&ran[..], &unbuilt].concat()).map(|why| (both, why));
+        let doubt = doubt.or_else(|| match ran.is_empty() {
+            true => in_builds(&unbuilt).map(|why| (&[Status::CompileError][..], why)),
+            false => in_runs(&ran).map(|why| (&[Status::Graded][..], why)),
+        });
+        let Some((statuses, why)) = doubt else { continue };
         let message = format!(
             "The set-up of {} looks wrong. {why} Then grade again. If it is right as it is, set \
              `trust_setup = true` and run `grader report`.",
             problem.id
         );
-        results.into_iter().filter(|it| it.status == status).for_each(|it| withhold(it, &message));
+        results
+            .into_iter()
+            .filter(|it| statuses.contains(&it.status))
+            .for_each(|it| withhold(it, &message));
     }
 }
 
@@ -52,9 +58,29 @@ fn release(result: &mut ProblemRecord) {
     }
 }
 
+/// Nearly everybody wrote a file that is provided. Copies that are mostly alike are an old handout's.
+fn in_copies(results: &[&ProblemRecord]) -> Option<String> {
+    let copies =
+        results.iter().flat_map(|result| &result.outside).filter_map(|cause| match cause {
+            OutsideCause::EditedCopy { file, .. } => Some((file, cause)),
+            _ => None,
+        });
+    let is_written = |copies: &Vec<&OutsideCause>| {
+        let alike = copies.iter().sorted().dedup_with_count().map(|(count, _)| count).max();
+        is_nearly_all(copies.len(), results.len())
+            && !is_nearly_all(alike.unwrap_or(0), copies.len())
+    };
+    grouped(copies).into_values().find(is_written).map(|copies| advice(copies[0]))
+}
+
+fn is_nearly_all(some: usize, all: usize) -> bool {
+    some >= FEWEST_STUDENTS && some * 5 >= all * 4
+}
+
 fn in_builds(results: &[&ProblemRecord]) -> Option<String> {
     let causes = results.iter().map(|result| &*result.outside).collect_vec();
-    let cause = shared(&causes).into_iter().next()?;
+    let is_a_failure = |cause: &OutsideCause| !matches!(cause, OutsideCause::EditedCopy { .. });
+    let cause = shared(&causes).into_iter().find(is_a_failure)?;
     Some(format!("None of the {} programs compiles. {}", results.len(), advice(&cause)))
 }
 
@@ -136,6 +162,14 @@ fn advice(cause: &OutsideCause) -> String {
              `libraries`; if provided code calls it, check its name against the handout.",
             shown(name)
         ),
+        OutsideCause::Misfit(reason) => {
+            format!("Their authors are told \"{reason}\". Check `provided` against the handout.")
+        }
+        OutsideCause::EditedCopy { file, .. } => format!(
+            "The students each have their own version of {}, which the provided one replaced. If \
+             they write it, take it out of `provided`.",
+            shown(file)
+        ),
         OutsideCause::NoMain => "The programs have no main. Add the driver that calls them to \
                                  `provided`, and name it as `main`."
             .into(),
@@ -159,7 +193,7 @@ pub fn nearly_all_fail<'a>(record: &'a RunRecord, problem: &str) -> Vec<HardTest
         let failed = decided().filter(|case| case.verdict != Verdict::Passed).count();
         HardTest { name, failed, ran: decided().count() }
     };
-    let is_hard = |it: &HardTest<'_>| it.failed >= FEWEST_STUDENTS && it.failed * 5 >= it.ran * 4;
+    let is_hard = |it: &HardTest<'_>| is_nearly_all(it.failed, it.ran);
     by_test(&results).into_iter().map(tally).filter(is_hard).collect()
 }
 

@@ -69,8 +69,8 @@ impl Finding {
 pub fn audit(engine: &Engine, problem: &Problem, budget: Option<Budget>) -> Result<Audit> {
     let solutions =
         problem.solutions.as_deref().map(Solutions::load).transpose()?.unwrap_or_default();
-    // A broken library is the course's mistake, not a finding about its suite.
-    intake::load_libraries(&problem.libraries)?;
+    // A broken library or driver is the course's mistake, not a finding about its suite.
+    intake::load_provided(problem, &intake::load_libraries(&problem.libraries)?)?;
     let mut audit = Audit {
         id: problem.id.clone(),
         marks: problem.marks.clone(),

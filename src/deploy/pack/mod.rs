@@ -38,6 +38,8 @@ pub struct Pack {
     /// The language of each problem's checker.
     pub checkers: BTreeMap<String, &'static str>,
     pub warnings: Vec<String>,
+    /// The files that each problem's driver needs of students.
+    parts: BTreeMap<String, Vec<String>>,
     /// Where each of the course's libraries went.
     libraries: BTreeMap<PathBuf, String>,
 }
@@ -82,7 +84,7 @@ impl Pack {
         }
         pack.add("grader.toml", settings::rewrite(course, assignments, &packed)?.as_bytes())?;
         if audience == Audience::Students {
-            pack.add("HOW-TO.md", how_to(assignments, &packed).as_bytes())?;
+            pack.add("HOW-TO.md", how_to(assignments, &packed, &pack.parts).as_bytes())?;
         }
         Ok(pack)
     }
@@ -214,7 +216,11 @@ fn problems_of<'a>(assignment: &Assignment, packed: &'a [Packed<'_>]) -> Vec<&'a
     assignment.problems.iter().filter_map(|problem| find(&problem.id)).collect()
 }
 
-fn how_to(assignments: &[Assignment], packed: &[Packed<'_>]) -> String {
+fn how_to(
+    assignments: &[Assignment],
+    packed: &[Packed<'_>],
+    parts: &BTreeMap<String, Vec<String>>,
+) -> String {
     let mut rows = String::new();
     for assignment in assignments {
         for Problem { id, title, main, .. } in problems_of(assignment, packed) {
@@ -223,6 +229,9 @@ fn how_to(assignments: &[Assignment], packed: &[Packed<'_>]) -> String {
             let words = ["grader", "check"].into_iter().chain(named).chain(["--problem", id]);
             let command = shlex::try_join(words).unwrap_or_default();
             let main = main.as_ref().map_or("any one main".to_owned(), |main| format!("`{main}`"));
+            let parts =
+                parts.get(id).into_iter().flatten().map(|file| format!("`{file}`")).join(", ");
+            let main = unless_blank(&parts).unwrap_or(main);
             rows += &format!("| {} | {main} | `{command}` |\n", title.replace('|', "\\|"));
         }
     }

@@ -4,6 +4,7 @@ use toml::{Table, Value};
 
 use super::{Audience, Pack, Secrets};
 use crate::intake::{self, Wanted};
+use crate::lang;
 use crate::prelude::*;
 
 impl Pack {
@@ -16,14 +17,18 @@ impl Pack {
     ) -> Result<Option<Vec<Value>>> {
         let libraries = intake::load_libraries(&problem.libraries)?;
         let provided = &intake::load_provided(problem, &libraries)?;
-        let alone = Wanted::alone(&problem.id, problem.main.as_deref(), &libraries);
-        let used = Wanted { provided, ..alone }.drivers().flat_map(|it| &it.files).collect_vec();
+        let wanted = Wanted::of(problem, &libraries, provided);
+        let used = wanted.drivers().flat_map(|it| &it.files).collect_vec();
         // Without a driver, a student's own program may use any of it.
         let is_needed = |path: &RelPath| used.is_empty() || used.contains(&path);
         if audience == Audience::Students && provided.hidden.iter().any(is_needed) {
             return Ok(None);
         }
         secrets.check_provided(problem, provided)?;
+        let parts = wanted
+            .drivers()
+            .flat_map(|it| it.parts.iter().map(|part| lang::with_id(it.language).file_for(part)));
+        self.parts.insert(problem.id.clone(), parts.collect());
         let mut folders = BTreeSet::new();
         for (path, bytes) in &provided.files {
             let is_hidden = provided.hidden.contains(path);

@@ -55,14 +55,11 @@ impl Secrets {
     /// Refuses visible provided code that is a solution, or that another setting hides.
     pub fn check_provided(&self, problem: &Problem, provided: &Provided) -> Result<()> {
         let places = problem.provided.places.iter().filter(|(_, is_hidden)| !is_hidden);
-        let place = places.map(|(place, _)| place).find_map(|place| {
-            let held = self.staff_places.iter().find(|it| it.starts_with(place));
-            held.or(self
-                .solutions
-                .iter()
-                .any(|it| it.is_dir() && place.starts_with(it))
-                .then_some(place))
-        });
+        let is_a_solution =
+            |place: &&PathBuf| self.solutions.iter().any(|it| it.is_dir() && place.starts_with(it));
+        let held = |place: &PathBuf| self.staff_places.iter().find(|it| it.starts_with(place));
+        let mut places = places.map(|(place, _)| place);
+        let place = places.clone().find_map(held).or_else(|| places.find(is_a_solution));
         let mut visible = provided.files.iter().filter(|(path, _)| !provided.hidden.contains(path));
         let file = visible.find(|(_, bytes)| self.never_provided.contains(&text_digest(bytes)));
         let what = place.map(|it| it.display().to_string()).or(file.map(|it| it.0.to_string()));

@@ -49,7 +49,7 @@ impl<'a> Search<'a> {
             return Some(doubt);
         }
         notes.extend(self.unused_note(&program, &[]));
-        let found = Located::Found { program, notes, doubt: None };
+        let found = Located::found(program, notes);
         Some(found.unless_it_fails(|program| self.misnamed_part(program, &absent)))
     }
 

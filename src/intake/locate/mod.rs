@@ -6,65 +6,23 @@ mod likeness;
 mod other_code;
 mod replaced;
 mod skeleton;
+mod wanted;
 
 #[cfg(test)]
 mod tests;
 
+pub use wanted::Wanted;
+use wanted::is_called;
+
 use crate::lang::{
-    self, Assembled, Candidate, Clash, Given, LANGUAGES, Libraries, NOT_PROVIDED, Provided,
-    ProvidedEntry, Survey, copies_note, same_text, simple_name,
+    Assembled, Candidate, Clash, Given, LANGUAGES, ProvidedEntry, Survey, copies_note, same_text,
+    simple_name,
 };
 
 use crate::prelude::*;
 
 /// More copies than this are not compared, but left to a person.
 const MOST_COPIES: usize = 16;
-
-/// What to look for in a submission.
-#[derive(Clone, Copy)]
-pub struct Wanted<'a> {
-    /// The problem's id, for `Submission::chosen_mains`.
-    pub problem: &'a str,
-    pub main: Option<&'a str>,
-    /// The mains of the assignment's other problems, which are no near names for this one.
-    pub other_mains: &'a [&'a str],
-    /// What the other problems' provided code is called, and what it needs of students.
-    pub other_parts: &'a [&'a str],
-    /// A submission's only main serves even if it has another name.
-    pub only_problem: bool,
-    /// From [`super::load_libraries`]. A submission's own copies of these classes are left out.
-    pub libraries: &'a Libraries,
-    /// From [`super::load_provided`].
-    pub provided: &'a Provided,
-    /// Asked only to choose which of several programs to offer to an instructor.
-    pub compiles: &'a dyn Fn(Program) -> bool,
-}
-
-impl<'a> Wanted<'a> {
-    /// As if the assignment had no other problem.
-    pub fn alone(problem: &'a str, main: Option<&'a str>, libraries: &'a Libraries) -> Self {
-        let (other_mains, other_parts, provided) = (&[], &[], &NOT_PROVIDED);
-        Self {
-            problem,
-            main,
-            other_mains,
-            other_parts,
-            only_problem: true,
-            libraries,
-            provided,
-            compiles: &|_| true,
-        }
-    }
-
-    /// The provided programs that the problem starts in: one for each language that has any.
-    pub fn drivers(&self) -> impl Iterator<Item = &'a ProvidedEntry> + use<'a> {
-        let main = self.main;
-        self.provided.entries.iter().filter(move |entry| match main {
-            Some(main) => is_called(entry.language, &entry.names, main),
-            None => entry.has_main && !entry.parts.is_empty(),
-        })
-    }
-}
 
 pub enum Located {
     Found {
@@ -73,6 +31,8 @@ pub enum Located {
         notes: Vec<String>,
         /// Why it may not be the work that the student meant. It matters only if the program fails.
         doubt: Option<Explanation>,
+        /// What would show a mistake in the set-up, if the whole class had it.
+        outside: Vec<OutsideCause>,
     },
     /// What was looked for.
     Missing(String),
@@ -81,6 +41,10 @@ pub enum Located {
 }
 
 impl Located {
+    fn found(program: Program, notes: Vec<String>) -> Self {
+        Self::Found { program, notes, doubt: None, outside: Vec::new() }
+    }
+
     /// A program that passes every test needs no second look.
     fn unless_it_fails(mut self, why: impl FnOnce(&Program) -> Option<Explanation>) -> Self {
         if let Self::Found { program, doubt: doubt @ None, .. } = &mut self {
@@ -129,10 +93,6 @@ struct Search<'a> {
     is_driven: bool,
     /// What students were to write: the program, or the parts that its driver needs.
     names: Vec<&'a str>,
-}
-
-fn is_called(language: &'static str, names: &[String], main: &str) -> bool {
-    names.iter().any(|name| lang::with_id(language).is_called(name, simple_name(main)))
 }
 
 impl Candidate<'_> {
@@ -310,7 +270,7 @@ impl<'a> Search<'a> {
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
         notes.extend(self.unused_note(&program, copies));
-        Located::Found { program, notes, doubt: None }
+        Located::found(program, notes)
     }
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {

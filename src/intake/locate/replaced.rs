@@ -13,16 +13,24 @@ impl<'a> Search<'a> {
         self.surveys.values().flat_map(|survey| survey.replaced())
     }
 
+    fn edited_copies(&self) -> impl Iterator<Item = &Replaced<'a>> {
+        self.replaced().filter(|copy| {
+            let own = String::from_utf8_lossy(&self.files[copy.path]);
+            let differs = |other: &&[u8]| lang::is_edited(&own, &String::from_utf8_lossy(other));
+            copy.is_edited && self.wanted.other_provided.iter().all(differs)
+        })
+    }
+
     /// What was `found`, with a note for each edited copy and any doubt that they raise.
     pub(super) fn with_provided_in_mind(&self, found: Option<Located>) -> Option<Located> {
         if let Some(why) = self.driver_is_not_named(found.as_ref()) {
             return Some(Located::NeedsAttention(why));
         }
-        let Some(Located::Found { program, mut notes, doubt }) = found else { return found };
+        let Some(Located::Found { program, mut notes, doubt, .. }) = found else { return found };
         // A namesake that the program uses as the student's own is no copy.
         let is_copy =
             |copy: &&Replaced<'a>| copy.part.is_some() || !program.sources.contains(copy.path);
-        let edited = self.replaced().filter(is_copy).filter(|copy| copy.is_edited).collect_vec();
+        let edited = self.edited_copies().filter(is_copy).collect_vec();
         notes.extend(edited.iter().map(|copy| self.note(copy)));
         let is_used = |copy: &&&Replaced<'a>| {
             program.provided.iter().any(|place| place.file_name() == copy.by.file_name())
@@ -37,7 +45,22 @@ impl<'a> Search<'a> {
             let keep = format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
             Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}"))
         });
-        Some(Located::Found { program, notes, doubt: filled_in.or(doubt) })
+        // Students often add tests of their own to a driver.
+        let is_a_part = |copy: &&&Replaced<'a>| self.wanted.drivers().all(|it| it.path != *copy.by);
+        let parts = edited.iter().filter(is_used).filter(is_a_part);
+        let outside = parts
+            .filter(|copy| lang::is_source(copy.by.as_str()))
+            .unique_by(|copy| copy.by)
+            .map(|copy| {
+                let version = Digest::of(copy.text.split_whitespace().join(" ").as_bytes()).short();
+                OutsideCause::EditedCopy { file: copy.by.to_string(), version }
+            });
+        Some(Located::Found {
+            outside: outside.collect(),
+            program,
+            notes,
+            doubt: filled_in.or(doubt),
+        })
     }
 
     fn note(&self, copy: &Replaced<'a>) -> String {
@@ -62,7 +85,7 @@ impl<'a> Search<'a> {
         let is_for_this = |copy: &&Replaced<'a>| {
             self.wanted.only_problem || self.wanted.drivers().any(|it| it.files.contains(copy.by))
         };
-        let edited = self.replaced().filter(|copy| copy.is_edited);
+        let edited = self.edited_copies();
         let edited = edited.filter(|copy| is_for_this(copy) || self.fills_in(copy)).collect_vec();
         let what = format!(
             "The provided code takes the place of {}, and uses nothing else that was handed in, so \
@@ -96,8 +119,8 @@ impl<'a> Search<'a> {
             entries.filter(|entry| !is_used(&entry.path)).map(|it| &it.names[0]).find(|name| {
                 let wanted = Wanted { main: Some(name), ..self.wanted };
                 let search = Search::new(self.submission, self.files, wanted);
-                !self.wanted.other_mains.contains(&name.as_str())
-                    && search.by_driver(None).is_some()
+                let is_anothers = self.wanted.other_mains.contains(&name.as_str());
+                (found.is_some() || !is_anothers) && search.by_driver(None).is_some()
             })?;
         let what = "The course provides a program that uses this work, but does not run it. This \
                     may be a mistake in the course's set-up.";

@@ -59,7 +59,11 @@ fn other_package<'s>(
     };
     let work = own.iter().filter(is_the_work);
     let package = work.map(|each| &each.outline.package).all_equal_value().ok()?;
-    let is_imported = |source: &JavaFile<'_>| source.mentions().contains(package);
+    let is_imported = |source: &JavaFile<'_>| {
+        let mut names = source.outline.imports.iter().chain(source.mentions());
+        let is_a_class = |name: &str| name.starts_with(|c: char| c.is_uppercase() || c == '*');
+        names.any(|name| name.strip_prefix(&format!("{package}.")).is_some_and(is_a_class))
+    };
     (package != home && !provided.iter().any(is_imported)).then_some(package)
 }
 

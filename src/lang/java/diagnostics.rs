@@ -1,5 +1,18 @@
 //! Reads `javac`'s errors in the form that has codes and arguments, and neither prose nor source.
 
+/// How the codes begin of the errors that no other file can cause.
+const SYNTAX: [&str; 9] = [
+    "expected",
+    "illegal.char",
+    "illegal.start",
+    "illegal.esc",
+    "unclosed",
+    "premature.eof",
+    "not.stmt",
+    "feature.not.supported",
+    "preview.feature",
+];
+
 pub struct JavacError {
     /// Without its folder; empty if the error has no place.
     pub file: String,
@@ -68,6 +81,10 @@ impl Diagnostic {
     pub fn is_full_disk(&self) -> bool {
         let reasons = ["No space left on device", "quota exceeded", "not enough space on the disk"];
         self.code == "class.cant.write" && reasons.iter().any(|it| self.arg(1).ends_with(it))
+    }
+
+    pub fn is_about_syntax(&self) -> bool {
+        SYNTAX.iter().any(|start| self.code.starts_with(start))
     }
 
     /// A class that compiled, but whose file could not be made.

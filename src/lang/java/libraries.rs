@@ -2,10 +2,9 @@
 
 use super::JavaToolchain;
 use super::class_path::ClassPath;
-use super::diagnostics::JavacError;
 use super::javac::{Rejection, SOURCES};
+use super::missing::absent_classes;
 use super::parsed::ParsedSources;
-use super::parts::jdk_packages_with;
 use crate::lang::disk::with_extension;
 use crate::prelude::*;
 
@@ -38,15 +37,4 @@ pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault
             }))
         }
     }
-}
-
-/// The classes that the libraries use, and that are neither theirs nor the JDK's.
-fn absent_classes(errors: &[JavacError], sources: &ParsedSources<'_>) -> BTreeSet<String> {
-    let class = |error: &JavacError| {
-        let unresolved = error.diagnostic.unresolved();
-        let name = unresolved.filter(|it| sources.means_a_class(it, error))?.name;
-        let is_imported = sources.imports_at(error).any(|it| it.ends_with(&format!(".{name}")));
-        (!is_imported && jdk_packages_with(&name).next().is_none()).then_some(name)
-    };
-    errors.iter().filter_map(class).collect()
 }

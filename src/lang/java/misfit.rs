@@ -11,19 +11,6 @@ use crate::lang::simple_name;
 use crate::paths;
 use crate::prelude::*;
 
-/// How the codes begin of the errors that no other file can cause.
-const SYNTAX: [&str; 9] = [
-    "expected",
-    "illegal.char",
-    "illegal.start",
-    "illegal.esc",
-    "unclosed",
-    "premature.eof",
-    "not.stmt",
-    "feature.not.supported",
-    "preview.feature",
-];
-
 pub struct Misfits<'a> {
     program: &'a Program,
     parsed: &'a ParsedSources<'a>,
@@ -63,7 +50,7 @@ impl<'a> Misfits<'a> {
     /// `error` is in the provided file at `path`.
     pub fn blame(&self, path: &RelPath, error: &JavacError) -> Blame {
         let diagnostic = &error.diagnostic;
-        if SYNTAX.iter().any(|start| diagnostic.code.starts_with(start)) {
+        if diagnostic.is_about_syntax() {
             return Blame::Course;
         }
         let unresolved = diagnostic.unresolved();

@@ -3,6 +3,7 @@
 use super::diagnostics::{JavacError, Unresolved};
 use super::jdk_history;
 use super::parsed::ParsedSources;
+use super::parts::jdk_packages_with;
 use crate::prelude::*;
 
 /// What is left of a JDK package's name when `java.` is forgotten.
@@ -26,6 +27,17 @@ pub fn explain(
     let list = lacking.into_iter().take(5).join(", ");
     let what = format!("The program needs {list}, which neither it nor the course supplies.");
     (!list.is_empty()).then(|| Explanation::new(what, "add it to the problem's `libraries`"))
+}
+
+/// The classes that the sources use without an import, and that neither they nor the JDK have.
+pub fn absent_classes(errors: &[JavacError], sources: &ParsedSources<'_>) -> Vec<String> {
+    let class = |error: &JavacError| {
+        let unresolved = error.diagnostic.unresolved();
+        let name = unresolved.filter(|it| sources.means_a_class(it, error))?.name;
+        let is_imported = sources.imports_at(error).any(|it| it.ends_with(&format!(".{name}")));
+        (!is_imported && jdk_packages_with(&name).next().is_none()).then_some(name)
+    };
+    errors.iter().filter_map(class).unique().collect()
 }
 
 impl KnownClasses<'_> {

@@ -6,6 +6,7 @@ mod class_file;
 mod class_path;
 mod copies;
 mod diagnostics;
+mod entries;
 mod flags;
 mod fresh;
 mod guards;

@@ -38,12 +38,14 @@ pub fn explain(
     }
     let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
     let shown = names.restore_text(without_hidden(program, &message).trim_end());
-    if provided.is_empty() {
-        return BuildFailure::Rejected(shown);
+    let mut blames = Vec::new();
+    // A file that cannot be parsed seems to lack all that it declares.
+    if !provided.is_empty() && !own.iter().any(|error| error.diagnostic.is_about_syntax()) {
+        let misfits = Misfits::new(program, &parsed, library_classes);
+        blames.extend(provided.iter().map(|(path, error)| misfits.blame(path, error)));
     }
-    let misfits = Misfits::new(program, &parsed, library_classes);
-    let blames = provided.iter().map(|(path, error)| misfits.blame(path, error)).collect();
-    verdict_on(program, blames, !own.is_empty(), &names.restore_text(&message), &shown)
+    let absent = (!own.is_empty()).then(|| missing::absent_classes(&own, &parsed));
+    verdict_on(program, blames, absent, &names.restore_text(&message), &shown)
 }
 
 /// How the compiler's message begins an error in the file.

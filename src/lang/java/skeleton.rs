@@ -6,6 +6,8 @@ use crate::lang::lexer::Token::{self, Mark, Text, Word};
 use crate::lang::skeleton::{comments_say, logic};
 use crate::prelude::*;
 
+const INVITATIONS: [&str; 5] = ["todo", "fixme", "your code", "implement", "fill in"];
+
 /// Whether `source` differs from an unfinished class of its name among the `libraries`. If they
 /// have that class only compiled, the student did not copy the source from them.
 pub fn is_filled_in(source: &[u8], libraries: &FileSet) -> bool {
@@ -20,7 +22,7 @@ pub fn is_filled_in(source: &[u8], libraries: &FileSet) -> bool {
     let supplied = sources.map(|(_, it)| String::from_utf8_lossy(it)).find(|it| is_namesake(it));
     supplied.is_none_or(|supplied| {
         let (theirs, own) = (PROFILE.syntax.tokens(&supplied), PROFILE.syntax.tokens(&source));
-        let invites_work = comments_say(&PROFILE.syntax, &supplied, &["implement"]);
+        let invites_work = comments_say(&PROFILE.syntax, &supplied, &INVITATIONS);
         theirs != own && (invites_work || has_a_stub(&theirs) || logic(&own) > logic(&theirs))
     })
 }

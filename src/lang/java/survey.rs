@@ -9,7 +9,7 @@ use super::outline::{Outline, Type};
 use super::parts::Parts;
 use super::profile::{JavaEntry, PROFILE};
 use super::source_file::{Author, JavaFile, qualify};
-use crate::lang::provided::{Given, ProvidedEntry};
+use crate::lang::provided::Given;
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
@@ -20,18 +20,18 @@ pub struct JavaSurvey<'a> {
     files: &'a FileSet,
     given: Given<'a>,
     /// The student's, then the provided ones.
-    sources: Vec<JavaFile<'a>>,
+    pub sources: Vec<JavaFile<'a>>,
     replaced: Vec<Replaced<'a>>,
     /// Why the provided code is not in its own package, if it is not.
     moved_note: Option<String>,
     /// The sources that declare each qualified name.
-    declarers: BTreeMap<String, Vec<usize>>,
+    pub declarers: BTreeMap<String, Vec<usize>>,
     /// Each jar's classes, by qualified name.
     jars: Vec<(&'a RelPath, BTreeSet<String>)>,
     /// The classes in the problem's libraries.
-    supplied: BTreeSet<String>,
+    pub supplied: BTreeSet<String>,
     /// Sources and jars that repeat classes from the problem's libraries.
-    library_copies: Vec<&'a RelPath>,
+    pub library_copies: Vec<&'a RelPath>,
 }
 
 impl<'a> JavaSurvey<'a> {
@@ -76,49 +76,22 @@ impl<'a> JavaSurvey<'a> {
         }
     }
 
-    /// For a survey of the provided files alone.
-    pub fn as_provided(&self) -> Result<Vec<ProvidedEntry>, Clash> {
-        if let Some(&path) = self.library_copies.first() {
-            let name = format!("{} (it is among the `libraries` too)", paths::stem(path.as_str()));
-            return Err(Clash { name, paths: vec![path.clone()] });
-        }
-        if let Some((name, declarers)) = self.declarers.iter().find(|(_, all)| all.len() > 1) {
-            let paths = declarers.iter().map(|&index| self.sources[index].path.clone()).collect();
-            return Err(Clash { name: name.clone(), paths });
-        }
-        let known = self.declarers.keys().chain(&self.supplied).map(|name| simple_name(name));
-        let nested = self.sources.iter().flat_map(|each| &each.outline.nested_types);
-        let known: BTreeSet<&str> = known.chain(nested.map(String::as_str)).collect();
-        let parts = self.sources.iter().map(|each| Parts::of(each, &known)).collect_vec();
-        let entry = |candidate: Candidate<'a>| {
-            let needed = self.needed_by(self.index_of(candidate.path, false), &mut Vec::new())?;
-            let (all, own) = (needed.iter().map(|&index| &parts[index]), &self.sources[needed[0]]);
-            let has_parents = own.outline.lineages.iter().any(|it| !it.parents.is_empty());
-            let is_inherited = has_parents
-                && (needed.iter().map(|&index| &self.sources[index].outline))
-                    .any(|outline| outline.types.iter().any(|each| each.main.is_some()));
-            Ok(ProvidedEntry {
-                language: PROFILE.id,
-                path: candidate.path.clone(),
-                names: candidate.names,
-                class: candidate.class,
-                has_main: candidate.has_main || candidate.is_broken || is_inherited,
-                files: needed.iter().map(|&index| self.sources[index].path.clone()).collect(),
-                parts: all.clone().flat_map(|it| it.certain.clone()).unique().collect(),
-                possible_parts: all.flat_map(|it| it.possible.clone()).unique().collect(),
-            })
-        };
-        self.candidates().into_iter().map(entry).collect()
-    }
-
-    fn index_of(&self, path: &RelPath, is_provided: bool) -> usize {
+    pub fn index_of(&self, path: &RelPath, is_provided: bool) -> usize {
         self.sources.partition_point(|each| (each.is_provided(), each.path) < (is_provided, path))
     }
 
     /// `entry`, then every source that it leads to.
-    fn needed_by(&self, entry: usize, notes: &mut Vec<String>) -> Result<Vec<usize>, Clash> {
+    pub fn needed_by(&self, entry: usize, notes: &mut Vec<String>) -> Result<Vec<usize>, Clash> {
         let mut needed = vec![entry];
-        let mut present: BTreeSet<String> = self.sources[entry].declared().into_iter().collect();
+        // A copy that could not be taken out of a student's file never stands for a provided class.
+        let declared = |index: usize| {
+            let is_provided = |it: &usize| self.sources[*it].is_provided();
+            let names = self.sources[index].declared().into_iter();
+            names.filter(move |name| {
+                is_provided(&index) || !self.declarers[name].iter().any(is_provided)
+            })
+        };
+        let mut present: BTreeSet<String> = declared(entry).collect();
         let mut next = 0;
         while let Some(&user) = needed.get(next) {
             next += 1;
@@ -132,7 +105,7 @@ impl<'a> JavaSurvey<'a> {
                 let Some(declarers) = self.declarers.get(&name) else { continue };
                 if !present.contains(&name) {
                     let chosen = self.nearest(near, &name, declarers, notes)?;
-                    present.extend(self.sources[chosen].declared());
+                    present.extend(declared(chosen));
                     needed.push(chosen);
                 }
             }
@@ -156,7 +129,8 @@ impl<'a> JavaSurvey<'a> {
             let shared = home.into_iter().flat_map(|home| home.split('/')).zip(folder.split('/'));
             let shared = shared.take_while(|(a, b)| a == b).count();
             let is_chosen = self.given.driver.is_some() && self.given.chosen == Some(source.path);
-            (is_chosen, shared, Some(folder) == home, source.qualified(source.title()) == name)
+            let is_titled = source.qualified(source.title()) == name;
+            (source.is_provided(), is_chosen, shared, Some(folder) == home, is_titled)
         };
         let best = declarers.iter().map(closeness).max();
         let mut nearest: Vec<usize> =
@@ -192,6 +166,7 @@ impl<'a> JavaSurvey<'a> {
             let mut users =
                 needed.iter().map(|&it| &self.sources[it]).filter(|it| it.is_provided());
             if index == entry
+                || source.is_provided()
                 || source.outline.types.iter().any(|each| each.name != stem)
                 || users.any(|user| Parts::loaded_by_name(user).iter().any(is_loaded))
             {

@@ -149,7 +149,7 @@ pub fn entries(files: &FileSet) -> Result<Vec<ProvidedEntry>, Clash> {
     if let Some((name, paths)) = twice.find(|(_, paths)| paths.len() > 1) {
         return Err(Clash { name: format!("the module {name}"), paths });
     }
-    let entry = |Candidate { path, mut names, has_main, is_broken, .. }: Candidate<'_>| {
+    let entry = |Candidate { path, mut names, has_main, .. }: Candidate<'_>| {
         let Frame { used, gaps, .. } = Frame::new(files, path, toml::Table::new);
         names.push(module_name(path));
         ProvidedEntry {
@@ -157,7 +157,7 @@ pub fn entries(files: &FileSet) -> Result<Vec<ProvidedEntry>, Clash> {
             path: path.clone(),
             names,
             class: None,
-            has_main: has_main || is_broken,
+            has_main,
             files: used.into_iter().filter(|path| files.contains_key(path)).collect(),
             parts: gaps.into_iter().map(|gap| gap.name).unique().collect(),
             possible_parts: Vec::new(),

@@ -14,22 +14,29 @@ use crate::lang::provided::{Blame, verdict_on};
 use crate::paths::resolve;
 use crate::prelude::*;
 
+const NO_FILE_FOR_MODULE: &str = "E0583";
 const ITEMS: [&str; 8] = ["struct", "enum", "union", "trait", "type", "mod", "const", "static"];
 
-/// For a program with provided code. `text` gives a transcript as people read it.
+/// Decides whose mistake a failed build is, and what its message may show. `text`
+/// gives a transcript as people read it.
 pub fn explain(
     program: &Program,
     mut transcript: Transcript,
     text: impl Fn(&Transcript) -> String,
 ) -> BuildFailure {
     let (work, hidden, whole) = (OwnWork::of(program), HiddenNames::of(program), text(&transcript));
-    let (mut blames, mut has_own_errors) = (Vec::new(), false);
+    let (mut blames, mut absent) = (Vec::new(), None);
     for error in transcript.errors() {
         match work.place_of(error) {
             Some((path, span)) if program.provided.contains(&path) => {
                 blames.push(work.blame(error, span))
             }
-            place => has_own_errors |= place.is_some(),
+            Some(_) => {
+                let module =
+                    error.names().next().filter(|_| error.code() == Some(NO_FILE_FOR_MODULE));
+                absent.get_or_insert_with(Vec::new).extend(module.map(String::from));
+            }
+            None => {}
         }
     }
     // Cargo itself refused a manifest, and quotes it.
@@ -46,7 +53,7 @@ pub fn explain(
             message.rendered = own.map(|(_, span)| in_short(message, span));
         }
     }
-    verdict_on(program, blames, has_own_errors, &whole, &text(&transcript))
+    verdict_on(program, blames, absent, &whole, &text(&transcript))
 }
 
 /// An error in the student's code, without the notes that quote other files.
@@ -133,7 +140,7 @@ impl<'a> OwnWork<'a> {
         let Some(code) = error.code() else {
             return if points_to_student { Blame::Unknown } else { Blame::Course };
         };
-        let names = error.message.split('`').skip(1).step_by(2).collect_vec();
+        let names = error.names().collect_vec();
         let label = span.label.as_deref().unwrap_or_default();
         let item = names.iter().chain([&label]).find_map(|name| self.item_in(name));
         let reason = self.reason(code, error, &names, span).or_else(|| {
@@ -167,7 +174,7 @@ impl<'a> OwnWork<'a> {
         let own = |at: usize| self.item_in(names.get(at)?);
         let first = names.first().copied();
         Some(match code {
-            "E0583" => format!("your submission has no {}.rs", first?),
+            NO_FILE_FOR_MODULE => format!("your submission has no {}.rs", first?),
             "E0432" => {
                 let absent = |path: &&str| {
                     let (module, name) = path.rsplit_once("::")?;

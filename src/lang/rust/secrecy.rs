@@ -19,7 +19,9 @@ pub fn could_read_hidden_code(program: &Program) -> Option<Explanation> {
     let (path, what) = own.find_map(|(path, bytes)| {
         let text = String::from_utf8_lossy(bytes);
         let runs_in_the_build = match path.file_name() {
-            MANIFEST => ["build", "proc-macro", "proc_macro"].iter().any(|key| text.contains(key)),
+            MANIFEST => {
+                ["build", "proc-macro", "proc_macro", "\\"].iter().any(|key| text.contains(key))
+            }
             _ => path.file_name() == "build.rs" && !bytes.is_empty(),
         };
         let script = runs_in_the_build.then(|| "code that runs during the build".to_owned());

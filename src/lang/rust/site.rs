@@ -69,14 +69,11 @@ impl Site {
     pub fn build(&self, run: CompilerRun, program: &Program) -> Build<FileSet> {
         match run {
             CompilerRun::Built(files, _) => Ok(files),
-            CompilerRun::ReachedLimit(limit) => Err(BuildFailure::Rejected(limit)),
+            CompilerRun::ReachedLimit(limit) => Err(BuildFailure::Rejected(limit, Vec::new())),
             CompilerRun::Refused(transcript) => {
                 let names = file_names(program);
                 let text = |it: &Transcript| names.restore_text(&self.hidden_in(&it.for_people()));
-                Err(match program.provided.is_empty() {
-                    true => BuildFailure::Rejected(text(&transcript)),
-                    false => misfit::explain(program, transcript, text),
-                })
+                Err(misfit::explain(program, transcript, text))
             }
         }
     }

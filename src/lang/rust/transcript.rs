@@ -181,6 +181,11 @@ impl RustcMessage {
         self.code.as_ref().map(|it| it.code.as_str())
     }
 
+    /// What its sentence has between backticks.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.message.split('`').skip(1).step_by(2)
+    }
+
     /// Every place that it or its notes point to.
     pub fn places(&self) -> impl Iterator<Item = &SourceSpan> {
         let notes = self.children.iter().flat_map(|child| &child.spans);

@@ -135,7 +135,7 @@ fn a_pack_has_the_visible_code_and_leaves_out_what_needs_the_hidden() {
         [PROVIDED[0], PROVIDED[1], ("secret/Driver.java", hidden), ("solution/Shelf.java", SHELF)];
     let project = course(&format!("{SETTINGS}\nreference = \"solution\"\n{secret}"), &files);
     project
-        .run(&["pack", "-o", "pack"])
+        .run(&["pack", "--output", "pack"])
         .exits(0)
         .says("secret is left out, because it needs hidden");
     assert_eq!(project.read("pack/provided/sum/Driver.java"), DRIVER);
@@ -152,7 +152,7 @@ fn a_pack_has_the_visible_code_and_leaves_out_what_needs_the_hidden() {
     project
         .write("grader.toml", project.read("grader.toml") + leak)
         .write("copy/Shelf.java", SHELF);
-    project.run(&["pack", "-o", "other"]).exits(2).says("a pack would hand out Shelf.java");
+    project.run(&["pack", "--output", "other"]).exits(2).says("a pack would hand out Shelf.java");
 }
 
 #[test]
@@ -184,4 +184,18 @@ fn the_reference_and_known_solutions_are_built_with_the_driver_and_other_tools_a
         [&before, &after].map(|results| results["stats"]["tests_from_cache"].clone()),
         [0, 0]
     );
+}
+
+#[test]
+fn a_mistake_that_shows_only_across_the_class_withholds_its_marks() {
+    let settings =
+        format!("{SETTINGS}\n[problems.typo]\nsuite = \"suite\"\nprovided = [\"typo\"]\n");
+    let typo = &DRIVER.replace("size()", "sise()");
+    let project = course(&settings, &[PROVIDED[0], PROVIDED[1], ("typo/Driver.java", typo)]);
+    let books = ["+ 0", "* 1", "- 1"].map(|it| BOOK.replace("= pages", &format!("= pages {it}")));
+    let files = books.each_ref().map(|book| [("Shelf.java", SHELF), ("Book.java", book)]);
+    let says = "their own version of Book.java|no method sise()";
+    let class = [("ada", 0), ("bob", 1), ("cy", 2)]
+        .map(|(id, at)| (id, &files[at][..], "needs-attention needs-attention", says));
+    assert_class(&project, &class);
 }

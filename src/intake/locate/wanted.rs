@@ -1,0 +1,61 @@
+//! What to look for in a submission.
+
+use crate::lang::{self, Libraries, NOT_PROVIDED, Provided, ProvidedEntry, simple_name};
+use crate::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// The problem's id, for `Submission::chosen_mains`.
+    pub problem: &'a str,
+    pub main: Option<&'a str>,
+    /// The mains of the assignment's other problems, which are no near names for this one.
+    pub other_mains: &'a [&'a str],
+    /// What the other problems' provided code is called, and what it needs of students.
+    pub other_parts: &'a [&'a str],
+    /// The other problems' provided files, which may have the same names as this one's.
+    pub other_provided: &'a [&'a [u8]],
+    /// A submission's only main serves even if it has another name.
+    pub only_problem: bool,
+    /// From [`crate::intake::load_libraries`]. A submission's own copies of these classes are left out.
+    pub libraries: &'a Libraries,
+    /// From [`crate::intake::load_provided`].
+    pub provided: &'a Provided,
+    /// Asked only to choose which of several programs to offer to an instructor.
+    pub compiles: &'a dyn Fn(Program) -> bool,
+}
+
+impl<'a> Wanted<'a> {
+    /// As if the assignment had no other problem.
+    pub fn alone(problem: &'a str, main: Option<&'a str>, libraries: &'a Libraries) -> Self {
+        let (other_mains, other_parts, other_provided) = (&[], &[], &[]);
+        Self {
+            problem,
+            main,
+            other_mains,
+            other_parts,
+            other_provided,
+            only_problem: true,
+            libraries,
+            provided: &NOT_PROVIDED,
+            compiles: &|_| true,
+        }
+    }
+
+    /// The same, for a problem of the course.
+    pub fn of(problem: &'a Problem, libraries: &'a Libraries, provided: &'a Provided) -> Self {
+        Self { provided, ..Self::alone(&problem.id, problem.main.as_deref(), libraries) }
+    }
+
+    /// The provided programs that the problem starts in: one for each language that has any.
+    pub fn drivers(&self) -> impl Iterator<Item = &'a ProvidedEntry> + use<'a> {
+        let main = self.main;
+        self.provided.entries.iter().filter(move |entry| match main {
+            Some(main) => is_called(entry.language, &entry.names, main),
+            None => entry.has_main && !entry.parts.is_empty(),
+        })
+    }
+}
+
+pub fn is_called(language: &'static str, names: &[String], main: &str) -> bool {
+    names.iter().any(|name| lang::with_id(language).is_called(name, simple_name(main)))
+}
