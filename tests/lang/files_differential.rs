@@ -122,6 +122,29 @@ fn an_output_file_holds_what_had_reached_it_when_the_program_ended() {
 }
 
 #[test]
+fn a_cases_own_files_and_exit_status_are_its_alone_and_stay_warm() {
+    let project = Project::empty();
+    let config = "[problems.p]\nmain = \"Main\"\nsuite = \"suite\"\nfiles = [\"data\"]\n";
+    project.write("grader.toml", config).write("data/n.txt", "2");
+    let linked = format!("4{}", " ".repeat(2 << 20));
+    project.write("suite/b.files/n.txt", "3").write("suite/b.files/extra/x", "");
+    project.write("suite/c.files/n.txt", linked);
+    for (name, status, has_extra) in
+        [("a", 2, false), ("b", 3, true), ("c", 4, false), ("d", 2, false)]
+    {
+        project.write(&format!("suite/{name}.in"), name);
+        project.write(&format!("suite/{name}.rc"), status.to_string());
+        project.write(&format!("suite/{name}.outputs/seen.txt"), has_extra.to_string());
+    }
+    let body = r#"new PrintStream("seen.txt").print(new File("extra").exists());
+        System.exit(new FileReader("n.txt").read() - '0');"#;
+    project.write("class/ada/Main.java", java("Main", body));
+    let results = grade(&project, &[]);
+    assert_eq!(verdicts(problem(&results, "ada")), ["passed"; 4]);
+    assert_eq!((counter(&results, "warm_jvms"), counter(&results, "fresh_jvms")), (1, 0));
+}
+
+#[test]
 fn basic_io_reads_named_files_beside_the_input_and_stays_warm() {
     let library = repository().join("suites/brock/basicio");
     let settings = format!("time_limit = 10\nfiles = [\"data\"]\nlibraries = [{library:?}]\n");

@@ -53,6 +53,7 @@ use profile::JavaEntry;
 use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
+use shelf::Originals;
 use wire::Channel;
 
 use super::compiling;
@@ -71,7 +72,7 @@ pub struct JavaToolchain {
     /// Each problem's libraries, compiled once.
     libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
     heavy_inputs: HeavyInputs,
-    originals: shelf::Originals,
+    originals: Originals,
     helpers: OnceLock<Option<Helpers>>,
     readable: OnceLock<Vec<PathBuf>>,
     counters: Mutex<Counters>,
@@ -122,7 +123,7 @@ impl JavaToolchain {
             compilers: Compilers::default(),
             libraries: Memo::new(),
             heavy_inputs: HeavyInputs::default(),
-            originals: shelf::Originals(Memo::new()),
+            originals: Originals::new(),
             helpers: OnceLock::new(),
             readable: OnceLock::new(),
             counters: Mutex::default(),

@@ -1,6 +1,7 @@
 //! The data files that one warm JVM can read: those of its own runs, and no others.
 
 use std::fs;
+use std::sync::OnceLock;
 
 use crate::exec::{Exchange, Sandbox, Scratch};
 use crate::prelude::*;
@@ -14,16 +15,27 @@ const ALL_COPIES: usize = 8 << 20;
 /// Well within the number that the sandbox lets any program make.
 const MOST_FILES: usize = 2048;
 
-/// Each data file on disk, written once.
-pub struct Originals(pub Memo<Digest, Option<Arc<Scratch>>>);
+/// Each data file on disk, written once for all JVMs, none of which can see this folder.
+pub struct Originals {
+    folder: OnceLock<Option<Scratch>>,
+    paths: Memo<Digest, Option<PathBuf>>,
+}
 
 impl Originals {
+    pub fn new() -> Self {
+        Self { folder: OnceLock::new(), paths: Memo::new() }
+    }
+
     fn path_of(&self, sandbox: &Sandbox, file: &DataFile) -> Option<PathBuf> {
-        let write = || {
-            let folder = sandbox.scratch().ok()?;
-            fs::write(folder.path().join("data"), &file.bytes).ok().map(|()| Arc::new(folder))
-        };
-        Some(self.0.get(&file.digest, write)?.path().join("data"))
+        let folder = self.folder.get_or_init(|| sandbox.scratch().ok()).as_ref()?;
+        self.paths.get(&file.digest, || {
+            let path = folder.path().join(file.digest.to_string());
+            fs::write(&path, &file.bytes).ok()?;
+            // A JVM may run as another user, whatever our umask.
+            #[cfg(unix)]
+            fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o444)).ok()?;
+            Some(path)
+        })
     }
 }
 

@@ -140,6 +140,10 @@ final class Folder {
             // Windows lets only administrators make the other kind.
             Files.createLink(vacant(name).toPath(), original.toPath());
         }
+        if (!data.isCopied) {
+            // If it cannot be read, that is our failure, and no program should be the one to find out.
+            new FileInputStream(name).close();
+        }
         clean.put(name, data);
     }
 
