@@ -5,7 +5,6 @@ use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use super::command::Exchange;
 use super::protocol::{self, Message, Plan, READY};
 use super::{Scratch, platform, supervisor};
 use crate::prelude::*;
@@ -62,16 +61,6 @@ impl SupervisorClient {
         let lifeline = lifeline.as_mut().ok_or(ErrorKind::BrokenPipe)?;
         request.write(lifeline)?;
         lifeline.flush()
-    }
-
-    /// Gives a planned run its input, and waits for it to end.
-    pub fn run(&self, exchange: Exchange<'_>) -> Result<Execution, Fault> {
-        let files = (exchange.all_files())
-            .flat_map(|(name, bytes)| [Message::Name(name.into()), Message::File(bytes.into())]);
-        let rest = [Message::Input(exchange.stdin.into()), Message::Start];
-        // A supervisor that stops listening has finished early, and its report says why.
-        let _ = files.chain(rest).try_for_each(|request| self.send(&request));
-        self.report()
     }
 
     /// Waits until a fork server can take a plan, or has failed.

@@ -5,7 +5,7 @@
 
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
-use super::protocol::{Message, Mode};
+use super::protocol::{Given, Message, Mode};
 use super::sandbox::Sandbox;
 use crate::prelude::*;
 
@@ -31,7 +31,13 @@ impl ForkServers {
         let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
         let client = match kept {
             Some(index) => self.0.remove(index).1,
-            None => sandbox.start(tier, command, Mode::ForkServer, 0)?,
+            None => sandbox.start(
+                tier,
+                command,
+                Mode::ForkServer,
+                Given::default(),
+                sandbox.scratch()?,
+            )?,
         };
         if !client.is_ready() {
             return sandbox.run(command, exchange);
@@ -39,10 +45,11 @@ impl ForkServers {
         // The full tier mounts a new folder in the same place for each run.
         let on_disk = (tier != Tier::Full).then(|| sandbox.scratch()).transpose()?;
         let home = on_disk.as_ref().unwrap_or(&client.home);
-        let plan = sandbox.plan(tier, command, exchange.mode(), exchange.given_bytes(), home)?;
+        let delivery = sandbox.deliver(tier, command, exchange, home)?;
+        let plan = sandbox.plan(tier, command, exchange.mode(), delivery.given, home)?;
         // If it has stopped listening, its report says why.
         let _ = client.send(&Message::Plan(Box::new(plan)));
-        let execution = client.run(exchange)?;
+        let execution = delivery.run(&client)?;
         self.0.push((command.clone(), client));
         self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
         Ok(execution)

@@ -12,8 +12,10 @@
 mod choice;
 mod client;
 mod command;
+mod delivery;
 mod fork_server;
 pub mod interrupt;
+mod lending;
 mod platform;
 mod protocol;
 mod resident;

@@ -14,13 +14,25 @@ pub struct Plan {
     pub command: Command,
     /// The program's own folder.
     pub home: PathBuf,
-    /// The size of the files that follow the plan.
-    pub given_bytes: u64,
+    pub given: Given,
     pub scratch_root: PathBuf,
     /// Whether we are root, with an unprivileged user to run the program as.
     pub has_guest: bool,
     pub secrets: Vec<PathBuf>,
 }
+
+/// What the working folder starts with, none of which counts against a limit.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Given {
+    pub bytes: u64,
+    /// No fewer than the files and folders.
+    pub entries: u64,
+    /// Some files are on the host's disk already, so the folder cannot be one in memory.
+    pub has_loans: bool,
+}
+
+/// In the full tier, a run with loans has this folder of its home mounted as the home itself.
+pub const LENDING_FOLDER: &str = "lent";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -37,6 +49,10 @@ pub const READY: u8 = b'Y';
 impl Plan {
     pub fn echoes(&self) -> bool {
         matches!(self.mode, Mode::Once { echo: true, .. })
+    }
+
+    pub fn has_home_in_memory(&self) -> bool {
+        self.tier == Tier::Full && !self.given.has_loans
     }
 
     pub fn working_folder(&self) -> &Path {

@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::choice::{Choice, Containment, MissingTier};
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
+use super::delivery::Delivery;
+use super::lending::Lender;
 use super::platform;
-use super::protocol::{Message, Mode, Plan};
+use super::protocol::{Given, Message, Mode, Plan};
 use super::resident::Resident;
 use super::scratch::{Scratch, ScratchRoot};
 use crate::prelude::*;
@@ -16,6 +18,7 @@ pub struct Sandbox {
     containment: Containment,
     secrets: Vec<PathBuf>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
+    lender: OnceLock<Result<Lender, Fault>>,
     choice: OnceLock<Choice>,
     can_echo: OnceLock<bool>,
     insists_on_guest: AtomicBool,
@@ -31,6 +34,7 @@ impl Sandbox {
             containment,
             secrets: secrets.collect(),
             root: OnceLock::new(),
+            lender: OnceLock::new(),
             choice: OnceLock::new(),
             can_echo: OnceLock::new(),
             insists_on_guest: AtomicBool::new(false),
@@ -81,7 +85,8 @@ impl Sandbox {
     /// Starts a program that serves requests over its standard streams. Only the memory,
     /// process and disk limits apply throughout; time is limited request by request.
     pub fn spawn(&self, command: &Command) -> Result<Resident, Fault> {
-        let client = self.start(self.tier()?, command, Mode::Resident, 0)?;
+        let client =
+            self.start(self.tier()?, command, Mode::Resident, Given::default(), self.scratch()?)?;
         client.send(&Message::Start).map_err(|_| client.failure())?;
         Ok(Resident::new(client))
     }
@@ -101,7 +106,22 @@ impl Sandbox {
         command: &Command,
         exchange: Exchange<'_>,
     ) -> Result<Execution, Fault> {
-        self.start(tier, command, exchange.mode(), exchange.given_bytes())?.run(exchange)
+        let home = self.scratch()?;
+        let delivery = self.deliver(tier, command, exchange, &home)?;
+        let client = self.start(tier, command, exchange.mode(), delivery.given, home)?;
+        delivery.run(&client)
+    }
+
+    pub(super) fn deliver<'a>(
+        &'a self,
+        tier: Tier,
+        command: &Command,
+        exchange: Exchange<'a>,
+        home: &Scratch,
+    ) -> Result<Delivery<'a>, Fault> {
+        let new = || Ok(Lender::new(self.scratch()?, self.root()?.has_guest));
+        let lender = || self.lender.get_or_init(new).as_ref().map_err(Fault::clone);
+        Delivery::prepare(tier, command, exchange, home, lender)
     }
 
     pub(super) fn start(
@@ -109,10 +129,10 @@ impl Sandbox {
         tier: Tier,
         command: &Command,
         mode: Mode,
-        given_bytes: u64,
+        given: Given,
+        home: Scratch,
     ) -> Result<SupervisorClient, Fault> {
-        let home = self.scratch()?;
-        let plan = self.plan(tier, command, mode, given_bytes, &home)?;
+        let plan = self.plan(tier, command, mode, given, &home)?;
         let is_trial = self.choice.get().is_none();
         if tier == Tier::LimitsOnly && !is_trial {
             self.check_guest(&plan)?;
@@ -125,7 +145,7 @@ impl Sandbox {
         tier: Tier,
         command: &Command,
         mode: Mode,
-        given_bytes: u64,
+        given: Given,
         home: &Scratch,
     ) -> Result<Plan, Fault> {
         Ok(Plan {
@@ -133,7 +153,7 @@ impl Sandbox {
             mode,
             command: command.clone(),
             home: home.path().to_owned(),
-            given_bytes,
+            given,
             scratch_root: self.root()?.path().to_owned(),
             has_guest: self.root()?.has_guest,
             secrets: self.secrets.clone(),
@@ -162,9 +182,5 @@ impl Exchange<'_> {
     pub(super) fn mode(&self) -> Mode {
         let collect = self.collect.iter().map(|name| name.to_string()).collect();
         Mode::Once { collect, echo: self.echo }
-    }
-
-    pub(super) fn given_bytes(&self) -> u64 {
-        self.all_files().map(|(_, bytes)| bytes.len() as u64).sum()
     }
 }

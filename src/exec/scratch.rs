@@ -75,6 +75,13 @@ impl Scratch {
         ScratchRoot::create()?.folder()
     }
 
+    /// A new folder in this one, to be removed sooner.
+    pub(super) fn inner(&self, name: &str) -> Result<Self, Fault> {
+        let path = self.path.join(name);
+        fs::create_dir(&path).map_err(|cause| unusable(&self.path, &cause))?;
+        Ok(Self { path, _root: Arc::clone(&self._root) })
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -10,6 +10,7 @@ mod common;
 
 mod compiling;
 mod console;
+mod data;
 mod escapes;
 mod faults;
 mod limits;
@@ -59,6 +60,8 @@ macro_rules! sandboxes {
             runs_start_afresh: series::runs_start_afresh,
             echo: console::lines_are_echoed_where_they_are_read,
             long_echo: console::a_long_dialogue_costs_the_program_little,
+            data_files: data::copies_are_clean,
+            data_files_in_java: data::copies_are_clean_in_new_sandboxes,
             output_files: limits::on_output_files,
             escapes_are_denied: escapes::are_denied,
             compilers_are_contained: compiling::is_contained,
@@ -83,6 +86,7 @@ matrix! {
         escapes_succeed: escapes::succeed,
         echo: console::lines_are_echoed_where_they_are_read,
         echo_without_seccomp: console::no_seccomp_withholds_the_mark,
+        data_files: data::copies_are_clean,
         compilers_can_snoop: compiling::can_snoop,
         stopping: faults::stopping,
         unwritable_results: faults::read_only_results
@@ -90,6 +94,7 @@ matrix! {
     limits_only_as_root: "limits-only", ContainerRoot, [
         escapes_succeed: escapes::succeed,
         echo: console::lines_are_echoed_where_they_are_read,
+        data_files: data::copies_are_clean,
         modes_keep_programs_out: escapes::are_stopped_by_modes,
         stopping: faults::stopping
     ];

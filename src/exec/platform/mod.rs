@@ -23,7 +23,7 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::Tree;
+pub use self::linux::{Tree, Watch, Watcher};
 #[cfg(target_os = "linux")]
 pub use self::linux::{available_memory_mib, enter};
 #[cfg(target_os = "linux")]
@@ -102,6 +102,28 @@ pub fn fork_for_each_run<Plan>(
     _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
 ) -> Result<Plan, crate::error::Fault> {
     Err(crate::error::Fault::new("a fork server needs Linux"))
+}
+
+/// Only Linux can vouch that a file was not changed.
+#[cfg(not(target_os = "linux"))]
+pub enum Watcher {}
+
+#[cfg(not(target_os = "linux"))]
+pub struct Watch;
+
+#[cfg(not(target_os = "linux"))]
+impl Watcher {
+    pub fn new(_has_guest: bool) -> Option<Self> {
+        None
+    }
+
+    pub fn watch(&self, _path: &std::path::Path) -> Option<Watch> {
+        match *self {}
+    }
+
+    pub fn was_only_read(&self, _watch: Watch, _path: &std::path::Path) -> bool {
+        match *self {}
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -39,7 +39,10 @@ pub fn lift_soft_limits() {
 pub fn set_limits(plan: &Plan) {
     let set = |limit: Ulimit| lower(resource(limit), limit.for_program(&plan.command.limits));
     lower(Resource::Core, 0);
-    [Ulimit::OpenFiles, Ulimit::Stack, Ulimit::FileSize].into_iter().for_each(set);
+    [Ulimit::OpenFiles, Ulimit::Stack].into_iter().for_each(set);
+    // A file that it was given may grow by the whole quota.
+    let file_bytes = Ulimit::FileSize.for_program(&plan.command.limits);
+    lower(Resource::Fsize, file_bytes.saturating_add(plan.given.bytes));
     // The kernel would count the echo's time too.
     if plan.mode != Mode::Resident && !plan.echoes() {
         set(Ulimit::Cpu);

@@ -30,7 +30,7 @@ pub struct Disk {
 impl Disk {
     pub fn new(plan: &Plan) -> Result<Self, Fault> {
         let folders: Vec<_> = plan.writable().cloned().collect();
-        let is_in_memory = |folder: &PathBuf| plan.tier == Tier::Full && *folder == plan.home;
+        let is_in_memory = |folder: &PathBuf| plan.has_home_in_memory() && *folder == plan.home;
         let on_host = folders.iter().find(|folder| !is_in_memory(folder)).cloned();
         let before = measure(&folders, u64::MAX).unwrap_or_default();
         let bytes =

@@ -6,7 +6,7 @@ use std::path::Component;
 
 use crate::exec::command::EVERY_FILE;
 use crate::exec::platform;
-use crate::exec::protocol::{Message, Plan};
+use crate::exec::protocol::{Message, Mode, Plan};
 use crate::prelude::*;
 
 /// Writes the files that the grader sends before `Start`, and returns the input, if any.
@@ -38,22 +38,27 @@ fn place(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::write(path, bytes)
 }
 
+/// The files to collect, and how long each may be: what it was given with is not its output.
+/// Call before the program starts.
+pub fn wanted(plan: &Plan) -> Vec<(&str, u64)> {
+    let Mode::Once { collect, .. } = &plan.mode else { return Vec::new() };
+    let given = |name| plan.working_folder().join(name).metadata().map_or(0, |it| it.len());
+    let cap = |name| plan.command.limits.output_bytes.saturating_add(given(name));
+    collect.iter().map(|name| (name.as_str(), cap(name))).collect()
+}
+
 /// Call when the whole tree is dead, so that nothing can change between the look and the read.
-pub fn collect(
-    folder: &Path,
-    names: &[String],
-    cap: u64,
-) -> Result<BTreeMap<String, Vec<u8>>, Ending> {
-    if names.iter().any(|name| name == EVERY_FILE) {
+pub fn collect(folder: &Path, wanted: &[(&str, u64)]) -> Result<BTreeMap<String, Vec<u8>>, Ending> {
+    if wanted.iter().any(|(name, _)| *name == EVERY_FILE) {
         return Ok(digests(folder));
     }
     let mut files = BTreeMap::new();
-    for name in names {
+    for &(name, cap) in wanted {
         let Some(file) = open_regular(folder, Path::new(name)) else { continue };
         let mut bytes = Vec::new();
         match file.take(cap.saturating_add(1)).read_to_end(&mut bytes) {
             Ok(length) if length as u64 > cap => return Err(Ending::OutputLimit),
-            Ok(_) => drop(files.insert(name.clone(), bytes)),
+            Ok(_) => drop(files.insert(name.to_owned(), bytes)),
             Err(_) => {}
         }
     }

@@ -48,6 +48,7 @@ fn supervise() -> Result<Execution, Fault> {
         plan = platform::fork_for_each_run(plan.tier, read_plan)?;
     }
     let input = files::receive(&plan)?;
+    let wanted = files::wanted(&plan);
     let disk = Disk::new(&plan)?;
     let signals = Arc::new(Signals::default());
     let mut tree = Tree::default();
@@ -65,10 +66,7 @@ fn supervise() -> Result<Execution, Fault> {
     let cap = plan.command.limits.output_bytes;
     let has_said_too_much = stdout.len() as u64 > cap.saturating_add(totals.echoed_bytes);
 
-    let collected = match &plan.mode {
-        Mode::Once { collect, .. } => files::collect(plan.working_folder(), collect, cap),
-        Mode::Resident | Mode::ForkServer => Ok(Default::default()),
-    };
+    let collected = files::collect(plan.working_folder(), &wanted);
     let exit = platform::ending(status);
     let ending = (has_said_too_much.then_some(Ending::OutputLimit).or(stopped?))
         .or(signals.limit())

@@ -9,6 +9,7 @@ mod notifications;
 mod procfs;
 mod seccomp;
 mod view;
+mod watcher;
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -28,6 +29,7 @@ use self::identity::Privileges;
 use self::notifications::Notifications;
 use self::procfs::{Census, HeldCalls};
 pub use self::procfs::{available_memory_mib, memory_kills, tasks_of_program_user};
+pub use self::watcher::{Watch, Watcher};
 use super::{Sample, Totals, cannot_echo, guest, rlimits, unix};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
@@ -95,7 +97,7 @@ impl Tree {
         stdout: &PipeWriter,
     ) -> Result<PipeReader, Fault> {
         let (console, stdin) =
-            Console::new(input, stdout, plan.given_bytes).map_err(cannot_echo)?;
+            Console::new(input, stdout, plan.given.bytes).map_err(cannot_echo)?;
         self.screen = Some(Arc::clone(&console.screen));
         self.census.held_calls = Some(Arc::clone(&console.excused));
         self.console = Some(console);

@@ -14,7 +14,7 @@ use rustix::{mount, process};
 use super::view::{Grant, NULL_DEVICE, READABLE_DEVICES, View};
 use super::{checked, fork_and_wait, unable_to, unshare};
 use crate::exec::platform::MOST_FILES;
-use crate::exec::protocol::Plan;
+use crate::exec::protocol::{LENDING_FOLDER, Mode, Plan};
 use crate::prelude::*;
 
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
@@ -26,7 +26,8 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
     continue_in_child().map_err(unable_to("start a process in new namespaces"))?;
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", private).map_err(unable_to("mount in a new namespace"))?;
-    // On the host the program's folder stays empty, so it can serve as the place to build on.
+    // The program's folder on the host serves as the place to build on.
+    stand_in_home(plan)?;
     let root = NewRoot(&plan.home);
     root.build(plan, &view)?;
     root.move_in().map_err(unable_to("change the root folder"))?;
@@ -37,8 +38,16 @@ pub fn enter(plan: &Plan) -> Result<(), Fault> {
 /// For one run of a fork server: covers the two folders that are not read-only with new ones.
 pub fn renew(plan: &Plan) -> Result<(), Fault> {
     unshare(UnshareFlags::NEWNS).map_err(unable_to("create namespaces"))?;
+    stand_in_home(plan)?;
     let root = NewRoot("/".as_ref());
-    root.home(plan).and_then(|()| root.processes()).map_err(unable_to("mount a run's folders"))
+    (root.home(plan).and_then(|()| root.processes()))
+        .and_then(|()| Ok(process::chdir("/")?))
+        .map_err(unable_to("mount a run's folders"))
+}
+
+/// Relative paths then lead into the host's folder, even once a mount covers it.
+fn stand_in_home(plan: &Plan) -> Result<(), Fault> {
+    std::env::set_current_dir(&plan.home).map_err(cannot("enter", &plan.home))
 }
 
 fn create() -> Result<(), Fault> {
@@ -128,15 +137,25 @@ impl NewRoot<'_> {
         }
     }
 
-    /// Larger than the quota by more than can be written between two samples, so that a program
-    /// is stopped for passing its quota before it can die of a failed write.
+    /// Call after [`stand_in_home`].
     fn home(&self, plan: &Plan) -> io::Result<()> {
+        /// More than can be written between two samples, so that a program is stopped for passing
+        /// its quota before it can die of a failed write.
         const MARGIN_MIB: u64 = 256;
         let target = self.inside(&plan.home);
         fs::create_dir_all(&target)?;
-        let size_mib =
-            plan.command.limits.disk_mib.min(1 << 20) + MARGIN_MIB + (plan.given_bytes >> 20);
-        tmpfs(&target, &format!("mode=700,size={size_mib}m,nr_inodes={}", 2 * MOST_FILES))
+        if plan.mode == Mode::ForkServer {
+            // Its runs find their loans here. Each covers it before its program starts.
+            return Ok(mount::mount_bind(".", target)?);
+        }
+        if !plan.has_home_in_memory() {
+            return Ok(mount::mount_bind(LENDING_FOLDER, target)?);
+        }
+        let given = plan.given;
+        let given_bytes = given.bytes + given.entries * rustix::param::page_size() as u64;
+        let size_mib = plan.command.limits.disk_mib.min(1 << 20) + MARGIN_MIB + (given_bytes >> 20);
+        let inodes = 2 * MOST_FILES + given.entries;
+        tmpfs(&target, &format!("mode=700,size={size_mib}m,nr_inodes={inodes}"))
     }
 
     fn devices(&self) -> io::Result<()> {
