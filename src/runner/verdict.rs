@@ -53,15 +53,25 @@ impl Judge<'_> {
         let comparison = wrong.and(self.checker.is_none().then_some(self.problem.comparison));
         let (output, expected) =
             wrong.map(|it| (it.output.unwrap_or_default(), it.expected)).unwrap_or_default();
-        failure.hints =
-            hints::explain(&Evidence { verdict, program, execution, output, expected, comparison });
+        let input = if wrong.is_some_and(|it| it.written == Written::Stdout) { input } else { b"" };
+        let is_echoed = self.problem.io.echo_input;
+        failure.hints = hints::explain(&Evidence {
+            verdict,
+            program,
+            execution,
+            output,
+            expected,
+            input,
+            is_echoed,
+            comparison,
+        });
         // No setting forgives a case in which something else is wrong too.
         if failure.outputs.len() > 1 || execution.ending != Ending::Exited(attempt.expected.status)
         {
             failure.hints.iter_mut().for_each(|hint| hint.forgiven_by = None);
         }
         failure.stderr = stderr_shown(&execution.stderr);
-        if self.problem.io.echo_input {
+        if is_echoed {
             failure.dialogue = both_ends(&execution.stdout, DIALOGUE_LINES, DIALOGUE_WIDTH);
         }
         Ok((verdict, Some(failure)))

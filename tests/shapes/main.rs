@@ -5,6 +5,8 @@ mod common;
 
 mod case_files;
 mod case_mistakes;
+mod clean_copies;
+mod console;
 mod data_files;
 mod examples;
 mod groups;

@@ -5,6 +5,7 @@
 //! expected output has too. Cost is linear in the output.
 
 mod cut_short;
+mod echo;
 mod extra;
 mod format;
 mod invisible;
@@ -24,6 +25,9 @@ pub struct Evidence<'a> {
     /// What was judged: standard output, or the named file.
     pub output: &'a [u8],
     pub expected: &'a [u8],
+    /// What could be echoed in `output`: nothing, unless that is standard output.
+    pub input: &'a [u8],
+    pub is_echoed: bool,
     /// `None` where a checker judged the output.
     pub comparison: Option<Comparison>,
 }
@@ -64,12 +68,14 @@ pub fn explain(evidence: &Evidence<'_>) -> Vec<Hint> {
 }
 
 fn near_miss(evidence: &Evidence<'_>) -> Option<Hint> {
-    invisible::explain(evidence).or_else(|| match evidence.rules().mode {
-        CompareMode::Lines | CompareMode::Exact | CompareMode::Tokens => {
-            format::relaxation(evidence).or_else(|| extra::explain(evidence))
-        }
-        CompareMode::Contains | CompareMode::Numbers | CompareMode::Regex => {
-            loose::explain(evidence)
+    invisible::explain(evidence).or_else(|| echo::explain(evidence)).or_else(|| {
+        match evidence.rules().mode {
+            CompareMode::Lines | CompareMode::Exact | CompareMode::Tokens => {
+                format::relaxation(evidence).or_else(|| extra::explain(evidence))
+            }
+            CompareMode::Contains | CompareMode::Numbers | CompareMode::Regex => {
+                loose::explain(evidence)
+            }
         }
     })
 }

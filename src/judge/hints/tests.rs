@@ -8,6 +8,8 @@ struct Run<'a> {
     source: &'a str,
     expected: &'a [u8],
     output: &'a [u8],
+    input: &'a str,
+    is_echoed: bool,
     stderr: &'a str,
     verdict: Verdict,
     comparison: Option<Comparison>,
@@ -19,6 +21,8 @@ fn wrong<'a>(expected: &'a str, output: &'a str) -> Run<'a> {
         source: "",
         expected: expected.as_bytes(),
         output: output.as_bytes(),
+        input: "",
+        is_echoed: false,
         stderr: "",
         verdict: Verdict::WrongOutput,
         comparison: Some(Comparison::default()),
@@ -43,9 +47,19 @@ impl Run<'_> {
             files: [].into(),
             usage: Usage::default(),
         };
-        let Self { verdict, output, expected, comparison, .. } = *self;
+        let Self { verdict, output, expected, comparison, is_echoed, .. } = *self;
+        let input = self.input.as_bytes();
         let (program, execution) = (&program, &execution);
-        explain(&Evidence { verdict, program, execution, output, expected, comparison })
+        explain(&Evidence {
+            verdict,
+            program,
+            execution,
+            output,
+            expected,
+            input,
+            is_echoed,
+            comparison,
+        })
     }
 
     /// The kinds, with `?` after each that is only likely.
@@ -73,6 +87,33 @@ fn looser_comparisons_never_blame_what_they_forgive() {
     ] {
         let comparison = Some(Comparison { mode, ..Comparison::default() });
         assert_eq!(Run { comparison, ..wrong(expected, output) }.kinds(), kinds, "{output:?}");
+    }
+}
+
+#[test]
+fn a_console_log_gets_the_hint_that_its_echo_proves() {
+    let log = "Hi\nA? 1\nB? 2\nSum 3\n";
+    for (is_echoed, input, expected, output, kinds) in [
+        (false, "1\n2\n", log, "Hi\nA? B? Sum 3\n", "echo"),
+        (false, "1\r\n2", log, "Hi \nA? B? Sum 3", "echo"),
+        (false, "1\n2\nunread\n", log, "Hi\nA? B? Sum 3\n", "echo"),
+        (false, "1\n2\n", log, "Hi\nA? B? Sum 4\n", ""),
+        (false, "1\n", "A?\n1\n1\n", "A?\n1\nx\n", ""),
+        (false, "1\n", "A?\n1\nIt is 1\n", "A?\nIt is 1\n", "echo"),
+        (false, "1\n\n", "A? 1\nGo?\nBye\n", "A? Go? Bye\n", "echo"),
+        (false, "2\nb\na\n", "2\na\nb\n", "a\nb\n", ""),
+        (false, "1\n9\n2\n", "1\n9\n2\n9\n", "9\n", "echo"),
+        (false, "5\n", "5\n", "", ""),
+        (true, "1\n2\n", log, "Hi\nA? 1\n1\nB? 2\n2\nSum 3\n", "repeated-input"),
+        (true, "1\n2\n", log, "Hi\n1\n2\nA? B? Sum 3\n", "late-prompt"),
+        (true, "1\n2\n", log, "1\n2\nHi\nA? B? Sum 3\n", "late-prompt"),
+        (true, "1\n2\n", log, "Hi\nA? 1\n2\nB? Sum 3\n", "late-prompt"),
+        (true, "1\n2\n", log, "Hi\nA? B? 1\n2\nSum 3\n", "early-prompt"),
+        (true, "1\n2\n", log, "Hi\n1\n2\nA? B? Sum 4\n", ""),
+        (true, "1\n2\n", "Hi\nA? B? Sum 3\n", log, "echo"),
+    ] {
+        let run = Run { input, is_echoed, ..wrong(expected, output) };
+        assert_eq!(run.kinds(), kinds, "{input:?} {expected:?} {output:?}");
     }
 }
 
@@ -297,6 +338,28 @@ proptest! {
         printed.remove(skipped.index(lines.len() - 1));
         let (expected, output) = (lines.join("\n") + "\n", printed.join("\n") + &ending);
         prop_assert_eq!(wrong(&expected, &output).kinds(), "");
+    }
+
+    #[test]
+    fn any_dialogue_without_its_echo_is_named(
+        turns in prop::collection::vec(("([12a]\n)?(a: |> )", "[12a]{1,2}"), 1..5),
+    ) {
+        let join = |part: fn(&(String, String)) -> String| turns.iter().map(part).join("");
+        let input = join(|(_, typed)| format!("{typed}\n"));
+        let log = join(|(prompt, typed)| format!("{prompt}{typed}\n")) + "end\n";
+        let output = join(|(prompt, _)| prompt.clone()) + "end\n";
+        let hint = Run { input: &input, ..wrong(&log, &output) }.hints().remove(0);
+        prop_assert_eq!(hint.forgiven_by.as_deref(), Some("echo_input = true"));
+    }
+
+    #[test]
+    fn the_echo_never_explains_a_wrong_answer(
+        [input, expected, output] in ["[1a \r\n]{0,6}"; 3],
+        is_echoed in any::<bool>(),
+    ) {
+        let (expected, output) = (expected + "2", output + "3");
+        let kinds = Run { input: &input, is_echoed, ..wrong(&expected, &output) }.kinds();
+        prop_assert!(!["echo", "-prompt", "-input"].iter().any(|it| kinds.contains(it)));
     }
 
     #[test]
