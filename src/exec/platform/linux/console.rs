@@ -9,7 +9,6 @@ use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::procfs::{self, HeldCalls};
@@ -38,24 +37,22 @@ pub enum Wish {
 }
 
 /// The program's standard output, as far as we write to it.
-pub struct Screen {
-    pipe: Mutex<Option<File>>,
-    echoed_bytes: AtomicU64,
-}
+pub struct Screen(Mutex<Option<(File, u64)>>);
 
 impl Screen {
     /// Lets the output end. Returns how much of it was echo.
     pub fn close(&self) -> u64 {
-        lock(&self.pipe).take();
-        self.echoed_bytes.load(Ordering::Relaxed)
+        lock(&self.0).take().map_or(0, |(_, echoed_bytes)| echoed_bytes)
     }
 
     fn echo(&self, line: &[u8]) {
         let ending: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n" };
         let line = [line, ending].concat();
         // It fails only when the program has passed its output limit.
-        if lock(&self.pipe).as_mut().is_some_and(|pipe| pipe.write_all(&line).is_ok()) {
-            self.echoed_bytes.fetch_add(line.len() as u64, Ordering::Relaxed);
+        if let Some((pipe, echoed_bytes)) = lock(&self.0).as_mut()
+            && pipe.write_all(&line).is_ok()
+        {
+            *echoed_bytes += line.len() as u64;
         }
     }
 }
@@ -91,7 +88,7 @@ impl Console {
         let pipe = File::options().write(true).open(path(stdout.as_raw_fd()))?;
         let (stdin, keyboard) = io::pipe()?;
         let console = Self {
-            screen: Arc::new(Screen { pipe: Mutex::new(Some(pipe)), echoed_bytes: 0.into() }),
+            screen: Arc::new(Screen(Mutex::new(Some((pipe, 0))))),
             keyboard: (!input.is_empty()).then_some(keyboard),
             excused: Arc::default(),
             other_reads_left: file_bytes.min(MOST_OTHER_READS),
