@@ -3,7 +3,7 @@
 use wildmatch::WildMatch;
 
 use super::file::ProblemTable;
-use super::suite::Listing;
+use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
 use super::{Table, comparison, data, groups, suite};
 use crate::lang;
@@ -21,7 +21,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     }
     let limits = limits(table);
     let mut steps = suite::list_steps(
-        &Listing { suite: &suite, root: at.root, limits, check_stderr: table.check_stderr },
+        &SuiteSettings { suite: &suite, root: at.root, limits, check_stderr: table.check_stderr },
         warnings,
     )?;
     let cases = cases(at, table, &mut steps, warnings)?;

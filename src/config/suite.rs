@@ -30,7 +30,7 @@ const NEAR_MISSES: [(&str, CaseFile); 5] = [
 /// Paths by their ending in lower case. A folder's ends in `/`.
 type ByEnding = BTreeMap<String, PathBuf>;
 
-pub struct Listing<'a> {
+pub struct SuiteSettings<'a> {
     pub suite: &'a Path,
     /// The course's folder.
     pub root: &'a Path,
@@ -39,18 +39,18 @@ pub struct Listing<'a> {
 }
 
 /// Every case below the suite's folder, sorted by name.
-pub fn list_steps(listing: &Listing<'_>, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
+pub fn list_steps(settings: &SuiteSettings<'_>, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
     let (mut steps, mut unjudged) = (Vec::new(), Vec::new());
-    for (name, files) in files_by_name(listing.suite, warnings)? {
+    for (name, files) in files_by_name(settings.suite, warnings)? {
         let mut paths = case_paths(&files, warnings);
         let is_case = paths.keys().any(|file| file.is_given());
-        if !listing.check_stderr {
+        if !settings.check_stderr {
             unjudged.extend(paths.remove(&CaseFile::Stderr).filter(|_| is_case));
         }
         if is_case {
             warnings.extend(near_misses(&files));
-            let homes = [listing.root, listing.suite];
-            steps.push(Step::Output(case_files::read(name, paths, listing.limits, &homes)?));
+            let homes = [settings.root, settings.suite];
+            steps.push(Step::Output(case_files::read(name, paths, settings.limits, &homes)?));
         } else {
             warnings.extend(stray(&name, &files, &paths)?);
         }

@@ -87,6 +87,11 @@ impl DataFile {
     }
 }
 
+/// Adds every name and every byte, and nothing where there are no files.
+pub fn with_data(hash: DigestBuilder, data: &DataFiles) -> DigestBuilder {
+    data.iter().fold(hash, |hash, (path, file)| hash.field(&path.0).field(file.digest))
+}
+
 /// Files of the course, by their names in a working folder.
 pub type DataSources = BTreeMap<RelPath, Arc<DataSource>>;
 

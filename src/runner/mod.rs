@@ -21,7 +21,7 @@ pub use low_limits::LowLimits;
 pub use output_test::check_expected;
 pub use outputs::Written;
 pub use pool::{Batch, Event, grade, locate};
-pub use request::{Request, Stimulus};
+pub use request::{Question, Request, Stimulus};
 pub use runnable::{Runnable, Sessions, tool_limits};
 pub use sessions::TestSessions;
 pub use suite::Suite;

@@ -2,6 +2,7 @@
 
 use super::ending::{LINE_WIDTH, how_it_ended, stderr_shown};
 use super::judge::Judge;
+use super::request::Question;
 use super::tool_limits;
 use crate::exec::Exchange;
 use crate::judge::checker_score::CheckerScore;
@@ -21,7 +22,7 @@ impl Judge<'_> {
     pub fn objection(
         &self,
         session: &mut Session,
-        input: &[u8],
+        question: Question<'_>,
         expected: &[u8],
         output: &[u8],
     ) -> Result<Option<Failure>, Fault> {
@@ -33,7 +34,7 @@ impl Judge<'_> {
                 ..failure
             }));
         };
-        let (ruling, score) = self.ask(checker, session, input, expected, output)?;
+        let (ruling, score) = self.ask(checker, session, question, expected, output)?;
         let CheckerScore::Part(credit) = score else { return Ok(None) };
         let wrote = |name: &str| {
             Some(excerpt(ruling.files.get(name)?, 6, LINE_WIDTH)).filter(|it| !it.is_empty())
@@ -61,7 +62,7 @@ impl Judge<'_> {
         &self,
         checker: &Program,
         session: &mut Session,
-        input: &[u8],
+        question: Question<'_>,
         expected: &[u8],
         output: &[u8],
     ) -> Result<(Execution, CheckerScore), Fault> {
@@ -71,10 +72,14 @@ impl Judge<'_> {
         let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());
         let args: Vec<String> =
             ["test.in", "test.ans", "./"].map(String::from).into_iter().chain(own_args).collect();
+        let (input, mut data) = (question.input, question.data.clone());
+        // A data file must not pass for one that the checker wrote.
+        data.retain(|name, _| ![FOR_STUDENT, FOR_STAFF, SCORE].contains(&name.as_str()));
         let files = &[("test.in", input), ("test.ans", expected)];
         let is_scored = self.problem.partial_credit;
         let exchange = Exchange {
             stdin: output,
+            data: &data,
             files,
             collect: if is_scored {
                 &[FOR_STUDENT, FOR_STAFF, SCORE]
@@ -85,7 +90,7 @@ impl Judge<'_> {
         };
         let limits = tool_limits(self.problem.limits);
         let key = Digest::builder(if is_scored { "score" } else { "check" });
-        let key = key.value(&args).field(input).field(expected).field(output);
+        let key = with_data(key.value(&args).field(input).field(expected).field(output), &data);
         let has_ruled = |run: &Execution| [ACCEPTED, REJECTED].contains(&run.ending);
         let score = |run: &Execution| {
             CheckerScore::of(run.ending == ACCEPTED, run.files.get(SCORE).map(Vec::as_slice))

@@ -14,7 +14,7 @@ const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 72;
 /// Of a test's own data files, how many are quoted in reports, and how much of each.
 const QUOTED_FILES: usize = 3;
-const QUOTED_LINES: usize = 15;
+const QUOTED_LINES: usize = 12;
 
 /// Its files, read once for the whole class.
 pub struct LoadedOutputTest<'a> {
@@ -104,7 +104,14 @@ impl<'a> LoadedOutputTest<'a> {
             true => runnable.run(student, request)?,
             false => runnable.run_test(student, self.cache_key(), request)?,
         };
-        let attempt = Attempt { program: &runnable.program, execution, input, expected, limits };
+        let attempt = Attempt {
+            program: &runnable.program,
+            execution,
+            input,
+            data: &self.given.data,
+            expected,
+            limits,
+        };
         let (verdict, mut failure) = judge.verdict(instructor, attempt)?;
         if let Some(Failure { outside, hints, .. }) = &mut failure {
             let (Stimulus { io, data, .. }, program) = (&self.given, &runnable.program);

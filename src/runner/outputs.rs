@@ -7,6 +7,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::judge::Judge;
+use super::request::Question;
 use crate::judge::compare;
 use crate::lang::Session;
 use crate::prelude::*;
@@ -62,7 +63,7 @@ impl Judge<'_> {
     pub fn objection_to(
         &self,
         session: &mut Session,
-        input: &[u8],
+        question: Question<'_>,
         written: Written<'_>,
         expected: &[u8],
         output: &[u8],
@@ -71,7 +72,7 @@ impl Judge<'_> {
             (Written::Binary(_), None) => binary_objection(expected, output),
             // A checker is written for answers, and is not told which output it is given.
             (Written::Stderr, Some(_)) => compare::failure(expected, output, Comparison::default()),
-            _ => self.objection(session, input, expected, output)?,
+            _ => self.objection(session, question, expected, output)?,
         })
     }
 
@@ -79,13 +80,13 @@ impl Judge<'_> {
     pub(super) fn judge_outputs<'e>(
         &'e self,
         session: &mut Session,
-        input: &[u8],
+        question: Question<'_>,
         expected: &'e Expected,
         execution: &'e Execution,
     ) -> Result<Vec<Judged<'e>>, Fault> {
         let mut judge = |written, expected, output: Option<&'e [u8]>| -> Result<_, Fault> {
             let failure = match output {
-                Some(output) => self.objection_to(session, input, written, expected, output)?,
+                Some(output) => self.objection_to(session, question, written, expected, output)?,
                 None => Some(because(format!("The program did not write the file {written}."))),
             };
             Ok(Judged { written, expected, output, failure })

@@ -20,8 +20,7 @@ impl Request<'_> {
     /// Covers all that a program can notice.
     pub(super) fn key(&self) -> Digest {
         let hash = Digest::builder("run").value(self.io).value(&self.limits).field(self.input);
-        let data = self.data.iter();
-        data.fold(hash, |hash, (path, file)| hash.field(path.as_str()).field(file.digest)).finish()
+        with_data(hash, self.data).finish()
     }
 
     pub(super) fn invoke<T>(&self, run: impl FnOnce(Invocation<'_>) -> T) -> T {
@@ -55,7 +54,18 @@ impl Stimulus {
         Ok(Self { io: problem.io.for_test(test), input: read_input(problem, test)?, data })
     }
 
+    pub fn question(&self) -> Question<'_> {
+        Question { input: &self.input, data: &self.data }
+    }
+
     pub fn request(&self, limits: Limits, fresh: bool) -> Request<'_> {
         Request { io: &self.io, input: &self.input, data: &self.data, limits, fresh }
     }
+}
+
+/// What a checker is shown of all that a program was given.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub input: &'a [u8],
+    pub data: &'a DataFiles,
 }

@@ -3,6 +3,7 @@
 use super::ending::{describe_ending, stderr_shown, uncaught_error};
 use super::judge::Judge;
 use super::outputs::{Written, because};
+use super::request::Question;
 use crate::judge::hints::{self, Evidence};
 use crate::lang::{self, Session};
 use crate::prelude::*;
@@ -19,6 +20,7 @@ pub struct Attempt<'a> {
     pub program: &'a Program,
     pub execution: &'a Execution,
     pub input: &'a [u8],
+    pub data: &'a DataFiles,
     pub expected: &'a Expected,
     pub limits: Limits,
 }
@@ -30,11 +32,11 @@ impl Judge<'_> {
         session: &mut Session,
         attempt: Attempt<'_>,
     ) -> Result<(Verdict, Option<Failure>), Fault> {
-        let Attempt { program, execution, input, expected, .. } = attempt;
+        let Attempt { program, execution, input, data, expected, .. } = attempt;
         let stopped = stopped(attempt);
         let judged = match stopped {
             Some(_) => Vec::new(),
-            None => self.judge_outputs(session, input, expected, execution)?,
+            None => self.judge_outputs(session, Question { input, data }, expected, execution)?,
         };
         let names_them = !expected.files.is_empty() || expected.stderr.is_some();
         let (verdict, mut failure) = match stopped {

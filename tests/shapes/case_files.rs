@@ -205,6 +205,7 @@ fn either_output_may_be_right_and_an_uncaught_exception_is_no_chosen_status() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn init_keeps_a_cases_files_with_its_input() {
     let project = Project::empty();
     project.write("solution/main.rs", COPY).write("tests/a.in", "");
@@ -239,6 +240,7 @@ fn outputs_share_the_credit_and_hand_written_ones_are_only_checked() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_hunt_has_the_data_files_and_its_find_goes_when_they_change() {
     let tools = "files = [\"base.txt\"]\nreference = \"right.rs\"\ngenerator = \"random.rs\"\n";
     let project = Project::empty();
@@ -293,4 +295,30 @@ fn a_driver_with_echo_is_regenerated_hunted_and_shown_as_a_dialogue() {
     assert_eq!(project.read("suite/three.out"), "Number? 3\n6\n");
     let check = project.run(&["check", "squares"]).exits(1);
     check.says("as it was typed: Number? 3 9").says("working folder: logs/ Input");
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_checker_judges_each_output_beside_the_tests_data_files() {
+    let checker = r#"fn main() {
+        let output = std::io::read_to_string(std::io::stdin()).unwrap();
+        std::process::exit(if output == std::fs::read_to_string("wanted").unwrap() { 42 } else { 43 });
+    }"#;
+    let project = Project::empty();
+    project.write("grader.toml", "[problems.p]\nsuite = \"suite\"\nchecker = \"check.rs\"\n");
+    project.write("check.rs", checker).write("class/ada/main.rs", COPY);
+    for (name, wanted) in [("a", "yes"), ("b", "no")] {
+        for (file, text) in [
+            ("args", "from x y"),
+            ("files/from", "yes"),
+            ("files/wanted", wanted),
+            ("outputs/x", "unread"),
+            ("outputs/y", "unread"),
+        ] {
+            project.write(&format!("suite/{name}.{file}"), text);
+        }
+    }
+    let results = project.grade("class");
+    assert_eq!(case(&results, "ada", "a")["verdict"], "passed");
+    assert_eq!(case(&results, "ada", "b")["outputs"], json!(["x", "y"]));
 }

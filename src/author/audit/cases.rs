@@ -79,7 +79,7 @@ pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Gue
     let Some((_, output)) = commonest else { return Ok(None) };
 
     let objections = engine.map(&tests, |session, (test, expected)| {
-        suite.judge.objection(session, &test.given.input, expected, output)
+        suite.judge.objection(session, test.given.question(), expected, output)
     });
     let names = tests.iter().map(|(test, _)| &test.test.name);
     let objections: HashMap<_, _> =

@@ -6,7 +6,7 @@ use crate::config::{as_expected, expected_file, read_all_expected};
 use crate::judge::compare;
 use crate::lang::Session;
 use crate::prelude::*;
-use crate::runner::{Judge, Written, check_expected};
+use crate::runner::{Judge, Question, Written, check_expected};
 
 /// One for each expected file that the case has, or should have.
 pub fn standings<'a>(
@@ -21,7 +21,7 @@ pub fn standings<'a>(
     if is_hand_written {
         check_expected(problem, test, &saved)?;
     }
-    let mut case = Reviewer { test, input: &answer.given.input, judge, session };
+    let mut case = Reviewer { test, question: answer.given.question(), judge, session };
     let mut reviews = Vec::new();
     let mut add = |path, state| reviews.push(Review { test, path, state });
 
@@ -62,7 +62,7 @@ pub fn standings<'a>(
 
 struct Reviewer<'r, 'j> {
     test: &'r OutputTest,
-    input: &'r [u8],
+    question: Question<'r>,
     judge: &'r Judge<'j>,
     session: &'r mut Session,
 }
@@ -113,7 +113,7 @@ impl Reviewer<'_, '_> {
             return Ok(OutputState::Stale { output: Some(to_save.to_vec()), line });
         }
         let mut objection = |expected, output| {
-            self.judge.objection_to(self.session, self.input, written, expected, output)
+            self.judge.objection_to(self.session, self.question, written, expected, output)
         };
         // Both ways round, since a checker may judge an output without reading the answer.
         Ok(match objection(saved, output)?.or(objection(output, saved)?) {

@@ -6,7 +6,9 @@ use super::Find;
 use crate::config::{as_expected, as_input, read_input};
 use crate::lang::Session;
 use crate::prelude::*;
-use crate::runner::{Engine, Judge, Request, Runnable, Stimulus, how_it_ended, tool_limits};
+use crate::runner::{
+    Engine, Judge, Question, Request, Runnable, Stimulus, how_it_ended, tool_limits,
+};
 use crate::threads::Memo;
 
 const VALID: Ending = Ending::Exited(42);
@@ -179,8 +181,8 @@ impl<'a> Oracle<'a> {
     /// Nobody is blamed for an input on which the reference itself would fail.
     pub(super) fn confirm(&self, session: &mut Session, find: &Find) -> Result<()> {
         let again = self.answer(session, &find.input, true)?;
-        let Some(failure) = self.judge.objection(session, &find.input, &find.expected, &again)?
-        else {
+        let question = Question { input: &find.input, data: &self.judge.data };
+        let Some(failure) = self.judge.objection(session, question, &find.expected, &again)? else {
             return Ok(());
         };
         let why = match *again == *find.expected {

@@ -216,7 +216,14 @@ impl Bench<'_, '_> {
         }
         let program = &self.target.program;
         let expected = &Expected::only(expected);
-        let attempt = Attempt { program, execution, input, expected, limits: problem.limits };
+        let attempt = Attempt {
+            program,
+            execution,
+            input,
+            data: &judge.data,
+            expected,
+            limits: problem.limits,
+        };
         Ok(judge.verdict(&mut lane.instructor, attempt)?)
     }
 }
