@@ -113,12 +113,12 @@ pub struct SuiteRecord {
     pub files: Vec<String>,
     /// By case name, for those that are given more than an input.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub given: BTreeMap<String, Given>,
+    pub given: BTreeMap<String, GivenRecord>,
 }
 
 /// What one case gives a program, beside its input and the problem's data files.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Given {
+pub struct GivenRecord {
     /// All of them, the problem's included.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,

@@ -68,7 +68,7 @@ impl<'a> LoadedOutputTest<'a> {
     }
 
     /// For [`SuiteRecord::given`].
-    pub fn given(&self) -> Option<(String, Given)> {
+    pub fn given(&self) -> Option<(String, GivenRecord)> {
         let Stimulus { io, data, .. } = &self.given;
         let own = || self.test.data.keys();
         let texts = own().filter_map(|name| {
@@ -77,7 +77,7 @@ impl<'a> LoadedOutputTest<'a> {
             (!start.is_empty() && reads_as_text(start))
                 .then(|| (visible(name.as_str()), excerpt(bytes, QUOTED_LINES, INPUT_WIDTH)))
         });
-        let given = Given {
+        let given = GivenRecord {
             args: io.filled_in_args().iter().map(visible).collect(),
             files: own()
                 .map(RelPath::as_str)
@@ -86,7 +86,7 @@ impl<'a> LoadedOutputTest<'a> {
                 .collect(),
             excerpts: texts.take(QUOTED_FILES).collect(),
         };
-        (given != Given::default()).then(|| (self.test.name.clone(), given))
+        (given != GivenRecord::default()).then(|| (self.test.name.clone(), given))
     }
 
     /// With `fresh`, it runs in a new process and never comes from the cache.
