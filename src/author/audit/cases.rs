@@ -59,6 +59,10 @@ pub fn invalid_inputs(
 
 /// Judged like any output, so a loose comparison or checker shows in its score.
 pub fn commonest_output(engine: &Engine, suite: &Suite<'_>) -> Result<Option<Guess>> {
+    if suite.problem.comparison.mode == CompareMode::Regex {
+        // A pattern is not an output that anyone would print.
+        return Ok(None);
+    }
     // Printing alone passes no test that asks for a file, a status or an error message.
     let only_print = suite.output_tests().filter(|test| {
         let Expected { files, status, stderr, .. } = &test.expected;

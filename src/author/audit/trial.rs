@@ -142,7 +142,9 @@ impl Examiner<'_, '_, '_> {
         let first = trial.failed().next()?;
         let others = unless_blank(&trial.failed().skip(1).map(|case| &case.name).join(", "));
         let others = others.map(|names| format!("\nIt also fails {names}.")).unwrap_or_default();
-        let may_be_stale = trial.role == Role::Reference && first.verdict == Verdict::WrongOutput;
+        let may_be_stale = trial.role == Role::Reference
+            && first.verdict == Verdict::WrongOutput
+            && !self.suite.problem.comparison.mode.is_hand_written();
         let fix =
             if may_be_stale { "\nIf the saved output is stale, run `grader regen`." } else { "" };
         let (name, message) = (&first.name, &first.message);

@@ -1,7 +1,5 @@
 //! Looks for each expected line in turn, anywhere but inside a longer word or number.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::difference::{LinePlace, between, listing, locate};
 use super::numerals::{Commas, is_in_words, numerals};
 use super::pieces::lines;
@@ -135,7 +133,7 @@ impl<'a> LineSearch<'a> {
         // The earliest offset by which each number of lines can have been found.
         let mut ends = vec![0];
         for (_, line) in &self.wanted {
-            let Some(starts) = starts.get(line.as_str()) else { continue };
+            let Some(starts) = starts.get(line.as_bytes()) else { continue };
             for found in (ends.len().saturating_sub(reach)..ends.len()).rev() {
                 let next = starts.get(starts.partition_point(|start| *start < ends[found]));
                 match (next.map(|start| start + line.len()), ends.get_mut(found + 1)) {
@@ -145,22 +143,35 @@ impl<'a> LineSearch<'a> {
                 }
             }
         }
-        (ends.len() - 1, self.wanted.len())
+        let unbroken = self.first_missing().map_or(self.wanted.len(), |(index, ..)| index);
+        (unbroken.max(ends.len() - 1), self.wanted.len())
     }
 
-    /// Everywhere that each line stands, in order, from one pass over the output.
-    fn starts(&self) -> BTreeMap<&str, Vec<usize>> {
-        let distinct = self.wanted.iter().map(|(_, line)| line.as_str()).unique().collect_vec();
-        // A full table can take quadratic time to build.
-        let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-        let Ok(searcher) = AhoCorasick::builder().kind(kind).build(&distinct) else {
-            return BTreeMap::new();
-        };
-        // Only lines that are parts of one another, in a repetitive output, come near this.
-        let most = self.text.len() + (1 << 20);
-        let matches = searcher.find_overlapping_iter(&self.text).take(8 * most);
-        let alone = matches.filter(|it| self.stands_alone(it.start(), it.end())).take(most);
-        grouped(alone.map(|it| (distinct[it.pattern().as_usize()], it.start())))
+    /// Everywhere that each line stands, in order. From each start, the sorted lines are narrowed
+    /// a byte at a time. Only long lines that overlap themselves can use up the allowance.
+    fn starts(&self) -> HashMap<&[u8], Vec<usize>> {
+        const STEPS_A_BYTE: usize = 16;
+        let sorted =
+            self.wanted.iter().map(|(_, line)| line.as_bytes()).sorted().dedup().collect_vec();
+        let (text, mut starts) = (self.text.as_bytes(), HashMap::<_, Vec<usize>>::new());
+        let mut allowance = STEPS_A_BYTE * (text.len() + (1 << 16));
+        for start in (0..text.len()).filter(|at| !self.is_inside[*at]) {
+            let mut fitting = &sorted[..];
+            for (depth, byte) in text[start..].iter().enumerate() {
+                fitting = &fitting[fitting.partition_point(|it| it.get(depth) < Some(byte))..];
+                fitting = &fitting[..fitting.partition_point(|it| it[depth] == *byte)];
+                let Some(shortest) = fitting.first() else { break };
+                let is_found = shortest.len() == depth + 1 && !self.is_inside[start + depth + 1];
+                if is_found {
+                    starts.entry(*shortest).or_default().push(start);
+                }
+                allowance = allowance.saturating_sub(if is_found { STEPS_A_BYTE / 2 } else { 1 });
+            }
+            if allowance == 0 {
+                break;
+            }
+        }
+        starts
     }
 }
 

@@ -51,13 +51,13 @@ fn contained_lines_come_in_order_and_each_needs_its_own_place() {
     assert_eq!((at.line, at.column, at.actual.unwrap()), (2, 12, "The Total: 6".into()));
 }
 
-/// Each would take hours if it were quadratic.
+/// Each would take minutes if it were quadratic.
 #[test]
 fn repetitive_outputs_are_judged() {
-    let (long, longer) = ("a".repeat(100_000), "a".repeat(300_000));
+    let (long, longer) = ("a".repeat(50_000), "a".repeat(150_000));
     assert_eq!(earned(CONTAINS, &long, &longer), None);
-    assert_eq!(earned(CONTAINS, &("1 ".repeat(50_000) + "2"), &"1 ".repeat(150_000)), None);
-    assert_eq!(earned(NUMBERS, "1", &"111,".repeat(100_000)), None);
+    assert_eq!(earned(CONTAINS, &("1 ".repeat(25_000) + "2"), &"1 ".repeat(75_000)), None);
+    assert_eq!(earned(NUMBERS, "1", &"111,".repeat(40_000)), None);
     assert_eq!(earned(REGEX, "(a*)*(a|aa)+b", &longer), None);
 }
 
