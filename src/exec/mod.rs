@@ -7,6 +7,7 @@
 //!
 //! The supervisor is this binary, started again for each program. Its standard input is also its
 //! lifeline: when that closes, however the grader ended, it kills everything beneath it.
+//! Large data files do not pass through it: they are lent, on disk.
 //! What the sandbox does differently on each operating system is in [`platform`].
 
 mod choice;

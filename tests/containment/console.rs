@@ -32,6 +32,7 @@ pub fn lines_are_echoed_where_they_are_read(rig: &Rig) {
         dialogue("leave", "leave", &["never read"], "bye"),
         case("says-the-most", "say\n262144", ("wrong-output", "")),
         case("says-too-much", format!("say\n262145\n{long}"), too_much),
+        case("insist", "insist", ("time-limit", "")).with("time_limit = 0.1"),
         case("hang", "hang\nnever read", ("time-limit", "")).with("time_limit = 0.1"),
     ]);
     assert_graded(rig, "output_limit = 0.25", &cases);

@@ -19,7 +19,7 @@ pub struct Streams {
     pub stdin: Stdio,
     pub stdout_end: Stdio,
     /// Our end, unless the output goes straight to the grader.
-    pub stdout: Option<PipeReader>,
+    pub stdout: Option<Box<dyn Read + Send>>,
     /// The most that the echo can add to the output.
     pub most_echoed: u64,
 }
@@ -39,7 +39,22 @@ impl Streams {
             let file = platform::input_file(&input, &plan.scratch_root);
             (0, file.map_err(cannot("write", &plan.scratch_root))?.into())
         };
+        let stdout: Box<dyn Read + Send> =
+            if plan.echoes() { Box::new(InBatches(stdout)) } else { Box::new(stdout) };
         Ok(Self { stdin, stdout_end: stdout_end.into(), stdout: Some(stdout), most_echoed })
+    }
+}
+
+/// A dialogue is many small writes, and to wake for each would cost more than the writes do.
+struct InBatches(PipeReader);
+
+impl Read for InBatches {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        if (1..buffer.len()).contains(&length) {
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(length)
     }
 }
 

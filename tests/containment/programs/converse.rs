@@ -59,6 +59,10 @@ fn main() {
         }
         "leave" => println!("bye"),
         "say" => print!("{}", "x".repeat(line().trim().parse().unwrap())),
+        "insist" => {
+            let start = Instant::now();
+            while line().is_empty() && start.elapsed() < Duration::from_secs(150) {}
+        }
         "hang" => sleep(Duration::from_secs(150)),
         act => panic!("no such act: {act}"),
     }

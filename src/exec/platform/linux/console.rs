@@ -4,12 +4,14 @@
 //! could read it waits for us, so all that the program wrote before is in its output pipe by then,
 //! and we write the echo to that same pipe. No step depends on a clock.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::MetadataExt;
 use std::sync::Mutex;
 use std::time::Duration;
+
+use rustix::fs::{AtFlags, Stat};
+use rustix::path::DecInt;
 
 use super::procfs::{self, HeldCalls};
 use crate::prelude::*;
@@ -70,7 +72,9 @@ pub struct Console {
     keyboard: Option<PipeWriter>,
     /// The program's end of the pipe, and its device and inode.
     stdin: PipeReader,
-    identity: (u64, u64),
+    identity: Stat,
+    /// The list of descriptors of the thread that asked last, which is slow to find.
+    descriptors: Option<(u32, File)>,
     asks_since_a_read: u32,
     /// The thread that was last allowed to read, and how much was ready for it.
     last_read: Option<(u32, u64)>,
@@ -83,9 +87,9 @@ impl Console {
         stdout: &PipeWriter,
         file_bytes: u64,
     ) -> io::Result<(Self, PipeReader)> {
-        let path = |fd: i32| format!("/proc/self/fd/{fd}");
         // Opened anew, so that it blocks whatever flags the program sets on its own end.
-        let pipe = File::options().write(true).open(path(stdout.as_raw_fd()))?;
+        let pipe =
+            File::options().write(true).open(format!("/proc/self/fd/{}", stdout.as_raw_fd()))?;
         let (stdin, keyboard) = io::pipe()?;
         let console = Self {
             screen: Arc::new(Screen(Mutex::new(Some((pipe, 0))))),
@@ -95,7 +99,8 @@ impl Console {
             input,
             typed: 0,
             echoed: 0,
-            identity: identify(&path(stdin.as_raw_fd()))?,
+            identity: rustix::fs::fstat(&stdin)?,
+            descriptors: None,
             stdin: stdin.try_clone()?,
             asks_since_a_read: 0,
             last_read: None,
@@ -142,11 +147,17 @@ impl Console {
     }
 
     /// It may have any number, after `dup` or as `/dev/stdin`.
-    fn is_stdin(&self, thread: u32, fd: i32) -> bool {
-        match identify(&format!("/proc/{thread}/fd/{fd}")) {
-            Ok(identity) => identity == self.identity,
+    fn is_stdin(&mut self, thread: u32, fd: i32) -> bool {
+        let look = |table: &File| rustix::fs::statat(table, DecInt::new(fd), AtFlags::empty()).ok();
+        let kept = self.descriptors.as_ref().filter(|(owner, _)| *owner == thread);
+        let found = kept.and_then(|(_, table)| look(table)).or_else(|| {
+            self.descriptors = File::open(format!("/proc/{thread}/fd")).ok().map(|it| (thread, it));
+            look(&self.descriptors.as_ref()?.1)
+        });
+        match found {
+            Some(it) => (it.st_dev, it.st_ino) == (self.identity.st_dev, self.identity.st_ino),
             // A process can close its descriptors to inspection.
-            Err(_) => fd == 0 && fs::read_dir(format!("/proc/{thread}/fd")).is_err(),
+            None => fd == 0 && self.descriptors.is_none(),
         }
     }
 
@@ -174,10 +185,6 @@ impl Console {
     fn ready(&self) -> u64 {
         rustix::io::ioctl_fionread(&self.stdin).unwrap_or(0)
     }
-}
-
-fn identify(path: &str) -> io::Result<(u64, u64)> {
-    fs::metadata(path).map(|it| (it.dev(), it.ino()))
 }
 
 fn first_line(text: &[u8]) -> &[u8] {
