@@ -90,14 +90,14 @@ pub enum Blame {
     Unknown,
 }
 
-/// What a failed build comes to, given the blame for each of its errors in provided code. `whole`
-/// is the compiler's message, and `shown` as much of it as quotes no hidden code. If the student's
-/// code has errors too, `absent` has the classes or modules that those could not find.
+/// What a failed build comes to, given the blame for each of its errors in provided code. If the
+/// student's code has errors too, `absent` has the classes or modules that those could not find.
+/// The `account` tells of every error, and `shown` of those outside hidden code; neither quotes that.
 pub fn verdict_on(
     program: &Program,
     blames: Vec<Blame>,
     absent: Option<Vec<String>>,
-    whole: &str,
+    account: &str,
     shown: &str,
 ) -> BuildFailure {
     const MOST_REASONS: usize = 10;
@@ -108,7 +108,7 @@ pub fn verdict_on(
     let reasons = blames.iter().filter_map(reason).unique().take(MOST_REASONS).collect_vec();
     let is_unexplained = reasons.is_empty() && absent.is_none() && !blames.is_empty();
     if is_unexplained || blames.iter().any(|blame| matches!(blame, Blame::Course)) {
-        return own_error(program, whole);
+        return own_error(program, account);
     }
     let heading: String = reasons.iter().map(|reason| format!("error: {reason}\n")).collect();
     let message = if heading.is_empty() { shown.to_owned() } else { format!("{heading}\n{shown}") };
@@ -119,14 +119,17 @@ pub fn verdict_on(
 }
 
 /// For an error in provided code that nothing of the student's explains. `message` is the
-/// compiler's, which only staff get if it could quote hidden code.
+/// compiler's, which only staff get if it may be about hidden code.
 fn own_error(program: &Program, message: &str) -> BuildFailure {
     let what = "The course's provided code does not compile with this submission, and the cause \
                 may be a mistake in the course's set-up.";
     let remedy = "mend `provided` or add what it lacks to `libraries`, and grade again; or, if the \
-                  submission is at fault, enter its mark by hand";
+                  submission is at fault, use `grader marks override`";
     let mut why = Explanation::new(what.to_owned(), remedy);
-    let reader = if program.hidden.is_empty() { &mut why.for_all } else { &mut why.for_staff };
-    *reader += &format!("\n{}\n", excerpt(message.as_bytes(), 12, 200).trim_end());
+    let start = excerpt(message.as_bytes(), 12, 200);
+    match program.hidden.is_empty() {
+        true => why.for_all += &format!("\n{}\n", start.trim_end()),
+        false => why.for_staff += &format!("\n{start}"),
+    }
     BuildFailure::NeedsAttention(why)
 }

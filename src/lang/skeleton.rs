@@ -5,12 +5,16 @@ use super::lexer::{Lexeme, Syntax};
 use crate::prelude::*;
 
 /// A driver's comments speak of "your code" and of what to "implement" too, so those do not count.
-const MARKERS: [&str; 5] = ["todo", "fixme", "code here", "goes here", "fill in"];
+const MARKERS: [&str; 7] =
+    ["write this", "complete this", "todo", "fixme", "code here", "goes here", "fill in"];
 
 /// Words that a body may hold and still do nothing.
-const FILLERS: &str = "return null false true None Some Ok String Vec Default new default vec";
+const FILLERS: &str = "return null false true new int long double boolean let mut None Some Ok Self \
+                       String Vec vec List ArrayList HashMap Optional Default default empty of";
 /// Words that start a body's refusal to do anything.
 const REFUSALS: [&str; 4] = ["throw", "todo", "unimplemented", "panic"];
+/// In tokens.
+const LONGEST_STUB: usize = 30;
 const ITEMS: [&str; 7] = ["class", "record", "enum", "struct", "trait", "impl", "mod"];
 const NOT_FUNCTIONS: [&str; 7] = ["if", "for", "while", "switch", "catch", "match", "try"];
 
@@ -87,11 +91,19 @@ fn block_length(tokens: &[Token<'_>]) -> usize {
 
 /// It holds only what the compiler insists on.
 fn is_stub(body: &[Token<'_>]) -> bool {
+    let is_local = |word: &str| {
+        body.windows(3).any(|it| matches!(it, [Word(_), Word(name), Mark('=')] if *name == word))
+    };
     let is_filler = |token: &Token<'_>| match token {
-        Word(word) => word.starts_with(char::is_numeric) || FILLERS.split(' ').contains(word),
+        Word(word) => {
+            word.starts_with(char::is_numeric)
+                || is_local(word)
+                || FILLERS.split(' ').contains(word)
+        }
         _ => true,
     };
-    body.iter().all(is_filler) || matches!(body[0], Word(first) if REFUSALS.contains(&first))
+    (body.len() <= LONGEST_STUB && body.iter().all(is_filler))
+        || matches!(body[0], Word(first) if REFUSALS.contains(&first))
 }
 
 /// How many operators, calls and assignments there are. A skeleton has fewer than finished work,
@@ -122,6 +134,7 @@ mod tests {
             ("class A { int f() { return 0; } }", "class A { int f() { return n; } }", true),
             ("class A { void f(int a) {} }", "class A { void f(int a) { n = a; } }", true),
             ("impl A { fn f() -> u8 { todo!() } }", "impl A { fn f() -> u8 { N } }", true),
+            ("int f() { int sum = 0; return sum; }", "int f() { return n; }", true),
             ("class A { }", "class A { int f() { return n; } }", true),
             ("void f() { g(); /* TODO */ }", "void f() { g(); h(); }", true),
             ("void f() { g(); /* Tests your code */ }", "void f() { g(); h(); }", false),

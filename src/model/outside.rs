@@ -30,4 +30,6 @@ pub enum OutsideCause {
     NoMain,
     /// It tried to open a window.
     Window,
+    /// It crashed in provided code, with none of the student's running.
+    CrashInProvided,
 }

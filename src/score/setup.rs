@@ -96,7 +96,8 @@ fn in_runs(results: &[&ProblemRecord]) -> Option<String> {
     );
     // A name in the code proves little, unless most tests fail.
     let is_telling = |(cause, tests): &(OutsideCause, Vec<&str>)| {
-        !matches!(cause, OutsideCause::NamedFile(_)) || tests.len() * 2 > by_test.len()
+        !matches!(cause, OutsideCause::NamedFile(_) | OutsideCause::CrashInProvided)
+            || tests.len() * 2 > by_test.len()
     };
     let (cause, tests) = tests_by_cause.into_iter().find(is_telling)?;
     let tests = match tests.len() == by_test.len() {
@@ -170,6 +171,9 @@ fn advice(cause: &OutsideCause) -> String {
              they write it, take it out of `provided`.",
             shown(file)
         ),
+        OutsideCause::CrashInProvided => "The programs crash in the provided code. Check it, and \
+                                          that it reads the inputs as they are written."
+            .into(),
         OutsideCause::NoMain => "The programs have no main. Add the driver that calls them to \
                                  `provided`, and name it as `main`."
             .into(),

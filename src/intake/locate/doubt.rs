@@ -92,15 +92,23 @@ impl<'a> Search<'a> {
     fn which_if_any(&self, candidates: &[&Candidate<'a>]) -> Located {
         let candidates = &self.best_first(candidates);
         let fix = match self.wanted.main.map(simple_name) {
-            _ if self.is_driven => "give it the name and place that the course asks for".into(),
+            _ if self.is_driven => {
+                "give it the name, package and language that the course asks for".into()
+            }
             Some(main) if candidates[0].class.is_some() => {
                 format!("rename it and its class {main}")
             }
             Some(_) => "rename it".into(),
             None => "give it a main".into(),
         };
-        let what =
-            format!("There is no {}, but there is {}", self.expected_files(), paths(candidates));
+        let is_misplaced =
+            self.is_driven && self.names.iter().any(|it| candidates[0].is_called(it));
+        let what = match is_misplaced {
+            true => format!("The provided code cannot use {} as it is", paths(candidates)),
+            false => {
+                format!("There is no {}, but there is {}", self.expected_files(), paths(candidates))
+            }
+        };
         let remedy = self.or_missing(&self.choosing(candidates[0]));
         doubt(what, &format!("If that is the program, {fix}"), remedy)
     }

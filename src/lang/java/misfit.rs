@@ -128,8 +128,13 @@ impl<'a> Misfits<'a> {
                     own(2)?
                 )
             }
-            "not.def.public.cant.access" => {
-                format!("{} is not public in your {}", arg(0), own(1).or(own(0))?)
+            "not.def.public.cant.access" => own(1)
+                .map(|class| format!("{} is not public in your {class}", arg(0)))
+                .or_else(|| own(0).map(|class| format!("your {class} is not public")))?,
+            // A submission with no class at all is for a person to look at.
+            "cant.access" if !self.classes.is_empty() => {
+                diagnostic.parts().find(|it| it.code == "bad.source.file.header")?;
+                format!("your {0}.java does not declare {0}", arg(0))
             }
             "non-static.cant.be.ref" => {
                 let (class, name) = self.member_at(path, error)?;
@@ -157,9 +162,14 @@ impl<'a> Misfits<'a> {
                 )
             }
             "prob.found.req" => {
-                let cause = diagnostic.parts().next().filter(|it| it.args.len() == 2)?;
-                let [found, wanted] = [0, 1].map(|at| plain(cause.arg(at)));
-                match (self.member_at(path, error), self.own(cause.arg(0))) {
+                // With generics, the two types come last in the innermost cause.
+                let causes =
+                    std::iter::successors(diagnostic.parts().last(), |it| it.parts().last());
+                let cause = causes.last()?;
+                let [found, wanted] = cause.args.last_chunk()?;
+                let class = self.own(found);
+                let [found, wanted] = [found, wanted].map(|it| plain(it));
+                match (self.member_at(path, error), class) {
                     (Some((class, name)), _) if !name.starts_with(&format!("{class}(")) => {
                         let gives = if name.ends_with(')') { "returns" } else { "is" };
                         format!(

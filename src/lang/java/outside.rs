@@ -14,7 +14,12 @@ pub fn causes(run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
     let wants_more = (after(&format!("ArrayIndexOutOfBoundsException: {past_the_end}")))
         .is_some_and(|frame| frame.contains(".main("));
     let name = |text: &str| snippet(text.strip_prefix("./").unwrap_or(text).as_bytes());
+    let has_frame = |path: &RelPath| trace.contains(&format!("({}:", path.file_name()));
+    let is_in_provided = run.crashed
+        && run.program.provided.iter().any(has_frame)
+        && !run.program.sources.iter().any(has_frame);
     let signs = [
+        is_in_provided.then_some(OutsideCause::CrashInProvided),
         file.map(name).map(OutsideCause::AbsentFile),
         class.map(name).map(OutsideCause::AbsentCode),
         wants_more.then_some(OutsideCause::Arguments),

@@ -45,7 +45,11 @@ pub fn explain(
         blames.extend(provided.iter().map(|(path, error)| misfits.blame(path, error)));
     }
     let absent = (!own.is_empty()).then(|| missing::absent_classes(&own, &parsed));
-    verdict_on(program, blames, absent, &names.restore_text(&message), &shown)
+    let is_told = |line: &&str| {
+        program.hidden.is_empty() || program.files.keys().any(|it| line.starts_with(&heading(it)))
+    };
+    let account = names.restore_text(&message.lines().filter(is_told).join("\n"));
+    verdict_on(program, blames, absent, &account, &shown)
 }
 
 /// How the compiler's message begins an error in the file.

@@ -53,6 +53,13 @@ pub fn wants_arguments(run: &FailedRun<'_>, arguments: usize) -> bool {
         && (says(run.stderr, &past_the_end) || (arguments == 0 && on_that_line()))
 }
 
+pub fn panicked_in_provided(run: &FailedRun<'_>) -> bool {
+    let is_at = |path: &RelPath| {
+        memmem::find(run.stderr, format!("{PANICKED}{path}:").as_bytes()).is_some()
+    };
+    run.crashed && run.program.provided.iter().any(is_at)
+}
+
 pub fn unflushed_writer(program: &Program) -> Option<String> {
     let sources = Code::all(program, &PROFILE.syntax);
     let first = |pattern| {

@@ -87,7 +87,8 @@ impl Language for Rust {
 
     fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
         let wants_more = hints::wants_arguments(run, arguments);
-        wants_more.then_some(OutsideCause::Arguments).into_iter().collect()
+        let in_provided = hints::panicked_in_provided(run).then_some(OutsideCause::CrashInProvided);
+        wants_more.then_some(OutsideCause::Arguments).into_iter().chain(in_provided).collect()
     }
 
     fn unflushed_output(&self, program: &Program) -> Option<String> {

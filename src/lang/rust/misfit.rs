@@ -15,6 +15,7 @@ use crate::paths::resolve;
 use crate::prelude::*;
 
 const NO_FILE_FOR_MODULE: &str = "E0583";
+const UNRESOLVED: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531"];
 const ITEMS: [&str; 8] = ["struct", "enum", "union", "trait", "type", "mod", "const", "static"];
 
 /// Decides whose mistake a failed build is, and what its message may show. `text`
@@ -24,7 +25,13 @@ pub fn explain(
     mut transcript: Transcript,
     text: impl Fn(&Transcript) -> String,
 ) -> BuildFailure {
-    let (work, hidden, whole) = (OwnWork::of(program), HiddenNames::of(program), text(&transcript));
+    let (work, hidden) = (OwnWork::of(program), HiddenNames::of(program));
+    let is_told = |line: &&str| {
+        program.hidden.is_empty()
+            || line.starts_with("error")
+            || line.trim_start().starts_with("--> ")
+    };
+    let account = text(&transcript).lines().filter(is_told).join("\n");
     let (mut blames, mut absent) = (Vec::new(), None);
     for error in transcript.errors() {
         match work.place_of(error) {
@@ -53,7 +60,7 @@ pub fn explain(
             message.rendered = own.map(|(_, span)| in_short(message, span));
         }
     }
-    verdict_on(program, blames, absent, &whole, &text(&transcript))
+    verdict_on(program, blames, absent, &account, &text(&transcript))
 }
 
 /// An error in the student's code, without the notes that quote other files.
@@ -137,8 +144,13 @@ impl<'a> OwnWork<'a> {
         let is_own =
             |it: &SourceSpan| self.file(it).is_some_and(|it| !self.program.provided.contains(&it));
         let points_to_student = error.places().any(is_own);
-        let Some(code) = error.code() else {
-            return if points_to_student { Blame::Unknown } else { Blame::Course };
+        let mut mends = error.places().filter_map(|it| it.suggested_replacement.as_deref());
+        let lacks_an_import = mends.any(|it| it.starts_with("use std::"));
+        let code = match error.code() {
+            Some(code) => code,
+            None if error.message.starts_with("cannot construct") => "",
+            None if points_to_student => return Blame::Unknown,
+            None => return Blame::Course,
         };
         let names = error.names().collect_vec();
         let label = span.label.as_deref().unwrap_or_default();
@@ -152,11 +164,15 @@ impl<'a> OwnWork<'a> {
         });
         match reason {
             // A name that the provided code lacks, and that no import of the student's could give.
-            _ if matches!(code, "E0425" | "E0412" | "E0433" | "E0432")
+            _ if UNRESOLVED.contains(&code)
                 && item.is_none()
-                && self.opened.is_none() =>
+                && (self.opened.is_none() || lacks_an_import) =>
             {
-                Blame::Unknown
+                if lacks_an_import {
+                    Blame::Course
+                } else {
+                    Blame::Unknown
+                }
             }
             Some(reason) => Blame::Student(reason),
             None => Blame::Unknown,
@@ -182,7 +198,7 @@ impl<'a> OwnWork<'a> {
                 };
                 unless_blank(&names.iter().filter_map(absent).join(", and "))?
             }
-            "E0425" | "E0412" | "E0422" | "E0433" | "E0405" | "E0531" => {
+            _ if UNRESOLVED.contains(&code) => {
                 let module = own(1).or(self.opened.as_deref().filter(|_| names.len() == 1))?;
                 let name = first?;
                 match message.starts_with("cannot find function `") {
@@ -197,6 +213,10 @@ impl<'a> OwnWork<'a> {
                 format!("your {} has no function {}()", own(1)?, first?)
             }
             "E0599" if message.starts_with("no ") => format!("your {} has no {}", own(1)?, first?),
+            "" | "E0063" => format!(
+                "your {} has fields that the provided code does not know",
+                names.iter().find_map(|name| self.item_in(name))?
+            ),
             "E0609" => format!("your {} has no field {}", own(1)?, first?),
             "E0560" | "E0026" => format!("your {} has no field {}", own(0)?, names.get(1)?),
             "E0616" | "E0451" => {

@@ -58,6 +58,7 @@ pub struct SourceSpan {
     pub line_start: usize,
     pub is_primary: bool,
     pub label: Option<String>,
+    pub suggested_replacement: Option<String>,
     pub text: Vec<SpanLine>,
     expansion: Option<Box<MacroCall>>,
 }

@@ -94,13 +94,14 @@ fn a_driver_runs_with_each_students_classes_and_replaces_their_copies() {
     assert_class(&project, &[("versions", &[], "4", "")]);
 }
 
-const MISFITS: [(&str, &str, &str, &str); 9] = [
+const MISFITS: [(&str, &str, &str, &str); 10] = [
     ("method", "size()", "length()", "your Shelf has no method size()"),
     ("parameters", "size()", "size(String s)", "no method size(); yours takes (String)"),
     ("private", "int size", "private int size", "size() is private in your Shelf"),
     ("constructor", "int n;", "int n; Shelf(int n) {}", "your Shelf has no constructor Shelf()"),
     ("throws", "size()", "size() throws Exception", "size() in your Shelf throws Exception"),
     ("returns", "int size", "long size", "returns long, but the provided code needs int"),
+    ("void", "int size() { return n; }", "void size() {}", "size() in your Shelf returns void"),
     ("abstract", "class", "abstract class", "your Shelf is abstract"),
     ("own", "return n", "return m", "Shelf.java:1|return m"),
     ("both", "size() { return n", "length() { return m", "no method size()|return m"),

@@ -188,14 +188,54 @@ fn the_reference_and_known_solutions_are_built_with_the_driver_and_other_tools_a
 
 #[test]
 fn a_mistake_that_shows_only_across_the_class_withholds_its_marks() {
-    let settings =
-        format!("{SETTINGS}\n[problems.typo]\nsuite = \"suite\"\nprovided = [\"typo\"]\n");
+    let settings = format!(
+        "{SETTINGS}\n[problems.typo]\nsuite = \"suite\"\nprovided = [\"typo\"]\n\
+         [problems.crash]\nsuite = \"suite\"\nprovided = [\"crash\"]\n"
+    );
     let typo = &DRIVER.replace("size()", "sise()");
-    let project = course(&settings, &[PROVIDED[0], PROVIDED[1], ("typo/Driver.java", typo)]);
+    let project = course(
+        &settings,
+        &[
+            PROVIDED[0],
+            PROVIDED[1],
+            ("typo/Driver.java", typo),
+            ("crash/Driver.java", &DRIVER.replace("Shelf();", "Shelf(); in.nextLine();")),
+        ],
+    );
     let books = ["+ 0", "* 1", "- 1"].map(|it| BOOK.replace("= pages", &format!("= pages {it}")));
     let files = books.each_ref().map(|book| [("Shelf.java", SHELF), ("Book.java", book)]);
-    let says = "their own version of Book.java|no method sise()";
-    let class = [("ada", 0), ("bob", 1), ("cy", 2)]
-        .map(|(id, at)| (id, &files[at][..], "needs-attention needs-attention", says));
+    let says = "their own version of Book.java|no method sise()|crash in the provided code";
+    let class = [("ada", 0), ("bob", 1), ("cy", 2)].map(|(id, at)| {
+        (id, &files[at][..], "needs-attention needs-attention needs-attention", says)
+    });
     assert_class(&project, &class);
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_hidden_driver_runs_on_gradescope_and_its_own_error_quotes_none_of_it() {
+    let broken = &DRIVER.replace("size();", "size()");
+    let hidden =
+        |id: &str| format!("provided = [{{ path = \"{id}\", hidden = true }}, \"Book.java\"]\n");
+    let settings = hidden("good") + "[problems.bad]\nsuite = \"suite\"\n" + &hidden("bad");
+    let files = [("good/Driver.java", DRIVER), ("bad/Driver.java", broken), ("Book.java", BOOK)];
+    let project = course(&settings, &files);
+    assert_class(
+        &project,
+        &[("ada", &[("Shelf.java", SHELF)], "4 needs-attention", "Driver.java:8: error|!SECRET")],
+    );
+    project.run(&["check", "class/ada", "--json"]).says("set-up").never_says("SECRET");
+    project.run(&["pack", "--output", "pack"]).exits(2).says("needs hidden provided code");
+
+    project.write("stand-in", b"\x7fELF");
+    project.run(&["gradescope", "--output", "a.zip", "--binary", "stand-in"]).exits(0);
+    let zip = std::fs::File::open(project.path("a.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(project.path("zip")).unwrap();
+    let run = "gradescope run class/ada --config zip/course/grader.toml --results out.json \
+               --hidden-tests hidden";
+    project.run(&run.split(' ').collect::<Vec<_>>());
+    for file in ["out.json", "results/feedback/ada.txt", "results/feedback/ada.html"] {
+        let text = project.read(file);
+        assert!(text.contains("set-up") && !text.contains("SECRET"), "{text}");
+    }
 }
