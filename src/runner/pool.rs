@@ -126,7 +126,7 @@ struct Prepared<'a> {
     program: Option<ProgramRecord>,
     runnable: Option<Runnable<'a>>,
     /// Withholds the mark if the program fails.
-    doubt: Option<Explanation>,
+    doubt: Option<Box<Explanation>>,
     outside: Vec<OutsideCause>,
     stopped: Option<(Status, Explanation)>,
 }
@@ -263,7 +263,7 @@ impl Job<'_, '_> {
             None => cases.iter().any(|case| case.verdict != Verdict::Passed),
         };
         if let Some(doubt) = doubt.filter(|_| has_failed) {
-            (stopped, cases) = (Some((Status::NeedsAttention, doubt)), Vec::new());
+            (stopped, cases) = (Some((Status::NeedsAttention, *doubt)), Vec::new());
         }
         let why = stopped.as_ref().map(|(_, why)| why);
         ProblemRecord {

@@ -30,7 +30,7 @@ pub enum Located {
         /// One for each repair to its packaging.
         notes: Vec<String>,
         /// Why it may not be the work that the student meant. It matters only if the program fails.
-        doubt: Option<Explanation>,
+        doubt: Option<Box<Explanation>>,
         /// What would show a mistake in the set-up, if the whole class had it.
         outside: Vec<OutsideCause>,
     },
@@ -48,7 +48,7 @@ impl Located {
     /// A program that passes every test needs no second look.
     fn unless_it_fails(mut self, why: impl FnOnce(&Program) -> Option<Explanation>) -> Self {
         if let Self::Found { program, doubt: doubt @ None, .. } = &mut self {
-            *doubt = why(program);
+            *doubt = why(program).map(Box::new);
         }
         self
     }

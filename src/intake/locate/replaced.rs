@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
             outside: outside.collect(),
             program,
             notes,
-            doubt: filled_in.or(doubt),
+            doubt: filled_in.map(Box::new).or(doubt),
         })
     }
 

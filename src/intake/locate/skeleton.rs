@@ -15,10 +15,8 @@ impl Search<'_> {
             lang::is_source(path.as_str()) && self.candidates.iter().all(|it| it.path != *path)
         };
         let libraries = self.wanted.libraries;
-        if !matches!(found, Some(Located::Found { .. }))
-            && self.wanted.main.is_some()
-            && self.libraries_hold_the_driver()
-        {
+        let lacks = |main| self.select(|each| each.is_called(main)).is_empty();
+        if self.wanted.main.is_some_and(lacks) && self.libraries_hold_the_driver() {
             let what = "The course's libraries hold the program's main, and call on students' code. \
                         This is a mistake in the course's set-up.";
             let remedy = "list that code under `provided` instead of `libraries`, and grade again";

@@ -10,10 +10,13 @@ use crate::common::{Project, student};
 
 /// A student's id, files, status with the number of tests passed, and what must be said of them.
 /// Texts are between `|`, and one that starts with `!` must not be said.
-type Student<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str, &'a str);
+type Student<'a> = (&'a str, Files<'a>, &'a str, &'a str);
+
+/// Paths and texts.
+type Files<'a> = &'a [(&'a str, &'a str)];
 
 /// The tests of [`Project::sum`], with these settings in place of its `main`.
-fn course(settings: &str, files: &[(&str, &str)]) -> Project {
+fn course(settings: &str, files: Files<'_>) -> Project {
     let project = Project::sum("");
     let config = format!("[problems.sum]\nsuite = \"suite\"\ntime_limit = 10\n{settings}\n");
     project.write("grader.toml", config);

@@ -1,5 +1,5 @@
 use super::java::{BOOK, DRIVER, PROVIDED, SETTINGS, SHELF};
-use super::{assert_class, course};
+use super::{Files, assert_class, course};
 use crate::common::{java, java_printing};
 
 const SKELETON: &str = "public class Shelf { void add(Book book) {} int size() { return 0; } }";
@@ -10,7 +10,7 @@ fn what_could_give_nobody_a_fair_mark_is_refused_at_its_line() {
     let blank = &java("Sum", "// Your code here");
     let second = &DRIVER.replace("Driver", "Other");
     let with_reference = &format!("{SETTINGS}\nreference = \"solution\"");
-    let cases: [(&str, &[(&str, &str)], &str); 11] = [
+    let cases: [(&str, Files<'_>, &str); 11] = [
         (
             "main = \"Sum\"\nprovided = [\"a\"]",
             &[("a/Sum.java", whole)],
