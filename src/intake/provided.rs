@@ -1,7 +1,7 @@
 //! Reads a problem's `provided` code, and refuses what could not give anyone a fair mark.
 
 use super::{Located, Wanted, files_at, load_one, locate};
-use crate::lang::{self, Clash, LANGUAGES, Libraries, Provided, ProvidedEntry};
+use crate::lang::{self, Clash, LANGUAGES, Libraries, Provided, ProvidedEntry, Syntax};
 use crate::prelude::*;
 
 const NEVER: &str = "a file that students must write is never provided";
@@ -73,19 +73,19 @@ fn base_of<'a>(place: &'a Path, all: &'a ProvidedPlaces) -> &'a Path {
 }
 
 fn check_drivers(wanted: Wanted<'_>) -> Result<(), String> {
-    let is_blank = |entry: &ProvidedEntry| {
-        let source = wanted.provided.files.get(&entry.path).map(|it| String::from_utf8_lossy(it));
-        let syntax = &lang::with_id(entry.language).profile().syntax;
-        source.is_some_and(|source| lang::has_blank_main(syntax, &source))
+    let shows = |sign: fn(&Syntax, &str) -> bool, path: &RelPath| {
+        let source = String::from_utf8_lossy(&wanted.provided.files[path]);
+        lang::of_source(path.as_str()).is_some_and(|it| sign(&it.profile().syntax, &source))
     };
-    let unnamed = wanted.provided.entries.iter().filter(|_| wanted.main.is_none());
-    let is_invited = |entry: &&ProvidedEntry| wanted.drivers().next().is_none() && entry.has_main;
-    if let Some(entry) = wanted.drivers().chain(unnamed.filter(is_invited)).find(|it| is_blank(it))
-    {
-        return Err(format!(
-            "the main in {} does nothing yet, and {NEVER}; take it out",
-            entry.path
-        ));
+    // Without `main`, a whole program may be only a provided class's demonstration.
+    let is_unnamed = wanted.main.is_none() && wanted.drivers().next().is_none();
+    let whole = wanted.provided.entries.iter().filter(|entry| is_unnamed && entry.has_main);
+    let mut starts = wanted.drivers().chain(whole.clone()).map(|entry| &entry.path);
+    if let Some(path) = starts.find(|path| shows(lang::has_blank_main, path)) {
+        return Err(format!("the main in {path} does nothing yet, and {NEVER}; take it out"));
+    }
+    if let Some(path) = whole.flat_map(|it| &it.files).find(|it| shows(lang::is_unfinished, it)) {
+        return Err(format!("{path} is left for students to finish, and {NEVER}; take it out"));
     }
     for (_, drivers) in grouped(wanted.drivers().map(|driver| (driver.language, driver))) {
         let ProvidedEntry { path, has_main, parts, possible_parts, files, .. } = drivers[0];

@@ -1,7 +1,7 @@
 //! What the grader asks of a language.
 
 use super::profile::Profile;
-use super::provided::{Given, ProvidedEntry};
+use super::provided::{ProvidedContext, ProvidedEntry};
 use super::survey::{Clash, Survey};
 use super::toolchain::{Libraries, Toolchain};
 use crate::exec::Sandbox;
@@ -15,7 +15,7 @@ pub trait Language: Sync {
         &self,
         files: &'a FileSet,
         libraries: &Libraries,
-        given: Given<'a>,
+        given: ProvidedContext<'a>,
     ) -> Box<dyn Survey<'a> + 'a>;
 
     /// Reads the sources of this language among a problem's provided `files`.

@@ -27,9 +27,9 @@ pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax, Token};
 pub use profile::{Clutter, Profile, ReleaseFlag};
-pub use provided::{Given, NOT_PROVIDED, Provided, ProvidedEntry, is_edited};
+pub use provided::{NOT_PROVIDED, Provided, ProvidedContext, ProvidedEntry, is_edited};
 pub use registry::*;
-pub use skeleton::{fills_in, has_blank_main};
+pub use skeleton::{fills_in, has_blank_main, is_unfinished};
 pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };

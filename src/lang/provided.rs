@@ -57,7 +57,7 @@ impl Provided {
 
 /// What one search for a program is given, beside the submission.
 #[derive(Clone, Copy)]
-pub struct Given<'a> {
+pub struct ProvidedContext<'a> {
     pub provided: &'a Provided,
     pub main: Option<&'a str>,
     /// The problem's driver in this language.
@@ -66,9 +66,9 @@ pub struct Given<'a> {
     pub chosen: Option<&'a RelPath>,
 }
 
-impl Given<'_> {
-    pub const NOTHING: Given<'static> =
-        Given { provided: &NOT_PROVIDED, main: None, driver: None, chosen: None };
+impl ProvidedContext<'_> {
+    pub const NOTHING: ProvidedContext<'static> =
+        ProvidedContext { provided: &NOT_PROVIDED, main: None, driver: None, chosen: None };
 }
 
 /// The line breaks of `text` alone, so that what follows keeps its line numbers.

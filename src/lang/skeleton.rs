@@ -47,6 +47,16 @@ pub fn has_blank_main(syntax: &Syntax, source: &str) -> bool {
     mains.map(|(_, body)| is_stub(body)).all_equal_value() == Ok(true)
 }
 
+/// Whether it has a function that does nothing yet, and says that it is to be written.
+pub fn is_unfinished(syntax: &Syntax, source: &str) -> bool {
+    let tokens = syntax.tokens(source);
+    let is_marked = comments_say(syntax, source, &MARKERS);
+    let is_blank = |body: &[Token<'_>]| {
+        matches!(body, [Word("todo" | "unimplemented"), ..]) || (is_marked && is_stub(body))
+    };
+    bodies(&tokens).into_iter().any(|(_, body)| is_blank(body))
+}
+
 /// Each function's name and body, but for those inside another.
 fn bodies<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<(&'a str, &'t [Token<'a>])> {
     let (mut found, mut heading, mut at) = (Vec::new(), 0, 0);

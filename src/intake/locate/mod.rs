@@ -15,8 +15,8 @@ pub use wanted::Wanted;
 use wanted::is_called;
 
 use crate::lang::{
-    Assembled, Candidate, Clash, Given, LANGUAGES, ProvidedEntry, Survey, copies_note, same_text,
-    simple_name,
+    Assembled, Candidate, Clash, LANGUAGES, ProvidedContext, ProvidedEntry, Survey, copies_note,
+    same_text, simple_name,
 };
 
 use crate::prelude::*;
@@ -127,7 +127,14 @@ impl<'a> Search<'a> {
         let surveys = LANGUAGES.iter().map(|language| {
             let id = language.profile().id;
             let driver = wanted.drivers().find(|driver| driver.language == id);
-            (id, language.survey(files, libraries, Given { provided, main, driver, chosen }))
+            (
+                id,
+                language.survey(
+                    files,
+                    libraries,
+                    ProvidedContext { provided, main, driver, chosen },
+                ),
+            )
         });
         let surveys: BTreeMap<_, _> = surveys.collect();
         let mut candidates: Vec<_> = surveys.values().flat_map(|it| it.candidates()).collect();

@@ -7,7 +7,7 @@ use super::outline::Outline;
 use super::profile::PROFILE;
 use super::source_file::{Author, JavaFile};
 use crate::lang::lexer::Lexeme;
-use crate::lang::provided::{Given, is_edited, line_breaks};
+use crate::lang::provided::{ProvidedContext, is_edited, line_breaks};
 use crate::lang::survey::{Replaced, simple_name};
 use crate::prelude::*;
 
@@ -15,7 +15,7 @@ use crate::prelude::*;
 /// it, and a note says so.
 pub fn provided_beside<'a>(
     own: &[JavaFile<'a>],
-    given: Given<'a>,
+    given: ProvidedContext<'a>,
 ) -> (Vec<JavaFile<'a>>, Option<String>) {
     let files = given.provided.files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
     let provided =
@@ -37,7 +37,7 @@ pub fn provided_beside<'a>(
 fn other_package<'s>(
     own: &'s [JavaFile<'_>],
     provided: &[JavaFile<'_>],
-    given: Given<'_>,
+    given: ProvidedContext<'_>,
 ) -> Option<&'s str> {
     let home = provided.iter().map(|each| &each.outline.package).all_equal_value().ok()?;
     let names_it = |source: &JavaFile<'_>| {

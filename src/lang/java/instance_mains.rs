@@ -63,7 +63,7 @@ fn heirs(lineages: Vec<&Lineage>) -> BTreeSet<String> {
 #[cfg(test)]
 mod tests {
     use super::super::survey::JavaSurvey;
-    use crate::lang::{Given, Survey};
+    use crate::lang::{ProvidedContext, Survey};
     use crate::prelude::*;
 
     /// The classes that could be run, when the first source is in `Sum.java`.
@@ -71,7 +71,8 @@ mod tests {
         let named = ["Sum.java", "Other.java"].into_iter().zip(sources);
         let files = named.map(|(name, text)| (RelPath::new(name).unwrap(), text.as_bytes().into()));
         let files: FileSet = files.collect();
-        let candidates = JavaSurvey::new(&files, &FileSet::new(), Given::NOTHING).candidates();
+        let candidates =
+            JavaSurvey::new(&files, &FileSet::new(), ProvidedContext::NOTHING).candidates();
         candidates.into_iter().filter(|it| it.has_main).filter_map(|it| it.class).sorted().join(" ")
     }
 

@@ -7,7 +7,7 @@ use super::{Counters, JavaToolchain, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
-use crate::lang::provided::{Given, ProvidedEntry};
+use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey, simple_name};
 use crate::lang::toolchain::{Libraries, Toolchain};
 use crate::prelude::*;
@@ -23,7 +23,7 @@ impl Language for Java {
         &self,
         files: &'a FileSet,
         libraries: &Libraries,
-        given: Given<'a>,
+        given: ProvidedContext<'a>,
     ) -> Box<dyn Survey<'a> + 'a> {
         Box::new(JavaSurvey::new(files, &libraries.files, given))
     }
@@ -33,7 +33,7 @@ impl Language for Java {
         files: &FileSet,
         libraries: &Libraries,
     ) -> Result<Vec<ProvidedEntry>, Clash> {
-        JavaSurvey::new(files, &libraries.files, Given::NOTHING).as_provided()
+        JavaSurvey::new(files, &libraries.files, ProvidedContext::NOTHING).as_provided()
     }
 
     fn file_for(&self, main: &str) -> String {

@@ -9,7 +9,7 @@ use super::outline::{Outline, Type};
 use super::parts::Parts;
 use super::profile::{JavaEntry, PROFILE};
 use super::source_file::{Author, JavaFile, qualify};
-use crate::lang::provided::Given;
+use crate::lang::provided::ProvidedContext;
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
@@ -18,7 +18,7 @@ use crate::prelude::*;
 
 pub struct JavaSurvey<'a> {
     files: &'a FileSet,
-    given: Given<'a>,
+    given: ProvidedContext<'a>,
     /// The student's, then the provided ones.
     pub sources: Vec<JavaFile<'a>>,
     replaced: Vec<Replaced<'a>>,
@@ -35,7 +35,7 @@ pub struct JavaSurvey<'a> {
 }
 
 impl<'a> JavaSurvey<'a> {
-    pub fn new(files: &'a FileSet, libraries: &FileSet, given: Given<'a>) -> Self {
+    pub fn new(files: &'a FileSet, libraries: &FileSet, given: ProvidedContext<'a>) -> Self {
         let supplied: BTreeSet<String> =
             libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect();
         let (mut own, mut jars, mut library_copies) = (Vec::new(), Vec::new(), Vec::new());

@@ -9,7 +9,7 @@ use super::{RustToolchain, cargo, gaps, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::profile::Profile;
-use crate::lang::provided::{Given, ProvidedEntry};
+use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey};
 use crate::lang::toolchain::{Libraries, Toolchain};
 use crate::paths;
@@ -27,7 +27,7 @@ impl Language for Rust {
         &self,
         files: &'a FileSet,
         _: &Libraries,
-        given: Given<'a>,
+        given: ProvidedContext<'a>,
     ) -> Box<dyn Survey<'a> + 'a> {
         match given
             .provided

@@ -6,7 +6,7 @@ use super::outline::{RustFile, module_name};
 use super::overlay::{Overlay, with_provided_modules};
 use super::profile::PROFILE;
 use super::survey::RustSurvey;
-use crate::lang::provided::{Given, is_edited};
+use crate::lang::provided::{ProvidedContext, is_edited};
 use crate::lang::survey::{Assembled, Candidate, Clash, Driven, Replaced, Survey, same_text};
 use crate::paths::{self, join, resolve};
 use crate::prelude::*;
@@ -14,14 +14,14 @@ use crate::prelude::*;
 pub struct SurveyWithProvided<'a> {
     files: &'a FileSet,
     own: RustSurvey<'a>,
-    given: Given<'a>,
+    given: ProvidedContext<'a>,
     /// The driver's.
     frame: Option<Frame>,
     replaced: Vec<Replaced<'a>>,
 }
 
 impl<'a> SurveyWithProvided<'a> {
-    pub fn new(files: &'a FileSet, given: Given<'a>) -> Self {
+    pub fn new(files: &'a FileSet, given: ProvidedContext<'a>) -> Self {
         let settings = || manifest::edition_and_dependencies(files);
         let frame = given.driver.map(|it| Frame::new(&given.provided.files, &it.path, settings));
         let mut survey =

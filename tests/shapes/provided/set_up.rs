@@ -8,9 +8,15 @@ const SKELETON: &str = "public class Shelf { void add(Book book) {} int size() {
 fn what_could_give_nobody_a_fair_mark_is_refused_at_its_line() {
     let whole = &java_printing("Sum", "a + b");
     let blank = &java("Sum", "// Your code here");
+    let marked = &format!("{SKELETON} // TODO");
     let second = &DRIVER.replace("Driver", "Other");
     let with_reference = &format!("{SETTINGS}\nreference = \"solution\"");
-    let cases: [(&str, Files<'_>, &str); 11] = [
+    let cases: [(&str, Files<'_>, &str); 12] = [
+        (
+            "\nprovided = [\"driver\"]",
+            &[("driver/Shelf.java", marked)],
+            "Shelf.java is left for students",
+        ),
         (
             "main = \"Sum\"\nprovided = [\"a\"]",
             &[("a/Sum.java", whole)],
@@ -88,6 +94,7 @@ fn libraries_that_use_a_students_class_get_one_line() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn each_problem_has_its_own_driver_or_interface() {
     let settings = format!(
         "{SETTINGS}\n[problems.rack]\nsuite = \"suite\"\nmain = \"Driver\"\nprovided = [\"rack\", \"driver/Book.java\"]\n\
@@ -187,6 +194,7 @@ fn the_reference_and_known_solutions_are_built_with_the_driver_and_other_tools_a
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_mistake_that_shows_only_across_the_class_withholds_its_marks() {
     let settings = format!(
         "{SETTINGS}\n[problems.typo]\nsuite = \"suite\"\nprovided = [\"typo\"]\n\
