@@ -3,12 +3,12 @@
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
 use super::lending::{self, Lender, Loan};
-use super::protocol::{Given, LENDING_FOLDER, Message};
+use super::protocol::{LENDING_FOLDER, Message, StartingFiles};
 use super::scratch::Scratch;
 use crate::prelude::*;
 
 pub struct Delivery<'a> {
-    pub given: Given,
+    pub given: StartingFiles,
     sent: BTreeMap<&'a str, &'a [u8]>,
     stdin: &'a [u8],
     loans: Vec<(&'a Lender, Loan)>,
@@ -30,7 +30,7 @@ impl<'a> Delivery<'a> {
             command.folder.is_none() && lending::is_worth_lending(file) && !is_replaced()
         };
         let lent = exchange.data.iter().filter(is_lent).collect_vec();
-        let given = Given {
+        let given = StartingFiles {
             bytes: sent.values().map(|bytes| bytes.len() as u64).sum(),
             entries: sent.keys().map(|name| name.split('/').count() as u64).sum(),
             has_loans: !lent.is_empty(),

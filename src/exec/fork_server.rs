@@ -5,7 +5,7 @@
 
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
-use super::protocol::{Given, Message, Mode};
+use super::protocol::{Message, Mode, StartingFiles};
 use super::sandbox::Sandbox;
 use crate::prelude::*;
 
@@ -35,7 +35,7 @@ impl ForkServers {
                 tier,
                 command,
                 Mode::ForkServer,
-                Given::default(),
+                StartingFiles::default(),
                 sandbox.scratch()?,
             )?,
         };

@@ -14,7 +14,7 @@ pub struct Plan {
     pub command: Command,
     /// The program's own folder.
     pub home: PathBuf,
-    pub given: Given,
+    pub given: StartingFiles,
     pub scratch_root: PathBuf,
     /// Whether we are root, with an unprivileged user to run the program as.
     pub has_guest: bool,
@@ -23,7 +23,7 @@ pub struct Plan {
 
 /// What the working folder starts with, none of which counts against a limit.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Given {
+pub struct StartingFiles {
     pub bytes: u64,
     /// No fewer than the files and folders.
     pub entries: u64,

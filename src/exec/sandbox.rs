@@ -9,7 +9,7 @@ use super::command::{Command, Exchange};
 use super::delivery::Delivery;
 use super::lending::Lender;
 use super::platform;
-use super::protocol::{Given, Message, Mode, Plan};
+use super::protocol::{Message, Mode, Plan, StartingFiles};
 use super::resident::Resident;
 use super::scratch::{Scratch, ScratchRoot};
 use crate::prelude::*;
@@ -85,8 +85,13 @@ impl Sandbox {
     /// Starts a program that serves requests over its standard streams. Only the memory,
     /// process and disk limits apply throughout; time is limited request by request.
     pub fn spawn(&self, command: &Command) -> Result<Resident, Fault> {
-        let client =
-            self.start(self.tier()?, command, Mode::Resident, Given::default(), self.scratch()?)?;
+        let client = self.start(
+            self.tier()?,
+            command,
+            Mode::Resident,
+            StartingFiles::default(),
+            self.scratch()?,
+        )?;
         client.send(&Message::Start).map_err(|_| client.failure())?;
         Ok(Resident::new(client))
     }
@@ -129,7 +134,7 @@ impl Sandbox {
         tier: Tier,
         command: &Command,
         mode: Mode,
-        given: Given,
+        given: StartingFiles,
         home: Scratch,
     ) -> Result<SupervisorClient, Fault> {
         let plan = self.plan(tier, command, mode, given, &home)?;
@@ -145,7 +150,7 @@ impl Sandbox {
         tier: Tier,
         command: &Command,
         mode: Mode,
-        given: Given,
+        given: StartingFiles,
         home: &Scratch,
     ) -> Result<Plan, Fault> {
         Ok(Plan {

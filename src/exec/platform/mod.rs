@@ -9,6 +9,8 @@ mod guest;
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(not(target_os = "linux"))]
+mod not_linux;
 #[cfg(unix)]
 mod rlimits;
 #[cfg(unix)]
@@ -34,6 +36,8 @@ pub use self::linux::{memory_kills, own_binary, tasks_of_program_user};
 pub use self::macos::{Tree, available_memory_mib};
 #[cfg(target_os = "macos")]
 pub use self::macos::{enter, input_file, own_binary};
+#[cfg(not(target_os = "linux"))]
+pub use self::not_linux::*;
 #[cfg(unix)]
 pub use self::rlimits::{hard_limit, lift_soft_limits};
 #[cfg(unix)]
@@ -93,61 +97,6 @@ fn filled(mut file: File, bytes: &[u8]) -> io::Result<File> {
     file.write_all(bytes)?;
     file.rewind()?;
     Ok(file)
-}
-
-/// Only the Linux tiers have fork servers.
-#[cfg(not(target_os = "linux"))]
-pub fn fork_for_each_run<Plan>(
-    _tier: crate::model::Tier,
-    _read_plan: impl FnOnce() -> Result<Plan, crate::error::Fault>,
-) -> Result<Plan, crate::error::Fault> {
-    Err(crate::error::Fault::new("a fork server needs Linux"))
-}
-
-/// Only Linux can vouch that a file was not changed.
-#[cfg(not(target_os = "linux"))]
-pub enum Watcher {}
-
-#[cfg(not(target_os = "linux"))]
-pub struct Watch;
-
-#[cfg(not(target_os = "linux"))]
-impl Watcher {
-    pub fn new(_has_guest: bool) -> Option<Self> {
-        None
-    }
-
-    pub fn watch(&self, _path: &std::path::Path) -> Option<Watch> {
-        match *self {}
-    }
-
-    pub fn was_only_read(&self, _watch: Watch, _path: &std::path::Path) -> bool {
-        match *self {}
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-impl Tree {
-    pub fn open_console(
-        &mut self,
-        _plan: &super::protocol::Plan,
-        _input: Vec<u8>,
-        _stdout: &io::PipeWriter,
-    ) -> Result<io::PipeReader, crate::error::Fault> {
-        Err(cannot_echo("this system does not say when a program reads"))
-    }
-}
-
-/// Only Linux counts them.
-#[cfg(not(target_os = "linux"))]
-pub fn tasks_of_program_user() -> u64 {
-    0
-}
-
-/// Only Linux counts them.
-#[cfg(not(target_os = "linux"))]
-pub fn memory_kills() -> Option<u64> {
-    None
 }
 
 #[cfg(not(target_os = "linux"))]
