@@ -13,7 +13,7 @@ use wait_timeout::ChildExt;
 
 use self::disk::Disk;
 use self::meter::Meter;
-use self::streams::{Capture, Signals, Streams};
+use self::streams::{Capture, Signals, StandardStreams};
 use super::platform::{self, Tree};
 use super::protocol::{self, Message, Mode, Plan};
 use crate::prelude::*;
@@ -52,7 +52,7 @@ fn supervise() -> Result<Execution, Fault> {
     let disk = Disk::new(&plan)?;
     let signals = Arc::new(Signals::default());
     let mut tree = Tree::default();
-    let streams = Streams::open(&plan, input, &mut tree)?;
+    let streams = StandardStreams::open(&plan, input, &mut tree)?;
     let mut meter = Meter::new(&plan);
 
     let (mut child, stdout, stderr) = start(&plan, streams, &mut tree, &signals)?;
@@ -83,7 +83,7 @@ fn supervise() -> Result<Execution, Fault> {
 /// Starts the program and the threads that serve its streams.
 fn start(
     plan: &Plan,
-    Streams { stdin, stdout_end, stdout, most_echoed }: Streams,
+    StandardStreams { stdin, stdout_end, stdout, most_echoed }: StandardStreams,
     tree: &mut Tree,
     signals: &Arc<Signals>,
 ) -> Result<(Child, Option<Capture>, Capture), Fault> {

@@ -15,7 +15,7 @@ use crate::prelude::*;
 use crate::threads::lock;
 
 /// The program's standard input and output.
-pub struct Streams {
+pub struct StandardStreams {
     pub stdin: Stdio,
     pub stdout_end: Stdio,
     /// Our end, unless the output goes straight to the grader.
@@ -24,7 +24,7 @@ pub struct Streams {
     pub most_echoed: u64,
 }
 
-impl Streams {
+impl StandardStreams {
     /// Only a resident has no `input`.
     pub fn open(plan: &Plan, input: Option<Vec<u8>>, tree: &mut Tree) -> Result<Self, Fault> {
         let Some(input) = input else {
