@@ -4,4 +4,4 @@ pub mod audit;
 pub mod expected;
 pub mod hunt;
 pub mod init;
-pub mod tolerance;
+pub mod leniency;

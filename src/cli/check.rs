@@ -6,7 +6,7 @@ use super::Outcome;
 use super::globals::Globals;
 use super::output::{self, Terminal};
 use super::running::RunArgs;
-use crate::author::tolerance;
+use crate::author::leniency;
 use crate::deploy::pack::is_pack;
 use crate::exec::interrupt;
 use crate::grading::{Watch, check_submission};
@@ -76,7 +76,7 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
         check_submission(workspace, &args.path, problem, case, args.running.options())?;
     // Its reader is the author, and a pack's is a student.
     if !is_pack(&workspace.course.root) {
-        tolerance::warn(workspace, &assignment.problems);
+        leniency::warn(workspace, &assignment.problems);
     }
     let class = Class::from_tests(&assignment, record);
     if args.json {

@@ -5,7 +5,7 @@ use super::globals::Globals;
 use super::output::say;
 use super::running::RunArgs;
 use crate::author::expected::{OutputState, Review, review_course, save_outputs};
-use crate::author::tolerance;
+use crate::author::leniency;
 use crate::prelude::*;
 use crate::report::terminal::{BAD, DOUBT, GOOD, difference_text, indent, styled, wrap};
 use crate::workspace::Workspace;
@@ -36,7 +36,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     if !args.check {
         save_outputs(&cases)?;
     }
-    tolerance::warn(&workspace, workspace.problems(args.problem.as_deref())?);
+    leniency::warn(&workspace, workspace.problems(args.problem.as_deref())?);
     let mut changed = 0;
     for Review { path, state, .. } in &cases {
         let (label, detail) = match state {

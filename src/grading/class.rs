@@ -2,7 +2,7 @@
 
 use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
-use crate::author::tolerance;
+use crate::author::leniency;
 use crate::intake::Download;
 use crate::intake::Sought;
 use crate::lms::Lms;
@@ -40,7 +40,7 @@ impl<'w> ClassRun<'w> {
         {
             warn_of_departed(workspace, &saved, origin, everyone);
         }
-        tolerance::warn(workspace, &workspace.assignment().problems);
+        leniency::warn(workspace, &workspace.assignment().problems);
         // Finds an unwritable folder now, and not after an hour's grading.
         drop(workspace.lock()?);
         workspace.folder.remove_abandoned();

@@ -48,6 +48,8 @@ pub struct Driven {
     pub assembled: Assembled,
     /// The parts that it does not have.
     pub absent: Vec<String>,
+    /// Those of the driver's possible parts for which it has the standard library's.
+    pub borrowed: Vec<String>,
 }
 
 /// A submission's copy of provided code.

@@ -26,6 +26,8 @@ pub enum OutsideCause {
     Misfit(String),
     /// It came with another version of this provided file, which has this short hash.
     EditedCopy { file: String, version: String },
+    /// The driver uses a class that the standard library has too, and the student wrote it or not.
+    LibraryNamesake { name: String, is_own: bool },
     /// It has nowhere to start.
     NoMain,
     /// It tried to open a window.

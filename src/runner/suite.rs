@@ -3,6 +3,7 @@
 use super::output_test::LoadedOutputTest;
 use super::{Engine, Judge, Runnable, TestSessions};
 use crate::config::require_cases;
+use crate::judge::compare::has_a_number;
 use crate::prelude::*;
 
 pub struct Suite<'a> {
@@ -26,6 +27,13 @@ impl<'a> Suite<'a> {
             Step::Output(test) => LoadedOutputTest::load(&judge, test).map(LoadedStep::Output),
         };
         let steps: Vec<_> = problem.steps.iter().map(load).collect::<Result<_>>()?;
+        let mut texts = steps.iter().flat_map(|LoadedStep::Output(test)| test.expected.texts());
+        if problem.comparison.mode == CompareMode::Numbers && !texts.any(has_a_number) {
+            let cause = "no expected output has a number, so with `compare = \"numbers\"` any \
+                         words would pass; choose another `compare`";
+            return Err(Error::in_file(&problem.suite, cause));
+        }
+        drop(texts);
 
         let settings = Digest::builder("suite")
             .value(&problem.main)

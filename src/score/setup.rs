@@ -32,7 +32,10 @@ pub fn review(assignment: &Assignment, record: &mut RunRecord) {
             true => in_builds(&unbuilt).map(|why| (&[Status::CompileError][..], why)),
             false => in_runs(&ran).map(|why| (&[Status::Graded][..], why)),
         });
-        let Some((statuses, why)) = doubt else { continue };
+        let Some((statuses, why)) = doubt else {
+            withhold_borrowers(&mut results);
+            continue;
+        };
         let message = format!(
             "The set-up of {} looks wrong. {why} Then grade again. If it is right as it is, set \
              `trust_setup = true` and run `grader report`.",
@@ -41,15 +44,43 @@ pub fn review(assignment: &Assignment, record: &mut RunRecord) {
         results
             .into_iter()
             .filter(|it| statuses.contains(&it.status))
-            .for_each(|it| withhold(it, &message));
+            .for_each(|it| withhold(it, &message, FOR_STUDENTS));
     }
 }
 
-fn withhold(result: &mut ProblemRecord, message: &str) {
+/// Where half of the class wrote its own `Stack`, the rest must not pass on the standard library's.
+fn withhold_borrowers(results: &mut [&mut ProblemRecord]) {
+    let causes = results.iter().flat_map(|result| &result.outside);
+    let choices = grouped(causes.filter_map(|cause| match cause {
+        OutsideCause::LibraryNamesake { name, is_own } => Some((name.clone(), *is_own)),
+        _ => None,
+    }));
+    for (name, choices) in choices {
+        let writers = choices.iter().filter(|is_own| **is_own).count();
+        if writers * 2 < choices.len() {
+            continue;
+        }
+        let what = format!(
+            "This work has no {name}, so the provided code used the standard library's instead."
+        );
+        let cause = OutsideCause::LibraryNamesake { name, is_own: false };
+        let message = format!(
+            "{what} {writers} of {} students wrote their own. {} Then grade again. If they need \
+             not, set `trust_setup = true` and run `grader report`.",
+            choices.len(),
+            advice(&cause)
+        );
+        (results.iter_mut())
+            .filter(|it| it.status == Status::Graded && it.outside.contains(&cause))
+            .for_each(|it| withhold(it, &message, &what));
+    }
+}
+
+fn withhold(result: &mut ProblemRecord, message: &str, for_student: &str) {
     let status = std::mem::replace(&mut result.status, Status::NeedsAttention);
     let message = result.message.replace(printable(message));
     result.before_doubt = Some(BeforeDoubt { status, message });
-    result.student_message = Some(FOR_STUDENTS.to_owned());
+    result.student_message = Some(for_student.to_owned());
 }
 
 fn release(result: &mut ProblemRecord) {
@@ -79,7 +110,9 @@ fn is_nearly_all(some: usize, all: usize) -> bool {
 
 fn in_builds(results: &[&ProblemRecord]) -> Option<String> {
     let causes = results.iter().map(|result| &*result.outside).collect_vec();
-    let is_a_failure = |cause: &OutsideCause| !matches!(cause, OutsideCause::EditedCopy { .. });
+    let is_a_failure = |cause: &OutsideCause| {
+        !matches!(cause, OutsideCause::EditedCopy { .. } | OutsideCause::LibraryNamesake { .. })
+    };
     let cause = shared(&causes).into_iter().find(is_a_failure)?;
     Some(format!("None of the {} programs compiles. {}", results.len(), advice(&cause)))
 }
@@ -170,6 +203,9 @@ fn advice(cause: &OutsideCause) -> String {
             "The students each have their own version of {}, which the provided one replaced. If \
              they write it, take it out of `provided`.",
             shown(file)
+        ),
+        OutsideCause::LibraryNamesake { name, .. } => format!(
+            "If students must write {name}, import by name in the provided code, and leave it out."
         ),
         OutsideCause::CrashInProvided => "The programs crash in the provided code. Check it, and \
                                           that it reads the inputs as they are written."

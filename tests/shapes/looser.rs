@@ -62,7 +62,6 @@ fn each_comparison_passes_fails_and_gives_partial_credit() {
 fn settings_and_expected_files_that_cannot_work_stop_the_run() {
     for (settings, expected, message) in [
         ("compare = 'contains'", "\n", "a.out: it is blank"),
-        ("compare = 'numbers'", "none\n", "a.out: it has no number"),
         ("compare = 'regex'", "a\n[b\n", "a.out:2: it is not a valid pattern"),
         ("compare = 'regex'\nany_order = true", "a", "toml:5:1: `any_order` does not work with"),
         (
@@ -75,6 +74,18 @@ fn settings_and_expected_files_that_cannot_work_stop_the_run() {
         project.run(&["grade", "class"]).exits(2).says(message);
         project.run(&["pack", "--output", "pack"]).exits(2).says(message);
     }
+}
+
+#[test]
+fn a_test_that_expects_no_number_wants_none_but_a_whole_suite_of_them_is_a_mistake() {
+    let wordy = [("p/a", "Nothing to add\n", "none in x1\n"), ("p/b", "Sum: 0\n", "none\n")];
+    let project = echoing(&[("p", "compare = 'numbers'")], &wordy);
+    project.run(&["grade", "class"]).exits(2).says("no expected output has a number");
+
+    project.write("suites/p/c.in", "Sum: 5\n").write("suites/p/c.out", "5\n");
+    let ran = project.run(&["grade", "class", "--json"]).says("no number is expected in 2 tests");
+    let verdicts = verdicts(&student(&ran.json(), "ada")["problems"][0]).join(" ");
+    assert_eq!(verdicts, "passed wrong-output passed");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use trial::Examiner;
 pub use trial::{CaseResult, Role, Trial};
 
 use crate::author::hunt::{Budget, Oracle, Validator};
-use crate::author::tolerance;
+use crate::author::leniency;
 use crate::intake;
 use crate::prelude::*;
 use crate::runner::{Engine, Suite};
@@ -97,7 +97,7 @@ impl Audit {
 
     fn check_cases(&mut self, engine: &Engine, suite: &Suite<'_>) -> Result<()> {
         self.add(cases::duplicates(suite));
-        self.add(tolerance::warning(suite.problem).map(Finding::warning));
+        self.add(leniency::warnings(suite.problem).map(Finding::warning));
         let validator = Validator::of(&suite.judge);
         if let Some(validator) = self.unless_broken(validator)?.flatten() {
             let invalid = cases::invalid_inputs(engine, suite, &validator)?;

@@ -44,12 +44,17 @@ impl<'a> Search<'a> {
             let name = "one language's part".to_owned();
             return Some(self.several_versions(&Clash { name, paths: firsts.collect() }));
         }
-        let Driven { assembled: Assembled { program, mut notes }, absent } = programs.pop()?;
+        let Driven { assembled: Assembled { program, mut notes }, absent, borrowed } =
+            programs.pop()?;
         if let Some(doubt) = self.part_in_another_form(&program) {
             return Some(doubt);
         }
         notes.extend(self.unused_note(&program, &[]));
-        let found = Located::found(program, notes);
+        let possible = self.wanted.drivers().filter(|it| it.language == program.language);
+        let outside = possible.flat_map(|driver| &driver.possible_parts).map(|name| {
+            OutsideCause::LibraryNamesake { name: name.clone(), is_own: !borrowed.contains(name) }
+        });
+        let found = Located::Found { outside: outside.collect(), program, notes, doubt: None };
         Some(found.unless_it_fails(|program| self.misnamed_part(program, &absent)))
     }
 

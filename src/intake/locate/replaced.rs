@@ -26,7 +26,9 @@ impl<'a> Search<'a> {
         if let Some(why) = self.driver_is_not_named(found.as_ref()) {
             return Some(Located::NeedsAttention(why));
         }
-        let Some(Located::Found { program, mut notes, doubt, .. }) = found else { return found };
+        let Some(Located::Found { program, mut notes, doubt, mut outside }) = found else {
+            return found;
+        };
         // A namesake that the program uses as the student's own is no copy.
         let is_copy =
             |copy: &&Replaced<'a>| copy.part.is_some() || !program.sources.contains(copy.path);
@@ -48,19 +50,15 @@ impl<'a> Search<'a> {
         // Students often add tests of their own to a driver.
         let is_a_part = |copy: &&&Replaced<'a>| self.wanted.drivers().all(|it| it.path != *copy.by);
         let parts = edited.iter().filter(is_used).filter(is_a_part);
-        let outside = parts
+        let copies = parts
             .filter(|copy| lang::is_source(copy.by.as_str()))
             .unique_by(|copy| copy.by)
             .map(|copy| {
                 let version = Digest::of(copy.text.split_whitespace().join(" ").as_bytes()).short();
                 OutsideCause::EditedCopy { file: copy.by.to_string(), version }
             });
-        Some(Located::Found {
-            outside: outside.collect(),
-            program,
-            notes,
-            doubt: filled_in.map(Box::new).or(doubt),
-        })
+        outside.extend(copies);
+        Some(Located::Found { outside, program, notes, doubt: filled_in.map(Box::new).or(doubt) })
     }
 
     fn note(&self, copy: &Replaced<'a>) -> String {

@@ -121,7 +121,6 @@ fn a_pattern_matches_the_whole_output() {
 fn an_expected_output_that_could_judge_nothing_is_refused() {
     for (rules, expected, start) in [
         (CONTAINS, " \n\t\n", "a.out: it is blank"),
-        (NUMBERS, "none in x1\n", "a.out: it has no number"),
         (REGEX, "a|b\n\nsad :(\n", "a.out:3: it is not a valid pattern: unclosed group"),
         (REGEX, "a)(b", "a.out:1: it is not a valid pattern"),
         (REGEX, "a\n(?=b)", "a.out:2: it is not a valid pattern: look-around"),

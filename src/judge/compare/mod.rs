@@ -31,10 +31,6 @@ pub fn check_expected(path: &Path, expected: &[u8], rules: Comparison) -> Result
             "it is blank, so with `compare = \"contains\"` any output would pass; write the lines \
              to look for"
         }
-        CompareMode::Numbers if numerals_in(expected, Commas::List).next().is_none() => {
-            "it has no number, so with `compare = \"numbers\"` any words would pass; write the \
-             expected numbers, or choose another `compare`"
-        }
         CompareMode::Regex => {
             let Some((line, cause)) = Pattern::new(expected, rules).flaw() else { return Ok(()) };
             return Err(Error::input(format!("{}:{line}: {cause}", path.display())));
@@ -42,6 +38,10 @@ pub fn check_expected(path: &Path, expected: &[u8], rules: Comparison) -> Result
         _ => return Ok(()),
     };
     Err(Error::in_file(path, cause))
+}
+
+pub fn has_a_number(text: &[u8]) -> bool {
+    numerals_in(text, Commas::List).next().is_some()
 }
 
 pub fn matches(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {

@@ -260,7 +260,9 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
             let used = self.sources.iter().filter(|each| is_in(&assembled.program, each));
             let declared = used.flat_map(JavaFile::declared).collect_vec();
             let is_absent = |part: &&String| declared.iter().all(|it| simple_name(it) != *part);
-            Driven { assembled, absent: driver.parts.iter().filter(is_absent).cloned().collect() }
+            let [absent, borrowed] = [&driver.parts, &driver.possible_parts]
+                .map(|parts| parts.iter().filter(is_absent).cloned().collect());
+            Driven { assembled, absent, borrowed }
         }))
     }
 

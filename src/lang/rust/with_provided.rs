@@ -220,7 +220,8 @@ impl<'a> Survey<'a> for SurveyWithProvided<'a> {
     fn drive(&self) -> Option<Result<Driven, Clash>> {
         let (driver, frame) = self.given.driver.zip(self.frame.as_ref())?;
         Some(self.fill(frame).and_then(|(overlay, absent)| {
-            Ok(Driven { assembled: overlay.assemble(&driver.path, self.given.provided)?, absent })
+            let assembled = overlay.assemble(&driver.path, self.given.provided)?;
+            Ok(Driven { assembled, absent, borrowed: Vec::new() })
         }))
     }
 

@@ -94,6 +94,20 @@ fn a_driver_runs_with_each_students_classes_and_replaces_their_copies() {
     assert_class(&project, &[("versions", &[], "4", "")]);
 }
 
+#[test]
+fn the_jdks_class_does_not_pass_for_one_that_the_rest_of_the_class_wrote() {
+    let driver = DRIVER.replace("int size", "new Stack<Book>().push(null); int size");
+    let project = course(SETTINGS, &[("driver/Driver.java", &driver), PROVIDED[1]]);
+    let shelf = ("Shelf.java", SHELF);
+    let both = &[shelf, ("Stack.java", "class Stack<T> { void push(T item) {} }")];
+    let class = [("ada", &both[..], "4", ""), ("bo", &[shelf], "4", ""), ("cy", &[shelf], "4", "")];
+    assert_class(&project, &class);
+
+    let borrowed = "has no Stack|2 of 3 students wrote their own";
+    let class = [class[0], ("bo", both, "4", ""), ("cy", &[], "needs-attention", borrowed)];
+    assert_class(&project, &class);
+}
+
 const MISFITS: [(&str, &str, &str, &str); 10] = [
     ("method", "size()", "length()", "your Shelf has no method size()"),
     ("parameters", "size()", "size(String s)", "no method size(); yours takes (String)"),
