@@ -35,7 +35,7 @@ fn place(folder: &Path, name: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    fs::write(path, bytes)
+    if bytes.is_empty() && name.ends_with(FOLDER_KEEPER) { Ok(()) } else { fs::write(path, bytes) }
 }
 
 /// The files to collect, and how long each may be: what it was given with is not its output.

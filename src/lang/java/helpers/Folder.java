@@ -20,6 +20,8 @@ final class Folder {
     /** Files that programs left open are closed, and their room freed, only by the collector. */
     private static final int USES_BETWEEN_COLLECTIONS = 400;
     private static final long BYTES_BETWEEN_COLLECTIONS = 8 << 20;
+    /** A data file whose name ends so stands for an empty folder. */
+    private static final String FOLDER_KEEPER = "/.keep";
 
     /** How often this run may have opened or made something. */
     int uses;
@@ -53,7 +55,9 @@ final class Folder {
         written.clear();
         others.clear();
         for (Map.Entry<String, DataFile> file : data.entrySet()) {
-            if (!clean.containsKey(file.getKey())) {
+            if (file.getKey().endsWith(FOLDER_KEEPER)) {
+                new File(file.getKey()).getParentFile().mkdirs();
+            } else if (!clean.containsKey(file.getKey())) {
                 place(file.getKey(), file.getValue());
             }
         }
