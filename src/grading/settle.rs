@@ -110,7 +110,8 @@ fn verify(
         let provided = &intake::load_provided(problem, &libraries)?;
         let wanted = Wanted { only_problem: false, ..Wanted::of(problem, &libraries, provided) };
         let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
-        if is_named && let Located::NeedsAttention(why) = Sought::locate(&all, &submission, wanted)
+        if is_named
+            && let (Located::NeedsAttention(why), _) = Sought::locate(&all, &submission, wanted)
         {
             let cause = format!("that would not settle it, so nothing was saved. {why}");
             return Err(Error::input(cause));

@@ -1,7 +1,8 @@
 //! Keeps an assignment's problems from taking each other's files for strays.
 
+use super::locate::locate_with_signs;
 use super::provided::read;
-use super::{Located, Wanted, load_libraries, locate};
+use super::{Located, Wanted, load_libraries};
 use crate::lang::ProvidedEntry;
 use crate::paths;
 use crate::prelude::*;
@@ -38,7 +39,11 @@ impl Sought {
     }
 
     /// As [`locate`], with `all` of the assignment's problems in mind.
-    pub fn locate(all: &[Self], submission: &Submission, wanted: Wanted<'_>) -> Located {
+    pub fn locate(
+        all: &[Self],
+        submission: &Submission,
+        wanted: Wanted<'_>,
+    ) -> (Located, Vec<OutsideCause>) {
         let mains = all.iter().filter_map(|it| it.main.as_deref());
         let other_mains = &mains.filter(|it| Some(*it) != wanted.main).collect_vec();
         let own =
@@ -49,7 +54,7 @@ impl Sought {
         let parts = others.flat_map(|it| &it.parts);
         let other_parts = &parts.map(String::as_str).filter(|it| !own.contains(it)).collect_vec();
         let only_problem = wanted.only_problem && all.len() == 1;
-        locate(
+        locate_with_signs(
             submission,
             Wanted { other_mains, other_parts, other_provided, only_problem, ..wanted },
         )

@@ -1,5 +1,7 @@
 //! Looks in one failure for a cause outside the program's code, such as a file that is not there.
 
+use std::borrow::Cow;
+
 use super::compare;
 use crate::lang::{self, FailedRun, Token};
 use crate::paths;
@@ -23,6 +25,9 @@ const TROUBLE: [&str; 11] = [
 /// Bounds what is read of each stream, and what is kept of a source full of names.
 const BYTES_READ: usize = 4 << 10;
 const MOST_NAMES: usize = 8;
+
+/// A program that prints more than this has done more than give up.
+const COMPLAINT_LINES: usize = 3;
 
 /// One failed test, and all that it gave the program.
 pub struct Circumstances<'a> {
@@ -50,6 +55,9 @@ impl Circumstances<'_> {
         if !causes.iter().any(|cause| matches!(cause, OutsideCause::AbsentFile(_))) {
             causes.extend(reported_absent(&said, &named));
         }
+        if self.only_complains(&said) {
+            causes.extend(self.unmet_needs(&named));
+        }
         let is_on_purpose = self.is_about_an_error(&named);
         causes.extend(named.into_iter().map(OutsideCause::NamedFile));
         causes.retain(|cause| match cause {
@@ -66,7 +74,11 @@ impl Circumstances<'_> {
     fn with_a_right_answer(&self) -> Option<OutsideCause> {
         let Self { program, execution, io, expected, .. } = *self;
         if self.hints.iter().any(|hint| hint.certain && hint.kind == "echo") {
-            return Some(OutsideCause::Echo);
+            return Some(if io.echo_input {
+                OutsideCause::UnwantedEcho
+            } else {
+                OutsideCause::Echo
+            });
         }
         let Ending::Exited(status) = execution.ending else { return None };
         let wanted = expected.output.as_deref().filter(|_| expected.status == 0)?;
@@ -79,6 +91,37 @@ impl Circumstances<'_> {
         let is_chosen = !lang::with_id(program.language).has_crashed(status, &execution.stderr);
         (is_chosen && is_right(file.flatten().unwrap_or(&execution.stdout)))
             .then_some(OutsideCause::ExitStatus(status))
+    }
+
+    /// It gave up by choice, with a few words that are no part of the answer, or none at all.
+    fn only_complains(&self, said: &[String]) -> bool {
+        let Self { program, execution, expected, .. } = *self;
+        let Ending::Exited(status) = execution.ending else { return false };
+        let words = |lines: &[String]| -> BTreeSet<String> {
+            let words = lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+            words.filter(|word| word.len() > 1).map(String::from).collect()
+        };
+        let wanted = words(&lines_of(expected.output.iter().chain(&expected.stderr)));
+        let is_brief = said.len() <= COMPLAINT_LINES && words(said).difference(&wanted).count() > 1;
+        (said.is_empty() || is_brief)
+            && execution.files.is_empty()
+            && !lang::with_id(program.language).has_crashed(status, &execution.stderr)
+    }
+
+    /// What its code reads and the test does not give. Each student words the complaint differently.
+    fn unmet_needs(&self, named: &[String]) -> Vec<OutsideCause> {
+        let (language, sources) = (lang::with_id(self.program.language), self.sources());
+        let sources = sources.iter().map(|it| language.profile().syntax.tokens(it)).collect_vec();
+        if self.io.args.is_empty() && sources.iter().any(|it| language.reads_arguments(it)) {
+            return vec![OutsideCause::Arguments];
+        }
+        if !sources.iter().any(|it| language.reads_files(it)) {
+            return Vec::new();
+        }
+        let is_asked_for = |name: &&String| self.asked_for().contains(name);
+        let absent = named.iter().filter(is_asked_for).cloned().map(OutsideCause::AbsentFile);
+        let has_no_files = self.data.is_empty() && self.io.input_file.is_none();
+        absent.chain(has_no_files.then_some(OutsideCause::UnnamedFile)).collect()
     }
 
     /// Such a test may leave out a file or an argument on purpose.
@@ -100,23 +143,32 @@ impl Circumstances<'_> {
         })
     }
 
-    /// What looks like a file's name in the arguments, the first input or the code, and is not there.
-    fn absent_names(&self) -> Vec<String> {
+    /// The student's and the provided ones.
+    fn sources(&self) -> Vec<Cow<'_, str>> {
         let profile = lang::with_id(self.program.language).profile();
-        let sources = (self.program.files.iter())
+        (self.program.files.iter())
             .filter(|(path, _)| profile.is_source(path.as_str()))
             .map(|(_, bytes)| String::from_utf8_lossy(bytes))
-            .collect_vec();
+            .collect()
+    }
+
+    /// The arguments and the first lines of input, any of which may be a file's name.
+    fn asked_for(&self) -> Vec<String> {
+        let input = opening(self.input);
+        let typed = input.lines().take(2).map(str::trim);
+        self.io.args.iter().map(String::as_str).chain(typed).map(plain_name).collect()
+    }
+
+    /// What looks like a file's name in the arguments, the first input or the code, and is not there.
+    fn absent_names(&self) -> Vec<String> {
+        let (profile, sources) = (lang::with_id(self.program.language).profile(), self.sources());
         let literals = sources.iter().flat_map(|source| profile.syntax.tokens(source));
         let literals = literals.filter_map(|token| match token {
             Token::Text(text) => Some(text),
             _ => None,
         });
-        let input = opening(self.input);
-        let typed = input.lines().take(2).map(str::trim);
-        (self.io.args.iter().map(String::as_str).chain(typed).chain(literals))
+        (self.asked_for().into_iter().chain(literals.map(plain_name)))
             .filter(|name| is_file_name(name) && !self.knows(name))
-            .map(|name| name.strip_prefix("./").unwrap_or(name).to_owned())
             .unique()
             .take(MOST_NAMES)
             .collect()
@@ -148,6 +200,10 @@ fn lines_of<'a>(texts: impl IntoIterator<Item = &'a Vec<u8>>) -> Vec<String> {
 
 fn opening(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(BYTES_READ)]).into_owned()
+}
+
+fn plain_name(name: &str) -> String {
+    name.strip_prefix("./").unwrap_or(name).to_owned()
 }
 
 fn is_usage(line: &str) -> bool {

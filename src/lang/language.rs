@@ -1,5 +1,6 @@
 //! What the grader asks of a language.
 
+use super::lexer::Token;
 use super::profile::Profile;
 use super::provided::{ProvidedContext, ProvidedEntry};
 use super::survey::{Clash, Survey};
@@ -65,6 +66,12 @@ pub trait Language: Sync {
 
     /// What the runtime said that points beyond the program, which was given this many arguments.
     fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause>;
+
+    /// Whether a source, given as its `tokens`, looks at the program's arguments.
+    fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool;
+
+    /// Whether it opens a file that must be there already.
+    fn reads_files(&self, tokens: &[Token<'_>]) -> bool;
 
     /// Why the end of a program's output may have been lost.
     fn unflushed_output(&self, program: &Program) -> Option<String>;

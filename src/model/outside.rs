@@ -18,6 +18,8 @@ pub enum OutsideCause {
     ExitStatus(i32),
     /// Its output lacks only the echo of the input.
     Echo,
+    /// Its output would be right without the echo.
+    UnwantedEcho,
     /// It printed what the test looks for in a file.
     PrintedInstead,
     /// It needs this class, module or member, which nobody wrote.
@@ -30,8 +32,14 @@ pub enum OutsideCause {
     LibraryNamesake { name: String, is_own: bool },
     /// It has nowhere to start.
     NoMain,
+    /// It has this class or module, and no program of the problem's name to call it.
+    Uncalled(String),
+    /// This provided program needs students' code, and was not run.
+    UnrunDriver(String),
     /// It tried to open a window.
     Window,
+    /// It asked for a terminal.
+    Terminal,
     /// It crashed in provided code, with none of the student's running.
     CrashInProvided,
 }

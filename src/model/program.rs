@@ -50,6 +50,11 @@ impl Program {
         self.original_paths.get(path).unwrap_or(path)
     }
 
+    /// `path` is among the problem's provided files, whose folders may differ when they are built.
+    pub fn uses_provided(&self, path: &RelPath) -> bool {
+        self.provided.iter().any(|place| place.file_name() == path.file_name())
+    }
+
     /// Each source's text, under the name that the student gave it, entry first.
     pub fn texts(&self) -> impl Iterator<Item = (&RelPath, &[u8])> {
         self.sources.iter().map(|own| (own, &*self.files[self.compiled_as(own)]))

@@ -206,6 +206,8 @@ pub struct ProblemRecord {
 pub struct BeforeDoubt {
     pub status: Status,
     pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
 }
 
 impl ProblemRecord {

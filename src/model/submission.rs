@@ -68,7 +68,7 @@ impl From<String> for Explanation {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let gap = if self.for_staff.is_empty() { "" } else { " " };
+        let gap = if self.for_staff.is_empty() || self.for_all.ends_with('\n') { "" } else { " " };
         write!(f, "{}{gap}{}", self.for_all, self.for_staff)
     }
 }

@@ -77,7 +77,11 @@ pub fn grade(
 }
 
 /// Finds a submission's program for `problem`. `mains` is as in [`Batch`].
-pub fn locate(submission: &Submission, judge: &Judge, mains: &[Sought]) -> Located {
+pub fn locate(
+    submission: &Submission,
+    judge: &Judge,
+    mains: &[Sought],
+) -> (Located, Vec<OutsideCause>) {
     let compiles = &|program| judge.compile(program).is_ok_and(|built| built.is_ok());
     Sought::locate(mains, submission, Wanted { compiles, ..judge.wanted() })
 }
@@ -191,9 +195,12 @@ impl<'s, 'a> Work<'s, 'a> {
         if let Some(why) = &self.submission.attention {
             return Err((Status::NeedsAttention, why.clone()));
         }
-        let program = match locate(&self.submission, &suite.judge, &self.batch.mains) {
+        let located;
+        (located, prepared.outside) = locate(&self.submission, &suite.judge, &self.batch.mains);
+        let program = match located {
             Located::Found { program, notes, doubt, outside } => {
-                (prepared.notes, prepared.doubt, prepared.outside) = (notes, doubt, outside);
+                (prepared.notes, prepared.doubt) = (notes, doubt);
+                prepared.outside.extend(outside);
                 program
             }
             Located::Missing(why) => return Err((Status::Missing, why.into())),

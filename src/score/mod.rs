@@ -16,6 +16,7 @@ mod problem;
 mod roster;
 mod rubric;
 pub mod setup;
+mod setup_advice;
 mod stamp;
 mod submission;
 

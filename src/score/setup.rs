@@ -2,6 +2,7 @@
 
 use std::iter::repeat;
 
+use super::setup_advice::advice;
 use crate::prelude::*;
 
 /// Fewer students could easily share a mistake of their own.
@@ -23,16 +24,10 @@ pub fn review(assignment: &Assignment, record: &mut RunRecord) {
         if problem.trust_setup {
             continue;
         }
-        let with = |status| results.iter().map(|it| &**it).filter(move |it| it.status == status);
-        let (ran, unbuilt) = (with(Status::Graded).collect_vec(), with(Status::CompileError));
-        let unbuilt = unbuilt.collect_vec();
-        let both: &[Status] = &[Status::Graded, Status::CompileError];
-        let doubt = in_copies(&[&ran[..], &unbuilt].concat()).map(|why| (both, why));
-        let doubt = doubt.or_else(|| match ran.is_empty() {
-            true => in_builds(&unbuilt).map(|why| (&[Status::CompileError][..], why)),
-            false => in_runs(&ran).map(|why| (&[Status::Graded][..], why)),
-        });
-        let Some((statuses, why)) = doubt else {
+        let all = results.iter().map(|it| &**it).collect_vec();
+        let doubt = in_copies(&all).or_else(|| in_starts(&all));
+        let doubt = doubt.or_else(|| in_builds(&all)).or_else(|| in_runs(&all));
+        let Some(Doubt { why, covers }) = doubt else {
             withhold_borrowers(&mut results);
             continue;
         };
@@ -41,11 +36,44 @@ pub fn review(assignment: &Assignment, record: &mut RunRecord) {
              `trust_setup = true` and run `grader report`.",
             problem.id
         );
-        results
-            .into_iter()
-            .filter(|it| statuses.contains(&it.status))
+        (results.into_iter().filter(|it| covers(it)))
             .for_each(|it| withhold(it, &message, FOR_STUDENTS));
     }
+}
+
+struct Doubt {
+    why: String,
+    /// Whether it withholds a result.
+    covers: Box<dyn Fn(&ProblemRecord) -> bool>,
+}
+
+impl Doubt {
+    fn new(why: String, covers: impl Fn(&ProblemRecord) -> bool + 'static) -> Self {
+        Self { why, covers: Box::new(covers) }
+    }
+}
+
+fn has_run(result: &ProblemRecord) -> bool {
+    result.status == Status::Graded
+}
+
+fn is_unbuilt(result: &ProblemRecord) -> bool {
+    result.status == Status::CompileError
+}
+
+fn is_marked_code(result: &ProblemRecord) -> bool {
+    has_run(result) || is_unbuilt(result)
+}
+
+fn those<'a>(
+    results: &[&'a ProblemRecord],
+    test: fn(&ProblemRecord) -> bool,
+) -> Vec<&'a ProblemRecord> {
+    results.iter().copied().filter(|it| test(it)).collect()
+}
+
+fn shared_by(results: &[&ProblemRecord]) -> Vec<OutsideCause> {
+    shared(&results.iter().map(|result| &*result.outside).collect_vec())
 }
 
 /// Where half of the class wrote its own `Stack`, the rest must not pass on the standard library's.
@@ -79,18 +107,20 @@ fn withhold_borrowers(results: &mut [&mut ProblemRecord]) {
 fn withhold(result: &mut ProblemRecord, message: &str, for_student: &str) {
     let status = std::mem::replace(&mut result.status, Status::NeedsAttention);
     let message = result.message.replace(printable(message));
-    result.before_doubt = Some(BeforeDoubt { status, message });
-    result.student_message = Some(for_student.to_owned());
+    let student_message = result.student_message.replace(for_student.to_owned());
+    result.before_doubt = Some(BeforeDoubt { status, message, student_message });
 }
 
 fn release(result: &mut ProblemRecord) {
-    if let Some(BeforeDoubt { status, message }) = result.before_doubt.take() {
-        (result.status, result.message, result.student_message) = (status, message, None);
+    if let Some(BeforeDoubt { status, message, student_message }) = result.before_doubt.take() {
+        (result.status, result.message, result.student_message) =
+            (status, message, student_message);
     }
 }
 
 /// Nearly everybody wrote a file that is provided. Copies that are mostly alike are an old handout's.
-fn in_copies(results: &[&ProblemRecord]) -> Option<String> {
+fn in_copies(all: &[&ProblemRecord]) -> Option<Doubt> {
+    let results = those(all, is_marked_code);
     let copies =
         results.iter().flat_map(|result| &result.outside).filter_map(|cause| match cause {
             OutsideCause::EditedCopy { file, .. } => Some((file, cause)),
@@ -101,24 +131,53 @@ fn in_copies(results: &[&ProblemRecord]) -> Option<String> {
         is_nearly_all(copies.len(), results.len())
             && !is_nearly_all(alike.unwrap_or(0), copies.len())
     };
-    grouped(copies).into_values().find(is_written).map(|copies| advice(copies[0]))
+    let copies = grouped(copies).into_values().find(is_written)?;
+    Some(Doubt::new(advice(copies[0]), is_marked_code))
 }
 
 fn is_nearly_all(some: usize, all: usize) -> bool {
     some >= FEWEST_STUDENTS && some * 5 >= all * 4
 }
 
-fn in_builds(results: &[&ProblemRecord]) -> Option<String> {
-    let causes = results.iter().map(|result| &*result.outside).collect_vec();
-    let is_a_failure = |cause: &OutsideCause| {
-        !matches!(cause, OutsideCause::EditedCopy { .. } | OutsideCause::LibraryNamesake { .. })
+/// Most of the class wrote code that only a driver could call, and none of that code passes a test.
+fn in_starts(all: &[&ProblemRecord]) -> Option<Doubt> {
+    let handed_in = those(all, |it| it.status != Status::Missing || !it.outside.is_empty());
+    let is_telling = |cause: &OutsideCause| {
+        let (with, without): (Vec<&ProblemRecord>, Vec<_>) =
+            handed_in.iter().partition(|it| it.outside.contains(cause));
+        // Once somebody has the program, the rest may just have left the problem out.
+        let may_be_skipped = without.iter().any(|it| it.program.is_some())
+            && with.iter().any(|it| it.status == Status::Missing);
+        matches!(cause, OutsideCause::UnrunDriver(_) | OutsideCause::Uncalled(_))
+            && with.iter().all(|it| it.passed() == 0)
+            && !may_be_skipped
     };
-    let cause = shared(&causes).into_iter().find(is_a_failure)?;
-    Some(format!("None of the {} programs compiles. {}", results.len(), advice(&cause)))
+    let cause = shared_by(&handed_in).into_iter().find(is_telling)?;
+    let why = advice(&cause);
+    Some(Doubt::new(why, move |it| it.status != Status::GraderFault && it.outside.contains(&cause)))
 }
 
-fn in_runs(results: &[&ProblemRecord]) -> Option<String> {
-    let by_test = by_test(results);
+fn in_builds(all: &[&ProblemRecord]) -> Option<Doubt> {
+    let (results, unbuilt) = (those(all, is_marked_code), those(all, is_unbuilt).len());
+    let is_everyone = unbuilt == results.len();
+    // One student who hands in the course's interface too must not leave the rest with 0.
+    let is_telling = |cause: &OutsideCause| match cause {
+        OutsideCause::AbsentCode(_) => true,
+        OutsideCause::Misfit(_) => is_everyone,
+        _ => false,
+    };
+    let cause = shared_by(&results).into_iter().find(is_telling)?;
+    let who = match is_everyone {
+        true => format!("None of the {unbuilt} programs compiles."),
+        false => format!("{unbuilt} of the {} programs do not compile.", results.len()),
+    };
+    let why = format!("{who} {}", advice(&cause));
+    Some(Doubt::new(why, move |it| is_unbuilt(it) && (is_everyone || it.outside.contains(&cause))))
+}
+
+fn in_runs(all: &[&ProblemRecord]) -> Option<Doubt> {
+    let results = those(all, has_run);
+    let by_test = by_test(&results);
     let failed_by_all = by_test.iter().filter_map(|(name, cases)| {
         let causes: Option<Vec<_>> =
             cases.iter().map(|case| Some(&*case.failure.as_ref()?.outside)).collect();
@@ -137,7 +196,8 @@ fn in_runs(results: &[&ProblemRecord]) -> Option<String> {
         true => "every test".to_owned(),
         false => listed(tests),
     };
-    Some(format!("All {} students who ran fail {tests}. {}", results.len(), advice(&cause)))
+    let why = format!("All {} students who ran fail {tests}. {}", results.len(), advice(&cause));
+    Some(Doubt::new(why, has_run))
 }
 
 /// The causes that most of the students show, the surest first. The rest may never have got so far.
@@ -159,64 +219,6 @@ fn shared(students: &[&[OutsideCause]]) -> Vec<OutsideCause> {
         _ => is_enough(*count),
     };
     showing.into_iter().filter(is_shared).map(|(cause, _)| cause.clone()).collect()
-}
-
-fn advice(cause: &OutsideCause) -> String {
-    let give_it = "Give it with `files`, to one test in NAME.files/, or as the test's input with \
-                   `input_file`";
-    match cause {
-        OutsideCause::AbsentFile(name) => {
-            format!("The programs look for {}, which is not there. {give_it}.", shown(name))
-        }
-        OutsideCause::UnnamedFile => {
-            format!("The programs look for a file that is not there. {give_it}.")
-        }
-        OutsideCause::NamedFile(name) => format!(
-            "The programs name {}, which the tests neither give nor judge. {give_it}; or, if the \
-             programs write it, judge it with `output_file` or NAME.outputs/.",
-            shown(name)
-        ),
-        OutsideCause::Arguments => {
-            "The programs want arguments. Give them with `args`, or to one test in NAME.args."
-                .into()
-        }
-        OutsideCause::ExitStatus(status) => format!(
-            "The programs print the right output and exit with status {status}. If they should, \
-             write that number in NAME.rc."
-        ),
-        OutsideCause::Echo => "The expected output is a console log, which shows the input too. \
-                               Set `echo_input = true`."
-            .into(),
-        OutsideCause::PrintedInstead => "The programs print the right output instead of writing \
-                                         it to a file. Remove `output_file`, or set \
-                                         `allow_stdout = true`."
-            .into(),
-        OutsideCause::AbsentCode(name) => format!(
-            "The programs lack {}. If that is the course's code, add it to `provided` or \
-             `libraries`; if provided code calls it, check its name against the handout.",
-            shown(name)
-        ),
-        OutsideCause::Misfit(reason) => {
-            format!("Their authors are told \"{reason}\". Check `provided` against the handout.")
-        }
-        OutsideCause::EditedCopy { file, .. } => format!(
-            "The students each have their own version of {}, which the provided one replaced. If \
-             they write it, take it out of `provided`.",
-            shown(file)
-        ),
-        OutsideCause::LibraryNamesake { name, .. } => format!(
-            "If students must write {name}, import by name in the provided code, and leave it out."
-        ),
-        OutsideCause::CrashInProvided => "The programs crash in the provided code. Check it, and \
-                                          that it reads the inputs as they are written."
-            .into(),
-        OutsideCause::NoMain => "The programs have no main. Add the driver that calls them to \
-                                 `provided`, and name it as `main`."
-            .into(),
-        OutsideCause::Window => "The programs open a window, and tests have no screen. Supply a \
-                                 stand-in without windows in `libraries` or `provided`."
-            .into(),
-    }
 }
 
 pub struct HardTest<'a> {

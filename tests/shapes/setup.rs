@@ -96,7 +96,25 @@ fn each_kind_of_mistake_names_its_setting() {
         ("Named", "args = [\"grid.txt\"]", "new FileReader(args[0]).read();".into()),
         ("Lacks", "", "System.out.println(new Abacus().sum());".into()),
         ("Window", "", "new java.awt.Frame();".into()),
+        ("Asks", "", "if (args.length < 1) System.out.println(\"ID needs more\");".into()),
+        ("Catches", "", format!("{READ} {}", COMPLAINS.replace("\"zero.txt\"", "\"n\" + sum"))),
+        ("Echoed", "echo_input = true", format!("{READ} {print}")),
+        ("Console", "", "System.console().readLine();".into()),
+        ("Folder", "", "new FileReader(\"data/words.txt\").read();".into()),
+        (
+            "OneTest",
+            "",
+            format!(
+                "{} {print}",
+                COMPLAINS.replace("\"zero.txt\"", "args[0]").replace("sum += ", "")
+            ),
+        ),
     ]);
+    for (name, text) in
+        [("one.args", "a.txt"), ("two.args", "b.txt"), ("two.files/b.txt", "0"), ("two.out", "3\n")]
+    {
+        project.write(&format!("suites/OneTest/{name}"), text);
+    }
     project.write("suites/Prompts/one.out", "Numbers: 1 2\n3\n");
     let results = project.grade("class");
     let problems = student(&results, "ben")["problems"].as_array().unwrap();
@@ -110,6 +128,12 @@ fn each_kind_of_mistake_names_its_setting() {
         "grid.txt",
         "`provided`",
         "window",
+        "`args`",
+        "`files`",
+        "Remove `echo_input`",
+        "terminal",
+        "a folder that holds data",
+        "a.txt",
     ];
     assert_eq!(problems.len(), settings.len());
     for (problem, setting) in problems.iter().zip(settings) {
@@ -126,6 +150,7 @@ fn mistakes_that_a_class_shares_are_still_theirs_and_the_test_is_named() {
         ("Divides", "", "System.out.println(3 / args.length);".into()),
         ("OwnPaths", "", "new FileReader(\"C:/ID/numbers.txt\").read();".into()),
         ("Unguarded", "args = [\"absent.txt\"]", "new FileReader(args[0]).read();".into()),
+        ("Empty", "", "System.out.println(new int[] {}[0]);".into()),
         ("Slips", "", "int sum = 3".into()),
         ("NoImport", "", "BigInteger sum = null;".into()),
     ]);

@@ -6,7 +6,7 @@ use crate::runner::{Judge, locate};
 
 /// The program that grading finds, in an assignment with these `mains`; or why not.
 pub fn program_for(work: &Submission, judge: &Judge, mains: &[Sought]) -> Result<Program, String> {
-    found(work, locate(work, judge, mains))
+    found(work, locate(work, judge, mains).0)
 }
 
 /// The program of a submission that is known to be for `problem`, whatever it is called.

@@ -6,6 +6,7 @@ mod likeness;
 mod other_code;
 mod replaced;
 mod skeleton;
+mod undriven;
 mod wanted;
 
 #[cfg(test)]
@@ -65,14 +66,24 @@ impl Located {
 
 /// Finds one problem's program, mending its packaging but never its code.
 pub fn locate(submission: &Submission, wanted: Wanted<'_>) -> Located {
+    locate_with_signs(submission, wanted).0
+}
+
+/// Also gives what would show a forgotten driver, if the whole class had it.
+pub fn locate_with_signs(
+    submission: &Submission,
+    wanted: Wanted<'_>,
+) -> (Located, Vec<OutsideCause>) {
     let search = Search::new(submission, &submission.files, wanted);
-    match search.with_provided_in_mind(search.with_libraries_in_mind(search.find())) {
+    let located = match search.with_provided_in_mind(search.with_libraries_in_mind(search.find())) {
         Some(found @ Located::Found { .. }) => found,
         _ if submission.confirmed_missing.contains(wanted.problem) => {
             Located::Missing("The instructor confirmed that it was not handed in.".into())
         }
         doubt => doubt.unwrap_or_else(|| search.explain_absence()),
-    }
+    };
+    let signs = search.signs_of_no_driver(&located);
+    (located, signs)
 }
 
 /// Each provided file of which `submission` has a copy, with that copy's text.

@@ -34,9 +34,7 @@ impl<'a> Search<'a> {
             |copy: &&Replaced<'a>| copy.part.is_some() || !program.sources.contains(copy.path);
         let edited = self.edited_copies().filter(is_copy).collect_vec();
         notes.extend(edited.iter().map(|copy| self.note(copy)));
-        let is_used = |copy: &&&Replaced<'a>| {
-            program.provided.iter().any(|place| place.file_name() == copy.by.file_name())
-        };
+        let is_used = |copy: &&&Replaced<'a>| program.uses_provided(copy.by);
         let filled_in = edited.iter().filter(is_used).find(|copy| self.fills_in(copy)).map(|copy| {
             let what = format!(
                 "The program fails with the course's own {}, which looks unfinished and took the \
@@ -109,10 +107,7 @@ impl<'a> Search<'a> {
             return None;
         }
         // A class may inherit its main from provided code.
-        let is_used = |path: &RelPath| {
-            matches!(found, Some(Located::Found { program, .. })
-                if program.provided.iter().any(|place| place.file_name() == path.file_name()))
-        };
+        let is_used = |path: &RelPath| matches!(found, Some(Located::Found { program, .. }) if program.uses_provided(path));
         let name =
             entries.filter(|entry| !is_used(&entry.path)).map(|it| &it.names[0]).find(|name| {
                 let wanted = Wanted { main: Some(name), ..self.wanted };

@@ -94,6 +94,18 @@ fn own_frame(program: &Program, line: &str) -> Option<String> {
     quote(own.file_name(), source, number)
 }
 
+/// `System.console()` is null wherever input comes from a file or a pipe.
+pub fn wants_a_terminal(run: &FailedRun<'_>) -> bool {
+    memmem::find(run.stderr, b"NullPointerException").is_some()
+        && !places_of(&Code::all(run.program, &PROFILE.syntax), &["System.console("]).is_empty()
+}
+
+pub fn no_terminal(run: &FailedRun<'_>) -> Option<Hint> {
+    let text = "System.console() is null when the input is not typed at a terminal, as in a test. \
+                Read from System.in instead, with a Scanner or a BufferedReader.";
+    wants_a_terminal(run).then(|| Hint::new("no-terminal", false, text))
+}
+
 pub fn two_readers(run: &FailedRun<'_>) -> Option<Hint> {
     let says = |words: &str| memmem::find(run.stderr, words.as_bytes()).is_some();
     let read_null = says("NullPointerException") && says("readLine()");

@@ -6,6 +6,7 @@ use super::survey::JavaSurvey;
 use super::{Counters, JavaToolchain, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
+use crate::lang::lexer::Token;
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey, simple_name};
@@ -54,7 +55,10 @@ impl Language for Java {
     }
 
     fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint> {
-        hints::two_readers(run).into_iter().chain(hints::thrown(run)).collect()
+        [hints::two_readers, hints::no_terminal, hints::thrown]
+            .iter()
+            .filter_map(|hint| hint(run))
+            .collect()
     }
 
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
@@ -63,6 +67,14 @@ impl Language for Java {
 
     fn outside_causes(&self, run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
         super::outside::causes(run, arguments)
+    }
+
+    fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool {
+        super::outside::reads_arguments(tokens)
+    }
+
+    fn reads_files(&self, tokens: &[Token<'_>]) -> bool {
+        super::outside::reads_files(tokens)
     }
 
     fn unflushed_output(&self, program: &Program) -> Option<String> {

@@ -136,12 +136,19 @@ impl<'a> Misfits<'a> {
                 diagnostic.parts().find(|it| it.code == "bad.source.file.header")?;
                 format!("your {0}.java does not declare {0}", arg(0))
             }
+            "encl.class.required" => format!("your nested class {} must be static", own(0)?),
             "non-static.cant.be.ref" => {
                 let (class, name) = self.member_at(path, error)?;
                 format!("{name} in your {class} must be static")
             }
             "abstract.cant.be.instantiated" => {
                 format!("your {} is abstract or an interface, so none can be made", own(0)?)
+            }
+            "cant.apply.diamond" | "cant.apply.diamond.1"
+                if diagnostic.parts().all(|it| it.code != "diamond.non.generic") =>
+            {
+                let (class, _) = self.member_at(path, error)?;
+                format!("your {class} has no constructor that takes what the provided code gives")
             }
             "type.doesnt.take.params" | "cant.apply.diamond.1" => {
                 format!("your {0} must be generic, as in {0}<T>", own(0)?)
@@ -206,7 +213,7 @@ impl<'a> Misfits<'a> {
         let words =
             error.diagnostic.args.iter().flat_map(|arg| arg.split(|c| !is_in_word(c) && c != '.'));
         let named = words.into_iter().find_map(|word| self.own(word));
-        match self.member_at(path, error) {
+        match self.member_at(path, error).or_else(|| self.member_tested(path, error)) {
             Some((class, name)) => Some(format!(
                 "{name} in your {class} does not have the type that the provided code needs"
             )),
@@ -217,7 +224,19 @@ impl<'a> Misfits<'a> {
     /// The student's method, field or constructor that is used nearest to the error, on its line.
     fn member_at(&self, path: &RelPath, error: &JavacError) -> Option<(&'a str, String)> {
         let source = String::from_utf8_lossy(&self.program.files[path]);
-        let line = source.lines().nth(error.line.checked_sub(1)?)?;
+        self.member_in(source.lines().nth(error.line.checked_sub(1)?)?, error.column)
+    }
+
+    /// For an error in a `case` label, the student's member that the `switch` tests.
+    fn member_tested(&self, path: &RelPath, error: &JavacError) -> Option<(&'a str, String)> {
+        let source = String::from_utf8_lossy(&self.program.files[path]);
+        let lines = source.lines().take(error.line).collect_vec();
+        lines.last().filter(|line| line.trim_start().starts_with("case "))?;
+        let line = lines.iter().rfind(|line| line.contains("switch"))?;
+        self.member_in(line, line.len())
+    }
+
+    fn member_in(&self, line: &str, near_column: usize) -> Option<(&'a str, String)> {
         let (mut column, mut pieces) = (1, Vec::new());
         for (_, piece) in PROFILE.syntax.lex(line) {
             pieces.extend((!piece.trim().is_empty()).then_some((column, piece)));
@@ -231,7 +250,7 @@ impl<'a> Misfits<'a> {
                 "." => self.members.get(&member(name, after == "(")),
                 _ => None,
             };
-            let distance = start.abs_diff(error.column).min(end.abs_diff(error.column));
+            let distance = start.abs_diff(near_column).min(end.abs_diff(near_column));
             Some((distance, *class?, member(name, after == "(" || before == "new")))
         });
         uses.min().map(|(_, class, name)| (class, name))

@@ -9,9 +9,9 @@ use crate::lang::simple_name;
 use crate::prelude::*;
 
 /// Classes of the JDK that courses have students write again.
-const REWRITTEN: &str = "ArrayDeque ArrayList BitSet Calendar Currency Date Deque Dictionary HashMap \
-    HashSet Hashtable LinkedList List Map PriorityQueue Process Queue Record Set Stack Timer \
-    TreeMap TreeSet Vector";
+const REWRITTEN: &str = "ArrayDeque ArrayList BitSet Calendar Character Currency Date Deque \
+    Dictionary HashMap HashSet Hashtable LinkedList List Map Module Package PriorityQueue Process \
+    Queue Record Set Stack Timer TreeMap TreeSet Vector";
 
 /// By their simple names, in the order of their first use.
 #[derive(Default)]
@@ -35,8 +35,9 @@ impl Parts {
         let mut parts = Self::default();
         let text = source.text();
         let text = without_unicode_escapes(&text);
-        let used = used_types(&PROFILE.syntax.tokens(&text));
-        for name in used.into_iter().chain(loaded.iter().map(|it| simple_name(it))).unique() {
+        let tokens = PROFILE.syntax.tokens(&text);
+        let used = used_types(&tokens).into_iter().chain(made_or_called(&tokens));
+        for name in used.chain(loaded.iter().map(|it| simple_name(it))).unique() {
             if known.contains(name) || from_jdk.clone().any(|it| simple_name(it) == name) {
                 continue;
             }
@@ -85,7 +86,6 @@ pub fn jdk_packages_with(name: &str) -> impl Iterator<Item = &'static str> {
 
 /// Capitalised names that stand where only a type can, or that qualify something and are no variable.
 fn used_types<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    let is_a_name = |word: &str| !PROFILE.syntax.keywords.split(' ').contains(&word);
     let (mut types, mut variables) = (Vec::new(), BTreeSet::new());
     for (at, token) in tokens.iter().enumerate() {
         let Word(name) = *token else { continue };
@@ -113,13 +113,57 @@ fn used_types<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
     types
 }
 
-/// For a name that follows `before`, which ends in a dot: it is not a class in a student's package.
-fn is_in_the_jdk_or_a_member(before: &[Token<'_>], has_lower_case: bool) -> bool {
-    let qualifiers = before.rchunks(2).take(16).map_while(|pair| match *pair {
+/// Classes whose names look like a variable's or a type parameter's, as `lab1` and `Q1` do, where
+/// their use leaves no doubt.
+fn made_or_called<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    // A variable may then be declared in another file.
+    let inherits = tokens.iter().any(|it| matches!(it, Word("extends" | "implements")))
+        || tokens.windows(2).any(|pair| pair == [Word("import"), Word("static")]);
+    let (mut made, mut called, mut variables) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let Word(name) = *token else { continue };
+        let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+        let packages = qualifiers(before).collect_vec();
+        let is_a_students =
+            |it: &&str| it.starts_with(char::is_lowercase) && !it.starts_with("java");
+        let lead = at.checked_sub(2 * packages.len() + 1).map(|at| tokens[at]);
+        if !name.starts_with(char::is_alphabetic) || !is_a_name(name) {
+            continue;
+        }
+        match (before, after) {
+            (_, [Mark('(' | '<'), ..]) if lead == Some(Word("new")) => {
+                let is_inner = before.ends_with(&[Mark('.'), Word("new")]);
+                let is_own = packages.last().is_none_or(is_a_students);
+                made.extend((is_own && !is_inner).then_some(name));
+            }
+            ([.., Mark('.')], _) | (_, [Word(_), ..])
+                if !after.starts_with(&[Word("instanceof")]) => {}
+            (_, [Mark('.'), Word(_), Mark('('), ..]) if lead != Some(Word("new")) => {
+                called.push(name)
+            }
+            (_, [Mark('.'), ..]) => {}
+            _ => drop(variables.insert(name)),
+        }
+    }
+    called.retain(|name| !inherits && !variables.contains(name));
+    [made, called].concat()
+}
+
+fn is_a_name(word: &str) -> bool {
+    !PROFILE.syntax.keywords.split(' ').contains(&word)
+}
+
+/// The `b` and `a` of `a.b.`, with which `before` ends.
+fn qualifiers<'a>(before: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    before.rchunks(2).take(16).map_while(|pair| match *pair {
         [Word(word), Mark('.')] => Some(word),
         _ => None,
-    });
-    !has_lower_case || qualifiers.last().is_none_or(|first| first.starts_with("java"))
+    })
+}
+
+/// For a name that follows `before`, which ends in a dot: it is not a class in a student's package.
+fn is_in_the_jdk_or_a_member(before: &[Token<'_>], has_lower_case: bool) -> bool {
+    !has_lower_case || qualifiers(before).last().is_none_or(|first| first.starts_with("java"))
 }
 
 #[cfg(test)]
@@ -138,6 +182,22 @@ mod tests {
                 "Stack Map",
             ),
             ("shop.Shelf s; File f; switch (x) { case RED: break; }", "Shelf File", ""),
+            (
+                "Q1.f(); A a = new A(); lab1.f(); new calc(); new a1.Foo();",
+                "A calc Foo Q1 lab1",
+                "",
+            ),
+            (
+                "int[] A = new int[2]; A.clone(); f(x -> x.g()); System.out.println(\"\".length());",
+                "",
+                "",
+            ),
+            (
+                "new java.io.File(s); new Known.Inner(); this.f(); new Character(1);",
+                "",
+                "Character",
+            ),
+            ("class D extends Known { void f() { out.println(); } }", "", ""),
             ("Class.forName(\"Shelf\").getMethod(\"size\");", "Shelf", ""),
         ] {
             let (path, text) = (RelPath::new("A").unwrap(), format!("import java.util.*; {code}"));

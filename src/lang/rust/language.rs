@@ -8,6 +8,7 @@ use super::with_provided::SurveyWithProvided;
 use super::{RustToolchain, cargo, gaps, hints};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
+use crate::lang::lexer::Token::{self, Mark, Word};
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey};
@@ -89,6 +90,20 @@ impl Language for Rust {
         let wants_more = hints::wants_arguments(run, arguments);
         let in_provided = hints::panicked_in_provided(run).then_some(OutsideCause::CrashInProvided);
         wants_more.then_some(OutsideCause::Arguments).into_iter().chain(in_provided).collect()
+    }
+
+    fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool {
+        tokens
+            .windows(3)
+            .any(|near| matches!(near, [Word("args" | "args_os"), Mark('('), Mark(')')]))
+    }
+
+    fn reads_files(&self, tokens: &[Token<'_>]) -> bool {
+        tokens.windows(4).any(|near| match near {
+            [Word("File"), .., Word("open")] => true,
+            [Word("fs"), .., Word(function)] => function.starts_with("read"),
+            _ => false,
+        })
     }
 
     fn unflushed_output(&self, program: &Program) -> Option<String> {

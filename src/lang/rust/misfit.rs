@@ -115,6 +115,10 @@ impl<'a> OwnWork<'a> {
             .filter(|it| self.program.files.contains_key(it))
     }
 
+    fn is_own(&self, span: &SourceSpan) -> bool {
+        self.file(span).is_some_and(|it| !self.program.provided.contains(&it))
+    }
+
     fn place_of<'e>(&self, error: &'e RustcMessage) -> Option<(RelPath, &'e SourceSpan)> {
         let spans =
             error.spans.iter().filter(|span| span.is_primary).flat_map(SourceSpan::with_calls);
@@ -141,9 +145,7 @@ impl<'a> OwnWork<'a> {
 
     /// `span` is the error's place in provided code.
     fn blame(&self, error: &RustcMessage, span: &SourceSpan) -> Blame {
-        let is_own =
-            |it: &SourceSpan| self.file(it).is_some_and(|it| !self.program.provided.contains(&it));
-        let points_to_student = error.places().any(is_own);
+        let points_to_student = error.places().any(|it| self.is_own(it));
         let mut mends = error.places().filter_map(|it| it.suggested_replacement.as_deref());
         let lacks_an_import = mends.any(|it| it.starts_with("use std::"));
         let code = match error.code() {
@@ -189,6 +191,7 @@ impl<'a> OwnWork<'a> {
         let message = &error.message;
         let own = |at: usize| self.item_in(names.get(at)?);
         let first = names.first().copied();
+        let first_line = span.text.first().map_or("", |line| &line.text);
         Some(match code {
             NO_FILE_FOR_MODULE => format!("your submission has no {}.rs", first?),
             "E0432" => {
@@ -213,10 +216,22 @@ impl<'a> OwnWork<'a> {
                 format!("your {} has no function {}()", own(1)?, first?)
             }
             "E0599" if message.starts_with("no ") => format!("your {} has no {}", own(1)?, first?),
-            "" | "E0063" => format!(
+            "" | "E0063" | "E0027" => format!(
                 "your {} has fields that the provided code does not know",
+                names.iter().chain(&[first_line]).find_map(|name| self.item_in(name))?
+            ),
+            "E0004" => format!(
+                "your {} has variants that the provided code does not know",
                 names.iter().find_map(|name| self.item_in(name))?
             ),
+            "E0382" => {
+                let mut places = error.places().filter(|it| self.is_own(it));
+                let function = places.find_map(|it| self.call_at(it))?;
+                format!(
+                    "your {function} takes a value that the provided code uses again; borrow it \
+                     instead, as `&self` does"
+                )
+            }
             "E0609" => format!("your {} has no field {}", own(1)?, first?),
             "E0560" | "E0026" => format!("your {} has no field {}", own(0)?, names.get(1)?),
             "E0616" | "E0451" => {
@@ -225,6 +240,9 @@ impl<'a> OwnWork<'a> {
             "E0603" | "E0624" => match first? {
                 name if self.functions.contains(name) => {
                     format!("your {name}() is private; declare it `pub`")
+                }
+                name if message.starts_with("module") => {
+                    format!("your module {name} is private; declare it `pub mod`")
                 }
                 _ => format!("your {} is private; declare it `pub`", own(0)?),
             },

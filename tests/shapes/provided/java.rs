@@ -138,6 +138,29 @@ fn a_misfit_is_told_in_the_students_terms_and_hidden_code_is_never_quoted() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_misfit_in_a_switch_a_diamond_or_a_nested_class_is_the_students() {
+    let driver = "class Driver { public static void main(String[] a) {
+        Q1<String> q = new Q1<>(3);
+        Object node = new Q1.Node();
+        switch (q.kind()) {
+            case \"sum\": System.out.println(3);
+        } } }";
+    let work = "class Q1<T> { Q1(int n) {} static class Node {} String kind() { return \"\"; } }";
+    let switch = &work.replace("String kind() { return \"\"", "int kind() { return 0");
+    let (diamond, nested) = (&work.replace("int n", ""), &work.replace("static", ""));
+    assert_class(
+        &course(SETTINGS, &[("driver/Driver.java", driver)]),
+        &[
+            ("fits", &[("Q1.java", work)], "0", ""),
+            ("switch", &[("Q1.java", switch)], "compile-error", "kind() in your Q1"),
+            ("diamond", &[("Q1.java", diamond)], "compile-error", "your Q1 has no constructor"),
+            ("nested", &[("Q1.java", nested)], "compile-error", "nested class Node must be static"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_plain_compiler_tells_a_misfit_alike() {
     let project = course(SETTINGS, &PROVIDED);
     project.write("work/Shelf.java", SHELF.replace("size()", "length()"));

@@ -113,6 +113,31 @@ fn each_misfit_of_a_module_is_told_in_the_students_terms() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_moved_value_and_a_spare_variant_or_field_name_their_own_item() {
+    let main = "mod shelf; use shelf::*;\nfn main() {
+        let pair = Pair::new();
+        let total = pair.sum() + pair.zero(); // SECRET
+        let Pair { a: _ } = Pair::new();
+        match kind() { Kind::One => println!(\"{total}\") }\n}";
+    let shelf = "pub enum Kind { One }\npub fn kind() -> Kind { Kind::One }
+        pub struct Pair { pub a: u8 }\nimpl Pair {\npub fn new() -> Self { Self { a: 3 } }
+        pub fn sum(&self) -> u8 { 3 }\npub fn zero(&self) -> u8 { 0 }\n}";
+    let settings = "provided = [{ path = \"driver\", hidden = true }]";
+    let moves = &shelf.replace("sum(&self", "sum(self");
+    let variant = &shelf.replace("{ One }", "{ One, Two }");
+    let field = &shelf.replace("a: u8", "a: u8, pub b: u8").replace("a: 3", "a: 3, b: 0");
+    assert_class(
+        &course(settings, &[("driver/main.rs", main)]),
+        &[
+            ("moves", &[("shelf.rs", moves)], "compile-error", "your sum() takes a value|!SECRET"),
+            ("variant", &[("shelf.rs", variant)], "compile-error", "your Kind has variants"),
+            ("field", &[("shelf.rs", field)], "compile-error", "your Pair has fields"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_provided_package_takes_the_students_library_whatever_theirs_is_called() {
     let main = &driver("use shop::{Shelf, book::Book};");
     let library = &format!("pub mod book;\n{SHELF}");

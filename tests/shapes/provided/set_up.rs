@@ -221,6 +221,36 @@ fn a_mistake_that_shows_only_across_the_class_withholds_its_marks() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_driver_that_is_forgotten_or_never_run_withholds_the_classs_marks() {
+    let main = "public static void main(String[] a) { System.out.println(\"ok\"); } int n;";
+    let self_testing = &SHELF.replace("int n;", main);
+    let beside = "main = \"Driver\"\n[problems.other]\nsuite = \"suite\"\nmain = \"Sum\"";
+    let sum = &java_printing("Sum", "a + b");
+    for (settings, shelf, status, says) in [
+        ("main = \"Driver\"", SHELF, "needs-attention", "add it to `provided`"),
+        ("main = \"Driver\"", self_testing, "needs-attention", "add it to `provided`"),
+        (beside, SHELF, "needs-attention 4", "add it to `provided`"),
+        (&SETTINGS.replace("Driver", "Shelf"), self_testing, "needs-attention", "Driver calls"),
+    ] {
+        let files = [("Shelf.java", shelf), ("Book.java", BOOK), ("Sum.java", sum)];
+        let files = &files[..if settings == beside { 3 } else { 2 }];
+        let class = ["ada", "bob", "cy"].map(|id| (id, files, status, says));
+        assert_class(&course(settings, &PROVIDED), &class);
+    }
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn one_student_who_has_the_forgotten_class_leaves_nobody_with_zero() {
+    let sum = ("Sum.java", &*java_printing("Sum", "new Book(a + b).pages"));
+    let lacking = |id| (id, std::slice::from_ref(&sum), "needs-attention", "lack Book");
+    let whole = [sum, ("Book.java", BOOK)];
+    let class = [lacking("ada"), lacking("bob"), lacking("cy"), ("dee", &whole, "4", "")];
+    assert_class(&course("main = \"Sum\"", &[]), &class);
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_hidden_driver_runs_on_gradescope_and_its_own_error_quotes_none_of_it() {
     let broken = &DRIVER.replace("size();", "size()");
     let hidden =
