@@ -53,7 +53,8 @@ fn parse_args(text: &str) -> Result<Vec<String>, String> {
     if text.contains('\0') {
         return Err("it is not text; save the arguments as plain text".to_owned());
     }
-    let mut words = shlex::Shlex::new(text);
+    let text = ready_to_split(text)?;
+    let mut words = shlex::Shlex::new(&text);
     let (mut args, mut line) = (Vec::new(), 1);
     while let Some(word) = words.next() {
         args.push(word);
@@ -66,6 +67,54 @@ fn parse_args(text: &str) -> Result<Vec<String>, String> {
              in a shell, such as \"it's\" or 'two words'"
         )),
     }
+}
+
+/// Refuses a `\` or `#` that a shell would drop, where it was as likely meant for the program.
+fn ready_to_split(text: &str) -> Result<String, String> {
+    let mut ready = text.to_owned();
+    let (mut rest, mut quote, mut is_in_word) = (text.chars(), None, false);
+    while let Some(c) = rest.next() {
+        let after = rest.as_str();
+        let at = text.len() - after.len() - c.len_utf8();
+        let refuse = |cause: &str| {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(format!("on line {line}, {cause}"))
+        };
+        match (quote, c) {
+            (None, '\\') => {
+                let needs_no_escape = |c: char| c.is_alphanumeric() || "._-".contains(c);
+                let ends_a_word = is_in_word && after.starts_with('\n');
+                if after.starts_with(needs_no_escape) || ends_a_word {
+                    return refuse(
+                        "a \\ outside quotes would be dropped, as in a shell; write / between \
+                         folders, or put the argument in 'single quotes' to keep the \\",
+                    );
+                }
+                is_in_word = rest.next() != Some('\n');
+                if !is_in_word {
+                    // `shlex` would make an empty argument of a line that is only continued.
+                    ready.replace_range(at..=at, " ");
+                }
+                continue;
+            }
+            (None, '#') if !is_in_word => {
+                if after.starts_with(|c: char| !c.is_whitespace() && c != '#') {
+                    return refuse(
+                        "a # would drop the rest of the line, as in a shell; put the argument in \
+                         'single quotes', or a space after the # of a comment",
+                    );
+                }
+                rest.find(|c| *c == '\n');
+                continue;
+            }
+            (Some('"'), '\\') => _ = rest.next(),
+            (None, '"' | '\'') => quote = Some(c),
+            (Some(open), _) if open == c => quote = None,
+            _ => {}
+        }
+        is_in_word = !matches!(c, ' ' | '\t' | '\n');
+    }
+    Ok(ready)
 }
 
 /// `None` if there is nothing yet.
@@ -88,6 +137,18 @@ mod tests {
         let args = parse_args("-n 'a b' \"it's\" c\\ d ''\n$HOME *.txt ~ > # a comment\n").unwrap();
         assert_eq!(args, ["-n", "a b", "it's", "c d", "", "$HOME", "*.txt", "~", ">"]);
         assert!(parse_args("a\nb\nit's\n").unwrap_err().starts_with("from line 3"));
+    }
+
+    #[test]
+    fn a_backslash_or_a_hash_is_never_dropped_unawares() {
+        for text in [r"sub\in.txt", r"..\.x", r"'a'\b", r"\\host\share", "out\\\n", "# it's\nC:\\é"]
+        {
+            assert!(parse_args(text).unwrap_err().contains(r"a \ outside quotes"), "{text}");
+        }
+        assert!(parse_args("a\n-c #ff0000").unwrap_err().starts_with("on line 2, a # would drop"));
+        let text = "'a\\b' \"a\\b\" a\\\\b \"\\\"\\b\" \\\n a#b a\\ #b \\#b '#b' ## not a\\b";
+        let args = [r"a\b", r"a\b", r"a\b", r#""\b"#, "a#b", "a #b", "#b", "#b"];
+        assert_eq!(parse_args(text).unwrap(), args);
     }
 
     #[test]
