@@ -1,13 +1,11 @@
 //! Lists the files that tests find in their working folder. They are read only when a test runs.
 
-use std::fs::File;
-use std::io::Read;
 use std::sync::OnceLock;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Table;
+use super::pitfalls::{Pitfall, pitfalls};
 use crate::paths::{self, real};
 use crate::prelude::*;
 
@@ -96,16 +94,19 @@ pub fn check_size(files: usize, bytes: u64) -> Result<(), String> {
 /// Makes all who use a file share one reading of it.
 pub fn share(config: &Path, problems: &mut [Problem], warnings: &mut Vec<String>) -> Result<()> {
     let mut known: BTreeMap<PathBuf, Arc<DataSource>> = BTreeMap::new();
-    let mut marked = BTreeSet::new();
-    for Problem { data, steps, raw_files, .. } in problems {
+    let mut awkward: BTreeMap<Pitfall, BTreeSet<PathBuf>> = BTreeMap::new();
+    for Problem { data, steps, raw_files, crlf_input, .. } in problems {
         let own = steps.iter_mut().map(|Step::Output(test)| &mut test.data);
+        let mut seen = HashSet::new();
         for source in own.chain([data]).flat_map(DataSources::values_mut) {
-            let first = known.entry(source.path.clone()).or_insert_with(|| {
-                let trips = !*raw_files && is_marked_text(&source.path);
-                marked.extend(trips.then(|| source.path.clone()));
-                Arc::clone(source)
-            });
-            *source = Arc::clone(first);
+            let path = source.path.clone();
+            *source = Arc::clone(known.entry(path.clone()).or_insert_with(|| Arc::clone(source)));
+            if *raw_files || !seen.insert(path.clone()) {
+                continue;
+            }
+            for pitfall in pitfalls(&path).filter(|it| !(*crlf_input && *it == Pitfall::Crlf)) {
+                awkward.entry(pitfall).or_default().insert(path.clone());
+            }
         }
     }
     if known.values().map(|source| source.size).sum::<u64>() > MOST_MIB_IN_ALL << 20 {
@@ -115,23 +116,6 @@ pub fn share(config: &Path, problems: &mut [Problem], warnings: &mut Vec<String>
         );
         return Err(Error::in_file(config, cause));
     }
-    if !marked.is_empty() {
-        warnings.push(format!(
-            "programs get data files byte for byte, and most will trip on the byte-order mark or \
-             the UTF-16 of {}; save as UTF-8 without a mark, unless that is the exercise",
-            listed(marked.iter().map(|path| path.to_string_lossy()))
-        ));
-    }
+    warnings.extend(awkward.iter().map(|(pitfall, paths)| pitfall.warning(paths)));
     Ok(())
-}
-
-fn is_marked_text(path: &Path) -> bool {
-    let mut start = Vec::new();
-    // A file that cannot be read is reported when a test needs it.
-    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    let (text, encoding) = decode(&start);
-    // Nearly any bytes are letters in UTF-16, but few are ASCII.
-    let is_wide = [UTF_16LE, UTF_16BE].contains(&encoding)
-        && 2 * text.chars().filter(char::is_ascii).count() > text.chars().count();
-    (is_wide || start.starts_with(BOM)) && reads_as_text(&start)
 }

@@ -10,6 +10,7 @@ mod exposure;
 mod file;
 mod groups;
 mod links;
+mod pitfalls;
 mod problem;
 mod suite;
 mod toml_file;

@@ -64,6 +64,9 @@ fn what_a_suite_could_always_hold_is_at_most_a_warning() {
     let marked = [("a/x.txt", "\u{FEFF}1"), ("suite/big.files/y.txt", "1\x002\x00")];
     let ran = packed("files = [\"a\"]\n", &marked).exits(0).says("x.txt and").says("y.txt");
     assert_eq!(ran.stderr.matches("warning").count(), 1);
+    let windows = [("suite/big.files/y.txt", "1\r\n")];
+    packed("", &windows).exits(0).says("CRLF line endings of").says("y.txt; save with LF");
+    packed("crlf_input = true\n", &windows).exits(0).never_says("warning");
 }
 
 #[test]
