@@ -36,6 +36,14 @@ impl<'a> Written<'a> {
     pub fn file(name: &'a str, expected: &ExpectedFile) -> Self {
         if expected.text.is_some() { Self::Text(name) } else { Self::Binary(name) }
     }
+
+    /// `None` for a stream.
+    pub fn name(self) -> Option<&'a str> {
+        match self {
+            Self::Text(name) | Self::Binary(name) => Some(name),
+            Self::Stdout | Self::Stderr => None,
+        }
+    }
 }
 
 /// One output, judged.

@@ -11,6 +11,8 @@ use crate::prelude::*;
 /// What programs exit with when they choose to fail, and some runtimes when a program crashes.
 pub const GENERAL_FAILURE: i32 = 1;
 
+/// Each file that is missing costs a reading of the source.
+const NAMES_TRIED: usize = 4;
 const DIALOGUE_LINES: usize = 36;
 const DIALOGUE_WIDTH: usize = 160;
 
@@ -50,8 +52,9 @@ impl Judge<'_> {
         shortfalls.refuse(&format!("a test ended as {verdict}"))?;
 
         // Hints about an output speak of answers in text. Without one, only the run itself is explained.
-        let wrong = (judged.iter().find(|it| it.failure.is_some()))
-            .filter(|it| matches!(it.written, Written::Stdout | Written::Text(_)));
+        let wrong = judged.iter().find(|it| it.failure.is_some()).filter(|it| {
+            it.output.is_some() && matches!(it.written, Written::Stdout | Written::Text(_))
+        });
         let comparison = wrong.and(self.checker.is_none().then_some(self.problem.comparison));
         let (output, expected) =
             wrong.map(|it| (it.output.unwrap_or_default(), it.expected)).unwrap_or_default();
@@ -67,6 +70,14 @@ impl Judge<'_> {
             is_echoed,
             comparison,
         });
+        let unwritten = judged.iter().filter(|it| it.failure.is_some()).filter_map(|it| {
+            // With `allow_stdout`, what was printed is judged for want of the file.
+            let usual = self.problem.io.output_file.as_deref();
+            let name = if it.written == Written::Stdout { usual } else { it.written.name() };
+            name.filter(|name| !execution.files.contains_key(*name))
+        });
+        let misnamed = unwritten.take(NAMES_TRIED).find_map(|it| hints::misnamed_file(program, it));
+        failure.hints.extend(misnamed);
         // No setting forgives a case in which something else is wrong too.
         if failure.outputs.len() > 1 || execution.ending != Ending::Exited(attempt.expected.status)
         {

@@ -29,3 +29,16 @@ fn a_folder_that_is_kept_for_git_arrives_empty_in_a_warm_and_a_fresh_jvm() {
         assert_eq!(passed, [4, 4]);
     }
 }
+
+#[test]
+fn a_file_that_was_not_written_gets_a_hint_only_about_its_name() {
+    let project = Project::empty();
+    project.write("grader.toml", "[problems.p]\nsuite = \"suite\"\n");
+    project.write("suite/a.in", "").write("suite/a.outputs/empty.txt", "");
+    project.write("suite/b.in", "").write("suite/b.outputs/out.txt", "1\n");
+    project.write("class/ada/main.rs", r#"fn main() { std::fs::write("Out.txt", "1").unwrap() }"#);
+    let results = project.grade("class");
+    let cases = &student(&results, "ada")["problems"][0]["cases"];
+    assert!(cases[0]["hints"][0].is_null(), "{cases}");
+    assert_eq!(cases[1]["hints"][0]["kind"], "file-name");
+}

@@ -7,11 +7,13 @@
 mod cut_short;
 mod echo;
 mod extra;
+mod file_name;
 mod format;
 mod invisible;
 mod loose;
 
 use cut_short::EarlyStop;
+pub use file_name::misnamed_file;
 
 use crate::judge::compare::{self, Tails};
 use crate::lang::{self, FailedRun};
