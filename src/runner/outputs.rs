@@ -1,5 +1,6 @@
 //! Judges each of the outputs of one run, and joins what is wrong with them.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use num_bigint::BigInt;
@@ -8,7 +9,7 @@ use num_traits::ToPrimitive;
 
 use super::judge::Judge;
 use super::request::Question;
-use crate::judge::compare;
+use crate::judge::compare::{self, HeadStart};
 use crate::lang::Session;
 use crate::prelude::*;
 
@@ -44,6 +45,21 @@ impl<'a> Written<'a> {
             Self::Stdout | Self::Stderr => None,
         }
     }
+
+    /// What it holds after a program that only reads: the echo of the input, or a file as it was given.
+    pub fn head_start<'q>(self, io: &ProgramIo, question: Question<'q>) -> Cow<'q, [u8]> {
+        let Question { input, data } = question;
+        match self.name() {
+            Some(name) if io.input_file.as_deref() == Some(name) => input.into(),
+            Some(name) => {
+                let file = RelPath::new(name).and_then(|path| data.get(&path));
+                file.map(|it| Cow::from(&*it.bytes)).unwrap_or_default()
+            }
+            None if self == Self::Stderr || !io.echo_input => Cow::default(),
+            None if input.is_empty() || input.ends_with(b"\n") => input.into(),
+            None => [input, b"\n"].concat().into(),
+        }
+    }
 }
 
 /// One output, judged.
@@ -53,6 +69,8 @@ pub(super) struct Judged<'a> {
     /// `None` for a file that the program did not write.
     pub output: Option<&'a [u8]>,
     pub failure: Option<Failure>,
+    /// It is right, and would be if the program did nothing, so it has no part in the credit.
+    is_free: bool,
 }
 
 impl Judge<'_> {
@@ -97,7 +115,8 @@ impl Judge<'_> {
                 Some(output) => self.objection_to(session, question, written, expected, output)?,
                 None => Some(because(format!("The program did not write the file {written}."))),
             };
-            Ok(Judged { written, expected, output, failure })
+            let judged = Judged { written, expected, output, failure, is_free: false };
+            Ok(if self.problem.partial_credit { self.own_work(judged, question) } else { judged })
         };
         let (io, mut all) = (&self.problem.io, Vec::new());
         let file = |name: &str| execution.files.get(name).map(Vec::as_slice);
@@ -126,6 +145,31 @@ impl Judge<'_> {
             all.push(judge(Written::Stderr, wanted, Some(&execution.stderr))?);
         }
         Ok(all)
+    }
+
+    /// Leaves credit only for what the program itself produced.
+    fn own_work<'e>(&self, mut judged: Judged<'e>, question: Question<'_>) -> Judged<'e> {
+        let Judged { written, expected, output, .. } = judged;
+        let (output, rules) = (output.unwrap_or_default(), self.problem.comparison);
+        let whole = &*written.head_start(&self.problem.io, question);
+        let had = if written == Written::Stdout { compare::typed_in(output, whole) } else { whole };
+        match &mut judged.failure {
+            None => {
+                let is_text = !matches!(written, Written::Binary(_));
+                judged.is_free = expected.is_empty()
+                    || output == had
+                    || (is_text && compare::matches(expected, had, rules));
+            }
+            Some(failure) if failure.credit.is_none() || whole.is_empty() => {}
+            Some(failure) if self.checker.is_some() => {
+                failure.credit = failure.credit.filter(|_| output != had);
+            }
+            Some(failure) => {
+                let head_start = HeadStart { whole, had };
+                failure.credit = compare::credit_beyond(head_start, expected, output, rules);
+            }
+        }
+        judged
     }
 
     /// The first output's failure, which then speaks for all. `None` if all are right.
@@ -165,10 +209,8 @@ impl Judged<'_> {
     }
 }
 
-/// Rightly printing nothing earns no share, or a program that does nothing would get some.
 fn mean(all: &[Judged<'_>]) -> Option<Credit> {
-    let counted = all.iter().filter(|it| it.failure.is_some() || !it.expected.is_empty());
-    let shares = counted.map(Judged::share).collect_vec();
+    let shares = all.iter().filter(|it| !it.is_free).map(Judged::share).collect_vec();
     let mean = shares.iter().sum::<BigRational>() / BigInt::from(shares.len());
     let out_of = mean.denom().to_u64().unwrap_or(u64::MAX);
     let earned = (mean * BigInt::from(out_of)).to_integer().to_u64()?;

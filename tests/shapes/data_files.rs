@@ -42,3 +42,25 @@ fn a_file_that_was_not_written_gets_a_hint_only_about_its_name() {
     assert!(cases[0]["hints"][0].is_null(), "{cases}");
     assert_eq!(cases[1]["hints"][0]["kind"], "file-name");
 }
+
+#[test]
+fn only_what_a_program_does_to_a_data_file_earns_credit() {
+    let project = Project::empty();
+    let settings = "files = [\"data\"]\npartial_credit = true\necho_input = true\n";
+    project.write("grader.toml", format!("[problems.p]\nsuite = \"suite\"\n{settings}"));
+    project.write("data/log", "1\n2\n3\n").write("data/kept", "x\n");
+    for (name, added) in [("half", "4\n0\n"), ("none", "")] {
+        project
+            .write(&format!("suite/{name}.in"), added)
+            .write(&format!("suite/{name}.out"), added)
+            .write(&format!("suite/{name}.outputs/log"), "1\n2\n3\n4\n5\n")
+            .write(&format!("suite/{name}.outputs/kept"), "x\n");
+    }
+    let appends = r#"fn main() {
+        let added = std::io::read_to_string(std::io::stdin()).unwrap();
+        std::fs::write("log", std::fs::read_to_string("log").unwrap() + &added).unwrap();
+    }"#;
+    project.write("class/ada/main.rs", appends);
+    // Half of one test: the echo, the file that is kept and the log's old lines count for nothing.
+    assert_eq!(student(&project.grade("class"), "ada")["problems"][0]["marks"], 25);
+}

@@ -11,10 +11,42 @@ use crate::prelude::*;
 const EFFORT: usize = 32 << 20;
 const LEAST_REACH: usize = 16;
 
+/// What an output holds though the program produced none of it.
+#[derive(Clone, Copy)]
+pub struct HeadStart<'a> {
+    pub whole: &'a [u8],
+    /// As much as this run had: input that was never read is not echoed.
+    pub had: &'a [u8],
+}
+
 /// For an output that has failed, so it is always below 1; `None` for nothing.
 pub fn credit(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Credit> {
+    let (made, out_of) = mistakes(expected, actual, rules)?;
+    share(out_of.saturating_sub(made), out_of)
+}
+
+/// As [`credit`], but the share is of what the head start leaves to do.
+pub fn credit_beyond(
+    head_start: HeadStart<'_>,
+    expected: &[u8],
+    actual: &[u8],
+    rules: Comparison,
+) -> Option<Credit> {
+    let (made, all) = mistakes(expected, actual, rules)?;
+    let left_by = |start| mistakes(expected, start, rules).map(|(left, _)| left.min(all));
+    let to_do = left_by(head_start.had)?;
+    share(to_do.saturating_sub(made), to_do.min(left_by(head_start.whole)?))
+}
+
+fn share(earned: usize, out_of: usize) -> Option<Credit> {
+    let earned = earned.min(out_of.saturating_sub(1));
+    (earned > 0).then_some(Credit { earned: earned as u64, out_of: out_of as u64 })
+}
+
+/// How many there are, and how many lines, tokens or numbers are expected.
+fn mistakes(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<(usize, usize)> {
     let reach = (EFFORT / (expected.len() + actual.len() + 1)).max(LEAST_REACH);
-    let (mistakes, out_of) = match rules.mode {
+    Some(match rules.mode {
         CompareMode::Contains => {
             let (found, all) = LineSearch::new(expected, actual, rules).most_found(reach);
             (all - found, all)
@@ -38,9 +70,7 @@ pub fn credit(expected: &[u8], actual: &[u8], rules: Comparison) -> Option<Credi
             });
             (edits(&wanted, &given, reach, |a, b| reading.same(a, b)), wanted.len())
         }
-    };
-    let earned = out_of.saturating_sub(mistakes.max(1));
-    (earned > 0).then_some(Credit { earned: earned as u64, out_of: out_of as u64 })
+    })
 }
 
 /// How many items must be changed, added or dropped. It is the fewest if that is within `reach`;

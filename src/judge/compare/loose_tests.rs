@@ -164,6 +164,32 @@ fn each_wrong_missing_or_extra_line_costs_one_share() {
 }
 
 #[test]
+fn echoed_lines_earn_nothing_and_cost_nothing() {
+    let beyond = |rules, expected: &str, output: &str| {
+        let (whole, output) = (b"a\nb\nc\nunread\n", output.as_bytes());
+        let head_start = HeadStart { whole, had: typed_in(output, whole) };
+        credit_beyond(head_start, expected.as_bytes(), output, rules)
+            .map(|it| it.earned as f64 / it.out_of as f64)
+    };
+    let tokens = Comparison { mode: CompareMode::Tokens, ..LINES };
+    for rules in [LINES, tokens, CONTAINS, REGEX, Comparison { any_order: true, ..LINES }] {
+        for (output, share) in [
+            ("a\nb\nc\n", None),
+            ("a\nb\n", None),
+            ("a\nb\nc\nunread\n", None),
+            ("a\n0\nb\n0\nc\n0\n0\n", None),
+            ("a\n1\nb\n2\nc\n3\n0\n", Some(0.75)),
+            ("a\n1\nb\n2\n", Some(0.5)),
+        ] {
+            let log = "a\n1\nb\n2\nc\n3\n6\n";
+            assert_eq!(beyond(rules, log, output), share, "{output:?} under {rules:?}");
+        }
+    }
+    // A line with a prompt is the program's own.
+    assert_eq!(beyond(LINES, "? a\n1\n", "? a\n0\n"), Some(0.5));
+}
+
+#[test]
 fn scattered_mistakes_in_a_long_output_cost_only_themselves() {
     let wanted = (0..20_000).collect_vec();
     let given = (wanted.iter().filter(|it| *it % 10 != 3)).map(|it| it * i32::from(it % 10 != 7));

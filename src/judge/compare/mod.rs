@@ -3,6 +3,7 @@
 mod contains;
 mod credit;
 mod difference;
+mod echo;
 mod matcher;
 mod message;
 mod numbers;
@@ -13,7 +14,8 @@ mod punctuation;
 mod unordered;
 
 use contains::LineSearch;
-pub use credit::credit;
+pub use credit::{HeadStart, credit, credit_beyond};
+pub use echo::typed_in;
 pub use numerals::Decimal;
 use numerals::{Commas, numerals_in};
 use pattern::Pattern;
