@@ -3,6 +3,7 @@
 use crate::config::read_all_expected;
 use crate::judge::compare;
 use crate::prelude::*;
+use crate::runner::{Stimulus, each_expected};
 use crate::workspace::Workspace;
 
 pub fn warn<'a>(workspace: &Workspace, problems: impl IntoIterator<Item = &'a Problem>) {
@@ -14,34 +15,44 @@ pub fn warnings(problem: &Problem) -> impl Iterator<Item = String> {
 }
 
 /// An output that cannot be read is reported when its suite is loaded.
-fn each_expected(problem: &Problem) -> impl Iterator<Item = (&String, Expected)> {
-    (problem.output_tests())
-        .filter_map(|test| Some((&test.name, read_all_expected(problem, test).ok()?)))
+fn each_test(problem: &Problem) -> impl Iterator<Item = (&OutputTest, Expected)> {
+    problem.output_tests().filter_map(|test| Some((test, read_all_expected(problem, test).ok()?)))
 }
 
 fn only_words(problem: &Problem) -> Option<String> {
     if problem.comparison.mode != CompareMode::Numbers {
         return None;
     }
-    let wordy = each_expected(problem)
-        .filter(|(_, it)| it.status == 0 && !it.texts().any(compare::has_a_number));
-    let names = wordy.map(|(name, _)| name).collect_vec();
+    let mut names = Vec::new();
+    for (test, expected) in each_test(problem) {
+        let Ok(given) = Stimulus::of(problem, test) else { continue };
+        let wordy = each_expected(problem, test, &expected)
+            .filter(|it| it.is_text() && !it.wants_a_number(&given));
+        // The names of a hidden test's own files are part of it.
+        let paths = wordy
+            .map(|it| if problem.hides(&test.name) { test.place_for(it.file) } else { it.path });
+        names.extend(paths.dedup().map(|path| {
+            path.strip_prefix(&problem.suite).unwrap_or(&path).to_string_lossy().into_owned()
+        }));
+    }
     (!names.is_empty()).then(|| {
         format!(
-            "in {}, no number is expected in {} ({}), so with `compare = \"numbers\"` any words \
-             pass there, and so does printing nothing",
+            "in {}, no number is expected in {} ({}){}, so with `compare = \"numbers\"` any words \
+             pass there, and so does printing nothing; if the words matter, choose another `compare`",
             problem.id,
-            count(names.len(), "test"),
+            count(names.len(), "file"),
             listed(&names),
+            if problem.io.echo_input { " but those that are typed" } else { "" },
         )
     })
 }
 
 fn blurred_integers(problem: &Problem) -> Option<String> {
     problem.comparison.float_tolerance?;
-    let blurred = each_expected(problem).filter_map(|(name, expected)| {
-        let mut texts = expected.texts();
-        Some((name, texts.find_map(|it| compare::blurred_integer(it, problem.comparison))?))
+    let blurred = each_test(problem).filter_map(|(test, expected)| {
+        let mut texts = each_expected(problem, test, &expected).filter(|it| it.is_text());
+        let number = texts.find_map(|it| compare::blurred_integer(it.bytes, problem.comparison))?;
+        Some((&test.name, number))
     });
     let blurred = blurred.collect_vec();
     let (first, number) = blurred.first()?;

@@ -184,12 +184,6 @@ impl ExpectedFile {
 }
 
 impl Expected {
-    /// The usual output, and the files that are text.
-    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
-        let files = self.files.values().filter_map(|file| file.text.as_deref());
-        self.output.as_deref().into_iter().chain(files)
-    }
-
     /// That output and a clean exit.
     pub fn only(output: &[u8]) -> Self {
         Self { output: Some(output.to_vec()), ..Self::default() }

@@ -2,6 +2,7 @@
 
 mod ending;
 mod engine;
+mod expected;
 mod judge;
 mod low_limits;
 mod objection;
@@ -16,9 +17,9 @@ mod verdict;
 
 pub use ending::{how_it_ended, uncaught_error};
 pub use engine::{Engine, Settings};
+pub use expected::{check_expected, check_size, each_expected};
 pub use judge::Judge;
 pub use low_limits::LowLimits;
-pub use output_test::check_expected;
 pub use outputs::Written;
 pub use pool::{Batch, Event, grade, locate};
 pub use request::{Question, Request, Stimulus};

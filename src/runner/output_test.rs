@@ -1,12 +1,12 @@
 //! The kind of test that gives a program an input and files, and judges what it prints and writes.
 
+use super::expected::check_expected;
 use super::judge::Judge;
 use super::request::Stimulus;
 use super::runnable::Runnable;
 use super::sessions::TestSessions;
 use super::verdict::Attempt;
 use crate::config::{read_all_expected, require_expected};
-use crate::judge::compare;
 use crate::judge::outside::Circumstances;
 use crate::prelude::*;
 
@@ -31,7 +31,7 @@ impl<'a> LoadedOutputTest<'a> {
         let problem = judge.problem;
         require_expected(problem, test)?;
         let (given, expected) = (Stimulus::of(problem, test)?, read_all_expected(problem, test)?);
-        check_expected(problem, test, &expected)?;
+        check_expected(problem, test, &given, &expected)?;
         let run_key = given.request(test.limits, false).key();
         Ok(Self { test, given, expected, hidden: problem.hides(&test.name), run_key })
     }
@@ -129,29 +129,4 @@ impl<'a> LoadedOutputTest<'a> {
             failure: failure.map(Box::new),
         })
     }
-}
-
-/// Refuses expected files by which nobody could pass, or anybody would.
-pub fn check_expected(problem: &Problem, test: &OutputTest, expected: &Expected) -> Result<()> {
-    let streams = [(CaseFile::Output, &expected.output), (CaseFile::Stderr, &expected.stderr)];
-    let streams = (streams.into_iter())
-        .filter_map(|(file, text)| Some((test.place_for(file), text.as_deref()?, true)));
-    let files = expected.files.iter().map(|(name, file)| {
-        (test.place_for(CaseFile::Outputs).join(name), file.compared(), file.text.is_some())
-    });
-    let (mut asks_something, mut flaw) = (expected.status != 0, None);
-    for (path, bytes, is_text) in streams.chain(files) {
-        if bytes.len() as u64 > test.limits.output_bytes {
-            let cause =
-                "it is larger than the output limit, so nobody could pass; raise `output_limit`";
-            return Err(Error::in_file(&path, cause));
-        }
-        match is_text.then(|| compare::check_expected(&path, bytes, problem.comparison)) {
-            Some(Err(why)) => flaw = flaw.or(Some(why)),
-            _ => asks_something = true,
-        }
-    }
-    // One file may ask for nothing if the case does, but every pattern must be sound.
-    flaw.filter(|_| !asks_something || problem.comparison.mode == CompareMode::Regex)
-        .map_or(Ok(()), Err)
 }

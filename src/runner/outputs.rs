@@ -34,6 +34,11 @@ impl fmt::Display for Written<'_> {
 }
 
 impl<'a> Written<'a> {
+    /// What `NAME.out` stands for.
+    pub fn usual(io: &'a ProgramIo) -> Self {
+        io.output_file.as_deref().map_or(Self::Stdout, Self::Text)
+    }
+
     pub fn file(name: &'a str, expected: &ExpectedFile) -> Self {
         if expected.text.is_some() { Self::Text(name) } else { Self::Binary(name) }
     }

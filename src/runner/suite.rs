@@ -1,9 +1,8 @@
 //! A problem's tests, read once and shared by every student.
 
 use super::output_test::LoadedOutputTest;
-use super::{Engine, Judge, Runnable, TestSessions};
+use super::{Engine, Judge, Runnable, TestSessions, each_expected};
 use crate::config::require_cases;
-use crate::judge::compare::has_a_number;
 use crate::prelude::*;
 
 pub struct Suite<'a> {
@@ -27,13 +26,21 @@ impl<'a> Suite<'a> {
             Step::Output(test) => LoadedOutputTest::load(&judge, test).map(LoadedStep::Output),
         };
         let steps: Vec<_> = problem.steps.iter().map(load).collect::<Result<_>>()?;
-        let mut texts = steps.iter().flat_map(|LoadedStep::Output(test)| test.expected.texts());
-        if problem.comparison.mode == CompareMode::Numbers && !texts.any(has_a_number) {
-            let cause = "no expected output has a number, so with `compare = \"numbers\"` any \
-                         words would pass; choose another `compare`";
+        let wants_a_number = |LoadedStep::Output(it): &LoadedStep<'_>| {
+            each_expected(problem, it.test, &it.expected)
+                .any(|output| output.is_text() && output.wants_a_number(&it.given))
+        };
+        if problem.comparison.mode == CompareMode::Numbers && !steps.iter().any(wants_a_number) {
+            let (but, or) = match problem.io.echo_input {
+                true => (" but those that are typed", ", or remove `echo_input`"),
+                false => ("", ""),
+            };
+            let cause = format!(
+                "no expected output has a number{but}, so with `compare = \"numbers\"` any words \
+                 would pass; choose another `compare`{or}"
+            );
             return Err(Error::in_file(&problem.suite, cause));
         }
-        drop(texts);
 
         let settings = Digest::builder("suite")
             .value(&problem.main)

@@ -63,6 +63,8 @@ fn settings_and_expected_files_that_cannot_work_stop_the_run() {
     for (settings, expected, message) in [
         ("compare = 'contains'", "\n", "a.out: it is blank"),
         ("compare = 'regex'", "a\n[b\n", "a.out:2: it is not a valid pattern"),
+        ("compare = 'contains'\necho_input = true", "Max\n9\n", "a.out:2: the test's input has"),
+        ("compare = 'regex'\necho_input = true", "(?s).*9.*", "a.out:1: the test's input has"),
         ("compare = 'regex'\nany_order = true", "a", "toml:5:1: `any_order` does not work with"),
         (
             "compare = 'contains'\nfloat_tolerance = 0.1",
@@ -70,7 +72,7 @@ fn settings_and_expected_files_that_cannot_work_stop_the_run() {
             "toml:5:1: `float_tolerance` does not",
         ),
     ] {
-        let project = echoing(&[("p", settings)], &[("p/a", "", expected)]);
+        let project = echoing(&[("p", settings)], &[("p/a", "3 9 4", expected)]);
         project.run(&["grade", "class"]).exits(2).says(message);
         project.run(&["pack", "--output", "pack"]).exits(2).says(message);
     }
@@ -83,9 +85,30 @@ fn a_test_that_expects_no_number_wants_none_but_a_whole_suite_of_them_is_a_mista
     project.run(&["grade", "class"]).exits(2).says("no expected output has a number");
 
     project.write("suites/p/c.in", "Sum: 5\n").write("suites/p/c.out", "5\n");
-    let ran = project.run(&["grade", "class", "--json"]).says("no number is expected in 2 tests");
+    let ran = project.run(&["grade", "class", "--json"]).says("no number is expected in 2 files");
     let verdicts = verdicts(&student(&ran.json(), "ada")["problems"][0]).join(" ");
     assert_eq!(verdicts, "passed wrong-output passed");
+}
+
+#[test]
+fn every_expected_file_without_a_number_of_its_own_is_named() {
+    let settings = "compare = 'numbers'\ncheck_stderr = true\necho_input = true";
+    let project = echoing(&[("p", settings)], &[("p/typed", "3 9\n", "9\n")]);
+    project.run(&["audit"]).says("no expected output has a number but those that are typed");
+
+    for (path, text) in [
+        ("a.in", "1\n"),
+        ("a.out", "1\n1\n"),
+        ("a.err", "done\n"),
+        ("a.outputs/x", "none\n"),
+        ("b.in", ""),
+        ("b.out", "bad\n"),
+        ("b.rc", "2"),
+    ] {
+        project.write(&format!("suites/p/{path}"), text);
+    }
+    let x = std::path::Path::new("a.outputs").join("x");
+    project.run(&["audit"]).says(&format!("4 files (a.err, {}, b.out and typed.out)", x.display()));
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub fn standings<'a>(
     let saved = read_all_expected(problem, test)?;
     let is_hand_written = problem.comparison.mode.is_hand_written();
     if is_hand_written {
-        check_expected(problem, test, &saved)?;
+        check_expected(problem, test, &answer.given, &saved)?;
     }
     let mut case = Reviewer { test, question: answer.given.question(), judge, session };
     let mut reviews = Vec::new();

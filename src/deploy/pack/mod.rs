@@ -17,7 +17,7 @@ use self::secrets::Secrets;
 use crate::config::{read_all_expected, read_data, require_cases, require_expected};
 use crate::intake;
 use crate::prelude::*;
-use crate::runner::check_expected;
+use crate::runner::{Stimulus, check_expected};
 use crate::workspace::Workspace;
 
 const HOW_TO: &str = include_str!("how-to.md");
@@ -128,7 +128,8 @@ impl Pack {
 
     fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
         require_expected(problem, case)?;
-        check_expected(problem, case, &read_all_expected(problem, case)?)?;
+        let given = Stimulus::of(problem, case)?;
+        check_expected(problem, case, &given, &read_all_expected(problem, case)?)?;
         let place = |file: CaseFile| format!("{suite}/{}.{}", case.name, file.ending());
         for (file, path) in case.paths.iter().filter(|(file, _)| !file.is_folder()) {
             self.add(&place(*file), &read_file(path)?)?;

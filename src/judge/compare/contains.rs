@@ -44,6 +44,13 @@ impl<'a> LineSearch<'a> {
         self.first_missing().is_none()
     }
 
+    /// The first expected line that is there, in order or not.
+    pub fn first_found(&self) -> Option<&'a [u8]> {
+        let starts = self.starts();
+        let found = self.wanted.iter().find(|(_, line)| starts.contains_key(line.as_bytes()));
+        found.map(|(written, _)| *written)
+    }
+
     /// Its place among the expected lines, where the search for it began, and how near it came.
     fn first_missing(&self) -> Option<(usize, usize, Nearest)> {
         let mut from = 0;

@@ -131,6 +131,27 @@ fn an_expected_output_that_could_judge_nothing_is_refused() {
 }
 
 #[test]
+fn an_answer_that_the_echo_could_give_is_refused() {
+    for (rules, expected, line) in [
+        (CONTAINS, "9\n", Some(1)),
+        (CONTAINS, "Largest\n\n 9\n", Some(3)),
+        (CONTAINS, "3\n9\n4\n", Some(1)),
+        (CONTAINS, "Largest: 9\n", None),
+        (CONTAINS, "Numbers?\n3\n9\n4\n9\n", None),
+        (CONTAINS, "", None),
+        (REGEX, r"(?s).*\b9\b.*", Some(1)),
+        (REGEX, "3\n9\n4\n", None),
+        (REGEX, "(\\d\\n){3}9", None),
+        (REGEX, "(?s).*", None),
+        (LINES, "3\n9\n4\n", None),
+    ] {
+        let checked = check_against_echo(Path::new("a"), expected.as_bytes(), b"3\n9\n4\n", rules);
+        let place = checked.err().map(|error| error.to_string()[..3].to_owned());
+        assert_eq!(place, line.map(|line| format!("a:{line}")), "{expected:?}");
+    }
+}
+
+#[test]
 fn an_oversized_pattern_is_refused_at_its_line() {
     let error = check_expected(Path::new("a.out"), b"a\n((a{999}){999}){999}", REGEX).unwrap_err();
     assert!(error.to_string().starts_with("a.out:2: the pattern is too large"), "{error}");

@@ -15,7 +15,7 @@ mod unordered;
 
 use contains::LineSearch;
 pub use credit::{HeadStart, credit, credit_beyond};
-pub use echo::typed_in;
+pub use echo::{check_against_echo, typed_in};
 pub use numerals::Decimal;
 use numerals::{Commas, numerals_in};
 use pattern::Pattern;
@@ -40,10 +40,6 @@ pub fn check_expected(path: &Path, expected: &[u8], rules: Comparison) -> Result
         _ => return Ok(()),
     };
     Err(Error::in_file(path, cause))
-}
-
-pub fn has_a_number(text: &[u8]) -> bool {
-    numerals_in(text, Commas::List).next().is_some()
 }
 
 pub fn matches(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
