@@ -36,6 +36,11 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     if !args.check {
         save_outputs(&cases)?;
     }
+    for Review { path, warnings, .. } in &cases {
+        warnings
+            .iter()
+            .for_each(|it| workspace.warn(format!("{}: {it}", workspace.relative(path))));
+    }
     leniency::warn(&workspace, workspace.problems(args.problem.as_deref())?);
     let mut changed = 0;
     for Review { path, state, .. } in &cases {
@@ -67,7 +72,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 
 /// Says how many there were.
 fn show_failures(workspace: &Workspace, cases: &[Review<'_>]) -> usize {
-    let failures = cases.iter().filter_map(|Review { test, path, state }| match state {
+    let failures = cases.iter().filter_map(|Review { test, path, state, .. }| match state {
         OutputState::ReferenceFailed(how) => {
             Some(("the reference failed on", path, indent(how, 2)))
         }

@@ -174,6 +174,31 @@ fn regen_writes_all_that_a_case_expects_or_nothing() {
 }
 
 #[test]
+fn regen_speaks_of_a_caught_error_and_of_an_output_over_the_limit() {
+    let project = Project::empty();
+    let settings = "reference = \"reference\"\noutput_limit = 0.01\n";
+    project.write("grader.toml", format!("[problems.p]\nsuite = \"suite\"\n{settings}"));
+    let body = r#"String what = new Scanner(System.in).next();
+        if (what.equals("long")) System.out.println("x".repeat(20000));
+        else if (what.equals("moans")) System.err.println("bad line");
+        else try { java.nio.file.Files.readString(java.nio.file.Path.of("words.txt")); }
+        catch (IOException e) { e.printStackTrace(); if (what.equals("total")) System.out.println(0); }"#;
+    project.write("reference/Main.java", java("Main", body));
+    for name in ["long", "moans", "silent", "total"] {
+        project.write(&format!("suite/{name}.in"), name);
+    }
+    let refused = project.run(&["regen"]).exits(2);
+    refused.says("failed on suite/silent.in It could not open words.txt, and gave no output");
+    assert!(!project.path("suite/silent.out").exists());
+
+    project.write("suite/silent.out", "");
+    (project.run(&["regen"]).exits(0).never_says("silent"))
+        .says("suite/long.out: it is larger than the output limit")
+        .says("suite/moans.out: the reference gave no output, and said on standard error: bad line")
+        .says("suite/total.out: the reference says that it could not open words.txt");
+}
+
+#[test]
 fn either_output_may_be_right_and_an_uncaught_exception_is_no_chosen_status() {
     let project = Project::empty();
     let settings = "output_file = \"answer.txt\"\nallow_stdout = true\n";

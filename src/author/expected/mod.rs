@@ -2,6 +2,7 @@
 
 mod answer;
 mod standing;
+mod trouble;
 
 use crate::lang::Session;
 use crate::prelude::*;
@@ -14,6 +15,14 @@ pub struct Review<'a> {
     pub test: &'a OutputTest,
     pub path: PathBuf,
     pub state: OutputState,
+    /// About the file, which is written all the same.
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Review<'a> {
+    fn new(test: &'a OutputTest, path: PathBuf, state: OutputState) -> Self {
+        Self { test, path, state, warnings: Vec::new() }
+    }
 }
 
 /// How a saved file stands against the reference's answer.
@@ -38,6 +47,13 @@ impl OutputState {
         match self {
             Self::Stale { line, .. } => *line,
             Self::Disagrees { difference, .. } => difference.as_ref().map(|it| it.line),
+            _ => None,
+        }
+    }
+
+    fn to_write(&self) -> Option<&[u8]> {
+        match self {
+            Self::Missing { output } | Self::Stale { output: Some(output), .. } => Some(output),
             _ => None,
         }
     }
@@ -106,10 +122,14 @@ pub fn review<'a>(
     let each = |session: &mut Session, &test: &&'a OutputTest| match answer::answer(
         test, &reference, &judge, session,
     )? {
-        Ok(answer) => standing::standings(test, &answer, &judge, session),
+        Ok(answer) => {
+            let mut reviews = standing::standings(test, &answer, &judge, session)?;
+            trouble::heed(&mut reviews, &answer, &reference.program);
+            Ok(reviews)
+        }
         Err(how) => {
             let (path, state) = (test.place().to_owned(), OutputState::ReferenceFailed(how));
-            Ok(vec![Review { test, path, state }])
+            Ok(vec![Review::new(test, path, state)])
         }
     };
     engine.map(&problem.output_tests().collect_vec(), each).into_iter().flatten_ok().collect()

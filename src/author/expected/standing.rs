@@ -6,7 +6,7 @@ use crate::config::{as_expected, expected_file, read_all_expected};
 use crate::judge::compare;
 use crate::lang::Session;
 use crate::prelude::*;
-use crate::runner::{Judge, Question, Written, check_expected};
+use crate::runner::{Judge, Question, Written, check_expected, check_size};
 
 /// One for each expected file that the case has, or should have.
 pub fn standings<'a>(
@@ -23,16 +23,27 @@ pub fn standings<'a>(
     }
     let mut case = Reviewer { test, question: answer.given.question(), judge, session };
     let mut reviews = Vec::new();
-    let mut add = |path, state| reviews.push(Review { test, path, state });
+    // `output` is where the file's text comes from, and what it holds now.
+    let mut add = |path, state: OutputState, output: Option<(Written<'_>, &[u8])>| {
+        let too_large = output.and_then(|(written, saved)| {
+            check_size(test, &answer.given, written, state.to_write().unwrap_or(saved)).err()
+        });
+        let warnings = too_large.into_iter().map(str::to_owned).collect();
+        reviews.push(Review { test, path, state, warnings });
+    };
 
     // Beside named outputs, having no `NAME.out` is a choice.
     if saved.output.is_some() || saved.files.is_empty() {
         let path = test.place_for(CaseFile::Output);
         match judge.output(execution).or((answer.status != 0).then_some(&[])) {
-            Some(output) => add(path, case.stream(Written::Stdout, &saved.output, output)?),
+            Some(output) => {
+                let state = case.stream(Written::Stdout, &saved.output, output)?;
+                let saved = saved.output.as_deref().unwrap_or_default();
+                add(path, state, Some((Written::usual(&problem.io), saved)));
+            }
             None => {
                 let how = "It did not write the output file.".to_owned();
-                add(test.place().to_owned(), OutputState::ReferenceFailed(how));
+                add(test.place().to_owned(), OutputState::ReferenceFailed(how), None);
             }
         }
     }
@@ -47,15 +58,21 @@ pub fn standings<'a>(
             }
             _ => OutputState::Missing { output: output.clone() },
         };
-        add(test.place_for(CaseFile::Outputs).join(name), state);
+        let saved = saved.files.get(name).map(ExpectedFile::compared).unwrap_or_default();
+        add(
+            test.place_for(CaseFile::Outputs).join(name),
+            state,
+            Some((Written::Text(name), saved)),
+        );
     }
     if let Some(state) = case.status(answer.status) {
-        add(test.place_for(CaseFile::Status), state);
+        add(test.place_for(CaseFile::Status), state, None);
     }
     let is_worth_saving = !execution.stderr.is_empty() && !is_hand_written;
     if problem.io.check_stderr && (saved.stderr.is_some() || is_worth_saving) {
         let state = case.stream(Written::Stderr, &saved.stderr, &execution.stderr)?;
-        add(test.place_for(CaseFile::Stderr), state);
+        let saved = saved.stderr.as_deref().unwrap_or_default();
+        add(test.place_for(CaseFile::Stderr), state, Some((Written::Stderr, saved)));
     }
     Ok(reviews)
 }

@@ -78,11 +78,13 @@ impl Draft {
 
     /// Takes in what the solution made of one case. An output that the user gave is kept.
     pub fn settle(&mut self, root: &Path, review: Review<'_>) -> Result<()> {
-        let Review { test: case, path, state: standing } = review;
+        let Review { test: case, path, state: standing, warnings } = review;
         let Some(input) = self.inputs.iter().find(|input| input.name == case.name) else {
             return Ok(());
         };
         let (stem, source) = (format!("{}/{}", self.suite, case.name), &input.path);
+        let file = path.strip_prefix(root).unwrap_or(&path).display();
+        self.warnings.extend(warnings.iter().map(|it| format!("{file}: {it}")));
         match standing {
             OutputState::Current | OutputState::Unwritten { .. } => {}
             OutputState::Missing { output } => {
