@@ -42,7 +42,23 @@ pub struct Circumstances<'a> {
 }
 
 impl Circumstances<'_> {
+    /// Those that the program or its runtime spoke of.
+    pub fn stated_causes(&self) -> Vec<OutsideCause> {
+        self.causes_with(|_, _| Vec::new())
+    }
+
+    /// Also those that are guessed from its code, which take a whole class to bear out.
     pub fn causes(&self) -> Vec<OutsideCause> {
+        self.causes_with(|said, named| match self.only_complains(said) {
+            true => self.unmet_needs(named),
+            false => Vec::new(),
+        })
+    }
+
+    fn causes_with(
+        &self,
+        guesses: impl Fn(&[String], &[String]) -> Vec<OutsideCause>,
+    ) -> Vec<OutsideCause> {
         if let Some(cause) = self.with_a_right_answer() {
             return vec![cause];
         }
@@ -55,9 +71,7 @@ impl Circumstances<'_> {
         if !causes.iter().any(|cause| matches!(cause, OutsideCause::AbsentFile(_))) {
             causes.extend(reported_absent(&said, &named));
         }
-        if self.only_complains(&said) {
-            causes.extend(self.unmet_needs(&named));
-        }
+        causes.extend(guesses(&said, &named));
         let is_on_purpose = self.is_about_an_error(&named);
         causes.extend(named.into_iter().map(OutsideCause::NamedFile));
         causes.retain(|cause| match cause {

@@ -63,14 +63,9 @@ fn absent_file(answer: &ReferenceRun, program: &Program) -> Option<String> {
         rules: Comparison::default(),
         hints: &[],
     };
-    // Some causes are guessed from the code alone, which takes a whole class to bear out.
-    let says = |word: &str| {
-        let mut streams = [&execution.stderr, &execution.stdout].into_iter();
-        streams.any(|it| String::from_utf8_lossy(it).to_lowercase().contains(&word.to_lowercase()))
-    };
-    circumstances.causes().into_iter().find_map(|cause| match cause {
-        OutsideCause::AbsentFile(name) if says(&name) || says("file") => Some(shown(name)),
-        OutsideCause::UnnamedFile if says("file") => Some("a file".to_owned()),
+    circumstances.stated_causes().into_iter().find_map(|cause| match cause {
+        OutsideCause::AbsentFile(name) => Some(shown(name)),
+        OutsideCause::UnnamedFile => Some("a file".to_owned()),
         _ => None,
     })
 }
