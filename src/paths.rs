@@ -30,6 +30,10 @@ pub fn ending(path: &str) -> String {
     file_name(path).rsplit_once('.').map_or(String::new(), |(_, end)| end.to_ascii_lowercase())
 }
 
+pub fn without_leading_dot(path: &str) -> &str {
+    path.strip_prefix("./").unwrap_or(path)
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     match (folder, name) {
         ("", only) | (only, "") => only.to_owned(),

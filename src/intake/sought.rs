@@ -38,7 +38,7 @@ impl Sought {
         assignment.problems.iter().map(sought).collect()
     }
 
-    /// As [`locate`], with `all` of the assignment's problems in mind.
+    /// As [`locate_with_signs`], with `all` of the assignment's problems in mind.
     pub fn locate(
         all: &[Self],
         submission: &Submission,

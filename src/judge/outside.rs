@@ -1,7 +1,5 @@
 //! Looks in one failure for a cause outside the program's code, such as a file that is not there.
 
-use std::borrow::Cow;
-
 use super::compare;
 use crate::lang::{self, FailedRun, Token};
 use crate::paths;
@@ -44,34 +42,37 @@ pub struct Circumstances<'a> {
 impl Circumstances<'_> {
     /// Those that the program or its runtime spoke of.
     pub fn stated_causes(&self) -> Vec<OutsideCause> {
-        self.causes_with(|_, _| Vec::new())
+        self.find_causes(false)
     }
 
     /// Also those that are guessed from its code, which take a whole class to bear out.
     pub fn causes(&self) -> Vec<OutsideCause> {
-        self.causes_with(|said, named| match self.only_complains(said) {
-            true => self.unmet_needs(named),
-            false => Vec::new(),
-        })
+        self.find_causes(true)
     }
 
-    fn causes_with(
-        &self,
-        guesses: impl Fn(&[String], &[String]) -> Vec<OutsideCause>,
-    ) -> Vec<OutsideCause> {
+    fn find_causes(&self, may_guess: bool) -> Vec<OutsideCause> {
         if let Some(cause) = self.with_a_right_answer() {
             return vec![cause];
         }
         let Self { program, execution, io, .. } = *self;
         let crashed = execution.ending != Ending::Exited(0);
         let run = FailedRun { program, stderr: &execution.stderr, crashed, stopped_early: false };
-        let mut causes = lang::with_id(program.language).outside_causes(&run, io.args.len());
-        let (said, named) = (lines_of([&execution.stderr, &execution.stdout]), self.absent_names());
+        let language = lang::with_id(program.language);
+        let mut causes = language.outside_causes(&run, io.args.len());
+        let sources = lang::sources_in(program).collect_vec();
+        let sources =
+            sources.iter().map(|(_, it)| language.profile().syntax.tokens(it)).collect_vec();
+        let (said, asked_for) =
+            (lines_of([&execution.stderr, &execution.stdout]), self.asked_for());
+        let named = self.absent_names(&asked_for, &sources);
         causes.extend(said.iter().any(|line| is_usage(line)).then_some(OutsideCause::Arguments));
         if !causes.iter().any(|cause| matches!(cause, OutsideCause::AbsentFile(_))) {
             causes.extend(reported_absent(&said, &named));
         }
-        causes.extend(guesses(&said, &named));
+        if may_guess && self.only_complains(&said) {
+            let absent = named.iter().filter(|name| asked_for.contains(name));
+            causes.extend(self.unmet_needs(&sources, absent));
+        }
         let is_on_purpose = self.is_about_an_error(&named);
         causes.extend(named.into_iter().map(OutsideCause::NamedFile));
         causes.retain(|cause| match cause {
@@ -123,17 +124,19 @@ impl Circumstances<'_> {
     }
 
     /// What its code reads and the test does not give. Each student words the complaint differently.
-    fn unmet_needs(&self, named: &[String]) -> Vec<OutsideCause> {
-        let (language, sources) = (lang::with_id(self.program.language), self.sources());
-        let sources = sources.iter().map(|it| language.profile().syntax.tokens(it)).collect_vec();
+    fn unmet_needs<'n>(
+        &self,
+        sources: &[Vec<Token<'_>>],
+        absent: impl Iterator<Item = &'n String>,
+    ) -> Vec<OutsideCause> {
+        let language = lang::with_id(self.program.language);
         if self.io.args.is_empty() && sources.iter().any(|it| language.reads_arguments(it)) {
             return vec![OutsideCause::Arguments];
         }
         if !sources.iter().any(|it| language.reads_files(it)) {
             return Vec::new();
         }
-        let is_asked_for = |name: &&String| self.asked_for().contains(name);
-        let absent = named.iter().filter(is_asked_for).cloned().map(OutsideCause::AbsentFile);
+        let absent = absent.cloned().map(OutsideCause::AbsentFile);
         let has_no_files = self.data.is_empty() && self.io.input_file.is_none();
         absent.chain(has_no_files.then_some(OutsideCause::UnnamedFile)).collect()
     }
@@ -157,34 +160,25 @@ impl Circumstances<'_> {
         })
     }
 
-    /// The student's and the provided ones.
-    fn sources(&self) -> Vec<Cow<'_, str>> {
-        let profile = lang::with_id(self.program.language).profile();
-        (self.program.files.iter())
-            .filter(|(path, _)| profile.is_source(path.as_str()))
-            .map(|(_, bytes)| String::from_utf8_lossy(bytes))
-            .collect()
-    }
-
     /// The arguments and the first lines of input, any of which may be a file's name.
     fn asked_for(&self) -> Vec<String> {
         let input = opening(self.input);
         let typed = input.lines().take(2).map(str::trim);
-        self.io.args.iter().map(String::as_str).chain(typed).map(plain_name).collect()
+        let names = self.io.args.iter().map(String::as_str).chain(typed);
+        names.map(|name| paths::without_leading_dot(name).to_owned()).collect()
     }
 
     /// What looks like a file's name in the arguments, the first input or the code, and is not there.
-    fn absent_names(&self) -> Vec<String> {
-        let (profile, sources) = (lang::with_id(self.program.language).profile(), self.sources());
-        let literals = sources.iter().flat_map(|source| profile.syntax.tokens(source));
-        let literals = literals.filter_map(|token| match token {
-            Token::Text(text) => Some(text),
+    fn absent_names(&self, asked_for: &[String], sources: &[Vec<Token<'_>>]) -> Vec<String> {
+        let literals = sources.iter().flatten().filter_map(|token| match token {
+            Token::Text(text) => Some(paths::without_leading_dot(text)),
             _ => None,
         });
-        (self.asked_for().into_iter().chain(literals.map(plain_name)))
+        (asked_for.iter().map(String::as_str).chain(literals))
             .filter(|name| is_file_name(name) && !self.knows(name))
             .unique()
             .take(MOST_NAMES)
+            .map(String::from)
             .collect()
     }
 }
@@ -214,10 +208,6 @@ fn lines_of<'a>(texts: impl IntoIterator<Item = &'a Vec<u8>>) -> Vec<String> {
 
 fn opening(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(BYTES_READ)]).into_owned()
-}
-
-fn plain_name(name: &str) -> String {
-    name.strip_prefix("./").unwrap_or(name).to_owned()
 }
 
 fn is_usage(line: &str) -> bool {

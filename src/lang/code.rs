@@ -59,6 +59,13 @@ impl Code {
     }
 }
 
+/// The text of each source that `program` is built from, the provided ones too.
+pub fn sources_in(program: &Program) -> impl Iterator<Item = (&RelPath, Cow<'_, str>)> {
+    let profile = super::with_id(program.language).profile();
+    (program.files.iter().filter(|(path, _)| profile.is_source(path.as_str())))
+        .map(|(path, bytes)| (path, String::from_utf8_lossy(bytes)))
+}
+
 /// The name with which `text` ends.
 pub fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_word).len()..]

@@ -62,6 +62,10 @@ impl Syntax {
         self.lex(source).filter_map(token).collect()
     }
 
+    pub fn is_keyword(&self, word: &str) -> bool {
+        self.keywords.split(' ').any(|keyword| keyword == word)
+    }
+
     fn first_piece(&self, rest: &str) -> Option<(Lexeme, usize)> {
         let first = rest.chars().next()?;
         let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());

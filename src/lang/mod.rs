@@ -20,6 +20,7 @@ mod skeleton;
 mod survey;
 mod toolchain;
 
+pub use code::sources_in;
 pub use compiling::LIMITS as COMPILER_LIMITS;
 pub use disk::read_all;
 pub use disk_names::{DiskRules, refused_name};

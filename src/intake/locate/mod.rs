@@ -54,6 +54,13 @@ impl Located {
         self
     }
 
+    fn found_program(&self) -> Option<&Program> {
+        match self {
+            Self::Found { program, .. } => Some(program),
+            _ => None,
+        }
+    }
+
     /// Or why there is none, without any advice on settling it.
     pub fn program(self) -> Result<Program, String> {
         match self {

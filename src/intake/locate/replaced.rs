@@ -107,7 +107,8 @@ impl<'a> Search<'a> {
             return None;
         }
         // A class may inherit its main from provided code.
-        let is_used = |path: &RelPath| matches!(found, Some(Located::Found { program, .. }) if program.uses_provided(path));
+        let program = found.and_then(Located::found_program);
+        let is_used = |path: &RelPath| program.is_some_and(|it| it.uses_provided(path));
         let name =
             entries.filter(|entry| !is_used(&entry.path)).map(|it| &it.names[0]).find(|name| {
                 let wanted = Wanted { main: Some(name), ..self.wanted };

@@ -14,10 +14,7 @@ impl Search<'_> {
         if self.is_driven || is_settled {
             return Vec::new();
         }
-        let program = match located {
-            Located::Found { program, .. } => Some(program),
-            _ => None,
-        };
+        let program = located.found_program();
         let mut signs = self.unrun_drivers(program);
         // Among programs with other names, the advice on choosing one is of more use.
         if signs.is_empty() && (program.is_some() || self.unclaimed_mains().is_empty()) {

@@ -8,16 +8,13 @@ use crate::prelude::*;
 /// the evidence is the student's own source.
 pub fn misnamed_file(program: &Program, wanted: &str) -> Option<Hint> {
     let syntax = &lang::with_id(program.language).profile().syntax;
-    let own = program
-        .files
-        .iter()
-        .filter(|(path, _)| lang::is_source(path.as_str()) && !program.provided.contains(*path));
-    let sources = own.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect_vec();
+    let own = lang::sources_in(program).filter(|(path, _)| !program.provided.contains(*path));
+    let sources = own.map(|(_, text)| text).collect_vec();
     let is_near =
         |name: &str, right: &str| name != right && name.to_lowercase() == right.to_lowercase();
     let name = sources.iter().flat_map(|it| syntax.tokens(it)).find_map(|token| {
         let Token::Text(text) = token else { return None };
-        let name = text.strip_prefix("./").unwrap_or(text);
+        let name = paths::without_leading_dot(text);
         (is_near(name, wanted) || is_near(name, paths::file_name(wanted))).then_some(name)
     })?;
     let text = format!(

@@ -2,9 +2,10 @@
 
 use super::hints::wants_a_terminal;
 use super::profile::PROFILE;
-use crate::lang::code::trace_from;
+use crate::lang::code::{sources_in, trace_from};
 use crate::lang::language::FailedRun;
 use crate::lang::lexer::Token::{self, Mark, Word};
+use crate::paths;
 use crate::prelude::*;
 
 pub fn causes(run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
@@ -16,10 +17,8 @@ pub fn causes(run: &FailedRun<'_>, arguments: usize) -> Vec<OutsideCause> {
     let past_the_end = format!("Index {arguments} out of bounds for length {arguments}\n\tat ");
     let wants_more = (after(&format!("ArrayIndexOutOfBoundsException: {past_the_end}")))
         .is_some_and(|frame| frame.contains(".main("))
-        && (run.program.files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()))).any(
-            |(_, bytes)| reads_arguments(&PROFILE.syntax.tokens(&String::from_utf8_lossy(bytes))),
-        );
-    let name = |text: &str| snippet(text.strip_prefix("./").unwrap_or(text).as_bytes());
+        && sources_in(run.program).any(|(_, text)| reads_arguments(&PROFILE.syntax.tokens(&text)));
+    let name = |text: &str| snippet(paths::without_leading_dot(text).as_bytes());
     let has_frame = |path: &RelPath| trace.contains(&format!("({}:", path.file_name()));
     let is_in_provided = run.crashed
         && run.program.provided.iter().any(has_frame)

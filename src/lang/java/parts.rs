@@ -101,7 +101,7 @@ fn used_types<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
                 types.push(name);
             }
             (_, [Mark('='), next, ..]) if *next != Mark('=') => drop(variables.insert(name)),
-            (_, [Word(next), ..]) if is_a_name(next) => types.push(name),
+            (_, [Word(next), ..]) if !PROFILE.syntax.is_keyword(next) => types.push(name),
             (_, [Mark('.'), ..] | [Mark('['), Mark(']'), ..] | [Mark(':'), Mark(':'), ..]) => {
                 types.push(name);
             }
@@ -122,14 +122,14 @@ fn made_or_called<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
     let (mut made, mut called, mut variables) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (at, token) in tokens.iter().enumerate() {
         let Word(name) = *token else { continue };
+        if !name.starts_with(char::is_alphabetic) || PROFILE.syntax.is_keyword(name) {
+            continue;
+        }
         let (before, after) = (&tokens[..at], &tokens[at + 1..]);
         let packages = qualifiers(before).collect_vec();
         let is_a_students =
             |it: &&str| it.starts_with(char::is_lowercase) && !it.starts_with("java");
         let lead = at.checked_sub(2 * packages.len() + 1).map(|at| tokens[at]);
-        if !name.starts_with(char::is_alphabetic) || !is_a_name(name) {
-            continue;
-        }
         match (before, after) {
             (_, [Mark('(' | '<'), ..]) if lead == Some(Word("new")) => {
                 let is_inner = before.ends_with(&[Mark('.'), Word("new")]);
@@ -147,10 +147,6 @@ fn made_or_called<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
     }
     called.retain(|name| !inherits && !variables.contains(name));
     [made, called].concat()
-}
-
-fn is_a_name(word: &str) -> bool {
-    !PROFILE.syntax.keywords.split(' ').contains(&word)
 }
 
 /// The `b` and `a` of `a.b.`, with which `before` ends.

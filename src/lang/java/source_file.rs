@@ -88,9 +88,8 @@ impl<'a> JavaFile<'a> {
     pub fn compiled_stem(&self) -> &str {
         let is_free = !self.outline.types.iter().any(|each| each.is_public);
         // A compact file's name becomes its class's.
-        let cannot_name_a_class = |name: &str| {
-            name.starts_with(char::is_numeric) || PROFILE.syntax.keywords.split(' ').contains(&name)
-        };
+        let cannot_name_a_class =
+            |name: &str| name.starts_with(char::is_numeric) || PROFILE.syntax.is_keyword(name);
         let is_plain = |name: &&str| {
             !name.is_empty()
                 && name.chars().all(is_in_word)

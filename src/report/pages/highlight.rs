@@ -67,9 +67,7 @@ fn coloured<'a>(source: &'a str, syntax: &Syntax) -> Vec<(Colour, &'a str)> {
         Lexeme::Comment => Colour::Comment,
         Lexeme::Literal => Colour::Text,
         Lexeme::Word if text.starts_with(|c: char| c.is_ascii_digit()) => Colour::Number,
-        Lexeme::Word if syntax.keywords.split(' ').any(|keyword| keyword == text) => {
-            Colour::Keyword
-        }
+        Lexeme::Word if syntax.is_keyword(text) => Colour::Keyword,
         Lexeme::Word if text.starts_with(char::is_uppercase) => Colour::Type,
         _ => Colour::Plain,
     };
