@@ -96,7 +96,10 @@ pub fn share(config: &Path, problems: &mut [Problem], warnings: &mut Vec<String>
     let mut known: BTreeMap<PathBuf, Arc<DataSource>> = BTreeMap::new();
     let mut awkward: BTreeMap<Pitfall, BTreeSet<PathBuf>> = BTreeMap::new();
     for Problem { data, steps, raw_files, crlf_input, .. } in problems {
-        let own = steps.iter_mut().map(|Step::Output(test)| &mut test.data);
+        let own = steps.iter_mut().filter_map(|step| match step {
+            Step::Output(test) => Some(&mut test.data),
+            Step::Unit(_) => None,
+        });
         let mut seen = HashSet::new();
         for source in own.chain([data]).flat_map(DataSources::values_mut) {
             let path = source.path.clone();

@@ -5,24 +5,62 @@ use crate::lang;
 use crate::paths::real;
 use crate::prelude::*;
 
-/// A test that one problem hides would be given away by another that shares its files.
+/// A hidden test would be given away by any other that shares its files, its code or its process.
 pub fn hide_everywhere(problems: &mut [Problem], warnings: &mut Vec<String>) {
     let mut hidden = HashSet::new();
-    for problem in &*problems {
-        let tests = problem.output_tests().filter(|test| problem.hides(&test.name));
-        hidden.extend(tests.map(identity));
+    while problems.iter().flat_map(|problem| &problem.cases).any(|case| case.hidden) {
+        let known = hidden.len();
+        for problem in &*problems {
+            let links = links(problem).into_iter().filter(|(name, _)| problem.hides(name));
+            hidden.extend(links.map(|(_, link)| link));
+        }
+        if hidden.len() == known {
+            return;
+        }
+        for problem in &mut *problems {
+            let mut exposed = links(problem);
+            exposed.retain(|(name, link)| hidden.contains(link) && !problem.hides(name));
+            warnings.extend(exposed.first().map(|(name, link)| {
+                let cause = match link {
+                    Link::Files(_) => "another problem hides it",
+                    Link::Code(..) => "its code is a hidden test's too",
+                    Link::Process(..) => "it shares its state with a hidden test",
+                };
+                let id = &problem.id;
+                format!("test {name} of {id} is left out of what students see, because {cause}; hide it here too")
+            }));
+            let names: HashSet<_> = exposed.into_iter().map(|(name, _)| name).collect();
+            problem.cases.iter_mut().for_each(|case| case.hidden |= names.contains(&case.name));
+        }
     }
-    for Problem { id, cases, steps, .. } in problems.iter_mut().filter(|_| !hidden.is_empty()) {
-        let shared = steps.iter().filter(|Step::Output(test)| hidden.contains(&identity(test)));
-        let names: HashSet<_> = shared.flat_map(Step::cases).collect();
-        let mut exposed =
-            cases.iter_mut().filter(|it| !it.hidden && names.contains(&it.name)).peekable();
-        warnings.extend(exposed.peek().map(|Case { name, .. }| {
-            let cause = "because another problem hides it; hide it here too";
-            format!("test {name} of {id} is left out of what students see, {cause}")
-        }));
-        exposed.for_each(|case| case.hidden = true);
+}
+
+/// What two tests can share.
+#[derive(PartialEq, Eq, Hash)]
+enum Link {
+    Files(Vec<PathBuf>),
+    /// A file, and a place in it.
+    Code(PathBuf, usize),
+    /// A problem, and one of its steps.
+    Process(String, usize),
+}
+
+/// By the names of the cases that have them.
+fn links(problem: &Problem) -> Vec<(String, Link)> {
+    let mut links = Vec::new();
+    for (number, step) in problem.steps.iter().enumerate() {
+        let link = || match step {
+            Step::Output(test) => Link::Files(identity(test)),
+            Step::Unit(_) => Link::Process(problem.id.clone(), number),
+        };
+        links.extend(step.cases().iter().map(|name| (name.clone(), link())));
     }
+    for suite in problem.unit_tests.iter() {
+        let tests = suite.tests.iter().filter(|test| problem.case(&test.name).is_some());
+        let link = |code: &CodePlace| Link::Code(suite.project.join(&code.file), code.start);
+        links.extend(tests.map(|test| (test.name.clone(), link(&test.code))));
+    }
+    links
 }
 
 /// Its input, or failing that all that it is given.
@@ -64,9 +102,11 @@ impl<'a> Answers<'a> {
             let tools = tools.into_iter().flatten().map(|tool| &tool.path);
             let drivers =
                 problem.provided.places.iter().filter(|(_, hidden)| *hidden).map(|(path, _)| path);
-            answers
-                .programs
-                .extend(tools.chain(drivers).chain(&problem.solutions).map(PathBuf::as_path));
+            let hides_any = problem.cases.iter().any(|case| case.hidden);
+            let units = problem.unit_tests.iter().filter(|_| hides_any).map(|suite| &suite.place);
+            answers.programs.extend(
+                tools.chain(drivers).chain(units).chain(&problem.solutions).map(PathBuf::as_path),
+            );
             for test in problem.output_tests() {
                 for (file, path) in &test.paths {
                     if !file.is_given() {

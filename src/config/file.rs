@@ -30,6 +30,13 @@ pub struct ProblemTable {
     pub main: Option<String>,
     /// The folder of NAME.in and NAME.out files; suites/ID unless given.
     pub suite: Option<String>,
+    /// The file or folder of the course's unit tests; beside `suite`, or instead of it and of `main`.
+    pub unit_tests: Option<String>,
+    /// Mark the unit tests that are disabled or ignored, too.
+    pub run_disabled: Option<bool>,
+    /// Run the unit tests of each class or file together, so that one sees what another left.
+    #[serde(default)]
+    pub shared_state: bool,
     /// Shared among the tests by weight; 100 unless given.
     pub marks: Option<Amount>,
     /// Parts that a person marks, with their maximums.

@@ -34,15 +34,14 @@ fn members(
     cases: &[Case],
     warnings: &mut Vec<String>,
 ) -> Result<BTreeSet<String>> {
-    let names = || cases.iter().map(|case| case.name.as_str());
     let (mut members, mut idle) = (BTreeSet::new(), Vec::new());
     for pattern in &table.cases {
         let wanted = WildMatch::new(pattern);
-        let mut matching = names().filter(|name| wanted.matches(name)).peekable();
+        let mut matching = cases.iter().filter(|case| case.matches(&wanted)).peekable();
         if matching.peek().is_none() {
             idle.push(no_case_matches(at, pattern, cases));
         }
-        members.extend(matching.map(str::to_owned));
+        members.extend(matching.map(|case| case.name.clone()));
     }
     let keys = at.keys(&["groups", name, "cases"]);
     if members.is_empty() {

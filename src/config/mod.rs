@@ -2,6 +2,7 @@
 
 mod assignment;
 mod case_files;
+mod cases;
 mod clashes;
 mod comparison;
 mod contents;
@@ -14,6 +15,7 @@ mod pitfalls;
 mod problem;
 mod suite;
 mod toml_file;
+mod unit_suite;
 mod values;
 
 use std::fmt::Display;

@@ -1,11 +1,9 @@
 //! Checks one `[problems.ID]` table.
 
-use wildmatch::WildMatch;
-
 use super::file::ProblemTable;
 use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
-use super::{Table, comparison, data, groups, suite};
+use super::{Table, cases, comparison, data, groups, suite, unit_suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -14,17 +12,32 @@ const DEFAULT_INPUT_FILE: &str = "input.txt";
 
 pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
     at.check_name()?;
-    let default_suite = format!("suites/{}", at.name);
-    let suite = at.existing("suite", table.suite.as_deref().unwrap_or(&default_suite))?;
-    if !suite.is_dir() {
-        return Err(at.error("suite", "the suite must be a folder of NAME.in and NAME.out files"));
-    }
+    let units =
+        table.unit_tests.as_deref().map(|it| unit_suite::read(at, it, warnings)).transpose()?;
     let limits = limits(table);
-    let mut steps = suite::list_steps(
-        &SuiteSettings { suite: &suite, root: at.root, limits, check_stderr: table.check_stderr },
-        warnings,
-    )?;
-    let cases = cases(at, table, &mut steps, warnings)?;
+    let default_suite = format!("suites/{}", at.name);
+    let usual = at.path(&default_suite);
+    let (suite, mut steps) = match &units {
+        Some(units) if table.suite.is_none() && (!usual.exists() || usual == units.place) => {
+            (units.place.clone(), Vec::new())
+        }
+        _ => {
+            let suite = at.existing("suite", table.suite.as_deref().unwrap_or(&default_suite))?;
+            if !suite.is_dir() {
+                let cause = "the suite must be a folder of NAME.in and NAME.out files";
+                return Err(at.error("suite", cause));
+            }
+            let check_stderr = table.check_stderr;
+            let settings = SuiteSettings { suite: &suite, root: at.root, limits, check_stderr };
+            let steps = suite::list_steps(&settings, warnings)?;
+            (suite, steps)
+        }
+    };
+    match &units {
+        Some(units) => steps.extend(cases::unit_steps(at, table, units, limits, warnings)?),
+        None => require_no_unit_settings(at, table)?,
+    }
+    let cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
 
     let main = entry_name(at, "main", table.main.as_deref())?;
     let reference_main = entry_name(at, "reference_main", table.reference_main.as_deref())?;
@@ -47,6 +60,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
         main,
         suite,
+        unit_tests: units.map(Arc::new),
         groups: groups::check(at, &table.groups, &cases, warnings)?,
         cases,
         steps,
@@ -71,6 +85,14 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     })
 }
 
+fn require_no_unit_settings(at: &Table<'_>, table: &ProblemTable) -> Result<()> {
+    let keys =
+        [("run_disabled", table.run_disabled.is_some()), ("shared_state", table.shared_state)];
+    keys.into_iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(key, _)| {
+        Err(at.error(key, format!("`{key}` is for unit tests; add `unit_tests`, or remove it")))
+    })
+}
+
 /// People write the file's name as often as the class's.
 fn entry_name(at: &Table<'_>, key: &str, main: Option<&str>) -> Result<Option<String>> {
     let Some(main) = main.map(str::trim) else { return Ok(None) };
@@ -92,42 +114,6 @@ fn limits(table: &ProblemTable) -> Limits {
         disk_mib: table.disk_limit.map_or(default.disk_mib, |mib| mib.0),
         ..default
     }
-}
-
-/// The cases that `steps` decide. Both get the settings whose patterns match them.
-fn cases(
-    at: &Table<'_>,
-    table: &ProblemTable,
-    steps: &mut [Step],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Case>> {
-    let case = |name: &String| Case { name: name.clone(), weight: 1_u32.into(), hidden: false };
-    let mut cases: Vec<Case> = steps.iter().flat_map(Step::cases).map(case).collect();
-    cases.sort_by(|a, b| a.name.cmp(&b.name));
-    for (pattern, settings) in at.in_order("cases", &table.cases) {
-        let wanted = WildMatch::new(pattern);
-        if !cases.iter().any(|case| wanted.matches(&case.name)) {
-            let message = groups::no_case_matches(at, pattern, &cases);
-            warnings.push(at.source.describe(&at.keys(&["cases", pattern]), message));
-        }
-        for step in steps.iter_mut().filter(|it| it.cases().iter().any(|name| wanted.matches(name)))
-        {
-            let limits = step.limits_mut();
-            limits.cpu_ms =
-                settings.time_limit.map_or(limits.cpu_ms, |seconds| seconds.times(1000));
-            limits.memory_mib = settings.memory_limit.map_or(limits.memory_mib, |mib| mib.0);
-        }
-        for case in cases.iter_mut().filter(|case| wanted.matches(&case.name)) {
-            case.hidden = settings.hidden.unwrap_or(case.hidden);
-            if let Some(weight) = &settings.weight {
-                case.weight = weight.0.clone();
-            }
-        }
-    }
-    if !cases.is_empty() && cases.iter().all(|case| case.weight.is_zero()) {
-        return Err(at.error("cases", "every case has weight 0; give at least one a weight"));
-    }
-    Ok(cases)
 }
 
 fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {

@@ -78,19 +78,24 @@ fn narrow(whole: &Assignment, only: Option<&str>, case: Option<&str>) -> Result<
     let names = || {
         assignment.problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str())
     };
-    if !names().any(|name| wanted.matches(name)) {
+    if !assignment.problems.iter().flat_map(|it| &it.cases).any(|case| case.matches(&wanted)) {
         let cause = format!("no test is named `{pattern}`{}", suggestion(pattern, names()));
         return Err(Error::input(cause));
     }
-    assignment
-        .problems
-        .retain(|problem| problem.cases.iter().any(|case| wanted.matches(&case.name)));
+    assignment.problems.retain(|problem| problem.cases.iter().any(|case| case.matches(&wanted)));
     for problem in &mut assignment.problems {
         // The chosen tests keep the marks that they are worth in the whole suite.
-        problem.steps.retain(|step| step.cases().iter().any(|name| wanted.matches(name)));
+        let chosen = problem.cases.iter().filter(|case| case.matches(&wanted));
+        let chosen: BTreeSet<_> = chosen.map(|case| &case.name).collect();
+        problem.steps.retain(|step| step.cases().iter().any(|name| chosen.contains(name)));
         let kept: BTreeSet<&str> =
             problem.steps.iter().flat_map(Step::cases).map(String::as_str).collect();
         problem.marks = worth(problem, kept.iter().copied());
+        // Once it is no case, only the test itself can say that it is hidden.
+        let hides: HashMap<_, _> = problem.cases.iter().map(|it| (&it.name, it.hidden)).collect();
+        for test in problem.unit_tests.iter_mut().flat_map(|it| &mut Arc::make_mut(it).tests) {
+            test.is_hidden = hides.get(&test.name).copied().unwrap_or(test.is_hidden);
+        }
         problem.cases.retain(|case| kept.contains(&*case.name));
     }
     Ok(assignment)

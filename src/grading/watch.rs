@@ -67,7 +67,7 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
         problem
             .libraries
             .iter()
-            .chain([&problem.suite])
+            .chain(problem.test_places())
             .chain(checker)
             .chain(problem.provided.paths())
     });

@@ -14,6 +14,7 @@ mod settlement;
 mod sought;
 mod tidy;
 mod tool;
+mod unit_tests;
 
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
@@ -21,6 +22,7 @@ pub use provided::load_provided;
 pub use settlement::{Settlement, settle_command};
 pub use sought::Sought;
 pub use tool::{locate_reference, locate_tool};
+pub use unit_tests::load_tests;
 
 use crate::lang::{self, Libraries, profiles};
 use crate::paths;

@@ -1,7 +1,7 @@
 //! Reads a problem's `provided` code, and refuses what could not give anyone a fair mark.
 
 use super::{Located, Wanted, files_at, load_one, locate};
-use crate::lang::{self, Clash, LANGUAGES, Libraries, Provided, ProvidedEntry, Syntax};
+use crate::lang::{self, LANGUAGES, Libraries, Provided, ProvidedEntry, Syntax};
 use crate::prelude::*;
 
 const NEVER: &str = "a file that students must write is never provided";
@@ -10,7 +10,8 @@ const NEVER: &str = "a file that students must write is never provided";
 pub fn load_provided(problem: &Problem, libraries: &Libraries) -> Result<Provided> {
     let refuse = |why: String| Error::Input(problem.provided.setting.describe(&why));
     let provided = read(problem, libraries).map_err(refuse)?;
-    if !provided.files.is_empty() {
+    let has_only_units = problem.unit_tests.is_some() && problem.output_tests().next().is_none();
+    if !provided.files.is_empty() && !has_only_units {
         let wanted = Wanted::of(problem, libraries, &provided);
         check_drivers(wanted).and_then(|()| check_reference(problem, wanted)).map_err(refuse)?;
     }
@@ -52,11 +53,8 @@ pub(super) fn read(problem: &Problem, libraries: &Libraries) -> Result<Provided,
         }
     }
     for language in LANGUAGES.iter().filter(|_| !provided.files.is_empty()) {
-        let twice = |Clash { name, paths }| {
-            let paths = listed(paths.iter().map(RelPath::as_str));
-            format!("{name} is given twice, in {paths}; keep only one")
-        };
-        let entries = language.provided_entries(&provided.files, libraries).map_err(twice)?;
+        let entries = language.provided_entries(&provided.files, libraries);
+        let entries = entries.map_err(|clash| clash.given_twice())?;
         provided.entries.extend(entries);
     }
     Ok(provided)

@@ -2,7 +2,7 @@
 
 use super::locate::locate_with_signs;
 use super::provided::read;
-use super::{Located, Wanted, load_libraries};
+use super::{Located, Wanted, load_libraries, load_tests};
 use crate::lang::ProvidedEntry;
 use crate::paths;
 use crate::prelude::*;
@@ -29,10 +29,21 @@ impl Sought {
             }
             let parts = entries.into_iter().flat_map(ProvidedEntry::likely_parts);
             let own = provided.files.keys().map(|path| paths::stem(path.as_str()));
-            Some((parts.chain(own).map(str::to_owned).collect(), provided.files))
+            Some((parts.chain(own).map(str::to_owned).collect_vec(), provided.files))
+        };
+        let tested = |problem: &Problem| {
+            let suite = problem.unit_tests.as_ref().filter(|_| assignment.problems.len() > 1)?;
+            let libraries = load_libraries(&problem.libraries).ok()?;
+            let provided = read(problem, &libraries).ok()?;
+            let wanted = Wanted::of(problem, &libraries, &provided);
+            let entry =
+                load_tests(wanted, problem, suite, suite.files.clone(), true).ok()?.test_entry?;
+            let own = entry.files.iter().map(|path| paths::stem(path.as_str()));
+            Some(entry.likely_parts().chain(own).map(str::to_owned).collect_vec())
         };
         let sought = |problem: &Problem| {
-            let (parts, provided) = provided(problem).unwrap_or_default();
+            let (mut parts, provided) = provided(problem).unwrap_or_default();
+            parts.extend(tested(problem).into_iter().flatten());
             Self { id: problem.id.clone(), main: problem.main.clone(), parts, provided }
         };
         assignment.problems.iter().map(sought).collect()

@@ -5,6 +5,7 @@ use super::profile::Profile;
 use super::provided::{ProvidedContext, ProvidedEntry};
 use super::survey::{Clash, Survey};
 use super::toolchain::{Libraries, Toolchain};
+use super::unit::UnitTesting;
 use crate::exec::Sandbox;
 use crate::prelude::*;
 
@@ -25,6 +26,10 @@ pub trait Language: Sync {
         files: &FileSet,
         libraries: &Libraries,
     ) -> Result<Vec<ProvidedEntry>, Clash>;
+
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        None
+    }
 
     /// Whether `source` has the file at `path`, which is no source, built into it.
     fn includes(&self, _source: &str, _path: &str) -> bool {

@@ -19,6 +19,7 @@ mod rust;
 mod skeleton;
 mod survey;
 mod toolchain;
+mod unit;
 
 pub use code::sources_in;
 pub use compiling::LIMITS as COMPILER_LIMITS;
@@ -35,3 +36,4 @@ pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
 pub use toolchain::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
+pub use unit::{TestListing, UnitOutcome, UnitReport};

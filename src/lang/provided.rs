@@ -2,19 +2,32 @@
 
 use crate::prelude::*;
 
-pub static NOT_PROVIDED: Provided =
-    Provided { files: FileSet::new(), hidden: BTreeSet::new(), entries: Vec::new() };
+pub static NOT_PROVIDED: Provided = Provided {
+    files: FileSet::new(),
+    hidden: BTreeSet::new(),
+    entries: Vec::new(),
+    tests: BTreeSet::new(),
+    with_tests: BTreeSet::new(),
+    test_entry: None,
+};
 
 /// A problem's provided code, read once for a whole class.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Provided {
     pub files: FileSet,
     /// Those of `files` whose text no student may see.
     pub hidden: BTreeSet<RelPath>,
     pub entries: Vec<ProvidedEntry>,
+    /// In a build of unit tests, those of `files` that `unit_tests` gave.
+    pub tests: BTreeSet<RelPath>,
+    /// Those of `tests` that have a test in them, and are no mere helpers.
+    pub with_tests: BTreeSet<RelPath>,
+    /// In a build of unit tests, they are the driver.
+    pub test_entry: Option<ProvidedEntry>,
 }
 
 /// A provided file that `main` could name. One that a problem starts in is its *driver*.
+#[derive(Clone)]
 pub struct ProvidedEntry {
     pub language: &'static str,
     pub path: RelPath,
@@ -45,10 +58,18 @@ impl Provided {
         (!self.files.is_empty()).then(|| digest_files(&self.files))
     }
 
+    /// For messages, after "the".
+    pub fn title(&self) -> &'static str {
+        if self.test_entry.is_some() { "test code" } else { "provided code" }
+    }
+
     /// Puts its file at `path` into `program`, at `place` and with `text`.
     pub fn add_to(&self, program: &mut Program, path: &RelPath, place: RelPath, text: Arc<[u8]>) {
         if self.hidden.contains(path) {
             program.hidden.insert(place.clone());
+        }
+        if self.tests.contains(path) {
+            program.tests.insert(place.clone());
         }
         program.provided.insert(place.clone());
         program.files.insert(place, text);

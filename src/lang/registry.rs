@@ -4,7 +4,9 @@ use super::java::Java;
 use super::language::Language;
 use super::profile::Profile;
 use super::rust::Rust;
+use super::unit::UnitTesting;
 use crate::paths;
+use crate::prelude::*;
 
 pub static LANGUAGES: &[&dyn Language] = &[&Java, &Rust];
 
@@ -16,6 +18,23 @@ pub fn profiles() -> impl Iterator<Item = &'static Profile> + Clone {
 pub fn with_id(id: &'static str) -> &'static dyn Language {
     let found = LANGUAGES.iter().find(|language| language.profile().id == id);
     *found.expect("every language is in the registry")
+}
+
+pub fn unit_testing(suite: &UnitSuite) -> &'static dyn UnitTesting {
+    with_id(suite.language).unit_testing().expect("its language listed the tests")
+}
+
+/// The files of the `problem`'s unit tests, as students may see them.
+pub fn visible_tests(problem: &Problem, suite: &UnitSuite) -> FileSet {
+    // A disabled test that is no case is left as it is, unless it says that it is hidden.
+    let is_hidden =
+        |test: &&UnitTest| problem.case(&test.name).map_or(test.is_hidden, |it| it.hidden);
+    let places: BTreeSet<_> = suite.tests.iter().filter(is_hidden).map(|test| &test.code).collect();
+    if places.is_empty() {
+        suite.files.clone()
+    } else {
+        unit_testing(suite).without(suite, &places)
+    }
 }
 
 pub fn of_source(path: &str) -> Option<&'static dyn Language> {

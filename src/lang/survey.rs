@@ -71,6 +71,14 @@ pub struct Clash {
     pub paths: Vec<RelPath>,
 }
 
+impl Clash {
+    /// Where the files are the course's.
+    pub fn given_twice(&self) -> String {
+        let paths = listed(self.paths.iter().map(RelPath::as_str));
+        format!("{} is given twice, in {paths}; keep only one", self.name)
+    }
+}
+
 pub fn copies_note<'a>(
     used: &RelPath,
     copies: impl Iterator<Item = &'a RelPath>,

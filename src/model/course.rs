@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -9,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Case, CaseGroup, OutputTest, Step};
-use super::{DataSources, Limits, Marks};
+use super::{DataSources, Limits, Marks, SettingPlace, UnitSuite};
 use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
@@ -152,7 +153,9 @@ pub struct Problem {
     pub title: String,
     /// Without it, a submission's only main is used.
     pub main: Option<String>,
+    /// The folder of inputs and outputs; or, where there are only unit tests, their place.
     pub suite: PathBuf,
+    pub unit_tests: Option<Arc<UnitSuite>>,
     /// What is scored, sorted by name. No student's code can change the list.
     pub cases: Vec<Case>,
     /// What is run. Each case is decided by exactly one step.
@@ -203,7 +206,12 @@ impl Problem {
     }
 
     pub fn output_tests(&self) -> impl Iterator<Item = &OutputTest> {
-        self.steps.iter().map(|Step::Output(test)| test)
+        self.steps.iter().filter_map(Step::output_test)
+    }
+
+    /// Where its tests of every kind lie.
+    pub fn test_places(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.suite].into_iter().chain(self.unit_tests.iter().map(|suite| &suite.place))
     }
 }
 
@@ -223,19 +231,6 @@ impl ProvidedPlaces {
 
     pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
         self.places.iter().filter(|(_, is_hidden)| *is_hidden).map(|(path, _)| path)
-    }
-}
-
-/// What goes around a message to show it at a line of the settings.
-#[derive(Debug, Clone, Default)]
-pub struct SettingPlace {
-    pub before: String,
-    pub after: String,
-}
-
-impl SettingPlace {
-    pub fn describe(&self, message: &str) -> String {
-        format!("{}{message}{}", self.before, self.after)
     }
 }
 

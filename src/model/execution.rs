@@ -69,6 +69,8 @@ pub enum Ending {
     CpuLimit,
     /// Asleep or stuck until the wall-clock backstop.
     WallLimit,
+    /// A unit test took longer than it allows itself, which is by the wall clock.
+    OwnTimeout,
     MemoryLimit,
     OutputLimit,
     ProcessLimit,

@@ -9,8 +9,10 @@ mod outside;
 mod people;
 mod program;
 mod record;
+mod setting;
 mod submission;
 mod suite;
+mod unit;
 
 pub use course::*;
 pub use digest::{Digest, DigestBuilder};
@@ -21,5 +23,7 @@ pub use outside::OutsideCause;
 pub use people::*;
 pub use program::*;
 pub use record::*;
+pub use setting::SettingPlace;
 pub use submission::{DisplacedUpload, Explanation, Submission};
 pub use suite::*;
+pub use unit::*;

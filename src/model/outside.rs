@@ -42,4 +42,12 @@ pub enum OutsideCause {
     Terminal,
     /// It crashed in provided code, with none of the student's running.
     CrashInProvided,
+    /// The same, in a unit test.
+    CrashInTests,
+    /// A unit test does not compile with it, for this reason.
+    Unbuilt(String),
+    /// A unit test gave up on an assumption.
+    Skipped,
+    /// The framework would not run a unit test.
+    Refused,
 }

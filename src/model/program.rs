@@ -26,13 +26,17 @@ pub struct Program {
     pub provided: BTreeSet<RelPath>,
     /// Those of `provided` whose text no message may show.
     pub hidden: BTreeSet<RelPath>,
+    /// Those of `provided` that belong to the unit tests.
+    pub tests: BTreeSet<RelPath>,
+    /// The submission's sources that neither it nor another problem uses.
+    pub spare: BTreeSet<RelPath>,
 }
 
 impl Program {
     /// With no files yet.
     pub fn new(language: &'static str, entry: EntryPoint) -> Self {
-        let (files, original_paths, sources, provided, hidden) = Default::default();
-        Self { language, entry, files, original_paths, sources, provided, hidden }
+        let (files, original_paths, sources, provided, hidden, tests, spare) = Default::default();
+        Self { language, entry, files, original_paths, sources, provided, hidden, tests, spare }
     }
 
     /// A checker's is part of its suite's digest, which saved results hold.

@@ -296,6 +296,27 @@ pub struct Failure {
     /// An excerpt of the console log, where the input was echoed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
+    /// For a unit test. `difference` is then between an assertion's values, and `stderr` is a trace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<UnitFailure>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitFailure {
+    /// Where the test was when it failed.
+    pub assertion: Option<Quote>,
+    /// The innermost line of the student's that was running.
+    pub own_line: Option<Quote>,
+    /// An excerpt of what the test and the student's code printed, on either stream.
+    pub printed: String,
+}
+
+/// One statement of a source.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quote {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
 }
 
 /// A share of one case's weight, as an exact fraction below 1.

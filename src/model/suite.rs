@@ -4,18 +4,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use wildmatch::WildMatch;
 
 use super::execution::Limits;
 use super::files::{DataFile, DataSources};
 use super::marks::Marks;
+use super::unit::UnitStep;
 
 /// One thing that passes or does not, and earns its share of a problem's marks.
 #[derive(Debug, Clone)]
 pub struct Case {
     pub name: String,
+    /// As [`super::UnitTest::row_of`].
+    pub row_of: Option<String>,
     pub weight: Marks,
     /// Students see its verdict and nothing else.
     pub hidden: bool,
+}
+
+impl Case {
+    /// A parameterised test's name stands for all of its rows.
+    pub fn matches(&self, pattern: &WildMatch) -> bool {
+        self.row_of.iter().chain([&self.name]).any(|name| pattern.matches(name))
+    }
 }
 
 /// Cases that count only on a condition. It is a rule of scoring: every case runs regardless.
@@ -44,6 +55,7 @@ impl CaseGroup {
 #[derive(Debug, Clone)]
 pub enum Step {
     Output(OutputTest),
+    Unit(UnitStep),
 }
 
 impl Step {
@@ -51,18 +63,28 @@ impl Step {
     pub fn cases(&self) -> &[String] {
         match self {
             Self::Output(test) => std::slice::from_ref(&test.name),
+            Self::Unit(step) => &step.cases,
         }
     }
 
     pub fn limits(&self) -> Limits {
         match self {
             Self::Output(test) => test.limits,
+            Self::Unit(step) => step.limits,
         }
     }
 
     pub fn limits_mut(&mut self) -> &mut Limits {
         match self {
             Self::Output(test) => &mut test.limits,
+            Self::Unit(step) => &mut step.limits,
+        }
+    }
+
+    pub fn output_test(&self) -> Option<&OutputTest> {
+        match self {
+            Self::Output(test) => Some(test),
+            Self::Unit(_) => None,
         }
     }
 }

@@ -22,6 +22,9 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
             (Verdict::TimeLimit, format!("used more than its {seconds} s of CPU time"))
         }
         Ending::WallLimit => (Verdict::TimeLimit, IDLE.to_owned()),
+        Ending::OwnTimeout => {
+            (Verdict::TimeLimit, "took longer than the test itself allows".to_owned())
+        }
         Ending::MemoryLimit => (
             Verdict::MemoryLimit,
             format!("needed more than its {} MiB of memory", limits.memory_mib),

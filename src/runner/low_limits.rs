@@ -27,6 +27,16 @@ impl LowLimits {
         self.noted(self.inherited.short_for_program(limits))
     }
 
+    /// Makes a failed test a fault if a low limit could have led to its `ending`.
+    pub fn refuse_failure(
+        &self,
+        limits: Limits,
+        ending: Ending,
+        verdict: Verdict,
+    ) -> Result<(), Fault> {
+        self.of_run(limits).behind(ending).refuse(&format!("a test ended as {verdict}"))
+    }
+
     /// A line for the user, if any build or run was short of something.
     pub fn notice(&self) -> Option<String> {
         self.notice.get().cloned()

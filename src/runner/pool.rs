@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::judge::Judge;
-use super::{Engine, Runnable, Suite, TestSessions};
+use super::{Builds, Engine, Suite, TestSessions};
 use crate::intake::{Located, Sought, Wanted};
 use crate::prelude::*;
 use crate::threads::lock;
@@ -48,7 +48,7 @@ pub fn grade(
         let mut slot = lock(&started[index]);
         match &*slot {
             Some(work) => work.upgrade(),
-            None => Some(Arc::new(Work::load(engine, batch, on_event, index)))
+            None => Some(Arc::new(Work::load(batch, on_event, index)))
                 .inspect(|work| *slot = Some(Arc::downgrade(work))),
         }
     };
@@ -88,7 +88,6 @@ pub fn locate(
 
 /// One student in progress.
 struct Work<'s, 'a> {
-    engine: &'a Engine,
     batch: &'a Batch<'s, 'a>,
     on_event: &'a (dyn Fn(Event) + Sync),
     submission: Submission,
@@ -100,7 +99,7 @@ struct Work<'s, 'a> {
 struct Job<'s, 'a> {
     suite: &'a Suite<'s>,
     claimed: AtomicBool,
-    prepared: OnceLock<Prepared<'a>>,
+    builds: OnceLock<Builds<'s>>,
     visible: StepQueue,
     hidden: StepQueue,
     /// By step.
@@ -123,25 +122,8 @@ impl StepQueue {
     }
 }
 
-/// A job up to the point where tests can run, or cannot.
-#[derive(Default)]
-struct Prepared<'a> {
-    notes: Vec<String>,
-    program: Option<ProgramRecord>,
-    runnable: Option<Runnable<'a>>,
-    /// Withholds the mark if the program fails.
-    doubt: Option<Box<Explanation>>,
-    outside: Vec<OutsideCause>,
-    stopped: Option<(Status, Explanation)>,
-}
-
 impl<'s, 'a> Work<'s, 'a> {
-    fn load(
-        engine: &'a Engine,
-        batch: &'a Batch<'s, 'a>,
-        on_event: &'a (dyn Fn(Event) + Sync),
-        index: usize,
-    ) -> Self {
+    fn load(batch: &'a Batch<'s, 'a>, on_event: &'a (dyn Fn(Event) + Sync), index: usize) -> Self {
         let loaded = (batch.load)(index);
         let unreadable = loaded.as_ref().err().cloned();
         let submission =
@@ -149,12 +131,12 @@ impl<'s, 'a> Work<'s, 'a> {
         let jobs = batch.suites.iter().map(|suite| Job {
             suite,
             claimed: AtomicBool::new(false),
-            prepared: OnceLock::new(),
+            builds: OnceLock::new(),
             visible: StepQueue::new(suite.steps_that_are(false)),
             hidden: StepQueue::new(suite.steps_that_are(true)),
             cases: suite.problem.steps.iter().map(|_| OnceLock::new()).collect(),
         });
-        Self { engine, batch, on_event, submission, unreadable, jobs: jobs.collect() }
+        Self { batch, on_event, submission, unreadable, jobs: jobs.collect() }
     }
 
     /// Returns when every test has been taken by some thread. The visible tests of all problems
@@ -163,80 +145,28 @@ impl<'s, 'a> Work<'s, 'a> {
         let unclaimed = self.jobs.iter().filter(|job| !job.claimed.swap(true, Relaxed));
         let visible = unclaimed.chain(&self.jobs).map(|job| (job, &job.visible));
         for (job, queue) in visible.chain(self.jobs.iter().map(|job| (job, &job.hidden))) {
-            let prepared = job.prepared.get_or_init(|| self.prepare(job.suite));
-            let Some(runnable) = prepared.runnable.as_ref().filter(|_| prepared.stopped.is_none())
-            else {
+            let builds = job.builds.get_or_init(|| self.build(job.suite));
+            if builds.stopped.is_some() {
                 continue;
-            };
+            }
             while let Some(index) = queue.take() {
-                let cases = job.cases[index]
-                    .get_or_init(|| job.suite.run(index, runnable, sessions, false));
+                let cases = job.cases[index].get_or_init(|| {
+                    job.suite.run(index, builds.get(job.suite.kind_of(index)), sessions, false)
+                });
                 (self.on_event)(Event::Tests(cases.len()));
             }
         }
     }
 
-    fn prepare(&self, suite: &'a Suite<'s>) -> Prepared<'a> {
-        let mut prepared = Prepared::default();
-        prepared.stopped = self.find_and_compile(suite, &mut prepared).err();
-        if prepared.stopped.is_some() {
+    fn build(&self, suite: &Suite<'s>) -> Builds<'s> {
+        let builds = match self.unreadable.clone() {
+            Some(Fault(why)) => Builds::stopped((Status::GraderFault, why.into())),
+            None => Builds::of(suite, &self.submission, &self.batch.mains),
+        };
+        if builds.stopped.is_some() {
             (self.on_event)(Event::Tests(suite.problem.cases.len()));
         }
-        prepared
-    }
-
-    fn find_and_compile(
-        &self,
-        suite: &'a Suite<'s>,
-        prepared: &mut Prepared<'a>,
-    ) -> Result<(), (Status, Explanation)> {
-        let fault = |Fault(why): Fault| (Status::GraderFault, why.into());
-        self.unreadable.clone().map_or(Ok(()), Err).map_err(fault)?;
-        if let Some(why) = &self.submission.attention {
-            return Err((Status::NeedsAttention, why.clone()));
-        }
-        let located;
-        (located, prepared.outside) = locate(&self.submission, &suite.judge, &self.batch.mains);
-        let program = match located {
-            Located::Found { program, notes, doubt, outside } => {
-                (prepared.notes, prepared.doubt) = (notes, doubt);
-                prepared.outside.extend(outside);
-                program
-            }
-            Located::Missing(why) => return Err((Status::Missing, why.into())),
-            Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),
-        };
-        prepared.program = Some(self.describe(&program));
-        let runnable = prepared
-            .runnable
-            .insert(Runnable::new(self.engine, program, &suite.judge.libraries).map_err(fault)?);
-        match runnable.compile().map_err(fault)? {
-            Ok(()) => Ok(()),
-            Err(BuildFailure::Rejected(..))
-                if !runnable.program.provided.is_empty()
-                    && let Some(why) = suite.judge.misfit_of_reference() =>
-            {
-                Err((Status::NeedsAttention, why))
-            }
-            Err(BuildFailure::Rejected(message, outside)) => {
-                prepared.outside.extend(outside);
-                Err((Status::CompileError, message.into()))
-            }
-            Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
-        }
-    }
-
-    fn describe(&self, program: &Program) -> ProgramRecord {
-        let contents = program.sources.iter().filter_map(|path| self.submission.files.get(path));
-        let digest = contents.fold(Digest::builder("code"), DigestBuilder::field).finish();
-        ProgramRecord {
-            language: program.language.to_owned(),
-            sources: program.sources.clone(),
-            digest,
-            whole_digest: Some(program.digest()),
-            toolchain: None,
-            sandbox: None,
-        }
+        builds
     }
 
     fn into_record(self) -> StudentRecord {
@@ -250,13 +180,10 @@ impl<'s, 'a> Work<'s, 'a> {
 
 impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
-        let Prepared { notes: own_notes, mut program, runnable, doubt, outside, stopped } =
-            self.prepared.into_inner().unwrap_or_default();
+        let builds = self.builds.into_inner().unwrap_or_default();
+        let program = builds.record();
+        let Builds { notes: own_notes, doubt, outside, stopped, .. } = builds;
         notes.extend(own_notes);
-        if let Some((program, runnable)) = program.as_mut().zip(runnable) {
-            program.sandbox = runnable.tier();
-            program.toolchain = Some(runnable.version);
-        }
         let cases = self.cases.into_iter().filter_map(OnceLock::into_inner).flatten();
         let mut cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
         let fault = cases
@@ -269,8 +196,9 @@ impl Job<'_, '_> {
             Some((status, _)) => *status == Status::CompileError,
             None => cases.iter().any(|case| case.verdict != Verdict::Passed),
         };
-        if let Some(doubt) = doubt.filter(|_| has_failed) {
-            (stopped, cases) = (Some((Status::NeedsAttention, *doubt)), Vec::new());
+        let doubt = doubt.filter(|_| has_failed).map(|doubt| *doubt);
+        if let Some(doubt) = doubt.or_else(|| self.suite.doubt_about(&mut cases)) {
+            (stopped, cases) = (Some((Status::NeedsAttention, doubt)), Vec::new());
         }
         let why = stopped.as_ref().map(|(_, why)| why);
         ProblemRecord {

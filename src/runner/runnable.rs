@@ -120,8 +120,40 @@ impl<'a> Runnable<'a> {
         key: Digest,
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
-        let run = || self.run(session, request);
-        let (execution, was_kept) = self.kept_or(key, request.limits, run, |_| true)?;
+        self.kept_test(key, request.limits, || self.run(session, request))
+    }
+
+    /// The same for unit tests, whose reports are bounded already. A fresh run is never kept.
+    pub(super) fn run_units(
+        &self,
+        session: &mut Session,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
+        let Invocation { args, exchange, limits, fresh } = invocation;
+        if fresh {
+            return self.run_fairly(session, invocation);
+        }
+        let key = with_data(Digest::builder("units").value(&(args, limits)), exchange.data);
+        self.kept_test(key.finish(), limits, || self.run_fairly(session, invocation))
+    }
+
+    /// Makes a failure our fault if the grader's own limits could have caused it.
+    pub(super) fn refuse_if_short(
+        &self,
+        limits: Limits,
+        ending: Ending,
+        verdict: Verdict,
+    ) -> Result<(), Fault> {
+        self.engine.low_limits.refuse_failure(limits, ending, verdict)
+    }
+
+    fn kept_test(
+        &self,
+        key: Digest,
+        limits: Limits,
+        run: impl FnOnce() -> Result<Execution, Fault>,
+    ) -> Result<Execution, Fault> {
+        let (execution, was_kept) = self.kept_or(key, limits, run, |_| true)?;
         let stats = &self.engine.stats;
         (if was_kept { &stats.tests_from_cache } else { &stats.tests_run }).fetch_add(1, Relaxed);
         Ok(execution)
@@ -179,6 +211,8 @@ impl<'a> Runnable<'a> {
         let stands = |run: &Execution| match run.ending {
             // A machine short of memory kills the program first.
             Ending::Starved | Ending::Signalled(SIGKILL) => false,
+            // That is by the wall clock, and nothing was spared.
+            Ending::OwnTimeout => false,
             ending if is_timeout(ending) => self.known_slow.load(Relaxed),
             _ => !is_over(run),
         };

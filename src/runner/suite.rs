@@ -1,8 +1,13 @@
 //! A problem's tests, read once and shared by every student.
 
+use std::sync::OnceLock;
+
 use super::output_test::LoadedOutputTest;
+use super::unit_test::TestSources;
 use super::{Engine, Judge, Runnable, TestSessions, each_expected};
 use crate::config::require_cases;
+use crate::intake::Wanted;
+use crate::lang::{self, Libraries};
 use crate::prelude::*;
 
 pub struct Suite<'a> {
@@ -10,11 +15,53 @@ pub struct Suite<'a> {
     pub judge: Judge<'a>,
     /// In the order of the problem's.
     steps: Vec<LoadedStep<'a>>,
+    /// For each kind of build that some unit test needs.
+    test_sources: BTreeMap<BuildKind, TestSources>,
+    /// With the framework, which is looked for when the first build needs it.
+    test_libraries: OnceLock<Result<Libraries, Fault>>,
+    /// By name, once some student's test has not run. `None` if there is no reference to ask.
+    pub(super) reference_failures: OnceLock<Option<BTreeMap<String, Failure>>>,
     pub digest: Digest,
 }
 
+/// What a submission is built as. Each step runs one of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BuildKind {
+    Program,
+    VisibleTests,
+    HiddenTests,
+}
+
 enum LoadedStep<'a> {
-    Output(LoadedOutputTest<'a>),
+    Output(Box<LoadedOutputTest<'a>>),
+    Unit(&'a UnitStep, BuildKind),
+}
+
+impl<'a> LoadedStep<'a> {
+    fn output_test(&self) -> Option<&LoadedOutputTest<'a>> {
+        match self {
+            Self::Output(test) => Some(test),
+            Self::Unit(..) => None,
+        }
+    }
+
+    fn kind(&self) -> BuildKind {
+        match self {
+            Self::Output(_) => BuildKind::Program,
+            Self::Unit(_, kind) => *kind,
+        }
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.output_test().map_or(self.kind() == BuildKind::HiddenTests, |test| test.hidden)
+    }
+
+    fn add_to(&self, hash: DigestBuilder) -> DigestBuilder {
+        match self {
+            Self::Output(test) => test.add_to(hash),
+            Self::Unit(step, _) => hash.value(&(&step.cases, &step.selectors, step.limits)),
+        }
+    }
 }
 
 impl<'a> Suite<'a> {
@@ -23,14 +70,25 @@ impl<'a> Suite<'a> {
         let judge = Judge::new(engine, problem)?;
         require_cases(problem)?;
         let load = |step: &'a Step| match step {
-            Step::Output(test) => LoadedOutputTest::load(&judge, test).map(LoadedStep::Output),
+            Step::Output(test) => {
+                LoadedOutputTest::load(&judge, test).map(|it| LoadedStep::Output(Box::new(it)))
+            }
+            Step::Unit(step) if step.cases.iter().any(|name| problem.hides(name)) => {
+                Ok(LoadedStep::Unit(step, BuildKind::HiddenTests))
+            }
+            Step::Unit(step) => Ok(LoadedStep::Unit(step, BuildKind::VisibleTests)),
         };
         let steps: Vec<_> = problem.steps.iter().map(load).collect::<Result<_>>()?;
-        let wants_a_number = |LoadedStep::Output(it): &LoadedStep<'_>| {
+        let wants_a_number = |it: &LoadedOutputTest<'_>| {
             each_expected(problem, it.test, &it.expected)
                 .any(|output| output.is_text() && output.wants_a_number(&it.given))
         };
-        if problem.comparison.mode == CompareMode::Numbers && !steps.iter().any(wants_a_number) {
+        let mut outputs = steps.iter().filter_map(LoadedStep::output_test).peekable();
+        let has_outputs = outputs.peek().is_some();
+        if problem.comparison.mode == CompareMode::Numbers
+            && has_outputs
+            && !outputs.any(wants_a_number)
+        {
             let (but, or) = match problem.io.echo_input {
                 true => (" but those that are typed", ", or remove `echo_input`"),
                 false => ("", ""),
@@ -46,9 +104,19 @@ impl<'a> Suite<'a> {
             .value(&problem.main)
             .field(judge.libraries.digest)
             .field(judge.digest());
-        let digest =
-            steps.iter().fold(settings, |hash, LoadedStep::Output(it)| it.add_to(hash)).finish();
-        Ok(Self { problem, judge, steps, digest })
+        let mut hash = steps.iter().fold(settings, |hash, step| step.add_to(hash));
+        let mut test_sources = BTreeMap::new();
+        if let Some(units) = &problem.unit_tests {
+            hash = with_data(hash.field(digest_files(&units.files)), &judge.data);
+            let kinds = steps.iter().map(LoadedStep::kind).unique();
+            for kind in kinds.filter(|kind| *kind != BuildKind::Program) {
+                let with_hidden = kind == BuildKind::HiddenTests;
+                test_sources.insert(kind, TestSources::load(&judge, units, with_hidden)?);
+            }
+        }
+        let (test_libraries, reference_failures) = Default::default();
+        let digest = hash.finish();
+        Ok(Self { problem, judge, steps, test_sources, test_libraries, reference_failures, digest })
     }
 
     pub fn load_all(engine: &'a Engine, problems: &'a [Problem]) -> Result<Vec<Self>> {
@@ -77,28 +145,61 @@ impl<'a> Suite<'a> {
     }
 
     pub fn output_tests(&self) -> impl Iterator<Item = &LoadedOutputTest<'a>> {
-        self.steps.iter().map(|LoadedStep::Output(test)| test)
+        self.steps.iter().filter_map(LoadedStep::output_test)
     }
 
     /// The numbers of the hidden steps, or of the visible ones.
     pub(super) fn steps_that_are(&self, hidden: bool) -> impl Iterator<Item = usize> {
-        self.steps.iter().positions(move |LoadedStep::Output(test)| test.hidden == hidden)
+        self.steps.iter().positions(move |step| step.is_hidden() == hidden)
     }
 
-    /// Runs one step, and gives a record for each case that it decides and for no other.
+    /// The builds that its steps need, with what students may see first.
+    pub fn kinds(&self) -> impl Iterator<Item = BuildKind> {
+        self.steps.iter().map(LoadedStep::kind).unique().sorted()
+    }
+
+    pub fn kind_of(&self, step: usize) -> BuildKind {
+        self.steps[step].kind()
+    }
+
+    /// What to look for in a submission that is for this problem alone.
+    pub(super) fn wanted(&self, kind: BuildKind) -> Wanted<'_> {
+        self.test_sources.get(&kind).map_or(self.judge.wanted(), |it| it.wanted(&self.judge))
+    }
+
+    pub(super) fn libraries(&self, kind: BuildKind) -> Result<&Libraries, Fault> {
+        let Some(units) = self.problem.unit_tests.as_ref().filter(|_| kind != BuildKind::Program)
+        else {
+            return Ok(&self.judge.libraries);
+        };
+        let find = || lang::unit_testing(units).libraries(units, &self.judge.libraries);
+        self.test_libraries.get_or_init(find).as_ref().map_err(Fault::clone)
+    }
+
+    /// Runs one step on the build of its kind, or fails it for want of that. Gives a record for each
+    /// case that it decides and for no other.
     pub fn run(
         &self,
         step: usize,
-        runnable: &Runnable<'_>,
+        build: Result<&Runnable<'_>, &Failure>,
         sessions: &mut TestSessions,
         fresh: bool,
     ) -> Vec<CaseRecord> {
-        let records = match &self.steps[step] {
-            LoadedStep::Output(test) => {
+        let cases = self.problem.steps[step].cases();
+        let records = match (&self.steps[step], build) {
+            (_, Err(why)) => Ok(cases
+                .iter()
+                .map(|it| CaseRecord::failed(it, Verdict::Crashed, why.clone()))
+                .collect()),
+            (LoadedStep::Output(test), Ok(runnable)) => {
                 test.run(&self.judge, runnable, sessions, fresh).map(|it| vec![it])
             }
+            (loaded @ LoadedStep::Unit(step, kind), Ok(runnable)) => {
+                let (session, _) = sessions.for_test(loaded.is_hidden());
+                self.test_sources[kind].run(step, runnable, session, fresh)
+            }
         };
-        one_for_each(self.problem.steps[step].cases(), records)
+        one_for_each(cases, records)
     }
 }
 

@@ -48,8 +48,7 @@ impl Judge<'_> {
                 Some(failure) => (Verdict::WrongOutput, failure),
             },
         };
-        let shortfalls = self.engine.low_limits.of_run(attempt.limits).behind(execution.ending);
-        shortfalls.refuse(&format!("a test ended as {verdict}"))?;
+        self.engine.low_limits.refuse_failure(attempt.limits, execution.ending, verdict)?;
 
         // Hints about an output speak of answers in text. Without one, only the run itself is explained.
         let wrong = judged.iter().find(|it| it.failure.is_some()).filter(|it| {

@@ -59,6 +59,16 @@ pub fn advice(cause: &OutsideCause) -> String {
         OutsideCause::CrashInProvided => "The programs crash in the provided code. Check it, and \
                                           that it reads the inputs as they are written."
             .into(),
+        OutsideCause::CrashInTests => "The tests crash with none of the students' code running. \
+                                       Check them, and that they have the files that they read."
+            .into(),
+        OutsideCause::Unbuilt(reason) => format!(
+            "Their authors are told \"{reason}\". Check the tests against the handout, and against \
+             the libraries that are installed."
+        ),
+        OutsideCause::Skipped | OutsideCause::Refused => {
+            "It is skipped for all of them. Mend what it assumes, or give it weight 0.".into()
+        }
         OutsideCause::NoMain => "The programs have no main. Add the driver that calls them to \
                                  `provided`, and name it as `main`."
             .into(),

@@ -119,7 +119,12 @@ impl Workspace {
             paths.extend(tools.into_iter().flatten().map(|tool| tool.path.clone()));
             paths.extend(problem.provided.paths().cloned());
             paths.extend(
-                problem.libraries.iter().chain(&problem.solutions).chain([&problem.suite]).cloned(),
+                problem
+                    .libraries
+                    .iter()
+                    .chain(&problem.solutions)
+                    .chain(problem.test_places())
+                    .cloned(),
             );
             paths.extend(problem.files.iter().cloned());
         }

@@ -118,7 +118,7 @@ impl Examiner<'_, '_, '_> {
         let (mut sessions, mut results) = (TestSessions::default(), Vec::new());
         let mut records = Vec::new();
         for (index, step) in self.suite.problem.steps.iter().enumerate() {
-            for record in self.suite.run(index, runnable, &mut sessions, role != Role::Wrong) {
+            for record in self.suite.run(index, Ok(runnable), &mut sessions, role != Role::Wrong) {
                 records.push(record.clone());
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
                 let (message, limit_ms) =

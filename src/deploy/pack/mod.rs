@@ -203,7 +203,7 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
             .libraries
             .iter()
             .chain(&problem.files)
-            .chain([&problem.suite])
+            .chain(problem.test_places())
             .chain(problem.provided.paths())
     });
     let Some(folder) = folders.find(|folder| existing.starts_with(folder)) else { return Ok(()) };

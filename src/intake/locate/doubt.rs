@@ -104,7 +104,11 @@ impl<'a> Search<'a> {
         let is_misplaced =
             self.is_driven && self.names.iter().any(|it| candidates[0].is_called(it));
         let what = match is_misplaced {
-            true => format!("The provided code cannot use {} as it is", paths(candidates)),
+            true => format!(
+                "The {} cannot use {} as it is",
+                self.wanted.provided.title(),
+                paths(candidates)
+            ),
             false => {
                 format!("There is no {}, but there is {}", self.expected_files(), paths(candidates))
             }

@@ -34,7 +34,11 @@ impl<'a> Search<'a> {
             let Some(chosen) = chosen else { return Some(self.choice_is_gone(choice)) };
             programs.retain(|each| each.assembled.program.sources.contains(chosen));
             if programs.is_empty() {
-                let what = format!("The provided code does not use {}", shown(chosen.as_str()));
+                let what = format!(
+                    "The {} does not use {}",
+                    self.wanted.provided.title(),
+                    shown(chosen.as_str())
+                );
                 let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
                 return Some(doubt(what, "Give it the name that the course asks for", remedy));
             }
@@ -44,12 +48,12 @@ impl<'a> Search<'a> {
             let name = "one language's part".to_owned();
             return Some(self.several_versions(&Clash { name, paths: firsts.collect() }));
         }
-        let Driven { assembled: Assembled { program, mut notes }, absent, borrowed } =
+        let Driven { assembled: Assembled { mut program, notes }, absent, borrowed } =
             programs.pop()?;
         if let Some(doubt) = self.part_in_another_form(&program) {
             return Some(doubt);
         }
-        notes.extend(self.unused_note(&program, &[]));
+        program.spare = self.spare_sources(&program, &[]);
         let possible = self.wanted.drivers().filter(|it| it.language == program.language);
         let outside = possible.flat_map(|driver| &driver.possible_parts).map(|name| {
             OutsideCause::LibraryNamesake { name: name.clone(), is_own: !borrowed.contains(name) }
@@ -89,8 +93,9 @@ impl<'a> Search<'a> {
         })?;
         let (part, file) = (shown(part), shown(file.path.as_str()));
         let what = format!(
-            "The provided code needs {part}, and cannot use {file} for it. Give it the name and \
-             place that the course asks for."
+            "The {} needs {part}, and cannot use {file} for it. Give it the name and place that \
+             the course asks for.",
+            self.wanted.provided.title()
         );
         Some(Explanation::new(what, &format!("mend a copy and {}", self.run(PATCHED))))
     }
@@ -100,7 +105,7 @@ impl<'a> Search<'a> {
             driver.parts.iter().map(|part| lang::with_id(driver.language).file_for(part))
         });
         unless_blank(&files.take(6).join(" or "))
-            .unwrap_or_else(|| "source that the provided code uses".to_owned())
+            .unwrap_or_else(|| format!("source that the {} uses", self.wanted.provided.title()))
     }
 
     /// Sources that no language offers as a program, such as a library's, and that nothing uses.

@@ -285,7 +285,7 @@ impl<'a> Search<'a> {
         if copies.len() > MOST_COPIES || !copies.iter().all(is_copy) {
             return self.several(candidates);
         }
-        let Assembled { program, mut notes } = match assembled {
+        let Assembled { mut program, mut notes } = match assembled {
             Ok(assembled) => assembled,
             Err(clash) => return self.clash(&clash),
         };
@@ -294,7 +294,7 @@ impl<'a> Search<'a> {
         }
         notes.splice(0..0, note);
         notes.extend(copies_note(first.path, copies.iter().map(|copy| copy.path)));
-        notes.extend(self.unused_note(&program, copies));
+        program.spare = self.spare_sources(&program, copies);
         Located::found(program, notes)
     }
 
@@ -315,19 +315,17 @@ impl<'a> Search<'a> {
         claimed.into_iter().take(MOST_COPIES).flat_map(|each| self.sources_of(each)).collect()
     }
 
-    /// Worded alike for every problem, so that a student reads it once.
-    fn unused_note(&self, program: &Program, copies: &[&Candidate<'a>]) -> Option<String> {
+    fn spare_sources(&self, program: &Program, copies: &[&Candidate<'a>]) -> BTreeSet<RelPath> {
         let others =
             self.select(|each| !program.sources.contains(each.path) && !self.is_claimed(each));
         // Usually there are none, and the other problems' programs need not be traced.
-        let mut sources = others.first().map(|_| self.claimed_sources())?;
+        if others.is_empty() {
+            return BTreeSet::new();
+        }
+        let mut sources = self.claimed_sources();
         sources.extend(copies.iter().flat_map(|each| self.sources_of(each)));
-        let unused: BTreeSet<&str> = (others.into_iter())
-            .filter(|each| !sources.contains(each.path) && !each.is_notes)
-            .map(|each| each.path.as_str())
-            .collect();
-        (!unused.is_empty())
-            .then(|| format!("Left out sources that no graded program uses: {}", listed(unused)))
+        let spare = others.into_iter().filter(|it| !sources.contains(it.path) && !it.is_notes);
+        spare.map(|each| each.path.clone()).collect()
     }
 }
 

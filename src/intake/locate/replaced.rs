@@ -17,7 +17,9 @@ impl<'a> Search<'a> {
         self.replaced().filter(|copy| {
             let own = String::from_utf8_lossy(&self.files[copy.path]);
             let differs = |other: &&[u8]| lang::is_edited(&own, &String::from_utf8_lossy(other));
-            copy.is_edited && self.wanted.other_provided.iter().all(differs)
+            // Students enable tests and add their own, and the course's are used regardless.
+            let is_a_test = self.wanted.provided.with_tests.contains(copy.by);
+            copy.is_edited && !is_a_test && self.wanted.other_provided.iter().all(differs)
         })
     }
 
@@ -84,12 +86,14 @@ impl<'a> Search<'a> {
         let edited = self.edited_copies();
         let edited = edited.filter(|copy| is_for_this(copy) || self.fills_in(copy)).collect_vec();
         let what = format!(
-            "The provided code takes the place of {}, and uses nothing else that was handed in, so \
-             none of this work would be tested.",
+            "The {} takes the place of {}, and uses nothing else that was handed in, so none of \
+             this work would be tested.",
+            self.wanted.provided.title(),
             listed(edited.iter().map(|copy| name_of(copy)))
         );
         let remedy = format!(
-            "take any file that students must write out of `provided` and grade again; or {}",
+            "take any file that students must write out of `{}` and grade again; or {}",
+            if self.wanted.provided.test_entry.is_some() { "unit_tests" } else { "provided" },
             self.or_missing(PATCHED)
         );
         (!edited.is_empty()).then(|| Located::NeedsAttention(Explanation::new(what, &remedy)))

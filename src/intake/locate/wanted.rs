@@ -49,10 +49,11 @@ impl<'a> Wanted<'a> {
     /// The provided programs that the problem starts in: one for each language that has any.
     pub fn drivers(&self) -> impl Iterator<Item = &'a ProvidedEntry> + use<'a> {
         let main = self.main;
-        self.provided.entries.iter().filter(move |entry| match main {
+        let programs = self.provided.entries.iter().filter(move |entry| match main {
             Some(main) => is_called(entry.language, &entry.names, main),
             None => entry.has_main && !entry.parts.is_empty(),
-        })
+        });
+        programs.chain(&self.provided.test_entry)
     }
 }
 

@@ -1,0 +1,102 @@
+//! Reads the files that `unit_tests` names, and has their language list the tests in them.
+
+use super::Table;
+use super::data::{check_size, list_data};
+use crate::lang::{self, Clutter, LANGUAGES, TestListing, profiles};
+use crate::prelude::*;
+
+const KEY: &str = "unit_tests";
+
+/// A project keeps its tests in one of these, or below it. The first comes before the others.
+const HOMES: [&str; 3] = ["src", "tests", "test"];
+
+pub fn read(at: &Table<'_>, written: &str, warnings: &mut Vec<String>) -> Result<UnitSuite> {
+    let place = at.existing_without_links_out(KEY, written)?;
+    if at.root.starts_with(&place) {
+        let cause = "this is the whole course; name the file or folder that holds only the tests";
+        return Err(at.error(KEY, cause));
+    }
+    let project = project_of(&place, at.root);
+    let own = files_at(&place, &project).map_err(|why| at.error(KEY, why))?;
+    let in_course = |text: &String| {
+        let folder = project.strip_prefix(at.root).unwrap_or(&project);
+        crate::paths::join(&folder.to_string_lossy(), text)
+    };
+    let mut found = Vec::new();
+    for language in LANGUAGES {
+        let has_sources = own.keys().any(|path| language.profile().is_source(path.as_str()));
+        let Some(testing) = language.unit_testing().filter(|_| has_sources) else { continue };
+        let mut files = own.clone();
+        for beside in testing.beside_tests().iter().map(|path| project.join(path)) {
+            if beside.exists() && beside.starts_with(at.root) {
+                let place = at.existing_without_links_out(KEY, &beside.to_string_lossy())?;
+                files.extend(files_at(&place, &project).map_err(|why| at.error(KEY, why))?);
+            }
+        }
+        let listing = testing.list(files).map_err(|why| at.error(KEY, in_course(&why)))?;
+        warnings.extend(listing.warnings.iter().map(in_course));
+        found.extend((!listing.tests.is_empty()).then_some((language.profile(), listing)));
+    }
+    let (profile, TestListing { files, tests, .. }) = found.into_iter().exactly_one().map_err(|all| {
+        let cause = match unless_blank(&all.map(|(profile, _)| profile.name).join(" and ")) {
+            Some(names) => format!("`{written}` has tests in {names}; give each a problem of its own"),
+            None => format!(
+                "`{written}` holds no unit test; name the tests' sources, or use `suite` for inputs \
+                 and outputs"
+            ),
+        };
+        at.error(KEY, cause)
+    })?;
+    let setting = at.source.place(&at.keys(&[KEY]));
+    Ok(UnitSuite { place, project, language: profile.id, files, tests, setting })
+}
+
+/// The folder in which the course's own tools would run the tests.
+fn project_of(place: &Path, course: &Path) -> PathBuf {
+    let is_called = |path: &Path, name: &str| path.file_name().is_some_and(|own| own == name);
+    let folder = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
+    let is_a_home = HOMES.iter().any(|name| is_called(folder, name));
+    if !is_a_home && HOMES.iter().any(|name| place.join(name).is_dir()) {
+        return place.to_owned();
+    }
+    let way = || folder.ancestors().take_while(|above| !course.starts_with(above));
+    let home = HOMES.iter().find_map(|name| way().find(|above| is_called(above, name)));
+    home.and_then(Path::parent).unwrap_or(folder).to_owned()
+}
+
+fn files_at(place: &Path, project: &Path) -> Result<FileSet> {
+    let base = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
+    let folder = base.strip_prefix(project).unwrap_or(base).to_string_lossy();
+    let (mut files, mut bytes) = (FileSet::new(), 0);
+    let mut entries = walkdir::WalkDir::new(place).follow_links(true).into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = entry.map_err(in_file(place))?;
+        let is_file = !entry.file_type().is_dir();
+        if entry.depth() > 0 && is_clutter(&entry.file_name().to_string_lossy(), is_file) {
+            if !is_file {
+                entries.skip_current_dir();
+            }
+        } else if is_file {
+            let inside = entry.path().parent().and_then(|it| it.strip_prefix(base).ok());
+            let inside = inside.unwrap_or(Path::new("")).to_string_lossy();
+            for (name, source) in list_data(entry.path())? {
+                bytes += source.size;
+                check_size(files.len(), bytes).map_err(in_file(place))?;
+                let path = RelPath::new(&format!("./{folder}/{inside}/{name}")).unwrap_or(name);
+                let saved = read_file(&source.path)?;
+                let is_code = lang::is_code(path.as_str());
+                files
+                    .insert(path, if is_code { decode_lines(&saved).into() } else { saved }.into());
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn is_clutter(name: &str, is_file: bool) -> bool {
+    let is_built = |(kind, _)| kind == Clutter::BuildOutput || kind == Clutter::Ide;
+    name.starts_with('.')
+        || crate::paths::is_system_clutter(name)
+        || (!is_file && name == "target")
+        || profiles().any(|profile| profile.clutter("", name, is_file).is_some_and(is_built))
+}

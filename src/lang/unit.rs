@@ -1,0 +1,120 @@
+//! What the grader asks of a language that has unit tests.
+//!
+//! The tests are built with a submission as provided code is. A run's arguments are the
+//! [`UnitTest::selector`]s of its tests, and its [`Execution`] carries a [`UnitReport`] for each test
+//! that it began.
+
+use super::provided::{Provided, ProvidedEntry};
+use super::survey::Clash;
+use super::toolchain::Libraries;
+use crate::prelude::*;
+
+/// Among an execution's files. No file that is collected has such a name.
+const REPORTS: &str = "/reports";
+
+const QUOTED_LINES: usize = 8;
+
+pub trait UnitTesting: Sync {
+    /// Files and folders, by their paths in a project, that belong with its tests wherever in it
+    /// `unit_tests` points.
+    fn beside_tests(&self) -> &'static [&'static str];
+
+    /// Lists the tests among `files`, which are named from their project's folder, and drops the
+    /// files that are no part of them. It needs no toolchain. An error starts with a file's name.
+    fn list(&self, files: FileSet) -> Result<TestListing, String>;
+
+    /// The suite's files without the tests that are written at `places`, and without whatever only
+    /// those use. Every line stays where it was.
+    fn without(&self, suite: &UnitSuite, places: &BTreeSet<&CodePlace>) -> FileSet;
+
+    /// What `provided`, which includes [`Provided::tests`], needs of students.
+    fn entry(&self, provided: &Provided, libraries: &Libraries) -> Result<ProvidedEntry, Clash>;
+
+    /// The problem's `libraries`, with the framework that this machine has for the suite. The
+    /// fault for a missing one says how to install it.
+    fn libraries(&self, suite: &UnitSuite, given: &Libraries) -> Result<Libraries, Fault>;
+}
+
+#[derive(Default)]
+pub struct TestListing {
+    pub files: FileSet,
+    pub tests: Vec<UnitTest>,
+    /// About what looks like a test and is none. Each starts with a file's name.
+    pub warnings: Vec<String>,
+}
+
+/// How one test went. Its texts are bounded, and name the student's own files and no scratch path.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitReport {
+    pub selector: String,
+    pub outcome: UnitOutcome,
+    /// The assertion's or the error's, or what is missing.
+    pub message: String,
+    /// Expected and actual, where the assertion gives both.
+    pub values: Option<(String, String)>,
+    /// Where the test was when it failed.
+    pub assertion: Option<Quote>,
+    /// The innermost line of the student's that was running.
+    pub own_line: Option<Quote>,
+    /// Without the framework's frames.
+    pub trace: String,
+    /// On either stream.
+    pub printed: String,
+    pub cpu_ms: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum UnitOutcome {
+    Passed,
+    /// An assertion did not hold.
+    Failed,
+    /// An error that the test did not expect.
+    Threw,
+    /// It needs something that the student's code lacks.
+    Unbuilt,
+    /// It gave up part of the way through, which a student's code can bring about.
+    Skipped,
+    /// The framework would not run it, whatever the student wrote.
+    Refused,
+    /// The process ended during it, and the execution's ending says how.
+    #[default]
+    Unfinished,
+}
+
+impl UnitReport {
+    pub fn attach(reports: &[Self], execution: &mut Execution) {
+        let json = serde_json::to_vec(reports).expect("a report is plain data");
+        execution.files.insert(REPORTS.to_owned(), json);
+    }
+
+    pub fn all_in(execution: &Execution) -> Vec<Self> {
+        let json = execution.files.get(REPORTS);
+        json.and_then(|json| serde_json::from_slice(json).ok()).unwrap_or_default()
+    }
+}
+
+/// The statement at a `line` of one of the program's files, under the name that its author gave
+/// that. `None` in provided code that is hidden for its own sake.
+pub fn quote(program: &Program, place: &RelPath, line: usize) -> Option<Quote> {
+    if program.hidden.contains(place) && !program.tests.contains(place) {
+        return None;
+    }
+    let text = String::from_utf8_lossy(program.files.get(place)?);
+    let lines = text.lines().collect_vec();
+    let at = line.checked_sub(1).filter(|at| *at < lines.len())?;
+    let goes_on = |at: usize| lines.get(at).is_some_and(|it| it.trim_start().starts_with('.'));
+    let first = (0..=at).rev().take(QUOTED_LINES / 2).find(|at| !goes_on(*at)).unwrap_or(at);
+    let mut depth = 0;
+    let last = (first..lines.len()).take(QUOTED_LINES).find(|&each| {
+        let count = |bracket| lines[each].matches(bracket).count().cast_signed();
+        depth += count('(') - count(')');
+        each >= at && depth <= 0 && !goes_on(each + 1)
+    });
+    let statement = textwrap::dedent(&lines[first..=last.unwrap_or(at)].join("\n"));
+    let file = match program.provided.contains(place) {
+        true => place.file_name(),
+        false => program.original(place).as_str(),
+    };
+    let text = excerpt(statement.trim_end().as_bytes(), QUOTED_LINES, 200);
+    Some(Quote { file: visible(file), line, text: text.trim_end().to_owned() })
+}
