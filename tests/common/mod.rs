@@ -159,6 +159,47 @@ pub fn student<'a>(results: &'a Value, id: &str) -> &'a Value {
     students.find(|student| student["id"] == id).unwrap_or_else(|| panic!("no {id} in {results:#}"))
 }
 
+/// A student's id, files, status with the number of tests passed, and what must be said of them.
+/// Texts are between `|`, and one that starts with `!` must not be said.
+pub type Student<'a> = (&'a str, Files<'a>, &'a str, &'a str);
+
+/// Paths and texts.
+pub type Files<'a> = &'a [(&'a str, &'a str)];
+
+/// Grades them all in one run.
+#[track_caller]
+pub fn assert_class(project: &Project, class: &[Student<'_>]) -> Value {
+    for (id, files, ..) in class {
+        files
+            .iter()
+            .for_each(|(path, text)| _ = project.write(&format!("class/{id}/{path}"), text));
+    }
+    let results = project.run(&["grade", "class", "--json"]).json();
+    let mut wrong = Vec::new();
+    for (id, _, expected, texts) in class {
+        let student = student(&results, id);
+        let outcome = |problem: &Value| match problem["status"].as_str().unwrap() {
+            "graded" => problem["passed"].to_string(),
+            status => status.to_owned(),
+        };
+        let outcomes: Vec<_> =
+            student["problems"].as_array().unwrap().iter().map(outcome).collect();
+        let said = student.to_string();
+        let holds = |text: &str| {
+            text.strip_prefix('!').map_or(said.contains(text), |it| !said.contains(it))
+        };
+        if outcomes.join(" ") != *expected || !texts.split('|').all(holds) {
+            let (notes, problem) = (&student["notes"], &student["problems"][0]);
+            wrong.push(format!(
+                "{id}: {outcomes:?}, not {expected}, {texts}\n{notes}\n{}",
+                problem["message"]
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+    results
+}
+
 /// The verdicts of one problem's cases, in order.
 pub fn verdicts(problem: &Value) -> Vec<&str> {
     let cases = problem["cases"].as_array().unwrap();
