@@ -33,6 +33,21 @@ pub trait UnitTesting: Sync {
     /// The problem's `libraries`, with the framework that this machine has for the suite. The
     /// fault for a missing one says how to install it.
     fn libraries(&self, suite: &UnitSuite, given: &Libraries) -> Result<Libraries, Fault>;
+
+    /// What [`UnitTesting::libraries`] would use. Nothing, where the toolchain runs tests itself.
+    fn frameworks(&self, _: &UnitSuite, _given: &Libraries) -> Result<Vec<Framework>, Fault> {
+        Ok(Vec::new())
+    }
+}
+
+/// A test framework, or a library that goes with one.
+pub struct Framework {
+    pub name: &'static str,
+    pub version: Option<String>,
+    /// The folders that its files come from. `None` is the problem's `libraries`.
+    pub places: Vec<Option<PathBuf>>,
+    /// Those of its files that the course lacks, as they could be put among its `libraries`.
+    pub installed: FileSet,
 }
 
 #[derive(Default)]
