@@ -9,13 +9,13 @@ use super::places::{Offer, Places};
 use crate::lang::Framework;
 use crate::prelude::*;
 
-pub struct Choice {
+pub struct Chosen {
     kit: Kit,
     /// The first supplies the kit's first member.
     jars: Vec<Arc<Jar>>,
 }
 
-struct Search<'a> {
+struct JarSearch<'a> {
     own: &'a [Arc<Jar>],
     places: &'a Places,
     /// Of the JDK, if there is one.
@@ -28,20 +28,20 @@ pub fn for_names(
     own: &[Arc<Jar>],
     places: &Places,
     release: Option<u32>,
-) -> Result<Vec<Choice>, Vec<Kit>> {
+) -> Result<Vec<Chosen>, Vec<Kit>> {
     let mut wanted: VecDeque<_> = called_for(names).into_iter().map(|kit| (kit, true)).collect();
-    let (mut choices, mut missing) = (Vec::<Choice>::new(), Vec::new());
+    let (mut choices, mut missing) = (Vec::<Chosen>::new(), Vec::new());
     while let Some((kit, is_needed)) = wanted.pop_front() {
         // A jar that was chosen for one kit may hold another.
         let at_hand = own.iter().chain(choices.iter().flat_map(|it| &it.jars));
-        let search = Search { own: &at_hand.cloned().collect_vec(), places, release };
+        let search = JarSearch { own: &at_hand.cloned().collect_vec(), places, release };
         if choices.iter().any(|choice| choice.kit.name == kit.name) {
             continue;
         }
         match search.starting_from_own(kit).or_else(|| search.on_the_machine(kit)) {
             Some(jars) => {
                 wanted.extend(kit.companions(&jars, names));
-                choices.push(Choice { kit, jars });
+                choices.push(Chosen { kit, jars });
             }
             None => missing.extend(is_needed.then_some(kit)),
         }
@@ -49,7 +49,7 @@ pub fn for_names(
     if missing.is_empty() { Ok(choices) } else { Err(missing) }
 }
 
-impl Search<'_> {
+impl JarSearch<'_> {
     fn supplies(&self, jar: &Jar, member: &Member) -> bool {
         member.classes.iter().all(|class| jar.has_class(class))
             && self
@@ -141,7 +141,7 @@ fn same_series(kit: Kit, one: &Jar, other: &Jar) -> Option<bool> {
     Some(version_of(kit, one)?.series() == version_of(kit, other)?.series())
 }
 
-impl Choice {
+impl Chosen {
     fn has(&self, jar: &Arc<Jar>) -> bool {
         self.jars.iter().any(|own| Arc::ptr_eq(own, jar))
     }
@@ -171,7 +171,7 @@ impl Choice {
 
 /// The course's `own` jars, then the machine's. One of the course's that was displaced is left out,
 /// or comes last if it holds something else that is needed.
-pub fn class_path<'a>(own: &'a [Arc<Jar>], choices: &'a [Choice]) -> Vec<&'a Arc<Jar>> {
+pub fn class_path<'a>(own: &'a [Arc<Jar>], choices: &'a [Chosen]) -> Vec<&'a Arc<Jar>> {
     let (mut displaced, kept): (Vec<_>, Vec<_>) =
         own.iter().partition(|jar| choices.iter().any(|choice| choice.displaces(jar)));
     displaced.retain(|jar| jar.has_other_classes() || choices.iter().any(|it| it.has(jar)));

@@ -9,7 +9,7 @@ mod places;
 #[cfg(test)]
 mod tests;
 
-use choice::Choice;
+use choice::Chosen;
 use jar::Jar;
 pub use jar::is_frameworks;
 use places::Places;
@@ -31,7 +31,7 @@ pub fn with_framework(suite: &UnitSuite, given: &Libraries) -> Result<Libraries,
 /// What [`with_framework`] would use.
 pub fn frameworks(suite: &UnitSuite, given: &Libraries) -> Result<Vec<Framework>, Fault> {
     let choices = choose(&suite.files, given, &jars_in(given), &Places::of_this_machine())?;
-    Ok(choices.iter().map(Choice::describe).collect())
+    Ok(choices.iter().map(Chosen::describe).collect())
 }
 
 /// The framework's jars, and the rest.
@@ -66,7 +66,7 @@ fn choose(
     given: &Libraries,
     own: &[Arc<Jar>],
     places: &Places,
-) -> Result<Vec<Choice>, Fault> {
+) -> Result<Vec<Chosen>, Fault> {
     let sources = [tests, &given.files].into_iter().flat_map(|it| with_extension(it, "java"));
     let names = sources.flat_map(|(path, text)| {
         let source = JavaFile::new(&path, text, Author::Instructor);
