@@ -8,7 +8,7 @@ use crate::prelude::*;
 pub struct Kit {
     pub name: &'static str,
     /// The first gives the kit its version.
-    pub members: &'static [Member],
+    pub members: &'static [KitMember],
     pub packages: &'static [&'static str],
     /// The series below which it is a last resort. Maven fetches old ones for its own plug-ins.
     pub current: [u32; 2],
@@ -19,7 +19,7 @@ pub struct Kit {
 }
 
 #[derive(Clone, Copy)]
-pub struct Member {
+pub struct KitMember {
     /// A jar that holds these classes supplies it.
     pub classes: &'static [&'static str],
     /// As `group:name`: what such a jar is usually called.
@@ -28,7 +28,7 @@ pub struct Member {
 
 macro_rules! member {
     ($($class:literal),+ in $($artifact:literal),+) => {
-        Member { classes: &[$($class),+], artifacts: &[$($artifact),+] }
+        KitMember { classes: &[$($class),+], artifacts: &[$($artifact),+] }
     };
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::catalogue::{JUPITER, Kit, Member, called_for};
+use super::catalogue::{JUPITER, Kit, KitMember, called_for};
 use super::jar::{Jar, Version};
 use super::places::{Offer, Places};
 use crate::lang::Framework;
@@ -50,7 +50,7 @@ pub fn for_names(
 }
 
 impl JarSearch<'_> {
-    fn supplies(&self, jar: &Jar, member: &Member) -> bool {
+    fn supplies(&self, jar: &Jar, member: &KitMember) -> bool {
         member.classes.iter().all(|class| jar.has_class(class))
             && self
                 .release
@@ -63,7 +63,7 @@ impl JarSearch<'_> {
         &self,
         kit: Kit,
         first: &Arc<Jar>,
-        find: impl Fn(&Member) -> Option<Arc<Jar>>,
+        find: impl Fn(&KitMember) -> Option<Arc<Jar>>,
     ) -> Option<Vec<Arc<Jar>>> {
         let mut jars = vec![first.clone()];
         for member in kit.members {
@@ -112,7 +112,7 @@ impl JarSearch<'_> {
     fn installed(
         &self,
         kit: Kit,
-        member: &Member,
+        member: &KitMember,
         fits: impl Fn(&Offer) -> bool,
     ) -> impl Iterator<Item = (Offer, Arc<Jar>)> {
         let offers = member.artifacts.iter().flat_map(|artifact| self.places.offers(artifact));
