@@ -209,6 +209,10 @@ impl Problem {
         self.steps.iter().filter_map(Step::output_test)
     }
 
+    pub fn has_only_unit_tests(&self) -> bool {
+        self.unit_tests.is_some() && self.output_tests().next().is_none()
+    }
+
     /// Where its tests of every kind lie.
     pub fn test_places(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.suite].into_iter().chain(self.unit_tests.iter().map(|suite| &suite.place))

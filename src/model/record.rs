@@ -303,12 +303,30 @@ pub struct Failure {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitFailure {
+    #[serde(default)]
+    pub cause: UnitCause,
     /// Where the test was when it failed.
     pub assertion: Option<Quote>,
     /// The innermost line of the student's that was running.
     pub own_line: Option<Quote>,
     /// An excerpt of what the test and the student's code printed, on either stream.
     pub printed: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnitCause {
+    #[default]
+    Assertion,
+    /// One that the test did not expect.
+    Error,
+    /// The test could not be compiled with the student's code.
+    MissingCode,
+    Skipped,
+    /// The framework would not run it.
+    Refused,
+    /// Its process ended, or was stopped.
+    Unfinished,
 }
 
 /// One statement of a source.

@@ -88,8 +88,9 @@ fn cases(
     let (mut tests, mut held_back) = (Vec::new(), Vec::new());
     for (case, record) in shown.cases().zip(records) {
         let detail = case.details.as_ref().map(|details| plain(&case_text(details)));
-        let mut output =
-            format!("{}\n{}", case.verdict, detail.unwrap_or_default()).trim_end().to_owned();
+        let mut output = format!("{}\n{}", case.short_verdict(), detail.unwrap_or_default())
+            .trim_end()
+            .to_owned();
         let mut scored = vec![record];
         // Its own score would tell how a hidden test went.
         if !case.hidden && secretive.iter().any(|group| group.has(case.name)) {

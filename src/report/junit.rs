@@ -37,7 +37,13 @@ fn test(case: ShownCase<'_>) -> TestCase {
         Verdict::Passed => TestCaseStatus::success(),
         verdict => {
             let text = explanation.as_deref().unwrap_or("This test is hidden.");
-            failed(verdict == Verdict::GraderFault, &verdict.to_string(), text)
+            let mut status = failed(verdict == Verdict::GraderFault, &verdict.to_string(), text);
+            let failure = case.details.as_ref().and_then(|it| it.record.failure.as_ref());
+            // CI services show this line in their lists, as they do a framework's own.
+            let said =
+                failure.filter(|it| it.unit.is_some()).and_then(|it| it.message.lines().next());
+            status.set_message(said.map_or(case.short_verdict(), str::to_owned));
+            status
         }
     };
     let mut test = TestCase::new(visible(case.name), status);

@@ -6,6 +6,7 @@ pub mod gradescope;
 pub mod junit;
 pub mod pages;
 pub mod terminal;
+mod unit;
 mod visibility;
 
 pub use visibility::Reader;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::given::ShownGiven;
+use super::unit::own_words;
 use crate::prelude::*;
 use crate::score::{Class, Flag, StudentMarks, group_losses};
 
@@ -27,9 +28,18 @@ pub struct ShownProblem<'a> {
 pub struct ShownCase<'a> {
     pub name: &'a str,
     pub verdict: Verdict,
+    /// To be shown in the verdict's place.
+    pub own_words: Option<&'static str>,
     pub hidden: bool,
     /// `None` if the verdict is all that may be told.
     pub details: Option<CaseDetails<'a>>,
+}
+
+impl ShownCase<'_> {
+    /// As it is stored, unless it has words of its own.
+    pub fn short_verdict(&self) -> String {
+        self.own_words.map_or(self.verdict.to_string(), str::to_owned)
+    }
 }
 
 pub struct CaseDetails<'a> {
@@ -91,7 +101,8 @@ impl<'a> ShownProblem<'a> {
                 Reader::Student => !hidden && case.verdict != Verdict::GraderFault,
             };
             let details = is_told.then(|| self.details(case));
-            ShownCase { name: &case.name, verdict: case.verdict, hidden, details }
+            let own_words = own_words(case, is_told);
+            ShownCase { name: &case.name, verdict: case.verdict, own_words, hidden, details }
         })
     }
 

@@ -58,10 +58,22 @@ pub fn failure_of(
         hints: if run.crashed { lang::with_id(program.language).explain(&run) } else { Vec::new() },
         outside: outside.into_iter().collect(),
         unit: Some(UnitFailure {
+            cause: cause_of(report.outcome),
             assertion: report.assertion.clone(),
             own_line: report.own_line.clone(),
             printed: both_ends(report.printed.trim_end().as_bytes(), PRINTED_LINES, LINE_WIDTH),
         }),
         ..Failure::default()
     })
+}
+
+fn cause_of(outcome: UnitOutcome) -> UnitCause {
+    match outcome {
+        UnitOutcome::Passed | UnitOutcome::Failed => UnitCause::Assertion,
+        UnitOutcome::Threw => UnitCause::Error,
+        UnitOutcome::Unbuilt => UnitCause::MissingCode,
+        UnitOutcome::Skipped => UnitCause::Skipped,
+        UnitOutcome::Refused => UnitCause::Refused,
+        UnitOutcome::Unfinished => UnitCause::Unfinished,
+    }
 }

@@ -129,13 +129,18 @@ fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
 
 fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
     let mut case = case.clone();
-    if let Some(Failure { message, difference, stderr, hints, staff_message, dialogue, .. }) =
-        case.failure.as_deref_mut()
+    if let Some(Failure {
+        message, difference, stderr, hints, staff_message, dialogue, unit, ..
+    }) = case.failure.as_deref_mut()
     {
         let outputs =
             difference.iter_mut().flat_map(|it| it.actual.iter_mut().chain([&mut it.diff]));
         let hints = hints.iter_mut().map(|hint| &mut hint.text);
-        for text in chain!([message, stderr, dialogue], staff_message, outputs, hints) {
+        let units = unit.iter_mut().flat_map(|UnitFailure { own_line, printed, .. }| {
+            let quoted = own_line.iter_mut().flat_map(|it| [&mut it.file, &mut it.text]);
+            quoted.chain([printed])
+        });
+        for text in chain!([message, stderr, dialogue], staff_message, outputs, hints, units) {
             *text = mask.text(text).into_owned();
         }
     }

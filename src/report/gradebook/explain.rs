@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use crate::prelude::*;
 use crate::report::terminal::{BOLD, styled, wrap};
+use crate::report::unit::own_words;
 use crate::score::{
     AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, group_losses, show_time,
 };
@@ -86,9 +87,11 @@ fn failures(class: &Class<'_>, record: &ProblemRecord) -> Vec<String> {
         let weight = problem.and_then(|problem| problem.case(&case.name)).map(|case| &case.weight);
         let weight = weight.filter(|weight| **weight != Marks::from(1_u32));
         let weight = weight.map(|weight| format!(" (weight {weight})")).unwrap_or_default();
-        let credit = case.credit().filter(|_| problem.is_some_and(|it| !it.hides(&case.name)));
+        let is_told = problem.is_some_and(|it| !it.hides(&case.name));
+        let verdict = own_words(case, is_told).map_or(case.verdict.to_string(), str::to_owned);
+        let credit = case.credit().filter(|_| is_told);
         let credit = credit.map(|credit| format!(", {credit} credit")).unwrap_or_default();
-        format!("{}: {}{credit}{weight}", case.name, case.verdict)
+        format!("{}: {verdict}{credit}{weight}", case.name)
     });
     let message = record.message.iter().filter_map(|message| message.lines().next());
     let losses = problem.into_iter().flat_map(|problem| group_losses(problem, record));

@@ -2,18 +2,21 @@
 
 use maud::{Markup, html};
 
-use super::wording::{verdict_line, verdict_words};
+use super::wording::{case_words, verdict_line, verdict_words};
 use crate::prelude::*;
 use crate::report::given::{DIALOGUE, ShownGiven};
+use crate::report::unit::FailureParts;
 
 pub fn failure_html(failure: &Failure) -> Markup {
+    let FailureParts { before, difference, actual, after } = FailureParts::of(failure);
     html! {
         p.message { (failure.message) }
         @if let Some(credit) = failure.credit { p { "Partial credit: " (credit) } }
         @for hint in &failure.hints { (hint_html(hint)) }
-        @if let Some(difference) = &failure.difference { (difference_html(difference)) }
+        @for (caption, text) in before { (listing(&caption, &text)) }
+        @if let Some(difference) = difference { (difference_html(difference, actual)) }
         (listing(DIALOGUE, &failure.dialogue))
-        (listing("Standard error", &failure.stderr))
+        @for (caption, text) in after { (listing(&caption, &text)) }
         (listing("For staff only", failure.staff_message.as_deref().unwrap_or_default()))
     }
 }
@@ -22,7 +25,7 @@ pub fn failure_html(failure: &Failure) -> Markup {
 pub fn case_html(case: &CaseRecord, given: &ShownGiven<'_>, open: bool) -> Markup {
     html! {
         details open[open] {
-            summary { (verdict_line(&case.name, case.verdict)) }
+            summary { (verdict_line(&case.name, case.verdict, case_words(case))) }
             .stack {
                 @if let Some(failure) = &case.failure { (failure_html(failure)) }
                 (given_html(given))
@@ -53,10 +56,10 @@ fn captioned(caption: &str, content: Markup) -> Markup {
     html! { figure { figcaption { (caption) } pre { samp { (content) } } } }
 }
 
-fn difference_html(difference: &Difference) -> Markup {
+fn difference_html(difference: &Difference, actual: &str) -> Markup {
     let pair = html! {
         span.label { "expected " } (marked(&difference.expected, &difference.actual)) "\n"
-        span.label { "printed  " } (marked(&difference.actual, &difference.expected))
+        span.label { (format!("{actual:9}")) } (marked(&difference.actual, &difference.expected))
     };
     let diff = html! {
         @for line in difference.diff.lines() {
@@ -71,7 +74,7 @@ fn difference_html(difference: &Difference) -> Markup {
     };
     html! {
         (captioned(&place(difference), pair))
-        @if adds_context(difference) { (captioned("Diff (- expected, + printed)", diff)) }
+        @if adds_context(difference) { (captioned(&format!("Diff (- expected, + {actual})"), diff)) }
     }
 }
 

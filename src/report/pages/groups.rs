@@ -1,6 +1,6 @@
 //! Students who fail the same tests in the same way, and students who handed in the same code.
 
-use super::wording::{status_words, verdict_words};
+use super::wording::{case_words, status_words};
 use crate::prelude::*;
 
 /// One way of failing one problem.
@@ -14,16 +14,17 @@ pub struct FailureGroup<'a> {
 impl FailureGroup<'_> {
     /// Such as "wrong output on a, b; crashed on c".
     pub fn summary(&self) -> String {
-        let tests = grouped(failed(self.example).map(|case| (case.verdict, &*case.name)));
+        let tests = failed(self.example).map(|it| ((it.verdict, case_words(it)), &*it.name));
+        let tests = grouped(tests);
         if tests.is_empty() {
             return status_words(self.example.status).to_owned();
         }
-        let clause = |(verdict, names): (Verdict, Vec<&str>)| {
+        let clause = |((_, words), names): ((Verdict, &str), Vec<&str>)| {
             let list = match names.len() {
                 all if all > 1 && all == self.example.cases.len() => format!("all {all} tests"),
                 _ => listed(names),
             };
-            format!("{} on {list}", verdict_words(verdict))
+            format!("{words} on {list}")
         };
         tests.into_iter().map(clause).join("; ")
     }
@@ -65,17 +66,33 @@ enum Way<'a> {
         actual: Option<&'a str>,
     },
     Threw(&'a str),
+    /// Where a unit test stopped, and the value that it got or else what it said.
+    Unit(UnitCause, Option<usize>, &'a str),
     Unknown,
 }
 
 impl<'a> Way<'a> {
     fn of(case: &'a CaseRecord) -> Self {
         let Some(failure) = &case.failure else { return Self::Unknown };
-        if case.verdict == Verdict::Crashed {
-            let is_thrown = |word: &&str| {
-                ["Exception", "Error"].iter().any(|end| word.ends_with(end) && word != end)
+        let is_thrown = |word: &&str| {
+            ["Exception", "Error"].iter().any(|end| word.ends_with(end) && word != end)
+        };
+        let thrown = words_of(&failure.stderr).find(is_thrown);
+        if let Some(unit) = &failure.unit {
+            let telling = match unit.cause {
+                UnitCause::Error => thrown,
+                _ => failure.difference.as_ref().and_then(|it| it.actual.as_deref()),
             };
-            return words_of(&failure.stderr).find(is_thrown).map_or(Self::Unknown, Self::Threw);
+            // A loop is stopped wherever it happens to be.
+            let at = unit.assertion.as_ref().filter(|_| unit.cause != UnitCause::Unfinished);
+            return Self::Unit(
+                unit.cause,
+                at.map(|it| it.line),
+                telling.unwrap_or(&failure.message),
+            );
+        }
+        if case.verdict == Verdict::Crashed {
+            return thrown.map_or(Self::Unknown, Self::Threw);
         }
         let certain = failure.hints.iter().filter(|hint| hint.certain);
         let causes: Vec<&str> = certain.map(|hint| hint.kind.as_str()).collect();

@@ -3,6 +3,8 @@
 use maud::{Markup, html};
 
 use crate::prelude::*;
+use crate::report::unit::own_words;
+use crate::report::visibility::ShownCase;
 
 pub const VERDICTS: [Verdict; 8] = [
     Verdict::Passed,
@@ -28,6 +30,15 @@ pub fn verdict_words(verdict: Verdict) -> &'static str {
     }
 }
 
+/// For a reader who is told all about it.
+pub fn case_words(case: &CaseRecord) -> &'static str {
+    own_words(case, true).unwrap_or(verdict_words(case.verdict))
+}
+
+pub fn shown_words(case: &ShownCase<'_>) -> &'static str {
+    case.own_words.unwrap_or(verdict_words(case.verdict))
+}
+
 pub fn verdict_sign(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Passed => "✓",
@@ -46,8 +57,8 @@ pub fn verdict_badge(verdict: Verdict) -> Markup {
     html! { span class={ "sign " (verdict) } aria-hidden="true" { (verdict_sign(verdict)) } }
 }
 
-pub fn verdict_line(name: &str, verdict: Verdict) -> Markup {
-    html! { (verdict_badge(verdict)) " " (name) " " span.soft { (verdict_words(verdict)) } }
+pub fn verdict_line(name: &str, verdict: Verdict, words: &str) -> Markup {
+    html! { (verdict_badge(verdict)) " " (name) " " span.soft { (words) } }
 }
 
 pub fn status_words(status: Status) -> &'static str {

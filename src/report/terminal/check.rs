@@ -52,7 +52,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
     };
     for case in shown.cases().filter(|case| case.verdict != Verdict::GraderFault) {
         let name = format!("{} {}", problem.id, case.name);
-        let failed = heading(BAD, &name, &case.verdict);
+        let failed = heading(BAD, &name, &case.short_verdict());
         blocks.push(match case.details {
             Some(details) if details.record.near_limit => {
                 let seconds = details.record.cpu_ms as f64 / 1000.0;

@@ -3,6 +3,7 @@
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 use crate::prelude::*;
 use crate::report::given::{DIALOGUE, ShownGiven};
+use crate::report::unit::{FailureParts, Listing};
 use crate::report::visibility::CaseDetails;
 
 /// Everything below a test's name and verdict, indented by two.
@@ -17,26 +18,31 @@ pub fn failure_text(failure: &Failure, given: &ShownGiven<'_>) -> String {
         let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
     }
-    parts.extend(given.listings().into_iter().map(|(caption, text)| section(&caption, &text)));
+    let FailureParts { before, difference, actual, after } = FailureParts::of(failure);
+    let listing = |(caption, text): Listing| section(&caption, &text);
+    parts.extend(before.into_iter().chain(given.listings()).map(listing));
     if !failure.dialogue.is_empty() {
         parts.push(section(DIALOGUE, &failure.dialogue));
     }
-    parts.extend(failure.difference.as_ref().map(difference_text));
-    if !failure.stderr.is_empty() {
-        parts.push(section("Standard error", &failure.stderr));
-    }
+    parts.extend(difference.map(|it| difference_against(it, actual)));
+    parts.extend(after.into_iter().map(listing));
     parts.join("\n")
 }
 
 pub fn difference_text(difference: &Difference) -> String {
+    difference_against(difference, "printed")
+}
+
+/// `label` names what was not expected.
+fn difference_against(difference: &Difference, label: &str) -> String {
     let quoted = |line: &Option<String>| {
         line.as_ref().map_or(styled(DIM, "(no line)"), |line| format!("\"{line}\""))
     };
     let (expected, actual) = (quoted(&difference.expected), quoted(&difference.actual));
-    let mut pair = format!("expected {expected}\nprinted  {actual}");
+    let mut pair = format!("expected {expected}\n{label:8} {actual}");
     if difference.expected.is_some() && difference.actual.is_some() {
         pair +=
-            &format!("\n{:1$}{2}", "", "printed  \"".len() + difference.caret, styled(BAD, "^"));
+            &format!("\n{:1$}{2}", "", "expected \"".len() + difference.caret, styled(BAD, "^"));
     }
     let first = section(&format!("First difference, at line {}", difference.line), &pair);
     // A diff of those same two lines would add nothing.
@@ -48,7 +54,7 @@ pub fn difference_text(difference: &Difference) -> String {
         Some('+') => styled(BAD, line),
         _ => styled(DIM, line),
     });
-    format!("{first}\n{}", section("Diff (- expected, + printed)", &coloured.join("\n")))
+    format!("{first}\n{}", section(&format!("Diff (- expected, + {label})"), &coloured.join("\n")))
 }
 
 fn section(title: &str, body: &str) -> String {

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::report::pages::document::Document;
 use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
 use crate::report::pages::highlight::highlight;
-use crate::report::pages::wording::verdict_line;
+use crate::report::pages::wording::{shown_words, verdict_line};
 use crate::score::{AccountLine, Remark};
 
 const STYLE: &str = include_str!("../assets/feedback.css");
@@ -121,7 +121,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
                 ul.verdicts {
                     @for test in &problem.verdicts {
                         li {
-                            (verdict_line(test.name, test.verdict))
+                            (verdict_line(test.name, test.verdict, shown_words(test)))
                             @if test.hidden { " " span.tag { "hidden" } }
                         }
                     }

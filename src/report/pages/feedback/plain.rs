@@ -6,7 +6,7 @@ use super::sheet::{
 };
 use crate::prelude::*;
 use crate::report::pages::failure::counterexample_parts;
-use crate::report::pages::wording::verdict_words;
+use crate::report::pages::wording::{case_words, shown_words, verdict_words};
 use crate::report::terminal::{case_text, indent, plain, wrap};
 use crate::score::{AccountLine, Remark};
 
@@ -77,12 +77,12 @@ fn results(problem: &ProblemSheet<'_>) -> String {
     }
     parts.extend(problem.failures.iter().map(|failed| {
         let why = plain(&case_text(failed));
-        format!("{}: {}\n{why}", failed.record.name, verdict_words(failed.record.verdict))
+        format!("{}: {}\n{why}", failed.record.name, case_words(&failed.record))
     }));
     let verdicts: Vec<String> = (problem.verdicts.iter())
         .map(|test| {
             let hidden = if test.hidden { " (hidden)" } else { "" };
-            format!("{}: {}{hidden}", test.name, verdict_words(test.verdict))
+            format!("{}: {}{hidden}", test.name, shown_words(test))
         })
         .collect();
     parts.extend((!verdicts.is_empty()).then(|| verdicts.join("\n")));

@@ -44,10 +44,16 @@ pub fn section(tallies: &[Tally<'_>]) -> Markup {
         #grid.card role="grid" tabindex="0" aria-label="Students and tests" {}
         noscript { p { "The grid needs JavaScript. marks.csv holds the same marks." } }
         ul.row.legend {
-            @for verdict in VERDICTS { li { (verdict_badge(verdict)) " " (verdict_words(verdict)) } }
+            @for verdict in VERDICTS { li { (verdict_badge(verdict)) " " (sign_words(verdict, tallies)) } }
             li { span.sign aria-hidden="true" { (NEAR_LIMIT_SIGN) } " passed, near the time limit" }
         }
     }
+}
+
+/// One sign serves every column, and a unit test has no output to be wrong.
+fn sign_words(verdict: Verdict, tallies: &[Tally<'_>]) -> &'static str {
+    let has_units = tallies.iter().any(|tally| tally.problem.unit_tests.is_some());
+    if has_units && verdict == Verdict::WrongOutput { "failed" } else { verdict_words(verdict) }
 }
 
 pub fn dialogs() -> Markup {
@@ -99,7 +105,7 @@ pub fn write_data(
         |(student, marks)| row(student, marks, tallies, &mut fragments).map(|it| script_json(&it));
     let students: Vec<String> = class.students().map(row).try_collect()?;
     let signs: BTreeMap<_, _> = (VERDICTS.into_iter())
-        .map(|verdict| (verdict_sign(verdict), (verdict.to_string(), verdict_words(verdict))))
+        .map(|verdict| (verdict_sign(verdict), (verdict.to_string(), sign_words(verdict, tallies))))
         .chain([(NEAR_LIMIT_SIGN, ("near-limit".into(), "passed, near the time limit"))])
         .collect();
     let (signs, problems, students) =

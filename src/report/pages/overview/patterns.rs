@@ -71,7 +71,8 @@ fn symptom(case: &CaseRecord) -> Markup {
         p.symptom {
             (case.name) ": "
             @if let Some((actual, expected)) = lines {
-                "printed " code { (actual) } " for " code { (expected) }
+                @if failure.unit.is_some() { "got " } @else { "printed " }
+                code { (actual) } " for " code { (expected) }
             } @else {
                 (failure.message)
             }
