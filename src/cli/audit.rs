@@ -98,11 +98,12 @@ fn facts(audit: &Audit) -> Vec<(&'static str, String)> {
     let cases = audit.cases.len();
     let passes = |trial: &Trial| format!("passes {} of {cases}", cases - trial.failed().count());
     let reference = audit.trials(Role::Reference).next();
-    let valid = audit.valid_inputs.map(|valid| format!("{valid} of {cases} are valid"));
-    let mut facts = vec![
-        ("Reference", reference.map_or("none was run".to_owned(), passes)),
-        ("Inputs", valid.unwrap_or("no validator was run".to_owned())),
-    ];
+    let inputs = cases - audit.unit_tests;
+    let valid = audit.valid_inputs.map(|valid| format!("{valid} of {inputs} are valid"));
+    let mut facts = vec![("Reference", reference.map_or("none was run".to_owned(), passes))];
+    if inputs > 0 || audit.unit_tests == 0 {
+        facts.push(("Inputs", valid.unwrap_or("no validator was run".to_owned())));
+    }
     facts.extend(audit.trials(Role::Right).map(|trial| {
         let hunted =
             trial.hunt.as_ref().map(|hunt| format!("; agrees on {} in the hunt", hunt.agreed));
@@ -146,7 +147,10 @@ fn legend(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
 
 /// A row for each case, and a column for each bug.
 fn matrix(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
-    let width = NAME_WIDTH;
+    // Unit tests' names are long, and differ at their ends.
+    let longest = audit.cases.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let room = if audit.unit_tests > 0 { 2 * (LETTERS.len() - bugs.len()) } else { 0 };
+    let width = longest.clamp(NAME_WIDTH, NAME_WIDTH + room);
     let letters: String =
         LETTERS.chars().take(bugs.len()).flat_map(|letter| [' ', letter]).collect();
     let mut rows = vec![styled(BOLD, format!("  {:width$}{letters}", "Case"))];
@@ -155,7 +159,8 @@ fn matrix(audit: &Audit, bugs: &[&Trial]) -> Vec<String> {
             bugs.iter().map(|bug| format!(" {}", cell(&bug.cases[index]))).collect();
         rows.push(format!("  {:width$}{cells}", clip(&visible(name), width)));
     }
-    let text = "  x wrong output, c crash, t time limit, l another limit, . not caught";
+    let wrong = if audit.unit_tests > 0 { "failed" } else { "wrong output" };
+    let text = format!("  x {wrong}, c crash, t time limit, l another limit, . not caught");
     rows.push(styled(DIM, text));
     rows
 }

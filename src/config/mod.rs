@@ -26,6 +26,7 @@ pub use contents::{
 };
 pub use data::{is_data_clutter, list_data};
 use file::{AssignmentTable, CourseFile};
+pub use problem::OUTPUT_KEYS;
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;

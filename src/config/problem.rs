@@ -10,6 +10,29 @@ use crate::prelude::*;
 const DEFAULT_MARKS: u32 = 100;
 const DEFAULT_INPUT_FILE: &str = "input.txt";
 
+/// The settings that mean nothing to a unit test.
+pub const OUTPUT_KEYS: [&str; 19] = [
+    "main",
+    "reference_main",
+    "compare",
+    "ignore_case",
+    "ignore_punctuation",
+    "float_tolerance",
+    "any_order",
+    "partial_credit",
+    "checker",
+    "raw_files",
+    "crlf_input",
+    "input_file",
+    "args",
+    "output_file",
+    "allow_stdout",
+    "check_stderr",
+    "echo_input",
+    "generator",
+    "validator",
+];
+
 pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
     at.check_name()?;
     let units =
@@ -36,6 +59,10 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     match &units {
         Some(units) => steps.extend(cases::unit_steps(at, table, units, limits, warnings)?),
         None => require_no_unit_settings(at, table)?,
+    }
+    if units.is_some() && table.suite.is_none() && steps.iter().all(|it| it.output_test().is_none())
+    {
+        warnings.extend(idle_output_settings(at));
     }
     let cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
 
@@ -83,6 +110,19 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         solutions: table.solutions.as_deref().map(|path| at.path(path)),
         trust_setup: table.trust_setup,
     })
+}
+
+fn idle_output_settings(at: &Table<'_>) -> Vec<String> {
+    let table = at.source.get("problems").and_then(|problems| problems.get(at.name));
+    let set = OUTPUT_KEYS.into_iter().filter(|key| table.is_some_and(|it| it.get(key).is_some()));
+    let warning = |key| {
+        let message = format!(
+            "`{key}` does nothing, because {} has only unit tests; remove it, or add a `suite`",
+            at.name
+        );
+        at.source.describe(&at.keys(&[key]), message)
+    };
+    set.map(warning).collect()
 }
 
 fn require_no_unit_settings(at: &Table<'_>, table: &ProblemTable) -> Result<()> {

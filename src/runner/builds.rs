@@ -27,7 +27,13 @@ impl<'a> Builds<'a> {
         Self::of_kinds(suite, submission, mains, suite.kinds())
     }
 
-    pub(super) fn of_kinds(
+    /// Those of the unit tests alone, for a solution that is known to be for this problem.
+    pub fn of_unit_tests(suite: &Suite<'a>, solution: &Submission) -> Self {
+        let kinds = suite.kinds().filter(|kind| *kind != BuildKind::Program);
+        Self::of_kinds(suite, solution, &[], kinds)
+    }
+
+    fn of_kinds(
         suite: &Suite<'a>,
         submission: &Submission,
         mains: &[Sought],

@@ -44,7 +44,7 @@ impl Suite<'_> {
     fn try_reference(&self) -> Option<BTreeMap<String, Failure>> {
         let reference = load_one(&self.problem.reference.as_ref()?.path, &[]).ok()?;
         let is_unit = |kind: &BuildKind| *kind != BuildKind::Program;
-        let builds = Builds::of_kinds(self, &reference, &[], self.kinds().filter(is_unit));
+        let builds = Builds::of_unit_tests(self, &reference);
         if builds.stopped.is_some() {
             return None;
         }

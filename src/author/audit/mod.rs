@@ -23,6 +23,9 @@ pub struct Audit {
     pub id: String,
     pub marks: Marks,
     pub cases: Vec<String>,
+    /// How many of them are unit tests.
+    #[serde(skip)]
+    pub unit_tests: usize,
     /// `None` without a validator.
     pub valid_inputs: Option<usize>,
     /// The reference, then right solutions, then wrong ones; only those that could be run.
@@ -75,6 +78,7 @@ pub fn audit(engine: &Engine, problem: &Problem, budget: Option<Budget>) -> Resu
         id: problem.id.clone(),
         marks: problem.marks.clone(),
         cases: problem.cases.iter().map(|case| case.name.clone()).collect(),
+        unit_tests: problem.cases.len() - problem.output_tests().count(),
         ..Audit::default()
     };
     if let Some(suite) = audit.unless_broken(Suite::load(engine, problem))? {
@@ -96,6 +100,9 @@ impl Audit {
     }
 
     fn check_cases(&mut self, engine: &Engine, suite: &Suite<'_>) -> Result<()> {
+        if suite.problem.has_only_unit_tests() {
+            return Ok(());
+        }
         self.add(cases::duplicates(suite));
         self.add(leniency::warnings(suite.problem).map(Finding::warning));
         let validator = Validator::of(&suite.judge);
@@ -134,15 +141,13 @@ impl Audit {
             }
         };
         let examiner = Examiner { suite, hunting: oracle.as_ref().zip(budget) };
-        let reference = problem.reference.as_ref().map(|tool| suite.judge.tool("reference", tool));
-        if let Some(reference) = self.unless_broken(reference.transpose())?.flatten() {
-            self.add_trial(examiner.examine(Role::Reference, "reference", &reference)?);
-        }
+        let reference = problem.reference.as_ref().map(|tool| examiner.examine_reference(tool));
 
         let right = solutions.right.iter().map(|known| (Role::Right, known));
         let known: Vec<_> =
             right.chain(solutions.wrong.iter().map(|known| (Role::Wrong, known))).collect();
-        for outcome in engine.map(&known, |_, (role, known)| examiner.examine_known(*role, known)) {
+        let others = engine.map(&known, |_, (role, known)| examiner.examine_known(*role, known));
+        for outcome in reference.into_iter().chain(others) {
             match outcome? {
                 Ok(trial) => self.add_trial(trial),
                 Err(finding) => self.add([finding]),

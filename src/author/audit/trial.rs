@@ -4,8 +4,9 @@ use super::Finding;
 use super::solutions::KnownSolution;
 use crate::author::hunt;
 use crate::author::hunt::{Budget, Oracle, Report};
+use crate::intake;
 use crate::prelude::*;
-use crate::runner::{Runnable, Suite, TestSessions};
+use crate::runner::{BuildKind, Builds, Runnable, Suite, TestSessions};
 use crate::score::Formula;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -63,12 +64,35 @@ fn title(role: Role, name: &str) -> String {
     }
 }
 
+fn cannot_run(role: Role, name: &str, why: &str) -> Finding {
+    Finding::failure(format!("{} cannot be run: {}", title(role, name), why.trim_end()))
+}
+
 pub struct Examiner<'e, 's, 'o> {
     pub suite: &'e Suite<'s>,
     pub hunting: Option<(&'e Oracle<'o>, Budget)>,
 }
 
-impl Examiner<'_, '_, '_> {
+/// One solution, built for each kind of test that the problem has.
+struct BuiltSolution<'s> {
+    program: Option<Runnable<'s>>,
+    units: Builds<'s>,
+}
+
+impl<'s> Examiner<'_, 's, '_> {
+    pub fn examine_reference(&self, tool: &Tool) -> Result<Result<Trial, Finding>> {
+        let program = self.has_program().then(|| self.suite.judge.tool("reference", tool));
+        let files =
+            self.suite.problem.unit_tests.as_ref().map(|_| intake::load_one(&tool.path, &[]));
+        let loaded = program.transpose().and_then(|program| Ok((program, files.transpose()?)));
+        match super::input_error_as_text(loaded)? {
+            Ok((program, files)) => {
+                self.examine(Role::Reference, "reference", program, files.as_ref())
+            }
+            Err(why) => Ok(Err(Finding::failure(why))),
+        }
+    }
+
     /// One that cannot be run gives a finding instead: it has shown nothing about the suite.
     pub fn examine_known(
         &self,
@@ -76,31 +100,53 @@ impl Examiner<'_, '_, '_> {
         known: &KnownSolution,
     ) -> Result<Result<Trial, Finding>> {
         let judge = &self.suite.judge;
-        let submission = known.submission.as_ref().map_err(String::clone);
-        let runnable = match submission.and_then(|files| hunt::only_program(files, judge)) {
-            Ok(program) => judge.compile(program)?.map_err(|why| format!("it {why}")),
-            Err(why) => Err(why),
+        let files = known.submission.as_ref().map_err(String::clone);
+        let find = |files| self.has_program().then(|| hunt::only_program(files, judge)).transpose();
+        let program = match files.clone().and_then(find) {
+            Ok(Some(it)) => judge.compile(it)?.map(Some).map_err(|why| format!("it {why}")),
+            other => other.map(|_| None),
         };
-        let lost =
-            |why| Finding::failure(format!("{} cannot be run: {why}", title(role, &known.name)));
-        runnable.map_or_else(
-            |why| Ok(Err(lost(why))),
-            |it| self.examine(role, &known.name, &it).map(Ok),
-        )
+        match program {
+            Ok(program) => self.examine(role, &known.name, program, files.ok()),
+            Err(why) => Ok(Err(cannot_run(role, &known.name, &why))),
+        }
     }
 
-    pub fn examine(&self, role: Role, name: &str, runnable: &Runnable<'_>) -> Result<Trial> {
-        let (cases, records) = self.run(role, runnable)?;
+    fn has_program(&self) -> bool {
+        !self.suite.problem.has_only_unit_tests()
+    }
+
+    fn examine(
+        &self,
+        role: Role,
+        name: &str,
+        program: Option<Runnable<'s>>,
+        files: Option<&Submission>,
+    ) -> Result<Result<Trial, Finding>> {
+        let units = files.map(|it| Builds::of_unit_tests(self.suite, it)).unwrap_or_default();
+        match &units.stopped {
+            Some((Status::GraderFault, why)) => Err(Fault::new(&why.for_all).into()),
+            Some((Status::CompileError, why)) => {
+                Ok(Err(cannot_run(role, name, &format!("it does not compile:\n{why}"))))
+            }
+            Some((_, why)) => Ok(Err(cannot_run(role, name, &why.to_string()))),
+            None => self.try_out(role, name, &BuiltSolution { program, units }).map(Ok),
+        }
+    }
+
+    fn try_out(&self, role: Role, name: &str, built: &BuiltSolution<'_>) -> Result<Trial> {
+        let (cases, records) = self.run(role, built)?;
         let formula = Formula::over(self.suite.problem, &records);
         let marks = formula.as_ref().map(Formula::marks).unwrap_or_default().rounded(2);
         let is_full = formula.is_none_or(|it| it.weight_earned() == it.possible);
         let mut trial =
             Trial { name: name.to_owned(), role, marks, cases, hunt: None, findings: Vec::new() };
         trial.findings.extend(self.judge_marks(&trial, is_full));
-        if let Some((oracle, budget)) = self.hunting.filter(|_| role != Role::Reference) {
+        let hunting = self.hunting.filter(|_| role != Role::Reference);
+        if let Some(((oracle, budget), runnable)) = hunting.zip(built.program.as_ref()) {
             match super::input_error_as_text(hunt::hunt(oracle, runnable, budget, 1))? {
                 Ok(report) => {
-                    trial.findings.extend(judge_hunt(&trial, &report));
+                    trial.findings.extend(judge_hunt(&trial, &report, self.suite.problem));
                     trial.hunt = Some(report.record());
                 }
                 Err(why) => trial.findings.push(Finding::failure(why)),
@@ -113,12 +159,16 @@ impl Examiner<'_, '_, '_> {
     fn run(
         &self,
         role: Role,
-        runnable: &Runnable<'_>,
+        built: &BuiltSolution<'_>,
     ) -> Result<(Vec<CaseResult>, Vec<CaseRecord>), Fault> {
         let (mut sessions, mut results) = (TestSessions::default(), Vec::new());
         let mut records = Vec::new();
         for (index, step) in self.suite.problem.steps.iter().enumerate() {
-            for record in self.suite.run(index, Ok(runnable), &mut sessions, role != Role::Wrong) {
+            let build = match (self.suite.kind_of(index), &built.program) {
+                (BuildKind::Program, Some(program)) => Ok(program),
+                (kind, _) => built.units.get(kind),
+            };
+            for record in self.suite.run(index, build, &mut sessions, role != Role::Wrong) {
                 records.push(record.clone());
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
                 let (message, limit_ms) =
@@ -136,7 +186,8 @@ impl Examiner<'_, '_, '_> {
     fn judge_marks(&self, trial: &Trial, is_full: bool) -> Option<Finding> {
         let title = trial.title();
         if trial.role == Role::Wrong {
-            let fix = "add a test that catches it, as `grader hunt --add` can";
+            let how = if self.has_program() { ", as `grader hunt --add` can" } else { "" };
+            let fix = format!("add a test that catches it{how}");
             return is_full.then(|| Finding::failure(format!("{title} gets full marks; {fix}")));
         }
         let first = trial.failed().next()?;
@@ -144,6 +195,7 @@ impl Examiner<'_, '_, '_> {
         let others = others.map(|names| format!("\nIt also fails {names}.")).unwrap_or_default();
         let may_be_stale = trial.role == Role::Reference
             && first.verdict == Verdict::WrongOutput
+            && self.suite.problem.output_tests().any(|test| test.name == first.name)
             && !self.suite.problem.comparison.mode.is_hand_written();
         let fix =
             if may_be_stale { "\nIf the saved output is stale, run `grader regen`." } else { "" };
@@ -152,10 +204,13 @@ impl Examiner<'_, '_, '_> {
     }
 }
 
-fn judge_hunt(trial: &Trial, report: &Report) -> Vec<Finding> {
+fn judge_hunt(trial: &Trial, report: &Report, problem: &Problem) -> Vec<Finding> {
     let title = trial.title();
+    // A bug that only unit tests catch may be out of any input's reach.
+    let is_output = |case: &CaseResult| problem.output_tests().any(|test| test.name == case.name);
+    let is_for_units = trial.failed().next().is_some() && !trial.failed().any(is_output);
     let failure = match (trial.role, report.record().found) {
-        (Role::Wrong, None) => Some(format!(
+        (Role::Wrong, None) if !is_for_units => Some(format!(
             "the hunt does not expose {title}; vary the generator's inputs more, or raise --budget"
         )),
         (Role::Right, Some(found)) => {

@@ -69,7 +69,19 @@ pub fn review_course<'w>(
     only: Option<&str>,
     options: RunOptions,
 ) -> Result<Vec<Review<'w>>> {
-    let problems = workspace.problems(only)?;
+    let (of_units, problems): (Vec<_>, Vec<_>) =
+        workspace.problems(only)?.into_iter().partition(|problem| problem.has_only_unit_tests());
+    if !of_units.is_empty() {
+        let cause = format!(
+            "regen does not apply to {}: unit tests hold their own expected values, and `grader \
+             audit` checks them against the reference",
+            listed(of_units.iter().map(|problem| &problem.id))
+        );
+        if problems.is_empty() {
+            return Err(Error::input(cause));
+        }
+        workspace.note(cause);
+    }
     if problems.iter().all(|problem| problem.reference.is_none()) {
         let cause =
             "no problem here has a reference; add `reference = \"FOLDER\"` with a solution in it";
@@ -78,6 +90,9 @@ pub fn review_course<'w>(
     let engine = workspace.engine_for_own_code(options);
     let mut cases = Vec::new();
     for problem in problems {
+        if problem.unit_tests.is_some() {
+            workspace.note(format!("regen does not apply to the unit tests of {}", problem.id));
+        }
         match &problem.reference {
             Some(reference) => cases.extend(review(&engine, problem, reference)?),
             None => workspace

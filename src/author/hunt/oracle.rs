@@ -52,6 +52,13 @@ impl<'a> Oracle<'a> {
     }
 
     fn tools(problem: &Problem) -> Result<(&Tool, &Tool)> {
+        if problem.has_only_unit_tests() {
+            return Err(Error::input(format!(
+                "{} has only unit tests, and a hunt does not apply to those: it varies a \
+                 program's input and compares the output with the reference's",
+                problem.id
+            )));
+        }
         let lacks = |what: &str, fix: &str| {
             Error::input(format!("{} has no {what}, which a hunt needs; {fix}", problem.id))
         };
@@ -90,10 +97,13 @@ impl<'a> Oracle<'a> {
             CaseFile::Stderr,
         ];
         let used = kinds.into_iter().filter(|it| problem.output_tests().any(|test| test.has(*it)));
-        let endings = unless_blank(&listed(used.map(|it| format!(".{}", it.ending()))))?;
+        let endings = unless_blank(&listed(used.map(|it| format!(".{}", it.ending()))));
+        let units = problem.unit_tests.as_ref().map(|_| "the unit tests".to_owned());
+        let untried = endings.map(|it| format!("the tests' {it}")).into_iter().chain(units);
+        let untried = unless_blank(&untried.format(" or ").to_string())?;
         Some(format!(
             "the hunt of {} varies only the input and judges only the usual output, so it tries \
-             nothing like the tests' {endings}",
+             nothing like {untried}",
             problem.id
         ))
     }
