@@ -36,7 +36,7 @@ const OVERHEAD_MIB: u64 = 256;
 pub struct Autograder<'a> {
     /// The Linux build to put in it; this binary unless given.
     pub binary: Option<&'a Path>,
-    /// Otherwise every toolchain is installed. A checker's always is.
+    /// Otherwise every toolchain is installed. That of a checker or a unit test always is.
     pub only_language: Option<&'a str>,
     /// The value of each language's [`crate::lang::ReleaseFlag`], by its name.
     pub releases: &'a [(&'static str, u32)],
@@ -92,6 +92,7 @@ impl Autograder<'_> {
     fn settings(&self, pack: &Pack) -> String {
         let needs = |id: &&str| {
             self.only_language.is_none_or(|only| only == *id)
+                || pack.unit_languages.contains(id)
                 || pack.checkers.values().any(|it| it == id)
         };
         let hidden_tests = self.hidden_tests.to_possible_value().unwrap_or_default();

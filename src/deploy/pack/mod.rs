@@ -4,13 +4,16 @@
 //!
 //! ```text
 //! grader.toml   suites/PROBLEM/   data/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
-//! provided/PROBLEM/   hidden/PROBLEM/
+//! provided/PROBLEM/   hidden/PROBLEM/   unit-tests/for-PROBLEM/   frameworks/NAME/
 //! ```
 
+mod case_settings;
 mod folder;
+mod how_to;
 mod provided;
 mod secrets;
 mod settings;
+mod units;
 
 pub use self::folder::is_pack;
 use self::secrets::Secrets;
@@ -19,8 +22,6 @@ use crate::intake;
 use crate::prelude::*;
 use crate::runner::{Stimulus, check_expected};
 use crate::workspace::Workspace;
-
-const HOW_TO: &str = include_str!("how-to.md");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
@@ -37,8 +38,9 @@ pub struct Pack {
     pub tests_left_out: usize,
     /// The language of each problem's checker.
     pub checkers: BTreeMap<String, &'static str>,
+    pub unit_languages: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
-    /// The files that each problem's driver needs of students.
+    /// The files that each problem's driver and unit tests need of students.
     parts: BTreeMap<String, Vec<String>>,
     /// Where each of the course's libraries went.
     libraries: BTreeMap<PathBuf, String>,
@@ -47,8 +49,9 @@ pub struct Pack {
 /// A problem, and where its parts lie in the pack.
 struct Packed<'a> {
     problem: &'a Problem,
-    cases: Vec<&'a OutputTest>,
-    suite: String,
+    cases: Vec<&'a Case>,
+    suite: Option<String>,
+    unit_tests: Option<String>,
     data: Option<String>,
     provided: Vec<toml::Value>,
     libraries: Vec<String>,
@@ -84,7 +87,7 @@ impl Pack {
         }
         pack.add("grader.toml", settings::rewrite(course, assignments, &packed)?.as_bytes())?;
         if audience == Audience::Students {
-            pack.add("HOW-TO.md", how_to(assignments, &packed, &pack.parts).as_bytes())?;
+            pack.add("HOW-TO.md", how_to::page(assignments, &packed, &pack.parts).as_bytes())?;
         }
         Ok(pack)
     }
@@ -98,32 +101,38 @@ impl Pack {
     ) -> Result<Option<Packed<'a>>> {
         let id = &problem.id;
         require_cases(problem)?;
-        let is_kept_back =
-            |case: &&OutputTest| audience == Audience::Students && problem.hides(&case.name);
-        let (kept_back, cases): (Vec<_>, Vec<_>) = problem.output_tests().partition(is_kept_back);
+        let is_kept_back = |case: &&Case| audience == Audience::Students && case.hidden;
+        let (kept_back, cases): (Vec<_>, Vec<_>) = problem.cases.iter().partition(is_kept_back);
         self.tests_left_out += kept_back.len();
 
         if cases.is_empty() {
             self.warnings.push(format!("{id} is left out, because all its tests are hidden"));
             return Ok(None);
         }
-        let Some(provided) = self.add_provided(problem, secrets, audience)? else {
+        let units = units::suite_for(problem, audience);
+        let Some(provided) = self.add_provided(problem, units.as_ref(), secrets, audience)? else {
             self.tests_left_out += cases.len();
             self.warnings.push(format!("{id} is left out, because it needs hidden provided code"));
             return Ok(None);
         };
         self.tests += cases.len();
         let suite = format!("suites/{id}");
-        cases.iter().try_for_each(|case| self.add_case(problem, &suite, case))?;
+        let is_packed = |test: &&OutputTest| cases.iter().any(|case| case.name == test.name);
+        let outputs = problem.output_tests().filter(is_packed).collect_vec();
+        outputs.iter().try_for_each(|test| self.add_case(problem, &suite, test))?;
+        let suite = (!outputs.is_empty()).then_some(suite);
         let data = (!problem.data.is_empty()).then(|| format!("data/{id}"));
         data.iter().try_for_each(|folder| self.add_data(folder, &problem.data))?;
-        let libraries = (problem.libraries.iter())
+        let mut libraries = (problem.libraries.iter())
             .map(|library| self.add_library(library, secrets))
             .collect::<Result<_>>()?;
-        let checker = (problem.checker.as_ref())
+        let unit_tests = (units.filter(|_| outputs.len() < cases.len()))
+            .map(|units| self.add_unit_tests(problem, &units, secrets, &mut libraries))
+            .transpose()?;
+        let checker = (problem.checker.as_ref().filter(|_| suite.is_some()))
             .map(|checker| self.add_checker(problem, checker, secrets))
             .transpose()?;
-        Ok(Some(Packed { problem, cases, suite, data, provided, libraries, checker }))
+        Ok(Some(Packed { problem, cases, suite, unit_tests, data, provided, libraries, checker }))
     }
 
     fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
@@ -215,26 +224,4 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
 fn problems_of<'a>(assignment: &Assignment, packed: &'a [Packed<'_>]) -> Vec<&'a Problem> {
     let find = |id: &str| packed.iter().map(|each| each.problem).find(|each| each.id == id);
     assignment.problems.iter().filter_map(|problem| find(&problem.id)).collect()
-}
-
-fn how_to(
-    assignments: &[Assignment],
-    packed: &[Packed<'_>],
-    parts: &BTreeMap<String, Vec<String>>,
-) -> String {
-    let mut rows = String::new();
-    for assignment in assignments {
-        for Problem { id, title, main, .. } in problems_of(assignment, packed) {
-            let named =
-                ["--assignment", &assignment.name].into_iter().filter(|_| assignments.len() > 1);
-            let words = ["grader", "check"].into_iter().chain(named).chain(["--problem", id]);
-            let command = shlex::try_join(words).unwrap_or_default();
-            let main = main.as_ref().map_or("any one main".to_owned(), |main| format!("`{main}`"));
-            let parts =
-                parts.get(id).into_iter().flatten().map(|file| format!("`{file}`")).join(", ");
-            let main = unless_blank(&parts).unwrap_or(main);
-            rows += &format!("| {} | {main} | `{command}` |\n", title.replace('|', "\\|"));
-        }
-    }
-    HOW_TO.replace("{problems}", rows.trim_end())
 }

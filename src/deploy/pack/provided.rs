@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use super::units::provided_as_in;
 use super::{Audience, Pack, Secrets};
 use crate::intake::{self, Wanted};
 use crate::lang;
@@ -12,15 +13,19 @@ impl Pack {
     pub(super) fn add_provided(
         &mut self,
         problem: &Problem,
+        units: Option<&UnitSuite>,
         secrets: &Secrets,
         audience: Audience,
     ) -> Result<Option<Vec<Value>>> {
         let libraries = intake::load_libraries(&problem.libraries)?;
-        let provided = &intake::load_provided(problem, &libraries)?;
+        let mut provided = intake::load_provided(problem, &libraries)?;
+        units.iter().for_each(|units| provided_as_in(units, problem, &mut provided));
+        let provided = &provided;
         let wanted = Wanted::of(problem, &libraries, provided);
         let used = wanted.drivers().flat_map(|it| &it.files).collect_vec();
         // Without a driver, a student's own program may use any of it.
-        let is_needed = |path: &RelPath| used.is_empty() || used.contains(&path);
+        // So may unit tests.
+        let is_needed = |path: &RelPath| used.is_empty() || units.is_some() || used.contains(&path);
         if audience == Audience::Students && provided.hidden.iter().any(is_needed) {
             return Ok(None);
         }

@@ -2,7 +2,7 @@
 
 use crate::intake;
 use crate::intake::locate_reference;
-use crate::lang::Provided;
+use crate::lang::{self, Provided};
 use crate::paths::real;
 use crate::prelude::*;
 
@@ -14,7 +14,7 @@ pub struct Secrets {
     solutions: Vec<PathBuf>,
     /// The contents of references' entries and hidden code, which no copy makes less of a secret.
     entries: HashSet<Digest>,
-    /// Where hidden provided code is kept.
+    /// Where hidden provided code and hidden unit tests are kept.
     hidden_places: Vec<PathBuf>,
     /// The contents of hidden provided code, and of all that a reference has of its own.
     never_provided: HashSet<Digest>,
@@ -37,12 +37,38 @@ impl Secrets {
                 secrets.entries.insert(hidden);
                 secrets.never_provided.insert(hidden);
             }
+            problem.unit_tests.iter().for_each(|suite| secrets.add_hidden_tests(problem, suite));
             if let Some(tool) = &problem.reference {
                 let located = libraries.and_then(|it| locate_reference("it", tool, &it, &provided));
                 secrets.add_reference(tool, located);
             }
         }
         secrets
+    }
+
+    fn add_hidden_tests(&mut self, problem: &Problem, suite: &UnitSuite) {
+        let visible = lang::visible_tests(problem, suite);
+        for (path, whole) in suite.files.iter().filter(|(path, it)| visible.get(path) != Some(it)) {
+            self.hidden_places.push(path.under(&suite.project));
+            self.never_provided.insert(text_digest(whole));
+        }
+    }
+
+    /// Tests may lie inside a solution's project, but no solution inside them.
+    pub fn check_unit_tests(&self, suite: &UnitSuite) -> Result<()> {
+        let inner =
+            self.staff_places.iter().filter(|it| it.starts_with(&suite.place)).collect_vec();
+        let is_secret = |(path, bytes): &(&RelPath, &Arc<[u8]>)| {
+            inner.iter().any(|place| path.under(&suite.project).starts_with(place))
+                || self.entries.contains(&text_digest(bytes))
+        };
+        suite.files.iter().find(is_secret).map_or(Ok(()), |(path, _)| {
+            let cause = format!(
+                "a pack would hand out {path}, which is part of a solution or for staff alone; keep \
+                 the tests in a folder of their own"
+            );
+            Err(Error::Input(suite.setting.describe(&cause)))
+        })
     }
 
     fn add_reference(&mut self, tool: &Tool, located: Result<Program>) {

@@ -4,8 +4,8 @@
 use toml::{Table, Value};
 use toml_edit::Key;
 
-use super::{Packed, problems_of};
-use crate::config::TomlFile;
+use super::{Packed, case_settings, problems_of};
+use crate::config::{OUTPUT_KEYS, TomlFile};
 use crate::prelude::*;
 
 const PROBLEM_KEYS: &[&str] = &[
@@ -32,6 +32,7 @@ const PROBLEM_KEYS: &[&str] = &[
     "check_stderr",
     "echo_input",
 ];
+const UNIT_KEYS: [&str; 2] = ["run_disabled", "shared_state"];
 const ASSIGNMENT_KEYS: [&str; 2] = ["title", "compile_failure"];
 
 pub fn rewrite(
@@ -62,21 +63,29 @@ pub fn rewrite(
     }
     for each in packed {
         let id = each.problem.id.as_str();
-        text += &table(
-            &["problems", id],
-            [copied("problems", id, PROBLEM_KEYS), places(each)].concat(),
-        );
-        let cases = each.cases.iter().map(|case| (case.name.as_str(), case_settings(each, case)));
-        let special = cases.filter(|(_, settings)| !settings.is_empty());
-        let special = special.map(|(name, settings)| (name, settings.into()));
-        text += &table(&["problems", id, "cases"], special.collect());
+        let mut entries = copied("problems", id, PROBLEM_KEYS);
+        entries.retain(|(key, _)| each.suite.is_some() || !OUTPUT_KEYS.contains(key));
+        if let Some(units) = each.problem.unit_tests.as_ref().filter(|_| each.unit_tests.is_some())
+        {
+            entries.extend(copied("problems", id, &UNIT_KEYS));
+            // Students cannot act on the warning that the setting's absence brings.
+            let is_settled = entries.iter().any(|(key, _)| *key == "run_disabled");
+            if !is_settled && units.tests.iter().any(|test| test.is_disabled) {
+                entries.push(("run_disabled", false.into()));
+            }
+        }
+        text += &table(&["problems", id], [entries, places(each)].concat());
+        let cases = case_settings::of(each);
+        let cases = cases.iter().map(|(name, settings)| (&**name, settings.clone().into()));
+        text += &table(&["problems", id, "cases"], cases.collect());
         text += &groups(each);
     }
     Ok(text)
 }
 
 fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
-    let mut entries = vec![("suite", packed.suite.clone().into())];
+    let mut entries = Vec::from_iter(packed.suite.clone().map(|it| ("suite", it.into())));
+    entries.extend(packed.unit_tests.clone().map(|place| ("unit_tests", place.into())));
     entries.extend(packed.data.clone().map(|folder| ("files", vec![folder].into())));
     if !packed.provided.is_empty() {
         entries.push(("provided", packed.provided.clone().into()));
@@ -94,24 +103,6 @@ fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
         entries.push(("checker", checker.into()));
     }
     entries
-}
-
-/// Whatever sets this case apart from the problem's others.
-fn case_settings(packed: &Packed<'_>, test: &OutputTest) -> Table {
-    let case_of = |test: &OutputTest| packed.problem.case(&test.name);
-    let Some(case) = case_of(test) else { return Table::new() };
-    let (own, usual) = (test.limits, packed.problem.limits);
-    // Samples often weigh nothing, and a suite of them alone would have no mark to give.
-    let has_weights =
-        packed.cases.iter().filter_map(|test| case_of(test)).any(|case| !case.weight.is_zero());
-    let settings: [(&str, bool, Value); 4] = [
-        ("time_limit", own.cpu_ms != usual.cpu_ms, (own.cpu_ms as f64 / 1000.0).into()),
-        ("memory_limit", own.memory_mib != usual.memory_mib, own.memory_mib.cast_signed().into()),
-        ("weight", has_weights && case.weight != 1_u32.into(), case.weight.to_f64().into()),
-        ("hidden", case.hidden, true.into()),
-    ];
-    let special = settings.into_iter().filter(|(_, is_special, _)| *is_special);
-    special.map(|(key, _, value)| (key.to_owned(), value)).collect()
 }
 
 /// Each group that has a case in the pack, with its cases by name. It still needs the groups that
@@ -151,7 +142,8 @@ mod tests {
     /// A new setting that decides verdicts must reach packs, or students would be judged otherwise.
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
-        let rewritten = ["suite", "files", "provided", "libraries", "checker", "cases", "groups"];
+        let rewritten =
+            ["suite", "unit_tests", "files", "provided", "libraries", "checker", "cases", "groups"];
         let kept_back = [
             "manual",
             "reference",
@@ -168,7 +160,7 @@ mod tests {
             keys.sort_unstable();
             keys
         };
-        let mut handled = [PROBLEM_KEYS, &rewritten, &kept_back].concat();
+        let mut handled = [PROBLEM_KEYS, &UNIT_KEYS, &rewritten, &kept_back].concat();
         handled.sort_unstable();
         assert_eq!(keys_of("ProblemTable"), handled);
         assert_eq!(keys_of("CaseTable"), ["hidden", "memory_limit", "time_limit", "weight"]);
