@@ -5,10 +5,12 @@ use serde_json::json;
 use super::globals::Globals;
 use super::{Outcome, output};
 use crate::exec::{self, Containment, MissingTier, Sandbox, Ulimit};
-use crate::lang::{Toolchains, profiles};
+use crate::intake::load_libraries;
+use crate::lang::{self, Framework, Toolchains, profiles};
 use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::runner::LowLimits;
+use crate::workspace::course_if_any;
 
 const FORMAT: u32 = 1;
 const LABEL_WIDTH: usize = 10;
@@ -18,14 +20,16 @@ const LIFT_LIMITS: &str = "Marks are withheld where such a limit could have caus
 /// Show the toolchains and the sandbox, and what is missing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Needs no course. Exits with 3 if nothing could be graded on this machine.")]
+Needs no course. In one with unit tests, it also shows the framework that they
+would use. Exits with 3 if that is missing, or if nothing could be graded on
+this machine.")]
 pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
+pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
     let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
     let version = |language| toolchains.get(language).map(|found| found.identify().version);
@@ -39,6 +43,7 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
             shortfalls.iter().filter(|it| it.limit == limit).max_by_key(|it| it.needed)
         })
         .collect_vec();
+    let frameworks = frameworks(globals);
     if args.json {
         let mut json =
             json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "jobs": jobs });
@@ -53,6 +58,9 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
         json["sandbox"] = json!({ "tier": tier.as_ref().ok(), "problem": problem(&tier) });
         json["sandbox"]["missing"] = missing.collect();
         json["low_limits"] = json!(shortfalls);
+        if !frameworks.is_empty() {
+            json["unit_tests"] = frameworks.iter().map(frameworks_json).collect();
+        }
         output::json(&json)?;
     } else {
         row("grader", env!("CARGO_PKG_VERSION"));
@@ -60,6 +68,7 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
             row(profile.name, version.as_deref().unwrap_or("missing"));
             problem(version).iter().for_each(|problem| row("", problem));
         }
+        show_frameworks(&frameworks);
         row("Jobs", &format!("{jobs} at once, by this machine's cores and memory"));
         row("Sandbox", &tier.as_ref().map_or("none".to_owned(), Tier::to_string));
         row("", tier.as_ref().map_or_else(|fault| &*fault.0, |tier| promise(*tier)));
@@ -72,7 +81,59 @@ pub fn run(args: &Args, _globals: &Globals) -> Result<Outcome> {
             row("", LIFT_LIMITS);
         }
     }
-    Ok(Outcome::of(tier.is_err() || versions.iter().all(|(_, version)| version.is_err()), false))
+    let has_no_toolchain = versions.iter().all(|(_, version)| version.is_err());
+    let lacks_a_framework = frameworks.iter().any(|(_, found)| found.is_err());
+    Ok(Outcome::of(tier.is_err() || has_no_toolchain || lacks_a_framework, false))
+}
+
+/// A problem's id, and what its unit tests would run on.
+type FrameworksOf = (String, Result<Vec<Framework>, Fault>);
+
+fn frameworks(globals: &Globals) -> Vec<FrameworksOf> {
+    let course = course_if_any(globals.config.as_deref());
+    let assignments = course.iter().flat_map(|course| &course.assignments);
+    let chosen = assignments.filter(|it| globals.assignment.iter().all(|name| *name == it.name));
+    let find = |problem: &Problem| {
+        let suite = problem.unit_tests.as_ref()?;
+        let given = load_libraries(&problem.libraries).map_err(|why| Fault(why.to_string()));
+        let found = given.and_then(|given| lang::unit_testing(suite).frameworks(suite, &given));
+        Some((problem.id.clone(), found))
+    };
+    chosen.flat_map(|it| &it.problems).unique_by(|problem| &problem.id).filter_map(find).collect()
+}
+
+fn places(framework: &Framework) -> Vec<String> {
+    let name = |place: &PathBuf| place.display().to_string();
+    framework.places.iter().map(|it| it.as_ref().map_or("libraries".to_owned(), name)).collect()
+}
+
+fn frameworks_json((id, found): &FrameworksOf) -> serde_json::Value {
+    let each =
+        |it: &Framework| json!({ "name": it.name, "version": it.version, "from": places(it) });
+    let all = found.iter().flatten().map(each).collect_vec();
+    json!({ "id": id, "frameworks": all, "problem": problem(found) })
+}
+
+/// Problems that would use the same are shown together.
+fn show_frameworks(frameworks: &[FrameworksOf]) {
+    let describe = |found: &Vec<Framework>| {
+        let title = |it: &Framework| [it.name].into_iter().chain(it.version.as_deref()).join(" ");
+        let by_place = found.iter().chunk_by(|it| places(it).join(" and "));
+        let line = |(place, all)| format!("{} from {place}", Iterator::map(all, title).join(", "));
+        by_place.into_iter().map(line).join("; ")
+    };
+    let texts =
+        frameworks.iter().map(|(id, found)| (found.as_ref().map(describe).map_err(|it| &it.0), id));
+    for (text, ids) in grouped(texts) {
+        match text {
+            Ok(text) if text.is_empty() => {}
+            Ok(text) => row("Tests", &format!("{}: {text}", listed(ids))),
+            Err(why) => {
+                row("Tests", &format!("{}: missing", listed(ids)));
+                row("", why);
+            }
+        }
+    }
 }
 
 fn problem<T>(found: &Result<T, Fault>) -> Option<&str> {

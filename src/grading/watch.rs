@@ -17,8 +17,8 @@ const PAUSE: Duration = Duration::from_millis(250);
 const ENDINGS: [&str; 13] =
     ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected", "args", "rc", "err"];
 
-/// The settings, the data files, and everything else.
-pub struct Watch([Watched; 3]);
+/// The settings, the data files, the unit tests with their resources, and everything else.
+pub struct Watch([Watched; 4]);
 
 impl Watch {
     /// Each look comes before the files are read, so that a save during the run is not missed.
@@ -38,8 +38,10 @@ impl Watch {
             }
         };
         let data = Watched::new(workspace.iter().flat_map(data_places).collect(), is_data);
+        let units =
+            Watched::new(workspace.iter().flat_map(unit_test_places).collect(), is_authored);
         let rest = Watched::new([course, vec![work.to_owned()]].concat(), matters);
-        (workspace, Self([settings, data, rest]))
+        (workspace, Self([settings, data, units, rest]))
     }
 
     /// Returns once something has changed and then held still, since editors save in several steps.
@@ -67,7 +69,7 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
         problem
             .libraries
             .iter()
-            .chain(problem.test_places())
+            .chain([&problem.suite])
             .chain(checker)
             .chain(problem.provided.paths())
     });
@@ -77,6 +79,12 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
 fn data_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
     let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
     problems.flat_map(|problem| problem.files.iter().cloned())
+}
+
+fn unit_test_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
+    let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
+    let suites = problems.filter_map(|problem| problem.unit_tests.as_deref());
+    suites.flat_map(|suite| lang::beside_tests(suite).into_iter().chain([suite.place.clone()]))
 }
 
 struct Watched {
@@ -114,12 +122,17 @@ fn matters(entry: &DirEntry) -> bool {
     if entry.path().ancestors().take(entry.depth()).skip(1).any(CaseFile::names_a_folder) {
         return is_data(entry);
     }
-    let is_wanted = if entry.file_type().is_dir() {
-        // Build tools mark their output like this.
-        !entry.path().join("CACHEDIR.TAG").exists()
-    } else {
-        let name = entry.file_name().to_string_lossy();
-        lang::is_code(&name) || lang::is_library(&name) || ENDINGS.contains(&&*paths::ending(&name))
-    };
-    entry.depth() == 0 || (is_wanted && !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    let name = entry.file_name().to_string_lossy();
+    let is_wanted = entry.file_type().is_dir()
+        || lang::is_code(&name)
+        || lang::is_library(&name)
+        || ENDINGS.contains(&&*paths::ending(&name));
+    entry.depth() == 0 || (is_wanted && is_authored(entry))
+}
+
+/// It is not an editor's or a build tool's.
+fn is_authored(entry: &DirEntry) -> bool {
+    // Build tools mark their output like this.
+    let is_built = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+    entry.depth() == 0 || !(is_built || entry.file_name().as_encoded_bytes().starts_with(b"."))
 }

@@ -24,6 +24,11 @@ pub fn unit_testing(suite: &UnitSuite) -> &'static dyn UnitTesting {
     with_id(suite.language).unit_testing().expect("its language listed the tests")
 }
 
+/// Where the suite's other files are, or would be.
+pub fn beside_tests(suite: &UnitSuite) -> Vec<PathBuf> {
+    unit_testing(suite).beside_tests().iter().map(|path| suite.project.join(path)).collect()
+}
+
 /// The files of the `problem`'s unit tests, as students may see them.
 pub fn visible_tests(problem: &Problem, suite: &UnitSuite) -> FileSet {
     // A disabled test that is no case is left as it is, unless it says that it is hidden.

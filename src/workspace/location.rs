@@ -26,6 +26,12 @@ pub fn way_to(course: &Course) -> PathBuf {
     relative(&real(&course.root), &real("."))
 }
 
+/// For a command that needs no course, and leaves its mistakes for others to report.
+pub fn course_if_any(named: Option<&Path>) -> Option<Course> {
+    let path = named.map(Path::to_owned).or_else(|| nearest_config(None).ok())?;
+    Some(crate::config::load(&path).ok()?.0)
+}
+
 pub fn nearest_config(submissions: Option<&Path>) -> Result<PathBuf> {
     let here = (std::env::current_dir().and_then(|here| here.canonicalize()))
         .map_err(|cause| Error::input(format!("cannot read the current folder: {cause}")))?;

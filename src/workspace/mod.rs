@@ -5,7 +5,7 @@ mod location;
 mod observer;
 
 pub use engine::RunOptions;
-pub use location::CONFIG_NAME;
+pub use location::{CONFIG_NAME, course_if_any};
 use location::{DEFAULT_OUT, default_out, home_of, nearest_config, way_to};
 pub use observer::Observer;
 
