@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles the Java helpers into the jar that the binary carries. Run it with JDK 17 after editing
-# one. With --check, it only fails if the jar is out of date.
+# one. It needs Debian's junit4, junit5 and libassertj-core-java, none of which goes into the jar.
+# With --check, it only fails if the jar is out of date.
 set -euo pipefail
 cd "$(dirname "$0")/../src/lang/java/helpers"
 
@@ -14,6 +15,9 @@ compile() {
 compile --release 11 Attempt.java Compiler.java Console.java FileGuards.java Folder.java \
   Hooks.java Usage.java Worker.java
 compile --release 16 RecordHooks.java
+jars=$(printf '/usr/share/java/%s.jar:' junit4 assertj-core apiguardian-api opentest4j \
+  junit-jupiter-{api,engine,params} junit-platform-{commons,engine,launcher})
+compile --release 11 -Xlint:-path -cp "$jars$scratch/classes" unit/*.java
 mkdir "$scratch/classes/META-INF"
 printf 'Manifest-Version: 1.0\nPremain-Class: grader.warm.Console\n' >"$scratch/classes/META-INF/MANIFEST.MF"
 

@@ -30,11 +30,7 @@ impl<'a> Delivery<'a> {
             command.folder.is_none() && lending::is_worth_lending(file) && !is_replaced()
         };
         let lent = exchange.data.iter().filter(is_lent).collect_vec();
-        let given = StartingFiles {
-            bytes: sent.values().map(|bytes| bytes.len() as u64).sum(),
-            entries: sent.keys().map(|name| name.split('/').count() as u64).sum(),
-            has_loans: !lent.is_empty(),
-        };
+        let given = StartingFiles { has_loans: !lent.is_empty(), ..StartingFiles::of(&sent) };
         let is_mounted = given.has_loans && tier == Tier::Full;
         let folder = is_mounted.then(|| home.inner(LENDING_FOLDER)).transpose()?;
         let mut loans = Vec::new();
@@ -48,8 +44,7 @@ impl<'a> Delivery<'a> {
 
     /// Starts the planned run, and waits for it to end.
     pub fn run(self, client: &SupervisorClient) -> Result<Execution, Fault> {
-        let files = (self.sent.into_iter())
-            .flat_map(|(name, bytes)| [Message::Name(name.into()), Message::File(bytes.into())]);
+        let files = Message::giving(self.sent);
         let rest = [Message::Input(self.stdin.into()), Message::Start];
         // A supervisor that stops listening has finished early, and its report says why.
         let _ = files.chain(rest).try_for_each(|request| client.send(&request));

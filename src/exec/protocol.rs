@@ -31,6 +31,16 @@ pub struct StartingFiles {
     pub has_loans: bool,
 }
 
+impl StartingFiles {
+    pub fn of(files: &BTreeMap<&str, &[u8]>) -> Self {
+        Self {
+            bytes: files.values().map(|bytes| bytes.len() as u64).sum(),
+            entries: files.keys().map(|name| name.split('/').count() as u64).sum(),
+            has_loans: false,
+        }
+    }
+}
+
 /// In the full tier, a run with loans has this folder of its home mounted as the home itself.
 pub const LENDING_FOLDER: &str = "lent";
 
@@ -71,7 +81,7 @@ impl Plan {
     }
 }
 
-/// From the grader, in this order: the plan; for a single run, named files and all the input;
+/// From the grader, in this order: the plan; named files; for a single run, all the input;
 /// `Start`; for a resident, input and allowances.
 #[derive(Debug)]
 pub enum Message<'a> {
@@ -83,7 +93,13 @@ pub enum Message<'a> {
     Allow(Option<u64>),
 }
 
-impl Message<'_> {
+impl<'a> Message<'a> {
+    pub fn giving(files: BTreeMap<&'a str, &'a [u8]>) -> impl Iterator<Item = Self> {
+        files
+            .into_iter()
+            .flat_map(|(name, bytes)| [Self::Name(name.into()), Self::File(bytes.into())])
+    }
+
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Plan(plan) => write_frame(to, b'P', &serde_json::to_vec(plan)?),

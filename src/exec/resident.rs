@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use super::client::SupervisorClient;
 use super::protocol::Message;
+use crate::prelude::*;
 
 /// A long-lived sandboxed program; `Send`, and killed with all its descendants when dropped.
 /// Writes go to its standard input and reads come from its standard output. Both fail, rather
@@ -22,6 +23,12 @@ impl Resident {
     pub fn allow(&mut self, cpu_ms: Option<u64>) {
         // If it has already ended, the next read says so.
         let _ = self.client.send(&Message::Allow(cpu_ms));
+    }
+
+    /// Kills it if it is still running, and says how it ended. Only the start of standard error is kept.
+    pub fn end(self) -> Result<Execution, Fault> {
+        self.client.cut();
+        self.client.report()
     }
 }
 

@@ -84,15 +84,12 @@ impl Sandbox {
 
     /// Starts a program that serves requests over its standard streams. Only the memory,
     /// process and disk limits apply throughout; time is limited request by request.
-    pub fn spawn(&self, command: &Command) -> Result<Resident, Fault> {
-        let client = self.start(
-            self.tier()?,
-            command,
-            Mode::Resident,
-            StartingFiles::default(),
-            self.scratch()?,
-        )?;
-        client.send(&Message::Start).map_err(|_| client.failure())?;
+    pub fn spawn(&self, command: &Command, data: &DataFiles) -> Result<Resident, Fault> {
+        let files = Exchange { data, ..Exchange::default() }.all_files().collect();
+        let given = StartingFiles::of(&files);
+        let client = self.start(self.tier()?, command, Mode::Resident, given, self.scratch()?)?;
+        let mut messages = Message::giving(files).chain([Message::Start]);
+        messages.try_for_each(|message| client.send(&message)).map_err(|_| client.failure())?;
         Ok(Resident::new(client))
     }
 

@@ -2,6 +2,8 @@
 //!
 //! It accepts any text and loses none, since code that does not compile must be read too.
 
+use std::ops::Range;
+
 use unicode_normalization::char::is_combining_mark;
 
 pub struct Syntax {
@@ -50,6 +52,14 @@ impl Syntax {
     }
 
     pub fn tokens<'a>(&self, source: &'a str) -> Vec<Token<'a>> {
+        self.placed_tokens(source).map(|(token, _)| token).collect()
+    }
+
+    /// Each with its bytes in `source`.
+    pub fn placed_tokens<'a>(
+        &self,
+        source: &'a str,
+    ) -> impl Iterator<Item = (Token<'a>, Range<usize>)> {
         let token = |(kind, piece): (Lexeme, &'a str)| match kind {
             Lexeme::Space | Lexeme::Comment => None,
             Lexeme::Word => Some(Token::Word(piece)),
@@ -59,7 +69,11 @@ impl Syntax {
                 Some(Token::Text(quoted.trim_matches(['"', '\''])))
             }
         };
-        self.lex(source).filter_map(token).collect()
+        let mut end = 0;
+        self.lex(source).filter_map(move |lexeme| {
+            end += lexeme.1.len();
+            Some((token(lexeme)?, end - lexeme.1.len()..end))
+        })
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {

@@ -141,12 +141,21 @@ pub fn verdict_on(
 
 /// For an error in provided code that nothing of the student's explains. `message` is the
 /// compiler's, which only staff get if it may be about hidden code.
-fn own_error(program: &Program, message: &str) -> BuildFailure {
-    let what = "The course's provided code does not compile with this submission, and the cause \
-                may be a mistake in the course's set-up.";
-    let remedy = "mend `provided` or add what it lacks to `libraries`, and grade again; or, if the \
-                  submission is at fault, use `grader marks override`";
-    let mut why = Explanation::new(what.to_owned(), remedy);
+pub fn own_error(program: &Program, message: &str) -> BuildFailure {
+    let (code, key) = if program.tests.is_empty() {
+        ("provided code", "provided")
+    } else {
+        ("test code", "unit_tests")
+    };
+    let what = format!(
+        "The course's {code} does not compile with this submission, and the cause may be a mistake \
+         in the course's set-up."
+    );
+    let remedy = format!(
+        "mend `{key}` or add what it lacks to `libraries`, and grade again; or, if the submission \
+         is at fault, use `grader marks override`"
+    );
+    let mut why = Explanation::new(what, &remedy);
     let start = excerpt(message.as_bytes(), 12, 200);
     match program.hidden.is_empty() {
         true => why.for_all += &format!("\n{}\n", start.trim_end()),

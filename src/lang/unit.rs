@@ -89,7 +89,7 @@ pub enum UnitOutcome {
     Unbuilt,
     /// It gave up part of the way through, which a student's code can bring about.
     Skipped,
-    /// The framework would not run it, whatever the student wrote.
+    /// It was not compiled or not run, and nothing of the student's is known to be the cause.
     Refused,
     /// The process ended during it, and the execution's ending says how.
     #[default]
@@ -132,4 +132,19 @@ pub fn quote(program: &Program, place: &RelPath, line: usize) -> Option<Quote> {
     };
     let text = excerpt(statement.trim_end().as_bytes(), QUOTED_LINES, 200);
     Some(Quote { file: visible(file), line, text: text.trim_end().to_owned() })
+}
+
+/// Drops each data file that the `hidden` tests' strings name, by itself or by a folder, and the
+/// `visible` ones' do not.
+pub fn drop_data_of_hidden(files: &mut FileSet, hidden: &[&str], visible: &[&str]) {
+    let [hidden, visible] = [hidden, visible]
+        .map(|strings| strings.iter().flat_map(|it| it.split(['/', '\\'])).collect::<HashSet<_>>());
+    files.retain(|path, _| {
+        let names = [path.file_name(), crate::paths::stem(path.as_str())];
+        let is_secret = |name: &str| hidden.contains(name) && !visible.contains(name);
+        super::is_code(path.as_str())
+            || visible.contains(path.file_name())
+            || !(names.into_iter().any(is_secret)
+                || (path.as_str().split('/').any(is_secret) && !visible.contains(names[1])))
+    });
 }

@@ -6,8 +6,6 @@ use super::suite::{BuildKind, Suite};
 use crate::intake::load_one;
 use crate::prelude::*;
 
-const SET_UP: &str = "This is a mistake in the course's set-up.";
-
 impl Suite<'_> {
     /// Why the mark must wait, if a test that counts did not run for a reason that is the course's.
     /// Where the reference shows that the reason is the student's, the signs of doubt are dropped.
@@ -20,21 +18,27 @@ impl Suite<'_> {
                 continue;
             }
             let remedy = |failure: &Failure| {
-                format!("mend that test or give it weight 0, and grade again. {}", failure.message)
+                let why = failure.message.trim_end_matches('.');
+                format!("mend that test or give it weight 0, and grade again. {why}")
             };
-            if failure.outside.contains(&OutsideCause::Refused) {
-                let what = format!("The test {name} cannot be run on any program. {SET_UP}");
-                return Some(Explanation::new(what, remedy(failure).trim_end_matches('.')));
-            }
             let Some(failures) = self.reference_failures.get_or_init(|| self.try_reference())
             else {
+                if failure.outside.contains(&OutsideCause::Refused) {
+                    let what = format!(
+                        "The test {name} could not be run, and the cause may be a mistake in the \
+                         course's set-up."
+                    );
+                    let or_ask = "name a `reference`, which would show whose mistake it is; or";
+                    return Some(Explanation::new(what, &format!("{or_ask} {}", remedy(failure))));
+                }
                 continue;
             };
             if let Some(own) = failures.get(name).filter(|it| never_ran(it)) {
                 let what = format!(
-                    "The test {name} does not run on the course's own solution either. {SET_UP}"
+                    "The test {name} does not run on the course's own solution either. This is a \
+                     mistake in the course's set-up."
                 );
-                return Some(Explanation::new(what, remedy(own).trim_end_matches('.')));
+                return Some(Explanation::new(what, &remedy(own)));
             }
             failure.outside.clear();
         }

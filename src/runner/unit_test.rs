@@ -80,8 +80,8 @@ fn record(
     let ending = describe_ending(execution.ending, limits);
     let verdict = match report.outcome {
         UnitOutcome::Passed => Verdict::Passed,
-        UnitOutcome::Failed | UnitOutcome::Skipped | UnitOutcome::Refused => Verdict::WrongOutput,
-        UnitOutcome::Threw | UnitOutcome::Unbuilt => Verdict::Crashed,
+        UnitOutcome::Failed | UnitOutcome::Skipped => Verdict::WrongOutput,
+        UnitOutcome::Threw | UnitOutcome::Unbuilt | UnitOutcome::Refused => Verdict::Crashed,
         UnitOutcome::Unfinished => ending.map_or(Verdict::Crashed, |(verdict, _)| verdict),
     };
     let failure = failure_of(report, execution.ending, limits, &runnable.program);

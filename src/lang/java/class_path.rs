@@ -18,6 +18,8 @@ pub type Classes = BTreeMap<String, Arc<[u8]>>;
 pub struct ClassPath {
     classes: FileSet,
     jars: FileSet,
+    /// In place of those, jars that every compiler can read where they are.
+    jars_on_disk: Vec<PathBuf>,
     on_disk: OnceLock<Result<(Scratch, Vec<PathBuf>), Fault>>,
     unpacked: OnceLock<Option<Classes>>,
 }
@@ -27,10 +29,18 @@ impl ClassPath {
         Self { classes, jars, ..Self::default() }
     }
 
+    pub fn of_jars_at(jars_on_disk: Vec<PathBuf>) -> Self {
+        Self { jars_on_disk, ..Self::default() }
+    }
+
+    pub fn jars_on_disk(&self) -> &[PathBuf] {
+        &self.jars_on_disk
+    }
+
     /// Its entries, written to scratch on first use.
     pub fn entries(&self, sandbox: &Sandbox) -> Result<&[PathBuf], Fault> {
         if self.classes.is_empty() && self.jars.is_empty() {
-            return Ok(&[]);
+            return Ok(&self.jars_on_disk);
         }
         let written = self.on_disk.get_or_init(|| self.write(sandbox));
         written.as_ref().map(|(_, entries)| entries.as_slice()).map_err(Fault::clone)

@@ -6,31 +6,43 @@ use super::names::without_unicode_escapes;
 use super::outline::Outline;
 use super::profile::PROFILE;
 use super::source_file::{Author, JavaFile};
+use super::unit::as_compiled;
 use crate::lang::lexer::Lexeme;
-use crate::lang::provided::{ProvidedContext, is_edited, line_breaks};
+use crate::lang::provided::{Provided, ProvidedContext, is_edited, line_breaks};
 use crate::lang::survey::{Replaced, simple_name};
 use crate::prelude::*;
 
 /// The provided sources. Where a student worked in another package than theirs, they are moved to
-/// it, and a note says so.
+/// it, and that package is given too.
 pub fn provided_beside<'a>(
     own: &[JavaFile<'a>],
     given: ProvidedContext<'a>,
 ) -> (Vec<JavaFile<'a>>, Option<String>) {
     let files = given.provided.files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
-    let provided =
-        files.map(|(path, it)| JavaFile::new(path, it.clone(), Author::Instructor)).collect_vec();
+    let read = |(path, bytes): (&'a RelPath, &Arc<[u8]>)| {
+        let is_test = given.provided.tests.contains(path);
+        JavaFile::new(
+            path,
+            if is_test { as_compiled(bytes) } else { bytes.clone() },
+            Author::Instructor,
+        )
+    };
+    let provided = files.map(read).collect_vec();
     let Some(package) = other_package(own, &provided, given) else { return (provided, None) };
     let heading = if package.is_empty() { String::new() } else { format!("package {package}; ") };
     let moved = |source: &JavaFile<'a>| {
         let text = heading.clone() + &without_package(&source.text());
         JavaFile::new(source.path, text.as_bytes().into(), Author::Instructor)
     };
-    let note = match package {
-        "" => "The provided code was compiled without its package, as this work has none".into(),
-        _ => format!("The provided code was compiled in this work's package, {}", shown(package)),
-    };
-    (provided.iter().map(moved).collect(), Some(note))
+    (provided.iter().map(moved).collect(), Some(package.to_owned()))
+}
+
+pub fn moved_note(provided: &Provided, package: &str) -> String {
+    let code = provided.title();
+    match package {
+        "" => format!("The {code} was compiled without its package, as this work has none"),
+        _ => format!("The {code} was compiled in this work's package, {}", shown(package)),
+    }
 }
 
 /// The one package that holds the student's work, if it is not the provided code's one package.

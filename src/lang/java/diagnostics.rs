@@ -13,6 +13,7 @@ const SYNTAX: [&str; 9] = [
     "preview.feature",
 ];
 
+#[derive(Clone)]
 pub struct JavacError {
     /// Without its folder; empty if the error has no place.
     pub file: String,
@@ -23,7 +24,7 @@ pub struct JavacError {
 }
 
 /// An error, or a part of one.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     /// Such as `doesnt.exist`.
     pub code: String,

@@ -3,7 +3,7 @@
 use super::parts::Parts;
 use super::profile::PROFILE;
 use super::survey::JavaSurvey;
-use crate::lang::provided::ProvidedEntry;
+use crate::lang::provided::{Provided, ProvidedEntry};
 use crate::lang::survey::{Candidate, Clash, Survey, simple_name};
 use crate::paths;
 use crate::prelude::*;
@@ -24,7 +24,8 @@ impl<'a> JavaSurvey<'a> {
         let known: BTreeSet<&str> = known.chain(nested.map(String::as_str)).collect();
         let parts = self.sources.iter().map(|each| Parts::of(each, &known)).collect_vec();
         let entry = |candidate: Candidate<'a>| {
-            let needed = self.needed_by(self.index_of(candidate.path, false), &mut Vec::new())?;
+            let needed =
+                self.needed_by(&[self.index_of(candidate.path, false)], &mut Vec::new())?;
             let (all, own) = (needed.iter().map(|&index| &parts[index]), &self.sources[needed[0]]);
             let has_parents = own.outline.lineages.iter().any(|it| !it.parents.is_empty());
             let is_inherited = has_parents
@@ -42,5 +43,23 @@ impl<'a> JavaSurvey<'a> {
             })
         };
         self.candidates().into_iter().map(entry).collect()
+    }
+
+    /// The same for a build of unit tests, which starts in all of them at once.
+    pub fn as_tests(&self, provided: &Provided) -> Result<ProvidedEntry, Clash> {
+        let tests =
+            self.as_provided()?.into_iter().filter(|it| provided.with_tests.contains(&it.path));
+        let mut entry = tests
+            .reduce(|mut all, more| {
+                all.files.extend(more.files);
+                all.parts.extend(more.parts);
+                all.possible_parts.extend(more.possible_parts);
+                all
+            })
+            .expect("a build of tests has a test");
+        for names in [&mut entry.parts, &mut entry.possible_parts] {
+            *names = names.iter().unique().cloned().collect();
+        }
+        Ok(ProvidedEntry { class: None, ..entry })
     }
 }

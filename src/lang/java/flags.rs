@@ -1,5 +1,7 @@
 //! The options that make every JVM and every compile behave alike on any machine.
 
+use crate::model::Limits;
+
 /// The main thread's stack. The launcher reads `-Xss`; other threads get the later setting.
 pub const STACK_MIB: u64 = 64;
 
@@ -68,6 +70,12 @@ pub const JAVAC: [&str; 10] = [
 
 /// Makes `javac` give each error as a code and its arguments, and quote no source.
 pub const ERRORS_AS_CODES: [&str; 2] = ["-XDrawDiagnostics", "-Xdiags:verbose"];
+
+/// What the sandbox must allow a JVM whose program has these limits.
+pub fn with_overhead(limits: Limits) -> Limits {
+    let memory_mib = limits.memory_mib + STACK_MIB + OVERHEAD_MIB;
+    Limits { memory_mib, processes: limits.processes + OWN_THREADS, ..limits }
+}
 
 pub fn heap(mib: u64) -> [String; 2] {
     [format!("-Xms{mib}m"), format!("-Xmx{mib}m")]

@@ -61,11 +61,7 @@ pub fn run(
         program: java.jdk.program("java"),
         args,
         readable: java.readable().iter().chain(&class_path).chain(agent).cloned().collect(),
-        limits: Limits {
-            memory_mib: limits.memory_mib + flags::STACK_MIB + flags::OVERHEAD_MIB,
-            processes: limits.processes + flags::OWN_THREADS,
-            ..limits
-        },
+        limits: flags::with_overhead(limits),
         ..Command::default()
     };
     java.count(|counters| counters.fresh_jvms += 1);
@@ -154,7 +150,7 @@ fn claim_is_the_programs(
 
 /// The JVM reports its own limits by a message and an exit code. A program that copies both only
 /// renames its failure.
-fn limit_reached(execution: &Execution) -> Option<Ending> {
+pub fn limit_reached(execution: &Execution) -> Option<Ending> {
     let threw = |message: &str| {
         ["\" ", "\nCaused by: ", "Terminating due to "].iter().any(|lead| {
             says(&execution.stderr, &format!("{lead}java.lang.OutOfMemoryError{message}"))

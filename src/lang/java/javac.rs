@@ -14,6 +14,7 @@ pub const SOURCES: &str = "sources";
 
 pub type Compilation = Result<FileSet, Rejection>;
 
+#[derive(Clone)]
 pub struct Rejection {
     /// For people: the compiler's message, or the limit reached. It quotes the student's text.
     pub message: String,

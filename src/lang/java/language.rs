@@ -11,6 +11,7 @@ use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey, simple_name};
 use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::lang::unit::UnitTesting;
 use crate::prelude::*;
 
 pub struct Java;
@@ -37,12 +38,16 @@ impl Language for Java {
         JavaSurvey::new(files, &libraries.files, ProvidedContext::NOTHING).as_provided()
     }
 
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        Some(&super::unit::JUnit)
+    }
+
     fn file_for(&self, main: &str) -> String {
         format!("{main}.java")
     }
 
     fn main_of(&self, program: &Program) -> Option<String> {
-        let JavaEntry::Java { main_class, .. } = program.entry.read();
+        let JavaEntry::Java { main_class, .. } = program.entry.read() else { return None };
         Some(simple_name(&main_class).to_owned())
     }
 

@@ -8,7 +8,12 @@ use super::parsed::ParsedSources;
 use crate::lang::disk::with_extension;
 use crate::prelude::*;
 
-pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault> {
+/// `beneath` is on the class path too.
+pub fn compile(
+    java: &JavaToolchain,
+    files: &FileSet,
+    beneath: &ClassPath,
+) -> Result<ClassPath, Fault> {
     let jars = with_extension(files, "jar");
     if let Some((name, _)) = jars.iter().find(|(_, jar)| !super::class_path::is_jar(jar)) {
         let cause = format!("the library {name} is damaged or is not a jar; replace it");
@@ -20,7 +25,7 @@ pub fn compile(java: &JavaToolchain, files: &FileSet) -> Result<ClassPath, Fault
         return Ok(only_jars);
     }
     let roots: Vec<_> = sources.keys().cloned().collect();
-    match java.compile(&sources, &roots, &[&only_jars])? {
+    match java.compile(&sources, &roots, &[beneath, &only_jars])? {
         Ok(classes) => Ok(ClassPath::new(classes, jars)),
         Err(Rejection { message, errors }) => {
             let absent = absent_classes(&errors, &ParsedSources::of(&sources));

@@ -72,6 +72,16 @@ impl<'a> Misfits<'a> {
         reason.map_or(Blame::Unknown, |it| Blame::Student(it + line.as_deref().unwrap_or_default()))
     }
 
+    /// Whether the student has a class or a member of this name.
+    pub fn declares(&self, name: &str) -> bool {
+        self.classes.contains(name)
+            || [true, false].iter().any(|it| self.members.contains_key(&member(name, *it)))
+    }
+
+    fn user(&self, path: &RelPath) -> &'static str {
+        if self.program.tests.contains(path) { "the test" } else { "the provided code" }
+    }
+
     /// A package, or a class that lacks only its import.
     fn is_the_courses_to_give(&self, name: &str) -> bool {
         !name.starts_with(char::is_uppercase)
@@ -117,16 +127,11 @@ impl<'a> Misfits<'a> {
 
     /// For errors that name what the student declared.
     fn wrong_declaration(&self, path: &RelPath, error: &JavacError) -> Option<String> {
-        let diagnostic = &error.diagnostic;
+        let (diagnostic, user) = (&error.diagnostic, self.user(path));
         let (own, arg) = (|at| self.own(diagnostic.arg(at)), |at| plain(diagnostic.arg(at)));
         Some(match diagnostic.code.as_str() {
             "report.access" => {
-                format!(
-                    "{} is {} in your {}, so the provided code cannot use it",
-                    arg(0),
-                    arg(1),
-                    own(2)?
-                )
+                format!("{} is {} in your {}, so {user} cannot use it", arg(0), arg(1), own(2)?)
             }
             "not.def.public.cant.access" => own(1)
                 .map(|class| format!("{} is not public in your {class}", arg(0)))
@@ -148,7 +153,7 @@ impl<'a> Misfits<'a> {
                 if diagnostic.parts().all(|it| it.code != "diamond.non.generic") =>
             {
                 let (class, _) = self.member_at(path, error)?;
-                format!("your {class} has no constructor that takes what the provided code gives")
+                format!("your {class} has no constructor that takes what {user} gives")
             }
             "type.doesnt.take.params" | "cant.apply.diamond.1" => {
                 format!("your {0} must be generic, as in {0}<T>", own(0)?)
@@ -157,14 +162,11 @@ impl<'a> Misfits<'a> {
             "cant.inherit.from.final" => format!("your {} must not be final", own(0)?),
             "unreported.exception.need.to.catch.or.throw" => {
                 let (class, name) = self.member_at(path, error)?;
-                format!(
-                    "{name} in your {class} throws {}, which the provided code does not expect",
-                    arg(0)
-                )
+                format!("{name} in your {class} throws {}, which {user} does not expect", arg(0))
             }
             "except.never.thrown.in.try" => {
                 format!(
-                    "the provided code catches {}, which none of your methods declares that it throws",
+                    "{user} catches {}, which none of your methods declares that it throws",
                     arg(0)
                 )
             }
@@ -179,18 +181,14 @@ impl<'a> Misfits<'a> {
                 match (self.member_at(path, error), class) {
                     (Some((class, name)), _) if !name.starts_with(&format!("{class}(")) => {
                         let gives = if name.ends_with(')') { "returns" } else { "is" };
-                        format!(
-                            "{name} in your {class} {gives} {found}, but the provided code needs {wanted}"
-                        )
+                        format!("{name} in your {class} {gives} {found}, but {user} needs {wanted}")
                     }
                     (_, class) => format!("your {} must extend or implement {wanted}", class?),
                 }
             }
             "void.not.allowed.here" | "illegal.initializer.for.type" => {
                 let (class, name) = self.member_at(path, error)?;
-                format!(
-                    "{name} in your {class} returns nothing, but the provided code needs a value"
-                )
+                format!("{name} in your {class} returns nothing, but {user} needs a value")
             }
             _ => return None,
         })
@@ -198,7 +196,7 @@ impl<'a> Misfits<'a> {
 
     /// For any other error that names a class of the student's, or is at a use of one.
     fn wrong_use(&self, path: &RelPath, error: &JavacError) -> Option<String> {
-        let unresolved = error.diagnostic.unresolved();
+        let (unresolved, user) = (error.diagnostic.unresolved(), self.user(path));
         // A name that stands alone is no member of what a student's method returned.
         let looked_in =
             unresolved.iter().flat_map(|it| &it.classes).map(|class| simple_name(class));
@@ -214,10 +212,10 @@ impl<'a> Misfits<'a> {
             error.diagnostic.args.iter().flat_map(|arg| arg.split(|c| !is_in_word(c) && c != '.'));
         let named = words.into_iter().find_map(|word| self.own(word));
         match self.member_at(path, error).or_else(|| self.member_tested(path, error)) {
-            Some((class, name)) => Some(format!(
-                "{name} in your {class} does not have the type that the provided code needs"
-            )),
-            None => Some(format!("your {} is not declared as the provided code needs it", named?)),
+            Some((class, name)) => {
+                Some(format!("{name} in your {class} does not have the type that {user} needs"))
+            }
+            None => Some(format!("your {} is not declared as {user} needs it", named?)),
         }
     }
 

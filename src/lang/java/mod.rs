@@ -39,6 +39,7 @@ mod skeleton;
 mod source_file;
 mod splice;
 mod survey;
+mod unit;
 mod warm;
 mod wire;
 
@@ -72,6 +73,7 @@ pub struct JavaToolchain {
     compilers: Compilers,
     /// Each problem's libraries, compiled once.
     libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
+    frameworks: unit::InstalledFrameworks,
     heavy_inputs: HeavyInputs,
     originals: Originals,
     helpers: OnceLock<Option<Helpers>>,
@@ -93,6 +95,8 @@ pub struct Counters {
     pub warm_runs: u64,
     /// JVMs started for one run each.
     pub fresh_jvms: u64,
+    /// JVMs started for unit tests.
+    pub test_jvms: u64,
 }
 
 /// A compiled program with all that it runs on.
@@ -123,6 +127,7 @@ impl JavaToolchain {
             always_fresh,
             compilers: Compilers::default(),
             libraries: Memo::new(),
+            frameworks: unit::InstalledFrameworks::new(),
             heavy_inputs: HeavyInputs::default(),
             originals: Originals::new(),
             helpers: OnceLock::new(),
@@ -133,8 +138,9 @@ impl JavaToolchain {
     }
 
     fn class_path(&self, libraries: &Libraries) -> Result<Arc<ClassPath>, Fault> {
-        self.libraries
-            .get(&libraries.digest, || libraries::compile(self, &libraries.files).map(Arc::new))
+        self.libraries.get(&libraries.digest, || {
+            libraries::compile(self, &libraries.files, &ClassPath::default()).map(Arc::new)
+        })
     }
 
     fn compile(
@@ -164,16 +170,16 @@ impl JavaToolchain {
         &self,
         options: &[&str],
         main: &[&str],
-        folder: Option<&Path>,
+        folder: &Path,
         limits: Limits,
     ) -> Option<Channel> {
         let jar = self.helpers_jar()?;
         let options = flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).chain(options);
         let mut args: Vec<OsString> = options.map(Into::into).collect();
         args.extend(["-cp".into(), jar.into()]);
-        args.extend(main.iter().map(Into::into).chain(folder.map(Into::into)));
+        args.extend(main.iter().map(Into::into).chain([folder.into()]));
         let mut readable = [self.readable(), std::slice::from_ref(jar)].concat();
-        readable.extend(folder.map(Into::into));
+        readable.push(folder.into());
         let command = Command {
             program: self.jdk.program("java"),
             args,
@@ -181,7 +187,7 @@ impl JavaToolchain {
             limits,
             ..Command::default()
         };
-        self.sandbox.spawn(&command).ok().map(Channel::new)
+        self.sandbox.spawn(&command, &NO_DATA).ok().map(Channel::new)
     }
 
     fn count(&self, change: impl FnOnce(&mut Counters)) {
@@ -204,7 +210,9 @@ impl Toolchain for JavaToolchain {
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        let JavaEntry::Java { compile: roots, main_class } = program.entry.read();
+        let JavaEntry::Java { compile: roots, main_class } = program.entry.read() else {
+            return unit::build(self, program, libraries);
+        };
         let libraries = self.class_path(libraries)?;
         let library_classes = libraries.names();
         let mut sources = with_extension(&program.files, "java");
@@ -227,7 +235,12 @@ impl Toolchain for JavaToolchain {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        let JavaEntry::Java { main_class, .. } = program.entry.read();
+        let main_class = match program.entry.read() {
+            JavaEntry::Java { main_class, .. } => main_class,
+            JavaEntry::Tests { package } => {
+                return unit::install(self, program, package, built, libraries);
+            }
+        };
         Ok(Box::new(Application {
             main_class,
             libraries: self.class_path(libraries)?,

@@ -1,5 +1,6 @@
 //! The classes that provided code uses and does not have, which are left to students.
 
+use super::junit_jars::is_frameworks;
 use super::names::without_unicode_escapes;
 use super::profile::PROFILE;
 use super::source_file::JavaFile;
@@ -25,7 +26,8 @@ impl Parts {
     /// `known` are the simple names of the provided classes and the libraries'.
     pub fn of(source: &JavaFile<'_>, known: &BTreeSet<&str>) -> Self {
         let imports = &source.outline.imports;
-        let from_jdk = imports.iter().filter(|name| name.starts_with("java"));
+        let from_jdk =
+            imports.iter().filter(|name| name.starts_with("java") || is_frameworks(name));
         let is_open = |package: &str| {
             package == "java.lang"
                 || !source.outline.modules.is_empty()
@@ -56,9 +58,21 @@ impl Parts {
 
     /// The qualified names of the classes that it may load by reflection.
     pub fn loaded_by_name(source: &JavaFile<'_>) -> Vec<String> {
-        if !is_reflective(source) {
-            return Vec::new();
+        if is_reflective(source) { Self::in_strings(source, |text| Some(text)) } else { Vec::new() }
+    }
+
+    /// The same for a test, which may leave the loading to a helper among `all`, or name a factory
+    /// method as `"shop.Data#rows"`.
+    pub fn named_in_tests(source: &JavaFile<'_>, all: &[JavaFile<'_>]) -> Vec<String> {
+        let is_course_loader =
+            |it: &JavaFile<'_>| is_reflective(it) && (it.is_provided() || !source.is_provided());
+        match all.iter().any(is_course_loader) {
+            true => Self::in_strings(source, |text| text.split('#').next()),
+            false => Self::in_strings(source, |text| Some(text.split_once('#')?.0)),
         }
+    }
+
+    fn in_strings(source: &JavaFile<'_>, class_in: fn(&str) -> Option<&str>) -> Vec<String> {
         let is_a_class = |name: &str| {
             name.chars().all(|c| is_in_word(c) || c == '.')
                 && !name.starts_with("java.")
@@ -66,7 +80,7 @@ impl Parts {
         };
         let text = source.text();
         let literals = PROFILE.syntax.tokens(&text).into_iter().filter_map(|token| match token {
-            Text(name) if is_a_class(name) => Some(name.to_owned()),
+            Text(text) => class_in(text).filter(|name| is_a_class(name)).map(str::to_owned),
             _ => None,
         });
         literals.collect()

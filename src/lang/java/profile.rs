@@ -62,4 +62,6 @@ public class Sum {
 pub enum JavaEntry {
     /// `compile` goes to `javac`; the other files lie on the source path, by package.
     Java { main_class: String, compile: Vec<RelPath> },
+    /// Unit tests, with every source compiled. They may have been moved to the student's `package`.
+    Tests { package: Option<String> },
 }

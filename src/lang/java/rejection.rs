@@ -36,8 +36,7 @@ pub fn explain(
     if let Some(why) = why {
         return BuildFailure::NeedsAttention(why);
     }
-    let names = FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")));
-    let shown = names.restore_text(without_hidden(program, &message).trim_end());
+    let shown = file_names(program).restore_text(without_hidden(program, &message).trim_end());
     let mut blames = Vec::new();
     // A file that cannot be parsed seems to lack all that it declares.
     if !provided.is_empty() && !own.iter().any(|error| error.diagnostic.is_about_syntax()) {
@@ -45,20 +44,28 @@ pub fn explain(
         blames.extend(provided.iter().map(|(path, error)| misfits.blame(path, error)));
     }
     let absent = (!own.is_empty()).then(|| missing::absent_classes(&own, &parsed));
+    verdict_on(program, blames, absent, &account(program, &message), &shown)
+}
+
+fn file_names(program: &Program) -> FileNames {
+    FileNames::of_paths(program, |path| Some(format!("{SOURCES}/{path}")))
+}
+
+/// Tells of every error, and quotes no hidden code.
+pub fn account(program: &Program, message: &str) -> String {
     let is_told = |line: &&str| {
         program.hidden.is_empty() || program.files.keys().any(|it| line.starts_with(&heading(it)))
     };
-    let account = names.restore_text(&message.lines().filter(is_told).join("\n"));
-    verdict_on(program, blames, absent, &account, &shown)
+    file_names(program).restore_text(&message.lines().filter(is_told).join("\n"))
 }
 
 /// How the compiler's message begins an error in the file.
-fn heading(path: &RelPath) -> String {
+pub fn heading(path: &RelPath) -> String {
     format!("{SOURCES}/{path}:").replace('/', MAIN_SEPARATOR_STR)
 }
 
 /// An error's code comes without a folder, which only the `message` has.
-fn provided_file<'p>(
+pub fn provided_file<'p>(
     program: &'p Program,
     message: &str,
     error: &JavacError,

@@ -99,7 +99,12 @@ impl Compilers {
 fn start(java: &JavaToolchain) -> Option<Channel> {
     let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
     let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
-    let compiler = java.start_helper(&options, &main, None, compiling::LIMITS)?;
+    let compiler = java.start_helper(
+        &options,
+        &main,
+        java.frameworks.folder(&java.sandbox).ok()?,
+        compiling::LIMITS,
+    )?;
     java.count(|counters| counters.resident_compilers += 1);
     Some(compiler)
 }
@@ -124,6 +129,13 @@ fn request(
     (request.bytes(SOURCES).files(roots.into_iter()))
         .files(sources.iter().map(|(path, bytes)| (path.as_str(), bytes)))
         .files(classes.iter().map(|(name, bytes)| (format!("{name}.class"), bytes)))
+        .texts(
+            &class_path
+                .iter()
+                .flat_map(|it| it.jars_on_disk())
+                .map(|it| it.to_str())
+                .collect::<Option<Vec<_>>>()?,
+        )
         .texts(options);
     Some(request)
 }

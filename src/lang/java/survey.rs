@@ -5,10 +5,12 @@ use std::io::Cursor;
 
 use super::copies;
 use super::instance_mains;
+use super::junit_jars::is_frameworks;
 use super::outline::{Outline, Type};
 use super::parts::Parts;
 use super::profile::{JavaEntry, PROFILE};
 use super::source_file::{Author, JavaFile, qualify};
+use super::unit::add_resources;
 use crate::lang::provided::ProvidedContext;
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
@@ -22,8 +24,8 @@ pub struct JavaSurvey<'a> {
     /// The student's, then the provided ones.
     pub sources: Vec<JavaFile<'a>>,
     replaced: Vec<Replaced<'a>>,
-    /// Why the provided code is not in its own package, if it is not.
-    moved_note: Option<String>,
+    /// The package that the provided code is compiled in, if that is not its own.
+    moved_to: Option<String>,
     /// The sources that declare each qualified name.
     pub declarers: BTreeMap<String, Vec<usize>>,
     /// Each jar's classes, by qualified name.
@@ -38,23 +40,28 @@ impl<'a> JavaSurvey<'a> {
     pub fn new(files: &'a FileSet, libraries: &FileSet, given: ProvidedContext<'a>) -> Self {
         let supplied: BTreeSet<String> =
             libraries.iter().flat_map(|(path, bytes)| classes_in(path, bytes)).collect();
+        // No class of a student's may stand in for the test framework's.
+        let is_supplied = |class: &String| {
+            supplied.contains(class)
+                || (given.provided.test_entry.is_some() && is_frameworks(class))
+        };
         let (mut own, mut jars, mut library_copies) = (Vec::new(), Vec::new(), Vec::new());
         for (path, bytes) in files {
             if paths::ending(path.as_str()) == "jar" {
                 let classes = classes_in(path, bytes);
-                match classes.is_disjoint(&supplied) {
+                match !classes.iter().any(is_supplied) {
                     true => jars.push((path, classes)),
                     false => library_copies.push(path),
                 }
             } else if PROFILE.is_source(path.as_str()) {
                 let source = JavaFile::new(path, bytes.clone(), Author::Student);
-                match supplied.contains(&source.qualified(source.title())) {
+                match is_supplied(&source.qualified(source.title())) {
                     true => library_copies.push(path),
                     false => own.push(source),
                 }
             }
         }
-        let (provided, moved_note) = copies::provided_beside(&own, given);
+        let (provided, moved_to) = copies::provided_beside(&own, given);
         let (mut sources, replaced) = copies::without_copies(own, &provided);
         sources.extend(provided);
         let outlines = sources.iter_mut().map(|each| (&mut each.outline, &*each.bytes));
@@ -68,7 +75,7 @@ impl<'a> JavaSurvey<'a> {
             files,
             sources,
             replaced,
-            moved_note,
+            moved_to,
             declarers,
             jars,
             supplied,
@@ -80,9 +87,13 @@ impl<'a> JavaSurvey<'a> {
         self.sources.partition_point(|each| (each.is_provided(), each.path) < (is_provided, path))
     }
 
-    /// `entry`, then every source that it leads to.
-    pub fn needed_by(&self, entry: usize, notes: &mut Vec<String>) -> Result<Vec<usize>, Clash> {
-        let mut needed = vec![entry];
+    /// The `entries`, then every source that they lead to.
+    pub fn needed_by(
+        &self,
+        entries: &[usize],
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<usize>, Clash> {
+        let mut needed = entries.to_vec();
         // A copy that could not be taken out of a student's file never stands for a provided class.
         let declared = |index: usize| {
             let is_provided = |it: &usize| self.sources[*it].is_provided();
@@ -91,15 +102,18 @@ impl<'a> JavaSurvey<'a> {
                 is_provided(&index) || !self.declarers[name].iter().any(is_provided)
             })
         };
-        let mut present: BTreeSet<String> = declared(entry).collect();
+        let mut present: BTreeSet<String> = entries.iter().copied().flat_map(declared).collect();
         let mut next = 0;
         while let Some(&user) = needed.get(next) {
             next += 1;
             let source = &self.sources[user];
             // A driver may load the student's classes by their names.
-            let loaded = source.is_provided().then(|| Parts::loaded_by_name(source));
+            let loaded = match self.given.provided.tests.contains(source.path) {
+                true => Some(Parts::named_in_tests(source, &self.sources)),
+                false => source.is_provided().then(|| Parts::loaded_by_name(source)),
+            };
             // Provided code lies in no folder of the student's, so it goes by the program's.
-            let near = [source, &self.sources[entry]].into_iter().find(|it| !it.is_provided());
+            let near = [source, &self.sources[entries[0]]].into_iter().find(|it| !it.is_provided());
             let near = near.map(|it| it.path).or(self.given.chosen);
             for name in source.references().into_iter().chain(loaded.into_iter().flatten()) {
                 let Some(declarers) = self.declarers.get(&name) else { continue };
@@ -147,9 +161,14 @@ impl<'a> JavaSurvey<'a> {
         Ok(chosen)
     }
 
-    fn assemble_from(&self, entry: usize, main_class: String) -> Result<Assembled, Clash> {
+    /// Without a main class, the `entries` are unit tests.
+    fn assemble_from(
+        &self,
+        entries: &[usize],
+        main_class: Option<String>,
+    ) -> Result<Assembled, Clash> {
         let mut notes = Vec::new();
-        let needed = self.needed_by(entry, &mut notes)?;
+        let needed = self.needed_by(entries, &mut notes)?;
         let mut program = Program::new(PROFILE.id, EntryPoint::new(&()));
         let mut compile = Vec::new();
         for &index in &needed {
@@ -165,7 +184,7 @@ impl<'a> JavaSurvey<'a> {
             let is_loaded = |name: &String| source.qualified(stem) == *name;
             let mut users =
                 needed.iter().map(|&it| &self.sources[it]).filter(|it| it.is_provided());
-            if index == entry
+            if entries.contains(&index)
                 || source.is_provided()
                 || source.outline.types.iter().any(|each| each.name != stem)
                 || users.any(|user| Parts::loaded_by_name(user).iter().any(is_loaded))
@@ -191,8 +210,15 @@ impl<'a> JavaSurvey<'a> {
             let copies = listed(self.library_copies.iter().map(|path| path.as_str()));
             notes.push(format!("The course's own library was used in place of {copies}"));
         }
-        notes.extend(self.moved_note.clone().filter(|_| !program.provided.is_empty()));
-        program.entry = EntryPoint::new(&JavaEntry::Java { main_class, compile });
+        let moved_to = self.moved_to.clone().filter(|_| !program.provided.is_empty());
+        notes.extend(moved_to.as_ref().map(|it| copies::moved_note(self.given.provided, it)));
+        program.entry = EntryPoint::new(&match main_class {
+            Some(main_class) => JavaEntry::Java { main_class, compile },
+            None => {
+                add_resources(&mut program, self.files, self.given.provided);
+                JavaEntry::Tests { package: moved_to }
+            }
+        });
         Ok(Assembled { program, notes })
     }
 
@@ -249,14 +275,19 @@ impl<'a> Survey<'a> for JavaSurvey<'a> {
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
         let main_class = candidate.class.clone().unwrap_or_default();
-        self.assemble_from(self.index_of(candidate.path, false), main_class)
+        self.assemble_from(&[self.index_of(candidate.path, false)], Some(main_class))
     }
 
     fn drive(&self) -> Option<Result<Driven, Clash>> {
         let driver = self.given.driver?;
-        let entry = self.index_of(&driver.path, true);
-        let main_class = self.sources[entry].qualified(simple_name(driver.class.as_ref()?));
-        Some(self.assemble_from(entry, main_class).map(|assembled| {
+        let (entry, tests) = (self.index_of(&driver.path, true), &self.given.provided.with_tests);
+        let entries = match tests.is_empty() {
+            true => vec![entry],
+            false => tests.iter().map(|path| self.index_of(path, true)).collect(),
+        };
+        let main_class =
+            driver.class.as_ref().map(|it| self.sources[entry].qualified(simple_name(it)));
+        Some(self.assemble_from(&entries, main_class).map(|assembled| {
             let used = self.sources.iter().filter(|each| is_in(&assembled.program, each));
             let declared = used.flat_map(JavaFile::declared).collect_vec();
             let is_absent = |part: &&String| declared.iter().all(|it| simple_name(it) != *part);

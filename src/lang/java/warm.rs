@@ -81,7 +81,7 @@ impl WarmJvm {
             ..*limits
         };
         let options = [&FLAGS[..], &[&heap]].concat();
-        let mut channel = java.start_helper(&options, &[MAIN_CLASS], Some(shelf.path()), limits)?;
+        let mut channel = java.start_helper(&options, &[MAIN_CLASS], shelf.path(), limits)?;
         java.count(|counters| counters.warm_jvms += 1);
         let is_ready = channel.ask(None, START_CPU_MS, Channel::number).ok()? == 1;
         is_ready.then_some(Self { channel, shelf, heap_mib, disk_mib, programs: Vec::new() })

@@ -1,8 +1,9 @@
 //! The messages that our Java helpers read and write: big-endian numbers and counted bytes.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use crate::exec::Resident;
+use crate::prelude::*;
 
 /// No reply has a longer part, and a damaged one must not exhaust our memory.
 const LONGEST_PART: usize = 64 << 20;
@@ -86,6 +87,36 @@ impl Channel {
     }
 
     pub fn files(&mut self) -> io::Result<Vec<(String, Vec<u8>)>> {
-        (0..self.count()?).map(|_| Ok((self.text()?, self.bytes()?))).collect()
+        self.list(|channel| Ok((channel.text()?, channel.bytes()?)))
+    }
+
+    pub fn list<T>(&mut self, item: impl Fn(&mut Self) -> io::Result<T>) -> io::Result<Vec<T>> {
+        (0..self.count()?).map(|_| item(self)).collect()
+    }
+
+    /// Reads past the next `token`, adding what comes before it to `skipped`. `false` once that
+    /// holds more than `most` bytes.
+    pub fn skip_to(&mut self, token: &[u8], skipped: &mut Vec<u8>, most: u64) -> io::Result<bool> {
+        let (start, room) = (skipped.len(), most + token.len() as u64);
+        while !skipped[start..].ends_with(token) {
+            let left = room.saturating_sub(skipped.len() as u64);
+            if left == 0 {
+                return Ok(false);
+            }
+            if self.0.by_ref().take(left).read_until(token[token.len() - 1], skipped)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        skipped.truncate(skipped.len() - token.len());
+        Ok(true)
+    }
+
+    /// Gives the helper `cpu_ms` from now, in place of what is left of its time to answer.
+    pub fn allow(&mut self, cpu_ms: u64) {
+        self.0.get_mut().allow(Some(cpu_ms));
+    }
+
+    pub fn end(self) -> Result<Execution, Fault> {
+        self.0.into_inner().end()
     }
 }

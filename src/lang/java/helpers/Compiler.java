@@ -17,11 +17,14 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -35,7 +38,7 @@ import javax.tools.ToolProvider;
 /**
  * The resident compiler: sources in, class bytes out, nothing on disk. Each request gets a new
  * compiler context; only the view of the JDK's own classes is shared. Its arguments are javac's
- * options, to which a request may add.
+ * options, to which a request may add, and last the folder that holds test frameworks' jars.
  */
 public final class Compiler {
     private Compiler() {}
@@ -52,7 +55,10 @@ public final class Compiler {
             List<Held> roots = readFiles(in, folder, Kind.SOURCE);
             Files files = new Files(
                     jdk, readFiles(in, folder, Kind.SOURCE), readFiles(in, "", Kind.CLASS));
-            List<String> all = new ArrayList<>(List.of(options));
+            for (int left = in.readInt(); left > 0; left--) {
+                files.jars.add(Jar.at(new String(read(in), StandardCharsets.UTF_8)));
+            }
+            List<String> all = new ArrayList<>(List.of(options).subList(0, options.length - 1));
             for (int left = in.readInt(); left > 0; left--) {
                 all.add(new String(read(in), StandardCharsets.UTF_8));
             }
@@ -122,6 +128,47 @@ public final class Compiler {
         }
     }
 
+    /** A test framework's jar, which is too large to send with every request. */
+    private static final class Jar {
+        private static final Map<String, Jar> OPENED = new HashMap<>();
+
+        private final ZipFile zip;
+        private final Map<String, List<ZipEntry>> entries = new HashMap<>();
+        private final Map<String, List<Held>> read = new HashMap<>();
+
+        private Jar(String path) throws IOException {
+            zip = new ZipFile(path);
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                String name = entry.getName();
+                if (name.endsWith(Kind.CLASS.extension) && !name.endsWith("module-info.class")) {
+                    String folder = name.substring(0, name.lastIndexOf('/') + 1);
+                    entries.computeIfAbsent(folder, key -> new ArrayList<>()).add(entry);
+                }
+            }
+        }
+
+        static Jar at(String path) throws IOException {
+            if (!OPENED.containsKey(path)) {
+                OPENED.put(path, new Jar(path));
+            }
+            return OPENED.get(path);
+        }
+
+        List<Held> classesIn(String folder) throws IOException {
+            for (ZipEntry entry : entries.getOrDefault(folder, List.of())) {
+                try (InputStream stream = zip.getInputStream(entry)) {
+                    Held file = new Held("", entry.getName(), Kind.CLASS);
+                    stream.transferTo(file.bytes);
+                    read.computeIfAbsent(folder, key -> new ArrayList<>()).add(file);
+                } catch (URISyntaxException cause) {
+                    throw new IOException(cause);
+                }
+            }
+            entries.remove(folder);
+            return read.getOrDefault(folder, List.of());
+        }
+    }
+
     /** One request's source path, class path and output, in front of the JDK. */
     private static final class Files extends ForwardingJavaFileManager<StandardJavaFileManager> {
         /** The JDK's packages never change, and listing them is a good part of a compile. */
@@ -129,6 +176,8 @@ public final class Compiler {
         private static final Map<JavaFileObject, String> NAMES = new IdentityHashMap<>();
 
         final List<Held> written = new ArrayList<>();
+        /** They come before the classes. */
+        final List<Jar> jars = new ArrayList<>();
         private final List<Held> sources;
         private final List<Held> classes;
 
@@ -153,6 +202,11 @@ public final class Compiler {
             }
             String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/').concat("/");
             List<JavaFileObject> found = new ArrayList<>();
+            if (!isSourcePath && kinds.contains(Kind.CLASS)) {
+                for (Jar jar : jars) {
+                    found.addAll(jar.classesIn(folder));
+                }
+            }
             for (Held file : isSourcePath ? sources : classes) {
                 boolean isInside = file.path.startsWith(folder)
                         && (recurse || file.path.indexOf('/', folder.length()) < 0);

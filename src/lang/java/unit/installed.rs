@@ -1,0 +1,127 @@
+//! Each framework's jars on disk, written once for a whole class.
+
+use std::ffi::OsString;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::exec::{Command, Exchange, Sandbox, Scratch};
+use crate::lang::java::class_path::ClassPath;
+use crate::lang::java::{JavaToolchain, flags, join_class_path, junit_jars};
+use crate::lang::toolchain::Libraries;
+use crate::lang::{compiling, disk};
+use crate::prelude::*;
+use crate::threads::Memo;
+
+pub const MAIN_CLASS: &str = "grader.unit.Runner";
+
+/// Making the archive costs what it saves a few JVMs, so one student's `check` makes none.
+const STARTS_WITHOUT_ARCHIVE: usize = 4;
+
+pub struct InstalledFrameworks {
+    folder: OnceLock<Result<Scratch, Fault>>,
+    by_libraries: Memo<Digest, Result<Arc<InstalledFramework>, Fault>>,
+}
+
+pub struct InstalledFramework {
+    pub jars: ClassPath,
+    /// The problem's other libraries.
+    pub libraries: Arc<ClassPath>,
+    starts: AtomicUsize,
+    /// The framework's classes, parsed and verified, which halves a JVM's start.
+    archive: OnceLock<(Scratch, PathBuf)>,
+}
+
+impl InstalledFrameworks {
+    pub fn new() -> Self {
+        Self { folder: OnceLock::new(), by_libraries: Memo::new() }
+    }
+
+    /// Every resident compiler can read it, though it may be filled after that has started.
+    pub fn folder(&self, sandbox: &Sandbox) -> Result<&Path, Fault> {
+        let folder = self.folder.get_or_init(|| sandbox.scratch());
+        folder.as_ref().map(Scratch::path).map_err(Fault::clone)
+    }
+
+    pub fn get(
+        &self,
+        java: &JavaToolchain,
+        all: &Libraries,
+    ) -> Result<Arc<InstalledFramework>, Fault> {
+        self.by_libraries.get(&all.digest, || {
+            let (jars, rest) = junit_jars::split(all);
+            let folder = self.folder(&java.sandbox)?.join(all.digest.short());
+            disk::make_folder(&folder)?;
+            let write = |(number, jar): (usize, &Arc<[u8]>)| {
+                let path = folder.join(format!("{number}.jar"));
+                disk::write_file(&path, jar).map(|()| path)
+            };
+            let jars =
+                ClassPath::of_jars_at(jars.files.values().enumerate().map(write).try_collect()?);
+            let libraries =
+                Arc::new(crate::lang::java::libraries::compile(java, &rest.files, &jars)?);
+            Ok(Arc::new(InstalledFramework {
+                jars,
+                libraries,
+                starts: 0.into(),
+                archive: OnceLock::new(),
+            }))
+        })
+    }
+}
+
+impl InstalledFramework {
+    /// A JVM that has the framework and our runner on its class path. `options` go before those.
+    pub fn command(
+        &self,
+        java: &JavaToolchain,
+        mut options: Vec<OsString>,
+    ) -> Result<Command, Fault> {
+        let is_due = self.starts.fetch_add(1, Ordering::Relaxed) == STARTS_WITHOUT_ARCHIVE;
+        if is_due && let Some(archive) = self.make_archive(java) {
+            self.archive.get_or_init(|| archive);
+        }
+        let archive = self.archive.get().map(|(_, path)| path);
+        options.extend(archive.map(|path| option("-XX:SharedArchiveFile=", path)));
+        let mut command = self.plain_command(java, options)?;
+        command.readable.extend(archive.cloned());
+        Ok(command)
+    }
+
+    fn plain_command(
+        &self,
+        java: &JavaToolchain,
+        options: Vec<OsString>,
+    ) -> Result<Command, Fault> {
+        let helpers = java
+            .helpers_jar()
+            .ok_or_else(|| Fault::new("cannot write the test runner to the temporary folder"))?;
+        let class_path = [std::slice::from_ref(helpers), self.jars.jars_on_disk()].concat();
+        let mut args: Vec<OsString> =
+            flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).map(Into::into).collect();
+        args.extend(options);
+        args.extend(["-cp".into(), join_class_path(&class_path)?, MAIN_CLASS.into()]);
+        let readable = [java.readable(), &class_path].concat();
+        Ok(Command { program: java.jdk.program("java"), args, readable, ..Command::default() })
+    }
+
+    /// No student's code runs in it. A JDK that cannot make one only starts more slowly.
+    fn make_archive(&self, java: &JavaToolchain) -> Option<(Scratch, PathBuf)> {
+        let folder = java.sandbox.scratch().ok()?;
+        let path = folder.path().join("classes.jsa");
+        let options = vec![
+            option("-XX:ArchiveClassesAtExit=", &path),
+            flags::QUICK_JIT.into(),
+            "-Xmx256m".into(),
+        ];
+        let mut command = self.plain_command(java, options).ok()?;
+        command.args.push("samples".into());
+        command.writable.push(folder.path().to_owned());
+        (command.limits, command.is_compiler) = (compiling::LIMITS, true);
+        let execution = java.sandbox.run(&command, Exchange::default()).ok()?;
+        (execution.ending == Ending::Exited(0) && path.is_file()).then_some((folder, path))
+    }
+}
+
+fn option(name: &str, path: &Path) -> OsString {
+    OsString::from_iter([name.as_ref(), path.as_os_str()])
+}

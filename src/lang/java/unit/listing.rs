@@ -1,0 +1,226 @@
+//! Lists the tests that JUnit would find, from their sources alone.
+
+use super::marking::TestMarking;
+use super::rows;
+use super::selector::{Selector, TestEngine};
+use super::sources::{Annotated, Declared, TestTrees};
+use super::tree::DeclarationKind;
+use super::vocabulary::{DISABLING, engine_of};
+use crate::lang::simple_name;
+use crate::prelude::*;
+
+/// Bounds nested classes that inherit the class around them.
+const DEEPEST_NESTING: usize = 8;
+
+/// Those of `junit-platform.properties` that make every class's tests share their state.
+const SHARING_SETTINGS: [&str; 2] = ["junit.jupiter.testmethod.order.default", "per_class"];
+
+pub struct Lister<'t, 'a> {
+    trees: &'t TestTrees<'a>,
+    always_shares: bool,
+    /// With whether each has a `@GradedTest`.
+    found: Vec<(UnitTest, Selector, bool)>,
+    warnings: Vec<String>,
+}
+
+/// The tests, and warnings about what only looks like one.
+pub fn list(files: &FileSet) -> Result<(Vec<UnitTest>, Vec<String>), String> {
+    let trees = &TestTrees::of(files)?;
+    for (path, tree) in &trees.0 {
+        if tree.imports.iter().any(|it| it.name.starts_with("org.testng.")) {
+            return Err(format!("{path} is written for TestNG, and only JUnit's tests can be run"));
+        }
+    }
+    let settings = files.iter().filter(|(path, _)| path.file_name() == "junit-platform.properties");
+    let always_shares = settings.map(|(_, bytes)| decode_lines(bytes).to_lowercase()).any(|text| {
+        let mut lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '!']));
+        lines.any(|line| SHARING_SETTINGS.iter().any(|setting| line.contains(setting)))
+    });
+    let mut lister = Lister { trees, always_shares, found: Vec::new(), warnings: Vec::new() };
+    let types = trees.all().filter(|it| it.get().kind == DeclarationKind::Type);
+    for class in types.filter(|it| it.parent().is_none() || it.says("static")) {
+        lister.add_class(&[class]);
+    }
+    Ok(lister.finish())
+}
+
+impl<'t, 'a> Lister<'t, 'a> {
+    /// `nesting` ends with the class, after those whose instances it runs inside.
+    fn add_class(&mut self, nesting: &[Declared<'t, 'a>]) {
+        let Some(&class) = nesting.last().filter(|_| nesting.len() <= DEEPEST_NESTING) else {
+            return;
+        };
+        if !class.says("class") || class.says("abstract") || class.says("private") {
+            return;
+        }
+        let lineage = self.trees.lineage(class);
+        let is_test_case = lineage.iter().any(|it| it.parents().contains(&"TestCase"));
+        let (mut seen, known) = (HashSet::new(), self.found.len());
+        for member in lineage.iter().flat_map(|it| it.members()) {
+            match member.get().kind {
+                DeclarationKind::Type if !member.says("static") => self.add_inner(nesting, member),
+                DeclarationKind::Method => {
+                    let signature = (member.get().name(), member.parameters());
+                    let is_overridden = !seen.insert(signature.clone());
+                    let engine = self.engine_of(member).or_else(|| {
+                        let is_named =
+                            member.get().name().starts_with("test") && signature.1.is_empty();
+                        (is_test_case && is_named && member.says("public") && member.says("void"))
+                            .then_some(TestEngine::JUnit4)
+                    });
+                    let is_listed = |(_, it, _): &(_, Selector, _)| {
+                        (&*it.method, &it.parameters) == (signature.0, &signature.1)
+                    };
+                    match engine {
+                        // JUnit 4 runs an override whether or not that is annotated again.
+                        Some(TestEngine::Jupiter) if is_overridden => {}
+                        Some(_) if is_overridden && self.found[known..].iter().any(is_listed) => {}
+                        Some(engine) => self.add_test(nesting, member, engine),
+                        None => {}
+                    }
+                }
+                _ => {}
+            }
+        }
+        let is_outside = |name: &&str| {
+            *name != "TestCase"
+                && ["Test", "Tests", "TestBase", "TestCase"].iter().any(|end| name.ends_with(end))
+                && lineage.iter().all(|it| it.get().name() != *name)
+        };
+        for parent in class.parents().into_iter().filter(is_outside) {
+            self.warnings.push(format!(
+                "{}: {parent} is not among the tests, so any that {} inherits from it are not marked; move it beside them",
+                class.line(),
+                class.get().name()
+            ));
+        }
+    }
+
+    fn add_inner(&mut self, nesting: &[Declared<'t, 'a>], inner: Declared<'t, 'a>) {
+        let has_tests = inner.members().any(|it| self.engine_of(it).is_some());
+        if self.trees.annotations(inner).iter().any(|it| it.is("Nested")) {
+            self.add_class(&[nesting, &[inner]].concat());
+        } else if has_tests && inner.says("class") && !inner.says("abstract") {
+            let name = inner.get().name();
+            self.warnings.push(format!(
+                "{}: JUnit does not run the tests in {name}; add @Nested",
+                inner.line()
+            ));
+        }
+    }
+
+    fn engine_of(&self, method: Declared<'t, 'a>) -> Option<TestEngine> {
+        let mut annotations = self.trees.annotations(method).into_iter();
+        annotations
+            .find_map(|Annotated(tree, it)| engine_of(tree, it))
+            .filter(|_| method.get().kind == DeclarationKind::Method)
+    }
+
+    fn add_test(
+        &mut self,
+        nesting: &[Declared<'t, 'a>],
+        method: Declared<'t, 'a>,
+        engine: TestEngine,
+    ) {
+        let trees = self.trees;
+        let own = trees.annotations(method);
+        let gives_nothing = method.says("void") != own.iter().any(|it| it.is("TestFactory"));
+        let is_runnable = gives_nothing
+            && !method.says("private")
+            && !method.says("static")
+            && method.get().body.is_some();
+        if engine == TestEngine::Jupiter && !is_runnable {
+            let (place, name) = (method.line(), method.get().name());
+            let why = "a test cannot be private or static, or return a value";
+            self.warnings.push(format!("{place}: JUnit does not run {name}, since {why}"));
+            return;
+        }
+        let lineages = nesting.iter().map(|class| trees.lineage(*class)).collect_vec();
+        let classes = lineages.iter().rev().flatten().copied().collect_vec();
+        let around = classes.iter().flat_map(|class| trees.annotations(*class));
+        let marking =
+            TestMarking { trees, annotations: own.iter().copied().chain(around).collect() };
+        // JUnit lets no class inherit it.
+        let disabling = nesting.iter().flat_map(|class| trees.annotations(*class)).chain(own);
+        let asks_to_share = |lineage: &Vec<Declared<'t, 'a>>| {
+            lineage.iter().flat_map(|class| trees.annotations(*class)).any(|it| match it.1.name {
+                "TestMethodOrder" | "TestClassOrder" | "FixMethodOrder" => true,
+                "TestInstance" => {
+                    it.element("value").is_some_and(|it| it.last_word() == "PER_CLASS")
+                }
+                _ => false,
+            })
+        };
+        let sharing = lineages.iter().position(asks_to_share);
+        let binary = |class: &Declared<'_, '_>| class.tree.binary_name(class.index);
+        let test = UnitTest {
+            code: method.place(),
+            container: format!(
+                "{engine:?} {}",
+                nesting[..=sharing.unwrap_or(0)].iter().map(binary).join(",")
+            ),
+            shares_state: sharing.is_some()
+                || (self.always_shares && engine == TestEngine::Jupiter),
+            weight: marking.weight(),
+            is_hidden: marking.is_hidden(),
+            is_disabled: { disabling }.any(|it| DISABLING.contains(&it.1.name)),
+            own_limit_ms: marking.own_limit_ms(method, &classes),
+            ..UnitTest::default()
+        };
+        let has_class_rows = marking
+            .annotations
+            .iter()
+            .any(|it| it.is("ParameterizedClass") || it.is("ClassTemplate"));
+        let rows = match engine {
+            TestEngine::Jupiter if has_class_rows => None,
+            TestEngine::Jupiter => rows::of_method(trees, method, &classes),
+            TestEngine::JUnit4 => rows::of_class(&classes),
+        };
+        for row in rows.map_or(0..=0, |rows| 1..=rows) {
+            let selector = Selector {
+                engine,
+                classes: nesting.iter().map(binary).collect(),
+                declarer: method.parent().as_ref().map(binary).unwrap_or_default(),
+                method: method.get().name().to_owned(),
+                parameters: method.parameters(),
+                row: (row, rows.unwrap_or(0)),
+            };
+            self.found.push((test.clone(), selector, marking.is_graded()));
+        }
+    }
+
+    /// Gives each the shortest name that tells it from the others.
+    fn finish(self) -> (Vec<UnitTest>, Vec<String>) {
+        let outermost = self.found.iter().map(|(_, it, _)| &it.classes[0]).unique();
+        let clashing: HashSet<_> = outermost.map(|name| simple_name(name)).duplicates().collect();
+        let methods =
+            self.found.iter().map(|(_, it, _)| (&it.classes, &it.method, &it.parameters)).unique();
+        let overloaded: HashSet<_> =
+            methods.map(|(classes, method, _)| (classes, method)).duplicates().collect();
+        let is_any_graded = self.found.iter().any(|(.., is_graded)| *is_graded);
+        let named = |(test, selector, _): &(UnitTest, Selector, bool)| {
+            let Selector { classes, method, parameters, row: (row, _), .. } = selector;
+            let short = simple_name(&classes[0]);
+            let outer =
+                if clashing.contains(short) { &classes[0] } else { short }.replace('$', ".");
+            let inner = classes[1..].iter().filter_map(|class| class.rsplit('$').next());
+            let mut name = [&*outer].into_iter().chain(inner).chain([&**method]).join(".");
+            if overloaded.contains(&(classes, method)) {
+                name += &format!("({parameters})");
+            }
+            // Each framework's own way of counting.
+            let number = row
+                .checked_sub(1)
+                .map(|it| it + usize::from(selector.engine == TestEngine::Jupiter));
+            UnitTest {
+                name: number.map_or(name.clone(), |number| format!("{name}[{number}]")),
+                row_of: number.map(|_| name),
+                selector: selector.to_string(),
+                // The graders that have that annotation score no test without it.
+                weight: test.weight.clone().or(is_any_graded.then(|| Ok(Marks::zero()))),
+                ..test.clone()
+            }
+        };
+        (self.found.iter().map(named).collect(), self.warnings.iter().unique().cloned().collect())
+    }
+}
