@@ -17,6 +17,7 @@ pub struct Course {
     pub students: Vec<PathBuf>,
 }
 
+#[derive(Default)]
 pub struct Problem {
     pub id: String,
     pub main: String,
@@ -27,6 +28,7 @@ pub struct Problem {
     pub tests: Vec<Test>,
 }
 
+#[derive(Default)]
 pub struct Test {
     pub name: String,
     pub input: PathBuf,

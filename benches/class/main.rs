@@ -4,6 +4,7 @@ mod course;
 mod driven;
 mod generated;
 mod grading;
+mod junit;
 mod peers;
 mod programs;
 
@@ -52,6 +53,8 @@ enum Part {
     Oj,
     /// A Java class whose code is called by a provided driver, and reads a data file
     Driver,
+    /// A Java class on JUnit 5 tests, if JUnit's console launcher is installed
+    Junit,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -73,6 +76,9 @@ fn main() {
     }
     if wants(Part::Driver) {
         driver(&root.join("driver"), &args);
+    }
+    if wants(Part::Junit) {
+        junit(&root.join("junit"), args.students);
     }
     if wants(Part::Check) {
         check(&root.join("check"));
@@ -123,6 +129,25 @@ fn driver(root: &Path, args: &Args) {
     println!("\nJava: {} students, half with a bug, {what}", args.students);
     let first = first_grade(&Grader::new(&course, root));
     compare("javac and java", peers::plain(&course, args.sample_of(&course)), &first);
+}
+
+fn junit(root: &Path, students: usize) {
+    let course = junit::write(root, students);
+    println!(
+        "\nJava: {students} students on 20 JUnit 5 tests; of ten, 3 have a bug and 1 lacks a method"
+    );
+    let peer = "javac and the console launcher";
+    let Some((plain, passes)) = junit::console_launcher(&course) else {
+        return println!("  JUnit is not installed: apt install junit5, or set JUNIT_CONSOLE_JAR");
+    };
+    row(peer, plain, &format!("no result for {}", students - passes.len()));
+    let run = Grader::new(&course, root).grade();
+    agree(peer, &passes, &run.passes);
+    for (student, ours) in run.passes.iter().filter(|(id, _)| !passes.contains_key(*id)) {
+        assert_eq!(*ours, junit::passes_without_the_method(), "{student}");
+    }
+    row("grader, empty cache", run.time, &times(plain, run.time));
+    println!("    {}", run.stats);
 }
 
 /// Of a class in which every second student has a bug.

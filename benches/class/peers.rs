@@ -111,7 +111,7 @@ fn compile(course: &Course, student: &Path, scratch: &Path) -> Vec<Launch> {
     course.problems.iter().map(launch).collect()
 }
 
-fn succeeds(compiler: &mut Command) -> bool {
+pub fn succeeds(compiler: &mut Command) -> bool {
     compiler.output().expect("the compiler should be installed").status.success()
 }
 
@@ -161,7 +161,7 @@ fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
-fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let worker = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
