@@ -3,6 +3,8 @@
 // Each test crate uses its own share of these.
 #![allow(dead_code)]
 
+pub mod workflow;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
