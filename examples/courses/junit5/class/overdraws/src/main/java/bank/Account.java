@@ -1,0 +1,24 @@
+package bank;
+
+public class Account {
+    private long balance;
+    private String history = "";
+
+    public void deposit(long cents) {
+        balance += cents;
+        history += "in " + cents + "\n";
+    }
+
+    public void withdraw(long cents) {
+        balance -= cents;
+        history += "out " + cents + "\n";
+    }
+
+    public String statement() {
+        return history + "balance " + balance + "\n";
+    }
+
+    public long balance() {
+        return balance;
+    }
+}
