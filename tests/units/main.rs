@@ -5,4 +5,5 @@
 mod common;
 
 mod differential;
+mod junit;
 mod workflows;

@@ -55,14 +55,15 @@ impl<'a> Search<'a> {
 
     /// Programs that may be this problem's for want of anything better.
     fn unnamed_programs(&self) -> Option<Located> {
-        let Wanted { main, other_mains, only_problem, .. } = self.wanted;
+        let Wanted { main, other_mains, only_problem, has_unit_tests, .. } = self.wanted;
         let claimed = self.claimed_sources();
         let programs = self.select(|each| {
             let is_anothers =
                 |name: &String| other_mains.iter().any(|m| is_near(name, m, &[], true));
             let may_serve = each.has_main || self.is_driven;
             let is_generic = each.names.iter().any(|name| name.eq_ignore_ascii_case("main"));
-            let is_all_there_is = claimed.is_empty() && (main.is_none() || only_problem);
+            let is_all_there_is =
+                claimed.is_empty() && (main.is_none() || only_problem) && !has_unit_tests;
             !(each.is_test || claimed.contains(each.path) || each.names.iter().any(is_anothers))
                 && (is_all_there_is || (may_serve && (claimed.is_empty() || is_generic)))
         });

@@ -16,6 +16,8 @@ pub struct Wanted<'a> {
     pub other_provided: &'a [&'a [u8]],
     /// A submission's only main serves even if it has another name.
     pub only_problem: bool,
+    /// The problem has unit tests too, for which sources without a main are to be expected.
+    pub has_unit_tests: bool,
     /// From [`crate::intake::load_libraries`]. A submission's own copies of these classes are left out.
     pub libraries: &'a Libraries,
     /// From [`crate::intake::load_provided`].
@@ -35,6 +37,7 @@ impl<'a> Wanted<'a> {
             other_parts,
             other_provided,
             only_problem: true,
+            has_unit_tests: false,
             libraries,
             provided: &NOT_PROVIDED,
             compiles: &|_| true,
@@ -43,7 +46,12 @@ impl<'a> Wanted<'a> {
 
     /// The same, for a problem of the course.
     pub fn of(problem: &'a Problem, libraries: &'a Libraries, provided: &'a Provided) -> Self {
-        Self { provided, ..Self::alone(&problem.id, problem.main.as_deref(), libraries) }
+        let has_unit_tests = problem.unit_tests.is_some();
+        Self {
+            provided,
+            has_unit_tests,
+            ..Self::alone(&problem.id, problem.main.as_deref(), libraries)
+        }
     }
 
     /// The provided programs that the problem starts in: one for each language that has any.

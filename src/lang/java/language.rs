@@ -39,7 +39,7 @@ impl Language for Java {
     }
 
     fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
-        Some(&super::unit::JUnit)
+        Some(&super::junit::JUnit)
     }
 
     fn file_for(&self, main: &str) -> String {

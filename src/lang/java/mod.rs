@@ -16,6 +16,7 @@ mod instance_mains;
 mod javac;
 mod jdk;
 mod jdk_history;
+mod junit;
 mod junit_jars;
 mod language;
 mod launcher;

@@ -224,3 +224,106 @@ impl<'t, 'a> Lister<'t, 'a> {
         (self.found.iter().map(named).collect(), self.warnings.iter().unique().cloned().collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each test as `NAME*WEIGHT`, then `!` if hidden, `~` if it shares state and `<LIMIT`.
+    fn listed(imports: &str, source: &str) -> String {
+        let text = format!("package a; import {imports}.*; {source}");
+        let files = [(RelPath::new("T.java").unwrap(), text.as_bytes().into())].into();
+        let told = |test: UnitTest| {
+            let weight =
+                test.weight.map(|it| format!("*{}", it.map_or("?".into(), |it| it.to_string())));
+            let flags = [(test.is_hidden, "!"), (test.shares_state, "~")]
+                .map(|(is, sign)| if is { sign } else { "" });
+            let limit = test.own_limit_ms.map(|it| format!("<{it}"));
+            [test.name, weight.unwrap_or_default(), flags.concat(), limit.unwrap_or_default()]
+                .concat()
+        };
+        list(&files).unwrap().0.into_iter().map(told).join(" ")
+    }
+
+    #[test]
+    fn weights_visibility_and_limits_are_read_from_the_annotations_that_courses_use() {
+        for (members, expected) in [
+            (
+                "@Test @GradedTest(name = \"x, y\", max_score = 2.5) void a() {} @Test void b() {}",
+                "T.a*2.5 T.b*0",
+            ),
+            (
+                "@Test @GradedTest void a() {} @Test @GradedTest(points = 3 * HALF) void b() {} static final double HALF = .5d;",
+                "T.a*1 T.b*1.5",
+            ),
+            (
+                "@Test @GradedTest(points = 5 / 2) void a() {} @Test @GradedTest(points = 5.0 / 2) void b() {}",
+                "T.a*? T.b*2.5",
+            ),
+            (
+                "@Test @GradedTest(visibility = \"after_published\") void a() {} @Test @GradedTest(visibility = Visibility.VISIBLE) void b() {}",
+                "T.a*1! T.b*1",
+            ),
+            ("@Test @Tag(\"x\") @Tag(\"points=5\") void a() {} @Test void b() {}", "T.a*5 T.b"),
+            (
+                "@Hidden @Nested class N { @Test void a() {} @PublicTest void b() {} }",
+                "T.N.a! T.N.b",
+            ),
+            ("@Test @Hidden @interface Secret {} @Secret void a() {}", "T.a!"),
+            (
+                "@Test @Timeout(5) void a() {} @Test void b() { assertTimeout(Duration.ofMillis(30), () -> {}); }",
+                "T.a<5000 T.b<30",
+            ),
+            (
+                "@Nested @TestInstance(Lifecycle.PER_CLASS) class N { @Test void a() {} } @Test void b() {}",
+                "T.N.a~ T.b",
+            ),
+            (
+                "@Test void a() {} @Test void a(@TempDir java.io.File f, Map<A, B>[] m) {} // @Test void no() {}\n",
+                "T.a() T.a(File,Map[])",
+            ),
+        ] {
+            assert_eq!(
+                listed("org.junit.jupiter.api", &format!("class T {{ {members} }}")),
+                expected
+            );
+        }
+        let rule = "class T { @Rule Timeout t = Timeout.seconds(9); @Test(timeout = 10_000L) void a() {} @Test void b() {} }";
+        assert_eq!(listed("org.junit", rule), "T.a<10000 T.b<9000");
+    }
+
+    #[test]
+    fn an_override_is_a_test_as_its_framework_has_it() {
+        let source = "abstract class B { @Test void a() {} @Test void b() {} } class T extends B { void a() {} }";
+        assert_eq!(listed("org.junit", source), "T.a T.b");
+        assert_eq!(listed("org.junit.jupiter.api", source), "T.b");
+    }
+
+    #[test]
+    fn rows_are_cases_only_where_their_number_is_certain() {
+        for (sources, factory, rows) in [
+            ("@ValueSource(strings = {\"a,b\", \"c\",}) @NullAndEmptySource", "", 4),
+            ("@CsvSource(value = {\"a;b\"}, delimiter = ';')", "", 1),
+            ("@CsvSource(textBlock = \"\"\"\n a, b\n\n c, d\n \"\"\")", "", 2),
+            ("@CsvSource(textBlock = \"\"\"\n a, 'b\n c', d\n \"\"\")", "", 0),
+            ("@ValueSource(ints = 1) @EnumSource(Students.class)", "", 0),
+            ("@MethodSource", "return Stream.of(arguments(1, 2), arguments(3, 4));", 2),
+            ("@MethodSource(\"a\")", "return new int[][] {{1, 2}, {3}, {}};", 3),
+            ("@MethodSource", "return Arrays.asList(new Object[][] {{1}, {2}});", 2),
+            ("@MethodSource", "return Stream.of(1, 2).filter(Students::like);", 0),
+            ("@MethodSource", "return Stream.of(Students.values());", 0),
+            ("@MethodSource", "return Stream.of(new Pair<A, B>(), new Pair<A, B>());", 0),
+            ("@MethodSource", "if (x) return null; return Stream.of(1, 2);", 0),
+        ] {
+            let source = format!(
+                "class T {{ @ParameterizedTest {sources} void a(int n) {{}} static S a() {{ {factory} }} }}"
+            );
+            let expected = if rows == 0 {
+                "T.a".to_owned()
+            } else {
+                (1..=rows).map(|row| format!("T.a[{row}]")).join(" ")
+            };
+            assert_eq!(listed("org.junit.jupiter.api", &source), expected, "{sources} {factory}");
+        }
+    }
+}

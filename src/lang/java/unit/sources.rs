@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tree::{Annotation, Declaration, DeclarationKind, Tree};
+use super::tree::{Annotation, DeclarationKind, JavaDeclaration, Tree};
 use crate::lang::java::profile::PROFILE;
 use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::prelude::*;
@@ -158,7 +158,7 @@ impl<'a> TestTrees<'a> {
 }
 
 impl<'t, 'a> Declared<'t, 'a> {
-    pub fn get(self) -> &'t Declaration<'a> {
+    pub fn get(self) -> &'t JavaDeclaration<'a> {
         &self.tree.declarations[self.index]
     }
 

@@ -36,7 +36,7 @@ pub struct Tree<'a> {
     pub package: String,
     pub imports: Vec<Import>,
     /// Each comes before those that it holds.
-    pub declarations: Vec<Declaration<'a>>,
+    pub declarations: Vec<JavaDeclaration<'a>>,
 }
 
 pub struct Import {
@@ -55,7 +55,7 @@ pub enum DeclarationKind {
     Initializer,
 }
 
-pub struct Declaration<'a> {
+pub struct JavaDeclaration<'a> {
     pub kind: DeclarationKind,
     /// One statement can declare several fields, and an initializer has no name.
     pub names: Vec<&'a str>,
@@ -77,7 +77,7 @@ pub struct Annotation<'a> {
     pub whole: Range<usize>,
 }
 
-impl<'a> Declaration<'a> {
+impl<'a> JavaDeclaration<'a> {
     pub fn name(&self) -> &'a str {
         self.names.first().copied().unwrap_or_default()
     }
@@ -175,11 +175,11 @@ impl<'a> Tree<'a> {
         })
     }
 
-    pub fn says(&self, declaration: &Declaration<'_>, word: &str) -> bool {
+    pub fn says(&self, declaration: &JavaDeclaration<'_>, word: &str) -> bool {
         self.tokens[declaration.heading.clone()].contains(&Word(word))
     }
 
-    pub fn members(&self, of: usize) -> impl Iterator<Item = (usize, &Declaration<'a>)> {
+    pub fn members(&self, of: usize) -> impl Iterator<Item = (usize, &JavaDeclaration<'a>)> {
         self.declarations.iter().enumerate().filter(move |(_, each)| each.parent == Some(of))
     }
 
@@ -277,7 +277,7 @@ impl<'a> Tree<'a> {
         let (whole, heading) = (range.start..end, modifiers.unwrap_or(at)..stop);
         let is_enum = self.tokens[heading.clone()].contains(&Word("enum"));
         let (index, members) = (self.declarations.len(), body.clone());
-        self.declarations.push(Declaration {
+        self.declarations.push(JavaDeclaration {
             kind,
             names,
             parent,
@@ -372,7 +372,7 @@ mod tests {
             text in "(class |enum |import |package |static |record |[a-c] |é|[@.,;=<>*\n]|\\(\\)|\\{\\}|[{}]){0,24}",
         ) {
             if let Ok(tree) = Tree::of(&text) {
-                let blank = |it: &Declaration<'_>| (tree.bytes_with_comments(&it.whole), String::new());
+                let blank = |it: &JavaDeclaration<'_>| (tree.bytes_with_comments(&it.whole), String::new());
                 let emptied = edited(&text, tree.declarations.iter().map(blank).collect());
                 prop_assert_eq!(emptied.matches('\n').count(), text.matches('\n').count());
             }
