@@ -40,9 +40,9 @@ fn test(case: ShownCase<'_>) -> TestCase {
             let mut status = failed(verdict == Verdict::GraderFault, &verdict.to_string(), text);
             let failure = case.details.as_ref().and_then(|it| it.record.failure.as_ref());
             // CI services show this line in their lists, as they do a framework's own.
-            let said =
-                failure.filter(|it| it.unit.is_some()).and_then(|it| it.message.lines().next());
-            status.set_message(said.map_or(case.short_verdict(), str::to_owned));
+            let said = failure.filter(|it| it.unit.is_some());
+            let said = said.map(|it| it.message.split_whitespace().join(" "));
+            status.set_message(said.unwrap_or_else(|| case.short_verdict()));
             status
         }
     };

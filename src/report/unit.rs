@@ -20,6 +20,7 @@ pub fn own_words(case: &CaseRecord, is_told: bool) -> Option<&'static str> {
 
 /// What a report shows of a failure below its message, in this order.
 pub struct FailureParts<'a> {
+    pub hints: Vec<Hint>,
     pub before: Vec<Listing>,
     pub difference: Option<&'a Difference>,
     /// What stands against "expected" in the difference.
@@ -35,7 +36,8 @@ impl<'a> FailureParts<'a> {
         let difference = failure.difference.as_ref();
         let Some(unit) = &failure.unit else {
             let after = listing("Standard error", &failure.stderr).into_iter().collect();
-            return Self { before: Vec::new(), difference, actual: "printed", after };
+            let hints = failure.hints.clone();
+            return Self { hints, before: Vec::new(), difference, actual: "printed", after };
         };
         let quoted = |whose: &str, quote: &Option<Quote>| {
             let Quote { file, line, text } = quote.as_ref()?;
@@ -47,6 +49,7 @@ impl<'a> FailureParts<'a> {
             listing("Printed during the test", &unit.printed),
         ];
         Self {
+            hints: failure.hints.iter().filter_map(|hint| news_in_hint(hint, unit)).collect(),
             before: quoted("the test", &unit.assertion).into_iter().collect(),
             difference: difference.filter(|it| !is_plain(it, &failure.message)),
             actual: "actual",
@@ -64,6 +67,16 @@ fn is_plain(difference: &Difference, message: &str) -> bool {
     difference.diff.lines().count() <= 2
         && is_said(&difference.expected)
         && is_said(&difference.actual)
+}
+
+/// What a hint adds after quoting the student's line, which is shown already.
+fn news_in_hint(hint: &Hint, unit: &UnitFailure) -> Option<Hint> {
+    let quoted = unit
+        .own_line
+        .as_ref()
+        .and_then(|own| hint.text.split_once(&format!(":{}, `", own.line))?.1.rsplit_once("`."));
+    let text = quoted.map_or(&*hint.text, |(_, rest)| rest.trim());
+    Some(Hint { text: unless_blank(text)?, ..hint.clone() })
 }
 
 /// The trace without an opening that repeats the message; nothing if the quotes show all the rest.

@@ -15,7 +15,7 @@ pub fn failure_of(
     limits: Limits,
     program: &Program,
 ) -> Option<Failure> {
-    let said = excerpt(report.message.trim().as_bytes(), MESSAGE_LINES, LINE_WIDTH);
+    let said = excerpt(without_long_values(report).trim().as_bytes(), MESSAGE_LINES, LINE_WIDTH);
     let said = said.trim_end();
     let is_outside = report.own_line.is_none();
     let (lead, outside) = match report.outcome {
@@ -52,7 +52,11 @@ pub fn failure_of(
         compare::difference(expected.as_bytes(), actual.as_bytes(), exactly)
     });
     Some(Failure {
-        message: if said.is_empty() { format!("{lead}.") } else { format!("{lead}: {said}") },
+        message: match said.lines().count() {
+            0 => format!("{lead}."),
+            1 => format!("{lead}: {said}"),
+            _ => format!("{lead}:\n{said}"),
+        },
         difference,
         stderr: stderr_shown(run.stderr),
         hints: if run.crashed { lang::with_id(program.language).explain(&run) } else { Vec::new() },
@@ -65,6 +69,15 @@ pub fn failure_of(
         }),
         ..Failure::default()
     })
+}
+
+/// Values of several lines are read better in their difference, which is shown too.
+fn without_long_values(report: &UnitReport) -> String {
+    let values = report.values.iter().filter(|(expected, actual)| expected != actual);
+    let long = values.flat_map(|(expected, actual)| [expected, actual]);
+    let long = long.filter(|value| value.trim().contains('\n'));
+    let longest_first = long.sorted_by_key(|value| std::cmp::Reverse(value.len()));
+    longest_first.fold(report.message.clone(), |message, value| message.replacen(value, "…", 1))
 }
 
 fn cause_of(outcome: UnitOutcome) -> UnitCause {

@@ -8,11 +8,11 @@ use crate::report::given::{DIALOGUE, ShownGiven};
 use crate::report::unit::FailureParts;
 
 pub fn failure_html(failure: &Failure) -> Markup {
-    let FailureParts { before, difference, actual, after } = FailureParts::of(failure);
+    let FailureParts { hints, before, difference, actual, after } = FailureParts::of(failure);
     html! {
         p.message { (failure.message) }
         @if let Some(credit) = failure.credit { p { "Partial credit: " (credit) } }
-        @for hint in &failure.hints { (hint_html(hint)) }
+        @for hint in &hints { (hint_html(hint)) }
         @for (caption, text) in before { (listing(&caption, &text)) }
         @if let Some(difference) = difference { (difference_html(difference, actual)) }
         (listing(DIALOGUE, &failure.dialogue))

@@ -14,11 +14,11 @@ pub fn case_text(details: &CaseDetails<'_>) -> String {
 pub fn failure_text(failure: &Failure, given: &ShownGiven<'_>) -> String {
     let mut parts = vec![wrap(&failure.message, 2, 2)];
     parts.extend(failure.credit.map(|credit| format!("  Partial credit: {credit}")));
-    for hint in &failure.hints {
+    let FailureParts { hints, before, difference, actual, after } = FailureParts::of(failure);
+    for hint in hints {
         let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
     }
-    let FailureParts { before, difference, actual, after } = FailureParts::of(failure);
     let listing = |(caption, text): Listing| section(&caption, &text);
     parts.extend(before.into_iter().chain(given.listings()).map(listing));
     if !failure.dialogue.is_empty() {

@@ -59,7 +59,7 @@ fn watching_one_case_reruns_when_its_resource_or_its_test_changes() {
     };
     run_says(0, "passed 1 of 1 test; 2 of 2 marks");
     project.write("src/test/resources/statement.txt", "in 500\nout 20\nbalance 480\n");
-    run_says(1, "First difference, at line 2");
+    run_says(1, "expected: <…> but was: <…>");
     let test = "src/test/java/bank/AccountTest.java";
     project.write(test, project.read(test).replace("(120)", "(20)"));
     run_says(2, "passed 1 of 1 test");

@@ -18,6 +18,8 @@ fn a_check_shows_the_assertion_the_values_and_the_students_own_line() {
         .says("In the code under test, at Tally.java:15: System.out.println(")
         .says("Printed during the test: <b>[4, -1, 9]")
         .says("TallyTest.meanIsNotRounded: failed (hidden test)")
+        .says("Likely cause: An index was below 0 or past the end.")
+        .never_says("was thrown at")
         .never_says("wrong-output")
         .never_says("Standard error")
         .never_says("Input")

@@ -7,7 +7,7 @@ fn without_junit_doctor_gives_the_command_and_marks_are_withheld() {
     let doctor = run_without_junit(&project, &["doctor", "--json"]).exits(3).json();
     let why = doctor["unit_tests"][0]["problem"].as_str().unwrap();
     assert!(
-        why.contains("JUnit Jupiter and AssertJ") && why.contains("install it with `"),
+        why.contains("JUnit Jupiter and AssertJ") && why.contains("install it with:\n"),
         "{why}"
     );
     let check = run_without_junit(&project, &["check", "class/right"]);

@@ -12,8 +12,8 @@ const SYSTEMS: [(&str, &str); 3] =
 pub fn advice(missing: &[Kit]) -> Fault {
     let system = fs::read_to_string("/etc/os-release").unwrap_or_default();
     Fault::new(format!(
-        "the unit tests need {}, and no complete copy that this JDK can load was found; install it \
-         with `{}`, or list its jars under the problem's `libraries`",
+        "the unit tests need {}, and no complete copy that this JDK can load was found; list its \
+         jars under the problem's `libraries`, or install it with:\n{}",
         missing.iter().map(|kit| kit.name).unique().join(" and "),
         command(missing, &system)
     ))

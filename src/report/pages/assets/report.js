@@ -5,7 +5,7 @@ import { Grid } from "./grid.js";
 
 /**
  * These mirror `overview/grid.rs`.
- * @typedef {{ name: string, hidden: boolean, input: number }} Test
+ * @typedef {{ name: string, heading: string, hidden: boolean, input: number }} Test
  * @typedef {{ id: string, tests: Test[] }} Problem
  * @typedef {{ status: string, words: string, marks: number | null, signs: string,
  *   details: Record<number, number | undefined>, summary: number }} Outcome
@@ -120,8 +120,8 @@ const problemColumns = data.problems.map(({ id, tests }, problem) => [
     kind: "problem",
     open: (student) => openResult(student, problem, -1),
   },
-  ...tests.map(({ name }, column) => ({
-    heading: name,
+  ...tests.map(({ name, heading }, column) => ({
+    heading,
     kind: "test",
     /** @param {Student} student Failures first, then passes, then those that did not run. */
     order(student) {

@@ -15,6 +15,8 @@ use crate::score::{AccountLine, Remark};
 
 const STYLE: &str = include_str!("../assets/feedback.css");
 const FAILURES_OPEN: usize = 2;
+/// Names up to this long fit in columns.
+const SHORT_NAME: usize = 28;
 
 pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     let title = format!("{} · {}", sheet.student, sheet.assignment);
@@ -118,7 +120,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
                 }
             }
             @if !problem.verdicts.is_empty() {
-                ul.verdicts {
+                ul.verdicts.wide[problem.verdicts.iter().any(|test| test.name.len() > SHORT_NAME)] {
                     @for test in &problem.verdicts {
                         li {
                             (verdict_line(test.name, test.verdict, shown_words(test)))

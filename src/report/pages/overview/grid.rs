@@ -123,7 +123,12 @@ fn columns(
     let column = |&name: &&str| {
         let given = given_html(&ShownGiven::of(suite, name));
         let hidden = tally.problem.hides(name);
-        Ok(json!({ "name": name, "hidden": hidden, "input": fragments.add(given)? }))
+        // A heading has little room, and unit tests' names differ at their ends.
+        let is_unit = !tally.problem.output_tests().any(|test| test.name == name)
+            && tally.problem.unit_tests.is_some();
+        let heading = name.rsplit(['.', ':']).next().filter(|_| is_unit).unwrap_or(name);
+        let input = fragments.add(given)?;
+        Ok(json!({ "name": name, "heading": heading, "hidden": hidden, "input": input }))
     };
     let tests = tally.tests.keys().map(column).collect::<io::Result<Value>>()?;
     Ok(json!({ "id": tally.problem.id, "tests": tests }))
