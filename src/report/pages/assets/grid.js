@@ -6,6 +6,7 @@ import { element, fill } from "./dom.js";
  * @template Row
  * @typedef {object} Column
  * @property {string} heading
+ * @property {string} [name] In full, if the heading is cut short.
  * @property {string} kind The class of its heading and cells.
  * @property {(row: Row) => string | number} order
  * @property {(row: Row) => HTMLElement} cell
@@ -69,7 +70,7 @@ export class Grid {
   /** @param {Column<Row>} column */
   heading(column) {
     const sort = column === this.sortedBy && (this.descending ? "descending" : "ascending");
-    const attributes = { class: column.kind, role: "columnheader", "aria-sort": sort, title: `Sort by ${column.heading}` };
+    const attributes = { class: column.kind, role: "columnheader", "aria-sort": sort, title: `Sort by ${column.name ?? column.heading}` };
     return element("div", attributes, element("span", {}, column.heading));
   }
 

@@ -93,6 +93,7 @@ function openResult(student, problem, column) {
 function markColumn(heading, mark) {
   return {
     heading,
+    name,
     kind: "mark",
     order: (student) => mark(student) ?? -1,
     cell: (student) => element("div", { title: mark(student) === null && "No mark yet" }, mark(student) ?? "–"),
