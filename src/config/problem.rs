@@ -10,17 +10,15 @@ use crate::prelude::*;
 const DEFAULT_MARKS: u32 = 100;
 const DEFAULT_INPUT_FILE: &str = "input.txt";
 
-/// The settings that mean nothing to a unit test.
-pub const OUTPUT_KEYS: [&str; 19] = [
+/// How a program is run and its output judged, which means nothing to a unit test.
+pub const OUTPUT_KEYS: [&str; 15] = [
     "main",
-    "reference_main",
     "compare",
     "ignore_case",
     "ignore_punctuation",
     "float_tolerance",
     "any_order",
     "partial_credit",
-    "checker",
     "raw_files",
     "crlf_input",
     "input_file",
@@ -29,9 +27,10 @@ pub const OUTPUT_KEYS: [&str; 19] = [
     "allow_stdout",
     "check_stderr",
     "echo_input",
-    "generator",
-    "validator",
 ];
+
+/// These name programs, which packs move or keep back. They too mean nothing to a unit test.
+const OUTPUT_TOOL_KEYS: [&str; 4] = ["reference_main", "checker", "generator", "validator"];
 
 pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
     at.check_name()?;
@@ -114,7 +113,8 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
 
 fn idle_output_settings(at: &Table<'_>) -> Vec<String> {
     let table = at.source.get("problems").and_then(|problems| problems.get(at.name));
-    let set = OUTPUT_KEYS.into_iter().filter(|key| table.is_some_and(|it| it.get(key).is_some()));
+    let keys = OUTPUT_KEYS.into_iter().chain(OUTPUT_TOOL_KEYS);
+    let set = keys.filter(|key| table.is_some_and(|it| it.get(key).is_some()));
     let warning = |key| {
         let message = format!(
             "`{key}` does nothing, because {} has only unit tests; remove it, or add a `suite`",

@@ -10,27 +10,12 @@ use crate::prelude::*;
 
 const PROBLEM_KEYS: &[&str] = &[
     "title",
-    "main",
     "marks",
     "time_limit",
     "memory_limit",
     "output_limit",
     "process_limit",
     "disk_limit",
-    "compare",
-    "ignore_case",
-    "ignore_punctuation",
-    "float_tolerance",
-    "any_order",
-    "partial_credit",
-    "raw_files",
-    "crlf_input",
-    "input_file",
-    "args",
-    "output_file",
-    "allow_stdout",
-    "check_stderr",
-    "echo_input",
 ];
 const UNIT_KEYS: [&str; 2] = ["run_disabled", "shared_state"];
 const ASSIGNMENT_KEYS: [&str; 2] = ["title", "compile_failure"];
@@ -64,7 +49,9 @@ pub fn rewrite(
     for each in packed {
         let id = each.problem.id.as_str();
         let mut entries = copied("problems", id, PROBLEM_KEYS);
-        entries.retain(|(key, _)| each.suite.is_some() || !OUTPUT_KEYS.contains(key));
+        if each.suite.is_some() {
+            entries.extend(copied("problems", id, &OUTPUT_KEYS));
+        }
         if let Some(units) = each.problem.unit_tests.as_ref().filter(|_| each.unit_tests.is_some())
         {
             entries.extend(copied("problems", id, &UNIT_KEYS));
@@ -160,7 +147,7 @@ mod tests {
             keys.sort_unstable();
             keys
         };
-        let mut handled = [PROBLEM_KEYS, &UNIT_KEYS, &rewritten, &kept_back].concat();
+        let mut handled = [PROBLEM_KEYS, &OUTPUT_KEYS, &UNIT_KEYS, &rewritten, &kept_back].concat();
         handled.sort_unstable();
         assert_eq!(keys_of("ProblemTable"), handled);
         assert_eq!(keys_of("CaseTable"), ["hidden", "memory_limit", "time_limit", "weight"]);

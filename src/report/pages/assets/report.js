@@ -93,7 +93,6 @@ function openResult(student, problem, column) {
 function markColumn(heading, mark) {
   return {
     heading,
-    name,
     kind: "mark",
     order: (student) => mark(student) ?? -1,
     cell: (student) => element("div", { title: mark(student) === null && "No mark yet" }, mark(student) ?? "–"),
@@ -123,6 +122,7 @@ const problemColumns = data.problems.map(({ id, tests }, problem) => [
   },
   ...tests.map(({ name, heading }, column) => ({
     heading,
+    name,
     kind: "test",
     /** @param {Student} student Failures first, then passes, then those that did not run. */
     order(student) {
