@@ -118,9 +118,11 @@ fn frameworks_json((id, found): &FrameworksOf) -> serde_json::Value {
 fn show_frameworks(frameworks: &[FrameworksOf]) {
     let describe = |found: &Vec<Framework>| {
         let title = |it: &Framework| [it.name].into_iter().chain(it.version.as_deref()).join(" ");
-        let by_place = found.iter().chunk_by(|it| places(it).join(" and "));
-        let line = |(place, all)| format!("{} from {place}", Iterator::map(all, title).join(", "));
-        by_place.into_iter().map(line).join("; ")
+        let line = |from: Vec<String>| {
+            let mut titles = found.iter().filter(|it| places(it) == from).map(title);
+            format!("{} from {}", titles.join(", "), from.join(" and "))
+        };
+        found.iter().map(places).unique().map(line).join("; ")
     };
     let texts =
         frameworks.iter().map(|(id, found)| (found.as_ref().map(describe).map_err(|it| &it.0), id));

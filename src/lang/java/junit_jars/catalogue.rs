@@ -197,7 +197,7 @@ impl Kit {
 }
 
 /// `names` has the sources' imports, and every start of every dotted name in them.
-pub fn called_for(names: &BTreeSet<String>) -> Vec<Kit> {
+pub fn called_for(names: &BTreeSet<String>, own: &[Arc<Jar>]) -> Vec<Kit> {
     let has = |name: &str| names.contains(name);
     let is_of_junit_4 = |name: &String| {
         name.starts_with("org.junit.") && !JUPITER.packages.iter().any(|it| is_under(name, it))
@@ -206,7 +206,9 @@ pub fn called_for(names: &BTreeSet<String>) -> Vec<Kit> {
     let has_junit_4 = has("junit.framework") || names.iter().any(is_of_junit_4);
     let mut kits = Vec::from_iter(has_jupiter.into_iter().any(has).then_some(JUPITER));
     kits.extend(has_junit_4.then_some(JUNIT_4));
-    if has_junit_4 || has("org.hamcrest") {
+    // A JUnit 4 that lies among the course's `own` jars is loaded, and cannot be without Hamcrest.
+    let has_idle_junit_4 = own.iter().any(|jar| jar.has_class(JUNIT_4.members[0].classes[0]));
+    if has_junit_4 || has_idle_junit_4 || has("org.hamcrest") {
         let is_whole = (has("org.hamcrest.*") && has("Matchers"))
             || has("org.hamcrest.Matchers")
             || HAMCREST_EXTRAS.iter().any(|package| has(&format!("org.hamcrest.{package}")));

@@ -29,7 +29,8 @@ pub fn for_names(
     places: &Places,
     release: Option<u32>,
 ) -> Result<Vec<Chosen>, Vec<Kit>> {
-    let mut wanted: VecDeque<_> = called_for(names).into_iter().map(|kit| (kit, true)).collect();
+    let mut wanted: VecDeque<_> =
+        called_for(names, own).into_iter().map(|kit| (kit, true)).collect();
     let (mut choices, mut missing) = (Vec::<Chosen>::new(), Vec::new());
     while let Some((kit, is_needed)) = wanted.pop_front() {
         // A jar that was chosen for one kit may hold another.

@@ -81,7 +81,7 @@ fn without_launcher(minor: &str) -> FileSet {
 }
 
 fn kits(names: &[&str]) -> Vec<Kit> {
-    called_for(&names.iter().map(|name| (*name).to_owned()).collect())
+    called_for(&names.iter().map(|name| (*name).to_owned()).collect(), &[])
 }
 
 #[test]
@@ -121,6 +121,14 @@ fn a_bundle_is_judged_by_its_classes_and_other_libraries_stay() {
     assert_eq!(names.unwrap(), [".framework/00-all.jar", "io.jar"]);
     let Fault(why) = Machine::new().names(JUPITER_TEST, given(&classes[..4])).unwrap_err();
     assert!(why.starts_with("the unit tests need JUnit Jupiter, "), "{why}");
+}
+
+#[test]
+fn a_junit_4_that_no_test_uses_still_needs_hamcrest() {
+    let given = FileSet::from([file("junit.jar", jar(&["org.junit.runner.JUnitCore"], 8))]);
+    let Fault(why) =
+        Machine::new().with("maven", "9.3", 8, "-").names(JUPITER_TEST, given).unwrap_err();
+    assert!(why.starts_with("the unit tests need Hamcrest, "), "{why}");
 }
 
 #[test]
