@@ -108,6 +108,8 @@ pub struct ProblemTable {
     /// Folders of sources, or built libraries, that submissions may use.
     #[serde(default)]
     pub libraries: Vec<String>,
+    /// A folder of vendored crates, which submissions and tests may use with no network.
+    pub crates: Option<String>,
     /// The solution that writes expected outputs, built like a submission.
     pub reference: Option<String>,
     /// The reference's entry, if it is not `main`.

@@ -34,8 +34,10 @@ const OUTPUT_TOOL_KEYS: [&str; 4] = ["reference_main", "checker", "generator", "
 
 pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
     at.check_name()?;
-    let units =
-        table.unit_tests.as_deref().map(|it| unit_suite::read(at, it, warnings)).transpose()?;
+    let provided = provided(at, &table.provided);
+    let read =
+        |written| unit_suite::read(at, written, provided.as_ref().map_err(Error::clone)?, warnings);
+    let units = table.unit_tests.as_deref().map(read).transpose()?;
     let limits = limits(table);
     let default_suite = format!("suites/{}", at.name);
     let usual = at.path(&default_suite);
@@ -101,7 +103,8 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         files,
         data,
         libraries: table.libraries.iter().map(|it| at.existing("libraries", it)).try_collect()?,
-        provided: provided(at, &table.provided)?,
+        crates: table.crates.as_deref().map(|it| crates(at, it)).transpose()?,
+        provided: provided?,
         checker: table.checker.as_ref().map(|setting| tool(at, setting)),
         reference,
         generator: table.generator.as_ref().map(|setting| tool(at, setting)),
@@ -182,6 +185,20 @@ fn io(at: &Table<'_>, table: &ProblemTable) -> Result<ProgramIo> {
         check_stderr: table.check_stderr,
         outputs: Vec::new(),
     })
+}
+
+fn crates(at: &Table<'_>, written: &str) -> Result<PathBuf> {
+    let place = at.existing_without_links_out("crates", written)?;
+    let manifests = lang::profiles().filter_map(|it| it.project_files.first()).collect_vec();
+    let is_a_crate = |folder: PathBuf| manifests.iter().any(|name| folder.join(name).is_file());
+    if at.root.starts_with(&place) || !crate::paths::entries(&place).any(|it| is_a_crate(it.path()))
+    {
+        let cause = format!(
+            "`{written}` is no folder of vendored crates; name one that holds a folder for each crate, and nothing else"
+        );
+        return Err(at.error("crates", cause));
+    }
+    Ok(place)
 }
 
 fn provided(at: &Table<'_>, entries: &[PathOr<ProvidedTable>]) -> Result<ProvidedPlaces> {

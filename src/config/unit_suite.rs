@@ -10,7 +10,12 @@ const KEY: &str = "unit_tests";
 /// A project keeps its tests in one of these, or below it. The first comes before the others.
 const HOMES: [&str; 3] = ["src", "tests", "test"];
 
-pub fn read(at: &Table<'_>, written: &str, warnings: &mut Vec<String>) -> Result<UnitSuite> {
+pub fn read(
+    at: &Table<'_>,
+    written: &str,
+    provided: &ProvidedPlaces,
+    warnings: &mut Vec<String>,
+) -> Result<UnitSuite> {
     let place = at.existing_without_links_out(KEY, written)?;
     if at.root.starts_with(&place) {
         let cause = "this is the whole course; name the file or folder that holds only the tests";
@@ -33,6 +38,10 @@ pub fn read(at: &Table<'_>, written: &str, warnings: &mut Vec<String>) -> Result
                 files.extend(files_at(&place, &project).map_err(|why| at.error(KEY, why))?);
             }
         }
+        if testing.folder_apart().is_some() {
+            add_provided(&mut files, provided, &project, at.root)
+                .map_err(|why| at.error("provided", why))?;
+        }
         let listing = testing.list(files).map_err(|why| at.error(KEY, in_course(&why)))?;
         warnings.extend(listing.warnings.iter().map(in_course));
         found.extend((!listing.tests.is_empty()).then_some((language.profile(), listing)));
@@ -49,6 +58,30 @@ pub fn read(at: &Table<'_>, written: &str, warnings: &mut Vec<String>) -> Result
     })?;
     let setting = at.source.place(&at.keys(&[KEY]));
     Ok(UnitSuite { place, project, language: profile.id, files, tests, setting })
+}
+
+/// Provided sources, whose tests run too, unless they are hidden or `files` has its own version.
+fn add_provided(
+    files: &mut FileSet,
+    provided: &ProvidedPlaces,
+    project: &Path,
+    course: &Path,
+) -> Result<()> {
+    for (place, _) in &provided.places {
+        let own = if place.starts_with(project.join(HOMES[0])) {
+            project.to_owned()
+        } else {
+            project_of(place, course)
+        };
+        for (path, bytes) in files_at(place, &own)? {
+            let is_hidden = provided.hidden().any(|it| path.under(&own).starts_with(it));
+            let is_known = files.iter().any(|it| lang::are_tests_of((it.0, it.1), (&path, &bytes)));
+            if lang::is_source(path.as_str()) && !is_hidden && !is_known {
+                files.entry(path).or_insert(bytes);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The folder in which the course's own tools would run the tests.

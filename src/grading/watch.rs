@@ -71,6 +71,7 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
             .iter()
             .chain([&problem.suite])
             .chain(checker)
+            .chain(&problem.crates)
             .chain(problem.provided.paths())
     });
     places.cloned().collect()

@@ -24,6 +24,7 @@ pub use sought::Sought;
 pub use tool::{locate_reference, locate_tool};
 pub use unit_tests::load_tests;
 
+use crate::config::is_data_clutter;
 use crate::lang::{self, Libraries, profiles};
 use crate::paths;
 use crate::prelude::*;
@@ -41,6 +42,32 @@ pub fn load_one(path: &Path, ignore: &[PathBuf]) -> Result<Submission> {
     let mut gathered = Gathered::default();
     let outcome = gathered.add_named(&place, &canonical(ignore));
     Ok(tidy::submission(Identity::new(id, &name), gathered, outcome)?)
+}
+
+/// A problem's `libraries` and `crates`.
+pub fn load_supplies(problem: &Problem) -> Result<Libraries> {
+    let libraries = load_libraries(&problem.libraries)?;
+    Ok(match &problem.crates {
+        Some(folder) => libraries.with_crates(load_crates(folder)?),
+        None => libraries,
+    })
+}
+
+/// Every file, since a crate may build any into itself.
+pub fn load_crates(folder: &Path) -> Result<FileSet> {
+    let mut files = FileSet::new();
+    let is_wanted = |it: &walkdir::DirEntry| it.depth() == 0 || !is_data_clutter(it.file_name());
+    for entry in
+        walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted)
+    {
+        let entry = entry.map_err(in_file(folder))?;
+        let inside =
+            entry.path().strip_prefix(folder).ok().and_then(|it| RelPath::new(it.to_str()?));
+        if let Some(path) = inside.filter(|_| entry.file_type().is_file()) {
+            files.insert(path, read_file(entry.path())?.into());
+        }
+    }
+    Ok(files)
 }
 
 /// The sources and built libraries at `paths`.

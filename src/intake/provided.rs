@@ -1,5 +1,6 @@
 //! Reads a problem's `provided` code, and refuses what could not give anyone a fair mark.
 
+use super::unit_tests::check_provided_tests;
 use super::{Located, Wanted, files_at, load_one, locate};
 use crate::lang::{self, LANGUAGES, Libraries, Provided, ProvidedEntry, Syntax};
 use crate::prelude::*;
@@ -10,6 +11,7 @@ const NEVER: &str = "a file that students must write is never provided";
 pub fn load_provided(problem: &Problem, libraries: &Libraries) -> Result<Provided> {
     let refuse = |why: String| Error::Input(problem.provided.setting.describe(&why));
     let provided = read(problem, libraries).map_err(refuse)?;
+    check_provided_tests(problem, &provided).map_err(refuse)?;
     let has_only_units = problem.unit_tests.is_some() && problem.output_tests().next().is_none();
     if !provided.files.is_empty() && !has_only_units {
         let wanted = Wanted::of(problem, libraries, &provided);

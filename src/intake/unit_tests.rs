@@ -22,6 +22,9 @@ pub fn load_tests(
             own.file_name() == path.file_name() && *bytes == whole
         };
         let place = wanted.provided.files.iter().find(is_same).map_or(path, |(own, _)| own);
+        let folder = lang::unit_testing(suite).folder_apart();
+        let apart = folder.and_then(|folder| RelPath::new(&format!("{folder}/{path}")));
+        let place = apart.as_ref().unwrap_or(place);
         let Some(bytes) = files.get(path) else {
             provided.files.remove(place);
             continue;
@@ -37,6 +40,30 @@ pub fn load_tests(
     check_reference(problem, Wanted { provided: &provided, main: None, ..wanted })
         .map_err(refuse)?;
     Ok(provided)
+}
+
+/// Students get all of a provided file that is not hidden, in a pack and in other builds.
+pub(super) fn check_provided_tests(problem: &Problem, provided: &Provided) -> Result<(), String> {
+    let suite = problem.unit_tests.as_deref();
+    let Some(suite) = suite.filter(|it| lang::unit_testing(it).folder_apart().is_some()) else {
+        return Ok(());
+    };
+    let is_hidden = |test: &&UnitTest| problem.case(&test.name).is_some_and(|case| case.hidden);
+    for test in suite.tests.iter().filter(is_hidden) {
+        let tests = suite.files.iter().filter(|(path, _)| path.as_str() == test.code.file);
+        let visible = provided.files.iter().filter(|(path, _)| !provided.hidden.contains(path));
+        let mut pairs = tests.cartesian_product(visible);
+        if let Some((_, (path, _))) =
+            pairs.find(|(a, b)| lang::are_tests_of((a.0, a.1), (b.0, b.1)))
+        {
+            return Err(format!(
+                "students get all of {path}, which holds the hidden test {}; take that test out of \
+                 it, and put it in a file that only `unit_tests` names",
+                test.name
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// A solution or a starter that lies among the tests would take the place of every student's work.

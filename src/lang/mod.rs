@@ -36,4 +36,4 @@ pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
 pub use toolchain::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
-pub use unit::{Framework, TestListing, UnitOutcome, UnitReport};
+pub use unit::{Framework, TestListing, UnitOutcome, UnitReport, are_tests_of};

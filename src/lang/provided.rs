@@ -58,6 +58,11 @@ impl Provided {
         (!self.files.is_empty()).then(|| digest_files(&self.files))
     }
 
+    /// Its files that are no part of the unit tests.
+    pub fn code(&self) -> impl Iterator<Item = (&RelPath, &Arc<[u8]>)> {
+        self.files.iter().filter(|(path, _)| !self.tests.contains(path))
+    }
+
     /// For messages, after "the".
     pub fn title(&self) -> &'static str {
         if self.test_entry.is_some() { "test code" } else { "provided code" }

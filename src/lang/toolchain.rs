@@ -54,12 +54,20 @@ pub struct Invocation<'a> {
 #[derive(Debug, Clone)]
 pub struct Libraries {
     pub files: Arc<FileSet>,
+    /// What the problem's `crates` holds.
+    pub crates: Arc<FileSet>,
     pub digest: Digest,
 }
 
 impl Libraries {
     pub fn new(files: FileSet) -> Self {
-        Self { digest: digest_files(&files), files: Arc::new(files) }
+        Self { digest: digest_files(&files), files: Arc::new(files), crates: Arc::default() }
+    }
+
+    pub fn with_crates(self, crates: FileSet) -> Self {
+        let digest =
+            Digest::builder("crates").field(self.digest).field(digest_files(&crates)).finish();
+        Self { crates: Arc::new(crates), digest, ..self }
     }
 }
 

@@ -19,6 +19,13 @@ pub trait UnitTesting: Sync {
     /// `unit_tests` points.
     fn beside_tests(&self) -> &'static [&'static str];
 
+    /// For a language whose tests may be written inside the code that they test: the folder that
+    /// keeps them apart from that code among the provided files. Provided code may then have tests
+    /// too, and [`UnitTesting::list`] gives each such file without its code.
+    fn folder_apart(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lists the tests among `files`, which are named from their project's folder, and drops the
     /// files that are no part of them. It needs no toolchain. An error starts with a file's name.
     fn list(&self, files: FileSet) -> Result<TestListing, String>;
@@ -106,6 +113,15 @@ impl UnitReport {
         let json = execution.files.get(REPORTS);
         json.and_then(|json| serde_json::from_slice(json).ok()).unwrap_or_default()
     }
+}
+
+/// Whether `tests` is `whole`, or what is left of that without its code.
+pub fn are_tests_of(tests: (&RelPath, &[u8]), whole: (&RelPath, &[u8])) -> bool {
+    let is_within = |(part, line): (&str, &str)| line.contains(part.trim());
+    let [part, text] = [tests.1, whole.1].map(String::from_utf8_lossy);
+    tests.0.file_name() == whole.0.file_name()
+        && part.trim_end().lines().count() <= text.lines().count()
+        && part.lines().zip(text.lines()).all(is_within)
 }
 
 /// The statement at a `line` of one of the program's files, under the name that its author gave

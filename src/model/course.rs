@@ -181,6 +181,8 @@ pub struct Problem {
     pub data: DataSources,
     /// Folders of sources, or built libraries, that submissions may use.
     pub libraries: Vec<PathBuf>,
+    /// A folder of vendored crates that submissions may use.
+    pub crates: Option<PathBuf>,
     pub provided: ProvidedPlaces,
     pub checker: Option<Tool>,
     pub reference: Option<Tool>,

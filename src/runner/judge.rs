@@ -24,7 +24,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
-        let libraries = intake::load_libraries(&problem.libraries)?;
+        let libraries = intake::load_supplies(problem)?;
         let provided = intake::load_provided(problem, &libraries)?;
         let role = format!("the checker of {}", problem.id);
         let checker = problem

@@ -7,7 +7,7 @@ use crate::prelude::*;
 
 /// Covers all of a problem that decides whether an input is fair and an output wrong.
 pub fn basis(problem: &Problem) -> Result<Digest> {
-    let libraries = intake::load_libraries(&problem.libraries)?;
+    let libraries = intake::load_supplies(problem)?;
     let provided = intake::load_provided(problem, &libraries)?;
     let line_endings = (problem.raw_files, problem.crlf_input);
     let settings = (&problem.comparison, &problem.limits, &problem.io, line_endings);

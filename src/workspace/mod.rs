@@ -122,6 +122,7 @@ impl Workspace {
                 problem
                     .libraries
                     .iter()
+                    .chain(&problem.crates)
                     .chain(&problem.solutions)
                     .chain(problem.test_places())
                     .cloned(),

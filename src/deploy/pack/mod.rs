@@ -4,10 +4,11 @@
 //!
 //! ```text
 //! grader.toml   suites/PROBLEM/   data/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
-//! provided/PROBLEM/   hidden/PROBLEM/   unit-tests/for-PROBLEM/   frameworks/NAME/
+//! provided/PROBLEM/   hidden/PROBLEM/   unit-tests/for-PROBLEM/   frameworks/NAME/   crates/NAME/
 //! ```
 
 mod case_settings;
+mod crates;
 mod folder;
 mod how_to;
 mod provided;
@@ -55,6 +56,7 @@ struct Packed<'a> {
     data: Option<String>,
     provided: Vec<toml::Value>,
     libraries: Vec<String>,
+    crates: Option<String>,
     checker: Option<Tool>,
 }
 
@@ -132,7 +134,18 @@ impl Pack {
         let checker = (problem.checker.as_ref().filter(|_| suite.is_some()))
             .map(|checker| self.add_checker(problem, checker, secrets))
             .transpose()?;
-        Ok(Some(Packed { problem, cases, suite, unit_tests, data, provided, libraries, checker }))
+        let crates = problem.crates.as_ref().map(|it| self.add_crates(it, secrets)).transpose()?;
+        Ok(Some(Packed {
+            problem,
+            cases,
+            crates,
+            suite,
+            unit_tests,
+            data,
+            provided,
+            libraries,
+            checker,
+        }))
     }
 
     fn add_case(&mut self, problem: &Problem, suite: &str, case: &OutputTest) -> Result<()> {
@@ -211,6 +224,7 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
         problem
             .libraries
             .iter()
+            .chain(&problem.crates)
             .chain(&problem.files)
             .chain(problem.test_places())
             .chain(problem.provided.paths())

@@ -80,6 +80,7 @@ fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
     if !packed.libraries.is_empty() {
         entries.push(("libraries", packed.libraries.clone().into()));
     }
+    entries.extend(packed.crates.clone().map(|folder| ("crates", folder.into())));
     if let Some(tool) = &packed.checker {
         let mut checker = Table::new();
         checker.insert("path".into(), tool.path.display().to_string().into());
@@ -129,8 +130,17 @@ mod tests {
     /// A new setting that decides verdicts must reach packs, or students would be judged otherwise.
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
-        let rewritten =
-            ["suite", "unit_tests", "files", "provided", "libraries", "checker", "cases", "groups"];
+        let rewritten = [
+            "suite",
+            "unit_tests",
+            "files",
+            "provided",
+            "libraries",
+            "crates",
+            "checker",
+            "cases",
+            "groups",
+        ];
         let kept_back = [
             "manual",
             "reference",

@@ -1,7 +1,10 @@
 //! Runs a built Rust program.
 
+use std::ffi::OsString;
+
 use memchr::memmem;
 
+use super::profile::RustEntry;
 use super::secrecy::HiddenNames;
 use crate::exec::{Command, ForkServers, Sandbox, Scratch};
 use crate::lang::disk;
@@ -17,6 +20,7 @@ pub struct Binary {
     sandbox: Arc<Sandbox>,
     folder: Scratch,
     path: PathBuf,
+    env: Vec<(String, OsString)>,
     names: FileNames,
     hidden: HiddenNames,
 }
@@ -32,15 +36,25 @@ pub fn as_built(bytes: Arc<[u8]>) -> FileSet {
 impl Binary {
     pub fn install(
         sandbox: Arc<Sandbox>,
-        names: FileNames,
-        hidden: HiddenNames,
+        program: &Program,
         built: &FileSet,
     ) -> Result<Self, Fault> {
         let bytes = built.values().next().ok_or_else(|| Fault::new("the build has no program"))?;
         let folder = sandbox.scratch()?;
         let path = folder.path().join(file_name(BUILT_NAME));
         disk::write_program(&path, bytes)?;
-        Ok(Self { sandbox, folder, path, names, hidden })
+        let (names, hidden) = (file_names(program), HiddenNames::of(program));
+        // Threads get 2 MiB unless told, too little for the depth that we promise.
+        let env = vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())];
+        Ok(Self { sandbox, folder, path, env, names, hidden })
+    }
+
+    /// Another program, which this one may start by its name.
+    pub fn put_on_path(&mut self, name: &str, bytes: &[u8]) -> Result<(), Fault> {
+        let folder = self.folder.path();
+        let path = std::env::join_paths([folder, "/usr/bin".as_ref(), "/bin".as_ref()]);
+        self.env.push(("PATH".to_owned(), path.map_err(cannot("use", folder))?));
+        disk::write_program(&folder.join(file_name(name)), bytes)
     }
 }
 
@@ -52,8 +66,7 @@ impl Executable for Binary {
             args: invocation.args.iter().map(Into::into).collect(),
             readable: vec![self.folder.path().to_owned()],
             limits: Limits { processes: limits.processes + 1, ..limits },
-            // Threads get 2 MiB unless told, too little for the depth that we promise.
-            env: vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())],
+            env: self.env.clone(),
             caps_allocations: true,
             ..Command::default()
         };
@@ -72,6 +85,11 @@ impl Executable for Binary {
         execution.stderr = self.names.restore(&stderr);
         Ok(execution)
     }
+}
+
+pub fn file_names(program: &Program) -> FileNames {
+    let package = program.entry.read::<RustEntry>().folder();
+    FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(&package)?.to_owned()))
 }
 
 /// The runtime says so and aborts.

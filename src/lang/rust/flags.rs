@@ -13,6 +13,24 @@ const PROFILE: [&str; 6] = [
     "-Cstrip=symbols",
 ];
 
+/// With the checks that `cargo test` has.
+const TEST_PROFILE: [&str; 5] = [
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=on",
+    "-Coverflow-checks=on",
+    "-Cdebuginfo=0",
+    "-Cstrip=symbols",
+];
+
+/// What a build is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Optimising {
+    Program,
+    Tests,
+    /// Tests that took long without it.
+    SlowTests,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lints {
     /// Warnings are dropped, and the program's own levels count.
@@ -22,12 +40,17 @@ pub enum Lints {
 }
 
 /// `host` is a target's name, such as `x86_64-pc-windows-msvc`.
-pub fn for_build(host: &str, lints: Lints) -> Vec<String> {
+pub fn for_build(host: &str, optimising: Optimising, lints: Lints) -> Vec<String> {
     let lints = match lints {
         Lints::AsWritten => "-Awarnings",
         Lints::OnlyWarn => "--cap-lints=warn",
     };
-    PROFILE.into_iter().chain([lints]).map(String::from).chain(main_stack(host)).collect()
+    let profile = match optimising {
+        Optimising::Program => PROFILE.to_vec(),
+        Optimising::Tests => TEST_PROFILE.to_vec(),
+        Optimising::SlowTests => [&PROFILE[..1], &TEST_PROFILE].concat(),
+    };
+    profile.into_iter().chain([lints]).map(String::from).chain(main_stack(host)).collect()
 }
 
 /// Windows takes the main thread's stack from the program's file, where others take a limit.
@@ -56,7 +79,7 @@ mod tests {
             ("aarch64-apple-darwin", None),
         ] {
             for lints in [Lints::AsWritten, Lints::OnlyWarn] {
-                let flags = for_build(host, lints);
+                let flags = for_build(host, Optimising::Program, lints);
                 let passed = flags.iter().find_map(|flag| flag.strip_prefix("-Clink-arg="));
                 assert_eq!(passed, expected, "{host}");
             }

@@ -17,6 +17,7 @@ pub const LIBRARY: &str = "lib";
 const BUILT_IN: &str = "std core alloc crate self super clippy rustfmt str char bool f32 f64 \
                         i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
+#[derive(Clone)]
 pub struct Gap {
     /// Of the module, or [`LIBRARY`].
     pub name: String,
@@ -41,7 +42,7 @@ impl Frame {
         let library = provided.keys().find(|path| path.file_name() == "lib.rs");
         let texts =
             plain.used.iter().map(|path| String::from_utf8_lossy(&provided[path])).join("\n");
-        let name = other_crate(&PROFILE.syntax.tokens(&texts));
+        let name = outer_names(&PROFILE.syntax.tokens(&texts)).next();
         let Some(name) =
             name.filter(|_| !has_manifest && (plain.gaps.is_empty() || library.is_some()))
         else {
@@ -117,8 +118,23 @@ fn gaps_in(survey: &RustSurvey<'_>, path: &RelPath, is_root: bool) -> Vec<Gap> {
         .collect()
 }
 
-/// The first name that starts a path, and that nothing brings in.
-fn other_crate<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+/// The crates that code names, other than the standard ones, in the order in which it does.
+pub fn other_crates<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let is_declared = |name: &str| {
+        let declares =
+            |pair: &[Token<'_>]| matches!(*pair, [Word("mod" | "as"), Word(it)] if it == name);
+        BUILT_IN.split(' ').contains(&name) || tokens.windows(2).any(declares)
+    };
+    let imported = tokens.windows(3).filter_map(|near| match *near {
+        [Word("use"), Word(name), _] | [Word("extern"), Word("crate"), Word(name)] => Some(name),
+        _ => None,
+    });
+    let names = imported.chain(outer_names(tokens)).unique();
+    names.filter(|name| name.starts_with(char::is_lowercase) && !is_declared(name)).collect()
+}
+
+/// The names that start a path, and that nothing brings in.
+fn outer_names<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     let mut known: BTreeSet<&str> = BUILT_IN.split(' ').collect();
     for (at, token) in tokens.iter().enumerate() {
         let brought_in = match token {
@@ -133,7 +149,7 @@ fn other_crate<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
             _ => None,
         }));
     }
-    tokens.windows(5).find_map(|near| match *near {
+    tokens.windows(5).filter_map(move |near| match *near {
         [before, Word(name), Mark(':'), Mark(':'), next] if next != Mark('<') => {
             let is_inner = matches!(before, Mark(':' | '.'));
             (!is_inner && name.starts_with(char::is_lowercase) && !known.contains(name))

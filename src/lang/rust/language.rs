@@ -4,6 +4,7 @@ use super::installation::Installation;
 use super::outline::RustFile;
 use super::profile::{PROFILE, RustEntry};
 use super::survey::RustSurvey;
+use super::unit::{CargoTests, SurveyWithTests};
 use super::with_provided::SurveyWithProvided;
 use super::{RustToolchain, cargo, gaps, hints};
 use crate::exec::Sandbox;
@@ -13,6 +14,7 @@ use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey};
 use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::lang::unit::UnitTesting;
 use crate::paths;
 use crate::prelude::*;
 use crate::threads::Memo;
@@ -27,9 +29,12 @@ impl Language for Rust {
     fn survey<'a>(
         &self,
         files: &'a FileSet,
-        _: &Libraries,
+        libraries: &Libraries,
         given: ProvidedContext<'a>,
     ) -> Box<dyn Survey<'a> + 'a> {
+        if given.provided.test_entry.as_ref().is_some_and(|entry| entry.language == PROFILE.id) {
+            return Box::new(SurveyWithTests::new(files, libraries, given));
+        }
         match given
             .provided
             .files
@@ -49,6 +54,10 @@ impl Language for Rust {
         gaps::entries(files)
     }
 
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        Some(&CargoTests)
+    }
+
     fn includes(&self, source: &str, path: &str) -> bool {
         let named = RustFile::of(source.as_bytes()).named_files;
         named.iter().any(|name| paths::file_name(name) == paths::file_name(path))
@@ -66,6 +75,7 @@ impl Language for Rust {
         let name = match program.entry.read() {
             RustEntry::Rustc { root } => paths::stem(root.as_str()).to_owned(),
             RustEntry::Cargo { binary, .. } => binary,
+            RustEntry::Tests(_) => return None,
         };
         let capitalised = |word: &str| {
             let (first, rest) = word.split_at(word.ceil_char_boundary(1));
@@ -112,7 +122,8 @@ impl Language for Rust {
 
     fn find_toolchain(&self, sandbox: Arc<Sandbox>, _: bool) -> Result<Arc<dyn Toolchain>, Fault> {
         let installation = Installation::find()?;
-        Ok(Arc::new(RustToolchain { sandbox, installation, denied_lints: Memo::new() }))
+        let (denied_lints, crate_stores) = (Memo::new(), Memo::new());
+        Ok(Arc::new(RustToolchain { sandbox, installation, denied_lints, crate_stores }))
     }
 }
 

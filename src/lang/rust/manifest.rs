@@ -2,6 +2,7 @@
 
 use toml_edit::DocumentMut;
 
+use super::package::{Dependency, dependencies};
 use crate::prelude::*;
 
 /// Lock files go too: offline they can only name crates that are missing, or a newer Cargo.
@@ -26,6 +27,39 @@ fn pinned(manifest: &[u8]) -> Option<Arc<[u8]>> {
         manifest.remove(table);
     }
     Some(manifest.to_string().into_bytes().into())
+}
+
+/// Takes the crates that come from elsewhere out of every manifest, and gives them.
+pub fn take_outside_crates(files: &mut FileSet) -> Vec<(String, Dependency)> {
+    let mut taken = Vec::new();
+    for (_, bytes) in files.iter_mut().filter(|(path, _)| path.file_name() == "Cargo.toml") {
+        let Ok(mut manifest) = String::from_utf8_lossy(bytes).parse::<toml::Table>() else {
+            continue;
+        };
+        let mut names = Vec::new();
+        for section in ["dependencies", "build-dependencies"] {
+            let Some(toml::Value::Table(all)) = manifest.remove(section) else { continue };
+            let (own, outside): (toml::Table, toml::Table) =
+                all.into_iter().partition(|(_, it)| it.get("path").is_some());
+            names.extend(outside.keys().cloned());
+            taken.extend(dependencies(Some(&outside.into())));
+            manifest.insert(section.to_owned(), own.into());
+        }
+        // Cargo refuses a feature that names a crate which is no longer there.
+        let features = manifest.get_mut("features").and_then(toml::Value::as_table_mut);
+        for implied in features.into_iter().flatten().filter_map(|(_, it)| it.as_array_mut()) {
+            implied.retain(|it| {
+                let name = it
+                    .as_str()
+                    .and_then(|it| it.trim_start_matches("dep:").split(['/', '?']).next());
+                !names.iter().any(|taken| name == Some(taken))
+            });
+        }
+        if !names.is_empty() {
+            *bytes = manifest.to_string().into_bytes().into();
+        }
+    }
+    taken
 }
 
 /// Those of the only manifest among `files`, by those names.

@@ -15,7 +15,7 @@ use crate::paths::resolve;
 use crate::prelude::*;
 
 const NO_FILE_FOR_MODULE: &str = "E0583";
-const UNRESOLVED: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531"];
+pub const UNRESOLVED: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531"];
 const ITEMS: [&str; 8] = ["struct", "enum", "union", "trait", "type", "mod", "const", "static"];
 
 /// Decides whose mistake a failed build is, and what its message may show. `text`
@@ -72,17 +72,19 @@ fn in_short(error: &RustcMessage, span: &SourceSpan) -> String {
     format!("error{code}: {}\n --> {file_name}:{line_start}\n{lines}\n", error.message)
 }
 
-struct OwnWork<'a> {
+pub struct OwnWork<'a> {
     program: &'a Program,
     /// The student's modules, library, types and constants.
     items: BTreeSet<String>,
     functions: BTreeSet<String>,
     /// A module of the student's that provided code imports whole.
     opened: Option<String>,
+    /// What uses the student's code, after "the".
+    user: &'static str,
 }
 
 impl<'a> OwnWork<'a> {
-    fn of(program: &'a Program) -> Self {
+    pub fn of(program: &'a Program) -> Self {
         let (mut items, mut functions) = (BTreeSet::new(), BTreeSet::new());
         for (path, source) in program.texts() {
             items.insert(module_name(program.compiled_as(path)));
@@ -106,7 +108,12 @@ impl<'a> OwnWork<'a> {
                 _ => None,
             })
         });
-        Self { program, items, functions, opened }
+        let user = if program.tests.is_empty() { "provided code" } else { "test" };
+        Self { program, items, functions, opened, user }
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.items.contains(name) || self.functions.contains(name)
     }
 
     fn file(&self, span: &SourceSpan) -> Option<RelPath> {
@@ -144,7 +151,8 @@ impl<'a> OwnWork<'a> {
     }
 
     /// `span` is the error's place in provided code.
-    fn blame(&self, error: &RustcMessage, span: &SourceSpan) -> Blame {
+    pub fn blame(&self, error: &RustcMessage, span: &SourceSpan) -> Blame {
+        let user = self.user;
         let points_to_student = error.places().any(|it| self.is_own(it));
         let mut mends = error.places().filter_map(|it| it.suggested_replacement.as_deref());
         let lacks_an_import = mends.any(|it| it.starts_with("use std::"));
@@ -162,7 +170,7 @@ impl<'a> OwnWork<'a> {
             let what = what.or(points_to_student.then(|| "code".to_owned()))?;
             // The sentence may quote an expression.
             let detail = if self.program.hidden.is_empty() { &error.message } else { code };
-            Some(format!("your {what} does not fit how the provided code uses it: {detail}"))
+            Some(format!("your {what} does not fit how the {user} uses it: {detail}"))
         });
         match reason {
             // A name that the provided code lacks, and that no import of the student's could give.
@@ -188,7 +196,7 @@ impl<'a> OwnWork<'a> {
         names: &[&str],
         span: &SourceSpan,
     ) -> Option<String> {
-        let message = &error.message;
+        let (message, user) = (&error.message, self.user);
         let own = |at: usize| self.item_in(names.get(at)?);
         let first = names.first().copied();
         let first_line = span.text.first().map_or("", |line| &line.text);
@@ -217,18 +225,18 @@ impl<'a> OwnWork<'a> {
             }
             "E0599" if message.starts_with("no ") => format!("your {} has no {}", own(1)?, first?),
             "" | "E0063" | "E0027" => format!(
-                "your {} has fields that the provided code does not know",
+                "your {} has fields that the {user} does not know",
                 names.iter().chain(&[first_line]).find_map(|name| self.item_in(name))?
             ),
             "E0004" => format!(
-                "your {} has variants that the provided code does not know",
+                "your {} has variants that the {user} does not know",
                 names.iter().find_map(|name| self.item_in(name))?
             ),
             "E0382" => {
                 let mut places = error.places().filter(|it| self.is_own(it));
                 let function = places.find_map(|it| self.call_at(it))?;
                 format!(
-                    "your {function} takes a value that the provided code uses again; borrow it \
+                    "your {function} takes a value that the {user} uses again; borrow it \
                      instead, as `&self` does"
                 )
             }
@@ -248,13 +256,13 @@ impl<'a> OwnWork<'a> {
             },
             "E0061" => format!("your {} has the wrong parameters: {message}", self.call_at(span)?),
             "E0308" => format!(
-                "your {} has the wrong types for the provided code: {}",
+                "your {} has the wrong types for the {user}: {}",
                 self.call_at(span)?,
                 span.label.as_ref()?
             ),
             "E0277" | "E0369" | "E0599" => {
                 let item = names.iter().find_map(|name| self.item_in(name))?;
-                format!("your {item} lacks a trait that the provided code needs: {message}")
+                format!("your {item} lacks a trait that the {user} needs: {message}")
             }
             _ => return None,
         })

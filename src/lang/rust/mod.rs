@@ -1,7 +1,18 @@
 //! Builds Rust programs with `rustc` or Cargo.
 
+/// Ends the function with the failure of a build, if it is one.
+macro_rules! built {
+    ($build:expr) => {
+        match $build? {
+            Ok(built) => built,
+            Err(why) => return Ok(Err(why)),
+        }
+    };
+}
+
 mod binary;
 mod cargo;
+mod crates;
 mod flags;
 mod gaps;
 mod hints;
@@ -12,22 +23,27 @@ mod manifest;
 mod misfit;
 mod outline;
 mod overlay;
+mod package;
 mod profile;
 mod secrecy;
 mod site;
 mod survey;
+mod test_plan;
 mod transcript;
+mod unit;
+mod vendored;
 mod with_provided;
 
 use std::ffi::OsString;
 
 use binary::Binary;
-use flags::Lints;
+use crates::{CrateStore, Externs};
+use flags::{Lints, Optimising};
 use installation::Installation;
 pub use language::Rust;
+use package::PackageSettings;
 use profile::RustEntry;
-use secrecy::HiddenNames;
-use site::{CompilerRun, Site, file_names};
+use site::{CompilerRun, Site};
 use transcript::{RustcMessage, Transcript};
 
 use super::compiling;
@@ -44,23 +60,40 @@ struct RustToolchain {
     installation: Installation,
     /// By edition.
     denied_lints: Memo<String, Result<Arc<BTreeSet<String>>, Fault>>,
+    /// By the digest of a problem's libraries.
+    crate_stores: Memo<Digest, Arc<CrateStore>>,
+}
+
+/// One crate for `rustc` to compile.
+struct RustcRequest<'a> {
+    root: &'a RelPath,
+    edition: &'a str,
+    /// Its name in the site.
+    product: &'a str,
+    args: Vec<String>,
+    env: Vec<(String, OsString)>,
+    externs: &'a Externs,
+    optimising: Optimising,
 }
 
 impl Toolchain for RustToolchain {
     fn identify(&self) -> ToolchainId {
-        let pins = (EDITIONS, self.flags(Lints::AsWritten), compiling::LIMITS);
+        let pins = (EDITIONS, self.flags(Optimising::Program, Lints::AsWritten), compiling::LIMITS);
         let digest = Digest::builder("rust").field(self.installation.digest).value(&pins).finish();
         ToolchainId { version: self.installation.version.clone(), digest }
     }
 
-    fn build(&self, program: &Program, _: &Libraries) -> Result<Build<FileSet>, Fault> {
+    fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
         if let Some(why) = secrecy::could_read_hidden_code(program) {
             return Ok(Err(BuildFailure::NeedsAttention(why)));
         }
         match program.entry.read() {
-            RustEntry::Rustc { root } => self.build_file(program, &root),
+            RustEntry::Rustc { root } => self.build_file(program, &root, libraries),
             RustEntry::Cargo { manifest, binary } => {
-                self.build_package(program, &manifest, &binary)
+                self.build_package(program, &manifest, &binary, libraries)
+            }
+            RustEntry::Tests(plan) => {
+                unit::build(self, program, &plan, libraries, Optimising::Tests)
             }
         }
     }
@@ -69,33 +102,41 @@ impl Toolchain for RustToolchain {
         self: Arc<Self>,
         program: &Program,
         built: &FileSet,
-        _: &Libraries,
+        libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        let (names, hidden) = (file_names(program), HiddenNames::of(program));
-        Ok(Box::new(Binary::install(self.sandbox.clone(), names, hidden, built)?))
+        Ok(match program.entry.read() {
+            RustEntry::Tests(plan) => {
+                Box::new(unit::Harnesses::install(self, program, *plan, built, libraries)?)
+            }
+            _ => Box::new(Binary::install(self.sandbox.clone(), program, built)?),
+        })
     }
 }
 
 impl RustToolchain {
-    fn build_file(&self, program: &Program, root: &RelPath) -> Result<Build<FileSet>, Fault> {
+    fn build_file(
+        &self,
+        program: &Program,
+        root: &RelPath,
+        libraries: &Libraries,
+    ) -> Result<Build<FileSet>, Fault> {
+        let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries));
         let site = Site::new(&self.sandbox, &program.files)?;
-        let product = binary::file_name("program");
+        let (product, optimising) = (&binary::file_name("program"), Optimising::Program);
         let attempt = |edition: &str| {
-            self.sparing_warnings(|lints| {
-                let mut command = self.command(&site, self.installation.rustc.clone())?;
-                let plain = "--crate-name=program --crate-type=bin --error-format=json --edition";
-                command.args.extend(plain.split(' ').chain([edition]).map(Into::into));
-                command.args.extend(self.flags(lints).into_iter().map(Into::into));
-                let output = site.root().join(&product).into();
-                command.args.extend(["-o".into(), output, "--".into(), argument(root)]);
-                let execution = self.sandbox.run(&command, Exchange::default())?;
-                site.outcome(
-                    "rustc",
-                    &execution,
-                    Transcript::of_rustc(&execution, edition),
-                    &product,
-                )
-            })
+            let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
+            self.rustc(
+                &site,
+                &RustcRequest {
+                    root,
+                    edition,
+                    product,
+                    args,
+                    env: Vec::new(),
+                    externs,
+                    optimising,
+                },
+            )
         };
         let [usual, later] = EDITIONS;
         let mut run = attempt(usual)?;
@@ -113,23 +154,21 @@ impl RustToolchain {
         program: &Program,
         manifest: &RelPath,
         binary: &str,
+        libraries: &Libraries,
     ) -> Result<Build<FileSet>, Fault> {
-        let site = Site::new(&self.sandbox, &manifest::without_build_settings(&program.files))?;
+        let mut files = manifest::without_build_settings(&program.files);
+        let externs = built!(self.crates_for(program, &mut files, libraries));
+        let site = Site::new(&self.sandbox, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
-            let mut command = self.command(&site, self.installation.cargo()?)?;
+            let flags = [self.flags(Optimising::Program, lints), externs.flags.clone()].concat();
+            let mut command = self.cargo(&site, &flags)?;
+            command.readable.extend(externs.readable.clone());
             let fixed = "build --release --offline --quiet --jobs=1 --color=never \
                          --ignore-rust-version --message-format=json";
             command.args.extend(fixed.split(' ').map(Into::into));
             command.args.push(format!("--bin={binary}").into());
             command.args.push(format!("--manifest-path={manifest}").into());
-            let settings: [(&str, OsString); 4] = [
-                ("CARGO_HOME", site.root().join("home").into()),
-                ("CARGO_TARGET_DIR", site.root().join("target").into()),
-                ("CARGO_ENCODED_RUSTFLAGS", self.flags(lints).join("\x1f").into()),
-                ("RUSTC", self.installation.rustc.clone().into()),
-            ];
-            command.env.extend(settings.map(|(name, value)| (name.to_owned(), value)));
             let execution = self.sandbox.run(&command, Exchange::default())?;
             site.outcome("cargo", &execution, Transcript::of_cargo(&execution), &product)
         })?;
@@ -189,8 +228,59 @@ impl RustToolchain {
         self.denied_lints.get(&edition.to_owned(), || ask().map(Arc::new))
     }
 
-    fn flags(&self, lints: Lints) -> Vec<String> {
-        flags::for_build(&self.installation.host, lints)
+    fn flags(&self, optimising: Optimising, lints: Lints) -> Vec<String> {
+        flags::for_build(&self.installation.host, optimising, lints)
+    }
+
+    fn rustc(&self, site: &Site, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
+        let RustcRequest { root, edition, product, args, env, externs, optimising } = request;
+        self.sparing_warnings(|lints| {
+            let mut command = self.command(site, self.installation.rustc.clone())?;
+            command.args.extend(["--error-format=json", "--edition", edition].map(Into::into));
+            let flags = self.flags(*optimising, lints);
+            command.args.extend(args.iter().chain(&flags).chain(&externs.flags).map(Into::into));
+            let output = site.root().join(product).into();
+            command.args.extend(["-o".into(), output, "--".into(), argument(root)]);
+            command.env.extend(env.clone());
+            command.readable.extend(externs.readable.clone());
+            let execution = self.sandbox.run(&command, Exchange::default())?;
+            site.outcome("rustc", &execution, Transcript::of_rustc(&execution, edition), product)
+        })
+    }
+
+    /// With no arguments yet. It keeps all that it writes in the site.
+    fn cargo(&self, site: &Site, flags: &[String]) -> Result<Command, Fault> {
+        let mut command = self.command(site, self.installation.cargo()?)?;
+        let settings: [(&str, OsString); 4] = [
+            ("CARGO_HOME", site.root().join("home").into()),
+            ("CARGO_TARGET_DIR", site.root().join("target").into()),
+            ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f").into()),
+            ("RUSTC", self.installation.rustc.clone().into()),
+        ];
+        command.env.extend(settings.map(|(name, value)| (name.to_owned(), value)));
+        Ok(command)
+    }
+
+    /// The course's crates that a program needs. Where there are none, a build is as it always was.
+    fn crates_for(
+        &self,
+        program: &Program,
+        files: &mut FileSet,
+        libraries: &Libraries,
+    ) -> Result<Build<Externs>, Fault> {
+        if libraries.crates.is_empty() {
+            return Ok(Ok(Externs::default()));
+        }
+        let declared = manifest::take_outside_crates(files);
+        let manifests = files.iter().filter(|(path, _)| path.file_name() == gaps::MANIFEST);
+        let own =
+            manifests.filter_map(|(_, it)| PackageSettings::read(it).ok()?.library).collect_vec();
+        let (own, declared) = (
+            own.iter().map(String::as_str).collect_vec(),
+            declared.iter().map(|(name, it)| (name, it)),
+        );
+        let needed = self.crates(libraries).supplied.needed_by(program, declared, &own);
+        self.externs(libraries, needed, Optimising::Program)
     }
 
     fn command(&self, site: &Site, program: PathBuf) -> Result<Command, Fault> {

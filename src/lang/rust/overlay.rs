@@ -9,7 +9,7 @@ use crate::lang::provided::{Provided, line_breaks};
 use crate::lang::survey::{Assembled, Clash};
 use crate::prelude::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overlay<'a> {
     pub files: FileSet,
     /// The path in the submission of each file that is the student's.
@@ -39,12 +39,21 @@ impl<'a> Overlay<'a> {
 
     /// The program that starts at `root`, with each file traced back to where it came from.
     pub fn assemble(&self, root: &RelPath, provided: &Provided) -> Result<Assembled, Clash> {
+        let lost = || Clash { name: root.file_name().to_owned(), paths: vec![root.clone()] };
+        let (root, _) = self.files.get_key_value(root).ok_or_else(lost)?;
+        self.traced(RustSurvey::new(&self.files).assemble_root(root), provided)
+    }
+
+    /// Traces back each file of a program that was laid out from these.
+    pub fn traced(
+        &self,
+        laid_out: Result<Assembled, Clash>,
+        provided: &Provided,
+    ) -> Result<Assembled, Clash> {
         let origin = |path: &RelPath| self.own.get(path).map_or(path, |own| *own).clone();
         let clash =
             |Clash { name, paths }| Clash { name, paths: paths.iter().map(origin).collect() };
-        let lost = || Clash { name: root.file_name().to_owned(), paths: vec![root.clone()] };
-        let (root, _) = self.files.get_key_value(root).ok_or_else(lost)?;
-        let laid_out = RustSurvey::new(&self.files).assemble_root(root).map_err(clash)?.program;
+        let laid_out = laid_out.map_err(clash)?.program;
         let (mut program, mut notes) =
             (Program::new(PROFILE.id, laid_out.entry.clone()), Vec::new());
         for (place, bytes) in &laid_out.files {
@@ -74,10 +83,11 @@ impl<'a> Overlay<'a> {
 /// the student's own; and each module so changed, with the body that it had.
 pub fn with_provided_modules<'p>(
     root: &str,
-    provided: &'p FileSet,
+    provided: &'p Provided,
 ) -> (String, Vec<(&'p RelPath, String)>) {
     let file_of = |name: &str| {
-        let mut sources = provided.keys().filter(|path| PROFILE.is_source(path.as_str()));
+        let mut sources =
+            provided.code().map(|(path, _)| path).filter(|path| PROFILE.is_source(path.as_str()));
         sources.find(|path| module_name(path) == name && !["main", "lib"].contains(&name))
     };
     let (mut text, mut changed) = (String::new(), Vec::new());
@@ -125,7 +135,8 @@ mod tests {
             other in "(// mod book \\{é\n|\n|use a::\\{b, c\\};|mod own \\{ mod book \\{\\} \\}|#!\\[a\\]){0,4}",
             copy in "(pub )?mod book \\{(\n|fn f\\(\\) \\{ \"\\}\"; \\}){0,3}\\}|#\\[path = \"x\"\\]\nmod book;",
         ) {
-            let provided = FileSet::from([(RelPath::new("book.rs").unwrap(), Arc::default())]);
+            let files = FileSet::from([(RelPath::new("book.rs").unwrap(), Arc::default())]);
+            let provided = Provided { files, ..Provided::default() };
             let (text, changed) = with_provided_modules(&format!("{other}{copy}{other}"), &provided);
             prop_assert_eq!(text, format!("{other}pub mod book;{}{other}", line_breaks(&copy)));
             prop_assert_eq!(changed.len(), 1);

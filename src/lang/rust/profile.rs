@@ -1,5 +1,6 @@
 //! The facts about Rust.
 
+use super::test_plan::TestPlan;
 use crate::lang::lexer::Syntax;
 use crate::lang::profile::{Clutter, Profile};
 use crate::prelude::*;
@@ -44,6 +45,7 @@ const KEYWORDS: &str = "as async await break const continue crate dyn else enum 
 pub enum RustEntry {
     Rustc { root: RelPath },
     Cargo { manifest: RelPath, binary: String },
+    Tests(Box<TestPlan>),
 }
 
 impl RustEntry {
@@ -51,7 +53,7 @@ impl RustEntry {
     pub fn folder(&self) -> String {
         match self {
             Self::Cargo { manifest, .. } => manifest.as_str().trim_end_matches("Cargo.toml").into(),
-            Self::Rustc { .. } => String::new(),
+            Self::Rustc { .. } | Self::Tests(_) => String::new(),
         }
     }
 }

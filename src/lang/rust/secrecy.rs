@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// Each can have a file's text read while the program is built.
 const READERS: [&str; 5] = ["include_str", "include_bytes", "asm", "global_asm", "naked_asm"];
 /// A student's macro of one of these names would be handed the hidden code that calls it.
-const STANDARD_MACROS: &str = "print println eprint eprintln write writeln format format_args vec \
+pub const STANDARD_MACROS: &str = "print println eprint eprintln write writeln format format_args vec \
                                assert assert_eq assert_ne panic matches dbg unreachable";
 
 /// Why the student's code is not built beside hidden code, if it could copy that into its output.

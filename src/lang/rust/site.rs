@@ -1,10 +1,9 @@
 //! The scratch folder of one build, and what a compiler's run in it came to.
 
-use super::profile::RustEntry;
 use super::transcript::Transcript;
 use super::{binary, misfit};
 use crate::exec::{Sandbox, Scratch};
-use crate::lang::file_names::{FileNames, without_folder};
+use crate::lang::file_names::without_folder;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
 
@@ -71,15 +70,10 @@ impl Site {
             CompilerRun::Built(files, _) => Ok(files),
             CompilerRun::ReachedLimit(limit) => Err(BuildFailure::Rejected(limit, Vec::new())),
             CompilerRun::Refused(transcript) => {
-                let names = file_names(program);
+                let names = binary::file_names(program);
                 let text = |it: &Transcript| names.restore_text(&self.hidden_in(&it.for_people()));
                 Err(misfit::explain(program, transcript, text))
             }
         }
     }
-}
-
-pub fn file_names(program: &Program) -> FileNames {
-    let package = program.entry.read::<RustEntry>().folder();
-    FileNames::of_paths(program, |path| Some(path.as_str().strip_prefix(&package)?.to_owned()))
 }

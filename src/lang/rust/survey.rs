@@ -105,7 +105,7 @@ impl<'a> RustSurvey<'a> {
         packages
     }
 
-    fn program(&self, entry: RustEntry, layout: Placement<'a>) -> Result<Assembled, Clash> {
+    pub fn program(&self, entry: RustEntry, layout: Placement<'a>) -> Result<Assembled, Clash> {
         let (mut files, mut original_paths) = (FileSet::new(), BTreeMap::new());
         let (mut sources, mut notes) = (Vec::new(), Vec::new());
         for (place, path) in &layout {

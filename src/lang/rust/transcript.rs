@@ -56,6 +56,8 @@ pub struct RustcMessage {
 pub struct SourceSpan {
     pub file_name: String,
     pub line_start: usize,
+    pub byte_start: usize,
+    pub byte_end: usize,
     pub is_primary: bool,
     pub label: Option<String>,
     pub suggested_replacement: Option<String>,

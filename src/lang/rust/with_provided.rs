@@ -13,7 +13,7 @@ use crate::prelude::*;
 
 pub struct SurveyWithProvided<'a> {
     files: &'a FileSet,
-    own: RustSurvey<'a>,
+    pub own: RustSurvey<'a>,
     given: ProvidedContext<'a>,
     /// The driver's.
     frame: Option<Frame>,
@@ -24,6 +24,10 @@ impl<'a> SurveyWithProvided<'a> {
     pub fn new(files: &'a FileSet, given: ProvidedContext<'a>) -> Self {
         let settings = || manifest::edition_and_dependencies(files);
         let frame = given.driver.map(|it| Frame::new(&given.provided.files, &it.path, settings));
+        Self::framed(files, given, frame)
+    }
+
+    pub fn framed(files: &'a FileSet, given: ProvidedContext<'a>, frame: Option<Frame>) -> Self {
         let mut survey =
             Self { files, own: RustSurvey::new(files), given, frame, replaced: Vec::new() };
         survey.replaced = survey.find_copies();
@@ -31,7 +35,7 @@ impl<'a> SurveyWithProvided<'a> {
     }
 
     fn find_copies(&self) -> Vec<Replaced<'a>> {
-        let provided = &self.given.provided.files;
+        let provided = self.given.provided;
         let gaps = self.frame.iter().flat_map(|frame| &frame.gaps);
         let work = gaps.filter_map(|gap| self.filler(gap).ok()?).collect_vec();
         // Another problem's project has files of the same names.
@@ -43,14 +47,14 @@ impl<'a> SurveyWithProvided<'a> {
         for (path, bytes) in self.files.iter().filter(|(path, _)| is_near_the_work(path)) {
             let text = String::from_utf8_lossy(bytes);
             let namesakes =
-                provided.iter().filter(|(it, _)| is_namesake(it, path) && !work.contains(&path));
+                provided.code().filter(|(it, _)| is_namesake(it, path) && !work.contains(&path));
             let edits =
                 namesakes.map(|(by, it)| (is_edited(&text, &String::from_utf8_lossy(it)), by));
             if let Some((is_edited, by)) = edits.min() {
                 copies.push(Replaced { path, by, part: None, text: text.into(), is_edited });
             } else if self.is_a_root(path) {
                 for (by, text) in with_provided_modules(&text, provided).1 {
-                    let is_edited = is_edited(&text, &String::from_utf8_lossy(&provided[by]));
+                    let is_edited = is_edited(&text, &String::from_utf8_lossy(&provided.files[by]));
                     let part = Some(format!("mod {}", module_name(by)));
                     copies.push(Replaced { path, by, part, text, is_edited });
                 }
@@ -67,13 +71,13 @@ impl<'a> SurveyWithProvided<'a> {
     fn text_of(&self, path: &RelPath) -> Arc<[u8]> {
         let text = String::from_utf8_lossy(&self.files[path]);
         match self.is_a_root(path) {
-            true => with_provided_modules(&text, &self.given.provided.files).0.as_bytes().into(),
+            true => with_provided_modules(&text, self.given.provided).0.as_bytes().into(),
             false => self.files[path].clone(),
         }
     }
 
     /// The student's file for a gap.
-    fn filler(&self, gap: &Gap) -> Result<Option<&'a RelPath>, Clash> {
+    pub fn filler(&self, gap: &Gap) -> Result<Option<&'a RelPath>, Clash> {
         let sources = || {
             self.own.outlines.keys().copied().filter(|it| !self.files[*it].trim_ascii().is_empty())
         };
@@ -122,21 +126,33 @@ impl<'a> SurveyWithProvided<'a> {
                 continue;
             };
             used.push(path);
-            // These have their modules beside them.
-            let is_a_folder = ["mod", "lib", "main"].contains(&paths::stem(path.as_str()));
-            let folder = gap
-                .place
-                .as_str()
-                .strip_suffix(".rs")
-                .filter(|_| is_a_folder && gap.crate_name.is_none());
-            let place = folder.and_then(|folder| RelPath::new(&join(folder, "mod.rs")));
-            self.move_in(&mut overlay, path, place.as_ref().unwrap_or(&gap.place));
+            self.move_into_gap(&mut overlay, path, gap);
         }
         Ok((overlay, absent))
     }
 
+    /// Gives the place that the file got.
+    pub fn move_into_gap(
+        &self,
+        overlay: &mut Overlay<'a>,
+        file: &'a RelPath,
+        gap: &Gap,
+    ) -> RelPath {
+        // These have their modules beside them.
+        let is_a_folder = ["mod", "lib", "main"].contains(&paths::stem(file.as_str()));
+        let folder = gap
+            .place
+            .as_str()
+            .strip_suffix(".rs")
+            .filter(|_| is_a_folder && gap.crate_name.is_none());
+        let place = folder.and_then(|folder| RelPath::new(&join(folder, "mod.rs")));
+        let place = place.unwrap_or_else(|| gap.place.clone());
+        self.move_in(overlay, file, &place);
+        place
+    }
+
     /// Puts a student's file at `place`, and those that it brings in as far from it as they were.
-    fn move_in(&self, overlay: &mut Overlay<'a>, file: &'a RelPath, place: &RelPath) {
+    pub fn move_in(&self, overlay: &mut Overlay<'a>, file: &'a RelPath, place: &RelPath) {
         overlay.add_own(place.clone(), file, self.text_of(file));
         let from =
             paths::folder(file.as_str()).split('/').filter(|it| !it.is_empty()).collect_vec();

@@ -1,0 +1,200 @@
+//! Runs the tests of a built submission.
+
+use std::sync::OnceLock;
+
+use super::building::{BINARIES, HARNESSES, INDEX, TestIndex, build};
+use super::compiler::binary_name;
+use super::feedback::Explainer;
+use super::protocol::{self, ErrorStream, HarnessReport};
+use crate::exec::Exchange;
+use crate::lang::rust::RustToolchain;
+use crate::lang::rust::binary::{self, Binary};
+use crate::lang::rust::flags::Optimising;
+use crate::lang::rust::test_plan::TestPlan;
+use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
+use crate::lang::unit::{UnitOutcome, UnitReport};
+use crate::paths;
+use crate::prelude::*;
+
+/// Tests are built unoptimised, which is quick. One that then needs over half of its time is run
+/// again from an optimised build, so that a time limit means what it does for a program.
+pub struct Harnesses {
+    toolchain: Arc<RustToolchain>,
+    program: Program,
+    plan: TestPlan,
+    libraries: Libraries,
+    quick: InstalledTests,
+    optimised: OnceLock<Result<Option<InstalledTests>, Fault>>,
+}
+
+struct InstalledTests {
+    index: TestIndex,
+    harnesses: BTreeMap<usize, Binary>,
+}
+
+impl Harnesses {
+    pub fn install(
+        toolchain: Arc<RustToolchain>,
+        program: &Program,
+        plan: TestPlan,
+        built: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Self, Fault> {
+        let quick = InstalledTests::new(&toolchain, program, built)?;
+        let (program, libraries) = (program.clone(), libraries.clone());
+        Ok(Self { toolchain, program, plan, libraries, quick, optimised: OnceLock::new() })
+    }
+
+    /// `None` if optimising it reaches one of the compiler's limits.
+    fn optimised(&self) -> Result<Option<&InstalledTests>, Fault> {
+        let Self { toolchain, program, plan, libraries, .. } = self;
+        let install = || {
+            let built = build(toolchain, program, plan, libraries, Optimising::SlowTests)?;
+            built.ok().map(|built| InstalledTests::new(toolchain, program, &built)).transpose()
+        };
+        self.optimised.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+    }
+}
+
+impl Executable for Harnesses {
+    fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
+        let limits = invocation.limits;
+        let half = Limits {
+            cpu_ms: limits.cpu_ms.div_ceil(2),
+            wall_ms: Some(limits.wall_limit_ms()),
+            ..limits
+        };
+        let first =
+            self.quick.run(&self.program, session, Invocation { limits: half, ..invocation })?;
+        match first.ending {
+            Ending::CpuLimit => {
+                self.optimised()?.unwrap_or(&self.quick).run(&self.program, session, invocation)
+            }
+            _ => Ok(first),
+        }
+    }
+}
+
+impl InstalledTests {
+    fn new(toolchain: &RustToolchain, program: &Program, built: &FileSet) -> Result<Self, Fault> {
+        let index = built.iter().find(|(path, _)| path.as_str() == INDEX);
+        let index = index.and_then(|(_, json)| serde_json::from_slice(json).ok());
+        let index = index.ok_or_else(|| Fault::new("the build has no list of its tests"))?;
+        let numbered = |folder: &'static str| {
+            let inside =
+                built.iter().filter(move |(path, _)| paths::is_within(path.as_str(), folder));
+            inside
+                .filter_map(|(path, bytes)| Some((path.file_name().parse::<usize>().ok()?, bytes)))
+        };
+        let mut harnesses = BTreeMap::new();
+        for (number, bytes) in numbered(HARNESSES) {
+            let mut harness = Binary::install(
+                toolchain.sandbox.clone(),
+                program,
+                &binary::as_built(bytes.clone()),
+            )?;
+            numbered(BINARIES)
+                .try_for_each(|(number, bytes)| harness.put_on_path(&binary_name(number), bytes))?;
+            harnesses.insert(number, harness);
+        }
+        Ok(Self { index, harnesses })
+    }
+
+    fn unbuilt(&self, selector: &str, cause: Option<usize>) -> UnitReport {
+        let (outcome, message) = match cause.and_then(|it| self.index.causes.get(it)) {
+            Some(cause) if cause.is_students => (UnitOutcome::Unbuilt, cause.text.clone()),
+            Some(cause) => (UnitOutcome::Refused, cause.text.clone()),
+            None => (UnitOutcome::Refused, "it is not among the tests that were built".to_owned()),
+        };
+        UnitReport { selector: selector.to_owned(), outcome, message, ..UnitReport::default() }
+    }
+
+    fn run(
+        &self,
+        program: &Program,
+        session: &mut Session,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
+        let (built, unbuilt): (Vec<_>, Vec<_>) =
+            invocation.args.iter().partition(|it| self.index.built.contains_key(*it));
+        let mut reports = unbuilt
+            .iter()
+            .map(|it| self.unbuilt(it, self.index.unbuilt.get(*it).copied()))
+            .collect_vec();
+        let mut selectors: BTreeMap<&str, &str> =
+            built.iter().map(|it| (&*self.index.built[*it].1, it.as_str())).collect();
+        let harness = built.first().and_then(|it| self.harnesses.get(&self.index.built[*it].0));
+        let (mut ending, mut usage) = (Ending::Exited(0), Usage::default());
+        while let Some(harness) = harness.filter(|_| !selectors.is_empty()) {
+            let names = selectors.keys().copied().collect_vec();
+            let (execution, token) = run_once(harness, session, invocation, &names)?;
+            (ending, usage) = (execution.ending, execution.usage);
+            let [stdout, stderr] =
+                [&execution.stdout, &execution.stderr].map(|it| String::from_utf8_lossy(it));
+            let (errors, begun) =
+                (ErrorStream::read(&stderr), protocol::printed_by(&stdout, &names));
+            let explainer = Explainer { program, sources: &self.index.sources, errors: &errors };
+            let blank = |name: &str| UnitReport {
+                selector: selectors[name].to_owned(),
+                cpu_ms: usage.cpu_ms,
+                ..UnitReport::default()
+            };
+            if let Some(said) = HarnessReport::read(&stdout, &token, names.len(), ending)
+                .filter(|_| errors.unbuilt.is_none())
+            {
+                for name in names {
+                    let printed =
+                        begun.iter().find(|(it, _)| *it == name).map_or("", |(_, text)| text);
+                    reports.push(match said.has_failed(name) {
+                        true => explainer.failed(blank(name), name, printed, said.note_on(name)),
+                        false => UnitReport { outcome: UnitOutcome::Passed, ..blank(name) },
+                    });
+                }
+                break;
+            }
+            let (name, printed) = begun.last().copied().unwrap_or((names[0], ""));
+            if errors.unbuilt.is_none_or(|cause| cause >= self.index.causes.len()) {
+                reports.push(
+                    explainer
+                        .unfinished(blank(name), printed.split(&token).next().unwrap_or_default()),
+                );
+                break;
+            }
+            reports.push(self.unbuilt(selectors[name], errors.unbuilt));
+            selectors.remove(name);
+        }
+        let (stdout, stderr, files) = Default::default();
+        let mut execution = Execution { ending, stdout, stderr, files, usage };
+        UnitReport::attach(&reports, &mut execution);
+        Ok(execution)
+    }
+}
+
+/// Tests that share a process share their time too, and each is charged the same.
+fn run_once(
+    harness: &Binary,
+    session: &mut Session,
+    invocation: Invocation<'_>,
+    names: &[&str],
+) -> Result<(Execution, String), Fault> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random)
+        .map_err(|cause| Fault::new(format!("there are no random numbers: {cause}")))?;
+    let token = format!("{:032x}", u128::from_le_bytes(random));
+    let (each, count) = (invocation.limits, names.len() as u64);
+    let (cpu_ms, wall_ms) =
+        (each.cpu_ms.saturating_mul(count), Some(each.wall_limit_ms().saturating_mul(count)));
+    // Each test has a thread of its own.
+    let limits = Limits { cpu_ms, wall_ms, processes: each.processes + 1, ..each };
+    let exchange = Exchange { stdin: token.as_bytes(), ..invocation.exchange };
+    let args = &protocol::arguments(names);
+    let mut execution =
+        harness.run(session, Invocation { args, exchange, limits, ..invocation })?;
+    if execution.usage.cpu_ms > cpu_ms
+        && matches!(execution.ending, Ending::Exited(_) | Ending::Signalled(_))
+    {
+        execution.ending = Ending::CpuLimit;
+    }
+    execution.usage.cpu_ms /= count;
+    Ok((execution, token))
+}
