@@ -31,6 +31,13 @@ fn a_test_that_nobody_could_pass_withholds_the_mark() {
             "needs-attention",
             "package org.json",
         ),
+        (
+            "",
+            "",
+            "@Test void t() { org.assertj.core.api.Assertions.assertThat(Tally.one()).isBrandNew(); }",
+            "needs-attention",
+            "newer release",
+        ),
         ("", "", "@BeforeAll void notStatic() {}", "needs-attention", "must be static"),
         (
             "",

@@ -1,9 +1,11 @@
 //! Says why a piece of test code does not compile, and whether the student's code explains that.
 
+use super::installed::InstalledFramework;
 use super::tree::Tree;
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::java::junit_jars::is_frameworks;
 use crate::lang::java::misfit::Misfits;
+use crate::lang::java::other_jdks;
 use crate::lang::java::parsed::ParsedSources;
 use crate::lang::java::rejection::heading;
 use crate::lang::provided::Blame;
@@ -24,6 +26,9 @@ pub struct Blamer<'a> {
     pub program: &'a Program,
     pub parsed: &'a ParsedSources<'a>,
     pub misfits: Misfits<'a>,
+    pub framework: &'a InstalledFramework,
+    /// The JDK's.
+    pub release: u32,
     /// The compiler's, for people.
     pub message: &'a str,
 }
@@ -37,6 +42,10 @@ impl Blamer<'_> {
         {
             return students(format!("your submission has no package {package}"));
         }
+        if let Some(lack) = self.lack_of_this_machine(error) {
+            let text = format!("{lack}: {}", self.said(path, error));
+            return Reason { text, is_students: false };
+        }
         match self.misfits.blame(path, error) {
             Blame::Student(text) => students(text),
             Blame::Unknown
@@ -49,6 +58,16 @@ impl Blamer<'_> {
             }
             _ => Reason { text: self.said(path, error), is_students: false },
         }
+    }
+
+    fn lack_of_this_machine(&self, error: &JavacError) -> Option<&'static str> {
+        if other_jdks::explain(std::slice::from_ref(error), self.parsed, self.release).is_some() {
+            return Some("it seems to be written for another JDK");
+        }
+        let wanted = error.diagnostic.unresolved()?;
+        (wanted.classes.iter().any(|class| is_frameworks(class))
+            && !self.framework.knows(&wanted.name))
+        .then_some("it may need a newer release of its test library than the one installed")
     }
 
     fn is_students_package(&self, package: &str) -> bool {

@@ -66,7 +66,14 @@ pub fn build(
         }
         let parsed = ParsedSources::of(&sources);
         let misfits = Misfits::new(program, &parsed, &library_classes);
-        let blamer = Blamer { program, parsed: &parsed, misfits, message: &message };
+        let blamer = Blamer {
+            program,
+            parsed: &parsed,
+            misfits,
+            framework: &framework,
+            release: java.jdk.release,
+            message: &message,
+        };
         let mut mended = sources.clone();
         for (path, errors) in by_file.iter().filter_map(|(path, errors)| Some(((*path)?, errors))) {
             let text = String::from_utf8_lossy(&sources[path]);

@@ -1,6 +1,7 @@
 //! Each framework's jars on disk, written once for a whole class.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -26,6 +27,8 @@ pub struct InstalledFramework {
     pub jars: ClassPath,
     /// The problem's other libraries.
     pub libraries: Arc<ClassPath>,
+    /// Whether each name is anywhere in the jars.
+    names: Memo<String, bool>,
     starts: AtomicUsize,
     /// The framework's classes, parsed and verified, which halves a JVM's start.
     archive: OnceLock<(Scratch, PathBuf)>,
@@ -62,6 +65,7 @@ impl InstalledFrameworks {
             Ok(Arc::new(InstalledFramework {
                 jars,
                 libraries,
+                names: Memo::new(),
                 starts: 0.into(),
                 archive: OnceLock::new(),
             }))
@@ -70,6 +74,22 @@ impl InstalledFrameworks {
 }
 
 impl InstalledFramework {
+    /// Whether any of its classes has, or uses, a member of this name.
+    pub fn knows(&self, name: &str) -> bool {
+        // As it stands among a class's constants.
+        let constant = [&(name.len() as u16).to_be_bytes(), name.as_bytes()].concat();
+        let is_in = |path: &PathBuf| {
+            let mut jar = zip::ZipArchive::new(std::fs::File::open(path).ok()?).ok()?;
+            (0..jar.len()).find_map(|index| {
+                let mut bytes = Vec::new();
+                jar.by_index(index).ok()?.read_to_end(&mut bytes).ok()?;
+                memchr::memmem::find(&bytes, &constant)
+            })
+        };
+        self.names
+            .get(&name.to_owned(), || self.jars.jars_on_disk().iter().find_map(is_in).is_some())
+    }
+
     /// A JVM that has the framework and our runner on its class path. `options` go before those.
     pub fn command(
         &self,
