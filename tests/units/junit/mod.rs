@@ -5,6 +5,7 @@ mod hidden;
 mod listing;
 mod misbehaving;
 mod missing;
+mod plain;
 mod set_up;
 
 use serde_json::Value;

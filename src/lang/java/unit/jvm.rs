@@ -4,6 +4,7 @@ use std::io;
 
 use super::feedback::{Frame, Thrown};
 use super::installed::InstalledFramework;
+use super::selector::{Selector, TestEngine};
 use crate::lang::java::fresh::limit_reached;
 use crate::lang::java::wire::{Channel, HelperRequest};
 use crate::lang::java::{JavaToolchain, flags};
@@ -30,6 +31,7 @@ const FLAGS: [&str; 2] = [
 pub struct TestJvm {
     channel: Channel,
     token: Vec<u8>,
+    started: BTreeSet<TestEngine>,
 }
 
 /// What the JVM said of one test.
@@ -59,7 +61,6 @@ enum Close {
 }
 
 impl TestJvm {
-    /// The framework is started before any student's class is loaded, so a failure is ours.
     pub fn start(
         java: &JavaToolchain,
         framework: &InstalledFramework,
@@ -83,14 +84,19 @@ impl TestJvm {
         let mut request = HelperRequest::new();
         let entries = class_path.iter().map(|path| path.to_string_lossy()).collect_vec();
         request.bytes(&token).number(flags::STACK_MIB as usize).texts(&entries);
-        let mut jvm = Self { channel: Channel::new(java.sandbox.spawn(&command, data)?), token };
+        let channel = Channel::new(java.sandbox.spawn(&command, data)?);
         java.count(|counters| counters.test_jvms += 1);
+        Self { channel, token, started: BTreeSet::new() }.prepare(&request)
+    }
+
+    /// For a request that runs nothing of a student's, so that its failure is ours.
+    fn prepare(mut self, request: &HelperRequest) -> Result<Self, Fault> {
         let mut samples = Vec::new();
-        let limits = Limits { cpu_ms: START_CPU_MS, output_bytes: 1 << 20, ..limits };
-        if let Ok(Close::Done { .. }) = jvm.converse(&request, limits, &mut samples) {
-            return Ok(jvm);
+        let limits = Limits { cpu_ms: START_CPU_MS, ..Limits::default() };
+        if let Ok(Close::Done { .. }) = self.converse(request, limits, &mut samples) {
+            return Ok(self);
         }
-        let mut said = jvm.channel.end()?.stderr;
+        let mut said = self.channel.end()?.stderr;
         for thrown in samples.iter().flat_map(|(_, told)| &told.thrown) {
             said.extend(format!("{}: {}\n", thrown.class, thrown.message).bytes());
         }
@@ -98,9 +104,16 @@ impl TestJvm {
         Err(Fault(format!("JUnit could not be started; {fix}:\n{}", excerpt(&said, 6, 200))))
     }
 
-    pub fn run(mut self, selectors: &[String], limits: Limits) -> Result<Answer, Fault> {
-        let mut tests = Vec::new();
-        let close = self.converse(HelperRequest::new().texts(selectors), limits, &mut tests);
+    /// All of the tests have one engine.
+    pub fn run(mut self, selectors: &[Selector], limits: Limits) -> Result<Answer, Fault> {
+        let engine = selectors[0].engine;
+        if self.started.insert(engine) {
+            self = self.prepare(HelperRequest::new().bytes(engine.name()))?;
+        }
+        let (selectors, mut tests) =
+            (selectors.iter().map(Selector::to_string).collect_vec(), Vec::new());
+        let close =
+            self.converse(HelperRequest::new().bytes("").texts(&selectors), limits, &mut tests);
         tests.retain(|(index, _)| *index < selectors.len());
         let (ending, peak_memory_kib) = match close {
             Ok(Close::Done { is_clean, peak_memory_kib }) => {

@@ -1,11 +1,11 @@
 //! Lists the tests that JUnit would find, from their sources alone.
 
 use super::marking::TestMarking;
-use super::rows;
 use super::selector::{Selector, TestEngine};
 use super::sources::{Annotated, Declared, TestTrees};
 use super::tree::DeclarationKind;
 use super::vocabulary::{DISABLING, engine_of};
+use super::{plain, rows};
 use crate::lang::simple_name;
 use crate::prelude::*;
 
@@ -17,6 +17,8 @@ const SHARING_SETTINGS: [&str; 2] = ["junit.jupiter.testmethod.order.default", "
 
 pub struct Lister<'t, 'a> {
     trees: &'t TestTrees<'a>,
+    /// There is a `junit-platform.properties`.
+    has_settings: bool,
     always_shares: bool,
     /// With whether each has a `@GradedTest`.
     found: Vec<(UnitTest, Selector, bool)>,
@@ -32,11 +34,13 @@ pub fn list(files: &FileSet) -> Result<(Vec<UnitTest>, Vec<String>), String> {
         }
     }
     let settings = files.iter().filter(|(path, _)| path.file_name() == "junit-platform.properties");
+    let has_settings = settings.clone().next().is_some();
     let always_shares = settings.map(|(_, bytes)| decode_lines(bytes).to_lowercase()).any(|text| {
         let mut lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '!']));
         lines.any(|line| SHARING_SETTINGS.iter().any(|setting| line.contains(setting)))
     });
-    let mut lister = Lister { trees, always_shares, found: Vec::new(), warnings: Vec::new() };
+    let mut lister =
+        Lister { trees, has_settings, always_shares, found: Vec::new(), warnings: Vec::new() };
     let types = trees.all().filter(|it| it.get().kind == DeclarationKind::Type);
     for class in types.filter(|it| it.parent().is_none() || it.says("static")) {
         lister.add_class(&[class]);
@@ -156,7 +160,8 @@ impl<'t, 'a> Lister<'t, 'a> {
         let test = UnitTest {
             code: method.place(),
             container: format!(
-                "{engine:?} {}",
+                "{} {}",
+                engine.name(),
                 nesting[..=sharing.unwrap_or(0)].iter().map(binary).join(",")
             ),
             shares_state: sharing.is_some()
@@ -173,8 +178,14 @@ impl<'t, 'a> Lister<'t, 'a> {
             .any(|it| it.is("ParameterizedClass") || it.is("ClassTemplate"));
         let rows = match engine {
             TestEngine::Jupiter if has_class_rows => None,
-            TestEngine::Jupiter => rows::of_method(trees, method, &classes),
             TestEngine::JUnit4 => rows::of_class(&classes),
+            _ => rows::of_method(trees, method, &classes),
+        };
+        let calls_around = match nesting {
+            [class] if engine == TestEngine::Jupiter && !self.has_settings => {
+                plain::calls_around(trees, *class, method)
+            }
+            _ => None,
         };
         for row in rows.map_or(0..=0, |rows| 1..=rows) {
             let selector = Selector {
@@ -184,6 +195,7 @@ impl<'t, 'a> Lister<'t, 'a> {
                 method: method.get().name().to_owned(),
                 parameters: method.parameters(),
                 row: (row, rows.unwrap_or(0)),
+                calls_around: calls_around.clone(),
             };
             self.found.push((test.clone(), selector, marking.is_graded()));
         }

@@ -9,6 +9,7 @@ mod jvm;
 mod listing;
 mod marking;
 mod mending;
+mod plain;
 mod resources;
 mod rows;
 mod run;

@@ -7,7 +7,7 @@ use super::installed::InstalledFramework;
 use super::jvm::{Answer, TestJvm, Told};
 use super::mending::Unbuilt;
 use super::resources::RESOURCES;
-use super::selector::Selector;
+use super::selector::{Selector, TestEngine};
 use crate::lang::java::class_path::ClassPath;
 use crate::lang::java::{JavaToolchain, usable_jars};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
@@ -62,15 +62,24 @@ impl Executable for BuiltTests {
             if let Some(package) = &self.package {
                 selector = selector.moved_to(package);
             }
-            match selector.needs().find_map(|part| self.unbuilt.tests.get(&part)) {
+            let unbuilt = selector.needs().find_map(|part| self.unbuilt.tests.get(&part));
+            match unbuilt {
                 Some(reason) => reports.push(never_built(written, reason)),
-                None => wanted.push((written, selector.to_string())),
+                None => wanted.push((written, selector)),
             }
         }
         let (stdout, stderr, files, usage) = Default::default();
         let mut execution = Execution { ending: Ending::Exited(0), stdout, stderr, files, usage };
         if !wanted.is_empty() {
-            let selectors = wanted.iter().map(|(_, selector)| selector.clone()).collect_vec();
+            let mut selectors = wanted.iter().map(|(_, selector)| selector.clone()).collect_vec();
+            // A fresh run is the definition of what a test does.
+            let is_fresh = invocation.fresh || self.java.always_fresh;
+            if let ([only], 1, false) = (&mut selectors[..], invocation.args.len(), is_fresh)
+                && only.calls_around.is_some()
+            {
+                only.engine = TestEngine::Plain;
+            }
+            let invocation = Invocation { fresh: is_fresh, ..invocation };
             let Answer { tests, ending, peak_memory_kib, .. } =
                 self.ask(session, &selectors, invocation)?;
             let cpu_ms = tests.iter().map(|(_, told)| told.cpu_ms).max().unwrap_or(0);
@@ -87,10 +96,10 @@ impl BuiltTests {
     fn ask(
         &self,
         session: &mut Session,
-        selectors: &[String],
+        selectors: &[Selector],
         invocation: Invocation<'_>,
     ) -> Result<Answer, Fault> {
-        let (java, Invocation { exchange, limits, .. }) = (&*self.java, invocation);
+        let (java, Invocation { exchange, limits, fresh, .. }) = (&*self.java, invocation);
         let own = self.own.entries(&java.sandbox)?;
         // The course's libraries come before any jar of the student's.
         let class_path =
@@ -101,10 +110,9 @@ impl BuiltTests {
             exchange.data,
         )
         .finish();
-        let is_fresh = invocation.fresh || java.always_fresh;
         let kept = session.kept::<KeptJvm>();
-        let used = kept.take().filter(|(own, _)| *own == key && !is_fresh);
-        let answer = used.map(|(_, jvm)| jvm.run(selectors, limits)).transpose()?;
+        let used = kept.take().filter(|(own, _)| *own == key && !fresh);
+        let answer = used.and_then(|(_, jvm)| jvm.run(selectors, limits).ok());
         // What earlier tests left behind must not be what takes this one over a limit.
         let is_sure = |answer: &Answer| {
             !matches!(
@@ -120,7 +128,7 @@ impl BuiltTests {
             None => TestJvm::start(java, &self.framework, &class_path, exchange.data, limits)?
                 .run(selectors, limits)?,
         };
-        *kept = answer.jvm.take().filter(|_| !is_fresh).map(|jvm| (key, jvm));
+        *kept = answer.jvm.take().filter(|_| !fresh).map(|jvm| (key, jvm));
         Ok(answer)
     }
 

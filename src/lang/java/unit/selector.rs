@@ -11,6 +11,18 @@ pub enum TestEngine {
     /// Which runs JUnit 3's tests too.
     JUnit4,
     Jupiter,
+    /// Our own calls, in place of Jupiter's.
+    Plain,
+}
+
+impl TestEngine {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::JUnit4 => "junit4",
+            Self::Jupiter => "jupiter",
+            Self::Plain => "plain",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,19 +36,24 @@ pub struct Selector {
     pub parameters: String,
     /// From 1, and how many there are; or both 0.
     pub row: (usize, usize),
+    /// From [`super::plain::calls_around`], if it can be run without its engine.
+    pub calls_around: Option<String>,
 }
 
 impl Selector {
     pub fn read(text: &str) -> Option<Self> {
-        let (engine, classes, declarer, method, parameters, row, rows) =
+        let (engine, classes, declarer, method, parameters, row, rows, calls_around) =
             text.split(' ').collect_tuple()?;
         Some(Self {
-            engine: if engine == "jupiter" { TestEngine::Jupiter } else { TestEngine::JUnit4 },
+            engine: [TestEngine::JUnit4, TestEngine::Jupiter]
+                .into_iter()
+                .find(|it| it.name() == engine)?,
             classes: classes.split(',').map(str::to_owned).collect(),
             declarer: declarer.to_owned(),
             method: method.to_owned(),
             parameters: parameters.to_owned(),
             row: (row.parse().ok()?, rows.parse().ok()?),
+            calls_around: unless_blank(calls_around),
         })
     }
 
@@ -66,7 +83,8 @@ pub fn method_key(class: &str, method: &str, parameters: &str) -> String {
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { classes, declarer, method, parameters, row: (row, rows), .. } = self;
-        let engine = if self.engine == TestEngine::Jupiter { "jupiter" } else { "junit4" };
-        write!(f, "{engine} {} {declarer} {method} {parameters} {row} {rows}", classes.join(","))
+        let (engine, classes) = (self.engine.name(), classes.join(","));
+        let calls = self.calls_around.as_deref().unwrap_or_default();
+        write!(f, "{engine} {classes} {declarer} {method} {parameters} {row} {rows} {calls}")
     }
 }

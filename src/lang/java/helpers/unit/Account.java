@@ -30,6 +30,11 @@ final class Account {
         return false;
     }
 
+    static boolean isAbort(Throwable thrown) {
+        return isA(thrown, "org.opentest4j.TestAbortedException")
+                || isA(thrown, "org.junit.internal.AssumptionViolatedException");
+    }
+
     static boolean isTimeout(Throwable thrown) {
         if (isA(thrown, "org.junit.runners.model.TestTimedOutException")) {
             return true;

@@ -141,8 +141,7 @@ final class Jupiter implements TestExecutionListener {
         Throwable thrown = result.getThrowable().orElse(null);
         Outcome outcome = Outcome.PASSED;
         if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-            boolean isAborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
-            outcome = isAborted || thrown == null ? Outcome.SKIPPED : Results.outcomeOf(thrown);
+            outcome = thrown == null ? Outcome.SKIPPED : Results.outcomeOf(thrown);
         }
         if (finished.isTest()) {
             results.end(outcome, thrown);

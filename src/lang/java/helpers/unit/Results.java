@@ -87,6 +87,9 @@ final class Results {
     }
 
     static Outcome outcomeOf(Throwable thrown) {
+        if (Account.isAbort(thrown)) {
+            return Outcome.SKIPPED;
+        }
         if (Account.isTimeout(thrown)) {
             return Outcome.TIMED_OUT;
         }

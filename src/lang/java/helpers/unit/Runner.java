@@ -24,7 +24,7 @@ public final class Runner {
     /** With any argument, it only runs all of the samples, so that their classes are archived. */
     public static void main(String[] args) throws IOException, InterruptedException {
         if (args.length > 0) {
-            Samples.run(new Channel(new byte[0]), true);
+            Samples.runAll(new Channel(new byte[0]));
         } else {
             new Runner().serve();
         }
@@ -38,31 +38,45 @@ public final class Runner {
         for (String entry : readTexts()) {
             classPath.add(new File(entry).toURI().toURL());
         }
-        // No student is charged for starting the framework, or for its failing to start.
-        Samples.run(channel, false);
         Surroundings surroundings = new Surroundings();
         channel.done(true);
         while (in.read() > 0) {
-            List<Wanted> wanted = new ArrayList<>();
-            for (String selector : readTexts()) {
-                wanted.add(new Wanted(wanted.size(), selector));
+            String engineToStart = new String(readBytes(), StandardCharsets.UTF_8);
+            if (engineToStart.isEmpty()) {
+                channel.done(runTests(channel, classPath, stackBytes) && surroundings.restore());
+            } else {
+                Samples.start(channel, engineToStart);
+                surroundings = new Surroundings();
+                channel.done(true);
             }
-            Results results = new Results(channel, wanted);
-            try (TestLoader loader = new TestLoader(classPath)) {
-                Thread thread = new Thread(null, () -> run(results, loader), "main", stackBytes);
-                thread.setContextClassLoader(loader);
-                channel.connectStreams();
-                thread.start();
-                thread.join();
-            }
-            channel.done(!results.mayHaveDoneHarm && surroundings.restore());
         }
         Runtime.getRuntime().halt(0);
     }
 
+    /** Whether the JVM's own classes are as fit for use as before. */
+    private boolean runTests(Channel channel, List<URL> classPath, long stackBytes)
+            throws IOException, InterruptedException {
+        List<Wanted> wanted = new ArrayList<>();
+        for (String selector : readTexts()) {
+            wanted.add(new Wanted(wanted.size(), selector));
+        }
+        Results results = new Results(channel, wanted);
+        try (TestLoader loader = new TestLoader(classPath)) {
+            Thread thread = new Thread(null, () -> run(results, loader), "main", stackBytes);
+            thread.setContextClassLoader(loader);
+            channel.connectStreams();
+            thread.start();
+            thread.join();
+        }
+        return !results.mayHaveDoneHarm;
+    }
+
     static void run(Results results, ClassLoader loader) {
         try {
-            if (results.wanted.get(0).isJupiter) {
+            String engine = results.wanted.get(0).engine;
+            if (engine.equals("plain")) {
+                Plain.run(results, loader);
+            } else if (engine.equals("jupiter")) {
                 Jupiter.run(results, loader);
             } else {
                 JUnit4.run(results, loader);

@@ -10,26 +10,29 @@ import org.assertj.core.api.Assertions;
 final class Samples {
     private Samples() {}
 
-    /** With {@code all}, also those that only load what courses' tests commonly use. */
-    static void run(Channel channel, boolean all) {
-        if (has("org.junit.jupiter.engine.JupiterTestEngine")) {
-            require(run(channel, "jupiter", ForJupiter.class, "passes  0 0"));
-            if (all) {
-                run(channel, "jupiter", ForJupiter.class, "fails  0 0");
-                run(channel, "jupiter", ForRows.class, "passes int 1 1");
-            }
-        }
-        if (has("org.junit.runner.JUnitCore")) {
-            require(run(channel, "junit4", ForJUnit4.class, "passes  0 0"));
-            if (all) {
-                run(channel, "junit4", ForJUnit4.class, "fails  0 0");
-            }
-        }
-        if (all && has("org.assertj.core.api.Assertions")) {
-            ForAssertJ.use();
-        }
+    /** So that no student is charged for starting an engine, or for its failing to start. */
+    static void start(Channel channel, String engine) {
+        Class<?> sample = engine.equals("junit4") ? ForJUnit4.class : ForJupiter.class;
+        require(run(channel, engine, sample, "passes  0 0"));
         if (has("org.mockito.Mockito")) {
             startMockito();
+        }
+    }
+
+    /** Loads what courses' tests commonly use. */
+    static void runAll(Channel channel) {
+        if (has("org.junit.jupiter.engine.JupiterTestEngine")) {
+            start(channel, "jupiter");
+            run(channel, "plain", ForJupiter.class, "fails  0 0");
+            run(channel, "jupiter", ForJupiter.class, "fails  0 0");
+            run(channel, "jupiter", ForRows.class, "passes int 1 1");
+        }
+        if (has("org.junit.runner.JUnitCore")) {
+            start(channel, "junit4");
+            run(channel, "junit4", ForJUnit4.class, "fails  0 0");
+        }
+        if (has("org.assertj.core.api.Assertions")) {
+            ForAssertJ.use();
         }
     }
 
@@ -38,7 +41,7 @@ final class Samples {
     }
 
     private static boolean run(Channel channel, String engine, Class<?> type, String method) {
-        Wanted test = new Wanted(0, String.join(" ", engine, type.getName(), type.getName(), method));
+        Wanted test = new Wanted(0, String.join(" ", engine, type.getName(), type.getName(), method, ",,,"));
         Runner.run(new Results(channel, List.of(test)), type.getClassLoader());
         return test.outcome == Outcome.PASSED;
     }
@@ -64,11 +67,13 @@ final class Samples {
 
         @org.junit.jupiter.api.Test
         @org.junit.jupiter.api.DisplayName("passes")
-        void passes() {}
+        void passes() {
+            org.junit.jupiter.api.Assertions.assertEquals(1, 1);
+        }
 
         @org.junit.jupiter.api.Test
         void fails() {
-            org.junit.jupiter.api.Assertions.assertTrue(true);
+            org.junit.jupiter.api.Assertions.assertAll(() -> org.junit.jupiter.api.Assertions.assertTrue(true));
             org.junit.jupiter.api.Assertions.assertArrayEquals(new int[0], new int[0]);
             org.junit.jupiter.api.Assertions.assertThrows(NumberFormatException.class, () -> Long.parseLong(""));
             org.junit.jupiter.api.Assertions.assertEquals(1, 2);

@@ -3,7 +3,7 @@ package grader.unit;
 /** One case to run, as {@code unit/selector.rs} writes it. */
 final class Wanted {
     final int index;
-    final boolean isJupiter;
+    final String engine;
     /** By binary name, from the outermost to the one that the test runs in. */
     final String[] classes;
     final String declarer;
@@ -14,6 +14,8 @@ final class Wanted {
     final int row;
     /** It also stands for any rows after it, so that none can go untried. */
     final boolean isLastRow;
+    /** For {@link Plain}. */
+    final String callsAround;
 
     /** What the framework calls its method. */
     String key;
@@ -24,13 +26,14 @@ final class Wanted {
     Wanted(int index, String selector) {
         String[] parts = selector.split(" ", -1);
         this.index = index;
-        isJupiter = parts[0].equals("jupiter");
+        engine = parts[0];
         classes = parts[1].split(",");
         declarer = parts[2];
         method = parts[3];
         parameters = parts[4];
         row = Integer.parseInt(parts[5]);
         isLastRow = parts[5].equals(parts[6]);
+        callsAround = parts[7];
     }
 
     String testClass() {
