@@ -24,10 +24,11 @@ pub fn of(packed: &Packed<'_>) -> Vec<(String, Table)> {
         for case in step.cases().iter().filter_map(|name| packed_cases.get(name)) {
             let (test, one) = (tests.get(&case.name), Marks::from(1_u32));
             let weight = if has_weights { case.weight.clone() } else { one.clone() };
-            let own_weight = test.and_then(|it| it.weight.clone()).unwrap_or(Ok(one));
+            // What a test says of its own weight can depend on others, which may be left out.
+            let is_weighed = weight != one || test.is_some_and(|it| it.weight.is_some());
             let mut settings = limits.clone();
             settings.extend(special([
-                ("weight", own_weight.as_ref() != Ok(&weight), weight.to_f64().into()),
+                ("weight", is_weighed, weight.to_f64().into()),
                 ("hidden", case.hidden || test.is_some_and(|it| it.is_hidden), case.hidden.into()),
             ]));
             for_cases.push((case.name.clone(), settings));

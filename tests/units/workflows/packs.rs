@@ -48,6 +48,17 @@ fn a_maven_course_checks_from_its_pack_with_its_resources_and_jars() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/35-units.sh"]
+fn a_packed_cargo_manifest_is_not_taken_for_the_students() {
+    let project = example("cargo-tests");
+    project
+        .write("grader.toml", project.read("grader.toml").replace("starter\"", "starter/tests\""));
+    project.run(&["pack", "--output", "out"]).exits(0);
+    assert!(!project.read("out/unit-tests/for-tally/tests/tally.rs").contains("even_count"));
+    check_in_pack(&project, "class/right").exits(0).says("passed 4 of 4").never_says("Notes");
+}
+
+#[test]
 fn a_pack_refuses_a_solution_among_the_tests_and_hidden_tests_in_a_library() {
     let project = example("junit4");
     let settings = project.read("grader.toml");
