@@ -29,6 +29,10 @@ fn set(project: &Project, settings: &str) {
 /// Makes `project` the whole machine, as far as jars go.
 fn without_junit<'a>(project: &Project, command: &'a mut Command) -> &'a mut Command {
     let places = ["HOME", "USERPROFILE", "GRADLE_USER_HOME", "GRADER_SYSTEM_JARS"];
+    // rustup looks in the home folder too, and must still find its toolchains.
+    let rustup = std::env::var_os("RUSTUP_HOME").map(Into::into);
+    let rustup = rustup.or_else(|| Some(std::env::home_dir()?.join(".rustup")));
+    command.envs(rustup.map(|home| ("RUSTUP_HOME", home)));
     command.envs(places.map(|name| (name, project.path(".machine"))))
 }
 
