@@ -1,9 +1,12 @@
 //! Each framework's jars on disk, written once for a whole class.
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::io::{Cursor, Read, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
 use crate::lang::java::class_path::ClassPath;
@@ -56,7 +59,8 @@ impl InstalledFrameworks {
             disk::make_folder(&folder)?;
             let write = |(number, jar): (usize, &Arc<[u8]>)| {
                 let path = folder.join(format!("{number}.jar"));
-                disk::write_file(&path, jar).map(|()| path)
+                disk::write_file(&path, without_class_path(jar).as_deref().unwrap_or(jar))
+                    .map(|()| path)
             };
             let jars =
                 ClassPath::of_jars_at(jars.files.values().enumerate().map(write).try_collect()?);
@@ -79,7 +83,7 @@ impl InstalledFramework {
         // As it stands among a class's constants.
         let constant = [&(name.len() as u16).to_be_bytes(), name.as_bytes()].concat();
         let is_in = |path: &PathBuf| {
-            let mut jar = zip::ZipArchive::new(std::fs::File::open(path).ok()?).ok()?;
+            let mut jar = ZipArchive::new(std::fs::File::open(path).ok()?).ok()?;
             (0..jar.len()).find_map(|index| {
                 let mut bytes = Vec::new();
                 jar.by_index(index).ok()?.read_to_end(&mut bytes).ok()?;
@@ -142,6 +146,46 @@ impl InstalledFramework {
     }
 }
 
+/// Debian's jars name others by their places on the system, which may hold another release.
+/// `None` if this one names none.
+fn without_class_path(jar: &[u8]) -> Option<Vec<u8>> {
+    const MANIFEST: &str = "META-INF/MANIFEST.MF";
+    let mut jar = ZipArchive::new(Cursor::new(jar)).ok()?;
+    let manifest = std::io::read_to_string(jar.by_name(MANIFEST).ok()?).ok()?;
+    manifest.find("\nClass-Path:")?;
+    let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+    copy.start_file(MANIFEST, SimpleFileOptions::default()).ok()?;
+    copy.write_all(manifest.replace("\nClass-Path:", "\nUnused-Path:").as_bytes()).ok()?;
+    for index in 0..jar.len() {
+        let entry = jar.by_index_raw(index).ok()?;
+        if entry.name_raw() != MANIFEST.as_bytes() {
+            copy.raw_copy_file(entry).ok()?;
+        }
+    }
+    Some(copy.finish().ok()?.into_inner())
+}
+
 fn option(name: &str, path: &Path) -> OsString {
     OsString::from_iter([name.as_ref(), path.as_os_str()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jar_brings_no_others_onto_the_class_path() {
+        let mut jar = ZipWriter::new(Cursor::new(Vec::new()));
+        let manifest = "Manifest-Version: 1.0\r\nClass-Path: /usr/a.jar\r\nMulti-Release: true\r\n";
+        for (name, text) in [("META-INF/MANIFEST.MF", manifest), ("a/B.class", "code")] {
+            jar.start_file(name, SimpleFileOptions::default()).unwrap();
+            jar.write_all(text.as_bytes()).unwrap();
+        }
+        let copy = without_class_path(&jar.finish().unwrap().into_inner()).unwrap();
+        assert_eq!(without_class_path(&copy), None);
+        let mut copy = ZipArchive::new(Cursor::new(copy)).unwrap();
+        let [manifest, class] =
+            [0, 1].map(|at| std::io::read_to_string(copy.by_index(at).unwrap()).unwrap());
+        assert!(manifest.contains("Multi-Release: true") && class == "code");
+    }
 }
