@@ -91,7 +91,7 @@ fn what_is_missing_fails_its_own_tests_and_says_so() {
         &project.grade("class"),
         &[
             ("right", "", ""),
-            ("method", counting, "your Cart has no method count()"),
+            ("method", counting, "your Cart has no method count()|assertEquals(1, cart.count())"),
             ("long", "", ""),
             ("boxed", "", ""),
             ("constant", "limit=wrong-output", "expected: <9> but was: <8>"),

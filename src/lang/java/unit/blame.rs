@@ -20,6 +20,7 @@ pub struct Reason {
     pub text: String,
     /// Otherwise it may be a mistake in the tests, or a library that the course lacks.
     pub is_students: bool,
+    pub place: (RelPath, usize),
 }
 
 pub struct Blamer<'a> {
@@ -36,7 +37,9 @@ pub struct Blamer<'a> {
 impl Blamer<'_> {
     /// `error` is in the course's file at `path`.
     pub fn reason(&self, path: &RelPath, tree: &Tree<'_>, error: &JavacError) -> Reason {
-        let students = |text| Reason { text, is_students: true };
+        let reason =
+            |text, is_students| Reason { text, is_students, place: (path.clone(), error.line) };
+        let students = |text| reason(text, true);
         if let Some(package) =
             error.diagnostic.absent_package().filter(|it| self.is_students_package(it))
         {
@@ -44,7 +47,7 @@ impl Blamer<'_> {
         }
         if let Some(lack) = self.lack_of_this_machine(error) {
             let text = format!("{lack}: {}", self.said(path, error));
-            return Reason { text, is_students: false };
+            return reason(text, false);
         }
         match self.misfits.blame(path, error) {
             Blame::Student(text) => students(text),
@@ -56,7 +59,7 @@ impl Blamer<'_> {
                     self.said(path, error)
                 ))
             }
-            _ => Reason { text: self.said(path, error), is_students: false },
+            _ => reason(self.said(path, error), false),
         }
     }
 

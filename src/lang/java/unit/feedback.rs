@@ -58,8 +58,10 @@ pub fn explain(report: &mut UnitReport, chain: &[Thrown], program: &Program) {
         report.message = headline(telling.unwrap_or(outermost), simple_name);
     } else {
         report.message.clone_from(&outermost.message);
-        report.values =
-            chain.iter().find_map(|it| it.values.clone().or_else(|| values_in(&it.message)));
+        report.values = chain
+            .iter()
+            .find_map(|it| it.values.clone().or_else(|| values_in(&it.message)))
+            .map(unquoted);
     }
     if report.outcome == UnitOutcome::Threw || own.is_some() {
         report.trace = chain.iter().map(|thrown| trace(thrown, program)).join("Caused by: ");
@@ -93,6 +95,12 @@ fn trace(thrown: &Thrown, program: &Program) -> String {
     };
     let frames: String = above.chain(own).map(line).dedup().take(MOST_FRAMES).collect();
     format!("{}\n{frames}", clip(&headline(thrown, |class| class), 1000))
+}
+
+/// AssertJ's later releases put quotes around strings.
+fn unquoted((expected, actual): (String, String)) -> (String, String) {
+    let inside = |value: &str| Some(value.strip_prefix('"')?.strip_suffix('"')?.to_owned());
+    inside(&expected).zip(inside(&actual)).unwrap_or((expected, actual))
 }
 
 /// JUnit 4 gives most values only in its message.

@@ -45,7 +45,7 @@ pub struct Told {
     pub printed: Vec<u8>,
 }
 
-pub struct Answer {
+pub struct JvmAnswer {
     /// By their places in the request, in the order in which they began.
     pub tests: Vec<(usize, Told)>,
     pub ending: Ending,
@@ -105,7 +105,7 @@ impl TestJvm {
     }
 
     /// All of the tests have one engine.
-    pub fn run(mut self, selectors: &[Selector], limits: Limits) -> Result<Answer, Fault> {
+    pub fn run(mut self, selectors: &[Selector], limits: Limits) -> Result<JvmAnswer, Fault> {
         let engine = selectors[0].engine;
         if self.started.insert(engine) {
             self = self.prepare(HelperRequest::new().bytes(engine.name()))?;
@@ -117,7 +117,7 @@ impl TestJvm {
         tests.retain(|(index, _)| *index < selectors.len());
         let (ending, peak_memory_kib) = match close {
             Ok(Close::Done { is_clean, peak_memory_kib }) => {
-                return Ok(Answer {
+                return Ok(JvmAnswer {
                     tests,
                     ending: Ending::Exited(0),
                     peak_memory_kib,
@@ -136,7 +136,7 @@ impl TestJvm {
             }
         };
         tests.last_mut().into_iter().for_each(|(_, told)| told.outcome = UnitOutcome::Unfinished);
-        Ok(Answer { tests, ending, peak_memory_kib, jvm: None })
+        Ok(JvmAnswer { tests, ending, peak_memory_kib, jvm: None })
     }
 
     /// Each test gets the time and the output that `limits` allow.

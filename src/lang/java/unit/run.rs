@@ -4,14 +4,14 @@ use super::blame::Reason;
 use super::build::UNBUILT;
 use super::feedback;
 use super::installed::InstalledFramework;
-use super::jvm::{Answer, TestJvm, Told};
+use super::jvm::{JvmAnswer, TestJvm, Told};
 use super::mending::Unbuilt;
 use super::resources::RESOURCES;
 use super::selector::{Selector, TestEngine};
 use crate::lang::java::class_path::ClassPath;
 use crate::lang::java::{JavaToolchain, usable_jars};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
-use crate::lang::unit::{UnitOutcome, UnitReport};
+use crate::lang::unit::{UnitOutcome, UnitReport, quote};
 use crate::prelude::*;
 
 /// Of each text in a report.
@@ -64,7 +64,7 @@ impl Executable for BuiltTests {
             }
             let unbuilt = selector.needs().find_map(|part| self.unbuilt.tests.get(&part));
             match unbuilt {
-                Some(reason) => reports.push(never_built(written, reason)),
+                Some(reason) => reports.push(self.never_built(written, reason)),
                 None => wanted.push((written, selector)),
             }
         }
@@ -80,7 +80,7 @@ impl Executable for BuiltTests {
                 only.engine = TestEngine::Plain;
             }
             let invocation = Invocation { fresh: is_fresh, ..invocation };
-            let Answer { tests, ending, peak_memory_kib, .. } =
+            let JvmAnswer { tests, ending, peak_memory_kib, .. } =
                 self.ask(session, &selectors, invocation)?;
             let cpu_ms = tests.iter().map(|(_, told)| told.cpu_ms).max().unwrap_or(0);
             (execution.ending, execution.usage) =
@@ -98,7 +98,7 @@ impl BuiltTests {
         session: &mut Session,
         selectors: &[Selector],
         invocation: Invocation<'_>,
-    ) -> Result<Answer, Fault> {
+    ) -> Result<JvmAnswer, Fault> {
         let (java, Invocation { exchange, limits, fresh, .. }) = (&*self.java, invocation);
         let own = self.own.entries(&java.sandbox)?;
         // The course's libraries come before any jar of the student's.
@@ -114,7 +114,7 @@ impl BuiltTests {
         let used = kept.take().filter(|(own, _)| *own == key && !fresh);
         let answer = used.and_then(|(_, jvm)| jvm.run(selectors, limits).ok());
         // What earlier tests left behind must not be what takes this one over a limit.
-        let is_sure = |answer: &Answer| {
+        let is_sure = |answer: &JvmAnswer| {
             !matches!(
                 answer.ending,
                 Ending::MemoryLimit
@@ -137,7 +137,7 @@ impl BuiltTests {
         if let Some(reason) =
             told.unbuilt.and_then(|number| self.unbuilt.reasons.get(number)).filter(|_| !is_over)
         {
-            return never_built(selector, reason);
+            return self.never_built(selector, reason);
         }
         let mut report = UnitReport {
             selector: selector.to_owned(),
@@ -150,14 +150,15 @@ impl BuiltTests {
         report.message = clip(&report.message, LONGEST_TEXT).into_owned();
         report
     }
-}
 
-fn never_built(selector: &str, Reason { text, is_students }: &Reason) -> UnitReport {
-    let outcome = if *is_students { UnitOutcome::Unbuilt } else { UnitOutcome::Refused };
-    UnitReport {
-        selector: selector.to_owned(),
-        outcome,
-        message: text.clone(),
-        ..UnitReport::default()
+    fn never_built(&self, selector: &str, reason: &Reason) -> UnitReport {
+        let Reason { text, is_students, place: (path, line) } = reason;
+        UnitReport {
+            selector: selector.to_owned(),
+            outcome: if *is_students { UnitOutcome::Unbuilt } else { UnitOutcome::Refused },
+            message: text.clone(),
+            assertion: quote(&self.program, path, *line),
+            ..UnitReport::default()
+        }
     }
 }

@@ -59,7 +59,7 @@ final class Account {
             boolean isItsOwn = isA(link, "org.junit.platform.commons.JUnitException")
                     || isA(link, "org.junit.runners.model.InitializationError")
                     || (link.getClass() == Exception.class && link.getCause() == null);
-            if (!isItsOwn || frames.length == 0 || !frames[0].getClassName().startsWith("org.junit.")) {
+            if (!isItsOwn || (frames.length > 0 && !frames[0].getClassName().startsWith("org.junit."))) {
                 return false;
             }
         }

@@ -63,6 +63,8 @@ final class Jupiter implements TestExecutionListener {
     private static LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
         return LauncherDiscoveryRequestBuilder.request().selectors(selectors)
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+                // Whose frames come first tells a timeout or an objection from a student's error.
+                .configurationParameter("junit.platform.stacktrace.pruning.enabled", "false")
                 .build();
     }
 
