@@ -101,7 +101,7 @@ impl<'a> Builds<'a> {
                 self.outside.extend(
                     outside.into_iter().filter(|it| !self.outside.contains(it)).collect_vec(),
                 );
-                program
+                *program
             }
             Located::Missing(why) => return Err((Status::Missing, why.into())),
             Located::NeedsAttention(why) => return Err((Status::NeedsAttention, why)),

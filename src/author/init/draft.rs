@@ -231,7 +231,7 @@ fn only_program(folder: &Path, submission: &Submission, main: Option<&str>) -> R
     let none = Libraries::new(FileSet::new());
     let wanted = Wanted { only_problem: main.is_none(), ..Wanted::alone(PROBLEM, main, &none) };
     if let Located::Found { program, .. } = intake::locate(submission, wanted) {
-        return Ok(program);
+        return Ok(*program);
     }
     let sources = submission.files.keys().filter(|path| is_source(path));
     let sources = sources.take(10).map(|path| visible(path.as_str())).join(", ");

@@ -58,7 +58,12 @@ impl<'a> Search<'a> {
         let outside = possible.flat_map(|driver| &driver.possible_parts).map(|name| {
             OutsideCause::LibraryNamesake { name: name.clone(), is_own: !borrowed.contains(name) }
         });
-        let found = Located::Found { outside: outside.collect(), program, notes, doubt: None };
+        let found = Located::Found {
+            outside: outside.collect(),
+            program: program.into(),
+            notes,
+            doubt: None,
+        };
         Some(found.unless_it_fails(|program| self.misnamed_part(program, &absent)))
     }
 

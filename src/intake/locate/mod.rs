@@ -27,7 +27,7 @@ const MOST_COPIES: usize = 16;
 
 pub enum Located {
     Found {
-        program: Program,
+        program: Box<Program>,
         /// One for each repair to its packaging.
         notes: Vec<String>,
         /// Why it may not be the work that the student meant. It matters only if the program fails.
@@ -43,7 +43,7 @@ pub enum Located {
 
 impl Located {
     fn found(program: Program, notes: Vec<String>) -> Self {
-        Self::Found { program, notes, doubt: None, outside: Vec::new() }
+        Self::Found { program: program.into(), notes, doubt: None, outside: Vec::new() }
     }
 
     /// A program that passes every test needs no second look.
@@ -64,7 +64,7 @@ impl Located {
     /// Or why there is none, without any advice on settling it.
     pub fn program(self) -> Result<Program, String> {
         match self {
-            Self::Found { program, .. } => Ok(program),
+            Self::Found { program, .. } => Ok(*program),
             Self::Missing(why) => Err(why),
             Self::NeedsAttention(why) => Err(why.for_all),
         }
