@@ -13,10 +13,10 @@ pub struct Thrown {
     pub message: String,
     /// Expected and actual.
     pub values: Option<(String, String)>,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<StackFrame>,
 }
 
-pub struct Frame {
+pub struct StackFrame {
     pub class: String,
     pub method: String,
     pub file: String,
@@ -69,7 +69,7 @@ pub fn explain(report: &mut UnitReport, chain: &[Thrown], program: &Program) {
 }
 
 /// The file of the program's that a frame is in.
-fn place<'p>(program: &'p Program, frame: &Frame) -> Option<&'p RelPath> {
+fn place<'p>(program: &'p Program, frame: &StackFrame) -> Option<&'p RelPath> {
     let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package);
     let place = RelPath::new(&crate::paths::join(&package.replace('.', "/"), &frame.file))?;
     program.files.get_key_value(&place).map(|(place, _)| place)
@@ -81,8 +81,9 @@ fn headline(thrown: &Thrown, name: fn(&str) -> &str) -> String {
 
 /// As Java prints it, but with only the program's frames and the few of the JDK's above them.
 fn trace(thrown: &Thrown, program: &Program) -> String {
-    let is_the_jdks =
-        |frame: &&Frame| frame.class.starts_with("java.") && !frame.class.contains(".reflect.");
+    let is_the_jdks = |frame: &&StackFrame| {
+        frame.class.starts_with("java.") && !frame.class.contains(".reflect.")
+    };
     let above = thrown.frames.iter().take_while(is_the_jdks).collect_vec();
     let above =
         above[above.len().saturating_sub(MOST_JDK_FRAMES)..].iter().map(|it| (*it, &*it.file));
@@ -90,7 +91,7 @@ fn trace(thrown: &Thrown, program: &Program) -> String {
         .frames
         .iter()
         .filter_map(|frame| Some((frame, program.original(place(program, frame)?).file_name())));
-    let line = |(Frame { class, method, line, .. }, file): (&Frame, &str)| {
+    let line = |(StackFrame { class, method, line, .. }, file): (&StackFrame, &str)| {
         format!("\tat {class}.{method}({file}:{line})\n")
     };
     let frames: String = above.chain(own).map(line).dedup().take(MOST_FRAMES).collect();

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::feedback::{Frame, Thrown};
+use super::feedback::{StackFrame, Thrown};
 use super::installed::InstalledFramework;
 use super::selector::{Selector, TestEngine};
 use crate::lang::java::fresh::limit_reached;
@@ -191,7 +191,7 @@ fn read_end(channel: &mut Channel, told: &mut Told) -> io::Result<UnitOutcome> {
     (told.outcome, told.cpu_ms, told.unbuilt) =
         (outcome, channel.count()?, channel.text()?.parse().ok());
     let frame = |channel: &mut Channel| {
-        io::Result::Ok(Frame {
+        io::Result::Ok(StackFrame {
             class: channel.text()?,
             method: channel.text()?,
             file: channel.text()?,
