@@ -23,7 +23,7 @@ pub struct Reason {
     pub place: (RelPath, usize),
 }
 
-pub struct Blamer<'a> {
+pub struct ErrorBlamer<'a> {
     pub program: &'a Program,
     pub parsed: &'a ParsedSources<'a>,
     pub misfits: Misfits<'a>,
@@ -34,7 +34,7 @@ pub struct Blamer<'a> {
     pub message: &'a str,
 }
 
-impl Blamer<'_> {
+impl ErrorBlamer<'_> {
     /// `error` is in the course's file at `path`.
     pub fn reason(&self, path: &RelPath, tree: &Tree<'_>, error: &JavacError) -> Reason {
         let reason =

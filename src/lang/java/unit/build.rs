@@ -1,6 +1,6 @@
 //! Compiles the tests with one submission, until all that is left of them compiles.
 
-use super::blame::Blamer;
+use super::blame::ErrorBlamer;
 use super::mending::Unbuilt;
 use super::tree::Tree;
 use crate::lang::disk::with_extension;
@@ -66,7 +66,7 @@ pub fn build(
         }
         let parsed = ParsedSources::of(&sources);
         let misfits = Misfits::new(program, &parsed, &library_classes);
-        let blamer = Blamer {
+        let blamer = ErrorBlamer {
             program,
             parsed: &parsed,
             misfits,
