@@ -31,6 +31,18 @@ fn mistakes_in_the_settings_and_the_tests_are_named_with_their_fix() {
         ("", test("@Test void a() {} class In { @Test void b() {} }"), 0, "add @Nested"),
         (
             "",
+            one.clone() + " abstract class B { @Test void b() {} }",
+            0,
+            "the tests in B; add a class",
+        ),
+        (
+            "",
+            "class T { @org.junit.Test public void a() {} @Test void b() {} }".to_owned(),
+            0,
+            "import @Test from JUnit",
+        ),
+        (
+            "",
             test("@Test @GradedTest(points = Rules.ALL) void a() {}"),
             2,
             "the weight of T.a is `Rules.ALL`",

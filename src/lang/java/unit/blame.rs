@@ -1,7 +1,7 @@
 //! Says why a piece of test code does not compile, and whether the student's code explains that.
 
 use super::installed::InstalledFramework;
-use super::tree::Tree;
+use super::tree::SourceTree;
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::java::junit_jars::is_frameworks;
 use crate::lang::java::misfit::Misfits;
@@ -36,7 +36,7 @@ pub struct ErrorBlamer<'a> {
 
 impl ErrorBlamer<'_> {
     /// `error` is in the course's file at `path`.
-    pub fn reason(&self, path: &RelPath, tree: &Tree<'_>, error: &JavacError) -> Reason {
+    pub fn reason(&self, path: &RelPath, tree: &SourceTree<'_>, error: &JavacError) -> Reason {
         let reason =
             |text, is_students| Reason { text, is_students, place: (path.clone(), error.line) };
         let students = |text| reason(text, true);
@@ -116,7 +116,7 @@ impl ErrorBlamer<'_> {
     }
 
     /// Anywhere in the declaration, since a type that is inferred shows its error lines later.
-    fn uses_students_code(&self, tree: &Tree<'_>, error: &JavacError) -> bool {
+    fn uses_students_code(&self, tree: &SourceTree<'_>, error: &JavacError) -> bool {
         let around = tree.token_at(error.line, error.column).and_then(|at| tree.innermost_at(at));
         around.is_some_and(|at| {
             tree.words(tree.declarations[at].whole.clone()).any(|it| self.misfits.declares(it))

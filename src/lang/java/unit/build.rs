@@ -2,7 +2,7 @@
 
 use super::blame::ErrorBlamer;
 use super::mending::Unbuilt;
-use super::tree::Tree;
+use super::tree::SourceTree;
 use crate::lang::disk::with_extension;
 use crate::lang::java::class_path::ClassPath;
 use crate::lang::java::javac::Rejection;
@@ -78,7 +78,7 @@ pub fn build(
         for (path, errors) in by_file.iter().filter_map(|(path, errors)| Some(((*path)?, errors))) {
             let text = String::from_utf8_lossy(&sources[path]);
             let is_sound = !errors.iter().any(|error| error.diagnostic.is_about_syntax());
-            let Some(tree) = Tree::of(&text).ok().filter(|_| is_sound) else {
+            let Some(tree) = SourceTree::of(&text).ok().filter(|_| is_sound) else {
                 return Ok(Err(own_error(program, &rejection::account(program, &message))));
             };
             let text = unbuilt.mend(path, &tree, errors, |error| blamer.reason(path, &tree, error));

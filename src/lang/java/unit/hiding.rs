@@ -1,7 +1,7 @@
 //! Takes tests out of their sources, with the helpers, constants and files that only they use.
 
 use super::sources::{Declared, TestTrees};
-use super::tree::{DeclarationKind, Tree, edited};
+use super::tree::{DeclarationKind, SourceTree, edited};
 use super::vocabulary::AROUND_TESTS_BY_NAME;
 use crate::lang::lexer::Token::{Text, Word};
 use crate::lang::lexer::is_in_word;
@@ -129,7 +129,7 @@ fn removed<'t, 'a>(
 
 /// Its tokens, without those of its members.
 fn own_tokens<'t, 'a>(of: Declared<'t, 'a>) -> impl Iterator<Item = &'t crate::lang::Token<'a>> {
-    let tree: &Tree<'_> = of.tree;
+    let tree: &SourceTree<'_> = of.tree;
     let members = of.members().map(|it| it.get().whole.clone()).collect_vec();
     let own =
         of.get().whole.clone().filter(move |at| members.iter().all(|member| !member.contains(at)));

@@ -22,6 +22,8 @@ pub struct Lister<'t, 'a> {
     always_shares: bool,
     /// With whether each has a `@GradedTest`.
     found: Vec<(UnitTest, Selector, bool)>,
+    /// The methods that JUnit would have looked at.
+    reached: HashSet<CodePlace>,
     warnings: Vec<String>,
 }
 
@@ -39,12 +41,13 @@ pub fn list(files: &FileSet) -> Result<(Vec<UnitTest>, Vec<String>), String> {
         let mut lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '!']));
         lines.any(|line| SHARING_SETTINGS.iter().any(|setting| line.contains(setting)))
     });
-    let mut lister =
-        Lister { trees, has_settings, always_shares, found: Vec::new(), warnings: Vec::new() };
+    let (found, reached, warnings) = Default::default();
+    let mut lister = Lister { trees, has_settings, always_shares, found, reached, warnings };
     let types = trees.all().filter(|it| it.get().kind == DeclarationKind::Type);
     for class in types.filter(|it| it.parent().is_none() || it.says("static")) {
         lister.add_class(&[class]);
     }
+    lister.warn_of_the_rest();
     Ok(lister.finish())
 }
 
@@ -62,8 +65,14 @@ impl<'t, 'a> Lister<'t, 'a> {
         let (mut seen, known) = (HashSet::new(), self.found.len());
         for member in lineage.iter().flat_map(|it| it.members()) {
             match member.get().kind {
-                DeclarationKind::Type if !member.says("static") => self.add_inner(nesting, member),
+                DeclarationKind::Type
+                    if !member.says("static")
+                        && self.trees.annotations(member).iter().any(|it| it.is("Nested")) =>
+                {
+                    self.add_class(&[nesting, &[member]].concat());
+                }
                 DeclarationKind::Method => {
+                    self.reached.insert(member.place());
                     let signature = (member.get().name(), member.parameters());
                     let is_overridden = !seen.insert(signature.clone());
                     let engine = self.engine_of(member).or_else(|| {
@@ -100,16 +109,23 @@ impl<'t, 'a> Lister<'t, 'a> {
         }
     }
 
-    fn add_inner(&mut self, nesting: &[Declared<'t, 'a>], inner: Declared<'t, 'a>) {
-        let has_tests = inner.members().any(|it| self.engine_of(it).is_some());
-        if self.trees.annotations(inner).iter().any(|it| it.is("Nested")) {
-            self.add_class(&[nesting, &[inner]].concat());
-        } else if has_tests && inner.says("class") && !inner.says("abstract") {
-            let name = inner.get().name();
-            self.warnings.push(format!(
-                "{}: JUnit does not run the tests in {name}; add @Nested",
-                inner.line()
-            ));
+    /// No test leaves the marks without a word.
+    fn warn_of_the_rest(&mut self) {
+        let empty = self.trees.0.iter().filter(|(_, tree)| tree.tokens.is_empty());
+        self.warnings.extend(empty.map(|(path, _)| format!("{path} has no code, and so no tests")));
+        let methods = self.trees.all().filter(|it| it.get().kind == DeclarationKind::Method);
+        for (method, class) in methods.filter_map(|it| Some((it, it.parent()?))) {
+            let is_inner = class.parent().is_some() && class.says("class") && !class.says("static");
+            let why = match (self.engine_of(method), self.reached.contains(&method.place())) {
+                (None, _) if method.get().annotation("Test").is_some() => "import @Test from JUnit",
+                (Some(_), false) if is_inner && !class.says("abstract") => {
+                    "add @Nested, and make it not private"
+                }
+                (Some(_), false) => "add a class among the tests that inherits them",
+                _ => continue,
+            };
+            let (place, name) = (class.line(), class.get().name());
+            self.warnings.push(format!("{place}: JUnit does not run the tests in {name}; {why}"));
         }
     }
 

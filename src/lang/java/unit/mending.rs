@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::blame::Reason;
 use super::selector::method_key;
 use super::sources::Declared;
-use super::tree::{DeclarationKind, Tree, edited};
+use super::tree::{DeclarationKind, SourceTree, edited};
 use super::vocabulary::{AROUND_TESTS, AROUND_TESTS_BY_NAME, engine_of};
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::lexer::Token::{Mark, Word};
@@ -39,7 +39,7 @@ pub struct Unbuilt {
 struct FileMender<'m, 't, 'a> {
     unbuilt: &'m mut Unbuilt,
     path: &'a RelPath,
-    tree: &'t Tree<'a>,
+    tree: &'t SourceTree<'a>,
     edits: Vec<(Range<usize>, String)>,
 }
 
@@ -55,7 +55,7 @@ impl Unbuilt {
     pub fn mend<'a>(
         &mut self,
         path: &'a RelPath,
-        tree: &Tree<'a>,
+        tree: &SourceTree<'a>,
         errors: &[JavacError],
         blame: impl Fn(&JavacError) -> Reason,
     ) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tree::{Annotation, DeclarationKind, JavaDeclaration, Tree};
+use super::tree::{Annotation, DeclarationKind, JavaDeclaration, SourceTree};
 use crate::lang::java::profile::PROFILE;
 use crate::lang::lexer::Token::{Mark, Text, Word};
 use crate::prelude::*;
@@ -10,33 +10,33 @@ use crate::prelude::*;
 /// Bounds constants that are defined by one another.
 const LONGEST_CHAIN: usize = 8;
 
-pub struct TestTrees<'a>(pub Vec<(&'a RelPath, Tree<'a>)>);
+pub struct TestTrees<'a>(pub Vec<(&'a RelPath, SourceTree<'a>)>);
 
 /// One declaration among them.
 #[derive(Clone, Copy)]
 pub struct Declared<'t, 'a> {
     pub path: &'a RelPath,
-    pub tree: &'t Tree<'a>,
+    pub tree: &'t SourceTree<'a>,
     pub index: usize,
 }
 
 /// Some tokens of one file.
 #[derive(Clone)]
 pub struct Expression<'t, 'a> {
-    pub tree: &'t Tree<'a>,
+    pub tree: &'t SourceTree<'a>,
     pub tokens: Range<usize>,
 }
 
 /// An annotation, with the file that it is written in.
 #[derive(Clone, Copy)]
-pub struct Annotated<'t, 'a>(pub &'t Tree<'a>, pub &'t Annotation<'a>);
+pub struct Annotated<'t, 'a>(pub &'t SourceTree<'a>, pub &'t Annotation<'a>);
 
 impl<'a> TestTrees<'a> {
     /// The error starts with a file's name.
     pub fn of(files: &'a FileSet) -> Result<Self, String> {
         let sources = files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
         let read = |(path, bytes): (&'a RelPath, &'a Arc<[u8]>)| {
-            let tree = Tree::of(str::from_utf8(bytes).unwrap_or_default());
+            let tree = SourceTree::of(str::from_utf8(bytes).unwrap_or_default());
             let unmatched =
                 |line| format!("{path}:{line}: this bracket has no partner; mend the test");
             Ok((path, tree.map_err(unmatched)?))
@@ -55,7 +55,7 @@ impl<'a> TestTrees<'a> {
         &self,
         kind: DeclarationKind,
         name: &str,
-        near: &Tree<'_>,
+        near: &SourceTree<'_>,
     ) -> Option<Declared<'_, 'a>> {
         let namesakes =
             self.all().filter(|it| it.get().kind == kind && it.get().names.contains(&name));

@@ -26,7 +26,7 @@ const MODIFIERS: [&str; 13] = [
 const DEEPEST_TYPE: usize = 32;
 
 /// Every range in it counts tokens.
-pub struct Tree<'a> {
+pub struct SourceTree<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token<'a>>,
     /// Each token's bytes.
@@ -87,7 +87,7 @@ impl<'a> JavaDeclaration<'a> {
     }
 }
 
-impl<'a> Tree<'a> {
+impl<'a> SourceTree<'a> {
     /// The error is the line of a bracket that has no partner.
     pub fn of(text: &'a str) -> Result<Self, usize> {
         let (tokens, spans): (Vec<_>, Vec<_>) = PROFILE.syntax.placed_tokens(text).unzip();
@@ -360,7 +360,7 @@ mod tests {
             members in prop::collection::vec(prop::sample::select(&MEMBERS[..]), 0..6),
         ) {
             let text = format!("package a; import b.C; class T {{ {} }}", members.iter().map(|it| it.0).join(" "));
-            let tree = Tree::of(&text).unwrap();
+            let tree = SourceTree::of(&text).unwrap();
             let names = tree.declarations[1..].iter().flat_map(|each| each.names.clone());
             let expected = members.iter().flat_map(|it| it.1.split_whitespace());
             prop_assert_eq!(names.collect_vec(), expected.collect_vec());
@@ -371,7 +371,7 @@ mod tests {
         fn any_text_is_read_or_refused_and_keeps_its_lines_when_emptied(
             text in "(class |enum |import |package |static |record |[a-c] |é|[@.,;=<>*\n]|\\(\\)|\\{\\}|[{}]){0,24}",
         ) {
-            if let Ok(tree) = Tree::of(&text) {
+            if let Ok(tree) = SourceTree::of(&text) {
                 let blank = |it: &JavaDeclaration<'_>| (tree.bytes_with_comments(&it.whole), String::new());
                 let emptied = edited(&text, tree.declarations.iter().map(blank).collect());
                 prop_assert_eq!(emptied.matches('\n').count(), text.matches('\n').count());

@@ -1,7 +1,7 @@
 //! The frameworks' own names, and which of them a source means.
 
 use super::selector::TestEngine;
-use super::tree::{Annotation, Tree, edited};
+use super::tree::{Annotation, SourceTree, edited};
 use crate::lang::simple_name;
 use crate::prelude::*;
 
@@ -54,7 +54,7 @@ pub const AROUND_TESTS: [&str; 8] = [
 pub const AROUND_TESTS_BY_NAME: [&str; 2] = ["setUp", "tearDown"];
 
 /// Which framework's test the annotation makes a method, if any.
-pub fn engine_of(tree: &Tree<'_>, annotation: &Annotation<'_>) -> Option<TestEngine> {
+pub fn engine_of(tree: &SourceTree<'_>, annotation: &Annotation<'_>) -> Option<TestEngine> {
     match annotation.name {
         "Theory" => return Some(TestEngine::JUnit4),
         "Test" => {}
@@ -80,7 +80,7 @@ pub fn as_compiled(file: &Arc<[u8]>) -> Arc<[u8]> {
 /// A class in the tests' package hides one that they import with `*`, so a student's `Test` or
 /// `Assertions` would stand in for the framework's. An import by name prevails.
 fn with_imports_by_name(source: &str) -> Option<String> {
-    let tree = Tree::of(source).ok()?;
+    let tree = SourceTree::of(source).ok()?;
     let mut taken: BTreeSet<&str> = tree.imports.iter().map(|it| simple_name(&it.name)).collect();
     taken.extend(tree.declarations.iter().map(|each| each.name()));
     let annotations = tree.declarations.iter().flat_map(|each| &each.annotations);
@@ -107,7 +107,7 @@ fn with_imports_by_name(source: &str) -> Option<String> {
 
 /// Whether a test is run is for the course's settings to say.
 fn enabled(source: &str) -> Option<String> {
-    let tree = Tree::of(source).ok()?;
+    let tree = SourceTree::of(source).ok()?;
     let annotations = tree.declarations.iter().flat_map(|each| &each.annotations);
     let disabling = annotations.filter(|each| DISABLING.contains(&each.name));
     Some(edited(source, disabling.map(|each| (tree.bytes(&each.whole), String::new())).collect()))
