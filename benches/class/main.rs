@@ -1,5 +1,6 @@
 //! Measures `grader` beside its peers, in one run: `cargo bench --bench class -- --help`.
 
+mod cargo_tests;
 mod course;
 mod driven;
 mod generated;
@@ -22,7 +23,7 @@ use grading::{Grader, Run};
 struct Args {
     /// What to measure [default: everything]
     parts: Vec<Part>,
-    /// The size of the generated Java classes
+    /// The size of the generated classes
     #[arg(long, default_value_t = 60)]
     students: usize,
     /// How many students the slow peers grade; their time a student does not depend on it
@@ -55,6 +56,8 @@ enum Part {
     Driver,
     /// A Java class on JUnit 5 tests, if JUnit's console launcher is installed
     Junit,
+    /// A Rust class on `cargo test` suites, without crates and with them
+    Cargo,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -79,6 +82,9 @@ fn main() {
     }
     if wants(Part::Junit) {
         junit(&root.join("junit"), args.students);
+    }
+    if wants(Part::Cargo) {
+        cargo(&root.join("cargo"), &args);
     }
     if wants(Part::Check) {
         check(&root.join("check"));
@@ -148,6 +154,19 @@ fn junit(root: &Path, students: usize) {
     }
     row("grader, empty cache", run.time, &times(plain, run.time));
     println!("    {}", run.stats);
+}
+
+fn cargo(root: &Path, args: &Args) {
+    for (name, with_crates) in [("no crates", false), ("itertools and serde", true)] {
+        let root = root.join(if with_crates { "crates" } else { "plain" });
+        println!("\nRust: {} students, half with a bug, 20 unit tests, {name}", args.students);
+        let Some(course) = cargo_tests::write(&root, args.students, with_crates) else {
+            return println!("  `cargo vendor --offline` failed; run `cargo fetch` first");
+        };
+        let first = first_grade(&Grader::new(&course, &root));
+        let sample = if with_crates { args.sample_of(&course) } else { &course.students };
+        compare("cargo test", cargo_tests::cargo_test(&course, sample), &first);
+    }
 }
 
 /// Of a class in which every second student has a bug.

@@ -39,6 +39,7 @@ impl Sought {
             let entry =
                 load_tests(wanted, problem, suite, suite.files.clone(), true).ok()?.test_entry?;
             let own = entry.files.iter().map(|path| paths::stem(path.as_str()));
+            let own = own.chain(entry.names.iter().map(String::as_str));
             Some(entry.likely_parts().chain(own).map(str::to_owned).collect_vec())
         };
         let sought = |problem: &Problem| {
@@ -59,6 +60,8 @@ impl Sought {
         let other_mains = &mains.filter(|it| Some(*it) != wanted.main).collect_vec();
         let own =
             wanted.drivers().flat_map(ProvidedEntry::likely_parts).chain(wanted.main).collect_vec();
+        let tests = wanted.provided.test_entry.iter().flat_map(|entry| &entry.names);
+        let own = own.into_iter().chain(tests.map(String::as_str)).collect_vec();
         let others = all.iter().filter(|it| it.id != wanted.problem);
         let other_provided = others.clone().flat_map(|it| it.provided.values());
         let other_provided = &other_provided.map(|bytes| &**bytes).collect_vec();

@@ -90,11 +90,18 @@ pub struct ProvidedContext<'a> {
     pub driver: Option<&'a ProvidedEntry>,
     /// The file that an instructor chose, among several that could serve.
     pub chosen: Option<&'a RelPath>,
+    /// What the assignment's other problems need of students, and this one does not.
+    pub other_parts: &'a [&'a str],
 }
 
 impl ProvidedContext<'_> {
-    pub const NOTHING: ProvidedContext<'static> =
-        ProvidedContext { provided: &NOT_PROVIDED, main: None, driver: None, chosen: None };
+    pub const NOTHING: ProvidedContext<'static> = ProvidedContext {
+        provided: &NOT_PROVIDED,
+        main: None,
+        driver: None,
+        chosen: None,
+        other_parts: &[],
+    };
 }
 
 /// The line breaks of `text` alone, so that what follows keeps its line numbers.

@@ -24,7 +24,7 @@ impl TestSources {
         } else {
             lang::visible_tests(judge.problem, suite)
         };
-        let beside = files.iter().filter(|(path, _)| !lang::is_code(path.as_str()));
+        let beside = files.iter().filter(|(path, _)| !lang::is_source(path.as_str()));
         let mut data: DataFiles =
             beside.map(|(path, bytes)| (path.clone(), DataFile::new(bytes.to_vec()))).collect();
         data.extend(judge.data.clone());

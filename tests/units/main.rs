@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cargo;
 mod differential;
 mod junit;
 mod workflows;

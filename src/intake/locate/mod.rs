@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         wanted: Wanted<'a>,
         chosen: Option<&'a RelPath>,
     ) -> Self {
-        let Wanted { provided, main, libraries, .. } = wanted;
+        let Wanted { provided, main, libraries, other_parts, .. } = wanted;
         let surveys = LANGUAGES.iter().map(|language| {
             let id = language.profile().id;
             let driver = wanted.drivers().find(|driver| driver.language == id);
@@ -150,7 +150,7 @@ impl<'a> Search<'a> {
                 language.survey(
                     files,
                     libraries,
-                    ProvidedContext { provided, main, driver, chosen },
+                    ProvidedContext { provided, main, driver, chosen, other_parts },
                 ),
             )
         });

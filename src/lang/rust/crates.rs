@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use serde_json::Value;
 
 use super::RustToolchain;
-use super::flags::Optimising;
+use super::flags::BuildPurpose;
 use super::gaps::MANIFEST;
 use super::package::Dependencies;
 use super::site::Site;
@@ -58,13 +58,13 @@ impl RustToolchain {
         &self,
         libraries: &Libraries,
         needed: Build<Dependencies>,
-        optimising: Optimising,
+        purpose: BuildPurpose,
     ) -> Result<Build<Externs>, Fault> {
         let needed = match needed {
             Ok(needed) if !needed.is_empty() => needed,
             nothing => return Ok(nothing.map(|_| Externs::default())),
         };
-        let (store, key) = (self.crates(libraries), (needed, optimising == Optimising::Program));
+        let (store, key) = (self.crates(libraries), (needed, purpose == BuildPurpose::Program));
         store.built.get(&key, || {
             let mut folders = lock(&store.folders);
             let (vendor, site) = match &mut *folders {

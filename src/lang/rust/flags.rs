@@ -22,13 +22,18 @@ const TEST_PROFILE: [&str; 5] = [
     "-Cstrip=symbols",
 ];
 
+/// The last is for the hook that reports panics.
+const TRACING: [&str; 3] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none", "--cfg=traced_tests"];
+
 /// What a build is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Optimising {
+pub enum BuildPurpose {
     Program,
     Tests,
     /// Tests that took long without it.
     SlowTests,
+    /// Tests whose panic could not be placed without a backtrace.
+    TracedTests,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,15 +45,16 @@ pub enum Lints {
 }
 
 /// `host` is a target's name, such as `x86_64-pc-windows-msvc`.
-pub fn for_build(host: &str, optimising: Optimising, lints: Lints) -> Vec<String> {
+pub fn for_build(host: &str, purpose: BuildPurpose, lints: Lints) -> Vec<String> {
     let lints = match lints {
         Lints::AsWritten => "-Awarnings",
         Lints::OnlyWarn => "--cap-lints=warn",
     };
-    let profile = match optimising {
-        Optimising::Program => PROFILE.to_vec(),
-        Optimising::Tests => TEST_PROFILE.to_vec(),
-        Optimising::SlowTests => [&PROFILE[..1], &TEST_PROFILE].concat(),
+    let profile = match purpose {
+        BuildPurpose::Program => PROFILE.to_vec(),
+        BuildPurpose::Tests => TEST_PROFILE.to_vec(),
+        BuildPurpose::SlowTests => [&PROFILE[..1], &TEST_PROFILE].concat(),
+        BuildPurpose::TracedTests => [&TEST_PROFILE[..], &TRACING].concat(),
     };
     profile.into_iter().chain([lints]).map(String::from).chain(main_stack(host)).collect()
 }
@@ -79,7 +85,7 @@ mod tests {
             ("aarch64-apple-darwin", None),
         ] {
             for lints in [Lints::AsWritten, Lints::OnlyWarn] {
-                let flags = for_build(host, Optimising::Program, lints);
+                let flags = for_build(host, BuildPurpose::Program, lints);
                 let passed = flags.iter().find_map(|flag| flag.strip_prefix("-Clink-arg="));
                 assert_eq!(passed, expected, "{host}");
             }

@@ -120,17 +120,17 @@ fn gaps_in(survey: &RustSurvey<'_>, path: &RelPath, is_root: bool) -> Vec<Gap> {
 
 /// The crates that code names, other than the standard ones, in the order in which it does.
 pub fn other_crates<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    let is_declared = |name: &str| {
-        let declares =
-            |pair: &[Token<'_>]| matches!(*pair, [Word("mod" | "as"), Word(it)] if it == name);
-        BUILT_IN.split(' ').contains(&name) || tokens.windows(2).any(declares)
-    };
+    let declared = tokens.windows(2).filter_map(|pair| match *pair {
+        [Word("mod" | "as"), Word(name)] => Some(name),
+        _ => None,
+    });
+    let declared: BTreeSet<&str> = declared.chain(BUILT_IN.split(' ')).collect();
     let imported = tokens.windows(3).filter_map(|near| match *near {
         [Word("use"), Word(name), _] | [Word("extern"), Word("crate"), Word(name)] => Some(name),
         _ => None,
     });
     let names = imported.chain(outer_names(tokens)).unique();
-    names.filter(|name| name.starts_with(char::is_lowercase) && !is_declared(name)).collect()
+    names.filter(|name| name.starts_with(char::is_lowercase) && !declared.contains(name)).collect()
 }
 
 /// The names that start a path, and that nothing brings in.

@@ -112,6 +112,10 @@ impl<'a> OwnWork<'a> {
         Self { program, items, functions, opened, user }
     }
 
+    pub fn is_pointed_to(&self, error: &RustcMessage) -> bool {
+        error.places().any(|it| self.is_own(it))
+    }
+
     pub fn defines(&self, name: &str) -> bool {
         self.items.contains(name) || self.functions.contains(name)
     }
@@ -153,7 +157,7 @@ impl<'a> OwnWork<'a> {
     /// `span` is the error's place in provided code.
     pub fn blame(&self, error: &RustcMessage, span: &SourceSpan) -> Blame {
         let user = self.user;
-        let points_to_student = error.places().any(|it| self.is_own(it));
+        let points_to_student = self.is_pointed_to(error);
         let mut mends = error.places().filter_map(|it| it.suggested_replacement.as_deref());
         let lacks_an_import = mends.any(|it| it.starts_with("use std::"));
         let code = match error.code() {

@@ -38,7 +38,7 @@ use std::ffi::OsString;
 
 use binary::Binary;
 use crates::{CrateStore, Externs};
-use flags::{Lints, Optimising};
+use flags::{BuildPurpose, Lints};
 use installation::Installation;
 pub use language::Rust;
 use package::PackageSettings;
@@ -73,12 +73,13 @@ struct RustcRequest<'a> {
     args: Vec<String>,
     env: Vec<(String, OsString)>,
     externs: &'a Externs,
-    optimising: Optimising,
+    purpose: BuildPurpose,
 }
 
 impl Toolchain for RustToolchain {
     fn identify(&self) -> ToolchainId {
-        let pins = (EDITIONS, self.flags(Optimising::Program, Lints::AsWritten), compiling::LIMITS);
+        let pins =
+            (EDITIONS, self.flags(BuildPurpose::Program, Lints::AsWritten), compiling::LIMITS);
         let digest = Digest::builder("rust").field(self.installation.digest).value(&pins).finish();
         ToolchainId { version: self.installation.version.clone(), digest }
     }
@@ -93,7 +94,7 @@ impl Toolchain for RustToolchain {
                 self.build_package(program, &manifest, &binary, libraries)
             }
             RustEntry::Tests(plan) => {
-                unit::build(self, program, &plan, libraries, Optimising::Tests)
+                unit::build(self, program, &plan, libraries, BuildPurpose::Tests)
             }
         }
     }
@@ -122,20 +123,12 @@ impl RustToolchain {
     ) -> Result<Build<FileSet>, Fault> {
         let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries));
         let site = Site::new(&self.sandbox, &program.files)?;
-        let (product, optimising) = (&binary::file_name("program"), Optimising::Program);
+        let (product, purpose) = (&binary::file_name("program"), BuildPurpose::Program);
         let attempt = |edition: &str| {
             let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
             self.rustc(
                 &site,
-                &RustcRequest {
-                    root,
-                    edition,
-                    product,
-                    args,
-                    env: Vec::new(),
-                    externs,
-                    optimising,
-                },
+                &RustcRequest { root, edition, product, args, env: Vec::new(), externs, purpose },
             )
         };
         let [usual, later] = EDITIONS;
@@ -146,7 +139,11 @@ impl RustToolchain {
         {
             run = built;
         }
-        Ok(site.build(run, program))
+        Ok(self
+            .crates(libraries)
+            .supplied
+            .check(program, &run)
+            .and_then(|()| site.build(run, program)))
     }
 
     fn build_package(
@@ -161,7 +158,7 @@ impl RustToolchain {
         let site = Site::new(&self.sandbox, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
-            let flags = [self.flags(Optimising::Program, lints), externs.flags.clone()].concat();
+            let flags = [self.flags(BuildPurpose::Program, lints), externs.flags.clone()].concat();
             let mut command = self.cargo(&site, &flags)?;
             command.readable.extend(externs.readable.clone());
             let fixed = "build --release --offline --quiet --jobs=1 --color=never \
@@ -228,16 +225,16 @@ impl RustToolchain {
         self.denied_lints.get(&edition.to_owned(), || ask().map(Arc::new))
     }
 
-    fn flags(&self, optimising: Optimising, lints: Lints) -> Vec<String> {
-        flags::for_build(&self.installation.host, optimising, lints)
+    fn flags(&self, purpose: BuildPurpose, lints: Lints) -> Vec<String> {
+        flags::for_build(&self.installation.host, purpose, lints)
     }
 
     fn rustc(&self, site: &Site, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
-        let RustcRequest { root, edition, product, args, env, externs, optimising } = request;
+        let RustcRequest { root, edition, product, args, env, externs, purpose } = request;
         self.sparing_warnings(|lints| {
             let mut command = self.command(site, self.installation.rustc.clone())?;
             command.args.extend(["--error-format=json", "--edition", edition].map(Into::into));
-            let flags = self.flags(*optimising, lints);
+            let flags = self.flags(*purpose, lints);
             command.args.extend(args.iter().chain(&flags).chain(&externs.flags).map(Into::into));
             let output = site.root().join(product).into();
             command.args.extend(["-o".into(), output, "--".into(), argument(root)]);
@@ -280,7 +277,7 @@ impl RustToolchain {
             declared.iter().map(|(name, it)| (name, it)),
         );
         let needed = self.crates(libraries).supplied.needed_by(program, declared, &own);
-        self.externs(libraries, needed, Optimising::Program)
+        self.externs(libraries, needed, BuildPurpose::Program)
     }
 
     fn command(&self, site: &Site, program: PathBuf) -> Result<Command, Fault> {

@@ -43,6 +43,8 @@ fn reader_in(program: &Program, path: &RelPath, tokens: &[Token<'_>]) -> Option<
             && place
                 .is_some_and(|it| program.files.contains_key(&it) && !program.hidden.contains(&it))
     };
+    // Unit tests get the standard macros, whatever a student defines.
+    let has_hidden_callers = !program.hidden.is_subset(&program.tests);
     (0..tokens.len()).find_map(|at| match tokens[at..] {
         [
             Word("include_str" | "include_bytes"),
@@ -56,7 +58,7 @@ fn reader_in(program: &Program, path: &RelPath, tokens: &[Token<'_>]) -> Option<
         // It may be renamed or passed to a macro, so the bare word counts too.
         [Word(name), ..] if READERS.contains(&name) => Some(format!("{name}!")),
         [Word("macro_rules"), Mark('!'), Word(name), ..]
-            if STANDARD_MACROS.split(' ').contains(&name) =>
+            if has_hidden_callers && STANDARD_MACROS.split(' ').contains(&name) =>
         {
             Some(format!("its own {name}!"))
         }

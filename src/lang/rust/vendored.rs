@@ -1,11 +1,15 @@
 //! The crates that a course supplies, and which of them a program asks for.
 
 use super::gaps::{MANIFEST, other_crates};
+use super::outline::module_name;
 use super::package::{Dependencies, Dependency, PackageSettings, in_code};
 use super::profile::PROFILE;
+use super::site::CompilerRun;
 use crate::lang::code::sources_in;
 use crate::lang::lexer::Token::Word;
 use crate::prelude::*;
+
+const NO_SUCH_CRATE: [&str; 3] = ["E0432", "E0433", "E0463"];
 
 /// The packages' names, by what code calls their libraries.
 pub struct Supplied(BTreeMap<String, String>);
@@ -58,6 +62,21 @@ impl Supplied {
         }
         Ok(needed)
     }
+
+    /// Where a course has crates, a file that came without its manifest may well be using another.
+    pub fn check(&self, program: &Program, run: &CompilerRun) -> Build<()> {
+        let CompilerRun::Refused(transcript) = run else { return Ok(()) };
+        let sources = program.texts().map(|(_, text)| String::from_utf8_lossy(text)).join("\n");
+        let named = other_crates(&PROFILE.syntax.tokens(&sources));
+        let unresolved = transcript
+            .errors()
+            .filter(|it| it.code().is_some_and(|it| NO_SUCH_CRATE.contains(&it)));
+        let mut names = unresolved.filter_map(|error| error.names().next()?.split("::").next());
+        let is_a_module = |name: &str| program.spare.iter().any(|it| module_name(it) == name);
+        let absent =
+            names.find(|it| named.contains(it) && !self.has_library(it) && !is_a_module(it));
+        absent.filter(|_| !self.0.is_empty()).map_or(Ok(()), |name| Err(not_supplied(name)))
+    }
 }
 
 /// Of a crate in the folder that `cargo vendor` wrote.
@@ -65,7 +84,7 @@ pub fn is_a_manifest(path: &RelPath) -> bool {
     path.as_str().split_once('/').is_some_and(|(_, inside)| inside == MANIFEST)
 }
 
-pub fn not_supplied(package: &str) -> BuildFailure {
+fn not_supplied(package: &str) -> BuildFailure {
     let what = format!(
         "The code needs the crate {}, which the course does not supply. Builds have no network.",
         shown(package)

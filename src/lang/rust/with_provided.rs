@@ -17,7 +17,7 @@ pub struct SurveyWithProvided<'a> {
     given: ProvidedContext<'a>,
     /// The driver's.
     frame: Option<Frame>,
-    replaced: Vec<Replaced<'a>>,
+    pub replaced: Vec<Replaced<'a>>,
 }
 
 impl<'a> SurveyWithProvided<'a> {
@@ -259,7 +259,7 @@ fn is_namesake(provided: &RelPath, own: &RelPath) -> bool {
 }
 
 /// The folder above its `src`, or else its own.
-fn project_of(path: &RelPath) -> &str {
+pub fn project_of(path: &RelPath) -> &str {
     let folder = paths::folder(path.as_str());
     let mut folders =
         std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| paths::folder(it)));

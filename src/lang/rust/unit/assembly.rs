@@ -2,36 +2,33 @@
 
 use super::attributes::Conditions;
 use super::modules::modules;
-use super::needs::{TestNeeds, root_of};
-use super::roots::{HostModule, MAIN, TEST_FOLDERS};
+use super::needs::{ModuleGap, TestNeeds, root_of};
+use super::own_files::OwnFiles;
+use super::roots::{HostModule, MAIN};
 use crate::lang::provided::ProvidedContext;
-use crate::lang::rust::gaps::{Frame, Gap, LIBRARY, MANIFEST};
-use crate::lang::rust::outline::module_name;
+use crate::lang::rust::gaps::{Gap, LIBRARY};
 use crate::lang::rust::overlay::Overlay;
-use crate::lang::rust::package::PackageSettings;
 use crate::lang::rust::profile::RustEntry;
 use crate::lang::rust::survey::RustSurvey;
 use crate::lang::rust::test_plan::{PlannedTests, TestPlace, TestPlan};
-use crate::lang::rust::with_provided::SurveyWithProvided;
 use crate::lang::survey::{Assembled, Candidate, Clash, Driven, Replaced, Survey};
 use crate::lang::toolchain::Libraries;
 use crate::paths;
 use crate::prelude::*;
 
 pub struct SurveyWithTests<'a> {
-    files: &'a FileSet,
     given: ProvidedContext<'a>,
     needs: TestNeeds,
-    module_gaps: Vec<Gap>,
-    inner: SurveyWithProvided<'a>,
+    module_gaps: Vec<ModuleGap>,
+    own: OwnFiles<'a>,
 }
 
 /// The package so far.
 #[derive(Default)]
 struct Laying<'a> {
     overlay: Overlay<'a>,
-    /// The student's files that were given a place, and those places.
-    placed: Vec<(&'a RelPath, RelPath)>,
+    /// The student's files that were given a place.
+    placed: Vec<&'a RelPath>,
     absent: Vec<String>,
 }
 
@@ -39,39 +36,9 @@ impl<'a> SurveyWithTests<'a> {
     pub fn new(files: &'a FileSet, libraries: &Libraries, given: ProvidedContext<'a>) -> Self {
         let needs = TestNeeds::of(given.provided, libraries);
         let module_gaps = needs.module_gaps();
-        let frame = Frame { files: FileSet::new(), used: Vec::new(), gaps: module_gaps.clone() };
-        let inner = SurveyWithProvided::framed(files, given, Some(frame));
-        Self { files, given, needs, module_gaps, inner }
-    }
-
-    /// The student's own tests and the like, which are never the work.
-    fn is_aside(&self, path: &RelPath) -> bool {
-        let in_tests = paths::folder(path.as_str()).split('/').any(|it| TEST_FOLDERS.contains(&it));
-        let in_sources = path.as_str().split('/').contains(&"src");
-        let is_a_copy = |it: &RelPath| {
-            it.file_name() == path.file_name() && self.files[path] == self.given.provided.files[it]
-        };
-        let mut other_roots = self.inner.own.manifests.iter().flat_map(|it| &it.other_roots);
-        (in_tests && !in_sources)
-            || path.file_name() == "build.rs"
-            || other_roots.contains(&path)
-            || self.given.provided.tests.iter().any(is_a_copy)
-    }
-
-    /// Whatever it is called, a submission's only crate is the one that is meant.
-    fn only_crate(&self) -> Option<&'a RelPath> {
-        let own = &self.inner.own;
-        let libraries = own.outlines.keys().copied().filter(|it| module_name(it) == LIBRARY);
-        let all = self.candidates().into_iter().map(|it| it.path).chain(libraries).unique();
-        all.filter(|it| !self.is_aside(it) && !self.files[*it].trim_ascii().is_empty())
-            .exactly_one()
-            .ok()
-    }
-
-    fn file_for(&self, gap: &Gap) -> Result<Option<&'a RelPath>, Clash> {
-        let mut binaries = self.inner.own.manifests.iter().flat_map(|it| &it.binaries);
-        let by_manifest = binaries.find(|(name, _)| *name == gap.name).map(|(_, root)| *root);
-        Ok(self.inner.filler(gap)?.or(by_manifest).filter(|it| !self.is_aside(it)))
+        let own =
+            OwnFiles::new(files, given, module_gaps.iter().map(|it| it.gap.clone()).collect());
+        Self { given, needs, module_gaps, own }
     }
 
     /// Gives the root of the library or a binary, if the course or the student has one.
@@ -87,19 +54,18 @@ impl<'a> SurveyWithTests<'a> {
         }
         let binary = || Gap { name: target.to_owned(), crate_name: None, place: place.clone() };
         let gap = if target == LIBRARY { self.needs.library_gap() } else { binary() };
-        let Some(file) = self.file_for(&gap)?.or_else(|| self.only_crate().filter(|_| may_guess))
-        else {
+        let Some(file) = self.own.for_gap(&gap, may_guess)? else {
             return Ok(None);
         };
-        self.inner.move_in(&mut laying.overlay, file, &place);
-        laying.placed.push((file, place.clone()));
+        self.own.survey.move_in(&mut laying.overlay, file, &place);
+        laying.placed.push(file);
         Ok(Some(place))
     }
 
     fn lay_gap(
         &self,
         laying: &mut Laying<'a>,
-        gap: &Gap,
+        ModuleGap { gap, is_by_path }: &ModuleGap,
         may_guess: bool,
     ) -> Result<Option<RelPath>, Clash> {
         let name = gap.place.file_name();
@@ -112,12 +78,15 @@ impl<'a> SurveyWithTests<'a> {
         if laying.overlay.files.contains_key(&gap.place) {
             return Ok(Some(gap.place.clone()));
         }
-        let file = self.file_for(gap)?.or_else(|| self.only_crate().filter(|_| may_guess));
+        let file = self.own.for_gap(gap, may_guess)?;
         laying.absent.extend(file.is_none().then(|| gap.name.clone()));
         Ok(file.map(|file| {
-            let place = self.inner.move_into_gap(&mut laying.overlay, file, gap);
-            laying.placed.push((file, place.clone()));
-            place
+            laying.placed.push(file);
+            if !is_by_path {
+                return self.own.survey.move_into_gap(&mut laying.overlay, file, gap);
+            }
+            self.own.survey.move_in(&mut laying.overlay, file, &gap.place);
+            gap.place.clone()
         }))
     }
 
@@ -149,7 +118,7 @@ impl<'a> SurveyWithTests<'a> {
             let Some(place) = RelPath::new(&format!("src/{}.rs", outer.join("/"))) else {
                 continue;
             };
-            let gap = Gap { name: module_name(&place), crate_name: None, place };
+            let gap = ModuleGap::at(place, false);
             let is_all = self.needs.roots.len() == 1 && length == 1;
             if let Some(place) =
                 self.lay_gap(laying, &gap, is_all)?.and_then(|it| holding(laying, it, inner))
@@ -167,7 +136,9 @@ impl<'a> SurveyWithTests<'a> {
             laying.overlay.add_provided(place.clone(), path, bytes);
         }
         for gap in &self.module_gaps {
-            self.lay_gap(&mut laying, gap, false)?;
+            let is_all =
+                self.module_gaps.len() == 1 && gap.is_by_path && needs.crate_names.is_empty();
+            self.lay_gap(&mut laying, gap, is_all)?;
         }
         let mut parts = Vec::new();
         for root in &needs.roots {
@@ -195,7 +166,15 @@ impl<'a> SurveyWithTests<'a> {
             laying.absent.extend((is_named && library.is_none()).then(|| LIBRARY.to_owned()));
         }
 
-        let own = self.own_settings(laying.placed.first().map(|(file, _)| *file));
+        // Work that lacks the one module which these tests are for is still the work.
+        if laying.placed.is_empty() && parts.iter().any(|it| it.root().is_none()) {
+            for target in [LIBRARY, MAIN] {
+                library = library
+                    .map_or_else(|| self.lay_root(&mut laying, target, false), |it| Ok(Some(it)))?;
+            }
+        }
+
+        let own = laying.placed.first().map(|it| self.own.settings_for(it)).unwrap_or_default();
         let names = &needs.crate_names;
         let shared = own.library.as_ref().filter(|it| names.contains(it));
         let crate_name =
@@ -228,29 +207,15 @@ impl<'a> SurveyWithTests<'a> {
             borrowed: Vec::new(),
         })
     }
-
-    /// From the manifest of the package that holds `file`.
-    fn own_settings(&self, file: Option<&RelPath>) -> PackageSettings {
-        let holds = |manifest: &RelPath| {
-            let folder = paths::folder(manifest.as_str());
-            manifest.file_name() == MANIFEST
-                && file.is_some_and(|it| paths::is_within(it.as_str(), folder))
-        };
-        let nearest =
-            self.files.iter().filter(|(path, _)| holds(path)).max_by_key(|it| it.0.as_str().len());
-        let own =
-            nearest.and_then(|(_, bytes)| PackageSettings::read(bytes).ok()).unwrap_or_default();
-        PackageSettings { tests: Vec::new(), test_dependencies: BTreeMap::new(), ..own }
-    }
 }
 
 impl<'a> Survey<'a> for SurveyWithTests<'a> {
     fn candidates(&self) -> Vec<Candidate<'a>> {
-        self.inner.candidates().into_iter().filter(|it| !self.is_aside(it.path)).collect()
+        self.own.candidates()
     }
 
     fn assemble(&self, candidate: &Candidate<'a>) -> Result<Assembled, Clash> {
-        self.inner.assemble(candidate)
+        self.own.survey.assemble(candidate)
     }
 
     fn drive(&self) -> Option<Result<Driven, Clash>> {
@@ -258,10 +223,12 @@ impl<'a> Survey<'a> for SurveyWithTests<'a> {
     }
 
     fn replaced(&self) -> &[Replaced<'a>] {
-        self.inner.replaced()
+        &self.own.replaced
     }
 
     fn lacking<'p>(&self, program: &Program, unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
-        self.inner.lacking(program, unused.into_iter().filter(|it| !self.is_aside(it)).collect())
+        self.own
+            .survey
+            .lacking(program, unused.into_iter().filter(|it| !self.own.is_aside(it)).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Says what a test needs that the student's code lacks.
 
-use super::items::{Atoms, atoms, items, starts_with, text_of, words};
+use super::items::{Atoms, atoms, first_tree, items, starts_with, text_of, words};
 use crate::lang::lexer::is_in_word;
 use crate::lang::provided::Blame;
 use crate::lang::rust::misfit::{OwnWork, UNRESOLVED};
@@ -17,7 +17,7 @@ pub struct UnbuiltCause {
     pub is_students: bool,
 }
 
-pub struct Blamer<'a> {
+pub struct TestBlamer<'a> {
     work: OwnWork<'a>,
     /// The words with which a path to the student's code starts.
     ways_in: BTreeSet<&'a str>,
@@ -25,15 +25,22 @@ pub struct Blamer<'a> {
     is_opened: bool,
     /// The names of the tests' own items that use the student's code.
     users: BTreeSet<String>,
+    macros: BTreeSet<&'a str>,
 }
 
-impl<'a> Blamer<'a> {
+impl<'a> TestBlamer<'a> {
     pub fn new(program: &'a Program, plan: &'a TestPlan) -> Self {
         let work = OwnWork::of(program);
         let is_inside = plan.parts.iter().any(|it| matches!(it.place, TestPlace::Module { .. }));
         let mut ways_in = BTreeSet::from([plan.crate_name.as_str()]);
         ways_in.extend(["super", "crate"].into_iter().filter(|_| is_inside));
-        let mut blamer = Self { work, ways_in, is_opened: false, users: BTreeSet::new() };
+        let own = program
+            .sources
+            .iter()
+            .flat_map(|it| atoms(text_of(&program.files, program.compiled_as(it))));
+        let definitions = own.tuple_windows().filter(|(first, _, _)| first.text == "macro_rules");
+        let macros = definitions.map(|(_, _, name)| name.text).collect();
+        let mut blamer = Self { work, ways_in, macros, is_opened: false, users: BTreeSet::new() };
         let files =
             program.tests.iter().map(|path| atoms(text_of(&program.files, path))).collect_vec();
         let mut waiting = files.iter().flat_map(|atoms| items(atoms)).collect_vec();
@@ -47,7 +54,8 @@ impl<'a> Blamer<'a> {
         }
         let opens = |atoms: Atoms<'_>| {
             let statements = atoms.split(|it| matches!(it.text, ";" | "fn"));
-            statements.filter(|it| words(it).any(|word| blamer.is_own(word))).any(|statement| {
+            let is_a_way_in = |word: &str| blamer.is_own(word) || word == "include";
+            statements.filter(|it| words(it).any(is_a_way_in)).any(|statement| {
                 let is_whole = |near: Atoms<'_>| starts_with(near, &[":", ":", "*"]);
                 statement.windows(3).any(is_whole)
                     || words(statement).any(|it| matches!(it, "macro_use" | "include"))
@@ -80,10 +88,15 @@ impl<'a> Blamer<'a> {
         code: Atoms<'_>,
     ) -> UnbuiltCause {
         let told = match self.work.blame(error, span) {
-            _ if is_unresolved(error) => self.absent(error, text, code),
+            _ if is_unresolved(error) => self.absent(error, span, text, code),
+            _ if error.code().is_none()
+                && let Some(name) = self.own_macro_around(span, code) =>
+            {
+                Some(format!("your {name}! does not fit how the test uses it: {}", error.message))
+            }
             Blame::Student(reason) => Some(reason),
             Blame::Course => None,
-            Blame::Unknown => self.uses_work(code).then(|| {
+            Blame::Unknown => (self.uses_work(code) || self.work.is_pointed_to(error)).then(|| {
                 let called = words(code).skip(2).find(|word| self.work.defines(word));
                 let label =
                     span.label.as_ref().map_or(String::new(), |label| format!(" ({label})"));
@@ -101,7 +114,25 @@ impl<'a> Blamer<'a> {
         UnbuiltCause { text: printable(clip(&text, 600).as_bytes()), is_students }
     }
 
-    fn absent(&self, error: &RustcMessage, text: &str, code: Atoms<'_>) -> Option<String> {
+    /// The compiler does not always point to the macro whose rules refused a call.
+    fn own_macro_around<'c>(&self, span: &SourceSpan, code: Atoms<'c>) -> Option<&'c str> {
+        let calls = (0..code.len()).filter(|at| starts_with(&code[at + 1..], &["!"]));
+        calls.filter(|at| self.macros.contains(code[*at].text)).find_map(|at| {
+            let end = first_tree(&code[at + 2..])?.0.last()?.end();
+            (code[at].start < span.byte_end && span.byte_start < end).then_some(code[at].text)
+        })
+    }
+
+    fn absent(
+        &self,
+        error: &RustcMessage,
+        span: &SourceSpan,
+        text: &str,
+        code: Atoms<'_>,
+    ) -> Option<String> {
+        // Tests that are inside the crate see what is private.
+        let public = if span.file_name.starts_with("test") { "public " } else { "" };
+        let lacks = |kind: &str, name: &str| format!("your code has no {kind}`{name}`");
         let first =
             text.split(|c| !is_in_word(c)).find(|word| !word.is_empty()).unwrap_or_default();
         let starts_in_work = |path: &str| path.split("::").any(|part| self.is_own(part));
@@ -110,7 +141,7 @@ impl<'a> Blamer<'a> {
                 |path: &&str| text.split(" as ").next().is_some_and(|it| path.ends_with(it.trim()));
             let path = error.names().find(is_this).or(error.names().next())?;
             let (outer, name) = path.rsplit_once("::")?;
-            return starts_in_work(outer).then(|| self.lacks(name, "public "));
+            return starts_in_work(outer).then(|| lacks(public, name));
         }
         let (name, outer) = (error.names().next().unwrap_or(first), error.names().nth(1));
         let at = code.iter().position(|atom| atom.text == name);
@@ -122,19 +153,12 @@ impl<'a> Blamer<'a> {
         // The tests may lack an import of their own, though many functions have namesakes there.
         let is_standard = !is_called && mends.any(|it| it.starts_with("use std::"));
         let kind = match () {
-            () if is(1, "!") => "macro ",
-            () if is_called => "public function ",
-            () => "public ",
+            () if is(1, "!") => "macro ".to_owned(),
+            () if is_called => format!("{public}function "),
+            () => public.to_owned(),
         };
         (outer.is_some_and(starts_in_work) || (self.is_opened && !is_standard))
-            .then(|| self.lacks(name, kind))
-    }
-
-    fn lacks(&self, name: &str, kind: &str) -> String {
-        // Tests that are inside the crate see what is private.
-        let kind =
-            if self.ways_in.contains("super") { kind.trim_start_matches("public ") } else { kind };
-        format!("your code has no {kind}`{name}`")
+            .then(|| lacks(&kind, name))
     }
 }
 

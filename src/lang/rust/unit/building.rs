@@ -1,7 +1,7 @@
 //! Compiles a submission, and then each crate of tests until what is left of it compiles.
 
 use super::attributes::Conditions;
-use super::blame::{Blamer, UnbuiltCause};
+use super::blame::{TestBlamer, UnbuiltCause};
 use super::compiler::{CrateKind, TestCompiler};
 use super::finding::{FoundTest, TestFinder};
 use super::mending::{Mender, apply};
@@ -10,7 +10,7 @@ use super::preparing::{add_tests, own_std, prepared};
 use super::protocol::{self, FIRST_PROBE, LAST_PROBE};
 use crate::lang::provided::own_error;
 use crate::lang::rust::RustToolchain;
-use crate::lang::rust::flags::Optimising;
+use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::site::CompilerRun;
 use crate::lang::rust::test_plan::{PlannedTests, TestPlace, TestPlan};
 use crate::lang::toolchain::Libraries;
@@ -50,10 +50,10 @@ pub fn build(
     program: &Program,
     plan: &TestPlan,
     libraries: &Libraries,
-    optimising: Optimising,
+    purpose: BuildPurpose,
 ) -> Result<Build<FileSet>, Fault> {
     let files = prepared(program, plan);
-    let mut compiler = built!(TestCompiler::new(toolchain, program, plan, libraries, optimising));
+    let mut compiler = built!(TestCompiler::new(toolchain, program, plan, libraries, purpose));
     let mut products = FileSet::new();
     let mut add =
         |path: String, bytes: Arc<[u8]>| products.extend(RelPath::new(&path).map(|it| (it, bytes)));
@@ -81,7 +81,7 @@ pub fn build(
     }
 
     let mender =
-        Mender::new(program, Blamer::new(program, plan), Conditions(&plan.course.features));
+        Mender::new(program, TestBlamer::new(program, plan), Conditions(&plan.course.features));
     let (index, std) = (TestIndex::default(), own_std(program));
     let mut build = TestBuild { program, plan, compiler, mender, index, std };
     for (number, (root, parts)) in crates.into_iter().enumerate() {

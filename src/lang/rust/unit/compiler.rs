@@ -4,7 +4,7 @@ use super::needs::BINARY_VARIABLE;
 use crate::exec::Exchange;
 use crate::lang::rust::binary::{self, Binary};
 use crate::lang::rust::crates::Externs;
-use crate::lang::rust::flags::Optimising;
+use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::site::{CompilerRun, Site};
 use crate::lang::rust::test_plan::TestPlan;
 use crate::lang::rust::{EDITIONS, RustToolchain};
@@ -31,7 +31,8 @@ pub struct TestCompiler<'a> {
     toolchain: &'a RustToolchain,
     program: &'a Program,
     plan: &'a TestPlan,
-    optimising: Optimising,
+    libraries: &'a Libraries,
+    purpose: BuildPurpose,
     site: Site,
     externs: Externs,
     /// By root, for the student's crates that have compiled.
@@ -48,21 +49,22 @@ impl<'a> TestCompiler<'a> {
         toolchain: &'a RustToolchain,
         program: &'a Program,
         plan: &'a TestPlan,
-        libraries: &Libraries,
-        optimising: Optimising,
+        libraries: &'a Libraries,
+        purpose: BuildPurpose,
     ) -> Result<Build<Self>, Fault> {
         let TestPlan { course, own, crate_name, .. } = plan;
         let declared =
             course.dependencies.iter().chain(&course.test_dependencies).chain(&own.dependencies);
         let names = [crate_name].into_iter().chain(&own.library).map(String::as_str).collect_vec();
         let needed = toolchain.crates(libraries).supplied.needed_by(program, declared, &names);
-        let externs = toolchain.externs(libraries, needed, optimising)?;
+        let externs = toolchain.externs(libraries, needed, purpose)?;
         let (site, editions) = (Site::new(&toolchain.sandbox, &FileSet::new())?, BTreeMap::new());
         Ok(externs.map(|externs| Self {
             toolchain,
             program,
             plan,
-            optimising,
+            libraries,
+            purpose,
             site,
             externs,
             editions,
@@ -93,7 +95,13 @@ impl<'a> TestCompiler<'a> {
                 }
             }
         }
-        Ok(self.product(first.expect("some edition was tried")))
+        let run = first.expect("some edition was tried");
+        Ok(self
+            .toolchain
+            .crates(self.libraries)
+            .supplied
+            .check(self.program, &run)
+            .and_then(|()| self.product(run)))
     }
 
     /// Those to try for the harness that starts at `root`; never none.
@@ -136,6 +144,8 @@ impl<'a> TestCompiler<'a> {
         let name = if is_the_library { crate_name } else { "program_under_test" };
         let mut args = options.split(' ').map(String::from).collect_vec();
         args.push(format!("--crate-name={name}"));
+        // A library's files would otherwise go by their full paths in the crates that use it.
+        args.push(format!("--remap-path-prefix={}=", self.site.sources().display()));
         // The student's features cannot be let near the tests, whose list they could change.
         let features = course
             .features
@@ -163,7 +173,7 @@ impl<'a> TestCompiler<'a> {
         env.extend(started.map(|(number, name)| {
             (format!("{BINARY_VARIABLE}{name}"), binary_name(number).into())
         }));
-        let (externs, optimising) = (&self.externs, self.optimising);
+        let (externs, purpose) = (&self.externs, self.purpose);
         let request = crate::lang::rust::RustcRequest {
             root,
             edition,
@@ -171,7 +181,7 @@ impl<'a> TestCompiler<'a> {
             args,
             env,
             externs,
-            optimising,
+            purpose,
         };
         self.toolchain.rustc(&self.site, &request)
     }

@@ -9,10 +9,13 @@ use crate::prelude::*;
 
 const LONGEST_TEXT: usize = 8000;
 
+/// How the message starts for a test that failed without a panic.
+pub const RETURNED: &str = "it returned the error";
+
 /// Macros that panic without asserting anything.
 const PLAIN_PANICS: [&str; 4] = ["panic", "unreachable", "todo", "unimplemented"];
 /// What a value that is written out may have besides literals and the names of types.
-const IN_LITERALS: &str = "true false vec b as to_string to_owned to_vec into as_slice \
+const IN_LITERALS: &str = "true false vec as to_string to_owned to_vec into as_slice \
                            u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64";
 const EXPECTED_NAMES: [&str; 2] = ["expect", "want"];
 const ACTUAL_NAMES: [&str; 3] = ["actual", "got", "computed"];
@@ -66,29 +69,35 @@ impl Explainer<'_> {
         } else if let Some((before, error)) =
             plain.rsplit_once("Error: ").filter(|_| last.is_none())
         {
-            report.message = format!("it returned the error {}", error.trim_end());
+            report.message = format!("{RETURNED} {}", error.trim_end());
             report.printed = bounded(&format!("{printed}{before}"));
         }
         report.message = bounded(&report.message);
         report
     }
 
-    fn file(&self, panic: &PanicRecord<'_>) -> Option<RelPath> {
-        RelPath::new(&resolve("", panic.file)?).filter(|it| self.program.files.contains_key(it))
+    fn file(&self, name: &str) -> Option<RelPath> {
+        RelPath::new(&resolve("", name)?).filter(|it| self.program.files.contains_key(it))
     }
 
     fn own_line(&self, panic: &PanicRecord<'_>) -> Option<Quote> {
-        quote(
-            self.program,
-            &self.file(panic).filter(|it| !self.program.provided.contains(it))?,
-            panic.line,
-        )
+        // A trace has the student's own names for their files, as all of standard error does.
+        let callers = panic.callers.iter().map(|(name, line)| {
+            (
+                RelPath::new(name).and_then(|it| self.file(self.program.compiled_as(&it).as_str())),
+                *line,
+            )
+        });
+        [(self.file(panic.file), panic.line)].into_iter().chain(callers).find_map(|(file, line)| {
+            quote(self.program, &file.filter(|it| !self.program.provided.contains(it))?, line)
+        })
     }
 
     fn add_panic(&self, report: &mut UnitReport, panic: &PanicRecord<'_>) {
         let std = own_std(self.program);
         report.message = panic.message.replace(&format!("::{std}::"), "");
-        let Some(file) = self.file(panic).filter(|it| self.program.provided.contains(it)) else {
+        let Some(file) = self.file(panic.file).filter(|it| self.program.provided.contains(it))
+        else {
             return;
         };
         if !self.program.tests.contains(&file) {
@@ -179,9 +188,12 @@ fn left_is_expected(left: Atoms<'_>, right: Atoms<'_>, std: &str) -> Option<bool
                 word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
             let is_a_field =
                 starts_with(&side[at + 1..], &[":"]) && !starts_with(&side[at + 1..], &[":", ":"]);
+            let starts_bytes =
+                word == "b" && side.get(at + 1).is_some_and(|it| it.string().is_some());
             let makes_a_string = at >= 3 && matches!(side[at - 3].text, "String" | "Vec");
             is_a_type
                 || is_a_field
+                || starts_bytes
                 || makes_a_string
                 || word == std
                 || word.starts_with(char::is_numeric)

@@ -4,28 +4,32 @@ use std::sync::OnceLock;
 
 use super::building::{BINARIES, HARNESSES, INDEX, TestIndex, build};
 use super::compiler::binary_name;
-use super::feedback::Explainer;
+use super::feedback::{Explainer, RETURNED};
 use super::protocol::{self, ErrorStream, HarnessReport};
 use crate::exec::Exchange;
 use crate::lang::rust::RustToolchain;
 use crate::lang::rust::binary::{self, Binary};
-use crate::lang::rust::flags::Optimising;
+use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::test_plan::TestPlan;
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
 use crate::lang::unit::{UnitOutcome, UnitReport};
 use crate::paths;
 use crate::prelude::*;
 
-/// Tests are built unoptimised, which is quick. One that then needs over half of its time is run
-/// again from an optimised build, so that a time limit means what it does for a program.
+/// Tests are built unoptimised and without line numbers, which is quick. Other builds are made only
+/// for a submission that needs them.
 pub struct Harnesses {
     toolchain: Arc<RustToolchain>,
     program: Program,
     plan: TestPlan,
     libraries: Libraries,
     quick: InstalledTests,
-    optimised: OnceLock<Result<Option<InstalledTests>, Fault>>,
+    optimised: LaterBuild,
+    traced: LaterBuild,
 }
+
+/// `None` if it reaches one of the compiler's limits.
+type LaterBuild = OnceLock<Result<Option<InstalledTests>, Fault>>;
 
 struct InstalledTests {
     index: TestIndex,
@@ -42,17 +46,48 @@ impl Harnesses {
     ) -> Result<Self, Fault> {
         let quick = InstalledTests::new(&toolchain, program, built)?;
         let (program, libraries) = (program.clone(), libraries.clone());
-        Ok(Self { toolchain, program, plan, libraries, quick, optimised: OnceLock::new() })
+        let (optimised, traced) = Default::default();
+        Ok(Self { toolchain, program, plan, libraries, quick, optimised, traced })
     }
 
-    /// `None` if optimising it reaches one of the compiler's limits.
-    fn optimised(&self) -> Result<Option<&InstalledTests>, Fault> {
+    fn later(&self, purpose: BuildPurpose) -> Result<Option<&InstalledTests>, Fault> {
         let Self { toolchain, program, plan, libraries, .. } = self;
         let install = || {
-            let built = build(toolchain, program, plan, libraries, Optimising::SlowTests)?;
+            let built = build(toolchain, program, plan, libraries, purpose)?;
             built.ok().map(|built| InstalledTests::new(toolchain, program, &built)).transpose()
         };
-        self.optimised.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+        let cell = if purpose == BuildPurpose::SlowTests { &self.optimised } else { &self.traced };
+        cell.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+    }
+
+    /// A panic in the standard library or in provided code does not say which line of the student's
+    /// led to it. The run that finds that line changes no outcome.
+    fn add_own_lines(
+        &self,
+        execution: &mut Execution,
+        session: &mut Session,
+        invocation: Invocation<'_>,
+    ) -> Result<(), Fault> {
+        let mut reports = UnitReport::all_in(execution);
+        let is_unplaced = |it: &UnitReport| {
+            it.outcome == UnitOutcome::Threw
+                && it.own_line.is_none()
+                && it.assertion.is_none()
+                && !it.message.starts_with(RETURNED)
+        };
+        if reports.iter().any(is_unplaced)
+            && let Some(traced) = self.later(BuildPurpose::TracedTests)?
+        {
+            let again = UnitReport::all_in(&traced.run(&self.program, session, invocation)?);
+            for report in reports.iter_mut().filter(|it| is_unplaced(it)) {
+                report.own_line = again
+                    .iter()
+                    .find(|it| it.selector == report.selector)
+                    .and_then(|it| it.own_line.clone());
+            }
+            UnitReport::attach(&reports, execution);
+        }
+        Ok(())
     }
 }
 
@@ -64,14 +99,15 @@ impl Executable for Harnesses {
             wall_ms: Some(limits.wall_limit_ms()),
             ..limits
         };
-        let first =
+        let mut first =
             self.quick.run(&self.program, session, Invocation { limits: half, ..invocation })?;
-        match first.ending {
-            Ending::CpuLimit => {
-                self.optimised()?.unwrap_or(&self.quick).run(&self.program, session, invocation)
-            }
-            _ => Ok(first),
+        // A time limit must mean what it does for a program, which is optimised.
+        if first.ending == Ending::CpuLimit {
+            let tests = self.later(BuildPurpose::SlowTests)?.unwrap_or(&self.quick);
+            return tests.run(&self.program, session, invocation);
         }
+        self.add_own_lines(&mut first, session, invocation)?;
+        Ok(first)
     }
 }
 

@@ -18,7 +18,7 @@ use crate::lang::unit::drop_data_of_hidden;
 use crate::prelude::*;
 
 /// An item, one method of a type, or one name of a `use`.
-struct Declaration<'a> {
+struct SuiteItem<'a> {
     module: &'a RustModule,
     range: Range<usize>,
     atoms: Vec<Atom<'a>>,
@@ -93,9 +93,9 @@ fn declarations<'a>(
     item: &RustItem<'a>,
     finder: &TestFinder<'_>,
     hidden: &BTreeSet<&CodePlace>,
-) -> Vec<Declaration<'a>> {
+) -> Vec<SuiteItem<'a>> {
     let is_open = words(item.heading).contains(&"pub") || matches!(item.kind, "macro_rules" | CALL);
-    let whole = |item: &RustItem<'a>, names, role| Declaration {
+    let whole = |item: &RustItem<'a>, names, role| SuiteItem {
         module,
         range: item.range(),
         atoms: item.atoms.to_vec(),
@@ -130,7 +130,7 @@ fn declarations<'a>(
                 };
                 let atoms =
                     item.heading.iter().filter(|atom| !is_anothers(atom.start)).copied().collect();
-                Declaration {
+                SuiteItem {
                     range: range.clone(),
                     atoms,
                     is_import: true,
@@ -144,12 +144,12 @@ fn declarations<'a>(
             if item.implements_a_trait() {
                 whole(item, Vec::new(), role)
             } else {
-                let method = |it: &RustItem<'a>| Declaration {
+                let method = |it: &RustItem<'a>| SuiteItem {
                     is_open: true,
                     ..whole(it, vec![it.name], Keeping::IfUsed)
                 };
                 let shell =
-                    Declaration { atoms: item.heading.to_vec(), ..whole(item, Vec::new(), role) };
+                    SuiteItem { atoms: item.heading.to_vec(), ..whole(item, Vec::new(), role) };
                 return item.members().iter().map(method).chain([shell]).collect();
             }
         }
@@ -173,7 +173,7 @@ fn declarations<'a>(
 }
 
 /// Its words, and the names that its format strings capture.
-fn used_by<'a>(declaration: &Declaration<'a>) -> impl Iterator<Item = &'a str> {
+fn used_by<'a>(declaration: &SuiteItem<'a>) -> impl Iterator<Item = &'a str> {
     let strings = declaration.atoms.iter().filter_map(|atom| atom.string());
     let holes = strings.flat_map(|it| it.split('{').skip(1).filter_map(|it| it.split('}').next()));
     declaration
@@ -183,7 +183,7 @@ fn used_by<'a>(declaration: &Declaration<'a>) -> impl Iterator<Item = &'a str> {
         .chain(holes.flat_map(|it| it.split(|c| c == '$' || !is_in_word(c))))
 }
 
-fn needed(all: &[Declaration<'_>]) -> Vec<bool> {
+fn needed(all: &[SuiteItem<'_>]) -> Vec<bool> {
     let by_name = grouped(
         all.iter().enumerate().flat_map(|(at, it)| it.names.iter().map(move |name| (*name, at))),
     );
@@ -209,7 +209,7 @@ fn needed(all: &[Declaration<'_>]) -> Vec<bool> {
             }
             let user = all[at].module;
             let is_in_reach = |it: &&usize| {
-                let Declaration { module, is_open, role, .. } = &all[**it];
+                let SuiteItem { module, is_open, role, .. } = &all[**it];
                 *role != Keeping::Never && (*is_open || user.path.starts_with(&module.path))
             };
             waiting.extend(
@@ -223,7 +223,7 @@ fn needed(all: &[Declaration<'_>]) -> Vec<bool> {
 }
 
 /// A module goes whole if hidden tests were all that it was for.
-fn modules_left(modules: &[RustModule], all: &[Declaration<'_>], is_kept: &[bool]) -> Vec<bool> {
+fn modules_left(modules: &[RustModule], all: &[SuiteItem<'_>], is_kept: &[bool]) -> Vec<bool> {
     let (mut has_hidden, mut has_more) = (vec![false; modules.len()], vec![false; modules.len()]);
     for (at, module) in modules.iter().enumerate().rev() {
         for (each, is_kept) in

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::attributes::Conditions;
-use super::blame::{Blamer, UnbuiltCause, is_unresolved};
-use super::items::{RustItem, atoms, edited, imports, items, text_of, words};
+use super::blame::{TestBlamer, UnbuiltCause, is_unresolved};
+use super::items::{
+    Atom, RustItem, atoms, edited, imports, items, starts_with, text_of, trees, words,
+};
 use super::protocol::{STUB_MARK, stub};
 use crate::lang::rust::transcript::{RustcMessage, SourceSpan, Transcript};
 use crate::paths::resolve;
@@ -30,7 +32,7 @@ pub struct Cut {
 
 pub struct Mender<'a> {
     program: &'a Program,
-    blamer: Blamer<'a>,
+    blamer: TestBlamer<'a>,
     conditions: Conditions<'a>,
     pub causes: Vec<UnbuiltCause>,
     /// The names that were taken out, with their causes. `*` stands for any.
@@ -38,7 +40,7 @@ pub struct Mender<'a> {
 }
 
 impl<'a> Mender<'a> {
-    pub fn new(program: &'a Program, blamer: Blamer<'a>, conditions: Conditions<'a>) -> Self {
+    pub fn new(program: &'a Program, blamer: TestBlamer<'a>, conditions: Conditions<'a>) -> Self {
         Self { program, blamer, conditions, causes: Vec::new(), gone: BTreeMap::new() }
     }
 
@@ -165,9 +167,10 @@ impl<'a> Mender<'a> {
                 }
                 None => (item.range(), names.iter().map(|it| it.0).collect()),
             },
-            Err(_) if item.kind == "impl" => {
-                (item.range(), words(item.heading).last().into_iter().collect())
-            }
+            Err(_) if item.kind == "impl" => (
+                item.range(),
+                item.members().iter().map(|it| it.name).chain(words(item.heading).last()).collect(),
+            ),
             Err(_) if matches!(item.kind, "mod" | "!") => (item.range(), vec![item.name, "*"]),
             Err(_) => (item.range(), vec![item.name]),
         };
@@ -177,7 +180,9 @@ impl<'a> Mender<'a> {
             self.gone.entry(name.to_owned()).or_insert(cause);
             if PRELUDE.split_whitespace().contains(&name) {
                 let atoms = atoms(text);
-                let uses = atoms.iter().filter(|it| it.text == name);
+                let is_bare =
+                    |near: &&[Atom<'_>]| near[2].text == name && !starts_with(near, &[":", ":"]);
+                let uses = atoms.windows(3).filter(is_bare).map(|near| near[2]);
                 let users = uses.filter_map(|it| items_around(items(&atoms), it.start).pop());
                 cuts.extend(users.filter(|it| it.kind != "use").map(|it| cut(it.range())));
             }
@@ -215,7 +220,7 @@ fn items_around(mut level: Vec<RustItem<'_>>, place: usize) -> Vec<RustItem<'_>>
 fn nested_list(item: &RustItem<'_>, span: &SourceSpan) -> Option<Range<usize>> {
     let at = item.heading.iter().position(|atom| atom.start >= span.byte_start)?;
     let first = item.heading[..at].iter().rposition(|atom| matches!(atom.text, "{" | ","))? + 1;
-    let rest = super::items::trees(&item.heading[first..]);
+    let rest = trees(&item.heading[first..]);
     let part = rest.take_while(|it| it[0].text != "}").take_while_inclusive(|it| it[0].text != ",");
     Some(item.heading[first].start..part.last()?.last()?.end())
 }

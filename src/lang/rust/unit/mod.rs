@@ -16,6 +16,7 @@ mod macros;
 mod mending;
 mod modules;
 mod needs;
+mod own_files;
 mod preparing;
 mod protocol;
 mod roots;

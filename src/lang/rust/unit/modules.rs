@@ -9,6 +9,7 @@ use crate::prelude::*;
 
 /// Files may bring each other in without end.
 const MOST_MODULES: usize = 2000;
+const MOST_BYTES: usize = 16 << 20;
 const DEEPEST: usize = 24;
 
 #[derive(Clone)]
@@ -96,14 +97,16 @@ pub fn modules_at(
     conditions: Conditions<'_>,
 ) -> Vec<RustModule> {
     let mut all = vec![RustModule::of_file(files, file.clone(), home)];
-    let mut next = 0;
-    while next < all.len().min(MOST_MODULES) {
+    let (mut next, mut bytes) = (0, 0);
+    while next < all.len() && bytes < MOST_BYTES {
+        bytes += all[next].range.len();
         let atoms = all[next].atoms(files);
         for item in items(&atoms) {
             let is_built = all[next].is_built && conditions.is_built(&item);
             if item.kind == INNER_ATTRIBUTE {
                 all[next].is_built = is_built;
-            } else if all[next].path.len() < DEEPEST
+            } else if all.len() < MOST_MODULES
+                && all[next].path.len() < DEEPEST
                 && let Some(child) = all[next].child(&item, files, conditions)
             {
                 all.push(RustModule { is_built, declared: Some((next, item.range())), ..child });

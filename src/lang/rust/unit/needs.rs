@@ -33,6 +33,18 @@ pub struct TestNeeds {
     pub binaries: BTreeSet<String>,
 }
 
+pub struct ModuleGap {
+    pub gap: Gap,
+    /// The tests name its file, so no other place will do.
+    pub is_by_path: bool,
+}
+
+impl ModuleGap {
+    pub fn at(place: RelPath, is_by_path: bool) -> Self {
+        Self { gap: Gap { name: module_name(&place), crate_name: None, place }, is_by_path }
+    }
+}
+
 impl TestNeeds {
     pub fn of(provided: &Provided, libraries: &Libraries) -> Self {
         let inner = |path: &RelPath| RelPath::new(paths::below(path.as_str(), SUITE_FOLDER));
@@ -139,7 +151,7 @@ impl TestNeeds {
     }
 
     /// The modules that provided crates and the tests' own declare, and that the course lacks.
-    pub fn module_gaps(&self) -> Vec<Gap> {
+    pub fn module_gaps(&self) -> Vec<ModuleGap> {
         let files: FileSet =
             self.files.iter().map(|(place, (_, it))| (place.clone(), it.clone())).collect();
         let targets = self.hosts().filter_map(|host| host.target.as_deref());
@@ -147,23 +159,18 @@ impl TestNeeds {
         let has_modules = self.hosts().any(|host| host.target.is_none());
         let targets = targets.chain(started).chain([LIBRARY]).chain(has_modules.then_some(MAIN));
         let provided = targets.map(root_of).filter(|root| files.contains_key(root));
-        let mut gaps =
-            provided.unique().flat_map(|root| Frame::of(files.clone(), &root).gaps).collect_vec();
+        let gaps = provided.unique().flat_map(|root| Frame::of(files.clone(), &root).gaps);
+        let mut gaps = gaps.map(|gap| ModuleGap { gap, is_by_path: false }).collect_vec();
         for root in self.roots.iter().filter(|root| root.host.is_none()) {
-            let absent =
-                modules(&files, &root.file, Conditions(&self.settings.features)).into_iter();
-            let absent = absent.filter(|it| it.is_built && !files.contains_key(&it.file));
-            gaps.extend(absent.map(|it| Gap {
-                name: module_name(&it.file),
-                crate_name: None,
-                place: it.file,
-            }));
+            let all = modules(&files, &root.file, Conditions(&self.settings.features)).into_iter();
+            let absent = all.filter(|it| it.is_built && !files.contains_key(&it.file));
+            gaps.extend(absent.map(|it| ModuleGap::at(it.file, it.is_elsewhere)));
         }
         gaps
     }
 
     /// [`MAIN`], unless `files` have a binary of that name.
-    pub fn target_of<'n>(&self, binary: &'n str, files: &FileSet) -> &'n str {
+    fn target_of<'n>(&self, binary: &'n str, files: &FileSet) -> &'n str {
         if files.contains_key(&root_of(binary)) { binary } else { MAIN }
     }
 
@@ -178,12 +185,12 @@ impl TestNeeds {
         ProvidedEntry {
             language: PROFILE.id,
             path: path.cloned().unwrap_or_else(|| root_of(LIBRARY)),
-            names: vec!["tests".to_owned()],
+            names: self.library_gap().crate_name.into_iter().filter(|it| !it.is_empty()).collect(),
             class: None,
             has_main: true,
             files: provided.code().map(|(path, _)| path.clone()).collect(),
             parts: parts
-                .chain(self.module_gaps().into_iter().map(|gap| gap.name))
+                .chain(self.module_gaps().into_iter().map(|it| it.gap.name))
                 .unique()
                 .collect(),
             possible_parts: Vec::new(),

@@ -48,14 +48,21 @@ pub fn listed_in(stdout: &str) -> impl Iterator<Item = &str> {
     stdout.lines().filter_map(|line| line.strip_suffix(": test"))
 }
 
-#[derive(Debug, PartialEq)]
 pub struct PanicRecord<'a> {
     pub thread: &'a str,
     pub file: &'a str,
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// Files and lines, from the innermost. Only a build for tracing has them.
+    pub callers: Vec<(&'a str, usize)>,
     pub message: &'a str,
+}
+
+/// As in `at ./src/lib.rs:4:9`.
+fn place_in_trace(line: &str) -> Option<(&str, usize)> {
+    let (_, number, file) = line.trim().strip_prefix("at ")?.rsplitn(3, ':').next_tuple()?;
+    Some((file, number.parse().ok()?))
 }
 
 /// Standard error, taken apart.
@@ -73,11 +80,19 @@ impl<'a> ErrorStream<'a> {
         stream.plain.extend(pieces.next());
         for piece in pieces {
             let (record, rest) = piece.split_once(CLOSING).unwrap_or((piece, ""));
-            match record.splitn(6, BETWEEN).collect_vec()[..] {
+            match record.splitn(7, BETWEEN).collect_vec()[..] {
                 ["unbuilt", reason] => stream.unbuilt = reason.parse().ok(),
-                ["panic", thread, file, line, column, message] => {
+                ["panic", thread, file, line, column, trace, message] => {
                     let [line, column] = [line, column].map(|it| it.parse().unwrap_or_default());
-                    stream.panics.push(PanicRecord { thread, file, line, column, message });
+                    let callers = trace.lines().filter_map(place_in_trace).collect();
+                    stream.panics.push(PanicRecord {
+                        thread,
+                        file,
+                        line,
+                        column,
+                        callers,
+                        message,
+                    });
                 }
                 _ => stream.plain.push_str(record),
             }
