@@ -15,7 +15,7 @@ use tally::*;
 #[test] fn reversed() { let expected = 6; assert_eq!(expected, double(3), "of three"); }
 #[test] fn untold() { let (a, b) = (double(3), 2 * 3); assert_eq!(a, b); }
 #[test] fn condition() { assert!(matches!(double(3), 6)); }
-#[test] fn remark() { assert!(double(3) == 6, "not six"); }
+#[test] fn remark() { assert!(double(3) == 6, "not \x1b[1msix"); }
 #[test] fn unwraps() { assert_eq!(half(double(3)).unwrap(), 3); }
 #[test] fn returns() -> Result<(), String> { half(double(3)).map(drop).ok_or("odd".into()) }
 #[test] #[should_panic] fn overflows() { double(u8::MAX); }

@@ -72,7 +72,7 @@ impl Explainer<'_> {
             report.message = format!("{RETURNED} {}", error.trim_end());
             report.printed = bounded(&format!("{printed}{before}"));
         }
-        report.message = bounded(&report.message);
+        report.message = bounded(&without_colours(&report.message));
         report
     }
 
@@ -138,6 +138,11 @@ impl Explainer<'_> {
         };
         report.message = unless_blank(remark).into_iter().chain([told]).join(": ");
     }
+}
+
+/// Crates such as `pretty_assertions` colour their messages, wherever those go.
+fn without_colours(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 fn bounded(text: &str) -> String {

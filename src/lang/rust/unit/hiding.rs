@@ -189,9 +189,11 @@ fn needed(all: &[SuiteItem<'_>]) -> Vec<bool> {
     );
     let mut is_kept = vec![false; all.len()];
     loop {
+        // Only types and traits count: a function or a variant may share a name with anything.
         let is_gone = |name: &&str| {
-            let own = by_name.get(name).into_iter().flatten().filter(|at| !all[**at].is_import);
-            own.map(|at| is_kept[*at]).max() == Some(false)
+            let is_it = |at: &&usize| !all[**at].is_import && all[**at].names.last() == Some(name);
+            let own = by_name.get(name).into_iter().flatten().filter(is_it);
+            name.starts_with(char::is_uppercase) && own.map(|at| is_kept[*at]).max() == Some(false)
         };
         let is_due = |at: &usize| match &all[*at].role {
             Keeping::Always => true,

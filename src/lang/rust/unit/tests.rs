@@ -66,6 +66,7 @@ fn a_macros_tests_are_listed_under_their_names() {
 #[test]
 fn what_only_hidden_tests_use_goes_with_them() {
     let tests = "mod common; use common::{shown, secret, Secret}; use tally::Shape;
+        fn tally() {} enum Unused { Shape }
         struct Pair(u8); impl Pair { fn new() -> Self { Pair(1) } fn secret() {} }
         impl Shape for Secret { fn area() { \"secret\"; } }
         mod open { const N: u8 = 1; #[test] fn a() { shown(); format!(\"{N}\"); super::Pair::new(); } }
