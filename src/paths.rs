@@ -68,6 +68,14 @@ pub fn is_system_clutter(name: &str) -> bool {
     matches!(name, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini") || name.starts_with("._")
 }
 
+/// As editors name them.
+pub fn is_backup(name: &str) -> bool {
+    ["bak", "swp", "orig", "bk"].contains(&&*ending(name))
+        || name.ends_with('~')
+        || name.starts_with(".#")
+        || (name.starts_with('#') && name.ends_with('#'))
+}
+
 /// `None` unless `name` ends like an archive.
 pub fn without_archive_ending(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();

@@ -130,6 +130,7 @@ fn is_clutter(name: &str, is_file: bool) -> bool {
     let is_built = |(kind, _)| kind == Clutter::BuildOutput || kind == Clutter::Ide;
     name.starts_with('.')
         || crate::paths::is_system_clutter(name)
+        || (is_file && crate::paths::is_backup(name))
         || (!is_file && name == "target")
         || profiles().any(|profile| profile.clutter("", name, is_file).is_some_and(is_built))
 }

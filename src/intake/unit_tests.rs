@@ -32,9 +32,12 @@ pub fn load_tests(
         provided.files.insert(place.clone(), bytes.clone());
         provided.tests.insert(place.clone());
         provided.hidden.extend(with_hidden.then(|| place.clone()));
-        let has_tests = suite.tests.iter().any(|test| test.code.file == path.as_str());
+        let mut homes =
+            suite.tests.iter().flat_map(|test| test.runs_in.iter().chain([&test.code.file]));
+        let has_tests = homes.any(|home| home == path.as_str());
         provided.with_tests.extend(has_tests.then(|| place.clone()));
     }
+    lang::unit_testing(suite).check_provided(&provided).map_err(refuse)?;
     let entry = lang::unit_testing(suite).entry(&provided, wanted.libraries);
     provided.test_entry = Some(entry.map_err(|clash| refuse(clash.given_twice()))?);
     check_reference(problem, Wanted { provided: &provided, main: None, ..wanted })

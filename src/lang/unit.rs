@@ -37,6 +37,11 @@ pub trait UnitTesting: Sync {
     /// What `provided`, which includes [`Provided::tests`], needs of students.
     fn entry(&self, provided: &Provided, libraries: &Libraries) -> Result<ProvidedEntry, Clash>;
 
+    /// Refuses `provided` code that holds tests which were not listed.
+    fn check_provided(&self, _: &Provided) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The problem's `libraries`, with the framework that this machine has for the suite. The
     /// fault for a missing one says how to install it.
     fn libraries(&self, suite: &UnitSuite, given: &Libraries) -> Result<Libraries, Fault>;
@@ -150,17 +155,25 @@ pub fn quote(program: &Program, place: &RelPath, line: usize) -> Option<Quote> {
     Some(Quote { file: visible(file), line, text: text.trim_end().to_owned() })
 }
 
-/// Drops each data file that the `hidden` tests' strings name, by itself or by a folder, and the
-/// `visible` ones' do not.
+/// Drops each data file that the `hidden` tests' strings name, and the `visible` ones' do not. A
+/// string may give its name, its folder, or the start of a name that is made as the test runs.
 pub fn drop_data_of_hidden(files: &mut FileSet, hidden: &[&str], visible: &[&str]) {
+    const SHORTEST_START: usize = 2;
     let [hidden, visible] = [hidden, visible]
         .map(|strings| strings.iter().flat_map(|it| it.split(['/', '\\'])).collect::<HashSet<_>>());
+    let whole_names: HashSet<String> =
+        files.keys().flat_map(|path| path.as_str().split('/')).map(str::to_owned).collect();
     files.retain(|path, _| {
-        let names = [path.file_name(), crate::paths::stem(path.as_str())];
-        let is_secret = |name: &str| hidden.contains(name) && !visible.contains(name);
-        super::is_code(path.as_str())
-            || visible.contains(path.file_name())
-            || !(names.into_iter().any(is_secret)
-                || (path.as_str().split('/').any(is_secret) && !visible.contains(names[1])))
+        let (name, stem) = (path.file_name(), crate::paths::stem(path.as_str()));
+        let is_named = |strings: &HashSet<&str>| {
+            let starts = strings.iter().filter(|it| !whole_names.contains(**it));
+            let mut starts = starts.filter_map(|it| it.split(['%', '{']).next());
+            strings.contains(name)
+                || strings.contains(stem)
+                || starts.any(|start| start.len() >= SHORTEST_START && name.starts_with(start))
+        };
+        let mut folders = path.as_str().split('/');
+        let is_filed_away = folders.any(|it| hidden.contains(it) && !visible.contains(it));
+        super::is_code(path.as_str()) || is_named(&visible) || !(is_named(&hidden) || is_filed_away)
     });
 }

@@ -33,6 +33,8 @@ pub struct UnitTest {
     /// other tests are taken out of its file.
     pub selector: String,
     pub code: CodePlace,
+    /// The file of the class that runs it, which may only inherit it.
+    pub runs_in: Option<String>,
     /// The class, or the like, whose tests can share one process.
     pub container: String,
     /// Its container asks for its tests to run together.

@@ -60,7 +60,11 @@ impl Suite<'_> {
     }
 }
 
+/// Or it stopped with none of the student's code running.
 fn never_ran(failure: &Failure) -> bool {
-    use OutsideCause::{Refused, Skipped, Unbuilt};
-    failure.outside.iter().any(|cause| matches!(cause, Refused | Skipped | Unbuilt(_)))
+    use OutsideCause::{CrashInTests, Refused, Skipped, Unbuilt};
+    failure
+        .outside
+        .iter()
+        .any(|cause| matches!(cause, CrashInTests | Refused | Skipped | Unbuilt(_)))
 }

@@ -1,7 +1,7 @@
 //! What a file is, going by its path.
 
 use crate::lang::{Clutter, profiles};
-use crate::paths::{ending, is_system_clutter};
+use crate::paths::{ending, is_backup, is_system_clutter};
 
 /// The kind of clutter, and the start of `path` that makes it so.
 pub fn clutter(path: &str, is_folder: bool) -> Option<(Clutter, &str)> {
@@ -34,9 +34,7 @@ pub fn clutter(path: &str, is_folder: bool) -> Option<(Clutter, &str)> {
 
 fn cluttering_file(name: &str) -> Option<Clutter> {
     match ending(name).as_str() {
-        "bak" | "swp" | "orig" | "bk" => Some(Clutter::Backup),
-        _ if name.ends_with('~') || name.starts_with(".#") => Some(Clutter::Backup),
-        _ if name.starts_with('#') && name.ends_with('#') => Some(Clutter::Backup),
+        _ if is_backup(name) => Some(Clutter::Backup),
         "iml" | "project" => Some(Clutter::Ide),
         _ => None,
     }

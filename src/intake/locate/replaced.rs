@@ -47,6 +47,11 @@ impl<'a> Search<'a> {
             let keep = format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
             Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}"))
         });
+        let filled_in = filled_in.or_else(|| {
+            self.replaced()
+                .filter(|copy| copy.is_edited)
+                .find_map(|copy| self.namesake_in_tests(copy, &program))
+        });
         // Students often add tests of their own to a driver.
         let is_a_part = |copy: &&&Replaced<'a>| self.wanted.drivers().all(|it| it.path != *copy.by);
         let parts = edited.iter().filter(is_used).filter(is_a_part);
@@ -59,6 +64,23 @@ impl<'a> Search<'a> {
             });
         outside.extend(copies);
         Some(Located::Found { outside, program, notes, doubt: filled_in.map(Box::new).or(doubt) })
+    }
+
+    /// Students cannot know what the tests call their helpers.
+    fn namesake_in_tests(&self, copy: &Replaced<'a>, program: &Program) -> Option<Explanation> {
+        let name = copy.part.as_deref().unwrap_or(crate::paths::stem(copy.path.as_str()));
+        let names_it = |(_, text): (_, &[u8])| {
+            words_of(&String::from_utf8_lossy(text)).any(|word| word == name)
+        };
+        let what = format!(
+            "The program fails, and the tests have a {} of their own, which took the place of {}.",
+            shown(name),
+            name_of(copy)
+        );
+        let remedy =
+            "rename the one among the tests, or nest it in its test class, and grade again";
+        (self.wanted.provided.tests.contains(copy.by) && program.texts().any(names_it))
+            .then(|| Explanation::new(what, remedy))
     }
 
     fn note(&self, copy: &Replaced<'a>) -> String {

@@ -39,6 +39,7 @@ impl Rejection {
 /// `roots` are compiled, with those of the other `sources` that they need.
 pub fn compile(
     java: &JavaToolchain,
+    options: &[&str],
     sources: &FileSet,
     roots: &[RelPath],
     class_path: &[PathBuf],
@@ -50,7 +51,7 @@ pub fn compile(
 
     let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM);
     let mut args: Vec<OsString> = jvm.map(|flag| format!("-J{flag}").into()).collect();
-    args.extend(flags::JAVAC.map(Into::into));
+    args.extend(flags::JAVAC.iter().chain(options).map(Into::into));
     args.extend(["-d", "classes", "-sourcepath", SOURCES, "-classpath"].map(Into::into));
     args.push(join_class_path(class_path.iter().chain([&classes]))?);
     args.extend(roots.iter().map(|root| format!("{SOURCES}/{root}").into()));

@@ -43,6 +43,10 @@ impl UnitTesting for JUnit {
         JavaSurvey::new(&files, &libraries.files, ProvidedContext::NOTHING).as_tests(provided)
     }
 
+    fn check_provided(&self, provided: &Provided) -> Result<(), String> {
+        unit::check_inherited(&provided.files, &provided.tests)
+    }
+
     fn libraries(&self, suite: &UnitSuite, given: &Libraries) -> Result<Libraries, Fault> {
         junit_jars::with_framework(suite, given)
     }

@@ -72,10 +72,8 @@ impl<'a> Misfits<'a> {
         reason.map_or(Blame::Unknown, |it| Blame::Student(it + line.as_deref().unwrap_or_default()))
     }
 
-    /// Whether the student has a class or a member of this name.
-    pub fn declares(&self, name: &str) -> bool {
-        self.classes.contains(name)
-            || [true, false].iter().any(|it| self.members.contains_key(&member(name, *it)))
+    pub fn is_own(&self, class: &str) -> bool {
+        self.own(class).is_some()
     }
 
     fn user(&self, path: &RelPath) -> &'static str {

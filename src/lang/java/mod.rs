@@ -150,8 +150,19 @@ impl JavaToolchain {
         roots: &[RelPath],
         class_path: &[&ClassPath],
     ) -> Result<Compilation, Fault> {
+        self.compile_with(&[], sources, roots, class_path)
+    }
+
+    fn compile_with(
+        &self,
+        options: &[&str],
+        sources: &FileSet,
+        roots: &[RelPath],
+        class_path: &[&ClassPath],
+    ) -> Result<Compilation, Fault> {
         if !self.always_fresh
-            && let Some(compiled) = self.compilers.compile(self, sources, roots, class_path)
+            && let Some(compiled) =
+                self.compilers.compile(self, options, sources, roots, class_path)
         {
             return Ok(compiled);
         }
@@ -159,7 +170,7 @@ impl JavaToolchain {
         for part in class_path {
             entries.extend_from_slice(part.entries(&self.sandbox)?);
         }
-        javac::compile(self, sources, roots, &entries)
+        javac::compile(self, options, sources, roots, &entries)
     }
 
     fn helpers_jar(&self) -> Option<&PathBuf> {

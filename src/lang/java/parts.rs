@@ -58,21 +58,9 @@ impl Parts {
 
     /// The qualified names of the classes that it may load by reflection.
     pub fn loaded_by_name(source: &JavaFile<'_>) -> Vec<String> {
-        if is_reflective(source) { Self::in_strings(source, |text| Some(text)) } else { Vec::new() }
-    }
-
-    /// The same for a test, which may leave the loading to a helper among `all`, or name a factory
-    /// method as `"shop.Data#rows"`.
-    pub fn named_in_tests(source: &JavaFile<'_>, all: &[JavaFile<'_>]) -> Vec<String> {
-        let is_course_loader =
-            |it: &JavaFile<'_>| is_reflective(it) && (it.is_provided() || !source.is_provided());
-        match all.iter().any(is_course_loader) {
-            true => Self::in_strings(source, |text| text.split('#').next()),
-            false => Self::in_strings(source, |text| Some(text.split_once('#')?.0)),
+        if !is_reflective(source) {
+            return Vec::new();
         }
-    }
-
-    fn in_strings(source: &JavaFile<'_>, class_in: fn(&str) -> Option<&str>) -> Vec<String> {
         let is_a_class = |name: &str| {
             name.chars().all(|c| is_in_word(c) || c == '.')
                 && !name.starts_with("java.")
@@ -80,10 +68,29 @@ impl Parts {
         };
         let text = source.text();
         let literals = PROFILE.syntax.tokens(&text).into_iter().filter_map(|token| match token {
-            Text(text) => class_in(text).filter(|name| is_a_class(name)).map(str::to_owned),
+            Text(name) if is_a_class(name) => Some(name.to_owned()),
             _ => None,
         });
         literals.collect()
+    }
+
+    /// The simple names of the classes that a test may load. It may leave the loading to a helper
+    /// among `all`, and take the names from rows or `data`. A factory of rows is `"shop.Data#rows"`.
+    pub fn named_in_tests<'d>(
+        source: &JavaFile<'_>,
+        all: &[JavaFile<'_>],
+        data: impl Iterator<Item = &'d [u8]>,
+    ) -> BTreeSet<String> {
+        let loads = all.iter().any(|it| it.is_provided() && is_reflective(it));
+        let text = source.text();
+        let strings = PROFILE.syntax.tokens(&text).into_iter().filter_map(|token| match token {
+            Text(text) if loads || text.contains('#') => Some(text),
+            _ => None,
+        });
+        let data = data.filter(|_| loads).filter_map(|bytes| str::from_utf8(bytes).ok());
+        let words =
+            strings.chain(data.map(|it| &it[..])).flat_map(|text| text.split(|c| !is_in_word(c)));
+        words.filter(|word| word.starts_with(char::is_uppercase)).map(str::to_owned).collect()
     }
 }
 

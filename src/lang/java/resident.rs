@@ -51,11 +51,14 @@ impl Compilers {
     pub fn compile(
         &self,
         java: &JavaToolchain,
+        options: &[&str],
         sources: &FileSet,
         roots: &[RelPath],
         class_path: &[&ClassPath],
     ) -> Option<Compilation> {
-        let compile = |options| self.ask(java, &request(sources, roots, class_path, options)?);
+        let compile = |more: &[&str]| {
+            self.ask(java, &request(sources, roots, class_path, &[options, more].concat())?)
+        };
         let message = match compile(&[])? {
             Ok(classes) => return Some(Ok(classes)),
             Err(message) => message,

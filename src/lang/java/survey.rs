@@ -11,7 +11,7 @@ use super::parts::Parts;
 use super::profile::{JavaEntry, PROFILE};
 use super::source_file::{Author, JavaFile, qualify};
 use super::unit::add_resources;
-use crate::lang::provided::ProvidedContext;
+use crate::lang::provided::{Provided, ProvidedContext};
 use crate::lang::survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
@@ -109,7 +109,7 @@ impl<'a> JavaSurvey<'a> {
             let source = &self.sources[user];
             // A driver may load the student's classes by their names.
             let loaded = match self.given.provided.tests.contains(source.path) {
-                true => Some(Parts::named_in_tests(source, &self.sources)),
+                true => Some(self.named_in_test(source)),
                 false => source.is_provided().then(|| Parts::loaded_by_name(source)),
             };
             // Provided code lies in no folder of the student's, so it goes by the program's.
@@ -125,6 +125,28 @@ impl<'a> JavaSurvey<'a> {
             }
         }
         Ok(needed)
+    }
+
+    fn named_in_test(&self, test: &JavaFile<'_>) -> Vec<String> {
+        let Provided { tests, files, .. } = self.given.provided;
+        let data = tests.iter().filter(|path| !PROFILE.is_source(path.as_str()));
+        let names = Parts::named_in_tests(test, &self.sources, data.map(|path| &*files[path]));
+        self.declarers.keys().filter(|class| names.contains(simple_name(class))).cloned().collect()
+    }
+
+    /// A helper of the tests may be a model solution.
+    fn borrowing_note(&self, needed: &[usize]) -> Option<String> {
+        let is_a_helper = |name: &String| {
+            let declarers =
+                self.declarers.get(name).into_iter().flatten().map(|it| &self.sources[*it]);
+            { declarers }.any(|it| it.is_provided() && self.given.provided.tests.contains(it.path))
+        };
+        self.given.provided.test_entry.as_ref()?;
+        let own = needed.iter().map(|&index| &self.sources[index]).filter(|it| !it.is_provided());
+        let borrowed: BTreeSet<_> =
+            own.flat_map(JavaFile::references).filter(is_a_helper).collect();
+        (!borrowed.is_empty())
+            .then(|| format!("This work uses {}, which belongs to the tests", listed(borrowed)))
     }
 
     /// Of the files that declare `name`, the one that the project of the file `near` would have
@@ -210,6 +232,7 @@ impl<'a> JavaSurvey<'a> {
             let copies = listed(self.library_copies.iter().map(|path| path.as_str()));
             notes.push(format!("The course's own library was used in place of {copies}"));
         }
+        notes.extend(self.borrowing_note(&needed));
         let moved_to = self.moved_to.clone().filter(|_| !program.provided.is_empty());
         notes.extend(moved_to.as_ref().map(|it| copies::moved_note(self.given.provided, it)));
         program.entry = EntryPoint::new(&match main_class {

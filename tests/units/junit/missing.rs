@@ -177,3 +177,66 @@ fn a_students_own_mistakes_and_packaging_are_judged_as_in_any_problem() {
         ],
     );
 }
+
+#[test]
+#[ignore = "needs JUnit; run by .ci/steps/35-units.sh"]
+fn ordinary_mistakes_are_the_students_however_the_tests_reach_the_code() {
+    let base = format!(
+        "package a; {JUPITER} abstract class Base<S extends Stock> {{ S stock; Shop shop; Log log;
+           @Test void inherited() {{ stock.restock(); assertEquals(5, stock.level()); }} }}"
+    );
+    let heir = format!(
+        "package a; {JUPITER} class StockTest extends Base<Stock> {{
+           @BeforeEach void setUp() {{ stock = new Stock(); log = new Log(); shop = new Shop(); shop.sellOut(stock); }} }}"
+    );
+    let others = format!(
+        r#"package a; {JUPITER} import static a.Calc.*; class OtherTest {{
+           @Test void adds() {{ assertEquals(3, add(1, 2)); }}
+           @ParameterizedTest @EnumSource(names = "BIG") void kinds(Kind kind) {{}}
+           @Test void loads() throws Exception {{ Class.forName("a." + "Hex"); }} }}"#
+    );
+    let project = course(
+        "",
+        &[
+            ("test/Base.java", &base),
+            ("test/StockTest.java", &heir),
+            ("test/OtherTest.java", &others),
+        ],
+    );
+    let files = [
+        (
+            "Stock",
+            "class Stock { int level = 5; void restock() { level = 5; } int level() { return level; } }",
+        ),
+        ("Shop", "class Shop { void sellOut(Stock stock) { stock.level = 0; } }"),
+        ("Log", "class Log {}"),
+        ("Calc", "class Calc { static int add(int a, int b) { return a + b; } }"),
+        ("Kind", "enum Kind { BIG }"),
+        ("Hex", "class Hex {}"),
+    ];
+    let class = [
+        ("right", "", "", "", ""),
+        ("generic", "restock", "refill", "inherited=crashed", "restock"),
+        ("set-up", "sellOut", "sell", "inherited=crashed", "your Shop has no method sellOut"),
+        ("unused", "class Log {}", "", "", ""),
+        (
+            "static",
+            "static int add",
+            "int add",
+            "adds=crashed",
+            "your Calc has no static method add",
+        ),
+        ("constant", "BIG", "LARGE", "kinds=crashed", "BIG"),
+    ];
+    for ((id, from, to, ..), (name, code)) in
+        class.into_iter().flat_map(|it| files.map(|file| (it, file)))
+    {
+        let code = code.replacen(from, to, 1);
+        if !code.is_empty() {
+            project.write(&format!("class/{id}/{name}.java"), format!("package a; {code}"));
+        }
+    }
+    let results = project.grade("class");
+    assert_eq!(cases(&results, "right").len(), 4);
+    assert_failures(&results, &class.map(|(id, _, _, failed, texts)| (id, failed, texts)));
+}

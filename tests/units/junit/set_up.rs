@@ -38,6 +38,20 @@ fn a_test_that_nobody_could_pass_withholds_the_mark() {
             "needs-attention",
             "newer release",
         ),
+        (
+            "",
+            "",
+            "@Test void t() { int x = \"s\"; Tally.one(); }",
+            "needs-attention",
+            "incompatible types",
+        ),
+        (
+            "",
+            "",
+            "@Test void t() { Thread.sleep(Tally.one()); }",
+            "needs-attention",
+            "InterruptedException",
+        ),
         ("", "", "@BeforeAll void notStatic() {}", "needs-attention", "must be static"),
         (
             "",
@@ -82,4 +96,36 @@ fn a_solution_among_the_tests_is_never_marked_in_place_of_a_students_work() {
     assert_class(&project, &[("s", wrong, "needs-attention", "out of `unit_tests`")]);
     project.write("grader.toml", "[problems.p]\nunit_tests = \"test\"\nreference = \"solution\"");
     project.run(&["grade", "class"]).exits(2).says("test/Tally.java is among the tests");
+}
+
+#[test]
+#[ignore = "needs JUnit; run by .ci/steps/35-units.sh"]
+fn a_helper_of_the_tests_is_no_students_to_know_of() {
+    let project = with_test("", "", "Pair pair; } class Pair { static final int ONE = 1;");
+    let own = [
+        ("Tally.java", "class Tally { static int one() { return Pair.x; } }"),
+        ("Pair.java", "class Pair { static int x = 1; }"),
+    ];
+    let borrows = [("Tally.java", "class Tally { static int one() { return Pair.ONE; } }")];
+    assert_class(
+        &project,
+        &[
+            ("own", &own, "needs-attention", "the tests have a Pair of their own"),
+            ("borrows", &borrows, "1", "uses Pair, which belongs to the tests"),
+        ],
+    );
+}
+
+#[test]
+fn tests_that_are_inherited_from_provided_code_are_not_lost() {
+    let project = with_test("provided = [\"given\"]", "", "} class Heir extends Contract {");
+    project.write(
+        "given/Contract.java",
+        format!("{JUPITER} abstract class Contract {{ @Test void t() {{}} }}"),
+    );
+    project.write("class/s/Tally.java", RIGHT[0].1);
+    project
+        .run(&["grade", "class"])
+        .exits(2)
+        .says("inherit others from the provided Contract.java");
 }

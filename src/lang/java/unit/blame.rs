@@ -1,7 +1,6 @@
 //! Says why a piece of test code does not compile, and whether the student's code explains that.
 
 use super::installed::InstalledFramework;
-use super::tree::SourceTree;
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::java::junit_jars::is_frameworks;
 use crate::lang::java::misfit::Misfits;
@@ -14,6 +13,11 @@ use crate::prelude::*;
 
 /// How the packages of published libraries begin.
 const LIBRARY_ROOTS: [&str; 7] = ["org", "com", "net", "io", "java", "javax", "javafx"];
+
+/// How the codes begin of errors that no class of a student's can cause, but that `javac` looks for
+/// only once every class is there.
+const ABOUT_FLOW: [&str; 4] =
+    ["var.might", "missing.ret.stmt", "unreachable.stmt", "cant.ref.non.effectively"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reason {
@@ -28,6 +32,9 @@ pub struct ErrorBlamer<'a> {
     pub parsed: &'a ParsedSources<'a>,
     pub misfits: Misfits<'a>,
     pub framework: &'a InstalledFramework,
+    /// Those of the course's code with no student's beside it. `javac` reports nothing that involves
+    /// a class which is not there, so any other error here is the course's own.
+    pub errors_alone: &'a [JavacError],
     /// The JDK's.
     pub release: u32,
     /// The compiler's, for people.
@@ -36,7 +43,7 @@ pub struct ErrorBlamer<'a> {
 
 impl ErrorBlamer<'_> {
     /// `error` is in the course's file at `path`.
-    pub fn reason(&self, path: &RelPath, tree: &SourceTree<'_>, error: &JavacError) -> Reason {
+    pub fn reason(&self, path: &RelPath, error: &JavacError) -> Reason {
         let reason =
             |text, is_students| Reason { text, is_students, place: (path.clone(), error.line) };
         let students = |text| reason(text, true);
@@ -49,18 +56,52 @@ impl ErrorBlamer<'_> {
             let text = format!("{lack}: {}", self.said(path, error));
             return reason(text, false);
         }
+        if let Some(text) = self.statically_imported(error) {
+            return students(text);
+        }
         match self.misfits.blame(path, error) {
+            _ if self.is_the_tests_own(error) => reason(self.said(path, error), false),
             Blame::Student(text) => students(text),
-            Blame::Unknown
-                if self.is_about_types(error) && self.uses_students_code(tree, error) =>
-            {
-                students(format!(
-                    "your code does not have the types that the test needs: {}",
-                    self.said(path, error)
-                ))
+            Blame::Unknown if !self.is_a_slip_in_a_name(error) => {
+                let said = self.said(path, error);
+                students(format!("your code does not have the types that the test needs: {said}"))
             }
             _ => reason(self.said(path, error), false),
         }
+    }
+
+    /// For a name that would come from `import static Students.*`.
+    fn statically_imported(&self, error: &JavacError) -> Option<String> {
+        let wanted = error.diagnostic.unresolved().filter(|_| self.is_a_slip_in_a_name(error))?;
+        let opened = self.parsed.imports_at(error).filter_map(|name| name.strip_suffix(".*"));
+        let classes =
+            opened.map(simple_name).filter(|class| self.misfits.is_own(class)).join(" or ");
+        let is_likely =
+            !self.parsed.means_a_class(&wanted, error) && !wanted.name.starts_with("assert");
+        let kind = if wanted.kind == "method" { "method" } else { "field" };
+        (is_likely && !classes.is_empty()).then(|| {
+            format!("your {classes} has no static {kind} {} that the test can use", wanted.name)
+        })
+    }
+
+    fn is_the_tests_own(&self, error: &JavacError) -> bool {
+        let diagnostic = &error.diagnostic;
+        if diagnostic.code.starts_with("unreported.exception") {
+            let own = self.parsed.0.iter().filter(|it| !self.program.provided.contains(it.path));
+            return !{ own }.any(|source| source.text.contains(simple_name(diagnostic.arg(0))));
+        }
+        let is_for_want_of_a_class = diagnostic.absent_package().is_some()
+            || diagnostic.unresolved().is_some_and(|it| {
+                self.parsed.means_a_class(&it, error)
+                    || it.classes.is_empty()
+                    || self.is_a_slip_in_a_name(error)
+            })
+            || diagnostic.code.starts_with("method.does.not.override");
+        let is_same = |other: &JavacError| {
+            (&other.file, other.line, &other.diagnostic) == (&error.file, error.line, diagnostic)
+        };
+        ABOUT_FLOW.iter().any(|start| diagnostic.code.starts_with(start))
+            || (!is_for_want_of_a_class && self.errors_alone.iter().any(is_same))
     }
 
     fn lack_of_this_machine(&self, error: &JavacError) -> Option<&'static str> {
@@ -89,38 +130,17 @@ impl ErrorBlamer<'_> {
             && self.parsed.outlines().any(|it| start(&it.package) == start(package))
     }
 
-    /// Rather than about a name that the test's own class lacks, which is a slip of its author's.
-    fn is_about_types(&self, error: &JavacError) -> bool {
+    /// A name that one of the course's own classes lacks.
+    fn is_a_slip_in_a_name(&self, error: &JavacError) -> bool {
         let sources = self.parsed.0.iter().filter(|it| self.program.provided.contains(it.path));
         let courses =
             sources.flat_map(|it| &it.outline.lineages).map(|it| it.own_name()).collect_vec();
-        match error
+        let wanted = error
             .diagnostic
             .unresolved()
-            .filter(|_| error.diagnostic.code.starts_with("cant.resolve"))
-        {
-            Some(wanted) => {
-                wanted.classes.iter().any(|class| !courses.contains(&simple_name(class)))
-            }
-            None => [
-                "prob.found.req",
-                "cant.apply",
-                "ref.ambiguous",
-                "operator.cant",
-                "incomparable",
-                "cant.deref",
-            ]
-            .iter()
-            .any(|start| error.diagnostic.code.starts_with(start)),
-        }
-    }
-
-    /// Anywhere in the declaration, since a type that is inferred shows its error lines later.
-    fn uses_students_code(&self, tree: &SourceTree<'_>, error: &JavacError) -> bool {
-        let around = tree.token_at(error.line, error.column).and_then(|at| tree.innermost_at(at));
-        around.is_some_and(|at| {
-            tree.words(tree.declarations[at].whole.clone()).any(|it| self.misfits.declares(it))
-        })
+            .filter(|_| error.diagnostic.code.starts_with("cant.resolve"));
+        wanted
+            .is_some_and(|it| it.classes.iter().all(|class| courses.contains(&simple_name(class))))
     }
 
     /// The compiler's own words, without the line that it quotes.

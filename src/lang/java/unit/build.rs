@@ -2,7 +2,7 @@
 
 use super::blame::ErrorBlamer;
 use super::mending::Unbuilt;
-use super::tree::SourceTree;
+use super::sources::TestTrees;
 use crate::lang::disk::with_extension;
 use crate::lang::java::class_path::ClassPath;
 use crate::lang::java::javac::Rejection;
@@ -29,6 +29,11 @@ pub fn build(
     let jars = ClassPath::new(FileSet::new(), usable_jars(program));
     let (mut sources, mut unbuilt) = (with_extension(&program.files, "java"), Unbuilt::default());
     let roots = sources.keys().cloned().collect_vec();
+    let course_of = |sources: &FileSet| {
+        let mut course = sources.clone();
+        course.retain(|path, _| program.provided.contains(path));
+        course
+    };
     let mut first = None;
     for _ in 0..MOST_ROUNDS {
         let rejection = match java.compile(
@@ -71,23 +76,24 @@ pub fn build(
             parsed: &parsed,
             misfits,
             framework: &framework,
+            errors_alone: &framework
+                .errors_alone(java, &course_of(&with_extension(&program.files, "java")))?,
             release: java.jdk.release,
             message: &message,
         };
-        let mut mended = sources.clone();
-        for (path, errors) in by_file.iter().filter_map(|(path, errors)| Some(((*path)?, errors))) {
-            let text = String::from_utf8_lossy(&sources[path]);
-            let is_sound = !errors.iter().any(|error| error.diagnostic.is_about_syntax());
-            let Some(tree) = SourceTree::of(&text).ok().filter(|_| is_sound) else {
-                return Ok(Err(own_error(program, &rejection::account(program, &message))));
-            };
-            let text = unbuilt.mend(path, &tree, errors, |error| blamer.reason(path, &tree, error));
-            mended.insert(path.clone(), text.as_bytes().into());
-        }
-        if mended == sources {
+        let errors = by_file
+            .into_iter()
+            .flat_map(|(path, errors)| errors.into_iter().filter_map(move |it| Some((path?, it))));
+        let (errors, course) = (errors.collect_vec(), course_of(&sources));
+        let is_sound = !errors.iter().any(|(_, error)| error.diagnostic.is_about_syntax());
+        let Some(trees) = TestTrees::of(&course).ok().filter(|_| is_sound) else {
+            return Ok(Err(own_error(program, &rejection::account(program, &message))));
+        };
+        let mended = unbuilt.mend(&trees, &errors, |path, error| blamer.reason(path, error));
+        if mended.is_empty() {
             break;
         }
-        sources = mended;
+        sources.extend(mended);
     }
     let message = first.map(|it| rejection::account(program, &it.message));
     Ok(Err(own_error(program, &message.unwrap_or_default())))

@@ -1,7 +1,9 @@
 //! Tells a failed test in the lines of the test and of the student, without the framework's.
 
+use crate::lang::lexer::is_in_word;
 use crate::lang::simple_name;
 use crate::lang::unit::{UnitOutcome, UnitReport, quote};
+use crate::paths;
 use crate::prelude::*;
 
 const MOST_FRAMES: usize = 12;
@@ -50,6 +52,17 @@ pub fn explain(report: &mut UnitReport, chain: &[Thrown], program: &Program) {
     {
         report.outcome = UnitOutcome::Threw;
     }
+    // As when a row cannot be turned into the student's enum.
+    let is_own = |word: &str| program.sources.iter().any(|path| paths::stem(path.as_str()) == word);
+    let names_own_class =
+        chain.iter().flat_map(|it| it.message.split(|c| !is_in_word(c))).any(is_own);
+    let lacks_a_constant = outermost.frames.iter().any(|it| it.class.contains(".EnumSource"));
+    if report.outcome == UnitOutcome::Refused
+        && !outermost.frames.is_empty()
+        && (names_own_class || lacks_a_constant)
+    {
+        report.outcome = UnitOutcome::Threw;
+    }
     if report.outcome == UnitOutcome::Threw {
         let telling = chain.iter().find(|it| {
             !it.message.is_empty()
@@ -71,7 +84,7 @@ pub fn explain(report: &mut UnitReport, chain: &[Thrown], program: &Program) {
 /// The file of the program's that a frame is in.
 fn place<'p>(program: &'p Program, frame: &StackFrame) -> Option<&'p RelPath> {
     let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package);
-    let place = RelPath::new(&crate::paths::join(&package.replace('.', "/"), &frame.file))?;
+    let place = RelPath::new(&paths::join(&package.replace('.', "/"), &frame.file))?;
     program.files.get_key_value(&place).map(|(place, _)| place)
 }
 

@@ -1,15 +1,12 @@
 //! Takes tests out of their sources, with the helpers, constants and files that only they use.
 
-use super::sources::{Declared, TestTrees};
-use super::tree::{DeclarationKind, SourceTree, edited};
+use super::references::References;
+use super::sources::{Declared, Id, TestTrees};
+use super::tree::{DeclarationKind, edited};
 use super::vocabulary::AROUND_TESTS_BY_NAME;
-use crate::lang::lexer::Token::{Text, Word};
-use crate::lang::lexer::is_in_word;
-use crate::lang::simple_name;
+use crate::lang::lexer::Token::Text;
 use crate::lang::unit::drop_data_of_hidden;
 use crate::prelude::*;
-
-type Id<'a> = (&'a RelPath, usize);
 
 pub fn without(suite: &UnitSuite, places: &BTreeSet<&CodePlace>) -> FileSet {
     let trees = TestTrees::of(&suite.files).expect("these sources were read when they were listed");
@@ -26,7 +23,7 @@ pub fn without(suite: &UnitSuite, places: &BTreeSet<&CodePlace>) -> FileSet {
         let in_file = |all: &[Declared<'_, '_>]| -> HashSet<String> {
             all.iter()
                 .filter(|it| it.path == *path)
-                .flat_map(|it| names_used(*it))
+                .flat_map(|it| it.own_tokens().flat_map(|at| it.tree.words(at..at + 1)))
                 .map(str::to_owned)
                 .collect()
         };
@@ -53,103 +50,112 @@ pub fn without(suite: &UnitSuite, places: &BTreeSet<&CodePlace>) -> FileSet {
     files
 }
 
-/// All that the hidden tests lead to by name, less all that anything else leads to.
+/// All that the hidden tests lead to, less all that anything else leads to.
 fn removed<'t, 'a>(
     trees: &'t TestTrees<'a>,
     suite: &UnitSuite,
     places: &BTreeSet<&CodePlace>,
 ) -> HashSet<Id<'a>> {
     let tests: HashSet<_> = suite.tests.iter().map(|test| &test.code).collect();
-    let is_method = |it: &Declared<'t, 'a>| it.get().kind == DeclarationKind::Method;
-    let hidden =
-        trees.all().filter(|it| is_method(it) && places.contains(&it.place())).collect_vec();
-    let is_visible =
-        |it: Declared<'t, 'a>| tests.contains(&it.place()) && !places.contains(&it.place());
-    let has = |class: Declared<'t, 'a>, is_one: &dyn Fn(Declared<'t, 'a>) -> bool| {
-        let mut members = trees.lineage(class).into_iter().flat_map(Declared::members);
-        members.any(|it| is_method(&it) && is_one(it))
+    let among = |it: Declared<'t, 'a>, is_one: &dyn Fn(&CodePlace) -> bool| {
+        it.get().kind == DeclarationKind::Method && is_one(&it.place())
     };
+    let is_test = |it| among(it, &|place| tests.contains(place));
+    let is_hidden = |it| among(it, &|place| places.contains(place));
+    let members = |class| trees.lineage(class).into_iter().flat_map(Declared::members);
     // What JUnit or a student's code may call without naming it goes only with its class.
     let can_go = |it: &Declared<'t, 'a>| match it.get().kind {
-        DeclarationKind::Type => !has(*it, &is_visible),
+        _ if is_test(*it) => is_hidden(*it),
+        DeclarationKind::Type => !members(*it).any(|it| is_test(it) && !is_hidden(it)),
         DeclarationKind::Field => it.get().annotations.is_empty(),
         DeclarationKind::Method => {
-            let is_in_tests =
-                it.parent().is_some_and(|class| has(class, &|it| tests.contains(&it.place())));
+            let is_in_tests = it.parent().is_some_and(|class| members(class).any(is_test));
             (it.says("private") || it.says("static") || is_in_tests)
-                && it
-                    .get()
-                    .annotations
-                    .iter()
-                    .all(|it| it.name == "SuppressWarnings" || it.name == "SafeVarargs")
+                && it.is_unannotated()
                 && !AROUND_TESTS_BY_NAME.contains(&it.get().name())
-                && it.parent().is_none_or(|class| class.get().name() != it.get().name())
-                && !tests.contains(&it.place())
+                && !it.is_constructor()
         }
         DeclarationKind::Initializer => false,
     };
-    let movable = trees.all().filter(can_go).collect_vec();
-    let by_name =
-        grouped(movable.iter().flat_map(|it| it.get().names.iter().map(move |name| (*name, *it))));
-    let movable: HashSet<_> = movable.iter().chain(&hidden).map(|it| it.id()).collect();
-    let reach = |mut waiting: Vec<Declared<'t, 'a>>| {
-        let mut reached = HashSet::new();
-        while let Some(each) = waiting.pop() {
-            if reached.insert(each.id()) {
-                waiting.extend(names_used(each).filter_map(|name| by_name.get(name)).flatten());
-                waiting.extend(
-                    each.parent()
-                        .into_iter()
-                        .chain(each.members().filter(|it| !movable.contains(&it.id()))),
-                );
-            }
-        }
-        reached
-    };
-    let is_heir = |it: &Declared<'t, 'a>| {
+    let references = References::new(trees, trees.all().filter(can_go).collect());
+    let is_heir = |it: Declared<'t, 'a>| {
         it.get().kind == DeclarationKind::Type
-            && movable.contains(&it.id())
-            && has(*it, &|it| places.contains(&it.place()))
+            && references.can_go(it)
+            && members(it).any(is_hidden)
     };
-    let starts = hidden.iter().copied().chain(trees.all().filter(is_heir));
-    let mut removed = reach(starts.collect());
-    let is_loose = |it: &Declared<'t, 'a>| {
-        removed.contains(&it.id())
-            && it.tree.outwards(it.index).any(|at| movable.contains(&(it.path, at)))
+    let mut removed =
+        references.reach(trees.all().filter(|it| is_hidden(*it) || is_heir(*it)).collect());
+    let is_loose = |it: Declared<'t, 'a>| removed.contains(&it.id()) && references.can_go(it);
+    let stays = |it: &Declared<'t, 'a>| {
+        let mut outwards = std::iter::successors(Some(*it), |it| it.parent());
+        (is_test(*it) && !is_hidden(*it)) || !outwards.any(is_loose)
     };
-    let inside_loose = |it: &Declared<'t, 'a>| {
-        it.tree.outwards(it.index).any(|index| is_loose(&Declared { index, ..*it }))
-    };
-    let kept = reach(trees.all().filter(|it| is_visible(*it) || !inside_loose(it)).collect());
+    let kept = references.reach(trees.all().filter(stays).collect());
     removed.retain(|id| !kept.contains(id));
     // A visible test that calls a hidden one cannot keep it.
-    removed.extend(hidden.iter().map(|it| it.id()));
+    removed.extend(trees.all().filter(|it| is_hidden(*it)).map(Declared::id));
     removed
 }
 
-/// Its tokens, without those of its members.
-fn own_tokens<'t, 'a>(of: Declared<'t, 'a>) -> impl Iterator<Item = &'t crate::lang::Token<'a>> {
-    let tree: &SourceTree<'_> = of.tree;
-    let members = of.members().map(|it| it.get().whole.clone()).collect_vec();
-    let own =
-        of.get().whole.clone().filter(move |at| members.iter().all(|member| !member.contains(at)));
-    own.map(|at| &tree.tokens[at])
-}
-
-/// A factory method is named in a string, as `"rows"` or `"shop.Data#rows"`.
-fn names_used<'a>(by: Declared<'_, 'a>) -> impl Iterator<Item = &'a str> {
-    own_tokens(by).flat_map(|token| match *token {
-        Word(word) => vec![word],
-        Text(text) if text.chars().all(|c| is_in_word(c) || ".#".contains(c)) => {
-            text.split('#').map(simple_name).collect()
-        }
-        _ => Vec::new(),
-    })
-}
-
 fn literals<'a>(of: Declared<'_, 'a>) -> impl Iterator<Item = &'a str> {
-    own_tokens(of).filter_map(|token| match *token {
+    of.own_tokens().filter_map(move |at| match of.tree.tokens[at] {
         Text(text) => Some(text),
         _ => None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is left of these files without the tests whose names start with `hid`.
+    fn left(files: &[(&str, &str)]) -> String {
+        let file = |(path, text): &(&str, &str)| {
+            let heading =
+                if path.ends_with(".java") { "import org.junit.jupiter.api.*;" } else { "" };
+            (RelPath::new(path).unwrap(), format!("{heading}{text}").as_bytes().into())
+        };
+        let files: FileSet = files.iter().map(file).collect();
+        let tests = super::super::listing::list(&files).unwrap().0;
+        let (place, project, setting) = Default::default();
+        let suite = UnitSuite { place, project, language: "java", files, tests, setting };
+        let hidden = suite.tests.iter().filter(|it| it.name.contains(".hid")).map(|it| &it.code);
+        without(&suite, &hidden.collect()).values().map(|it| String::from_utf8_lossy(it)).join("\n")
+    }
+
+    #[test]
+    fn what_only_hidden_tests_use_goes_whatever_words_it_shares_with_visible_ones() {
+        let left = left(&[
+            ("A.java", "import static t.Shared.*; class A { int n; @BeforeEach void b() { n = Tools.KEPT1; }
+                @Test void v() { int data = 1, k; int expected = Calc.add(data, kept2()); new Box().size(); \"rows\".length(); }
+                @ParameterizedTest @MethodSource void rows(int a) { Object o = new Box().kept3; }
+                static Object rows() { return KEPT4; }
+                @ParameterizedTest @MethodSource(\"data\") void hid(int a) { Solution.add(Tools.secret(), size()); }
+                static Object data() { return SECRET; } static int size() { return SECRET; } }"),
+            ("B.java", "class B { private int expected = SECRET; @BeforeEach void b() { SECRET(); } @Test void hid() { f(expected); } }"),
+            ("Solution.java", "class Solution { static int add(int a, int b) { return SECRET; } }"),
+            ("Tools.java", "class Tools { static int KEPT1; static int secret() { return SECRET; } }"),
+            ("Shared.java", "class Shared { static int kept2() { return KEPT2; } }"),
+            ("Box.java", "class Box { int kept3 = KEPT3; }"),
+        ]);
+        assert!(!left.contains("SECRET"), "{left}");
+        assert!(
+            ["static int KEPT1", "KEPT2", "KEPT3", "KEPT4"].iter().all(|it| left.contains(it)),
+            "{left}"
+        );
+    }
+
+    #[test]
+    fn data_goes_with_the_tests_that_name_it_in_any_way() {
+        let left = left(&[
+            ("A.java", "class A { @Test void v() { f(\"in/open\" + 1); }
+                @Test void hid() { f(\"in/a.txt\", \"/case\" + 1, \"big_%d.txt\", \"closed/\" + x); } }"),
+            ("in/open1.txt", "KEPT"),
+            ("in/a.txt", "SECRET"),
+            ("case1.txt", "SECRET"),
+            ("big_1.txt", "SECRET"),
+            ("closed/z.txt", "SECRET"),
+        ]);
+        assert!(left.contains("KEPT") && !left.contains("SECRET"), "{left}");
+    }
 }

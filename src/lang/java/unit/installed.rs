@@ -10,6 +10,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
 use crate::lang::java::class_path::ClassPath;
+use crate::lang::java::diagnostics::JavacError;
 use crate::lang::java::{JavaToolchain, flags, join_class_path, junit_jars};
 use crate::lang::toolchain::Libraries;
 use crate::lang::{compiling, disk};
@@ -32,6 +33,8 @@ pub struct InstalledFramework {
     pub libraries: Arc<ClassPath>,
     /// Whether each name is anywhere in the jars.
     names: Memo<String, bool>,
+    /// By the digest of the sources.
+    errors_alone: Memo<Digest, Result<Arc<[JavacError]>, Fault>>,
     starts: AtomicUsize,
     /// The framework's classes, parsed and verified, which halves a JVM's start.
     archive: OnceLock<(Scratch, PathBuf)>,
@@ -70,6 +73,7 @@ impl InstalledFrameworks {
                 jars,
                 libraries,
                 names: Memo::new(),
+                errors_alone: Memo::new(),
                 starts: 0.into(),
                 archive: OnceLock::new(),
             }))
@@ -78,6 +82,21 @@ impl InstalledFrameworks {
 }
 
 impl InstalledFramework {
+    /// What is wrong with the course's `sources` when no student's code is there.
+    pub fn errors_alone(
+        &self,
+        java: &JavaToolchain,
+        sources: &FileSet,
+    ) -> Result<Arc<[JavacError]>, Fault> {
+        self.errors_alone.get(&digest_files(sources), || {
+            let (roots, every_error) =
+                (sources.keys().cloned().collect_vec(), ["-Xmaxerrs", "5000"]);
+            let compiled =
+                java.compile_with(&every_error, sources, &roots, &[&self.jars, &self.libraries])?;
+            Ok(compiled.err().map(|it| it.errors).unwrap_or_default().into())
+        })
+    }
+
     /// Whether any of its classes has, or uses, a member of this name.
     pub fn knows(&self, name: &str) -> bool {
         // As it stands among a class's constants.

@@ -51,6 +51,25 @@ pub fn list(files: &FileSet) -> Result<(Vec<UnitTest>, Vec<String>), String> {
     Ok(lister.finish())
 }
 
+/// Refuses a class among the `tests` that inherits tests from one of the other `files`.
+pub fn check_inherited(files: &FileSet, tests: &BTreeSet<RelPath>) -> Result<(), String> {
+    // The compiler says what is wrong with provided code that cannot be read.
+    let Ok(trees) = TestTrees::of(files) else { return Ok(()) };
+    let classes =
+        trees.all().filter(|it| it.get().kind == DeclarationKind::Type && tests.contains(it.path));
+    let mut parents =
+        classes.flat_map(|class| trees.lineage(class)).filter(|it| !tests.contains(it.path));
+    let is_a_test = |it: Declared<'_, '_>| {
+        it.get().annotations.iter().any(|each| engine_of(it.tree, each).is_some())
+    };
+    parents.find(|parent| parent.members().any(is_a_test)).map_or(Ok(()), |parent| {
+        Err(format!(
+            "the tests inherit others from the provided {}; move it among the tests",
+            parent.path
+        ))
+    })
+}
+
 impl<'t, 'a> Lister<'t, 'a> {
     /// `nesting` ends with the class, after those whose instances it runs inside.
     fn add_class(&mut self, nesting: &[Declared<'t, 'a>]) {
@@ -175,6 +194,7 @@ impl<'t, 'a> Lister<'t, 'a> {
         let binary = |class: &Declared<'_, '_>| class.tree.binary_name(class.index);
         let test = UnitTest {
             code: method.place(),
+            runs_in: Some(nesting[0].path.to_string()),
             container: format!(
                 "{} {}",
                 engine.name(),

@@ -20,6 +20,8 @@ pub struct Declared<'t, 'a> {
     pub index: usize,
 }
 
+pub type Id<'a> = (&'a RelPath, usize);
+
 /// Some tokens of one file.
 #[derive(Clone)]
 pub struct Expression<'t, 'a> {
@@ -162,7 +164,7 @@ impl<'t, 'a> Declared<'t, 'a> {
         &self.tree.declarations[self.index]
     }
 
-    pub fn id(self) -> (&'a RelPath, usize) {
+    pub fn id(self) -> Id<'a> {
         (self.path, self.index)
     }
 
@@ -176,6 +178,24 @@ impl<'t, 'a> Declared<'t, 'a> {
 
     pub fn members(self) -> impl Iterator<Item = Self> {
         self.tree.members(self.index).map(move |(index, _)| Self { index, ..self })
+    }
+
+    /// Those that are not its members'.
+    pub fn own_tokens(self) -> impl Iterator<Item = usize> {
+        let members = self.members().map(|it| it.get().whole.clone()).collect_vec();
+        self.get().whole.clone().filter(move |at| members.iter().all(|it| !it.contains(at)))
+    }
+
+    pub fn is_constructor(self) -> bool {
+        self.parent().is_some_and(|class| class.get().name() == self.get().name())
+    }
+
+    /// But for what only the compiler reads.
+    pub fn is_unannotated(self) -> bool {
+        self.get()
+            .annotations
+            .iter()
+            .all(|it| ["SuppressWarnings", "SafeVarargs"].contains(&it.name))
     }
 
     pub fn place(self) -> CodePlace {

@@ -81,7 +81,9 @@ public final class Runner {
             } else {
                 JUnit4.run(results, loader);
             }
-        } catch (ReflectiveOperationException | RuntimeException | Error thrown) {
+        } catch (ReflectiveOperationException notTheStudents) {
+            results.failAll(test -> true, Wanted.Outcome.REFUSED, notTheStudents);
+        } catch (RuntimeException | Error thrown) {
             results.failAll(test -> true, Results.outcomeOf(thrown), thrown);
         }
         results.close();
