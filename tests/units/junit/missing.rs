@@ -193,6 +193,7 @@ fn ordinary_mistakes_are_the_students_however_the_tests_reach_the_code() {
         r#"package a; {JUPITER} import static a.Calc.*; class OtherTest {{
            @Test void adds() {{ assertEquals(3, add(1, 2)); }}
            @ParameterizedTest @EnumSource(names = "BIG") void kinds(Kind kind) {{}}
+           @Test void switches() {{ switch (Calc.kind()) {{ case SMALL: break; default: fail(); }} }}
            @Test void loads() throws Exception {{ Class.forName("a." + "Hex"); }} }}"#
     );
     let project = course(
@@ -210,8 +211,11 @@ fn ordinary_mistakes_are_the_students_however_the_tests_reach_the_code() {
         ),
         ("Shop", "class Shop { void sellOut(Stock stock) { stock.level = 0; } }"),
         ("Log", "class Log {}"),
-        ("Calc", "class Calc { static int add(int a, int b) { return a + b; } }"),
-        ("Kind", "enum Kind { BIG }"),
+        (
+            "Calc",
+            "class Calc { static int add(int a, int b) { return a + b; } static Kind kind() { return Kind.SMALL; } }",
+        ),
+        ("Kind", "enum Kind { BIG, SMALL }"),
         ("Hex", "class Hex {}"),
     ];
     let class = [
@@ -227,6 +231,13 @@ fn ordinary_mistakes_are_the_students_however_the_tests_reach_the_code() {
             "your Calc has no static method add",
         ),
         ("constant", "BIG", "LARGE", "kinds=crashed", "BIG"),
+        (
+            "text",
+            "Kind kind() { return Kind.SMALL;",
+            "String kind() { return null;",
+            "switches=crashed",
+            "an enum that has SMALL",
+        ),
     ];
     for ((id, from, to, ..), (name, code)) in
         class.into_iter().flat_map(|it| files.map(|file| (it, file)))
@@ -237,6 +248,6 @@ fn ordinary_mistakes_are_the_students_however_the_tests_reach_the_code() {
         }
     }
     let results = project.grade("class");
-    assert_eq!(cases(&results, "right").len(), 4);
+    assert_eq!(cases(&results, "right").len(), 5);
     assert_failures(&results, &class.map(|(id, _, _, failed, texts)| (id, failed, texts)));
 }

@@ -56,7 +56,7 @@ impl ErrorBlamer<'_> {
             let text = format!("{lack}: {}", self.said(path, error));
             return reason(text, false);
         }
-        if let Some(text) = self.statically_imported(error) {
+        if let Some(text) = self.statically_imported(error).or_else(|| self.switched_on(error)) {
             return students(text);
         }
         match self.misfits.blame(path, error) {
@@ -82,6 +82,18 @@ impl ErrorBlamer<'_> {
         (is_likely && !classes.is_empty()).then(|| {
             format!("your {classes} has no static {kind} {} that the test can use", wanted.name)
         })
+    }
+
+    /// A `case` names an enum's constant, which means nothing if what is tested has another type.
+    fn switched_on(&self, error: &JavacError) -> Option<String> {
+        let name = error.diagnostic.unresolved().filter(|it| it.kind == "variable")?.name;
+        let line =
+            self.parsed.at(error).find_map(|it| it.text.lines().nth(error.line.checked_sub(1)?))?;
+        let mut labels =
+            line.split("case ").skip(1).filter_map(|rest| rest.split([':', '>']).next());
+        labels
+            .any(|label| label.contains(&name))
+            .then(|| format!("the test needs your code to give an enum that has {name}"))
     }
 
     fn is_the_tests_own(&self, error: &JavacError) -> bool {
