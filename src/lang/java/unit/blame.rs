@@ -56,7 +56,7 @@ impl ErrorBlamer<'_> {
             let text = format!("{lack}: {}", self.said(path, error));
             return reason(text, false);
         }
-        if let Some(text) = self.statically_imported(error).or_else(|| self.switched_on(error)) {
+        if let Some(text) = self.switched_on(error).or_else(|| self.statically_imported(error)) {
             return students(text);
         }
         match self.misfits.blame(path, error) {
