@@ -39,8 +39,7 @@ pub struct Unbuilt {
     open_imports: HashMap<RelPath, Reason>,
 }
 
-/// One round.
-struct Mender<'m, 't, 'a> {
+struct MendingRound<'m, 't, 'a> {
     unbuilt: &'m mut Unbuilt,
     trees: &'t TestTrees<'a>,
     /// By file.
@@ -63,7 +62,7 @@ impl Unbuilt {
         errors: &[(&RelPath, JavacError)],
         blame: impl Fn(&RelPath, &JavacError) -> Reason,
     ) -> FileSet {
-        let mut mender = Mender { unbuilt: self, trees, edits: BTreeMap::new() };
+        let mut mender = MendingRound { unbuilt: self, trees, edits: BTreeMap::new() };
         let mut found = Vec::new();
         for (path, tree) in &trees.0 {
             let own = errors.iter().filter(|(own, _)| own == path);
@@ -98,7 +97,7 @@ impl Unbuilt {
     }
 }
 
-impl<'t, 'a> Mender<'_, 't, 'a> {
+impl<'t, 'a> MendingRound<'_, 't, 'a> {
     /// The first edit of a place stands.
     fn replace(&mut self, path: &'a RelPath, bytes: Range<usize>, text: &str) {
         self.edits
