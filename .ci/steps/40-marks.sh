@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Merges two markers' files with a real git.
+# Merges two markers' files with a real git, and kills an import part of the way through.
 set -euo pipefail
 
 command -v git >/dev/null || apt-get install -y --no-install-recommends git

@@ -23,6 +23,7 @@ mod ulimits;
 use rig::{Rig, User};
 
 #[test]
+#[ignore = "slow; run by .ci/steps/30-containment.sh"]
 fn rust_programs_are_held_to_their_limits() {
     limits::in_rust(&Rig::plain());
 }

@@ -31,6 +31,7 @@ fn library(name: &str, expression: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_supplied_jar_is_never_displaced_and_a_students_other_jar_is_used() {
     let project = course("libraries = [\"tools.jar\"]\n");
     project.write("tools.jar", jar(&project, "Adder", "a + b"));
@@ -86,6 +87,7 @@ fn input_and_output_may_be_named_files() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_zipped_drjava_project_gets_full_marks_from_a_sakai_download() {
     let solution = repository().join("reference/solutions/brock/right/NestedLoops.java");
     let solution = fs::read_to_string(solution).unwrap();

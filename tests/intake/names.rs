@@ -4,6 +4,7 @@ use crate::packing::{files, write_all, zip};
 use crate::{assert_each, course, right};
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn no_path_is_a_grader_fault() {
     let project = course("");
     let long = "é".repeat(140);

@@ -49,6 +49,7 @@ fn a_helper_left_in_an_earlier_upload_is_no_compile_error() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn each_kind_of_decision_is_remembered_until_cleared() {
     let project = two_problems("");
     let class = files![

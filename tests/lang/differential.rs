@@ -138,6 +138,7 @@ fn leaving_class() -> Project {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn programs_that_could_leave_something_behind_never_share_a_jvm() {
     let results = grade(&leaving_class(), &[]);
     assert_eq!(counter(&results, "warm_jvms"), 0);

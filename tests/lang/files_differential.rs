@@ -184,6 +184,7 @@ fn dialogues() -> Vec<(String, String)> {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn the_warm_jvm_echoes_as_the_sandbox_does() {
     let settings = "time_limit = 10\necho_input = true\ncompare = \"exact\"\n";
     let (project, dialogues) = (showing("EchoProbe", settings, &[]), dialogues());

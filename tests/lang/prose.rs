@@ -4,6 +4,7 @@ use crate::common::{Project, java, verdicts};
 use crate::support::{grade, problem, showing};
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn java_that_quotes_our_failures_has_failed_by_itself() {
     let project = showing("Main", "time_limit = 10\n", &["1"]);
     let rejected = [

@@ -94,6 +94,7 @@ fn commands_run_together_lose_nothing() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-marks.sh"]
 fn a_killed_import_leaves_all_of_its_marks_or_none() {
     const SIZE: usize = 60;
     let project = graded(BY_HAND);

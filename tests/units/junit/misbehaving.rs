@@ -107,7 +107,7 @@ fn nothing_that_is_handed_in_takes_the_place_of_the_tests_or_the_framework() {
     project.write("jar/Tool.java", "public class Tool { public static int two() { return 2; } }");
     project.write("jar/junit-platform.properties", detect);
     for line in [
-        "javac -cp /usr/share/java/junit-jupiter-api.jar Swallow.java Tool.java",
+        "javac --release 11 -cp /usr/share/java/junit-jupiter-api.jar Swallow.java Tool.java",
         "jar cf ../class/jar/tool.jar .",
     ] {
         let (program, args) = line.split_once(' ').unwrap();
