@@ -42,6 +42,18 @@ pub fn unit_steps(
     Ok(together.into_values().map(step).collect())
 }
 
+/// A disabled test may be no case, but a pattern that hides it still keeps it from students.
+pub fn hide_disabled(suite: &mut UnitSuite, at: &Table<'_>, table: &ProblemTable) {
+    for (pattern, settings) in at.in_order("cases", &table.cases) {
+        let wanted = WildMatch::new(pattern);
+        let matches =
+            |test: &UnitTest| test.row_of.iter().chain([&test.name]).any(|it| wanted.matches(it));
+        for test in suite.tests.iter_mut().filter(|it| it.is_disabled && matches(it)) {
+            test.is_hidden = settings.hidden.unwrap_or(test.is_hidden);
+        }
+    }
+}
+
 /// The cases that `steps` decide, sorted by name. Both get the settings whose patterns match them.
 pub fn decided_by(
     steps: &mut [Step],

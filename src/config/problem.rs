@@ -37,7 +37,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     let provided = provided(at, &table.provided);
     let read =
         |written| unit_suite::read(at, written, provided.as_ref().map_err(Error::clone)?, warnings);
-    let units = table.unit_tests.as_deref().map(read).transpose()?;
+    let mut units = table.unit_tests.as_deref().map(read).transpose()?;
     let limits = limits(table);
     let default_suite = format!("suites/{}", at.name);
     let usual = at.path(&default_suite);
@@ -64,6 +64,9 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
     if units.is_some() && table.suite.is_none() && steps.iter().all(|it| it.output_test().is_none())
     {
         warnings.extend(idle_output_settings(at));
+    }
+    if let Some(units) = &mut units {
+        cases::hide_disabled(units, at, table);
     }
     let cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
 

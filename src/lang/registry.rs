@@ -31,7 +31,7 @@ pub fn beside_tests(suite: &UnitSuite) -> Vec<PathBuf> {
 
 /// The files of the `problem`'s unit tests, as students may see them.
 pub fn visible_tests(problem: &Problem, suite: &UnitSuite) -> FileSet {
-    // A disabled test that is no case is left as it is, unless it says that it is hidden.
+    // A disabled test that is no case is left as it is, unless it is marked as hidden.
     let is_hidden =
         |test: &&UnitTest| problem.case(&test.name).map_or(test.is_hidden, |it| it.hidden);
     let places: BTreeSet<_> = suite.tests.iter().filter(is_hidden).map(|test| &test.code).collect();

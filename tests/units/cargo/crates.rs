@@ -85,12 +85,23 @@ fn tests_and_students_use_crates_that_are_built_once() {
 
     project.run(&["check", "class/flat"]).says("passed 1 of 2");
     project.run(&["pack", "--output", "handout"]).exits(0);
+    #[cfg(target_os = "linux")]
+    {
+        project.write("stand-in", b"\x7fELF");
+        project.run(&["gradescope", "--output", "a.zip", "--binary", "stand-in"]).exits(0);
+        let zip = std::fs::File::open(project.path("a.zip")).unwrap();
+        zip::ZipArchive::new(zip).unwrap().extract(project.path("source")).unwrap();
+    }
     project.write("vendor/twice-over/src/lib.rs", TWICE.replace("* n", "+ n"));
     assert_eq!(
         super::failures(&project.run(&["check", "class/flat", "--json"]).json(), "flat"),
         "t.doubles:wrong-output t.tells:crashed"
     );
     project.run(&["check", "class/flat", "--config", "handout/grader.toml"]).says("passed 1 of 2");
+    #[cfg(target_os = "linux")]
+    project
+        .run(&["check", "class/flat", "--config", "source/course/grader.toml"])
+        .says("passed 1 of 2");
 }
 
 #[test]
@@ -99,6 +110,10 @@ fn programs_use_crates_and_cannot_change_them() {
     let files = [("suite/a.in", ""), ("suite/a.out", "6\n")];
     let project = with_crates(course("suite = \"suite\"\ncrates = \"vendor\"", &files));
     let main = "fn main() { println!(\"{}\", twice_over::of(3)) }";
+    project.write("ann/main.rs", main);
+    let beside = project.run(&["grade", ".", "--json", "--out", "beside"]).json();
+    let ids = beside["students"].as_array().unwrap().iter().map(|it| &it["id"]);
+    assert_eq!(Vec::from_iter(ids), ["ann"], "the crates are no student's work");
     let script = "fn main() { assert!(std::fs::write(format!(\"{}/built\", twice_over::FOLDER), \"\").is_err()) }";
     let manifest = needing("twice-over = \"0.1\"\n[build-dependencies]\ntwice-over = \"0.1\"");
     assert_class(

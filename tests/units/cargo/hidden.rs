@@ -21,6 +21,7 @@ const STARTER: &str = "pub fn double(n: u8) -> u8 { 2 * n } // SECRET solution
 #[cfg(test)] mod tests {
     #[test] fn shown() { assert_eq!(super::double(0), 0); }
     #[test] fn kept_back() { assert_eq!(super::double(4), 8, \"SECRET\"); }
+    #[test] #[ignore] fn once_kept_back() { panic!(\"SECRET\") }
 }";
 const SETTINGS: &str = "unit_tests = \"project\"\ncases.\"*kept_back\".hidden = true";
 const FILES: [(&str, &str); 5] = [

@@ -24,6 +24,16 @@ macro_rules! check { ($name:ident, $value:expr) => { #[test] fn $name() { assert
 #[test] fn shapes() { assert_eq!(area(Side(2)), 4); }
 #[test] fn has_its_own_names() { let area = 1; assert_eq!(area, 1); }
 check!(by_macro, filled().last());
+
+fn all(tally: &Tally) -> impl Iterator<Item = i64> { tally.all().into_iter() }
+#[test] fn lists() { assert_eq!(all(&filled()).count(), 1); }
+mod opened {
+    use {tally::*, helpers::*};
+    mod helpers { pub fn require(holds: bool) { assert!(holds) } }
+    #[test] fn is_small() { require(matches!(Tally::new().sum(), ZERO)); }
+    #[test] fn enters() { assert_eq!(Entry::ONE, 1); }
+    #[test] fn extends() { assert_eq!(2u8.halved(), 1); }
+}
 "#;
 
 const RIGHT: &str = "pub const LIMIT: i64 = 5;
@@ -37,7 +47,11 @@ impl Tally {
     pub fn sum(&self) -> i64 { self.0.iter().sum() }
     pub fn mean(&self) -> i64 { self.0.iter().sum::<i64>() / self.0.len() as i64 }
     pub fn last(&self) -> i64 { self.0[self.0.len() - 1] }
+    pub fn all(&self) -> Vec<i64> { self.0.clone() }
 }
+pub const ZERO: i64 = 0;
+pub struct Entry; impl Entry { pub const ONE: u8 = 1; }
+pub trait Half { fn halved(self) -> u8; } impl Half for u8 { fn halved(self) -> u8 { self / 2 } }
 ";
 
 #[test]
@@ -48,6 +62,10 @@ fn what_does_not_compile_fails_alone_and_says_what_is_missing() {
     let with = |from: &str, to: &str| RIGHT.replace(from, to);
     let other_type =
         with("sum(&self) -> i64 { self.0.iter().sum() }", "sum(&self) -> Option<i64> { None }");
+    let unopened = ["ZERO", "Entry", "halved", "fn all"]
+        .iter()
+        .fold(RIGHT.to_owned(), |text, name| text.replace(name, &format!("{name}2")));
+    let namesake = with("ZERO: i64 = 0;", "ZERO: i64 = 1; pub fn require(_: bool) {}");
     let own_tests =
         format!("#![deny(warnings)]\n{RIGHT}#[cfg(test)] mod tests {{ fn a( {{ let; }} }}");
     let results = assert_class(
@@ -60,29 +78,37 @@ fn what_does_not_compile_fails_alone_and_says_what_is_missing() {
                     ("work/src/lib.rs", &own_tests),
                     ("work/tests/t.rs", "fn ("),
                 ],
-                "10",
+                "14",
                 "!Left out|!edited",
             ),
-            ("lone", &[("Homework 3.rs", RIGHT)], "10", ""),
+            ("lone", &[("Homework 3.rs", RIGHT)], "14", ""),
             (
                 "method",
                 &[("lib.rs", &with("mean", "average"))],
-                "7",
+                "11",
                 "your Tally has no method mean()",
             ),
-            ("constant", &[("lib.rs", &with("LIMIT", "MOST"))], "9", "no public `LIMIT`"),
-            ("trait", &[("lib.rs", &with("Visitor", "Guest"))], "9", "no public `Visitor`"),
-            ("prelude", &[("lib.rs", &with("Box", "Crate"))], "9", "no public `Box`"),
-            ("module", &[("lib.rs", &with("shapes", "forms"))], "9", "no public `shapes`"),
-            ("private", &[("lib.rs", &with("pub fn last", "fn last"))], "9", "last() is private"),
-            ("type", &[("lib.rs", &other_type)], "9", "your sum()|Option<i64>"),
-            ("struct", &[("lib.rs", &with("Tally", "Count"))], "5", "no public `Tally`"),
+            ("constant", &[("lib.rs", &with("LIMIT", "MOST"))], "13", "no public `LIMIT`"),
+            ("trait", &[("lib.rs", &with("Visitor", "Guest"))], "13", "no public `Visitor`"),
+            ("prelude", &[("lib.rs", &with("Box", "Crate"))], "13", "no public `Box`"),
+            ("module", &[("lib.rs", &with("shapes", "forms"))], "13", "no public `shapes`"),
+            ("private", &[("lib.rs", &with("pub fn last", "fn last"))], "13", "last() is private"),
+            ("type", &[("lib.rs", &other_type)], "12", "your sum()|Option<i64>"),
+            ("struct", &[("lib.rs", &with("Tally", "Count"))], "7", "no public `Tally`"),
+            (
+                "opened",
+                &[("lib.rs", &unopened)],
+                "10",
+                "no public `ZERO`|no public `Entry`|named `halved`|no method all()",
+            ),
+            ("namesake", &[("lib.rs", &namesake)], "13", ""),
             ("broken", &[("lib.rs", &with("push(n)", "push()"))], "compile-error", "lib.rs:8"),
             ("nothing", &[("tests/t.rs", TESTS)], "missing", ""),
         ],
     );
     let means = "t.mean:crashed t.mean_is_caught:crashed t.mean_of_nothing:crashed";
     assert_eq!(failures(&results, "method"), means);
+    assert_eq!(failures(&results, "namesake"), "t.opened::is_small:wrong-output");
     assert_eq!(failures(&results, "prelude"), "t.boxes:crashed");
     assert_eq!(failures(&results, "private"), "t.by_macro:crashed");
 }

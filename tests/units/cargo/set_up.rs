@@ -10,7 +10,16 @@ const SOUND: &str = "#[test] fn is_one() { assert_eq!(tally::one(), 1); }\n";
 #[ignore = "slow; run by .ci/steps/35-units.sh"]
 fn an_error_in_the_tests_withholds_the_mark() {
     for (more, status, said) in [
-        ("#[test] fn typo() { let n: u8 = \"1\"; }", "needs-attention", "mismatched types"),
+        (
+            "#[test] fn typo() { let n: u8 = \"1\"; tally::one(); }",
+            "needs-attention",
+            "mismatched types",
+        ),
+        (
+            "use tally::*;\n#[test] fn slip() { let expected = 1; assert_eq!(one(), expcted); }",
+            "needs-attention",
+            "expcted",
+        ),
         (
             "#[test] fn import() { HashMap::from([(tally::one(), 1)]); }",
             "needs-attention",

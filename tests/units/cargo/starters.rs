@@ -4,6 +4,7 @@ use super::{MANIFEST, course, failures};
 use crate::common::assert_class;
 
 const LIBRARY: &str = "mod shelf;
+use std::{collections::HashSet, fmt::Write};
 fn double(n: u8) -> u8 { 2 * n }
 #[cfg(test)] fn four() -> u8 { 4 }
 mod inner {
@@ -13,7 +14,7 @@ mod inner {
 #[cfg(test)]
 mod tests {
     use super::*;
-    #[test] fn doubles() { assert_eq!(double(2), four()); }
+    #[test] fn doubles() { HashSet::from([write!(String::new(), \"\")]); assert_eq!(double(2), four()); }
 }
 ";
 const SHELF: &str = "fn size() -> u8 { 3 }\n#[cfg(test)] mod tests;\n";
@@ -35,6 +36,7 @@ fn a_starters_test_modules_replace_the_students() {
     let shelf = ("src/shelf.rs", SHELF);
     let edited = LIBRARY.replace("2 * n", "n").replace("{ 4 }", "{ 2 }").replace("four());", "2);");
     let moved = format!("{BARE}#[cfg(test)] mod checks;\n#[cfg(test)] use checks::nothing;");
+    let namesake = BARE.replace("n + n }", "n }\nfn four() -> u8 { 2 }");
     let inline = BARE.replace("mod shelf;", "mod shelf { fn size() -> u8 { 3 } }");
     let results = assert_class(
         &project,
@@ -57,6 +59,7 @@ fn a_starters_test_modules_replace_the_students() {
                 "3",
                 "",
             ),
+            ("namesake", &[("src/lib.rs", &namesake), shelf], "2", "right: 4"),
             ("binary", &[("main.rs", &format!("{inline}fn main() {{}}"))], "3", ""),
             (
                 "no-function",

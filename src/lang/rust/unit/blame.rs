@@ -6,15 +6,34 @@ use crate::lang::provided::Blame;
 use crate::lang::rust::misfit::{OwnWork, UNRESOLVED};
 use crate::lang::rust::test_plan::{TestPlace, TestPlan};
 use crate::lang::rust::transcript::{RustcMessage, SourceSpan};
+use crate::paths::resolve;
 use crate::prelude::*;
 
 const UNRESOLVED_IMPORT: &str = "E0432";
+const NO_SUCH_METHOD: &str = "E0599";
+
+/// Tests that lack one of these forgot to import it. Other names of the standard library, such as
+/// `Error`, `Entry` or `LinkedList`, are as likely to be what students were asked to write.
+const SELDOM_SET: &str = "HashMap HashSet BTreeMap BTreeSet VecDeque Rc Arc Cell RefCell Mutex \
+                          Duration Instant Ordering Path PathBuf File Command Stdio \
+                          env fmt fs io mem panic thread";
 
 /// Why some of the tests' code was not built.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct UnbuiltCause {
     pub text: String,
     pub is_students: bool,
+}
+
+impl UnbuiltCause {
+    pub fn of_the_course(error: &RustcMessage, span: &SourceSpan) -> Self {
+        let file = crate::paths::file_name(&span.file_name);
+        Self::new(&format!("{} ({file}:{})", error.message, span.line_start), false)
+    }
+
+    fn new(text: &str, is_students: bool) -> Self {
+        Self { text: printable(clip(text, 600).as_bytes()), is_students }
+    }
 }
 
 pub struct TestBlamer<'a> {
@@ -96,6 +115,10 @@ impl<'a> TestBlamer<'a> {
             }
             Blame::Student(reason) => Some(reason),
             Blame::Course => None,
+            // A trait that `*` should have brought in.
+            Blame::Unknown if self.is_opened && error.code() == Some(NO_SUCH_METHOD) => {
+                Some(format!("your code does not give what the test uses: {}", error.message))
+            }
             Blame::Unknown => (self.uses_work(code) || self.work.is_pointed_to(error)).then(|| {
                 let called = words(code).skip(2).find(|word| self.work.defines(word));
                 let label =
@@ -107,11 +130,10 @@ impl<'a> TestBlamer<'a> {
                 )
             }),
         };
-        let file = crate::paths::file_name(&span.file_name);
-        let is_students = told.is_some();
-        let text =
-            told.unwrap_or_else(|| format!("{} ({file}:{})", error.message, span.line_start));
-        UnbuiltCause { text: printable(clip(&text, 600).as_bytes()), is_students }
+        told.map_or_else(
+            || UnbuiltCause::of_the_course(error, span),
+            |it| UnbuiltCause::new(&it, true),
+        )
     }
 
     /// The compiler does not always point to the macro whose rules refused a call.
@@ -149,17 +171,30 @@ impl<'a> TestBlamer<'a> {
             at.and_then(|at| code.get(at + offset)).is_some_and(|it| it.text == text)
         };
         let is_called = is(1, "(") && name.starts_with(char::is_lowercase);
-        let mut mends = error.places().filter_map(|it| it.suggested_replacement.as_deref());
-        // The tests may lack an import of their own, though many functions have namesakes there.
-        let is_standard = !is_called && mends.any(|it| it.starts_with("use std::"));
+        let mends =
+            error.places().filter_map(|it| it.suggested_replacement.as_deref()).collect_vec();
+        let is_standard = !is_called
+            && SELDOM_SET.split_whitespace().contains(&name)
+            && mends.iter().any(|it| it.starts_with("use std::"));
+        let is_a_typo = !is_called
+            && !is(1, "!")
+            && !is(1, ":")
+            && name.starts_with(char::is_lowercase)
+            && mends.iter().any(|mend| {
+                code.windows(2).any(|it| matches!(it[0].text, "let" | "mut") && it[1].text == *mend)
+            });
         let kind = match () {
             () if is(1, "!") => "macro ".to_owned(),
             () if is_called => format!("{public}function "),
             () => public.to_owned(),
         };
-        (outer.is_some_and(starts_in_work) || (self.is_opened && !is_standard))
+        (outer.is_some_and(starts_in_work) || (self.is_opened && !is_standard && !is_a_typo))
             .then(|| lacks(&kind, name))
     }
+}
+
+pub fn file_of(span: &SourceSpan) -> Option<RelPath> {
+    RelPath::new(&resolve("", &span.file_name)?)
 }
 
 pub fn is_unresolved(error: &RustcMessage) -> bool {

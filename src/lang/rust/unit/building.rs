@@ -2,10 +2,12 @@
 
 use super::attributes::Conditions;
 use super::blame::{TestBlamer, UnbuiltCause};
+use super::clashes::{self, OF_THE_TESTS};
 use super::compiler::{CrateKind, TestCompiler};
 use super::finding::{FoundTest, TestFinder};
 use super::mending::{Mender, apply};
 use super::modules::modules;
+use super::own_errors::OwnErrors;
 use super::preparing::{add_tests, own_std, prepared};
 use super::protocol::{self, FIRST_PROBE, LAST_PROBE};
 use crate::lang::provided::own_error;
@@ -113,7 +115,8 @@ impl TestBuild<'_> {
             let found = finder.in_modules(&modules(&suite, &part.file, finder.conditions));
             for test in found.into_iter().flatten().filter(|test| test.is_built) {
                 let name = host.iter().chain([&test.name]).join("::");
-                all.insert(format!("{}{}", part.prefix, test.name), FoundTest { name, ..test });
+                let selector = format!("{}{}", part.prefix, test.name.replace(OF_THE_TESTS, ""));
+                all.insert(selector, FoundTest { name, ..test });
             }
         }
         all
@@ -163,6 +166,7 @@ impl TestBuild<'_> {
         mut files: FileSet,
         edition: &str,
     ) -> Result<Build<Harness>, Fault> {
+        let (as_given, mut own_errors) = (files.clone(), None);
         add_tests(&mut files, root, parts, &self.std, Conditions(&self.plan.course.features));
         self.mender.start_crate();
         let mut tests = self.tests(parts, &files);
@@ -172,9 +176,25 @@ impl TestBuild<'_> {
             }
             self.compiler.write(&files)?;
             let run = self.compiler.run(root, CrateKind::Tests, edition)?;
+            if let CompilerRun::Built(_, said) | CompilerRun::Refused(said) = &run
+                && clashes::rename(said, self.program, &self.plan.crate_name, &mut files)
+            {
+                tests = self.tests(parts, &files);
+                continue;
+            }
             let cuts = match &run {
                 CompilerRun::Refused(said) if round < MOST_ROUNDS => {
-                    self.mender.cuts_for(said, &files)
+                    if own_errors.is_none() && said.errors().any(OwnErrors::could_have) {
+                        let how = (edition, self.std.as_str());
+                        own_errors = Some(OwnErrors::of(
+                            &self.compiler,
+                            self.program,
+                            parts,
+                            &as_given,
+                            how,
+                        )?);
+                    }
+                    self.mender.cuts_for(said, &files, own_errors.as_ref())
                 }
                 _ => Vec::new(),
             };
@@ -238,7 +258,7 @@ impl TestBuild<'_> {
             _ if (built.first(), built.last()) == (Some(&FIRST_PROBE), Some(&LAST_PROBE)) => {
                 return Ok(Ok(()));
             }
-            _ => "A test's name cannot be used; start each with a lower-case letter".to_owned(),
+            _ => "A test's name cannot be used; start each with a lower-case letter.".to_owned(),
         };
         Ok(Err(own_error(self.program, &account)))
     }

@@ -1,5 +1,6 @@
 //! Runs `rustc` on each crate of one build of tests, as Cargo would.
 
+use super::clashes::AMBIGUITY_LINT;
 use super::needs::BINARY_VARIABLE;
 use crate::exec::Exchange;
 use crate::lang::rust::binary::{self, Binary};
@@ -25,6 +26,8 @@ pub enum CrateKind {
     /// Only to see that it compiles without the tests.
     Checked,
     Tests,
+    /// Only for the errors that tests have without the student's code.
+    TestsAlone,
 }
 
 pub struct TestCompiler<'a> {
@@ -138,12 +141,14 @@ impl<'a> TestCompiler<'a> {
             CrateKind::Binary => (binary::file_name("program"), "--crate-type=bin"),
             CrateKind::Checked => ("checked.rmeta".to_owned(), "--crate-type=rlib --emit=metadata"),
             CrateKind::Tests => (binary::file_name("tests"), "--test"),
+            CrateKind::TestsAlone => ("checked.rmeta".to_owned(), "--test --emit=metadata"),
         };
         let is_the_library = library.as_ref() == Some(root);
         let is_own = !self.program.tests.contains(root);
         let name = if is_the_library { crate_name } else { "program_under_test" };
         let mut args = options.split(' ').map(String::from).collect_vec();
         args.push(format!("--crate-name={name}"));
+        args.extend((kind == CrateKind::Tests).then(|| format!("--force-warn={AMBIGUITY_LINT}")));
         // A library's files would otherwise go by their full paths in the crates that use it.
         args.push(format!("--remap-path-prefix={}=", self.site.sources().display()));
         // The student's features cannot be let near the tests, whose list they could change.
@@ -152,7 +157,7 @@ impl<'a> TestCompiler<'a> {
             .iter()
             .chain(own.features.iter().filter(|_| kind == CrateKind::Library));
         args.extend(features.map(|feature| format!("--cfg=feature={feature:?}")));
-        if library.is_some() && !is_the_library {
+        if library.is_some() && !is_the_library && kind != CrateKind::TestsAlone {
             let path = self.site.root().join(rlib);
             let names =
                 [crate_name].into_iter().chain(own.library.iter().filter(|_| is_own)).unique();

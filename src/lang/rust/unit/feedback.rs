@@ -1,7 +1,7 @@
 //! Tells why a test failed: the assertion, its values, and the student's own line.
 
 use super::items::{Atom, Atoms, arguments, atoms, inside, starts_with, text_of, words};
-use super::preparing::own_std;
+use super::preparing::{as_written, own_std};
 use super::protocol::{ErrorStream, PanicRecord};
 use crate::lang::unit::{UnitOutcome, UnitReport, quote};
 use crate::paths::resolve;
@@ -95,7 +95,7 @@ impl Explainer<'_> {
 
     fn add_panic(&self, report: &mut UnitReport, panic: &PanicRecord<'_>) {
         let std = own_std(self.program);
-        report.message = panic.message.replace(&format!("::{std}::"), "");
+        report.message = as_written(panic.message, &std);
         let Some(file) = self.file(panic.file).filter(|it| self.program.provided.contains(it))
         else {
             return;

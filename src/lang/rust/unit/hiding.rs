@@ -1,7 +1,7 @@
 //! Takes hidden tests out of a suite, with all that no other test uses.
 //!
-//! Uses are told by names, within what Rust's privacy allows. So a mistake keeps too much, and
-//! never breaks a visible test.
+//! Uses are told by names and how they are written, within what Rust's privacy allows. In doubt an
+//! item stays, so that no visible test is broken.
 
 use std::ops::Range;
 
@@ -10,36 +10,12 @@ use super::finding::TestFinder;
 use super::items::{
     Atom, CALL, INNER_ATTRIBUTE, RustItem, blanked, imports, inside, items, text_of, trees, words,
 };
+use super::keeping::{Keeping, SuiteItem, needed};
 use super::modules::RustModule;
 use super::roots::{roots, settings_of};
-use crate::lang::lexer::is_in_word;
 use crate::lang::rust::profile::PROFILE;
 use crate::lang::unit::drop_data_of_hidden;
 use crate::prelude::*;
-
-/// An item, one method of a type, or one name of a `use`.
-struct SuiteItem<'a> {
-    module: &'a RustModule,
-    range: Range<usize>,
-    atoms: Vec<Atom<'a>>,
-    is_import: bool,
-    /// It is needed if any of these is used.
-    names: Vec<&'a str>,
-    /// Other modules than its own and those inside that can use it.
-    is_open: bool,
-    role: Keeping<'a>,
-}
-
-#[derive(PartialEq)]
-enum Keeping<'a> {
-    Never,
-    Always,
-    IfUsed,
-    /// An `impl`, with the words of its heading: if the suite's own among those are kept.
-    WithItsType(Vec<&'a str>),
-    /// It may be a trait, which is used without being named: unless it is the suite's own.
-    UnlessOwn,
-}
 
 pub fn without(files: &FileSet, places: &BTreeSet<&CodePlace>) -> FileSet {
     let settings = settings_of(files);
@@ -50,13 +26,25 @@ pub fn without(files: &FileSet, places: &BTreeSet<&CodePlace>) -> FileSet {
     let (mut kept, mut dropped, mut used_files) = (HashSet::new(), HashSet::new(), BTreeSet::new());
     let (mut visible, mut hidden) = (Vec::new(), Vec::new());
     for roots in crates.into_values() {
+        let hosts = roots.iter().filter_map(|it| it.host.as_ref()).flat_map(|it| &it.path);
         let trees = roots.iter().map(|root| root.modules(files, finder.conditions)).collect_vec();
         let atoms = trees.iter().flatten().map(|it| (it, it.atoms(files))).collect_vec();
         let all = atoms.iter().flat_map(|(module, atoms)| {
-            items(atoms).into_iter().flat_map(|item| declarations(module, &item, &finder, places))
+            let items = items(atoms);
+            let mut all =
+                items.iter().flat_map(|it| declarations(module, it, &finder, places)).collect_vec();
+            // Comments that end a module belong with its last item.
+            let end = atoms.last().map(Atom::end);
+            if let Some(last) = all.last_mut().filter(|it| {
+                !it.is_import && it.kind != "impl" && it.atoms.last().map(Atom::end) == end
+            }) {
+                last.range.end = module.range.end;
+            }
+            all
         });
         let all = all.collect_vec();
-        let is_kept = needed(&all);
+        let inner = trees.iter().flatten().flat_map(|it| &it.path);
+        let is_kept = needed(&all, hosts.chain(inner).map(String::as_str).collect());
         for (each, is_kept) in all.iter().zip(&is_kept) {
             let strings = each.atoms.iter().filter_map(|atom| atom.string().map(String::from));
             (if *is_kept { &mut visible } else { &mut hidden }).extend(strings);
@@ -103,6 +91,7 @@ fn declarations<'a>(
         names,
         is_open,
         role,
+        kind: item.kind,
     };
     let has_tests = finder.in_item(item, &module.file).is_ok_and(|tests| !tests.is_empty());
     let acts_unasked = finder.conditions.attribute(item, "global_allocator").is_some();
@@ -146,7 +135,11 @@ fn declarations<'a>(
             } else {
                 let method = |it: &RustItem<'a>| SuiteItem {
                     is_open: true,
-                    ..whole(it, vec![it.name], Keeping::IfUsed)
+                    ..whole(
+                        it,
+                        vec![it.name],
+                        Keeping::IfUsedWithItsType(words(item.heading).collect()),
+                    )
                 };
                 let shell =
                     SuiteItem { atoms: item.heading.to_vec(), ..whole(item, Vec::new(), role) };
@@ -172,58 +165,6 @@ fn declarations<'a>(
     }]
 }
 
-/// Its words, and the names that its format strings capture.
-fn used_by<'a>(declaration: &SuiteItem<'a>) -> impl Iterator<Item = &'a str> {
-    let strings = declaration.atoms.iter().filter_map(|atom| atom.string());
-    let holes = strings.flat_map(|it| it.split('{').skip(1).filter_map(|it| it.split('}').next()));
-    declaration
-        .atoms
-        .iter()
-        .filter_map(Atom::word)
-        .chain(holes.flat_map(|it| it.split(|c| c == '$' || !is_in_word(c))))
-}
-
-fn needed(all: &[SuiteItem<'_>]) -> Vec<bool> {
-    let by_name = grouped(
-        all.iter().enumerate().flat_map(|(at, it)| it.names.iter().map(move |name| (*name, at))),
-    );
-    let mut is_kept = vec![false; all.len()];
-    loop {
-        // Only types and traits count: a function or a variant may share a name with anything.
-        let is_gone = |name: &&str| {
-            let is_it = |at: &&usize| !all[**at].is_import && all[**at].names.last() == Some(name);
-            let own = by_name.get(name).into_iter().flatten().filter(is_it);
-            name.starts_with(char::is_uppercase) && own.map(|at| is_kept[*at]).max() == Some(false)
-        };
-        let is_due = |at: &usize| match &all[*at].role {
-            Keeping::Always => true,
-            Keeping::WithItsType(heading) => !heading.iter().any(is_gone),
-            Keeping::UnlessOwn => !used_by(&all[*at]).any(|name| is_gone(&name)),
-            Keeping::Never | Keeping::IfUsed => false,
-        };
-        let mut waiting = (0..all.len()).filter(|at| !is_kept[*at]).filter(is_due).collect_vec();
-        if waiting.is_empty() {
-            return is_kept;
-        }
-        while let Some(at) = waiting.pop() {
-            if std::mem::replace(&mut is_kept[at], true) {
-                continue;
-            }
-            let user = all[at].module;
-            let is_in_reach = |it: &&usize| {
-                let SuiteItem { module, is_open, role, .. } = &all[**it];
-                *role != Keeping::Never && (*is_open || user.path.starts_with(&module.path))
-            };
-            waiting.extend(
-                used_by(&all[at])
-                    .filter_map(|name| by_name.get(name))
-                    .flatten()
-                    .filter(is_in_reach),
-            );
-        }
-    }
-}
-
 /// A module goes whole if hidden tests were all that it was for.
 fn modules_left(modules: &[RustModule], all: &[SuiteItem<'_>], is_kept: &[bool]) -> Vec<bool> {
     let (mut has_hidden, mut has_more) = (vec![false; modules.len()], vec![false; modules.len()]);
@@ -233,8 +174,10 @@ fn modules_left(modules: &[RustModule], all: &[SuiteItem<'_>], is_kept: &[bool])
         {
             let is_a_test = each.role == Keeping::Always && !each.names.is_empty();
             has_hidden[at] |= each.role == Keeping::Never;
-            has_more[at] |=
-                *is_kept && (is_a_test || (each.is_open && each.role == Keeping::IfUsed));
+            has_more[at] |= *is_kept
+                && (is_a_test
+                    || (each.is_open
+                        && matches!(each.role, Keeping::IfUsed | Keeping::IfUsedWithItsType(_))));
         }
         if let Some((parent, _)) = module.declared {
             has_hidden[parent] |= has_hidden[at];

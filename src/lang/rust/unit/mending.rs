@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::attributes::Conditions;
-use super::blame::{TestBlamer, UnbuiltCause, is_unresolved};
+use super::blame::{TestBlamer, UnbuiltCause, file_of, is_unresolved};
 use super::items::{
     Atom, RustItem, atoms, edited, imports, items, starts_with, text_of, trees, words,
 };
-use super::protocol::{STUB_MARK, stub};
+use super::own_errors::OwnErrors;
+use super::protocol::{stub, stubbed_for};
 use crate::lang::rust::transcript::{RustcMessage, SourceSpan, Transcript};
-use crate::paths::resolve;
 use crate::prelude::*;
 
 /// A method that its trait does not have.
@@ -56,7 +56,12 @@ impl<'a> Mender<'a> {
     }
 
     /// What to take out for these errors. Empty if none of them is in code that can go.
-    pub fn cuts_for(&mut self, transcript: &Transcript, files: &FileSet) -> Vec<Cut> {
+    pub fn cuts_for(
+        &mut self,
+        transcript: &Transcript,
+        files: &FileSet,
+        own_errors: Option<&OwnErrors>,
+    ) -> Vec<Cut> {
         let mut places = Vec::new();
         for error in transcript.errors() {
             let primary = error.spans.iter().filter(|span| span.is_primary);
@@ -82,7 +87,10 @@ impl<'a> Mender<'a> {
             for (error, span) in errors {
                 let around = items_around(items(&atoms), span.byte_start);
                 if self.program.tests.contains(&file) {
-                    let cause = self.cause_of(error, span, text, &around, &known);
+                    let cause = match own_errors.is_some_and(|it| it.has(error)) {
+                        true => self.add_cause(UnbuiltCause::of_the_course(error, span)),
+                        false => self.cause_of(error, span, text, &around, &known),
+                    };
                     cuts.extend(self.cuts_in_tests(&file, text, (error, span), &around, cause));
                 } else if let Some(item) =
                     around.iter().find(|it| self.conditions.is_only_for_tests(it))
@@ -117,6 +125,14 @@ impl<'a> Mender<'a> {
         around: &[RustItem<'_>],
         gone: &BTreeMap<String, usize>,
     ) -> usize {
+        // A body that was replaced cannot give an `impl Trait`.
+        if let Some(cause) = around
+            .last()
+            .and_then(|item| cause_of_stub(item, text))
+            .filter(|it| *it < self.causes.len())
+        {
+            return cause;
+        }
         let code = around.last().map_or(&[][..], |item| item.atoms);
         let here = text.get(span.byte_start..span.byte_end).unwrap_or_default();
         let named = error.names().next().and_then(|name| gone.get(name.rsplit("::").next()?));
@@ -143,7 +159,7 @@ impl<'a> Mender<'a> {
         let Some((mut item, outer)) = around.split_last() else { return Vec::new() };
         if let ("fn", [opening, .., closing]) = (item.kind, item.body)
             && opening.start <= span.byte_start
-            && !text[opening.end()..].starts_with(STUB_MARK)
+            && cause_of_stub(item, text).is_none()
             && !self.conditions.is_a_test(item)
         {
             return vec![Cut { is_a_body: true, ..cut(opening.start..closing.end()) }];
@@ -201,8 +217,8 @@ pub fn apply(cuts: &[Cut], files: &mut FileSet, std: &str) {
     }
 }
 
-fn file_of(span: &SourceSpan) -> Option<RelPath> {
-    RelPath::new(&resolve("", &span.file_name)?)
+fn cause_of_stub(item: &RustItem<'_>, text: &str) -> Option<usize> {
+    stubbed_for(&text[item.body.first()?.end()..])
 }
 
 /// From the outermost.

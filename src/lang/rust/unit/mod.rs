@@ -5,21 +5,27 @@ mod assembly;
 mod attributes;
 mod blame;
 mod building;
+mod clashes;
 mod compiler;
 mod feedback;
 mod finding;
 mod harness;
 mod hiding;
 mod items;
+mod keeping;
 mod listing;
 mod macros;
 mod mending;
 mod modules;
 mod needs;
+mod own_errors;
 mod own_files;
+mod patterns;
 mod preparing;
 mod protocol;
 mod roots;
+mod std_imports;
+mod uses;
 
 #[cfg(test)]
 mod tests;

@@ -4,10 +4,14 @@
 use std::ops::Range;
 
 use super::attributes::Conditions;
-use super::items::{RustItem, atoms, edited, imports, inside, items, starts_with, text_of, words};
+use super::clashes::OF_THE_TESTS;
+use super::items::{
+    RustItem, atoms, blanked, edited, imports, inside, items, starts_with, text_of, words,
+};
 use super::modules::modules;
-use super::protocol;
+use super::patterns::{AS_PATH, ends_of_constants};
 use super::roots::is_a_test_module;
+use super::{protocol, std_imports};
 use crate::lang::rust::profile::PROFILE;
 use crate::lang::rust::secrecy::STANDARD_MACROS;
 use crate::lang::rust::test_plan::{PlannedTests, TestPlace, TestPlan};
@@ -20,6 +24,12 @@ pub fn own_std(program: &Program) -> String {
     format!("std_{}", program.digest().short())
 }
 
+/// A message that quotes the tests, as the course wrote them.
+pub fn as_written(message: &str, std: &str) -> String {
+    let additions = [&format!("::{std}::"), AS_PATH, AS_PATH.trim_end(), OF_THE_TESTS];
+    additions.iter().fold(message.to_owned(), |text, addition| text.replace(addition, ""))
+}
+
 pub fn prepared(program: &Program, plan: &TestPlan) -> FileSet {
     let conditions = Conditions(&plan.course.features);
     let sources = || program.files.keys().filter(|path| PROFILE.is_source(path.as_str()));
@@ -30,7 +40,7 @@ pub fn prepared(program: &Program, plan: &TestPlan) -> FileSet {
     for path in sources() {
         let text = text_of(&program.files, path);
         let new = match program.tests.contains(path) {
-            true => with_standard_macros(text, &taken, &std),
+            true => with_fixed_meanings(text, &taken, &std),
             false => without_tests(text, conditions),
         };
         files.extend((new != text).then(|| (path.clone(), new.as_bytes().into())));
@@ -63,7 +73,7 @@ fn macros_chosen_by(tests: &str) -> BTreeSet<String> {
     chosen.map(String::from).collect()
 }
 
-fn with_standard_macros(text: &str, taken: &BTreeSet<String>, std: &str) -> String {
+fn with_fixed_meanings(text: &str, taken: &BTreeSet<String>, std: &str) -> String {
     let atoms = atoms(text);
     let is_standard = |name: &str| {
         STANDARD_MACROS.split(' ').chain(MORE_MACROS.split(' ')).contains(&name)
@@ -74,7 +84,9 @@ fn with_standard_macros(text: &str, taken: &BTreeSet<String>, std: &str) -> Stri
         let has_a_path = at > 1 && starts_with(&atoms[at - 2..], &[":", ":"]);
         is_called && !has_a_path && is_standard(atoms[at].text)
     });
-    edited(text, calls.map(|at| (atoms[at].start..atoms[at].start, format!(" ::{std}::"))))
+    let calls = calls.map(|at| (atoms[at].start..atoms[at].start, format!(" ::{std}::")));
+    let constants = ends_of_constants(&atoms).into_iter().map(|end| (end..end, AS_PATH.to_owned()));
+    edited(text, calls.chain(constants))
 }
 
 /// Test modules go whole, so that they need not even parse. A test that is anywhere else, as in a
@@ -111,19 +123,24 @@ pub fn add_tests(
         let Some(host) = all.iter().find(|it| it.path == *path && it.is_built) else { continue };
         let (theirs, ours) = (host.atoms(files), atoms(text_of(files, &part.file)));
         let ours = items(&ours);
-        let copies = items(&theirs).into_iter().filter(|item| {
+        let (copies, others): (Vec<_>, Vec<_>) = items(&theirs).into_iter().partition(|item| {
             let is_for_tests =
                 is_a_test_module(item, conditions) || conditions.is_only_for_tests(item);
             is_for_tests && ours.iter().any(|it| is_the_same(it, item))
         });
         let mut edits: Vec<(Range<usize>, _)> =
-            copies.map(|it| (it.range(), String::new())).collect();
+            copies.iter().map(|it| (it.range(), String::new())).collect();
+        let tests = blanked(
+            text_of(files, &part.file),
+            std_imports::in_the_way(&ours, &others, conditions),
+        );
         let way = "../".repeat(host.file.as_str().matches('/').count()) + part.file.as_str();
         // A file may end in a comment.
         let gap = if host.is_inline { " " } else { "\n" };
         edits.push((host.range.end..host.range.end, format!("{gap}::{std}::include!({way:?});")));
         let text = edited(text_of(files, &host.file), edits);
         files.insert(host.file.clone(), text.as_bytes().into());
+        files.insert(part.file.clone(), tests.as_bytes().into());
     }
     let text = format!("{}\n{}", text_of(files, root), protocol::probes(std));
     files.insert(root.clone(), text.as_bytes().into());

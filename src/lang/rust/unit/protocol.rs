@@ -16,7 +16,7 @@ const CLOSING: char = '\x02';
 const BETWEEN: char = '\x1f';
 
 /// How a body that [`stub`] wrote begins, after its brace.
-pub const STUB_MARK: &str = "/* unbuilt */";
+const STUB_MARK: &str = "/* unbuilt ";
 
 /// For the end of a crate's root. `std` is the name that they give the standard library.
 pub fn probes(std: &str) -> String {
@@ -26,8 +26,13 @@ pub fn probes(std: &str) -> String {
 /// A body for a function that does not compile. It exits, since a panic could be caught or expected.
 pub fn stub(std: &str, reason: usize) -> String {
     format!(
-        "{{{STUB_MARK} ::{std}::eprint!(\"\\x01unbuilt\\x1f{reason}\\x02\"); ::{std}::process::exit(1) }}"
+        "{{{STUB_MARK}{reason} */ ::{std}::eprint!(\"\\x01unbuilt\\x1f{reason}\\x02\"); ::{std}::process::exit(1) }}"
     )
+}
+
+/// The reason of the stub that `body` is, from after its brace.
+pub fn stubbed_for(body: &str) -> Option<usize> {
+    body.strip_prefix(STUB_MARK)?.split(' ').next()?.parse().ok()
 }
 
 pub fn arguments(tests: &[&str]) -> Vec<String> {

@@ -6,6 +6,7 @@ use super::attributes::Conditions;
 use super::finding::TestFinder;
 use super::items::{RustItem, atoms, items, text_of, words};
 use super::modules::{RustModule, modules_at};
+use super::std_imports;
 use crate::lang::rust::gaps::{LIBRARY, MANIFEST, other_crates};
 use crate::lang::rust::package::PackageSettings;
 use crate::lang::rust::profile::PROFILE;
@@ -164,6 +165,7 @@ pub fn test_parts(
         let macros =
             items.iter().filter(|it| it.kind == "macro_rules" && makers.contains(&it.name));
         ranges.extend(macros.map(RustItem::range));
+        ranges.extend(std_imports::for_tests(&items, &ranges, conditions));
         parts.extend((!ranges.is_empty()).then_some(TestPart { path, ranges, shell }));
     }
     Ok(parts)

@@ -3,11 +3,12 @@ use proptest::prelude::*;
 use super::hiding::without;
 use super::items::{atoms, blanked, items};
 use super::listing::list;
+use super::patterns::ends_of_constants;
 use super::protocol::{ErrorStream, HarnessReport, printed_by};
 use crate::prelude::*;
 
 /// Pieces of Rust in any order.
-const SOUP: &str = "(#\\[test\\]|#\\[cfg\\(test\\)\\]|#!|mod a|fn b|use c::|impl|const|pub|r#|macro_rules! m|m!|\
+const SOUP: &str = "(#\\[test\\]|#\\[cfg\\(test\\)\\]|#!|mod a|fn b|use c::|impl|const|pub|r#|macro_rules! m|m!|match |let |Ab|\
                     \\$\\(|\\$x:expr|\\$x|\\)\\*|=>|[{}()\\[\\];,#!\"'<>|]|//|/\\*|é| |\n){0,40}";
 
 fn files(all: &[(&str, &str)]) -> FileSet {
@@ -85,6 +86,40 @@ fn what_only_hidden_tests_use_goes_with_them() {
 }
 
 #[test]
+fn a_word_that_means_something_else_keeps_no_helper() {
+    let tests = r#"use tally::*; mod common; mod model; mod opened; use opened::*; use common as c;
+        fn expected() { "secret" } fn len() { "secret" } fn as_value() {}
+        struct Oracle; impl Oracle { fn new() -> Oracle { "secret" } }
+        trait Solve { fn total(&self) { "secret" } }
+        #[test] fn a() {
+            let expected = Tally::new().len().max(total(), tally::mean(), expected);
+            c::by_alias(); by_star(); all.map(as_value);
+        }
+        #[test] fn hidden() { expected(); len(); Oracle::new(); model::total(); common::max(); }
+        // secret"#;
+    let left = whole(&visible(files(&[
+        ("tests/t.rs", tests),
+        ("tests/common/mod.rs", r#"pub fn by_alias() {} pub fn max() { "secret" }"#),
+        ("tests/model/mod.rs", r#"pub fn total() { "secret" } pub fn mean() { "secret" }"#),
+        ("tests/opened/mod.rs", "pub fn by_star() {}"),
+    ])));
+    assert!(!left.contains("secret"), "{left}");
+    for kept in ["fn as_value", "fn by_alias", "fn by_star"] {
+        assert!(left.contains(kept), "{kept} in {left}");
+    }
+}
+
+#[test]
+fn constants_are_found_in_patterns_and_nowhere_else() {
+    let text =
+        "match f(No) { Aa | Bb if No => {} Some(Cc) => No, No { x: Dd, N } => No, No::No => No }
+        matches!(No, Ee); if let Ff = No {} let Some(Gg) = No else {}; let NO = if No {} else {};
+        m! { No => No }";
+    let found = ends_of_constants(&atoms(text)).into_iter().map(|end| &text[end - 2..end]);
+    assert_eq!(found.collect_vec(), ["Aa", "Bb", "Cc", "Dd", "Ee", "Ff", "Gg"]);
+}
+
+#[test]
 fn a_report_counts_only_after_the_token_and_with_its_status() {
     let passed = "\ntest a ... ok\ntest end ... TOKENok\n\ntest result: ok. 3 passed; 0 failed;";
     let failed =
@@ -106,6 +141,7 @@ proptest! {
     fn any_text_is_split_into_items_that_hold_all_of_it(text in SOUP) {
         let atoms = atoms(&text);
         let items = items(&atoms);
+        prop_assert!(ends_of_constants(&atoms).iter().all(|end| text.is_char_boundary(*end)));
         prop_assert_eq!(items.iter().map(|it| it.atoms.len()).sum::<usize>(), atoms.len());
         let rest = blanked(&text, items.iter().map(|it| it.range()));
         prop_assert_eq!(rest.matches('\n').count(), text.matches('\n').count());
