@@ -89,7 +89,7 @@ impl Parts {
         });
         let data = data.filter(|_| loads).filter_map(|bytes| str::from_utf8(bytes).ok());
         let words =
-            strings.chain(data.map(|it| &it[..])).flat_map(|text| text.split(|c| !is_in_word(c)));
+            strings.chain(data.collect_vec()).flat_map(|text| text.split(|c| !is_in_word(c)));
         words.filter(|word| word.starts_with(char::is_uppercase)).map(str::to_owned).collect()
     }
 }
