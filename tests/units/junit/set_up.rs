@@ -34,7 +34,7 @@ fn a_test_that_nobody_could_pass_withholds_the_mark() {
         (
             "",
             "",
-            "@Test void t() { org.assertj.core.api.Assertions.assertThat(Tally.one()).isBrandNew(); }",
+            "@Test void t() { org.assertj.core.api.Assertions.assertThat(Tally.one()).asErasure(); }",
             "needs-attention",
             "newer release",
         ),

@@ -121,9 +121,11 @@ impl ErrorBlamer<'_> {
             return Some("it seems to be written for another JDK");
         }
         let wanted = error.diagnostic.unresolved()?;
-        (wanted.classes.iter().any(|class| is_frameworks(class))
-            && !self.framework.knows(&wanted.name))
-        .then_some("it may need a newer release of its test library than the one installed")
+        wanted
+            .classes
+            .iter()
+            .any(|class| is_frameworks(class) && !self.framework.knows(class, &wanted.name))
+            .then_some("it may need a newer release of its test library than the one installed")
     }
 
     fn is_students_package(&self, package: &str) -> bool {

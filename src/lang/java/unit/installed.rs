@@ -31,7 +31,7 @@ pub struct InstalledFramework {
     pub jars: ClassPath,
     /// The problem's other libraries.
     pub libraries: Arc<ClassPath>,
-    /// Whether each name is anywhere in the jars.
+    /// Whether each package has each name.
     names: Memo<String, bool>,
     /// By the digest of the sources.
     errors_alone: Memo<Digest, Result<Arc<[JavacError]>, Fault>>,
@@ -97,20 +97,27 @@ impl InstalledFramework {
         })
     }
 
-    /// Whether any of its classes has, or uses, a member of this name.
-    pub fn knows(&self, name: &str) -> bool {
+    /// Whether any class in the package of `class` has, or uses, a member of this name.
+    pub fn knows(&self, class: &str, name: &str) -> bool {
+        let package =
+            class.split('.').take_while(|it| it.starts_with(char::is_lowercase)).join("/");
         // As it stands among a class's constants.
         let constant = [&(name.len() as u16).to_be_bytes(), name.as_bytes()].concat();
         let is_in = |path: &PathBuf| {
             let mut jar = ZipArchive::new(std::fs::File::open(path).ok()?).ok()?;
             (0..jar.len()).find_map(|index| {
                 let mut bytes = Vec::new();
-                jar.by_index(index).ok()?.read_to_end(&mut bytes).ok()?;
+                let entry = jar.by_index(index).ok();
+                entry
+                    .filter(|it| it.name_raw().starts_with(package.as_bytes()))?
+                    .read_to_end(&mut bytes)
+                    .ok()?;
                 memchr::memmem::find(&bytes, &constant)
             })
         };
-        self.names
-            .get(&name.to_owned(), || self.jars.jars_on_disk().iter().find_map(is_in).is_some())
+        self.names.get(&format!("{package} {name}"), || {
+            self.jars.jars_on_disk().iter().find_map(is_in).is_some()
+        })
     }
 
     /// A JVM that has the framework and our runner on its class path. `options` go before those.
