@@ -147,13 +147,21 @@ fn junit(root: &Path, students: usize) {
         return println!("  JUnit is not installed: apt install junit5, or set JUNIT_CONSOLE_JAR");
     };
     row(peer, plain, &format!("no result for {}", students - passes.len()));
-    let run = Grader::new(&course, root).grade();
-    agree(peer, &passes, &run.passes);
-    for (student, ours) in run.passes.iter().filter(|(id, _)| !passes.contains_key(*id)) {
-        assert_eq!(*ours, junit::passes_without_the_method(), "{student}");
-    }
-    row("grader, empty cache", run.time, &times(plain, run.time));
-    println!("    {}", run.stats);
+    let measure = |title: &str, results: &str| {
+        let results = root.join(results);
+        fs::create_dir(&results).unwrap();
+        let run = Grader::new(&course, &results).grade();
+        agree(peer, &passes, &run.passes);
+        for (student, ours) in run.passes.iter().filter(|(id, _)| !passes.contains_key(*id)) {
+            assert_eq!(*ours, junit::passes_without_the_method(), "{student}");
+        }
+        row(title, run.time, &times(plain, run.time));
+        println!("    {}", run.stats);
+    };
+    measure("grader, empty cache", "direct");
+    // With this file among the tests, none is called directly.
+    generated::put(&root.join("test/junit-platform.properties"), "");
+    measure("grader, all by JUnit's engine", "engine");
 }
 
 fn cargo(root: &Path, args: &Args) {
