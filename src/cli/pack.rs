@@ -10,7 +10,8 @@ use crate::prelude::*;
 /// Write what students need to check their own work
 ///
 /// The pack holds the settings, the visible tests, the provided code, the libraries, the checker,
-/// the unit tests' framework and a how-to. It holds no hidden test or code, no solution and nothing of the markers'.
+/// the unit tests' framework and a how-to. It holds no hidden test or code, no solution and
+/// nothing of the markers'.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -3,6 +3,7 @@
 mod course;
 mod digest;
 mod execution;
+mod failure;
 mod files;
 mod marks;
 mod outside;
@@ -17,6 +18,7 @@ mod unit;
 pub use course::*;
 pub use digest::{Digest, DigestBuilder};
 pub use execution::*;
+pub use failure::*;
 pub use files::*;
 pub use marks::{Marks, rounded};
 pub use outside::OutsideCause;
