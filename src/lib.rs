@@ -14,6 +14,7 @@ mod error;
 mod paths;
 mod text;
 mod threads;
+mod token;
 
 // Vocabulary.
 mod model;

@@ -1,5 +1,8 @@
 //! The instructor's sources, which are built with each submission and replace its copies of them.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use crate::prelude::*;
 
 pub static NOT_PROVIDED: Provided = Provided {
@@ -107,6 +110,20 @@ impl ProvidedContext<'_> {
 /// The line breaks of `text` alone, so that what follows keeps its line numbers.
 pub fn line_breaks(text: &str) -> String {
     text.matches('\n').collect()
+}
+
+/// `text` with each range replaced, and every line where it was. A range within another is dropped.
+pub fn edited(text: &str, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
+    let order = |(range, _): &(Range<usize>, String)| (range.start, Reverse(range.end));
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for (range, new) in edits.into_iter().sorted_by_key(order) {
+        if range.start >= copied || range.end > copied {
+            let start = range.start.max(copied);
+            result.extend([&text[copied..start], &new, &line_breaks(&text[start..range.end])]);
+            copied = range.end;
+        }
+    }
+    result + &text[copied..]
 }
 
 /// Whether a copy differs by more than an editor's or a system's doing.

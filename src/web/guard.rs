@@ -2,6 +2,7 @@
 
 use super::http::{HttpRequest, HttpStatus, Response};
 use crate::prelude::*;
+use crate::token::random_hex;
 
 const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -42,12 +43,4 @@ fn is_loopback(host: &str) -> bool {
         |rest: &str| rest.strip_prefix(':').is_some_and(|port| port.parse::<u16>().is_ok());
     (LOOPBACK_NAMES.iter().filter_map(|name| host.strip_prefix(name)))
         .any(|rest| rest.is_empty() || is_port(rest))
-}
-
-/// 128 bits that nobody can guess.
-pub fn random_hex() -> Result<String, Fault> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)
-        .map_err(|cause| Fault::new(format!("cannot get random bytes for a token: {cause}")))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

@@ -1,6 +1,6 @@
 //! Which request does what. No part of an address ever names a file.
 
-use super::guard::{Guard, random_hex};
+use super::guard::Guard;
 use super::http::{HttpRequest, HttpStatus, Response};
 use super::mask::Mask;
 use super::publisher::Publisher;
@@ -8,6 +8,7 @@ use super::{PageState, code, edit, page, progress, work};
 use crate::marking::Marker;
 use crate::prelude::*;
 use crate::store::marks::Update;
+use crate::token::random_hex;
 
 pub struct App {
     pub state: Arc<PageState>,

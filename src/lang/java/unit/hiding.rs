@@ -2,9 +2,10 @@
 
 use super::references::References;
 use super::sources::{Declared, Id, TestTrees};
-use super::tree::{DeclarationKind, edited};
+use super::tree::DeclarationKind;
 use super::vocabulary::AROUND_TESTS_BY_NAME;
 use crate::lang::lexer::Token::Text;
+use crate::lang::provided::edited;
 use crate::lang::unit::drop_data_of_hidden;
 use crate::prelude::*;
 
@@ -38,7 +39,7 @@ pub fn without(suite: &UnitSuite, places: &BTreeSet<&CodePlace>) -> FileSet {
         let edits = declarations
             .map(|it| tree.bytes_with_comments(it))
             .chain(imports.map(|it| tree.bytes(&it.whole)));
-        let text = edited(tree.text, edits.map(|bytes| (bytes, String::new())).collect());
+        let text = edited(tree.text, edits.map(|bytes| (bytes, String::new())));
         match tree.declarations.is_empty() || kept.iter().any(|it| it.path == *path) {
             true => files.insert((*path).clone(), text.as_bytes().into()),
             false => files.remove(path),

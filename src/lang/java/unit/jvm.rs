@@ -10,6 +10,7 @@ use crate::lang::java::wire::{Channel, HelperRequest};
 use crate::lang::java::{JavaToolchain, flags};
 use crate::lang::unit::UnitOutcome;
 use crate::prelude::*;
+use crate::token::random_hex;
 
 const START_CPU_MS: u64 = 20_000;
 
@@ -78,9 +79,7 @@ impl TestJvm {
             processes: limits.processes + 2,
             ..limits
         });
-        let mut token = vec![0; 16];
-        getrandom::fill(&mut token)
-            .map_err(|cause| Fault(format!("cannot get random numbers: {cause}")))?;
+        let token = random_hex()?.into_bytes();
         let mut request = HelperRequest::new();
         let entries = class_path.iter().map(|path| path.to_string_lossy()).collect_vec();
         request.bytes(&token).number(flags::STACK_MIB as usize).texts(&entries);

@@ -8,10 +8,11 @@ use std::ops::Range;
 use super::blame::Reason;
 use super::selector::method_key;
 use super::sources::{Declared, TestTrees};
-use super::tree::{DeclarationKind, SourceTree, edited};
+use super::tree::{DeclarationKind, SourceTree};
 use super::vocabulary::{AROUND_TESTS, AROUND_TESTS_BY_NAME, engine_of};
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::lexer::Token::{Mark, Word};
+use crate::lang::provided::edited;
 use crate::lang::simple_name;
 use crate::prelude::*;
 
@@ -91,7 +92,7 @@ impl Unbuilt {
                 .remove(path)?
                 .into_iter()
                 .map(|((start, end), text)| (start..end, text));
-            Some(((*path).clone(), edited(tree.text, edits.collect()).as_bytes().into()))
+            Some(((*path).clone(), edited(tree.text, edits).as_bytes().into()))
         });
         mended.collect()
     }

@@ -318,28 +318,12 @@ impl<'a> SourceTree<'a> {
     }
 }
 
-/// `text` with each range replaced and every line where it was. A range within another is dropped.
-pub fn edited(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
-    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
-    for (range, replacement) in edits {
-        if range.end <= copied && range.start < copied {
-            continue;
-        }
-        let start = range.start.max(copied);
-        result += &text[copied..start];
-        result += &replacement;
-        result += &crate::lang::provided::line_breaks(&text[start..range.end]);
-        copied = range.end;
-    }
-    result + &text[copied..]
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::lang::provided::edited;
 
     const MEMBERS: [(&str, &str); 8] = [
         ("@A(b = {1, 2}) @c.D public void f(int[] a) throws E { g(\"}\"); }", "f"),
@@ -373,7 +357,7 @@ mod tests {
         ) {
             if let Ok(tree) = SourceTree::of(&text) {
                 let blank = |it: &JavaDeclaration<'_>| (tree.bytes_with_comments(&it.whole), String::new());
-                let emptied = edited(&text, tree.declarations.iter().map(blank).collect());
+                let emptied = edited(&text, tree.declarations.iter().map(blank));
                 prop_assert_eq!(emptied.matches('\n').count(), text.matches('\n').count());
             }
         }

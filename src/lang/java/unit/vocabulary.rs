@@ -1,7 +1,8 @@
 //! The frameworks' own names, and which of them a source means.
 
 use super::selector::TestEngine;
-use super::tree::{Annotation, SourceTree, edited};
+use super::tree::{Annotation, SourceTree};
+use crate::lang::provided::edited;
 use crate::lang::simple_name;
 use crate::prelude::*;
 
@@ -110,5 +111,5 @@ fn enabled(source: &str) -> Option<String> {
     let tree = SourceTree::of(source).ok()?;
     let annotations = tree.declarations.iter().flat_map(|each| &each.annotations);
     let disabling = annotations.filter(|each| DISABLING.contains(&each.name));
-    Some(edited(source, disabling.map(|each| (tree.bytes(&each.whole), String::new())).collect()))
+    Some(edited(source, disabling.map(|each| (tree.bytes(&each.whole), String::new()))))
 }

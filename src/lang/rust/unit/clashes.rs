@@ -1,7 +1,8 @@
 //! Renames an item of the tests' own where the student has one of the same name.
 
 use super::blame::file_of;
-use super::items::{atoms, edited, starts_with, text_of};
+use super::items::{atoms, starts_with, text_of};
+use crate::lang::provided::edited;
 use crate::lang::rust::transcript::{RustcMessage, SourceSpan, Transcript};
 use crate::prelude::*;
 

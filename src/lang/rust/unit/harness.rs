@@ -15,6 +15,7 @@ use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
 use crate::lang::unit::{UnitOutcome, UnitReport};
 use crate::paths;
 use crate::prelude::*;
+use crate::token::random_hex;
 
 /// Tests are built unoptimised and without line numbers, which is quick. Other builds are made only
 /// for a submission that needs them.
@@ -213,10 +214,7 @@ fn run_once(
     invocation: Invocation<'_>,
     names: &[&str],
 ) -> Result<(Execution, String), Fault> {
-    let mut random = [0; 16];
-    getrandom::fill(&mut random)
-        .map_err(|cause| Fault::new(format!("there are no random numbers: {cause}")))?;
-    let token = format!("{:032x}", u128::from_le_bytes(random));
+    let token = random_hex()?;
     let (each, count) = (invocation.limits, names.len() as u64);
     let (cpu_ms, wall_ms) =
         (each.cpu_ms.saturating_mul(count), Some(each.wall_limit_ms().saturating_mul(count)));

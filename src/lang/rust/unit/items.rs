@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::lang::lexer::Lexeme;
-use crate::lang::provided::line_breaks;
+use crate::lang::provided::edited;
 use crate::lang::rust::profile::PROFILE;
 use crate::prelude::*;
 
@@ -254,20 +254,6 @@ pub fn imports<'a>(item: &RustItem<'a>) -> Vec<(&'a str, Range<usize>)> {
         }
     }
     found
-}
-
-/// `text` with each range replaced, and every line where it was. Of ranges that overlap, the first
-/// and widest counts.
-pub fn edited(text: &str, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
-    let order = |(range, _): &(Range<usize>, String)| (range.start, usize::MAX - range.end);
-    let (mut result, mut copied) = (String::new(), 0);
-    for (range, new) in edits.into_iter().sorted_by_key(order) {
-        if range.start >= copied {
-            result.extend([&text[copied..range.start], &new, &line_breaks(&text[range.clone()])]);
-            copied = range.end;
-        }
-    }
-    result + &text[copied..]
 }
 
 pub fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use super::attributes::Conditions;
 use super::blame::{TestBlamer, UnbuiltCause, file_of, is_unresolved};
-use super::items::{
-    Atom, RustItem, atoms, edited, imports, items, starts_with, text_of, trees, words,
-};
+use super::items::{Atom, RustItem, atoms, imports, items, starts_with, text_of, trees, words};
 use super::own_errors::OwnErrors;
 use super::protocol::{stub, stubbed_for};
+use crate::lang::provided::edited;
 use crate::lang::rust::transcript::{RustcMessage, SourceSpan, Transcript};
 use crate::prelude::*;
 

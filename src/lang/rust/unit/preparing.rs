@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use super::attributes::Conditions;
 use super::clashes::OF_THE_TESTS;
-use super::items::{
-    RustItem, atoms, blanked, edited, imports, inside, items, starts_with, text_of, words,
-};
+use super::items::{RustItem, atoms, blanked, imports, inside, items, starts_with, text_of, words};
 use super::modules::modules;
 use super::patterns::{AS_PATH, ends_of_constants};
 use super::roots::is_a_test_module;
 use super::{protocol, std_imports};
+use crate::lang::provided::edited;
 use crate::lang::rust::profile::PROFILE;
 use crate::lang::rust::secrecy::STANDARD_MACROS;
 use crate::lang::rust::test_plan::{PlannedTests, TestPlace, TestPlan};
