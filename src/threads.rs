@@ -65,6 +65,11 @@ impl<K: Eq + Hash + Clone, V: Clone> Memo<K, V> {
         cell.get_or_init(work).clone()
     }
 
+    pub fn finished(&self) -> Vec<(K, V)> {
+        let done = |(key, cell): (&K, &Arc<OnceLock<V>>)| Some((key.clone(), cell.get()?.clone()));
+        lock(&self.0).iter().filter_map(done).collect()
+    }
+
     pub fn forget(&self, key: &K) {
         lock(&self.0).remove(key);
     }

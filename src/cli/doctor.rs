@@ -32,7 +32,8 @@ pub struct Args {
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
     let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
-    let version = |language| toolchains.get(language).map(|found| found.identify().version);
+    let version =
+        |language| toolchains.get(language, &USUAL_SETTINGS).map(|found| found.identify().version);
     let versions = profiles().map(|profile| (profile, version(profile.id))).collect_vec();
     let (tier, jobs) = (sandbox.tier(), exec::default_jobs(None, Limits::default().memory_mib));
     let low_limits = LowLimits::new(jobs);

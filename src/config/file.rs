@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 
+use super::languages::{LanguageChoice, LanguageTables};
 use super::values::{Amount, Count, Moment, PathOr, Positive, ProvidedTable, ToolTable};
 use crate::prelude::*;
 
@@ -19,6 +20,9 @@ pub struct CourseFile {
     /// Groups of problems handed in together. Without any, all problems form one.
     #[serde(default)]
     pub assignments: BTreeMap<String, AssignmentTable>,
+    /// Settings for a built-in language, or the definition of another.
+    #[serde(default)]
+    pub languages: LanguageTables,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -28,6 +32,8 @@ pub struct ProblemTable {
     pub title: Option<String>,
     /// The class, file or binary to run. Without it, the submission's only main.
     pub main: Option<String>,
+    /// The languages that students may use, as a list or each with settings; all unless given.
+    pub languages: Option<LanguageChoice>,
     /// The folder of NAME.in and NAME.out files; suites/ID unless given.
     pub suite: Option<String>,
     /// The file or folder of the course's unit tests; beside `suite`, or instead of it and of `main`.

@@ -10,6 +10,7 @@ mod data;
 mod exposure;
 mod file;
 mod groups;
+mod languages;
 mod links;
 mod pitfalls;
 mod problem;
@@ -47,9 +48,10 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
     let root = config.parent().unwrap_or(&config).canonicalize().map_err(in_file(path))?;
     let at = |section, name| Table { source: &source, root: &root, section, name };
 
+    let settings = languages::of_course(&source, &root, &file.languages)?;
     let mut warnings = Vec::new();
     let mut problems = (source.in_order(&["problems"], &file.problems).into_iter())
-        .map(|(id, table)| problem::check(&at("problems", id), table, &mut warnings))
+        .map(|(id, table)| problem::check(&at("problems", id), table, &settings, &mut warnings))
         .collect::<Result<Vec<_>>>()?;
     exposure::hide_everywhere(&mut problems, &mut warnings);
     for problem in &problems {

@@ -1,6 +1,7 @@
 //! Checks one `[problems.ID]` table.
 
 use super::file::ProblemTable;
+use super::languages::{self, SettingsById};
 use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
 use super::{Table, cases, comparison, data, groups, suite, unit_suite};
@@ -32,8 +33,14 @@ pub const OUTPUT_KEYS: [&str; 15] = [
 /// These name programs, which packs move or keep back. They too mean nothing to a unit test.
 const OUTPUT_TOOL_KEYS: [&str; 4] = ["reference_main", "checker", "generator", "validator"];
 
-pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -> Result<Problem> {
+pub fn check(
+    at: &Table<'_>,
+    table: &ProblemTable,
+    settings: &SettingsById,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
     at.check_name()?;
+    let languages = languages::of_problem(at, table.languages.as_ref(), settings)?;
     let provided = provided(at, &table.provided);
     let read =
         |written| unit_suite::read(at, written, provided.as_ref().map_err(Error::clone)?, warnings);
@@ -90,6 +97,7 @@ pub fn check(at: &Table<'_>, table: &ProblemTable, warnings: &mut Vec<String>) -
         id: at.name.to_owned(),
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
         main,
+        languages,
         suite,
         unit_tests: units.map(Arc::new),
         groups: groups::check(at, &table.groups, &cases, warnings)?,

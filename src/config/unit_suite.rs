@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::data::{check_size, list_data};
-use crate::lang::{self, Clutter, LANGUAGES, TestListing, profiles};
+use crate::lang::{self, Clutter, TestListing, languages, profiles};
 use crate::prelude::*;
 
 const KEY: &str = "unit_tests";
@@ -28,7 +28,7 @@ pub fn read(
         crate::paths::join(&folder.to_string_lossy(), text)
     };
     let mut found = Vec::new();
-    for language in LANGUAGES {
+    for language in languages() {
         let has_sources = own.keys().any(|path| language.profile().is_source(path.as_str()));
         let Some(testing) = language.unit_testing().filter(|_| has_sources) else { continue };
         let mut files = own.clone();

@@ -1,6 +1,6 @@
 //! Laying a later upload over an earlier one.
 
-use crate::lang::{self, LANGUAGES};
+use crate::lang::{self, languages};
 use crate::paths;
 use crate::prelude::*;
 use crate::unpack::Gathered;
@@ -13,7 +13,7 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
     let (old, new) = (by_name(&earlier.files), by_name(&files));
     let has_main = |path: &&RelPath| {
         let text = decode(&files[*path]).0;
-        lang::of_source(path.as_str()).is_some_and(|it| text.contains(it.profile().main_sign))
+        lang::of_source(path.as_str()).is_some_and(|it| it.profile().shows_a_main(&text))
     };
     let mains: Vec<&RelPath> = files.keys().filter(has_main).collect();
     let is_revision =
@@ -40,7 +40,7 @@ pub fn apply(earlier: &mut Gathered, mut later: Gathered) {
 /// every project has a file of that name.
 pub fn role(path: &RelPath, files: &FileSet) -> String {
     let stem = paths::without_copy_mark(paths::stem(path.as_str()));
-    match LANGUAGES.iter().find_map(|language| language.project_of(path, files)) {
+    match languages().find_map(|language| language.project_of(path, files)) {
         Some(package) => format!("{package}/{stem}"),
         None => stem.to_owned(),
     }

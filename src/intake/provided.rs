@@ -2,7 +2,7 @@
 
 use super::unit_tests::check_provided_tests;
 use super::{Located, Wanted, files_at, load_one, locate};
-use crate::lang::{self, LANGUAGES, Libraries, Provided, ProvidedEntry, Syntax};
+use crate::lang::{self, Libraries, Provided, ProvidedEntry, Syntax, languages};
 use crate::prelude::*;
 
 const NEVER: &str = "a file that students must write is never provided";
@@ -37,7 +37,7 @@ pub(super) fn read(problem: &Problem, libraries: &Libraries) -> Result<Provided,
             ));
         }
         for (name, file) in found {
-            let includes = |source: &String| LANGUAGES.iter().any(|it| it.includes(source, &name));
+            let includes = |source: &String| languages().any(|it| it.includes(source, &name));
             if !lang::is_code(&name) && !sources.iter().any(includes) {
                 continue;
             }
@@ -54,7 +54,7 @@ pub(super) fn read(problem: &Problem, libraries: &Libraries) -> Result<Provided,
             provided.files.insert(path, bytes.into());
         }
     }
-    for language in LANGUAGES.iter().filter(|_| !provided.files.is_empty()) {
+    for language in languages().filter(|_| !provided.files.is_empty()) {
         let entries = language.provided_entries(&provided.files, libraries);
         let entries = entries.map_err(|clash| clash.given_twice())?;
         provided.entries.extend(entries);

@@ -1,5 +1,6 @@
 //! Moves files between memory and scratch folders.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 
@@ -68,6 +69,13 @@ pub fn read_product(root: &Path, path: &RelPath) -> Result<Option<Arc<[u8]>>, Fa
     }
     let bytes = fs::read(&place).map_err(cannot("read", &place))?;
     Ok(Some(bytes.into()))
+}
+
+/// A file's name as a word of a command. Tools read `-NAME` as an option, and `@NAME` as a file of
+/// options, even after `--`.
+pub fn as_argument(path: &RelPath) -> OsString {
+    let lead = if path.as_str().starts_with(['@', '-', '+']) { "./" } else { "" };
+    format!("{lead}{path}").into()
 }
 
 /// Those of `files` whose names end in `extension`.

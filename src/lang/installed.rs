@@ -1,36 +1,46 @@
 //! The machine's toolchains, each found on first use.
 
-use std::sync::OnceLock;
-
-use super::registry::{profiles, with_id};
+use super::registry::{languages, with_id};
 use super::toolchain::Toolchain;
 use crate::exec::Sandbox;
 use crate::prelude::*;
+use crate::threads::Memo;
 
-type Lookup = OnceLock<Result<Arc<dyn Toolchain>, Fault>>;
+type Lookup = Result<Arc<dyn Toolchain>, Fault>;
 
 pub struct Toolchains {
     sandbox: Arc<Sandbox>,
     always_fresh: bool,
-    by_language: BTreeMap<&'static str, Lookup>,
+    /// Problems that set a language up alike share its toolchain.
+    found: Memo<(&'static str, LanguageSettings), Lookup>,
 }
 
 impl Toolchains {
     pub fn new(sandbox: Arc<Sandbox>, always_fresh: bool) -> Self {
-        let by_language = profiles().map(|profile| (profile.id, OnceLock::new())).collect();
-        Self { sandbox, always_fresh, by_language }
+        Self { sandbox, always_fresh, found: Memo::new() }
     }
 
-    pub fn get(&self, language: &'static str) -> Result<Arc<dyn Toolchain>, Fault> {
-        let find = || with_id(language).find_toolchain(self.sandbox.clone(), self.always_fresh);
-        self.by_language[language].get_or_init(find).clone()
+    pub fn get(&self, language: &'static str, settings: &LanguageSettings) -> Lookup {
+        let find =
+            || with_id(language).find_toolchain(self.sandbox.clone(), self.always_fresh, settings);
+        self.found.get(&(language, settings.clone()), find)
     }
 
     /// By language, for those that have any.
     pub fn counters(&self) -> impl Iterator<Item = (&'static str, serde_json::Value)> {
-        self.by_language.iter().filter_map(|(&id, found)| match found.get() {
-            Some(Ok(toolchain)) => Some((id, toolchain.counters()?)),
-            _ => Some((id, with_id(id).idle_counters()?)),
+        let found = self.found.finished();
+        languages().filter_map(move |language| {
+            let id = language.profile().id;
+            let own = found.iter().filter(|((used, _), _)| *used == id);
+            let counters = own.filter_map(|(_, toolchain)| toolchain.as_ref().ok()?.counters());
+            Some((id, counters.reduce(added).or_else(|| language.idle_counters())?))
         })
     }
+}
+
+fn added(mut total: serde_json::Value, more: serde_json::Value) -> serde_json::Value {
+    for (name, count) in total.as_object_mut().into_iter().flatten() {
+        *count = (count.as_u64().unwrap_or(0) + more[name].as_u64().unwrap_or(0)).into();
+    }
+    total
 }

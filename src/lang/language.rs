@@ -3,6 +3,7 @@
 use super::lexer::Token;
 use super::profile::Profile;
 use super::provided::{ProvidedContext, ProvidedEntry};
+use super::settings::SettingMistake;
 use super::survey::{Clash, Survey};
 use super::toolchain::{Libraries, Toolchain};
 use super::unit::UnitTesting;
@@ -87,7 +88,18 @@ pub trait Language: Sync {
         &self,
         sandbox: Arc<Sandbox>,
         always_fresh: bool,
+        settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault>;
+
+    /// Refuses what [`Profile::settings`] alone does not. It needs no toolchain.
+    fn check_settings(&self, _: &LanguageSettings) -> Result<(), SettingMistake> {
+        Ok(())
+    }
+
+    /// What [`Profile::gradescope_script`] finds in its array `ID_wants`.
+    fn gradescope_wants(&self, _: &LanguageSettings) -> Result<Vec<String>, Fault> {
+        Ok(Vec::new())
+    }
 
     /// [`Toolchain::counters`] before any work.
     fn idle_counters(&self) -> Option<serde_json::Value> {

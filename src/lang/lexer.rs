@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 pub struct Syntax {
     /// With spaces between them.
     pub keywords: &'static str,
+    /// Empty if it is not known.
     pub line_comment: &'static str,
     /// How one opens and closes.
     pub block_comment: Option<(&'static str, &'static str)>,
@@ -89,7 +90,7 @@ impl Syntax {
             let word = until(|c| !is_in_word(c));
             let raw = self.raw_prefixes.contains(&&rest[..word]).then(|| raw_string(&rest[word..]));
             raw.flatten().map_or((Lexeme::Word, word), |length| (Lexeme::Literal, word + length))
-        } else if rest.starts_with(self.line_comment) {
+        } else if !self.line_comment.is_empty() && rest.starts_with(self.line_comment) {
             (Lexeme::Comment, until(|c| matches!(c, '\n' | '\r')))
         } else if let Some(length) = self.block_comment(rest.as_bytes()) {
             (Lexeme::Comment, length)

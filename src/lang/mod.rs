@@ -4,6 +4,7 @@
 
 mod code;
 mod compiling;
+mod defined;
 mod disk;
 mod disk_names;
 mod file_names;
@@ -12,10 +13,12 @@ mod java;
 mod language;
 mod lexer;
 mod locate;
+mod namesakes;
 mod profile;
 mod provided;
 mod registry;
 mod rust;
+mod settings;
 mod skeleton;
 mod survey;
 mod toolchain;
@@ -23,6 +26,7 @@ mod unit;
 
 pub use code::sources_in;
 pub use compiling::LIMITS as COMPILER_LIMITS;
+pub use defined::{DEFINITION_KEYS, Defined, is_a_definition, is_for_whole_course};
 pub use disk::read_all;
 pub use disk_names::{DiskRules, refused_name};
 pub use installed::Toolchains;
@@ -31,9 +35,10 @@ pub use lexer::{Lexeme, Syntax, Token};
 pub use profile::{Clutter, Profile, ReleaseFlag};
 pub use provided::{NOT_PROVIDED, Provided, ProvidedContext, ProvidedEntry, is_edited};
 pub use registry::*;
+pub use settings::{GRADESCOPE_PACKAGES, SettingKey, SettingKind};
 pub use skeleton::{fills_in, has_blank_main, is_unfinished};
 pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
-pub use toolchain::{Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
+pub use toolchain::{CaseNote, Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
 pub use unit::{Framework, TestListing, UnitOutcome, UnitReport, are_tests_of};

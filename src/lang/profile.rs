@@ -1,6 +1,7 @@
 //! The facts about a language that need no code.
 
 use super::lexer::Syntax;
+use super::settings::SettingKey;
 use crate::paths;
 
 pub struct Profile {
@@ -20,7 +21,12 @@ pub struct Profile {
     /// a whole folder away.
     pub clutter: &'static [(Clutter, &'static str)],
     /// Text that nearly every program's entry has.
-    pub main_sign: &'static str,
+    pub main_sign: Option<&'static str>,
+    /// Its programs win over those in other languages beside them, as they did when it was among
+    /// the only ones graded.
+    pub has_precedence: bool,
+    /// What it takes in `[languages.ID]`.
+    pub settings: &'static [SettingKey],
     pub syntax: Syntax,
     /// Those that choose its toolchain, which a cluster's jobs must be given.
     pub variables: &'static [&'static str],
@@ -42,6 +48,10 @@ pub struct ReleaseFlag {
 impl Profile {
     pub fn is_source(&self, path: &str) -> bool {
         self.extensions.contains(&&*paths::ending(path))
+    }
+
+    pub fn shows_a_main(&self, text: &str) -> bool {
+        self.main_sign.is_some_and(|sign| text.contains(sign))
     }
 
     /// Whether a file's name says that it is, or once was, this language's code.

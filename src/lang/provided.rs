@@ -93,8 +93,12 @@ pub struct ProvidedContext<'a> {
     pub driver: Option<&'a ProvidedEntry>,
     /// The file that an instructor chose, among several that could serve.
     pub chosen: Option<&'a RelPath>,
+    /// The mains of the assignment's other problems.
+    pub other_mains: &'a [&'a str],
     /// What the assignment's other problems need of students, and this one does not.
     pub other_parts: &'a [&'a str],
+    /// The problem's, for this language.
+    pub settings: &'a LanguageSettings,
 }
 
 impl ProvidedContext<'_> {
@@ -103,7 +107,9 @@ impl ProvidedContext<'_> {
         main: None,
         driver: None,
         chosen: None,
+        other_mains: &[],
         other_parts: &[],
+        settings: &USUAL_SETTINGS,
     };
 }
 

@@ -1,5 +1,8 @@
 //! The languages that there are, and questions put to all of them.
 
+use std::sync::{PoisonError, RwLock};
+
+use super::defined::Defined;
 use super::java::Java;
 use super::language::Language;
 use super::profile::Profile;
@@ -8,16 +11,44 @@ use super::unit::UnitTesting;
 use crate::paths;
 use crate::prelude::*;
 
-pub static LANGUAGES: &[&dyn Language] = &[&Java, &Rust];
+static BUILT_IN: &[&dyn Language] = &[&Java, &Rust];
+
+/// Those of the course that was read last. A command works on one course, and what counts as a
+/// source is asked everywhere, from unpacking an archive to colouring a page.
+static DEFINED: RwLock<&[Defined]> = RwLock::new(&[]);
+
+pub fn define(languages: Vec<Defined>) {
+    *DEFINED.write().unwrap_or_else(PoisonError::into_inner) = languages.leak();
+}
+
+pub fn languages() -> impl Iterator<Item = &'static dyn Language> + Clone {
+    let defined: &'static [Defined] = *DEFINED.read().unwrap_or_else(PoisonError::into_inner);
+    BUILT_IN.iter().copied().chain(defined.iter().map(|it| it as &dyn Language))
+}
 
 pub fn profiles() -> impl Iterator<Item = &'static Profile> + Clone {
-    LANGUAGES.iter().map(|language| language.profile())
+    languages().map(Language::profile)
+}
+
+pub fn built_in() -> impl Iterator<Item = &'static Profile> + Clone {
+    BUILT_IN.iter().map(|language| language.profile())
+}
+
+/// By an id that a person or a stored file gave.
+pub fn find(id: &str) -> Option<&'static Profile> {
+    profiles().find(|profile| profile.id == id)
 }
 
 /// `id` comes from a [`Profile`].
 pub fn with_id(id: &'static str) -> &'static dyn Language {
-    let found = LANGUAGES.iter().find(|language| language.profile().id == id);
-    *found.expect("every language is in the registry")
+    languages().find(|it| it.profile().id == id).expect("every language is in the registry")
+}
+
+/// What holds for a checker, a generator or a validator in the language `id`.
+pub fn tool_settings(id: &'static str, all: &LanguageSettings) -> LanguageSettings {
+    let (keys, mut settings) = (with_id(id).profile().settings, all.clone());
+    settings.values.retain(|name, _| keys.iter().any(|key| key.name == *name && key.binds_tools));
+    settings
 }
 
 pub fn unit_testing(suite: &UnitSuite) -> &'static dyn UnitTesting {
@@ -43,7 +74,7 @@ pub fn visible_tests(problem: &Problem, suite: &UnitSuite) -> FileSet {
 }
 
 pub fn of_source(path: &str) -> Option<&'static dyn Language> {
-    LANGUAGES.iter().copied().find(|language| language.profile().is_source(path))
+    languages().find(|language| language.profile().is_source(path))
 }
 
 pub fn is_source(path: &str) -> bool {

@@ -155,7 +155,7 @@ mod tests {
                 false,
             ),
         ] {
-            for profile in profiles() {
+            for profile in profiles().filter(|it| it.syntax.block_comment.is_some()) {
                 assert_eq!(fills_in(&profile.syntax, original, copy), expected, "{original}");
             }
         }

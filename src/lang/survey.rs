@@ -23,6 +23,7 @@ pub trait Survey<'a> {
 }
 
 /// A place where a program could start.
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub language: &'static str,
     pub path: &'a RelPath,

@@ -20,6 +20,11 @@ pub trait Toolchain: Send + Sync {
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault>;
 
+    /// Where the course makes errors of warnings, the same toolchain without that.
+    fn forgiving_warnings(&self) -> Option<Arc<dyn Toolchain>> {
+        None
+    }
+
     /// How its work so far was done, for `stats` in the JSON.
     fn counters(&self) -> Option<serde_json::Value> {
         None
@@ -31,6 +36,23 @@ pub trait Executable: Send + Sync {
     /// Running out of heap, or a refused allocation, ends as `MemoryLimit`. Standard error names
     /// the student's own files and no scratch path.
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault>;
+}
+
+/// What a run showed that is no part of its verdict, such as a leak. It stays with the case.
+pub struct CaseNote;
+
+impl CaseNote {
+    /// Among an execution's files. No file that is collected has such a name.
+    const PLACE: &str = "/note";
+
+    pub fn attach(note: &Hint, execution: &mut Execution) {
+        let json = serde_json::to_vec(note).expect("a hint is plain data");
+        execution.files.insert(Self::PLACE.to_owned(), json);
+    }
+
+    pub fn of(execution: &Execution) -> Option<Hint> {
+        serde_json::from_slice(execution.files.get(Self::PLACE)?).ok()
+    }
 }
 
 #[derive(Debug, Clone)]

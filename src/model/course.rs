@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Case, CaseGroup, OutputTest, Step};
-use super::{DataSources, Limits, Marks, SettingPlace, UnitSuite};
+use super::{DataSources, Limits, Marks, ProblemLanguages, SettingPlace, UnitSuite};
 use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
@@ -153,6 +153,7 @@ pub struct Problem {
     pub title: String,
     /// Without it, a submission's only main is used.
     pub main: Option<String>,
+    pub languages: ProblemLanguages,
     /// The folder of inputs and outputs; or, where there are only unit tests, their place.
     pub suite: PathBuf,
     pub unit_tests: Option<Arc<UnitSuite>>,

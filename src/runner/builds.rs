@@ -108,7 +108,8 @@ impl<'a> Builds<'a> {
         };
         self.describe(&program, submission);
         let libraries = suite.libraries(kind).map_err(fault)?;
-        let runnable = Runnable::new(judge.engine, program, libraries).map_err(fault)?;
+        let settings = judge.problem.languages.settings_of(program.language);
+        let runnable = Runnable::new(judge.engine, program, libraries, settings).map_err(fault)?;
         let runnable = self.runnables.entry(kind).or_insert(runnable);
         match runnable.compile().map_err(fault)? {
             Ok(()) => Ok(()),

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{Engine, Runnable};
 use crate::config::read_data;
 use crate::intake::{self, Wanted, locate_reference, locate_tool};
-use crate::lang::{Libraries, NOT_PROVIDED, Provided};
+use crate::lang::{self, Libraries, NOT_PROVIDED, Provided};
 use crate::prelude::*;
 
 /// A problem's comparison or checker.
@@ -55,7 +55,8 @@ impl<'a> Judge<'a> {
         let role = format!("the {role} of {}", self.problem.id);
         let is_reference = self.problem.reference.as_ref() == Some(tool);
         let provided = if is_reference { &self.provided } else { &NOT_PROVIDED };
-        let built = self.compile(locate_reference(&role, tool, &self.libraries, provided)?)?;
+        let program = locate_reference(&role, tool, &self.libraries, provided)?;
+        let built = if is_reference { self.compile(program) } else { self.compile_tool(program) }?;
         built.map_err(|why| Error::in_file(&tool.path, format!("{role} {why}")))
     }
 
@@ -81,7 +82,24 @@ impl<'a> Judge<'a> {
 
     /// A program ready to run, or the end of a sentence that says why not.
     pub fn compile(&self, program: Program) -> Result<Result<Runnable<'a>, String>, Fault> {
-        let runnable = Runnable::new(self.engine, program, &self.libraries)?;
+        self.compile_with(self.problem.languages.settings_of(program.language), program)
+    }
+
+    /// The same for a checker, a generator or a validator.
+    pub(super) fn compile_tool(
+        &self,
+        program: Program,
+    ) -> Result<Result<Runnable<'a>, String>, Fault> {
+        let settings = self.problem.languages.settings_of(program.language);
+        self.compile_with(&lang::tool_settings(program.language, settings), program)
+    }
+
+    fn compile_with(
+        &self,
+        settings: &LanguageSettings,
+        program: Program,
+    ) -> Result<Result<Runnable<'a>, String>, Fault> {
+        let runnable = Runnable::new(self.engine, program, &self.libraries, settings)?;
         let complaint =
             |why: BuildFailure| format!("does not compile:\n{}", why.to_string().trim_end());
         Ok(runnable.compile()?.map(|()| runnable).map_err(complaint))
@@ -94,6 +112,7 @@ impl<'a> Judge<'a> {
         let hash = Digest::builder("judge").value(&self.problem.comparison);
         let hash = hash.value(&checker).value(&args);
         let hash = self.provided.digest().into_iter().fold(hash, DigestBuilder::field);
+        let hash = self.problem.languages.add_to(hash);
         if self.problem.partial_credit { hash.field("partial credit") } else { hash }.finish()
     }
 }

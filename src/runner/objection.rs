@@ -67,7 +67,7 @@ impl Judge<'_> {
         output: &[u8],
     ) -> Result<(Execution, CheckerScore), Fault> {
         let broken = |why| Fault(format!("the checker of {} {why}", self.problem.id));
-        let build = || self.compile(checker.clone())?.map_err(broken);
+        let build = || self.compile_tool(checker.clone())?.map_err(broken);
         let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
         let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());
         let args: Vec<String> =

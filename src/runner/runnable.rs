@@ -51,14 +51,28 @@ pub struct Runnable<'a> {
 }
 
 impl<'a> Runnable<'a> {
-    pub fn new(engine: &'a Engine, program: Program, libraries: &Libraries) -> Result<Self, Fault> {
-        let toolchain = engine.toolchains.get(program.language)?;
+    pub fn new(
+        engine: &'a Engine,
+        program: Program,
+        libraries: &Libraries,
+        settings: &LanguageSettings,
+    ) -> Result<Self, Fault> {
+        let toolchain = engine.toolchains.get(program.language, settings)?;
+        Ok(Self::with_toolchain(engine, program, libraries, toolchain))
+    }
+
+    fn with_toolchain(
+        engine: &'a Engine,
+        program: Program,
+        libraries: &Libraries,
+        toolchain: Arc<dyn Toolchain>,
+    ) -> Self {
         let ToolchainId { version, digest } = toolchain.identify();
         let key =
             Digest::builder("build").field(engine.identity).field(digest).field(libraries.digest);
         let settings = engine.low_limits.of_builds().added_to(engine.settings);
         let log = engine.cache.log(key.field(program.digest()).finish(), settings);
-        Ok(Self {
+        Self {
             engine,
             libraries: libraries.clone(),
             program,
@@ -68,7 +82,7 @@ impl<'a> Runnable<'a> {
             log,
             executable: OnceLock::new(),
             weakest_tier: Mutex::new(None),
-        })
+        }
     }
 
     /// Call it once, before any run.

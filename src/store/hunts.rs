@@ -12,7 +12,7 @@ pub fn basis(problem: &Problem) -> Result<Digest> {
     let line_endings = (problem.raw_files, problem.crlf_input);
     let settings = (&problem.comparison, &problem.limits, &problem.io, line_endings);
     let mut hash = Digest::builder("hunt").field(libraries.digest).value(&settings);
-    hash = with_data(hash, &read_data(&problem.data)?);
+    hash = with_data(problem.languages.add_to(hash), &read_data(&problem.data)?);
     for (role, tool) in [
         ("reference", &problem.reference),
         ("generator", &problem.generator),

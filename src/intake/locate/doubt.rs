@@ -3,7 +3,7 @@
 use super::likeness::is_near;
 use super::{Located, Search, Wanted};
 use crate::intake::settlement::settle_command;
-use crate::lang::{Candidate, Clash, LANGUAGES, simple_name};
+use crate::lang::{Candidate, Clash, languages, simple_name};
 use crate::paths;
 use crate::prelude::*;
 
@@ -192,7 +192,7 @@ impl<'a> Search<'a> {
         }
         let Submission { files, superseded, left_out, .. } = self.submission;
         let paths = || files.keys().chain(superseded.keys()).chain(left_out);
-        let used = LANGUAGES.iter().filter(|language| {
+        let used = languages().filter(|language| {
             paths().any(|path| language.profile().is_suggested_by(path.as_str()))
         });
         let main = self.wanted.main.map(simple_name);

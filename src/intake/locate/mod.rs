@@ -16,7 +16,7 @@ pub use wanted::Wanted;
 use wanted::is_called;
 
 use crate::lang::{
-    Assembled, Candidate, Clash, LANGUAGES, ProvidedContext, ProvidedEntry, Survey, copies_note,
+    Assembled, Candidate, Clash, ProvidedContext, ProvidedEntry, Survey, copies_note, languages,
     same_text, simple_name,
 };
 
@@ -141,8 +141,8 @@ impl<'a> Search<'a> {
         wanted: Wanted<'a>,
         chosen: Option<&'a RelPath>,
     ) -> Self {
-        let Wanted { provided, main, libraries, other_parts, .. } = wanted;
-        let surveys = LANGUAGES.iter().map(|language| {
+        let Wanted { provided, main, libraries, other_mains, other_parts, .. } = wanted;
+        let surveys = languages().map(|language| {
             let id = language.profile().id;
             let driver = wanted.drivers().find(|driver| driver.language == id);
             (
@@ -150,7 +150,15 @@ impl<'a> Search<'a> {
                 language.survey(
                     files,
                     libraries,
-                    ProvidedContext { provided, main, driver, chosen, other_parts },
+                    ProvidedContext {
+                        provided,
+                        main,
+                        driver,
+                        chosen,
+                        other_mains,
+                        other_parts,
+                        settings: wanted.languages.settings_of(id),
+                    },
                 ),
             )
         });

@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
         let (name, text) = (path.file_name().to_lowercase(), self.text_of(path));
         !is_source(&name)
             && !is_built(&name)
-            && (profiles().any(|it| it.is_suggested_by(&name) || text.contains(it.main_sign))
+            && (profiles().any(|it| it.is_suggested_by(&name) || it.shows_a_main(&text))
                 || ["int main(", "__main__"].iter().any(|sign| text.contains(sign)))
     }
 

@@ -3,7 +3,7 @@
 
 use super::doubt::PATCHED;
 use super::{Located, Search, Wanted};
-use crate::lang::{self, LANGUAGES, Libraries, Provided};
+use crate::lang::{self, Libraries, Provided, languages};
 use crate::prelude::*;
 
 const TAKE_IT_OUT: &str = "take that class out of `libraries` and grade again";
@@ -67,7 +67,7 @@ impl Search<'_> {
         let built = Libraries::new(
             files.extract_if(.., |path, _| !lang::is_source(path.as_str())).collect(),
         );
-        let entries = LANGUAGES.iter().flat_map(|it| it.provided_entries(&files, &built)).flatten();
+        let entries = languages().flat_map(|it| it.provided_entries(&files, &built)).flatten();
         let provided = &Provided { entries: entries.collect(), ..Provided::default() };
         Wanted { provided, ..self.wanted }.drivers().any(|it| it.has_main && !it.parts.is_empty())
     }

@@ -8,6 +8,7 @@ pub struct Wanted<'a> {
     /// The problem's id, for `Submission::chosen_mains`.
     pub problem: &'a str,
     pub main: Option<&'a str>,
+    pub languages: &'a ProblemLanguages,
     /// The mains of the assignment's other problems, which are no near names for this one.
     pub other_mains: &'a [&'a str],
     /// What the other problems' provided code is called, and what it needs of students.
@@ -33,6 +34,7 @@ impl<'a> Wanted<'a> {
         Self {
             problem,
             main,
+            languages: &ANY_LANGUAGE,
             other_mains,
             other_parts,
             other_provided,
@@ -49,6 +51,7 @@ impl<'a> Wanted<'a> {
         let has_unit_tests = problem.unit_tests.is_some();
         Self {
             provided,
+            languages: &problem.languages,
             has_unit_tests,
             ..Self::alone(&problem.id, problem.main.as_deref(), libraries)
         }

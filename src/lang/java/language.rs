@@ -90,6 +90,7 @@ impl Language for Java {
         &self,
         sandbox: Arc<Sandbox>,
         always_fresh: bool,
+        _: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
         Ok(Arc::new(JavaToolchain::find(sandbox, always_fresh)?))
     }

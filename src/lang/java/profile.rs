@@ -19,7 +19,9 @@ pub static PROFILE: Profile = Profile {
             "module-info.java",
         ),
     ],
-    main_sign: "void main",
+    main_sign: Some("void main"),
+    has_precedence: true,
+    settings: &[],
     syntax: Syntax {
         keywords: KEYWORDS,
         line_comment: "//",

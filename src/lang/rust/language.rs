@@ -120,7 +120,12 @@ impl Language for Rust {
         hints::unflushed_writer(program)
     }
 
-    fn find_toolchain(&self, sandbox: Arc<Sandbox>, _: bool) -> Result<Arc<dyn Toolchain>, Fault> {
+    fn find_toolchain(
+        &self,
+        sandbox: Arc<Sandbox>,
+        _: bool,
+        _: &LanguageSettings,
+    ) -> Result<Arc<dyn Toolchain>, Fault> {
         let installation = Installation::find()?;
         let (denied_lints, crate_stores) = (Memo::new(), Memo::new());
         Ok(Arc::new(RustToolchain { sandbox, installation, denied_lints, crate_stores }))

@@ -47,6 +47,7 @@ use site::{CompilerRun, Site};
 use transcript::{RustcMessage, Transcript};
 
 use super::compiling;
+use super::disk::as_argument;
 use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::exec::{Command, Exchange, Sandbox};
 use crate::prelude::*;
@@ -237,7 +238,7 @@ impl RustToolchain {
             let flags = self.flags(*purpose, lints);
             command.args.extend(args.iter().chain(&flags).chain(&externs.flags).map(Into::into));
             let output = site.root().join(product).into();
-            command.args.extend(["-o".into(), output, "--".into(), argument(root)]);
+            command.args.extend(["-o".into(), output, "--".into(), as_argument(root)]);
             command.env.extend(env.clone());
             command.readable.extend(externs.readable.clone());
             let execution = self.sandbox.run(&command, Exchange::default())?;
@@ -293,10 +294,4 @@ impl RustToolchain {
             ..Command::default()
         })
     }
-}
-
-/// `rustc` reads `@NAME` as a file of options, even after `--`.
-fn argument(path: &RelPath) -> OsString {
-    let lead = if path.as_str().starts_with(['@', '-']) { "./" } else { "" };
-    format!("{lead}{path}").into()
 }

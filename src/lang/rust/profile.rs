@@ -21,7 +21,9 @@ pub static PROFILE: Profile = Profile {
              target/rust-analyzer target/CACHEDIR.TAG target/.rustc_info.json",
         ),
     ],
-    main_sign: "fn main",
+    main_sign: Some("fn main"),
+    has_precedence: true,
+    settings: &[],
     syntax: Syntax {
         keywords: KEYWORDS,
         line_comment: "//",

@@ -1,0 +1,126 @@
+//! The words of `build` and `run`, and what stands for what in them.
+
+use std::ffi::OsString;
+
+use super::keys::{BUILD, ENV, RUN};
+use crate::lang::disk::as_argument;
+use crate::lang::settings::SettingMistake;
+use crate::paths;
+use crate::prelude::*;
+
+const SOURCES: &str = "sources";
+const MEMORY: &str = "memory";
+const PLACEHOLDERS: [&str; 6] = ["entry", SOURCES, "name", "folder", "program", MEMORY];
+
+/// What `{program}` is called in the folder.
+pub const PROGRAM: &str = "program";
+
+const SHELL_WORDS: [&str; 8] = ["&&", "||", "|", ";", ">", "<", ">>", "2>&1"];
+
+pub struct Filling<'a> {
+    /// The entry first.
+    pub sources: &'a [RelPath],
+    /// Holds the sources, and what the build left.
+    pub folder: &'a Path,
+    pub memory_mib: u64,
+}
+
+impl Filling<'_> {
+    pub fn words(&self, written: &[String]) -> Vec<OsString> {
+        let filled = |word: &String| match pieces(word).collect_vec()[..] {
+            [Piece::Placeholder(SOURCES)] => self.sources.iter().map(as_argument).collect(),
+            _ => vec![self.word(word)],
+        };
+        written.iter().flat_map(filled).collect()
+    }
+
+    /// In one pass, so that a placeholder in a student's file name stays text.
+    pub fn word(&self, written: &str) -> OsString {
+        let entry = &self.sources[0];
+        let filled = |piece| match piece {
+            Piece::Text(text) => OsString::from(text),
+            Piece::Placeholder("name") => {
+                paths::stem(entry.as_str()).trim_start_matches(['-', '+', '@']).into()
+            }
+            Piece::Placeholder("folder") => self.folder.into(),
+            Piece::Placeholder("program") => self.folder.join(PROGRAM).into(),
+            Piece::Placeholder(MEMORY) => self.memory_mib.to_string().into(),
+            Piece::Placeholder(_) => as_argument(entry),
+        };
+        pieces(written).map(filled).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Text(&'a str),
+    Placeholder(&'a str),
+}
+
+/// Braces around anything but a word in lower case are text.
+fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let is_a_word =
+            |name: &str| name.len() > 1 && name.bytes().all(|it| it.is_ascii_lowercase());
+        let named = rest.strip_prefix('{').and_then(|inside| inside.split_once('}'));
+        let piece;
+        (piece, rest) = match named.filter(|(name, _)| is_a_word(name)) {
+            Some((name, after)) => (Piece::Placeholder(name), after),
+            None => (Piece::Text(&rest[..first.len_utf8()]), &rest[first.len_utf8()..]),
+        };
+        Some(piece)
+    })
+}
+
+pub fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
+    pieces(word).filter_map(|piece| match piece {
+        Piece::Placeholder(name) => Some(name),
+        Piece::Text(_) => None,
+    })
+}
+
+pub fn check(settings: &LanguageSettings) -> Result<(), SettingMistake> {
+    let (run, build) = (settings.words(RUN), settings.words(BUILD));
+    if run.is_empty() {
+        let cause =
+            "`run` must be the command that runs a program, such as [\"perl\", \"{entry}\"]";
+        return Err((RUN, cause.into()));
+    }
+    for key in [RUN, BUILD, ENV] {
+        settings.words(key).iter().try_for_each(|it| check_word(it)).map_err(|why| (key, why))?;
+    }
+    for (key, first) in [(RUN, run.first()), (BUILD, build.first())] {
+        if let Some(first) = first.filter(|it| it.contains(' ') && !Path::new(it).is_absolute()) {
+            let words = first.split_whitespace().map(|word| format!("\"{word}\"")).join(", ");
+            return Err((key, format!("there is no shell, so quote each word apart: [{words}]")));
+        }
+    }
+    let uses = |words: &[String], wanted: &dyn Fn(&str) -> bool| {
+        words.iter().flat_map(|word| placeholders_in(word)).any(wanted)
+    };
+    if build.is_empty() && uses(run, &|name| name == PROGRAM) {
+        return Err((RUN, "nothing makes {program}; add a `build`, or run {entry}".into()));
+    }
+    if build.is_empty() && !uses(run, &|name| name != MEMORY) {
+        return Err((RUN, "`run` does not name the student's program; add \"{entry}\"".into()));
+    }
+    let is_a_variable = |it: &&String| it.split_once('=').is_some_and(|(name, _)| !name.is_empty());
+    match settings.words(ENV).iter().find(|it| !is_a_variable(it)) {
+        Some(word) => Err((ENV, format!("`{word}` sets no variable; write it as NAME=VALUE"))),
+        None => Ok(()),
+    }
+}
+
+fn check_word(word: &str) -> Result<(), String> {
+    if SHELL_WORDS.contains(&word) {
+        return Err(format!("`{word}` needs a shell, and there is none; run a script of your own"));
+    }
+    match placeholders_in(word).find(|name| !PLACEHOLDERS.contains(name)) {
+        Some(name) => Err(no_such("placeholder", name, PLACEHOLDERS)),
+        None if word.contains("{sources}") && word != "{sources}" => {
+            Err("{sources} stands for several words, so it must be a word by itself".into())
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,10 @@
+//! The languages that a course defines: an ending, and the commands to build and run.
+
+mod commands;
+mod definition;
+mod keys;
+mod survey;
+mod toolchain;
+
+pub use definition::Defined;
+pub use keys::{DEFINITION_KEYS, is_a_definition, is_for_whole_course};

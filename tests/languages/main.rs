@@ -1,0 +1,8 @@
+//! Python, C, C++ and the languages that a course defines, and choosing among them.
+
+#![cfg(unix)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod defined;
