@@ -10,14 +10,14 @@ use crate::prelude::*;
 
 const SOURCES: &str = "sources";
 const MEMORY: &str = "memory";
-const PLACEHOLDERS: [&str; 6] = ["entry", SOURCES, "name", "folder", "program", MEMORY];
+const NAMES: [&str; 6] = ["entry", SOURCES, "name", "folder", "program", MEMORY];
 
 /// What `{program}` is called in the folder.
 pub const PROGRAM: &str = "program";
 
 const SHELL_WORDS: [&str; 8] = ["&&", "||", "|", ";", ">", "<", ">>", "2>&1"];
 
-pub struct Filling<'a> {
+pub struct Placeholders<'a> {
     /// The entry first.
     pub sources: &'a [RelPath],
     /// Holds the sources, and what the build left.
@@ -25,10 +25,10 @@ pub struct Filling<'a> {
     pub memory_mib: u64,
 }
 
-impl Filling<'_> {
+impl Placeholders<'_> {
     pub fn words(&self, written: &[String]) -> Vec<OsString> {
         let filled = |word: &String| match pieces(word).collect_vec()[..] {
-            [Piece::Placeholder(SOURCES)] => self.sources.iter().map(as_argument).collect(),
+            [WordPart::Placeholder(SOURCES)] => self.sources.iter().map(as_argument).collect(),
             _ => vec![self.word(word)],
         };
         written.iter().flat_map(filled).collect()
@@ -38,27 +38,27 @@ impl Filling<'_> {
     pub fn word(&self, written: &str) -> OsString {
         let entry = &self.sources[0];
         let filled = |piece| match piece {
-            Piece::Text(text) => OsString::from(text),
-            Piece::Placeholder("name") => {
+            WordPart::Text(text) => OsString::from(text),
+            WordPart::Placeholder("name") => {
                 paths::stem(entry.as_str()).trim_start_matches(['-', '+', '@']).into()
             }
-            Piece::Placeholder("folder") => self.folder.into(),
-            Piece::Placeholder("program") => self.folder.join(PROGRAM).into(),
-            Piece::Placeholder(MEMORY) => self.memory_mib.to_string().into(),
-            Piece::Placeholder(_) => as_argument(entry),
+            WordPart::Placeholder("folder") => self.folder.into(),
+            WordPart::Placeholder("program") => self.folder.join(PROGRAM).into(),
+            WordPart::Placeholder(MEMORY) => self.memory_mib.to_string().into(),
+            WordPart::Placeholder(_) => as_argument(entry),
         };
         pieces(written).map(filled).collect()
     }
 }
 
 #[derive(Clone, Copy)]
-enum Piece<'a> {
+enum WordPart<'a> {
     Text(&'a str),
     Placeholder(&'a str),
 }
 
 /// Braces around anything but a word in lower case are text.
-fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+fn pieces(mut rest: &str) -> impl Iterator<Item = WordPart<'_>> {
     std::iter::from_fn(move || {
         let first = rest.chars().next()?;
         let is_a_word =
@@ -66,8 +66,8 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
         let named = rest.strip_prefix('{').and_then(|inside| inside.split_once('}'));
         let piece;
         (piece, rest) = match named.filter(|(name, _)| is_a_word(name)) {
-            Some((name, after)) => (Piece::Placeholder(name), after),
-            None => (Piece::Text(&rest[..first.len_utf8()]), &rest[first.len_utf8()..]),
+            Some((name, after)) => (WordPart::Placeholder(name), after),
+            None => (WordPart::Text(&rest[..first.len_utf8()]), &rest[first.len_utf8()..]),
         };
         Some(piece)
     })
@@ -75,8 +75,8 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
 
 pub fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
     pieces(word).filter_map(|piece| match piece {
-        Piece::Placeholder(name) => Some(name),
-        Piece::Text(_) => None,
+        WordPart::Placeholder(name) => Some(name),
+        WordPart::Text(_) => None,
     })
 }
 
@@ -116,8 +116,8 @@ fn check_word(word: &str) -> Result<(), String> {
     if SHELL_WORDS.contains(&word) {
         return Err(format!("`{word}` needs a shell, and there is none; run a script of your own"));
     }
-    match placeholders_in(word).find(|name| !PLACEHOLDERS.contains(name)) {
-        Some(name) => Err(no_such("placeholder", name, PLACEHOLDERS)),
+    match placeholders_in(word).find(|name| !NAMES.contains(name)) {
+        Some(name) => Err(no_such("placeholder", name, NAMES)),
         None if word.contains("{sources}") && word != "{sources}" => {
             Err("{sources} stands for several words, so it must be a word by itself".into())
         }

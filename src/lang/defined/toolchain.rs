@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::commands::{Filling, placeholders_in};
+use super::commands::{Placeholders, placeholders_in};
 use super::keys::{BUILD, ENV, READABLE, RUN};
 use super::survey::DefinedEntry;
 use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch};
@@ -83,12 +83,12 @@ impl DefinedToolchain {
         [vec![entry], others].concat()
     }
 
-    fn command(&self, program: PathBuf, key: &str, filling: &Filling<'_>) -> Command {
+    fn command(&self, program: PathBuf, key: &str, values: &Placeholders<'_>) -> Command {
         let variables = self.settings.words(ENV).iter().filter_map(|it| it.split_once('='));
-        let variables = variables.map(|(name, value)| (name.to_owned(), filling.word(value)));
+        let variables = variables.map(|(name, value)| (name.to_owned(), values.word(value)));
         Command {
             program,
-            args: filling.words(&self.settings.words(key)[1..]),
+            args: values.words(&self.settings.words(key)[1..]),
             env: [("PATH".to_owned(), self.path.clone())].into_iter().chain(variables).collect(),
             readable: self.readable.clone(),
             ..Command::default()
@@ -128,13 +128,13 @@ impl Toolchain for DefinedToolchain {
         let (site, sources) = (self.sandbox.scratch()?, &self.sources(program));
         let (folder, limits) = (site.path(), compiling::LIMITS);
         disk::write_all(folder, &program.files)?;
-        let filling = Filling { sources, folder, memory_mib: limits.memory_mib };
+        let values = Placeholders { sources, folder, memory_mib: limits.memory_mib };
         let command = Command {
             writable: vec![folder.to_owned()],
             folder: Some(folder.to_owned()),
             limits,
             is_compiler: true,
-            ..self.command(compiler.clone(), BUILD, &filling)
+            ..self.command(compiler.clone(), BUILD, &values)
         };
         let execution = self.sandbox.run(&command, Exchange::default())?;
         let said =
@@ -165,9 +165,9 @@ impl Toolchain for DefinedToolchain {
             disk::make_folder(path.parent().unwrap_or(folder.path()))?;
             disk::write_program(&path, bytes)?;
         }
-        let filling = Filling { sources: &sources, folder: folder.path(), memory_mib: 0 };
+        let values = Placeholders { sources: &sources, folder: folder.path(), memory_mib: 0 };
         let first = &self.settings.words(RUN)[0];
-        let start = self.runtime.clone().unwrap_or_else(|| folder.path().join(filling.word(first)));
+        let start = self.runtime.clone().unwrap_or_else(|| folder.path().join(values.word(first)));
         if !start.is_file() {
             return Err(Fault(format!(
                 "the build left no `{first}` to run; make `{BUILD}` and `{RUN}` in [languages.{}] \
@@ -206,10 +206,10 @@ impl Executable for DefinedProgram {
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
         let Invocation { args, exchange, limits, fresh } = invocation;
         let (sources, folder) = (&self.sources, self.folder.path());
-        let filling = Filling { sources, folder, memory_mib: limits.memory_mib };
+        let values = Placeholders { sources, folder, memory_mib: limits.memory_mib };
         let mut command = Command {
             limits: Limits { processes: limits.processes + 1, ..limits },
-            ..self.toolchain.command(self.start.clone(), RUN, &filling)
+            ..self.toolchain.command(self.start.clone(), RUN, &values)
         };
         for word in &mut command.args {
             let made = word.to_str().and_then(RelPath::new).filter(|it| self.made.contains(it));
