@@ -51,6 +51,7 @@ impl<'a> Checking<'a> {
         let batch = Batch {
             suites,
             mains: Sought::in_assignment(self.assignment),
+            tries_despite_warnings: false,
             students: std::slice::from_ref(&self.submission.identity),
             origin: "",
             load: &|_| Ok(self.submission.clone()),

@@ -70,6 +70,7 @@ impl<'w> ClassRun<'w> {
             suites,
             mains: Sought::in_assignment(workspace.assignment()),
             students: &students,
+            tries_despite_warnings: true,
             origin: &download.origin().path,
             load: &|index| {
                 let submission = download.load(places[index])?;

@@ -50,6 +50,11 @@ impl Profile {
         self.extensions.contains(&&*paths::ending(path))
     }
 
+    /// Text that its build reads.
+    pub fn is_code(&self, path: &str) -> bool {
+        self.is_source(path) || self.project_files.contains(&paths::file_name(path))
+    }
+
     pub fn shows_a_main(&self, text: &str) -> bool {
         self.main_sign.is_some_and(|sign| text.contains(sign))
     }

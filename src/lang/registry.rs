@@ -83,7 +83,7 @@ pub fn is_source(path: &str) -> bool {
 
 /// Text that a build reads.
 pub fn is_code(path: &str) -> bool {
-    is_source(path) || profiles().any(|it| it.project_files.contains(&paths::file_name(path)))
+    profiles().any(|it| it.is_code(path))
 }
 
 pub fn is_library(path: &str) -> bool {

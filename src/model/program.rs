@@ -30,13 +30,27 @@ pub struct Program {
     pub tests: BTreeSet<RelPath>,
     /// The submission's sources that neither it nor another problem uses.
     pub spare: BTreeSet<RelPath>,
+    /// The entries, in other languages, that it won over.
+    pub passed_over: Vec<RelPath>,
 }
 
 impl Program {
     /// With no files yet.
     pub fn new(language: &'static str, entry: EntryPoint) -> Self {
         let (files, original_paths, sources, provided, hidden, tests, spare) = Default::default();
-        Self { language, entry, files, original_paths, sources, provided, hidden, tests, spare }
+        let passed_over = Vec::new();
+        Self {
+            language,
+            entry,
+            files,
+            original_paths,
+            sources,
+            provided,
+            hidden,
+            tests,
+            spare,
+            passed_over,
+        }
     }
 
     /// A checker's is part of its suite's digest, which saved results hold.

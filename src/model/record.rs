@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Credit, Digest, DisplacedUpload, Failure, Identity, OutsideCause, RelPath, StudentId,
+    Credit, Digest, DisplacedUpload, Failure, Hint, Identity, OutsideCause, RelPath, StudentId,
     Submission, Tier, digest_files,
 };
 
@@ -199,6 +199,9 @@ pub struct ProblemRecord {
     pub outside: Vec<OutsideCause>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before_doubt: Option<BeforeDoubt>,
+    /// For a program that compiles once warnings are not errors, how its tests then go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub if_warnings_forgiven: Vec<CaseRecord>,
 }
 
 /// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.
@@ -225,6 +228,16 @@ impl ProblemRecord {
         self.cases.iter().any(|case| case.near_limit)
     }
 
+    /// Its cases, if warnings alone kept it from compiling.
+    pub fn despite_warnings(&self) -> Option<&[CaseRecord]> {
+        let cases = &*self.if_warnings_forgiven;
+        (self.status == Status::CompileError && !cases.is_empty()).then_some(cases)
+    }
+
+    pub fn has_notes(&self) -> bool {
+        self.cases.iter().any(|case| case.note.is_some())
+    }
+
     /// Every test passes, and yet the hunt found an input that the program gets wrong.
     pub fn passes_but_is_wrong(&self) -> bool {
         self.is_solved() && self.hunt.iter().any(|hunt| hunt.found.is_some())
@@ -245,6 +258,9 @@ pub struct ProgramRecord {
     pub toolchain: Option<String>,
     /// The weakest tier that any of its steps ran in.
     pub sandbox: Option<Tier>,
+    /// The entries, in other languages, that it won over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<RelPath>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -258,6 +274,9 @@ pub struct CaseRecord {
     pub near_limit: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
+    /// What the run showed that is no part of its verdict, such as a leak.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<Box<Hint>>,
 }
 
 impl CaseRecord {
@@ -269,7 +288,15 @@ impl CaseRecord {
     /// With no measurements.
     pub fn failed(name: &str, verdict: Verdict, failure: Failure) -> Self {
         let (name, failure) = (name.to_owned(), Some(Box::new(failure)));
-        Self { name, verdict, cpu_ms: 0, peak_memory_kib: 0, near_limit: false, failure }
+        Self {
+            name,
+            verdict,
+            cpu_ms: 0,
+            peak_memory_kib: 0,
+            near_limit: false,
+            failure,
+            note: None,
+        }
     }
 }
 

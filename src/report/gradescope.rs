@@ -91,6 +91,9 @@ fn cases(
         let mut output = format!("{}\n{}", case.short_verdict(), detail.unwrap_or_default())
             .trim_end()
             .to_owned();
+        if let Some(note) = case.details.as_ref().and_then(|it| it.record.note.as_ref()) {
+            output += &format!("\nAlso found, at no cost in marks: {}", note.text);
+        }
         let mut scored = vec![record];
         // Its own score would tell how a hidden test went.
         if !case.hidden && secretive.iter().any(|group| group.has(case.name)) {

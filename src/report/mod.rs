@@ -4,6 +4,7 @@ pub mod given;
 pub mod gradebook;
 pub mod gradescope;
 pub mod junit;
+mod languages;
 pub mod pages;
 pub mod terminal;
 mod unit;

@@ -106,6 +106,20 @@ impl<'a> ShownProblem<'a> {
         })
     }
 
+    /// Each note once, with the tests that showed it.
+    pub fn notes(self) -> Vec<String> {
+        let notes = self
+            .cases()
+            .filter_map(|case| Some((case.details?.record.note.as_ref()?.text.clone(), case.name)));
+        let line = |(text, tests)| format!("In {}, at no cost in marks: {text}", listed(tests));
+        grouped(notes).into_iter().map(line).collect()
+    }
+
+    /// How the tests go if warnings are forgiven, which only staff may do.
+    pub fn despite_warnings(self) -> Option<&'a [CaseRecord]> {
+        self.record.despite_warnings().filter(|_| self.reader == Reader::Staff)
+    }
+
     /// Which failures cost which groups, in sentences that any reader may see.
     pub fn group_losses(self) -> Vec<String> {
         group_losses(self.problem, self.record)

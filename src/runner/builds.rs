@@ -5,6 +5,8 @@ use super::suite::{BuildKind, Suite};
 use crate::intake::{Located, Sought, Wanted};
 use crate::prelude::*;
 
+const ONLY_WARNINGS: &str = "These are warnings, which this course counts as errors.";
+
 /// Why no test of a problem is run.
 pub type Stop = (Status, Explanation);
 
@@ -15,6 +17,8 @@ pub struct Builds<'a> {
     pub doubt: Option<Box<Explanation>>,
     pub outside: Vec<OutsideCause>,
     pub stopped: Option<Stop>,
+    /// It is stopped by warnings alone, and [`Builds::get`] gives it as built in spite of them.
+    pub has_only_warnings: bool,
     program: Option<ProgramRecord>,
     runnables: BTreeMap<BuildKind, Runnable<'a>>,
     /// Why the cases of one build fail, where others can run.
@@ -121,8 +125,14 @@ impl<'a> Builds<'a> {
                 Err((Status::NeedsAttention, why))
             }
             Err(BuildFailure::Rejected(message, outside)) => {
-                self.outside.extend(outside);
-                Err((Status::CompileError, message.into()))
+                let forgiven = runnable.forgiving_warnings().filter(|_| suite.kinds().count() == 1);
+                let Some(forgiven) = forgiven.filter(|it| it.compile().is_ok_and(|it| it.is_ok()))
+                else {
+                    self.outside.extend(outside);
+                    return Err((Status::CompileError, message.into()));
+                };
+                (*runnable, self.has_only_warnings) = (forgiven, true);
+                Err((Status::CompileError, format!("{ONLY_WARNINGS}\n\n{message}").into()))
             }
             Err(BuildFailure::NeedsAttention(why)) => Err((Status::NeedsAttention, why)),
         }
@@ -145,6 +155,7 @@ impl<'a> Builds<'a> {
             whole_digest: Some(whole),
             toolchain: None,
             sandbox: None,
+            passed_over: program.passed_over.clone(),
         });
     }
 

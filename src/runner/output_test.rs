@@ -8,6 +8,7 @@ use super::sessions::TestSessions;
 use super::verdict::Attempt;
 use crate::config::{read_all_expected, require_expected};
 use crate::judge::outside::Circumstances;
+use crate::lang::CaseNote;
 use crate::prelude::*;
 
 const INPUT_LINES: usize = 30;
@@ -127,6 +128,7 @@ impl<'a> LoadedOutputTest<'a> {
             peak_memory_kib: execution.usage.peak_memory_kib,
             near_limit: verdict == Verdict::Passed && limits.is_near(&execution.usage),
             failure: failure.map(Box::new),
+            note: CaseNote::of(execution).map(|it| Hint { text: printable(it.text), ..it }.into()),
         })
     }
 }

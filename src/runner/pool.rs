@@ -29,6 +29,8 @@ pub struct Batch<'s, 'a> {
     pub mains: Vec<Sought>,
     pub students: &'a [Identity],
     pub origin: &'a str,
+    /// Also run the programs that fail only on warnings, to see what they would have scored.
+    pub tries_despite_warnings: bool,
     pub load: &'a (dyn Fn(usize) -> Result<Submission, Fault> + Sync),
 }
 
@@ -146,7 +148,7 @@ impl<'s, 'a> Work<'s, 'a> {
         let visible = unclaimed.chain(&self.jobs).map(|job| (job, &job.visible));
         for (job, queue) in visible.chain(self.jobs.iter().map(|job| (job, &job.hidden))) {
             let builds = job.builds.get_or_init(|| self.build(job.suite));
-            if builds.stopped.is_some() {
+            if !self.runs(builds) {
                 continue;
             }
             while let Some(index) = queue.take() {
@@ -158,12 +160,16 @@ impl<'s, 'a> Work<'s, 'a> {
         }
     }
 
+    fn runs(&self, builds: &Builds<'_>) -> bool {
+        builds.stopped.is_none() || (builds.has_only_warnings && self.batch.tries_despite_warnings)
+    }
+
     fn build(&self, suite: &Suite<'s>) -> Builds<'s> {
         let builds = match self.unreadable.clone() {
             Some(Fault(why)) => Builds::stopped((Status::GraderFault, why.into())),
             None => Builds::of(suite, &self.submission, &self.batch.mains),
         };
-        if builds.stopped.is_some() {
+        if !self.runs(&builds) {
             (self.on_event)(Event::Tests(suite.problem.cases.len()));
         }
         builds
@@ -182,10 +188,14 @@ impl Job<'_, '_> {
     fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
         let builds = self.builds.into_inner().unwrap_or_default();
         let program = builds.record();
-        let Builds { notes: own_notes, doubt, outside, stopped, .. } = builds;
+        let Builds { notes: own_notes, doubt, outside, stopped, has_only_warnings, .. } = builds;
         notes.extend(own_notes);
         let cases = self.cases.into_iter().filter_map(OnceLock::into_inner).flatten();
         let mut cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
+        let if_warnings_forgiven = match has_only_warnings {
+            true => only_verdicts(std::mem::take(&mut cases)),
+            false => Vec::new(),
+        };
         let fault = cases
             .iter()
             .find(|case| case.verdict == Verdict::GraderFault)
@@ -214,6 +224,16 @@ impl Job<'_, '_> {
             hunt: None,
             outside,
             before_doubt: None,
+            if_warnings_forgiven,
         }
     }
+}
+
+/// What a mark is worked out from; nothing, if a fault of ours leaves it unknown.
+fn only_verdicts(mut cases: Vec<CaseRecord>) -> Vec<CaseRecord> {
+    for case in &mut cases {
+        let credit = case.credit().map(|it| Failure { credit: Some(it), ..Failure::default() });
+        (case.failure, case.note) = (credit.map(Box::new), None);
+    }
+    if cases.iter().any(|case| case.verdict == Verdict::GraderFault) { Vec::new() } else { cases }
 }

@@ -85,6 +85,12 @@ impl<'a> Runnable<'a> {
         }
     }
 
+    /// The same program, where the course makes errors of warnings, without that.
+    pub fn forgiving_warnings(&self) -> Option<Self> {
+        let toolchain = self.toolchain.forgiving_warnings()?;
+        Some(Self::with_toolchain(self.engine, self.program.clone(), &self.libraries, toolchain))
+    }
+
     /// Call it once, before any run.
     pub fn compile(&self) -> Result<Build<()>, Fault> {
         if let Some((outcome, tier)) = self.log.build() {

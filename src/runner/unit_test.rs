@@ -96,5 +96,6 @@ fn record(
         peak_memory_kib: usage.peak_memory_kib,
         near_limit: verdict == Verdict::Passed && limits.is_near(&usage),
         failure: failure.map(Box::new),
+        note: None,
     })
 }

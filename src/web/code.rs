@@ -67,6 +67,7 @@ fn tests(
         .filter(|case| case.verdict == Verdict::Passed)
         .filter_map(|case| Some((case, *patterns.median_cpu_ms.get(&case.name)?)))
         .collect();
+    let notes = result.cases.iter().filter_map(|case| Some(&case.note.as_ref()?.text)).unique();
     let given = |name: &str| ShownGiven::of(suite, name);
     html! {
         h3.row {
@@ -75,6 +76,7 @@ fn tests(
         }
         (listing("Message", &mask.text(result.message.as_deref().unwrap_or_default())))
         (losses_html(losses))
+        @for note in notes { p.hint { "At no cost in marks: " (mask.text(note)) } }
         @if !passed.is_empty() { (cpu_time(&passed)) }
         div {
             @if let Some(found) = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref()) {

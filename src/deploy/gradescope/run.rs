@@ -57,5 +57,6 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         hunt: None,
         outside: Vec::new(),
         before_doubt: None,
+        if_warnings_forgiven: Vec::new(),
     }
 }

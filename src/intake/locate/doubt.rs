@@ -185,15 +185,16 @@ impl<'a> Search<'a> {
         doubt(what, &format!("They are: {found}"), self.run(&format!("--main {problem}=FILE")))
     }
 
-    /// Names only the languages of which the submission shows some sign.
+    /// Names only the languages that the problem lists, or of which the submission shows some sign.
     pub(super) fn expected_files(&self) -> String {
         if self.is_driven {
             return self.expected_parts();
         }
         let Submission { files, superseded, left_out, .. } = self.submission;
         let paths = || files.keys().chain(superseded.keys()).chain(left_out);
-        let used = languages().filter(|language| {
-            paths().any(|path| language.profile().is_suggested_by(path.as_str()))
+        let used = languages().filter(|language| match &self.wanted.languages.accepted {
+            Some(ids) => ids.contains(&language.profile().id),
+            None => paths().any(|path| language.profile().is_suggested_by(path.as_str())),
         });
         let main = self.wanted.main.map(simple_name);
         let names = match main {

@@ -106,7 +106,8 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn expected_parts(&self) -> String {
-        let files = self.wanted.drivers().flat_map(|driver| {
+        let drivers = self.wanted.drivers().filter(|it| self.wanted.languages.accepts(it.language));
+        let files = drivers.flat_map(|driver| {
             driver.parts.iter().map(|part| lang::with_id(driver.language).file_for(part))
         });
         unless_blank(&files.take(6).join(" or "))

@@ -1,5 +1,6 @@
 //! Finding one problem's program among a submission's files.
 
+mod choosing;
 mod doubt;
 mod driven;
 mod likeness;
@@ -81,8 +82,8 @@ pub fn locate_with_signs(
     submission: &Submission,
     wanted: Wanted<'_>,
 ) -> (Located, Vec<OutsideCause>) {
-    let search = Search::new(submission, &submission.files, wanted);
-    let located = match search.with_provided_in_mind(search.with_libraries_in_mind(search.find())) {
+    let (search, found) = Search::deciding(submission, wanted);
+    let located = match search.with_provided_in_mind(search.with_libraries_in_mind(found)) {
         Some(found @ Located::Found { .. }) => found,
         _ if submission.confirmed_missing.contains(wanted.problem) => {
             Located::Missing("The instructor confirmed that it was not handed in.".into())
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
         chosen: Option<&'a RelPath>,
     ) -> Self {
         let Wanted { provided, main, libraries, other_mains, other_parts, .. } = wanted;
-        let surveys = languages().map(|language| {
+        let surveys = languages().filter(|it| wanted.looks_for(it.profile())).map(|language| {
             let id = language.profile().id;
             let driver = wanted.drivers().find(|driver| driver.language == id);
             (

@@ -3,7 +3,7 @@
 use super::doubt::{PATCHED, doubt};
 use super::likeness::is_near;
 use super::{Located, Search};
-use crate::lang::{is_built, is_code, is_source, profiles, simple_name};
+use crate::lang::{is_built, is_source, profiles, simple_name};
 use crate::paths::{self, bare_name};
 use crate::prelude::*;
 use crate::unpack::kinds::is_document;
@@ -39,6 +39,9 @@ impl<'a> Search<'a> {
             })
             .map(RelPath::as_str)
             .collect();
+        if let Some(refused) = self.in_a_refused_language(&suspects) {
+            return Some(refused);
+        }
         let (wanted, found) = (self.expected_files(), listed(&suspects));
         let what = format!("There is no {wanted} with code in it, but there is {found}");
         let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
@@ -63,7 +66,8 @@ impl<'a> Search<'a> {
     pub(super) fn named_in_another_language(&self) -> Option<Explanation> {
         let is_rival = |path: &&RelPath| {
             // Backups, built programs and documentation are named after the source too.
-            let is_by_product = profiles().any(|it| it.is_suggested_by(path.as_str()))
+            let is_by_product = (!is_source(path.as_str()) || self.accepts(path.as_str()))
+                && profiles().any(|it| it.is_suggested_by(path.as_str()))
                 || paths::ending(path.as_str()) == "html"
                 || self.text_of(path).contains('\0');
             self.is_named_for_main(path)
@@ -89,8 +93,8 @@ impl<'a> Search<'a> {
     /// Everything handed in that is not usable code.
     pub(super) fn other_files(&self) -> impl Iterator<Item = &'a RelPath> {
         let kept = self.files.iter();
-        let kept =
-            kept.filter(|(path, bytes)| !is_code(path.as_str()) || bytes.trim_ascii().is_empty());
+        let kept = kept
+            .filter(|(path, bytes)| !self.accepts(path.as_str()) || bytes.trim_ascii().is_empty());
         kept.map(|(path, _)| path).chain(&self.submission.left_out)
     }
 
@@ -104,8 +108,7 @@ impl<'a> Search<'a> {
         let (name, text) = (path.file_name().to_lowercase(), self.text_of(path));
         !is_source(&name)
             && !is_built(&name)
-            && (profiles().any(|it| it.is_suggested_by(&name) || it.shows_a_main(&text))
-                || ["int main(", "__main__"].iter().any(|sign| text.contains(sign)))
+            && profiles().any(|it| it.is_suggested_by(&name) || it.shows_a_main(&text))
     }
 
     /// In any language at all.
@@ -114,7 +117,7 @@ impl<'a> Search<'a> {
         let is_scaffolding = path.file_name().starts_with('.')
             || path.file_name().split('.').any(|word| is_among(SCAFFOLDING, word));
         let is_plain_text = is_among(PLAIN_TEXT, &ending);
-        !(is_scaffolding || is_source(name) || is_built(name) || is_document(name))
+        !(is_scaffolding || self.accepts(name) || is_built(name) || is_document(name))
             && (!is_among(NOT_CODE, &ending)
                 || (is_plain_text && self.text_of(path).lines().any(is_a_statement)))
     }

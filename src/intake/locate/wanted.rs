@@ -1,6 +1,6 @@
 //! What to look for in a submission.
 
-use crate::lang::{self, Libraries, NOT_PROVIDED, Provided, ProvidedEntry, simple_name};
+use crate::lang::{self, Libraries, NOT_PROVIDED, Profile, Provided, ProvidedEntry, simple_name};
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -9,6 +9,8 @@ pub struct Wanted<'a> {
     pub problem: &'a str,
     pub main: Option<&'a str>,
     pub languages: &'a ProblemLanguages,
+    /// Only the languages that have it are looked for.
+    pub only_with_precedence: bool,
     /// The mains of the assignment's other problems, which are no near names for this one.
     pub other_mains: &'a [&'a str],
     /// What the other problems' provided code is called, and what it needs of students.
@@ -35,6 +37,7 @@ impl<'a> Wanted<'a> {
             problem,
             main,
             languages: &ANY_LANGUAGE,
+            only_with_precedence: false,
             other_mains,
             other_parts,
             other_provided,
@@ -55,6 +58,11 @@ impl<'a> Wanted<'a> {
             has_unit_tests,
             ..Self::alone(&problem.id, problem.main.as_deref(), libraries)
         }
+    }
+
+    pub fn looks_for(&self, language: &Profile) -> bool {
+        self.languages.accepts(language.id)
+            && (language.has_precedence || !self.only_with_precedence)
     }
 
     /// The provided programs that the problem starts in: one for each language that has any.

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::prelude::*;
 use crate::report::visibility::{Reader, ShownCase, ShownProblem};
-use crate::score::{Class, Formula, LostGroup, PartMarks, Person, ProblemMarks, StudentMarks};
+use crate::score::{
+    Class, Formula, LostGroup, PartMarks, Person, ProblemMarks, StudentMarks, marks_for,
+};
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -114,6 +116,8 @@ struct DetailsJson {
     cpu_ms: u64,
     peak_memory_kib: u64,
     near_limit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<Box<Hint>>,
     #[serde(flatten)]
     failure: Option<Box<Failure>>,
     /// These two are given for a failure.
@@ -197,6 +201,14 @@ fn problem<'a>(
     if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
         fields["hunt"] = json!({ "agreed": hunt.agreed, "found": hunt.found });
     }
+    if let Some(program) = program.filter(|it| !it.passed_over.is_empty()) {
+        fields["passed_over"] = json!(program.passed_over);
+    }
+    if let Some((shown, cases)) = shown.zip(shown.and_then(ShownProblem::despite_warnings)) {
+        let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+        let marks = marks_for(shown.problem, cases).rounded(2);
+        fields["if_warnings_forgiven"] = json!({ "passed": passed, "marks": marks });
+    }
     let is_marked =
         |record: &&ProblemRecord| record.status == Status::Graded && marks.marks.is_some();
     if let Some((shown, record)) = shown.zip(record.filter(is_marked))
@@ -226,7 +238,7 @@ fn groups(problem: &Problem, cases: &[CaseRecord]) -> Value {
 
 fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
     let details = case.details.map(|details| {
-        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, .. } =
+        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, note, .. } =
             details.record.into_owned();
         let (args, files) = match failure {
             Some(_) => {
@@ -234,7 +246,7 @@ fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
             }
             None => Default::default(),
         };
-        DetailsJson { cpu_ms, peak_memory_kib, near_limit, failure, args, files }
+        DetailsJson { cpu_ms, peak_memory_kib, near_limit, note, failure, args, files }
     });
     // This field reports the setting, which a case that has left the suite does not have.
     let hidden = case.hidden && problem.case(case.name).is_some();

@@ -76,6 +76,10 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
             }
         });
     }
+    let notes = shown.notes().iter().map(|note| wrap(note, 2, 4)).join("\n");
+    if !notes.is_empty() {
+        blocks.push(format!("{}\n{notes}", heading(DOUBT, &problem.id, &"also found")));
+    }
     let losses = shown.group_losses().iter().map(|loss| wrap(loss, 2, 4)).join("\n");
     if !losses.is_empty() {
         blocks.push(format!("{}\n{losses}", styled(BOLD, format!("{} groups:", problem.id))));

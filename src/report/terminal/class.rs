@@ -6,7 +6,8 @@ use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets
 
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
 use crate::prelude::*;
-use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks, setup};
+use crate::report::languages::{by_language, failing_on_warnings};
+use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks, marks_for, setup};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;
@@ -17,7 +18,8 @@ pub fn class_report(class: &Class<'_>) -> String {
         summary(class),
         list("Needs a person", attention(class)),
         list("Tests that nearly everybody fails", hard_tests(class)),
-        list("Near misses", near_misses(class)),
+        list("Near misses", [only_warnings(class), near_misses(class)].concat()),
+        list("Languages", odd_languages(class)),
     ];
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
 }
@@ -132,6 +134,11 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
             let text = format!("passed {} close to the time limit", record.id);
             add(true, text, id);
         }
+        let noted = record.cases.iter().filter(|case| case.verdict == Verdict::Passed);
+        for note in noted.filter_map(|case| case.note.as_ref()) {
+            let kind = visible(note.kind.replace('-', " "));
+            add(true, format!("passed tests of {} that showed a fault: {kind}", record.id), id);
+        }
         if record.passes_but_is_wrong() {
             let why =
                 format!("passed every test of {}, but the hunt found a failing input", record.id);
@@ -172,6 +179,35 @@ fn hard_tests(class: &Class<'_>) -> Vec<String> {
     class.assignment.problems.iter().flat_map(of_problem).collect()
 }
 
+/// Problems of which the same is true are told together.
+fn odd_languages(class: &Class<'_>) -> Vec<String> {
+    let all = class.assignment.problems.iter().flat_map(|problem| {
+        let odd = by_language(&class.record, problem).into_iter();
+        odd.map(|it| ((listed(it.names(&class.record)), it.what), &problem.id))
+    });
+    let line = |((who, what), problems)| format!("{} {what}: {who}", listed(problems));
+    grouped(all).into_iter().map(line).collect()
+}
+
+fn only_warnings(class: &Class<'_>) -> Vec<String> {
+    let line = |problem: &Problem| {
+        let failing = failing_on_warnings(&class.record, problem)?;
+        let (who, all) = (who_fail(failing.students.len()), failing.names(&class.record));
+        let marks = |(_, result): (_, &ProblemRecord)| {
+            Some(marks_for(problem, result.despite_warnings().filter(|_| result.id == problem.id)?))
+        };
+        let mean = results(class).filter_map(marks).sum::<Marks>() / Marks::from(all.len());
+        let mean = if all.len() > 1 { format!(" a mean of {mean}") } else { String::new() };
+        let (id, what) = (&problem.id, failing.what);
+        Some(format!("{who} {id} {what}, and would have scored{mean}: {}", listed(all)))
+    };
+    class.assignment.problems.iter().filter_map(line).collect()
+}
+
+fn who_fail(students: usize) -> String {
+    format!("{} {}", count(students, "student"), if students == 1 { "fails" } else { "fail" })
+}
+
 /// Who would pass a whole problem if one setting were looser.
 fn near_misses(class: &Class<'_>) -> Vec<String> {
     let mut forgiven: BTreeMap<(&str, &str, &str), usize> = BTreeMap::new();
@@ -189,10 +225,9 @@ fn near_misses(class: &Class<'_>) -> Vec<String> {
         }
     }
     let line = |((problem, kind, setting), students): ((&str, &str, &str), usize)| {
-        let verb = if students == 1 { "fails" } else { "fail" };
         format!(
-            "{} {verb} {problem} only on {}; `{setting}` would forgive it",
-            count(students, "student"),
+            "{} {problem} only on {}; `{setting}` would forgive it",
+            who_fail(students),
             kind.replace('-', " ")
         )
     };

@@ -105,7 +105,7 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
         section.card.stack {
             div { h2 { (problem.title) } p.soft { (problem.summary) } }
             (listing("Details", problem.message.unwrap_or_default()))
-            (losses_html(&problem.group_losses))
+            (losses_html(&problem.remarks))
             @if let Some(found) = problem.smallest_input {
                 .stack.smallest {
                     div { h3 { (SMALLEST_INPUT) } p.soft { (SMALLEST_INPUT_NOTE) } }

@@ -67,7 +67,7 @@ fn commented(file: &CommentedFile<'_>) -> String {
 fn results(problem: &ProblemSheet<'_>) -> String {
     let mut parts = vec![problem.summary.clone()];
     parts.extend(problem.message.map(|message| indent(message, 4)));
-    parts.extend(problem.group_losses.iter().map(|loss| wrap(loss, 0, 2)));
+    parts.extend(problem.remarks.iter().map(|remark| wrap(remark, 0, 2)));
     if let Some(found) = problem.smallest_input {
         let listings = counterexample_parts(found)
             .map(|(caption, text)| format!("  {caption}:\n{}", indent(text, 4)));

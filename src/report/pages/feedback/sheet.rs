@@ -35,7 +35,8 @@ pub struct ProblemSheet<'a> {
     pub title: String,
     pub summary: String,
     pub message: Option<&'a str>,
-    pub group_losses: Vec<String>,
+    /// What groups cost, and what the runs showed beside their verdicts.
+    pub remarks: Vec<String>,
     pub smallest_input: Option<&'a Counterexample>,
     pub failures: Vec<CaseDetails<'a>>,
     /// Tests that passed, and those of which only the verdict may be told.
@@ -92,7 +93,7 @@ impl<'a> ProblemSheet<'a> {
                 status => status_words(status).into(),
             },
             message: shown.message(),
-            group_losses: shown.group_losses(),
+            remarks: [shown.group_losses(), shown.notes()].concat(),
             smallest_input: shown.hunt().and_then(|hunt| hunt.found.as_ref()),
             failures,
             verdicts,

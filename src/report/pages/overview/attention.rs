@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::{Tally, folded_list, names};
 use crate::prelude::*;
+use crate::report::languages::{OddOnes, by_language, failing_on_warnings};
 use crate::report::pages::wording::status_words;
 use crate::score::{Class, FlagKind};
 
@@ -17,6 +18,7 @@ pub fn section(class: &Class<'_>, tallies: &[Tally<'_>]) -> Markup {
     items.extend(unmatched(record));
     items.extend(tallies.iter().filter_map(doubtful_tests));
     for tally in tallies {
+        items.extend(odd_ones(record, tally.problem));
         items.extend(doubtful_results(record, &tally.problem.id));
     }
     items.extend(flags(class));
@@ -104,8 +106,28 @@ fn doubtful_results(record: &RunRecord, problem: &str) -> Vec<Markup> {
             "every test passes, but the hunt found an input that they get wrong.",
             ProblemRecord::passes_but_is_wrong,
         ),
+        concern(
+            "also found",
+            "the runs showed faults, such as leaks, that cost no marks.",
+            ProblemRecord::has_notes,
+        ),
     ];
     concerns.into_iter().flatten().collect()
+}
+
+fn odd_ones(record: &RunRecord, problem: &Problem) -> Vec<Markup> {
+    let concern = |kind: &str, lead: &str, tail: &str, odd: OddOnes| {
+        let members = odd.students.iter().map(|(index, _)| *index).collect_vec();
+        let content = html! {
+            p { b { (problem.id) ": " } (lead) (odd.what) (tail) (odd.names(record).join(", ")) "." }
+            (names(record, &members, &format!("{}: {kind}", problem.id)))
+        };
+        item("caution", kind, content)
+    };
+    let warned = failing_on_warnings(record, problem)
+        .map(|it| concern("only warnings", "these fail ", ". They would have scored: ", it));
+    let odd = by_language(record, problem).into_iter().map(|it| concern("language", "", ": ", it));
+    warned.into_iter().chain(odd).collect()
 }
 
 /// What the gradebook flags, apart from withheld marks, which come first and with their reasons.

@@ -180,12 +180,13 @@ fn row(
 }
 
 fn case_detail(case: &CaseRecord) -> Option<Markup> {
-    match &case.failure {
-        Some(failure) => Some(failure_html(failure)),
-        None => {
-            case.near_limit.then(|| html! { p { "It took " (case.cpu_ms) " ms of CPU time." } })
+    (case.failure.is_some() || case.near_limit || case.note.is_some()).then(|| {
+        html! {
+            @if let Some(failure) = &case.failure { (failure_html(failure)) }
+            @if case.near_limit { p { "It took " (case.cpu_ms) " ms of CPU time." } }
+            @if let Some(note) = &case.note { p.hint { "At no cost in marks: " (note.text) } }
         }
-    }
+    })
 }
 
 fn summary(problem: &Problem, result: &ProblemRecord) -> Markup {
