@@ -20,9 +20,9 @@ const LIFT_LIMITS: &str = "Marks are withheld where such a limit could have caus
 /// Show the toolchains and the sandbox, and what is missing
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Needs no course. In one with unit tests, it also shows the framework that they
-would use. Exits with 3 if that is missing, or if nothing could be graded on
-this machine.")]
+Needs no course. In one, it shows the toolchains as the course sets them up, and
+the framework that unit tests would use. Exits with 3 if that is missing, or if
+nothing could be graded on this machine for one of the problems.")]
 pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
@@ -32,9 +32,11 @@ pub struct Args {
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let sandbox = Arc::new(Sandbox::new(Containment::BestEffort, Vec::new()));
     let toolchains = Toolchains::new(Arc::clone(&sandbox), false);
-    let version =
-        |language| toolchains.get(language, &USUAL_SETTINGS).map(|found| found.identify().version);
-    let versions = profiles().map(|profile| (profile, version(profile.id))).collect_vec();
+    let course = course_if_any(globals.config.as_deref());
+    let assignments = course.iter().flat_map(|course| &course.assignments);
+    let chosen = assignments.filter(|it| globals.assignment.iter().all(|name| *name == it.name));
+    let problems = chosen.flat_map(|it| &it.problems).unique_by(|it| &it.id).collect_vec();
+    let versions = profiles().map(|it| (it, version(it.id, &problems, &toolchains))).collect_vec();
     let (tier, jobs) = (sandbox.tier(), exec::default_jobs(None, Limits::default().memory_mib));
     let low_limits = LowLimits::new(jobs);
     let shortfalls = [low_limits.of_run(Limits::default()).0, low_limits.of_builds().0].concat();
@@ -44,7 +46,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             shortfalls.iter().filter(|it| it.limit == limit).max_by_key(|it| it.needed)
         })
         .collect_vec();
-    let frameworks = frameworks(globals);
+    let frameworks = frameworks(&problems);
     if args.json {
         let mut json =
             json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "jobs": jobs });
@@ -82,25 +84,35 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             row("", LIFT_LIMITS);
         }
     }
-    let has_no_toolchain = versions.iter().all(|(_, version)| version.is_err());
+    let found = versions.iter().filter(|(_, version)| version.is_ok()).map(|(it, _)| it.id);
+    let can_grade = |problem: &&Problem| found.clone().any(|id| problem.languages.accepts(id));
+    let has_no_toolchain = found.clone().next().is_none() || !problems.iter().all(can_grade);
     let lacks_a_framework = frameworks.iter().any(|(_, found)| found.is_err());
     Ok(Outcome::of(tier.is_err() || has_no_toolchain || lacks_a_framework, false))
+}
+
+/// Of each toolchain that the `problems` set up for the language `id`, or else of the usual one.
+fn version(id: &'static str, problems: &[&Problem], all: &Toolchains) -> Result<String, Fault> {
+    let takers = problems.iter().filter(|problem| problem.languages.accepts(id));
+    let mut settings = takers.map(|it| it.languages.settings_of(id)).collect_vec();
+    if settings.is_empty() {
+        settings.push(problems.first().map_or(&USUAL_SETTINGS, |it| it.languages.settings_of(id)));
+    }
+    let versions = settings.into_iter().map(|it| all.get(id, it).map(|it| it.identify().version));
+    versions.process_results(|versions| versions.unique().join("; "))
 }
 
 /// A problem's id, and what its unit tests would run on.
 type FrameworksOf = (String, Result<Vec<Framework>, Fault>);
 
-fn frameworks(globals: &Globals) -> Vec<FrameworksOf> {
-    let course = course_if_any(globals.config.as_deref());
-    let assignments = course.iter().flat_map(|course| &course.assignments);
-    let chosen = assignments.filter(|it| globals.assignment.iter().all(|name| *name == it.name));
+fn frameworks(problems: &[&Problem]) -> Vec<FrameworksOf> {
     let find = |problem: &Problem| {
         let suite = problem.unit_tests.as_ref()?;
         let given = load_libraries(&problem.libraries).map_err(|why| Fault(why.to_string()));
         let found = given.and_then(|given| lang::unit_testing(suite).frameworks(suite, &given));
         Some((problem.id.clone(), found))
     };
-    chosen.flat_map(|it| &it.problems).unique_by(|problem| &problem.id).filter_map(find).collect()
+    problems.iter().copied().filter_map(find).collect()
 }
 
 fn places(framework: &Framework) -> Vec<String> {

@@ -29,7 +29,7 @@ pub struct Args {
     /// The Linux build of grader to put in it [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// Install only this language, and any that a checker needs [default: all]
+    /// Install only this language, and any that a checker needs [default: all that the problems take]
     #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(profiles().map(|it| it.id)))]
     language: Option<String>,
     #[command(flatten)]

@@ -30,7 +30,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     for (id, language) in &pack.checkers {
         let name = lang::with_id(language).profile().name;
         note(format!(
-            "the checker of {id} is in {name}, so students need its compiler, whatever they write in"
+            "the checker of {id} is in {name}, so students need that language installed, whatever they write in"
         ));
     }
     let left_out = match pack.tests_left_out {

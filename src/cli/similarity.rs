@@ -3,6 +3,7 @@
 use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
+use crate::lang;
 use crate::prelude::*;
 use crate::report::pages::similarity;
 
@@ -32,9 +33,10 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     for (language, students) in written {
         let students = count(students, "student");
         say(format!("Wrote the {language} sources of {students}. Compare them with"));
-        say(format!("  java -jar jplag.jar -l {language} {}", quoted(format!("jplag/{language}"))));
+        let [jplag, dolos] = lang::with_id(language).similarity_options();
+        say(format!("  java -jar jplag.jar {jplag} {}", quoted(format!("jplag/{language}"))));
         let index = quoted(format!("dolos/{language}/info.csv"));
-        say(format!("  dolos run -f web -l {language} {index}"));
+        say(format!("  dolos run -f web {dolos} {index}"));
     }
     Ok(Outcome::Done)
 }

@@ -20,8 +20,6 @@ pub struct LanguageTables(BTreeMap<String, toml::Table>);
 #[serde(transparent)]
 pub struct LanguageChoice(Value);
 
-pub type SettingsById = BTreeMap<&'static str, LanguageSettings>;
-
 /// Makes the languages that the course defines known, and gives its settings for every language.
 pub fn of_course(source: &TomlFile, root: &Path, tables: &LanguageTables) -> Result<SettingsById> {
     let (mut all, mut defined) = (Vec::new(), Vec::new());

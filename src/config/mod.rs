@@ -85,7 +85,7 @@ pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
             warnings.push(source.describe(&["problems", id], message));
         }
     }
-    Ok((Course { config, root, assignments }, warnings))
+    Ok((Course { config, root, languages: settings, assignments }, warnings))
 }
 
 /// The JSON Schema of `grader.toml`.

@@ -1,10 +1,9 @@
 //! Checks one `[problems.ID]` table.
 
 use super::file::ProblemTable;
-use super::languages::{self, SettingsById};
 use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
-use super::{Table, cases, comparison, data, groups, suite, unit_suite};
+use super::{Table, cases, comparison, data, groups, languages, suite, unit_suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -45,6 +44,11 @@ pub fn check(
     let read =
         |written| unit_suite::read(at, written, provided.as_ref().map_err(Error::clone)?, warnings);
     let mut units = table.unit_tests.as_deref().map(read).transpose()?;
+    if let Some(units) = units.as_ref().filter(|units| !languages.accepts(units.language)) {
+        let (id, name) = (units.language, lang::with_id(units.language).profile().name);
+        let cause = format!("the unit tests are in {name}; add \"{id}\", or remove `languages`");
+        return Err(at.error("languages", cause));
+    }
     let limits = limits(table);
     let default_suite = format!("suites/{}", at.name);
     let usual = at.path(&default_suite);

@@ -87,6 +87,12 @@ fn check_drivers(wanted: Wanted<'_>) -> Result<(), String> {
     if let Some(path) = whole.flat_map(|it| &it.files).find(|it| shows(lang::is_unfinished, it)) {
         return Err(format!("{path} is left for students to finish, and {NEVER}; take it out"));
     }
+    if let Some(driver) = wanted.drivers().next()
+        && !wanted.drivers().any(|it| wanted.languages.accepts(it.language))
+    {
+        let (path, id) = (&driver.path, driver.language);
+        return Err(format!("the problem starts in {path}, so `languages` must list \"{id}\""));
+    }
     for (_, drivers) in grouped(wanted.drivers().map(|driver| (driver.language, driver))) {
         let ProvidedEntry { path, has_main, parts, possible_parts, files, .. } = drivers[0];
         if drivers.len() > 1 {

@@ -96,6 +96,16 @@ pub trait Language: Sync {
         Ok(())
     }
 
+    /// The course's own scripts that the settings name, which a pack must hold.
+    fn scripts_in_course(&self, _: &LanguageSettings) -> Vec<RelPath> {
+        Vec::new()
+    }
+
+    /// The options that make JPlag, and Dolos, read its sources.
+    fn similarity_options(&self) -> [String; 2] {
+        [(); 2].map(|()| format!("-l {}", self.profile().id))
+    }
+
     /// What [`Profile::gradescope_script`] finds in its array `ID_wants`.
     fn gradescope_wants(&self, _: &LanguageSettings) -> Result<Vec<String>, Fault> {
         Ok(Vec::new())

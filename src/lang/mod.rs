@@ -32,6 +32,7 @@ pub use disk_names::{DiskRules, refused_name};
 pub use installed::Toolchains;
 pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax, Token};
+pub use locate::is_a_path;
 pub use profile::{Clutter, Profile, ReleaseFlag};
 pub use provided::{NOT_PROVIDED, Provided, ProvidedContext, ProvidedEntry, is_edited};
 pub use registry::*;

@@ -5,7 +5,7 @@ use super::settings::SettingKey;
 use crate::paths;
 
 pub struct Profile {
-    /// In results and on the command line, and as JPlag and Dolos know it.
+    /// In results and on the command line.
     pub id: &'static str,
     /// For people.
     pub name: &'static str,

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Case, CaseGroup, OutputTest, Step};
-use super::{DataSources, Limits, Marks, ProblemLanguages, SettingPlace, UnitSuite};
+use super::{DataSources, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite};
 use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
@@ -22,6 +22,8 @@ pub struct Course {
     pub config: PathBuf,
     /// The folder that holds it.
     pub root: PathBuf,
+    /// Its `[languages.ID]` tables. Each problem has them too, with its own over them.
+    pub languages: SettingsById,
     /// In the file's order; never empty.
     pub assignments: Vec<Assignment>,
 }

@@ -17,9 +17,11 @@ pub static USUAL_SETTINGS: LanguageSettings =
 pub struct ProblemLanguages {
     /// The ids of those that students may use, if not all.
     pub accepted: Option<Vec<&'static str>>,
-    /// By id: the course's, with the problem's own over them.
-    pub settings: BTreeMap<&'static str, LanguageSettings>,
+    /// The course's, with the problem's own over them.
+    pub settings: SettingsById,
 }
+
+pub type SettingsById = BTreeMap<&'static str, LanguageSettings>;
 
 impl ProblemLanguages {
     pub fn accepts(&self, id: &str) -> bool {

@@ -36,6 +36,8 @@ pub enum OutsideCause {
     Uncalled(String),
     /// This provided program needs students' code, and was not run.
     UnrunDriver(String),
+    /// The course's own command for its language failed with these words, and named no source.
+    RunCommand(String),
     /// It tried to open a window.
     Window,
     /// It asked for a terminal.

@@ -188,8 +188,8 @@ fn in_runs(all: &[&ProblemRecord]) -> Option<Doubt> {
     );
     // A name in the code proves little, unless most tests fail.
     let is_telling = |(cause, tests): &(OutsideCause, Vec<&str>)| {
-        use OutsideCause::{CrashInProvided, CrashInTests, NamedFile};
-        !matches!(cause, NamedFile(_) | CrashInProvided | CrashInTests)
+        use OutsideCause::{CrashInProvided, CrashInTests, NamedFile, RunCommand};
+        !matches!(cause, NamedFile(_) | CrashInProvided | CrashInTests | RunCommand(_))
             || tests.len() * 2 > by_test.len()
     };
     let (cause, tests) = tests_by_cause.into_iter().find(is_telling)?;

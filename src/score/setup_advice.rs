@@ -80,6 +80,9 @@ pub fn advice(cause: &OutsideCause) -> String {
         OutsideCause::UnrunDriver(name) => format!(
             "The provided {name} calls the students' code, but is not run. Set `main = \"{name}\"`."
         ),
+        OutsideCause::RunCommand(said) => format!(
+            "The programs stop with \"{said}\". Check `run`, `env` and `readable` for their language."
+        ),
         OutsideCause::Terminal => {
             "The programs ask for a terminal, and tests have none. They must \
                                    read standard input, or a driver in `provided` must call them."

@@ -16,7 +16,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::pack::{Audience, Pack};
-use crate::lang::profiles;
+use crate::lang::{self, GRADESCOPE_PACKAGES, Profile, built_in};
 use crate::prelude::*;
 use crate::report::gradescope::Visibility;
 use crate::store::atomic;
@@ -36,7 +36,7 @@ const OVERHEAD_MIB: u64 = 256;
 pub struct Autograder<'a> {
     /// The Linux build to put in it; this binary unless given.
     pub binary: Option<&'a Path>,
-    /// Otherwise every toolchain is installed. That of a checker or a unit test always is.
+    /// Otherwise every language that a problem takes is installed. That of a checker or a unit test always is.
     pub only_language: Option<&'a str>,
     /// The value of each language's [`crate::lang::ReleaseFlag`], by its name.
     pub releases: &'a [(&'static str, u32)],
@@ -56,7 +56,8 @@ impl Autograder<'_> {
                 Fault::new(format!("cannot find this binary: {cause}; use --binary"))
             })?;
         let binary = LinuxBinary::read(&binary)?;
-        atomic::replace(path, |file| self.fill(&pack, &binary, file))?;
+        let settings = self.settings(&pack, workspace)?;
+        atomic::replace(path, |file| Self::fill(&pack, &settings, &binary, file))?;
         for concern in binary.concern().into_iter().chain(self.concerns(assignment)) {
             workspace.warn(concern);
         }
@@ -89,23 +90,57 @@ impl Autograder<'_> {
         self.minutes * 60 - SPARE_SECONDS
     }
 
-    fn settings(&self, pack: &Pack) -> String {
-        let needs = |id: &&str| {
-            self.only_language.is_none_or(|only| only == *id)
-                || pack.unit_languages.contains(id)
-                || pack.checkers.values().any(|it| it == id)
+    /// The problems that need the language `id` installed.
+    fn needing<'p>(&self, id: &str, pack: &Pack, assignment: &'p Assignment) -> Vec<&'p Problem> {
+        let needs = |problem: &&Problem| {
+            let is_asked_for = self.only_language.is_none_or(|only| only == id)
+                || built_in().all(|profile| profile.id != id);
+            (is_asked_for && problem.languages.accepts(id))
+                || problem.unit_tests.as_ref().is_some_and(|suite| suite.language == id)
+                || pack.checkers.get(&problem.id).is_some_and(|it| *it == id)
         };
-        let hidden_tests = self.hidden_tests.to_possible_value().unwrap_or_default();
-        let ids: Vec<&str> = profiles().map(|profile| profile.id).collect();
-        let mut lines = vec![format!("languages='{}'", ids.join(" "))];
-        lines.extend(ids.iter().map(|id| format!("needs_{id}={}", needs(id))));
-        lines.extend(self.releases.iter().map(|(name, release)| format!("{name}={release}")));
-        lines.push(format!("hidden_tests={}\nseconds={}", hidden_tests.get_name(), self.seconds()));
-        lines.extend(profiles().map(|profile| format!("\n{}", profile.gradescope_script)));
-        lines.join("\n")
+        assignment.problems.iter().filter(needs).collect()
     }
 
-    fn fill(&self, pack: &Pack, binary: &LinuxBinary, file: impl Write + Seek) -> io::Result<()> {
+    fn settings(&self, pack: &Pack, workspace: &Workspace) -> Result<String> {
+        let array = |words: Vec<String>| words.iter().unique().map(|it| quoted(it)).join(" ");
+        let ids = built_in().map(|profile| profile.id).join(" ");
+        let (mut lines, mut packages) = (vec![format!("languages='{ids}'")], Vec::new());
+        for language in lang::languages() {
+            let Profile { id, name, gradescope_script, .. } = language.profile();
+            let problems = self.needing(id, pack, workspace.assignment());
+            let settings = || problems.iter().map(|it| it.languages.settings_of(id)).unique();
+            let own = settings().flat_map(|it| it.words(GRADESCOPE_PACKAGES.name)).collect_vec();
+            if gradescope_script.is_empty() && !problems.is_empty() && own.is_empty() {
+                workspace.warn(format!(
+                    "nothing installs {name} on Gradescope; unless Ubuntu has it already, set `{}` in \
+                     [languages.{id}]",
+                    GRADESCOPE_PACKAGES.name
+                ));
+            }
+            packages.extend(own.into_iter().cloned());
+            let wants =
+                settings().map(|it| language.gradescope_wants(it)).flatten_ok().try_collect()?;
+            lines.push(format!(
+                "needs_{id}={}\n{id}_wants=({})",
+                !problems.is_empty(),
+                array(wants)
+            ));
+        }
+        lines.push(format!("packages=({})", array(packages)));
+        lines.extend(self.releases.iter().map(|(name, release)| format!("{name}={release}")));
+        let hidden_tests = self.hidden_tests.to_possible_value().unwrap_or_default();
+        lines.push(format!("hidden_tests={}\nseconds={}", hidden_tests.get_name(), self.seconds()));
+        lines.extend(built_in().map(|profile| format!("\n{}", profile.gradescope_script)));
+        Ok(lines.join("\n"))
+    }
+
+    fn fill(
+        pack: &Pack,
+        settings: &str,
+        binary: &LinuxBinary,
+        file: impl Write + Seek,
+    ) -> io::Result<()> {
         let mut zip = ZipWriter::new(file);
         let mut add = |name: &str, mode: u32, bytes: &[u8]| {
             let options = SimpleFileOptions::default()
@@ -117,7 +152,7 @@ impl Autograder<'_> {
         };
         add("setup.sh", 0o755, SETUP.as_bytes())?;
         add("run_autograder", 0o755, RUN.as_bytes())?;
-        add("settings.sh", 0o644, self.settings(pack).as_bytes())?;
+        add("settings.sh", 0o644, settings.as_bytes())?;
         add("grader", 0o755, binary.bytes())?;
         for (path, bytes) in &pack.files {
             add(&format!("course/{path}"), 0o600, bytes)?;

@@ -4,7 +4,7 @@ set -euo pipefail
 umask 022
 
 here=$(cd "$(dirname "$0")" && pwd)
-languages=''
+languages='' packages=()
 # shellcheck source=/dev/null
 . "$here/settings.sh"
 
@@ -17,6 +17,7 @@ install_packages() {
   DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 }
 
+((${#packages[@]} == 0)) || install_packages "${packages[@]}"
 for language in $languages; do
   needed=needs_$language
   if "${!needed}"; then "install_$language"; fi

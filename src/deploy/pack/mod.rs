@@ -11,6 +11,7 @@ mod case_settings;
 mod crates;
 mod folder;
 mod how_to;
+mod languages;
 mod provided;
 mod secrets;
 mod settings;
@@ -39,7 +40,6 @@ pub struct Pack {
     pub tests_left_out: usize,
     /// The language of each problem's checker.
     pub checkers: BTreeMap<String, &'static str>,
-    pub unit_languages: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
     /// The files that each problem's driver and unit tests need of students.
     parts: BTreeMap<String, Vec<String>>,
@@ -87,7 +87,9 @@ impl Pack {
             };
             return Err(Error::in_file(&course.config, cause));
         }
-        pack.add("grader.toml", settings::rewrite(course, assignments, &packed)?.as_bytes())?;
+        let languages = pack.course_tables(course, &packed);
+        let settings = settings::rewrite(course, assignments, &packed, languages)?;
+        pack.add("grader.toml", settings.as_bytes())?;
         if audience == Audience::Students {
             pack.add("HOW-TO.md", how_to::page(assignments, &packed, &pack.parts).as_bytes())?;
         }
@@ -134,6 +136,7 @@ impl Pack {
         let checker = (problem.checker.as_ref().filter(|_| suite.is_some()))
             .map(|checker| self.add_checker(problem, checker, secrets))
             .transpose()?;
+        self.add_languages(problem)?;
         let crates = problem.crates.as_ref().map(|it| self.add_crates(it, secrets)).transpose()?;
         Ok(Some(Packed {
             problem,

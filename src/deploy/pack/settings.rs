@@ -4,6 +4,7 @@
 use toml::{Table, Value};
 use toml_edit::Key;
 
+use super::languages::{self, TablesById};
 use super::{Packed, case_settings, problems_of};
 use crate::config::{OUTPUT_KEYS, TomlFile};
 use crate::prelude::*;
@@ -24,6 +25,7 @@ pub fn rewrite(
     course: &Course,
     assignments: &[Assignment],
     packed: &[Packed<'_>],
+    languages: TablesById,
 ) -> Result<String> {
     // Its format was checked when the course was loaded.
     let original: Table = TomlFile::read(&course.config, u32::MAX)?.parse()?;
@@ -32,6 +34,10 @@ pub fn rewrite(
         keys.iter().filter_map(|key| Some((*key, table?.get(key)?.clone()))).collect()
     };
     let mut text = "# Written by grader from the course's own settings.\n".to_owned();
+    for (id, settings) in &languages {
+        let entries = settings.iter().map(|(key, value)| (&**key, value.clone()));
+        text += &table(&["languages", id], entries.collect());
+    }
     for assignment in assignments {
         let name = assignment.name.as_str();
         let ids: Vec<&str> = problems_of(assignment, packed).iter().map(|it| &*it.id).collect();
@@ -49,6 +55,7 @@ pub fn rewrite(
     for each in packed {
         let id = each.problem.id.as_str();
         let mut entries = copied("problems", id, PROBLEM_KEYS);
+        entries.extend(languages::choice(course, each.problem).map(|it| ("languages", it)));
         if each.suite.is_some() {
             entries.extend(copied("problems", id, &OUTPUT_KEYS));
         }
@@ -131,6 +138,7 @@ mod tests {
     #[test]
     fn every_setting_of_a_problem_is_copied_rewritten_or_kept_back() {
         let rewritten = [
+            "languages",
             "suite",
             "unit_tests",
             "files",

@@ -44,7 +44,6 @@ impl Pack {
         let given = intake::load_libraries(&problem.libraries)?;
         libraries.extend(self.add_frameworks(suite, &given)?);
         self.add_parts(problem, suite, &given)?;
-        self.unit_languages.insert(suite.language);
         let place = suite.place.strip_prefix(&suite.project).unwrap_or(Path::new(""));
         Ok([project].into_iter().chain(place.iter().map(|it| it.display().to_string())).join("/"))
     }

@@ -1,7 +1,7 @@
 //! A defined language, as the rest of the grader sees it.
 
 use super::commands;
-use super::keys::{COMMENT, DEFINITION_KEYS, EXTENSIONS, MAIN_SIGN, READABLE};
+use super::keys::{BUILD, COMMENT, DEFINITION_KEYS, EXTENSIONS, MAIN_SIGN, READABLE, RUN};
 use super::survey::{self, DefinedSurvey};
 use super::toolchain::DefinedToolchain;
 use crate::exec::Sandbox;
@@ -125,8 +125,11 @@ impl Language for Defined {
     }
 
     fn outside_causes(&self, run: &FailedRun<'_>, _: usize) -> Vec<OutsideCause> {
-        let _ = run;
-        Vec::new()
+        let said = String::from_utf8_lossy(run.stderr);
+        let is_nameless = !run.program.files.keys().any(|path| said.contains(path.file_name()));
+        let first = said.lines().find(|line| !line.trim().is_empty());
+        let first = first.filter(|_| run.crashed && is_nameless);
+        first.map(|line| OutsideCause::RunCommand(snippet(line.as_bytes()))).into_iter().collect()
     }
 
     fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool {
@@ -149,6 +152,20 @@ impl Language for Defined {
         settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
         Ok(Arc::new(DefinedToolchain::find(self.0, sandbox, settings)?))
+    }
+
+    fn scripts_in_course(&self, settings: &LanguageSettings) -> Vec<RelPath> {
+        let firsts = [BUILD, RUN].into_iter().filter_map(|key| settings.words(key).first());
+        let inside = firsts.filter(|it| locate::is_a_path(it) && Path::new(it).is_relative());
+        inside
+            .filter_map(|it| RelPath::new(it))
+            .filter(|it| it.under(&settings.course).is_file())
+            .collect()
+    }
+
+    /// Both read any language as plain text.
+    fn similarity_options(&self) -> [String; 2] {
+        [format!("-l text -p {}", quoted(&self.0.extensions.join(","))), "-l char".to_owned()]
     }
 
     fn check_settings(&self, settings: &LanguageSettings) -> Result<(), SettingMistake> {

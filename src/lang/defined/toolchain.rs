@@ -26,6 +26,8 @@ pub struct DefinedToolchain {
     readable: Vec<PathBuf>,
     path: OsString,
     id: ToolchainId,
+    /// Of the course's own scripts.
+    _copies: Scratch,
 }
 
 impl DefinedToolchain {
@@ -38,10 +40,18 @@ impl DefinedToolchain {
             let id = profile.id;
             Fault(format!("there is no {what}; install it, or correct `{key}` in [languages.{id}]"))
         };
+        let copies = sandbox.scratch()?;
         let tool = |key: &str, name: &String| {
             let place = if locate::is_a_path(name) { "" } else { " on the PATH" };
             let found = locate::named_program(name, settings).filter(|it| it.is_file());
-            found.ok_or_else(|| missing(&format!("`{name}`{place}"), key))
+            let found = found.ok_or_else(|| missing(&format!("`{name}`{place}"), key))?;
+            if !is_a_script_in(&settings.course, &found) {
+                return Ok(found);
+            }
+            // In a pack, or from Windows, it has lost its mode, and perhaps its line endings.
+            let copy = copies.path().join(key);
+            let text = std::fs::read(&found).map_err(cannot("read", &found))?;
+            disk::write_program(&copy, decode_lines(&text).as_bytes()).map(|()| copy)
         };
         let compiler = settings.words(BUILD).first().map(|name| tool(BUILD, name)).transpose()?;
         let is_made = |word: &str| {
@@ -59,8 +69,17 @@ impl DefinedToolchain {
         let hash = tools().fold(Digest::builder(profile.id).value(&pins), |hash, tool| {
             hash.value(&std::fs::read(tool).ok().map(Digest::of))
         });
-        let digest = readable.iter().fold(hash, |hash, it| locate::stamp_all(hash, it)).finish();
-        let version = tools().map(|tool| tool.display()).join(" and ");
+        let installed = readable.iter().filter(|it| !it.starts_with(copies.path()));
+        let digest = installed.fold(hash, |hash, it| locate::stamp_all(hash, it)).finish();
+        let firsts = [(BUILD, &compiler), (RUN, &runtime)].into_iter().filter_map(|(key, tool)| {
+            let is_copy = tool.as_ref()?.starts_with(copies.path());
+            Some(if is_copy {
+                settings.words(key)[0].clone()
+            } else {
+                tool.as_ref()?.display().to_string()
+            })
+        });
+        let version = firsts.unique().join(" and ");
         let id =
             ToolchainId { version: unless_blank(&version).unwrap_or("no tool".into()), digest };
         let path = locate::search_path(tools().filter_map(|tool| tool.parent()))?;
@@ -73,6 +92,7 @@ impl DefinedToolchain {
             readable,
             path,
             id,
+            _copies: copies,
         })
     }
 
@@ -185,6 +205,12 @@ impl Toolchain for DefinedToolchain {
             names: file_names(program),
         }))
     }
+}
+
+fn is_a_script_in(course: &Path, tool: &Path) -> bool {
+    let is_installed = tool.is_symlink() || tool.parent().is_some_and(|it| it.ends_with("bin"));
+    let is_a_script = || std::fs::read(tool).is_ok_and(|it| decode(&it).0.starts_with("#!"));
+    tool.starts_with(course) && !is_installed && is_a_script()
 }
 
 fn file_names(program: &Program) -> FileNames {

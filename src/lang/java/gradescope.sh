@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 install_java() {
-  command -v javac >/dev/null || install_packages "openjdk-${jdk:?}-jdk-headless"
+  local wanted release=${jdk:?}
+  for wanted in ${java_wants[@]+"${java_wants[@]}"}; do
+    ((wanted <= release)) || release=$wanted
+  done
+  command -v javac >/dev/null || install_packages "openjdk-$release-jdk-headless"
 }
 
 use_java() { :; }

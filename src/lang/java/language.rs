@@ -1,6 +1,7 @@
 //! Java, as the rest of the grader sees it.
 
 use super::profile::{JavaEntry, PROFILE};
+use super::release;
 use super::source_file::matches_its_package;
 use super::survey::JavaSurvey;
 use super::{Counters, JavaToolchain, hints};
@@ -90,9 +91,13 @@ impl Language for Java {
         &self,
         sandbox: Arc<Sandbox>,
         always_fresh: bool,
-        _: &LanguageSettings,
+        settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
-        Ok(Arc::new(JavaToolchain::find(sandbox, always_fresh)?))
+        Ok(Arc::new(JavaToolchain::find(sandbox, always_fresh, settings)?))
+    }
+
+    fn gradescope_wants(&self, settings: &LanguageSettings) -> Result<Vec<String>, Fault> {
+        Ok(release::packaged_jdk(settings).iter().map(u32::to_string).collect())
     }
 
     fn idle_counters(&self) -> Option<serde_json::Value> {

@@ -3,6 +3,7 @@
 use super::class_file::{ABSTRACT, ClassFile, PRIVATE, PUBLIC, STATIC};
 use super::class_path::{ClassPath, Classes};
 use super::jdk_history::needs;
+use super::release::JavaRelease;
 use crate::prelude::*;
 
 /// The release whose launcher first takes more than `public static void main(String[])`.
@@ -43,23 +44,24 @@ impl MainMethod {
     }
 }
 
-/// Why a program that compiled to `classes` needs a person before it can run on `release`.
+/// Why a program that compiled to `classes` cannot run on `release`.
 pub fn obstacle(
     main_class: &str,
     libraries: &ClassPath,
     classes: &FileSet,
-    release: u32,
-) -> Option<Explanation> {
+    release: JavaRelease,
+) -> Option<BuildFailure> {
     let own = ClassPath::new(classes.clone(), FileSet::new());
     let class_path = [libraries.unpacked(), own.unpacked()].into_iter().flatten().collect_vec();
     if classes.is_empty() {
         let what =
             format!("The source of {} has no code, only comments or imports.", shown(main_class));
-        return Some(Explanation::new(what, "decide with `grader settle` whether it is missing"));
+        let remedy = "decide with `grader settle` whether it is missing";
+        return Some(BuildFailure::NeedsAttention(Explanation::new(what, remedy)));
     }
     let since = MainMethod::find(main_class, &class_path)?.since;
     let feature = "a main that is not `public static void main(String[] args)`";
-    (since > release).then(|| needs(feature, since, release))
+    (since > release.number).then(|| release.refuse(needs(feature, since, release.number), ""))
 }
 
 struct Ancestor<'a> {

@@ -32,6 +32,7 @@ mod parsed;
 mod parts;
 mod profile;
 mod rejection;
+mod release;
 mod resident;
 mod reuse;
 mod runs;
@@ -53,6 +54,7 @@ use javac::Compilation;
 use jdk::Jdk;
 pub use language::Java;
 use profile::JavaEntry;
+use release::JavaRelease;
 use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
@@ -69,6 +71,7 @@ use crate::threads::{Memo, lock};
 
 pub struct JavaToolchain {
     jdk: Jdk,
+    release: JavaRelease,
     /// Compile and run with a new process every time.
     always_fresh: bool,
     compilers: Compilers,
@@ -122,9 +125,15 @@ impl Application {
 }
 
 impl JavaToolchain {
-    pub fn find(sandbox: Arc<Sandbox>, always_fresh: bool) -> Result<Self, Fault> {
+    pub fn find(
+        sandbox: Arc<Sandbox>,
+        always_fresh: bool,
+        settings: &LanguageSettings,
+    ) -> Result<Self, Fault> {
+        let jdk = Jdk::find()?;
         Ok(Self {
-            jdk: Jdk::find()?,
+            release: JavaRelease::of(&jdk, settings)?,
+            jdk,
             always_fresh,
             compilers: Compilers::default(),
             libraries: Memo::new(),
@@ -160,6 +169,9 @@ impl JavaToolchain {
         roots: &[RelPath],
         class_path: &[&ClassPath],
     ) -> Result<Compilation, Fault> {
+        let release = self.release.javac_options();
+        let options =
+            &release.iter().map(String::as_str).chain(options.iter().copied()).collect_vec();
         if !self.always_fresh
             && let Some(compiled) =
                 self.compilers.compile(self, options, sources, roots, class_path)
@@ -214,11 +226,17 @@ impl JavaToolchain {
 
 impl Toolchain for JavaToolchain {
     fn identify(&self) -> ToolchainId {
+        let release = self.release.javac_options();
         let digest = Digest::builder("java")
             .field(self.jdk.digest)
             .value(&(flags::EVERY_JVM, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
+            .value(&release)
             .finish();
-        ToolchainId { version: format!("javac {}", self.jdk.version), digest }
+        let version = ["javac", &self.jdk.version]
+            .into_iter()
+            .chain(release.iter().map(String::as_str))
+            .join(" ");
+        ToolchainId { version, digest }
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
@@ -233,10 +251,13 @@ impl Toolchain for JavaToolchain {
             library_classes.iter().map(|class| format!("{class}.java")).collect();
         sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
         let jars = ClassPath::new(FileSet::new(), usable_jars(program));
-        let release = self.jdk.release;
+        let release = self.release;
         Ok(match self.compile(&sources, &roots, &[&libraries, &jars])? {
             Ok(classes) => launcher::obstacle(&main_class, &libraries, &classes, release)
-                .map_or(Ok(classes), |why| Err(BuildFailure::NeedsAttention(why))),
+                .or_else(|| {
+                    release.dropped_package(&self.jdk, &sources).map(BuildFailure::NeedsAttention)
+                })
+                .map_or(Ok(classes), Err),
             Err(why) => Err(rejection::explain(program, &sources, why, &library_classes, release)),
         })
     }

@@ -45,10 +45,6 @@ pub fn explain(
     sources: &ParsedSources<'_>,
     ours: u32,
 ) -> Option<Explanation> {
-    let is_later_class_file = |error: &JavacError| {
-        let mut causes = error.diagnostic.parts().flat_map(|part| part.parts().collect_vec());
-        causes.any(|cause| cause.code == "wrong.version")
-    };
     if errors.iter().any(is_later_class_file) {
         let what = format!("A jar that it uses was built for a later Java than {ours}.");
         return Some(Explanation::new(what, "grade with a newer JDK"));
@@ -60,6 +56,11 @@ pub fn explain(
     }
     let comparison = JdkComparison { sources, ours };
     errors.iter().find_map(|error| comparison.difference(error))
+}
+
+pub fn is_later_class_file(error: &JavacError) -> bool {
+    let mut causes = error.diagnostic.parts().flat_map(|part| part.parts().collect_vec());
+    causes.any(|cause| cause.code == "wrong.version")
 }
 
 struct JdkComparison<'a> {

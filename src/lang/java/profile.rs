@@ -2,6 +2,7 @@
 
 use crate::lang::lexer::Syntax;
 use crate::lang::profile::{Clutter, Profile, ReleaseFlag};
+use crate::lang::settings::{SettingKey, SettingKind};
 use crate::prelude::*;
 
 pub static PROFILE: Profile = Profile {
@@ -21,7 +22,7 @@ pub static PROFILE: Profile = Profile {
     ],
     main_sign: Some("void main"),
     has_precedence: true,
-    settings: &[],
+    settings: &[RELEASE],
     syntax: Syntax {
         keywords: KEYWORDS,
         line_comment: "//",
@@ -39,6 +40,13 @@ pub static PROFILE: Profile = Profile {
         default: "17",
         oldest: 11,
     }),
+};
+
+pub const RELEASE: SettingKey = SettingKey {
+    name: "release",
+    kind: SettingKind::Number(8),
+    help: "The release that programs are compiled for, whatever the JDK; the JDK's unless given.",
+    binds_tools: false,
 };
 
 const KEYWORDS: &str = "abstract assert boolean break byte case catch char class continue \

@@ -6,19 +6,20 @@ use super::diagnostics::JavacError;
 use super::javac::{Rejection, SOURCES};
 use super::misfit::Misfits;
 use super::parsed::ParsedSources;
+use super::release::JavaRelease;
 use super::{missing, other_jdks};
 use crate::lang::disk_names::refused_name;
 use crate::lang::file_names::FileNames;
 use crate::lang::provided::verdict_on;
 use crate::prelude::*;
 
-/// `sources` are those of `program` that were compiled, by a JDK of this `release`.
+/// `sources` are those of `program` that were compiled, for this `release`.
 pub fn explain(
     program: &Program,
     sources: &FileSet,
     Rejection { message, errors }: Rejection,
     library_classes: &[String],
-    release: u32,
+    release: JavaRelease,
 ) -> BuildFailure {
     if let Some(class) = errors.iter().find_map(|error| error.diagnostic.unwritten_class()) {
         return refused_name(class, "no file can be made for that class");
@@ -31,12 +32,14 @@ pub fn explain(
         }
     }
     let parsed = ParsedSources::of(sources);
-    let why = other_jdks::explain(&own, &parsed, release)
-        .or_else(|| missing::explain(&own, &parsed, library_classes));
-    if let Some(why) = why {
+    let shown = file_names(program).restore_text(without_hidden(program, &message).trim_end());
+    if let Some(why) = other_jdks::explain(&own, &parsed, release.number) {
+        let is_pinned = release.is_pinned && !own.iter().any(other_jdks::is_later_class_file);
+        return JavaRelease { is_pinned, ..release }.refuse(why, &shown);
+    }
+    if let Some(why) = missing::explain(&own, &parsed, library_classes) {
         return BuildFailure::NeedsAttention(why);
     }
-    let shown = file_names(program).restore_text(without_hidden(program, &message).trim_end());
     let mut blames = Vec::new();
     // A file that cannot be parsed seems to lack all that it declares.
     if !provided.is_empty() && !own.iter().any(|error| error.diagnostic.is_about_syntax()) {

@@ -84,6 +84,15 @@ fn chosen_sources(
 ) -> Result<FileSet> {
     let mut files = folder.sources(student)?;
     files.retain(|path, _| language.is_source(path.as_str()));
+    // Languages may share an ending, and a script beside the work is no part of it.
+    let mut programs = student.problems.iter().filter_map(|it| it.program.as_ref()).peekable();
+    let is_its_own =
+        |path: &RelPath| profiles().filter(|it| it.is_source(path.as_str())).count() == 1;
+    let is_used = match programs.peek() {
+        Some(_) => language.has_precedence || programs.any(|it| it.language == language.id),
+        None => files.keys().any(is_its_own),
+    };
+    files.retain(|_, _| is_used);
     if let Some(problem) = problem {
         let program = student.problem(problem).and_then(|result| result.program.as_ref());
         files.retain(|path, _| program.is_some_and(|program| program.sources.contains(path)));

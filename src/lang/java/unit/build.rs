@@ -51,7 +51,7 @@ pub fn build(
         let first: &Rejection = first.get_or_insert_with(|| rejection.clone());
         let library_classes = framework.libraries.names();
         let explain = |program, rejection| {
-            rejection::explain(program, &sources, rejection, &library_classes, java.jdk.release)
+            rejection::explain(program, &sources, rejection, &library_classes, java.release)
         };
         let Rejection { message, errors } = rejection;
         let place = |error| (provided_file(program, &message, &error), error);
@@ -78,7 +78,7 @@ pub fn build(
             framework: &framework,
             errors_alone: &framework
                 .errors_alone(java, &course_of(&with_extension(&program.files, "java")))?,
-            release: java.jdk.release,
+            release: java.release.number,
             message: &message,
         };
         let errors = by_file
