@@ -202,6 +202,21 @@ pub fn assert_class(project: &Project, class: &[Student<'_>]) -> Value {
     results
 }
 
+/// Grades one of `examples/courses`, which must give these students these marks.
+#[track_caller]
+pub fn assert_example(course: &str, marks: &[(&str, f64)]) {
+    let course = repository().join("examples/courses").join(course);
+    let (config, class) = (course.join("grader.toml"), course.join("class"));
+    let [config, class] = [&config, &class].map(|path| path.to_str().unwrap());
+    let ran = Project::empty().run(&["grade", class, "--config", config, "--json"]);
+    let results = ran.exits(0).never_says("warning").json();
+    assert_eq!(results["students"].as_array().unwrap().len(), marks.len());
+    for (id, expected) in marks {
+        let student = student(&results, id);
+        assert_eq!(student["automatic"].as_f64(), Some(*expected), "{student:#}");
+    }
+}
+
 /// The verdicts of one problem's cases, in order.
 pub fn verdicts(problem: &Value) -> Vec<&str> {
     let cases = problem["cases"].as_array().unwrap();

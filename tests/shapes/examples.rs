@@ -1,20 +1,6 @@
 //! The example courses, with marks worked out from each program's mistake.
 
-use crate::common::{Project, repository, student};
-
-#[track_caller]
-fn gives(course: &str, marks: &[(&str, f64)]) {
-    let course = repository().join("examples/courses").join(course);
-    let (config, class) = (course.join("grader.toml"), course.join("class"));
-    let [config, class] = [&config, &class].map(|path| path.to_str().unwrap());
-    let ran = Project::empty().run(&["grade", class, "--config", config, "--json"]);
-    let results = ran.exits(0).never_says("warning").json();
-    assert_eq!(results["students"].as_array().unwrap().len(), marks.len());
-    for (id, expected) in marks {
-        let student = student(&results, id);
-        assert_eq!(student["automatic"].as_f64(), Some(*expected), "{student:#}");
-    }
-}
+use crate::common::assert_example as gives;
 
 #[test]
 fn driver() {

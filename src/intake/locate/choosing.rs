@@ -65,20 +65,27 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The only main may be a script that came with the real work, which has lost its own.
+    /// The only main may be a script that came with the real work, which has lost its own or
+    /// its source.
     fn mere_script(&self, program: &Program) -> Option<Explanation> {
         let entry = program.sources.first().filter(|_| !self.is_driven && !self.is_settled())?;
         let run = self.candidates.iter().find(|each| each.path == entry)?;
         if self.names.iter().any(|name| run.is_called(name)) || run.comes_first() {
             return None;
         }
-        let mut others = self.candidates.iter().filter(|each| {
-            each.language != run.language && !program.sources.contains(each.path) && !each.is_test
+        let sources = self.select(|each| {
+            each.language != run.language && !each.is_test && !self.is_claimed(each)
         });
+        let own = lang::with_id(run.language).profile();
+        let built = self.other_files().filter(|path| {
+            let mut suggested = lang::profiles().filter(|it| it.is_suggested_by(path.as_str()));
+            suggested.next().is_some() && !own.is_suggested_by(path.as_str())
+        });
+        let mut others = sources.iter().map(|each| each.path).chain(built);
         let what = format!(
-            "{} was run and fails, but the work may be {}, which has no main. Hand in one program.",
+            "{} was run and fails, but the work may be {}, which cannot be run. Hand in one program.",
             shown(entry.as_str()),
-            shown(others.find(|each| !self.is_claimed(each))?.path.as_str())
+            shown(others.find(|path| !program.sources.contains(path))?.as_str())
         );
         Some(Explanation::new(what, &self.or_missing(&self.choosing_path(entry))))
     }

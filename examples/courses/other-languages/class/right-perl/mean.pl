@@ -1,0 +1,6 @@
+use strict;
+use List::Util 'sum';
+
+my $count = <STDIN>;
+my @numbers = split ' ', <STDIN>;
+print sum(@numbers) / $count, "\n";
