@@ -27,6 +27,7 @@ fn an_interpreted_language_takes_three_lines() {
             ("misnamed", &[("-e.pl", right)], "4", "the only main"),
             ("placeholder", &[("{folder}.pl", right)], "4", ""),
             ("dies", &[("Sum.pl", "my $x;\ndie 'no';\n")], "0", "crashed|Sum.pl:2, `die 'no';`"),
+            ("gives-up", &[("Sum.pl", "exit 3;")], "0", "exited with status 3"),
             ("two", &[("v1/Sum.pl", right), ("v2/Sum.pl", wrong)], "needs-attention", ""),
             ("other", &[("Sum.rb", "puts(1)\n")], "needs-attention", ""),
         ],
@@ -79,7 +80,13 @@ fn a_mistake_in_the_commands_withholds_the_mark() {
     let compiled = |build: &str, run: &str| format!("{FORTRAN}build = [{build}]\nrun = [{run}]");
     for (settings, (name, text), status, said) in [
         (PERL.replace("\"perl\"", "\"perl9\""), &perl, "grader-fault", "no `perl9` on the PATH"),
-        (PERL.replace("\"perl\"", "'perl', '-Z'"), &perl, "needs-attention", "Check `run`"),
+        (PERL.replace("\"perl\"", "'perl', '-Z'"), &perl, "grader-fault", "on an empty program"),
+        (
+            compiled("'gfortran', '{entry}'", "'env', '-Z', 'a.out'"),
+            &fortran,
+            "needs-attention",
+            "Check `run`",
+        ),
         (format!("{PERL}readable = ['/no/where']"), &perl, "grader-fault", "/no/where"),
         (
             compiled("'gfortran', '-Oops', '{entry}'", "'./a.out'"),

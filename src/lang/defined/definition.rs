@@ -4,6 +4,7 @@ use super::commands;
 use super::keys::{BUILD, COMMENT, DEFINITION_KEYS, EXTENSIONS, MAIN_SIGN, READABLE, RUN};
 use super::survey::{self, DefinedSurvey};
 use super::toolchain::DefinedToolchain;
+use super::tools::DefinedTools;
 use crate::exec::Sandbox;
 use crate::lang::code::quote;
 use crate::lang::language::{FailedRun, Language};
@@ -151,7 +152,7 @@ impl Language for Defined {
         _: bool,
         settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
-        Ok(Arc::new(DefinedToolchain::find(self.0, sandbox, settings)?))
+        Ok(Arc::new(DefinedToolchain(Arc::new(DefinedTools::find(self.0, sandbox, settings)?))))
     }
 
     fn scripts_in_course(&self, settings: &LanguageSettings) -> Vec<RelPath> {

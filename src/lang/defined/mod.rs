@@ -3,8 +3,10 @@
 mod commands;
 mod definition;
 mod keys;
+mod run;
 mod survey;
 mod toolchain;
+mod tools;
 
 pub use definition::Defined;
 pub use keys::{DEFINITION_KEYS, is_a_definition, is_for_whole_course};
