@@ -14,7 +14,7 @@ pub struct RunArgs {
     /// Compile and run everything again; this replaces what the cache has, and adds no program to it
     #[arg(long)]
     pub no_cache: bool,
-    /// Start a new process for every compilation and test, even for Java
+    /// Start a new process for every compilation and test, in every language
     #[arg(long = "fresh-jvm")]
     pub always_fresh: bool,
     /// How programs are contained; limits-only lets them read and change your files
