@@ -6,12 +6,13 @@ use super::defined::Defined;
 use super::java::Java;
 use super::language::Language;
 use super::profile::Profile;
+use super::python::Python;
 use super::rust::Rust;
 use super::unit::UnitTesting;
 use crate::paths;
 use crate::prelude::*;
 
-static BUILT_IN: &[&dyn Language] = &[&Java, &Rust];
+static BUILT_IN: &[&dyn Language] = &[&Java, &Rust, &Python];
 
 /// Those of the course that was read last. A command works on one course, and what counts as a
 /// source is asked everywhere, from unpacking an archive to colouring a page.

@@ -43,11 +43,11 @@ mod splice;
 mod survey;
 mod unit;
 mod warm;
-mod wire;
 
 use std::ffi::OsString;
 use std::sync::{Mutex, OnceLock};
 
+use super::wire::Channel;
 use class_path::ClassPath;
 use helpers::Helpers;
 use javac::Compilation;
@@ -59,7 +59,6 @@ use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
 use shelf::Originals;
-use wire::Channel;
 
 use super::compiling;
 use super::disk::with_extension;

@@ -5,9 +5,9 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::class_path::{ClassPath, Classes};
 use super::javac::{Compilation, Rejection, SOURCES};
-use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
 use crate::lang::compiling;
+use crate::lang::wire::{Channel, HelperRequest};
 use crate::prelude::*;
 use crate::threads::lock;
 

@@ -9,10 +9,10 @@ use memchr::memmem;
 
 use super::reuse::Reusable;
 use super::shelf::Shelf;
-use super::wire::{Channel, HelperRequest};
 use super::{JavaToolchain, flags};
 use crate::exec::Exchange;
 use crate::lang::toolchain::Invocation;
+use crate::lang::wire::{Channel, HelperRequest};
 use crate::prelude::*;
 
 const MAIN_CLASS: &str = "grader.warm.Worker";

@@ -6,9 +6,9 @@ use super::feedback::{StackFrame, Thrown};
 use super::installed::InstalledFramework;
 use super::selector::{Selector, TestEngine};
 use crate::lang::java::fresh::limit_reached;
-use crate::lang::java::wire::{Channel, HelperRequest};
 use crate::lang::java::{JavaToolchain, flags};
 use crate::lang::unit::UnitOutcome;
+use crate::lang::wire::{Channel, HelperRequest};
 use crate::prelude::*;
 use crate::token::random_hex;
 

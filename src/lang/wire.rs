@@ -1,4 +1,4 @@
-//! The messages that our Java helpers read and write: big-endian numbers and counted bytes.
+//! The messages that our helpers read and write: big-endian numbers and counted bytes.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 

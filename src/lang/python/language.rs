@@ -1,0 +1,87 @@
+//! Python, as the rest of the grader sees it.
+
+use memchr::memmem;
+
+use super::profile::PROFILE;
+use super::survey::{self, PythonSurvey};
+use super::toolchain::PythonToolchain;
+use crate::exec::Sandbox;
+use crate::lang::language::{FailedRun, Language};
+use crate::lang::lexer::Token::{self, Word};
+use crate::lang::namesakes::is_same_name;
+use crate::lang::profile::Profile;
+use crate::lang::provided::{ProvidedContext, ProvidedEntry};
+use crate::lang::survey::{Clash, Survey};
+use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::prelude::*;
+
+pub struct Python;
+
+impl Language for Python {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn survey<'a>(
+        &self,
+        files: &'a FileSet,
+        libraries: &Libraries,
+        given: ProvidedContext<'a>,
+    ) -> Box<dyn Survey<'a> + 'a> {
+        Box::new(PythonSurvey::new(files, libraries, given))
+    }
+
+    fn provided_entries(
+        &self,
+        files: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Vec<ProvidedEntry>, Clash> {
+        Ok(survey::provided_entries(files, libraries))
+    }
+
+    fn file_for(&self, main: &str) -> String {
+        format!("{main}.py")
+    }
+
+    fn is_called(&self, name: &str, main: &str) -> bool {
+        is_same_name(name, main)
+    }
+
+    fn main_of(&self, program: &Program) -> Option<String> {
+        let name = survey::names_of(program.sources.first()?).swap_remove(0);
+        (!is_same_name(&name, "main")).then_some(name)
+    }
+
+    fn explain(&self, _: &FailedRun<'_>) -> Vec<Hint> {
+        Vec::new()
+    }
+
+    fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
+        status == 1 && memmem::find(stderr, b"Traceback (most recent call last):").is_some()
+    }
+
+    fn outside_causes(&self, _: &FailedRun<'_>, _: usize) -> Vec<OutsideCause> {
+        Vec::new()
+    }
+
+    fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool {
+        tokens.iter().any(|token| matches!(token, Word("argv" | "argparse")))
+    }
+
+    fn reads_files(&self, tokens: &[Token<'_>]) -> bool {
+        tokens.contains(&Word("open"))
+    }
+
+    fn unflushed_output(&self, _: &Program) -> Option<String> {
+        None
+    }
+
+    fn find_toolchain(
+        &self,
+        sandbox: Arc<Sandbox>,
+        always_fresh: bool,
+        settings: &LanguageSettings,
+    ) -> Result<Arc<dyn Toolchain>, Fault> {
+        Ok(Arc::new(PythonToolchain::find(sandbox, always_fresh, settings)?))
+    }
+}

@@ -1,0 +1,17 @@
+//! Python. A program is laid out by the names that its imports use, in the working folder of each
+//! run, and is started there as a person would start it.
+
+mod checking;
+mod imports;
+mod interpreter;
+mod language;
+mod layout;
+mod modules;
+mod names;
+mod outline;
+mod profile;
+mod script;
+mod survey;
+mod toolchain;
+
+pub use language::Python;

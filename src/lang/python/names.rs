@@ -1,0 +1,50 @@
+//! What is known of modules' names without asking an interpreter.
+
+/// Those of any release from 3.10 to 3.14, on any system.
+const STANDARD: &str = include_str!("standard_modules.txt");
+
+/// Built in or loaded before any program, so that no file can take their place.
+const FIXED: [&str; 16] = [
+    "__future__",
+    "__main__",
+    "abc",
+    "builtins",
+    "codecs",
+    "encodings",
+    "io",
+    "itertools",
+    "marshal",
+    "os",
+    "posix",
+    "site",
+    "sitecustomize",
+    "sys",
+    "time",
+    "usercustomize",
+];
+
+/// Packages that courses often install, and that nobody is asked to write.
+const WELL_KNOWN: &str = "PIL bs4 colorama cv2 dateutil flask gradescope_utils hypothesis matplotlib \
+    mock networkx nltk numpy pandas pygame pytest requests rich scipy seaborn sklearn \
+    sortedcontainers sympy tabulate tensorflow termcolor torch tqdm typing_extensions yaml";
+
+pub fn standard_modules() -> impl Iterator<Item = &'static str> {
+    STANDARD.split_whitespace()
+}
+
+pub fn is_standard(name: &str) -> bool {
+    standard_modules().any(|it| it == name)
+}
+
+pub fn is_fixed(name: &str) -> bool {
+    FIXED.contains(&name)
+}
+
+pub fn is_well_known(name: &str) -> bool {
+    WELL_KNOWN.split_whitespace().any(|it| it == name)
+}
+
+/// It comes with an interpreter, or is installed in one.
+pub fn is_installable(name: &str) -> bool {
+    is_fixed(name) || is_standard(name) || is_well_known(name)
+}

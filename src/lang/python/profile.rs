@@ -1,0 +1,65 @@
+//! The facts about Python.
+
+use crate::lang::lexer::Syntax;
+use crate::lang::profile::{Clutter, Profile};
+use crate::lang::settings::{SettingKey, SettingKind};
+use crate::prelude::*;
+
+pub const INTERPRETER: &str = "interpreter";
+
+pub static PROFILE: Profile = Profile {
+    id: "python",
+    name: "Python",
+    extensions: &["py"],
+    project_files: &[],
+    library_endings: &["py"],
+    built_endings: &["pyc"],
+    clutter: &[
+        (Clutter::BuildOutput, "__pycache__/"),
+        // A package in another language may be called `env`, so only what gives one away counts.
+        (
+            Clutter::Other("installed Python packages, since the course's are used"),
+            "site-packages/ conda-meta/ pyvenv.cfg venv/bin venv/Scripts venv/lib venv/Lib \
+             venv/lib64 venv/include venv/Include venv/share",
+        ),
+    ],
+    main_sign: Some("__main__"),
+    has_precedence: false,
+    settings: &[SettingKey {
+        name: INTERPRETER,
+        kind: SettingKind::Program,
+        help: "The Python to use: a name, a path, or the folder of a virtual or conda environment.",
+        binds_tools: true,
+    }],
+    syntax: Syntax {
+        keywords: KEYWORDS,
+        line_comment: "#",
+        block_comment: None,
+        comments_nest: false,
+        quotes: &[("\"\"\"", true), ("'''", true), ("\"", false), ("'", false)],
+        raw_prefixes: &[],
+    },
+    variables: &["PYENV_VERSION"],
+    starter: None,
+    gradescope_script: include_str!("gradescope.sh"),
+    gradescope_release: None,
+};
+
+const KEYWORDS: &str = "False None True and as assert async await break class continue def del \
+    elif else except finally for from global if import in is lambda nonlocal not or pass raise \
+    return try while with yield";
+
+/// Its JSON is part of saved digests.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum PythonEntry {
+    Script(PythonStart),
+}
+
+/// Where a program starts.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PythonStart {
+    /// In a folder, it is a package's module, and is run with `-m`.
+    pub file: RelPath,
+    /// Files that it may import by a name that it works out, or may never use.
+    pub optional: BTreeSet<RelPath>,
+}
