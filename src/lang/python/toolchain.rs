@@ -1,14 +1,12 @@
-//! Python's build, which is a check of syntax and imports, and what it installs.
+//! An interpreter, and what all of its builds and runs share.
 
-use super::checking::{CHECKER, PythonAnswer, PythonCheckers, PythonQuestion};
+use super::checking::{PythonAnswer, PythonCheckers, PythonQuestion};
 use super::interpreter::PythonInterpreter;
 use super::layout::as_utf8;
-use super::profile::{PROFILE, PythonEntry, PythonStart};
-use super::script::PythonScript;
+use super::profile::PROFILE;
 use crate::exec::{Sandbox, Scratch};
 use crate::lang::disk;
-use crate::lang::provided::own_error;
-use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
+use crate::lang::toolchain::Libraries;
 use crate::prelude::*;
 use crate::threads::Memo;
 
@@ -55,63 +53,5 @@ impl PythonToolchain {
             disk::write_all(folder.path(), &files)?;
             Ok(Some(Arc::new(folder)))
         })
-    }
-
-    fn build_script(
-        &self,
-        program: &Program,
-        start: &PythonStart,
-    ) -> Result<Build<FileSet>, Fault> {
-        let sources =
-            crate::lang::sources_in(program).map(|(path, text)| (path, text.into_owned()));
-        let question = PythonQuestion {
-            sources: sources.collect(),
-            to_compile: program.hidden.iter().collect(),
-            modules: Vec::new(),
-        };
-        let answer = match self.check(&question)? {
-            Ok(answer) => answer,
-            Err(limit) => return Ok(Err(BuildFailure::Rejected(limit, Vec::new()))),
-        };
-        let errors = answer.errors.iter().filter(|it| !start.optional.contains(&it.file));
-        let (theirs, own): (Vec<_>, Vec<_>) =
-            errors.partition(|it| program.provided.contains(&it.file));
-        if let Some(error) = theirs.first() {
-            return Ok(Err(own_error(program, &error.describe(program))));
-        }
-        if !own.is_empty() {
-            let message = own.iter().map(|it| it.describe(program)).join("\n\n");
-            return Ok(Err(BuildFailure::Rejected(message, Vec::new())));
-        }
-        Ok(Ok(answer.compiled.into_iter().map(|(path, code)| (path, code.into())).collect()))
-    }
-}
-
-impl Toolchain for PythonToolchain {
-    fn identify(&self) -> ToolchainId {
-        let ToolchainId { version, digest } = self.interpreter.id.clone();
-        ToolchainId {
-            version,
-            digest: Digest::builder("python").field(digest).field(CHECKER).finish(),
-        }
-    }
-
-    fn build(&self, program: &Program, _libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        match program.entry.read() {
-            PythonEntry::Script(start) => self.build_script(program, &start),
-        }
-    }
-
-    fn install(
-        self: Arc<Self>,
-        program: &Program,
-        built: &FileSet,
-        libraries: &Libraries,
-    ) -> Result<Box<dyn Executable>, Fault> {
-        match program.entry.read() {
-            PythonEntry::Script(start) => {
-                Ok(Box::new(PythonScript::new(self, program, &start, built, libraries)?))
-            }
-        }
     }
 }
