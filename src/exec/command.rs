@@ -24,6 +24,8 @@ pub struct Command {
     /// Refuses allocations far beyond the memory limit, even untouched. Not for a runtime
     /// that reserves much more than it uses.
     pub caps_allocations: bool,
+    /// Its memory is at the same addresses on every run, where the system allows that.
+    pub fixes_addresses: bool,
 }
 
 /// Among the names to collect from a new process, it asks for every file in the working folder,

@@ -116,6 +116,9 @@ fn library_file(path: &Path, name: &str) -> Result<Vec<u8>> {
     if lang::is_source(name) {
         return Ok(decode(&bytes).0.into_owned().into_bytes());
     }
+    if lang::is_native_library(&bytes) {
+        return Ok(bytes);
+    }
     match zip::ZipArchive::new(std::io::Cursor::new(&bytes)) {
         Ok(_) => Ok(bytes),
         Err(cause) => {

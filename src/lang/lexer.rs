@@ -16,7 +16,8 @@ pub struct Syntax {
     pub comments_nest: bool,
     /// Each mark that opens and closes a string, longest first, and whether that may span lines.
     pub quotes: &'static [(&'static str, bool)],
-    /// Words that start a string with no escapes, fenced by any number of `#`.
+    /// Words that start a string with no escapes, fenced by any number of `#`; or, if the word
+    /// ends in `R`, as in `R"fence(text)fence"`.
     pub raw_prefixes: &'static [&'static str],
 }
 
@@ -88,7 +89,8 @@ impl Syntax {
             (Lexeme::Space, until(|c| !c.is_whitespace()))
         } else if is_in_word(first) {
             let word = until(|c| !is_in_word(c));
-            let raw = self.raw_prefixes.contains(&&rest[..word]).then(|| raw_string(&rest[word..]));
+            let read = if rest[..word].ends_with('R') { bracketed_string } else { raw_string };
+            let raw = self.raw_prefixes.contains(&&rest[..word]).then(|| read(&rest[word..]));
             raw.flatten().map_or((Lexeme::Word, word), |length| (Lexeme::Literal, word + length))
         } else if !self.line_comment.is_empty() && rest.starts_with(self.line_comment) {
             (Lexeme::Comment, until(|c| matches!(c, '\n' | '\r')))
@@ -122,13 +124,13 @@ impl Syntax {
             self.quotes.iter().find(|(quote, _)| rest.starts_with(quote))?;
         let mut is_escaped = false;
         for (at, c) in rest.char_indices().skip(quote.len()) {
-            if c == '\n' && !spans_lines {
+            if c == '\n' && !spans_lines && !is_escaped {
                 return Some(at);
             }
             if !is_escaped && rest[at..].starts_with(quote) {
                 return Some(at + quote.len());
             }
-            is_escaped = !is_escaped && c == '\\';
+            is_escaped = if is_escaped { c == '\r' } else { c == '\\' };
         }
         Some(rest.len())
     }
@@ -147,6 +149,14 @@ fn raw_string(fenced: &str) -> Option<usize> {
     let body = opened.strip_prefix('"')?;
     let close = format!("\"{}", &fenced[..fenced.len() - opened.len()]);
     Some(body.find(&close).map_or(fenced.len(), |at| at + 2 * close.len()))
+}
+
+fn bracketed_string(quoted: &str) -> Option<usize> {
+    const LONGEST_FENCE: usize = 16;
+    let opened = quoted.strip_prefix('"')?;
+    let fence = &opened[..opened.bytes().take(LONGEST_FENCE + 1).position(|it| it == b'(')?];
+    let close = format!("){fence}\"");
+    Some(quoted.find(&close).map_or(quoted.len(), |at| at + close.len()))
 }
 
 pub fn is_in_word(c: char) -> bool {

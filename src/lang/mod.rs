@@ -2,6 +2,7 @@
 //!
 //! A language is one folder that implements [`Language`], and one entry in the registry.
 
+mod c;
 mod code;
 mod compiling;
 mod defined;
@@ -27,6 +28,7 @@ mod toolchain;
 mod unit;
 mod wire;
 
+pub use c::is_native_library;
 pub use code::sources_in;
 pub use compiling::LIMITS as COMPILER_LIMITS;
 pub use defined::{DEFINITION_KEYS, Defined, is_a_definition, is_for_whole_course};

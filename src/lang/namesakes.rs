@@ -59,3 +59,8 @@ pub fn is_same_name(name: &str, main: &str) -> bool {
     let letters = |text: &str| text.replace(['_', '-', ' '], "").to_lowercase();
     letters(name) == letters(main)
 }
+
+/// By its name or its folder's.
+pub fn is_a_test(path: &RelPath) -> bool {
+    words_of(path.as_str()).any(|word| ["test", "tests", "spec"].contains(&&*word.to_lowercase()))
+}

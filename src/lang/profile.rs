@@ -13,7 +13,7 @@ pub struct Profile {
     pub extensions: &'static [&'static str],
     /// Other text that its build reads.
     pub project_files: &'static [&'static str],
-    /// What a problem's `libraries` may hold: sources, and zip archives of compiled code.
+    /// What a problem's `libraries` may hold: sources, and compiled code.
     pub library_endings: &'static [&'static str],
     /// Of compiled code, which is never unpacked.
     pub built_endings: &'static [&'static str],

@@ -2,6 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
+use super::c::{C, CPP};
 use super::defined::Defined;
 use super::java::Java;
 use super::language::Language;
@@ -12,7 +13,7 @@ use super::unit::UnitTesting;
 use crate::paths;
 use crate::prelude::*;
 
-static BUILT_IN: &[&dyn Language] = &[&Java, &Rust, &Python];
+static BUILT_IN: &[&dyn Language] = &[&Java, &Rust, &Python, &CPP, &C];
 
 /// Those of the course that was read last. A command works on one course, and what counts as a
 /// source is asked everywhere, from unpacking an archive to colouring a page.

@@ -1,7 +1,7 @@
 //! Finds a program with no knowledge of its language: it is its entry, and the sources beside and
 //! below that.
 
-use crate::lang::namesakes::{copies_of_provided, is_same_name};
+use crate::lang::namesakes::{copies_of_provided, is_a_test, is_same_name};
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Assembled, Candidate, Clash, Driven, Replaced, Survey};
@@ -172,8 +172,4 @@ fn name_of(path: &RelPath) -> &str {
 
 fn names_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
-fn is_a_test(path: &RelPath) -> bool {
-    words_of(path.as_str()).any(|word| ["test", "tests", "spec"].contains(&&*word.to_lowercase()))
 }

@@ -124,6 +124,10 @@ impl Tree {
             rlimits::lower(Resource::Nproc, most_tasks);
             // If the machine runs out of memory, the kernel should take the program first.
             let _ = fs::write("/proc/self/oom_score_adj", "1000");
+            if plan.command.fixes_addresses {
+                // SAFETY: the call takes only a number. Some containers refuse it.
+                unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+            }
             access.iter().try_for_each(Access::enforce)?;
             identity.assume().map_err(unable_to("give up privileges"))?;
             // A change of user clears this, so it comes after.

@@ -1,0 +1,181 @@
+//! Compiles and links one program.
+
+use super::compiler::{CCompiler, ToolRun, path_word, words};
+use super::messages;
+use super::options::BuildOptions;
+use super::precompiled::{self, PrecompiledHeaders};
+use super::profile::Dialect;
+use super::recipe::Recipe;
+use super::runtime::{self, CRuntime, RuntimePart};
+use super::shelf::CShelf;
+use crate::lang::disk;
+use crate::prelude::*;
+
+/// No student's file is in it, since folders that start with a dot are left out.
+const PRODUCTS: &str = ".built";
+
+/// Lines and inlined calls, in a form that any `addr2line` reads.
+const DEBUGGING: &str = "-gdwarf-4 -g1";
+
+/// Optimising would remove the very allocations and reads that are to be checked.
+const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all \
+                          -fno-omit-frame-pointer -O0 -U_FORTIFY_SOURCE -w";
+
+/// A program, or the run of the tool that failed to make it.
+pub type Product = Result<Arc<[u8]>, ToolRun>;
+
+#[derive(Clone, Copy)]
+pub struct CBuild<'a> {
+    pub compiler: &'a CCompiler,
+    pub options: &'a BuildOptions,
+    pub runtime: &'a CRuntime,
+    pub headers: &'a PrecompiledHeaders,
+    pub shelf: &'a CShelf,
+    pub recipe: &'a Recipe,
+    pub is_sanitized: bool,
+}
+
+impl CBuild<'_> {
+    pub fn product(&self, files: &FileSet) -> Result<Product, Fault> {
+        let (site, files) = (self.compiler.sandbox.scratch()?, &self.recipe.repaired(files));
+        let (folder, units) = (site.path(), &self.recipe.units);
+        disk::write_all(folder, files)?;
+        disk::make_folder(&folder.join(PRODUCTS))?;
+        let headers =
+            units.iter().map(|(path, unit)| self.header_for(*unit, &files[path])).collect_vec();
+        let has_headers = headers.iter().any(Option::is_some);
+        let mut run = self.attempt(folder, units, &headers)?;
+        // A shortcut never has the last word on a failure.
+        if has_headers && !run.succeeded() {
+            run = self.attempt(folder, units, &[])?;
+        }
+        let is_incomplete = !run.succeeded() && messages::undefined(&run.stderr).next().is_some();
+        if is_incomplete && !self.recipe.reserve.is_empty() {
+            let fuller = self.attempt(folder, &[&units[..], &self.recipe.reserve].concat(), &[])?;
+            run = if fuller.succeeded() { fuller } else { run };
+        }
+        if !run.succeeded() {
+            return Ok(Err(run));
+        }
+        let path = RelPath::new(&program_path()).expect("it is a plain path");
+        let lost = || Fault::new("the compiler made no program; take out the `flags` that stop it");
+        disk::read_product(folder, &path)?.ok_or_else(lost).map(Ok)
+    }
+
+    fn header_for(&self, unit: Dialect, source: &[u8]) -> Option<PathBuf> {
+        // Such a flag puts its own text before the program's includes.
+        let has_prelude = ["-include", "--include", "-imacros", "-Wp,"]
+            .iter()
+            .any(|it| self.options.has_flag(it));
+        let flags = (unit == Dialect::Cpp && !has_prelude).then(|| self.compile_flags(unit))?;
+        self.headers.serve(self.compiler, &flags, self.shelf.readable().as_slice(), source)
+    }
+
+    /// With one command if all of the units take the same flags.
+    fn attempt(
+        &self,
+        folder: &Path,
+        units: &[(RelPath, Dialect)],
+        headers: &[Option<PathBuf>],
+    ) -> Result<ToolRun, Fault> {
+        let own = self.options.dialect;
+        let readable =
+            self.readable().into_iter().chain(headers.iter().flatten().cloned()).collect_vec();
+        let run = |unit, args: Vec<String>| {
+            let args = [self.compile_flags(unit), place_flags(folder), args].concat();
+            self.compiler.run(&self.compiler.path, &args, folder, &readable)
+        };
+        let is_uniform = headers.iter().all_equal() && units.iter().all(|(_, unit)| *unit == own);
+        let mut inputs = Vec::new();
+        for (number, (path, unit)) in units.iter().enumerate() {
+            let header = headers
+                .get(number)
+                .and_then(Option::as_deref)
+                .filter(|_| number == 0 || !is_uniform);
+            let mut input = header.map(precompiled::flags_for).unwrap_or_default();
+            input.extend([
+                "-x".into(),
+                unit.flag().into(),
+                path_word(disk::as_argument(path).as_ref()),
+            ]);
+            // GCC passes a source's name on to tools that read `@NAME` as a file of options.
+            if path.file_name().starts_with('@') {
+                input.extend(
+                    words("-dumpbase unit").into_iter().filter(|_| !self.compiler.is_clang),
+                );
+            }
+            if is_uniform {
+                inputs.extend(input);
+                continue;
+            }
+            let object = format!("{PRODUCTS}/{number}.o");
+            let compiled = run(*unit, [input, words(&format!("-c -o {object}"))].concat())?;
+            if !compiled.succeeded() {
+                return Ok(compiled);
+            }
+            inputs.push(object);
+        }
+        run(
+            own,
+            [inputs, words(&format!("-x none -o {}", program_path())), self.link_flags()?].concat(),
+        )
+    }
+
+    pub fn readable(&self) -> Vec<PathBuf> {
+        self.shelf.readable().into_iter().chain([self.runtime.folder.path().to_owned()]).collect()
+    }
+
+    fn compile_flags(&self, unit: Dialect) -> Vec<String> {
+        [self.leading_flags(unit), self.binding_flags(unit)].concat()
+    }
+
+    /// Those that later ones may override.
+    pub fn leading_flags(&self, unit: Dialect) -> Vec<String> {
+        let quiet = if self.compiler.is_clang { "-Qunused-arguments" } else { "" };
+        let ours = words(&format!("{DEBUGGING} {quiet} -iquote ."));
+        [ours, self.options.defaults(unit), self.shelf.include_flags.clone()].concat()
+    }
+
+    pub fn binding_flags(&self, unit: Dialect) -> Vec<String> {
+        let mut flags = self.options.flags(unit);
+        if self.is_sanitized {
+            flags.retain(|flag| !flag.starts_with("-static") && flag != "-pedantic-errors");
+            flags.extend(words(SANITIZERS));
+        }
+        // Messages are read, and shown on pages.
+        flags.push("-fdiagnostics-color=never".into());
+        flags
+    }
+
+    pub fn link_flags(&self) -> Result<Vec<String>, Fault> {
+        let Recipe { is_main_void, main_returns_a_value, .. } = *self.recipe;
+        let lacks_status = is_main_void || (!main_returns_a_value && self.options.is_before_c99());
+        let parts = [
+            (RuntimePart::Sanitized, self.is_sanitized),
+            (RuntimePart::Static, !self.is_sanitized && is_static(self.options)),
+            (RuntimePart::Status, !self.is_sanitized && lacks_status),
+        ];
+        let mut flags = Vec::new();
+        for (part, _) in parts.into_iter().filter(|it| it.1 && runtime::IS_SUPPORTED) {
+            flags.push(path_word(&self.runtime.get(self.compiler, part)?));
+            flags.extend((part != RuntimePart::Static).then(|| "-Wl,--wrap=main".into()));
+        }
+        flags.extend(cfg!(windows).then(|| "-Wl,--stack,268435456".into()));
+        let mut flags = [flags, self.shelf.link_flags.clone(), self.options.link()].concat();
+        flags.retain(|flag| !(self.is_sanitized && flag.starts_with("-static")));
+        Ok(flags)
+    }
+}
+
+pub fn is_static(options: &BuildOptions) -> bool {
+    [options.flags(options.dialect), options.link()].concat().iter().any(|it| it == "-static")
+}
+
+/// Keeps the scratch folder's name out of the program.
+pub fn place_flags(folder: &Path) -> Vec<String> {
+    vec![format!("-fdebug-prefix-map={}=.", path_word(folder))]
+}
+
+fn program_path() -> String {
+    format!("{PRODUCTS}/program{}", std::env::consts::EXE_SUFFIX)
+}

@@ -1,0 +1,34 @@
+//! C and C++, which differ only in their [`profile::Dialect`].
+//!
+//! ```text
+//! directives → outline → pool → selection → survey     which files make a program
+//! options → compiler → build or make → rejection       building it
+//! runtime → binary → incident → hints                  running it, and saying where it went wrong
+//! ```
+
+mod binary;
+mod build;
+mod compiler;
+mod directives;
+mod formats;
+mod headers;
+mod hints;
+mod incident;
+mod language;
+mod make;
+mod messages;
+mod options;
+mod outline;
+mod pool;
+mod precompiled;
+mod profile;
+mod recipe;
+mod rejection;
+mod runtime;
+mod selection;
+mod shelf;
+mod survey;
+mod toolchain;
+
+pub use formats::is_native_library;
+pub use language::{C, CPP};

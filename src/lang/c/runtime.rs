@@ -1,0 +1,78 @@
+//! Our own code that runs inside programs, compiled when it is first wanted.
+
+use super::compiler::{CCompiler, words};
+use super::options::BuildOptions;
+use crate::exec::Scratch;
+use crate::lang::disk;
+use crate::prelude::*;
+use crate::threads::Memo;
+
+const WATCH: &str = include_str!("runtime/watch.c");
+const SANITIZERS: &str = include_str!("runtime/sanitizers.c");
+const LEAKS: &str = include_str!("runtime/leaks.c");
+const STATUS: &str = include_str!("runtime/status.c");
+
+/// Elsewhere, programs run as the compiler made them.
+pub const IS_SUPPORTED: bool = cfg!(target_os = "linux");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum RuntimePart {
+    /// A library that traces crashes and refused allocations.
+    Preloaded,
+    /// For a program that loads no libraries.
+    Static,
+    Sanitized,
+    /// Exits with 0 when main returns.
+    Status,
+}
+
+impl RuntimePart {
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Preloaded => "libgrader-watch.so",
+            Self::Static => "watch.o",
+            Self::Sanitized => "sanitized.o",
+            Self::Status => "status.o",
+        }
+    }
+
+    fn source_and_flags(self) -> (String, &'static str) {
+        match self {
+            Self::Preloaded => (WATCH.into(), "-shared -DPRELOADED -static-libgcc -Wl,-z,now"),
+            Self::Static => (WATCH.into(), "-c"),
+            Self::Sanitized => ([WATCH, SANITIZERS, LEAKS].concat(), "-c"),
+            Self::Status => (STATUS.into(), "-c"),
+        }
+    }
+}
+
+pub struct CRuntime {
+    pub folder: Scratch,
+    /// Such as `-m32`.
+    machine_flags: Vec<String>,
+    made: Memo<RuntimePart, Result<PathBuf, Fault>>,
+}
+
+impl CRuntime {
+    pub fn new(folder: Scratch, options: &BuildOptions) -> Self {
+        let mut machine_flags = options.flags(options.dialect);
+        machine_flags.retain(|flag| flag.starts_with("-m"));
+        Self { folder, machine_flags, made: Memo::new() }
+    }
+
+    pub fn get(&self, compiler: &CCompiler, part: RuntimePart) -> Result<PathBuf, Fault> {
+        self.made.get(&part, || {
+            let (folder, name) = (self.folder.path(), part.file_name());
+            let ((source, flags), source_name) = (part.source_and_flags(), format!("{name}.c"));
+            disk::write_file(&folder.join(&source_name), source.as_bytes())?;
+            let flags = format!(
+                "{flags} -O1 -std=gnu11 -w -fPIC -Wl,--as-needed -x c {source_name} -o {name}"
+            );
+            let args = [words(&flags), self.machine_flags.clone()].concat();
+            let driver = compiler.for_c.as_ref().unwrap_or(&compiler.path);
+            let run = compiler.run(driver, &args, folder, &[])?;
+            run.or_fault("cannot compile the grader's own part of a program")
+                .map(|_| folder.join(name))
+        })
+    }
+}
