@@ -85,7 +85,10 @@ impl CBuild<'_> {
             let args = [self.compile_flags(unit), place_flags(folder), args].concat();
             self.compiler.run(&self.compiler.path, &args, folder, &readable)
         };
-        let is_uniform = headers.iter().all_equal() && units.iter().all(|(_, unit)| *unit == own);
+        // Given several files, GCC passes their bare names to tools that read `@NAME` as options.
+        let is_usual =
+            |(path, unit): &(RelPath, Dialect)| *unit == own && !path.file_name().starts_with('@');
+        let is_uniform = headers.iter().all_equal() && units.iter().all(is_usual);
         let mut inputs = Vec::new();
         for (number, (path, unit)) in units.iter().enumerate() {
             let header = headers
@@ -98,12 +101,6 @@ impl CBuild<'_> {
                 unit.flag().into(),
                 path_word(disk::as_argument(path).as_ref()),
             ]);
-            // GCC passes a source's name on to tools that read `@NAME` as a file of options.
-            if path.file_name().starts_with('@') {
-                input.extend(
-                    words("-dumpbase unit").into_iter().filter(|_| !self.compiler.is_clang),
-                );
-            }
             if is_uniform {
                 inputs.extend(input);
                 continue;

@@ -39,8 +39,9 @@ const fn rule(name: &'static str, kind: SettingKind, help: &'static str) -> Sett
     SettingKey { name, kind, help, binds_tools: false }
 }
 
-/// Every call keeps its frame, so that a crash can be traced and endless recursion overflows.
-const USUAL_FLAGS: [&str; 2] = ["-O2", "-fno-optimize-sibling-calls"];
+/// Endless recursion and null pointers crash as they do unoptimised, and every call can be traced.
+const USUAL_FLAGS: [&str; 3] =
+    ["-O2", "-fno-optimize-sibling-calls", "-fno-delete-null-pointer-checks"];
 
 /// They would have the compiler make something other than a program.
 const NOT_A_PROGRAM: [&str; 8] = ["-c", "-S", "-E", "-M", "-MM", "-o", "-shared", "-fsyntax-only"];

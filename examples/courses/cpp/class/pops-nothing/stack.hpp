@@ -1,0 +1,27 @@
+#pragma once
+
+template <class T> class Stack {
+    struct Node {
+        T value;
+        Node *below;
+    };
+    Node *top = nullptr;
+    int count = 0;
+
+public:
+    int size() const { return count; }
+
+    void push(T value) {
+        top = new Node{value, top};
+        count++;
+    }
+
+    bool pop(T &value) {
+        Node *old = top;
+        value = old->value;
+        top = old->below;
+        delete old;
+        count--;
+        return true;
+    }
+};
