@@ -5,7 +5,7 @@ use super::messages;
 use super::options::BuildOptions;
 use super::precompiled::{self, PrecompiledHeaders};
 use super::profile::Dialect;
-use super::recipe::Recipe;
+use super::recipe::CRecipe;
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
 use crate::lang::disk;
@@ -31,7 +31,7 @@ pub struct CBuild<'a> {
     pub runtime: &'a CRuntime,
     pub headers: &'a PrecompiledHeaders,
     pub shelf: &'a CShelf,
-    pub recipe: &'a Recipe,
+    pub recipe: &'a CRecipe,
     pub is_sanitized: bool,
 }
 
@@ -145,7 +145,7 @@ impl CBuild<'_> {
     }
 
     pub fn link_flags(&self) -> Result<Vec<String>, Fault> {
-        let Recipe { is_main_void, main_returns_a_value, .. } = *self.recipe;
+        let CRecipe { is_main_void, main_returns_a_value, .. } = *self.recipe;
         let lacks_status = is_main_void || (!main_returns_a_value && self.options.is_before_c99());
         let parts = [
             (RuntimePart::Sanitized, self.is_sanitized),

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use super::options::{BuildOptions, COMPILER};
+use super::keys::COMPILER;
+use super::options::BuildOptions;
 use super::profile::Dialect;
 use crate::exec::{Command, Exchange, Sandbox};
 use crate::lang::file_names::without_folder;

@@ -3,8 +3,10 @@
 use super::compiler::driver_name;
 use super::directives::SplitSource;
 use super::hints;
-use super::options::{self, COMPILER};
-use super::profile::Dialect;
+use super::keys::COMPILER;
+use super::options;
+use super::outline::COutline;
+use super::profile::{Dialect, is_source};
 use super::survey::{self, CSurvey};
 use super::toolchain::CToolchain;
 use crate::exec::Sandbox;
@@ -65,11 +67,10 @@ impl Language for Dialect {
 
     fn fills_in_library(&self, source: &[u8], libraries: &Libraries) -> bool {
         let source = String::from_utf8_lossy(source);
-        let exports = super::outline::COutline::of(&source).exports;
-        let sources =
-            libraries.files.iter().filter(|(path, _)| super::profile::is_source(path.as_str()));
+        let exports = COutline::of(&source).exports;
+        let sources = libraries.files.iter().filter(|(path, _)| is_source(path.as_str()));
         sources.map(|(_, bytes)| String::from_utf8_lossy(bytes)).any(|original| {
-            !super::outline::COutline::of(&original).exports.is_disjoint(&exports)
+            !COutline::of(&original).exports.is_disjoint(&exports)
                 && fills_in(&self.profile().syntax, &original, &source)
         })
     }

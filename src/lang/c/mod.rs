@@ -14,6 +14,7 @@ mod formats;
 mod headers;
 mod hints;
 mod incident;
+mod keys;
 mod language;
 mod make;
 mod messages;

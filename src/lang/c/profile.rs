@@ -1,6 +1,6 @@
 //! The facts about C and C++.
 
-use super::options::KEYS;
+use super::keys::KEYS;
 use crate::lang::lexer::{Syntax, Token};
 use crate::lang::profile::{Clutter, Profile};
 use crate::paths;

@@ -7,7 +7,7 @@ use crate::lang::provided::edited;
 use crate::prelude::*;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Recipe {
+pub struct CRecipe {
     /// The one with the main first.
     pub units: Vec<(RelPath, Dialect)>,
     /// Tried too if those do not link, since macros can hide what a file defines.
@@ -24,7 +24,7 @@ pub struct Recipe {
     pub names: Vec<String>,
 }
 
-impl Recipe {
+impl CRecipe {
     pub fn repaired(&self, files: &FileSet) -> FileSet {
         let mut files = files.clone();
         for (path, repairs) in &self.repairs {

@@ -3,8 +3,9 @@
 use super::directives::{Include, SplitSource};
 use super::headers;
 use super::messages::{self, CompilerError};
+use super::outline::COutline;
 use super::profile::is_source;
-use super::recipe::Recipe;
+use super::recipe::CRecipe;
 use crate::lang::lexer::is_in_word;
 use crate::lang::provided::{Blame, verdict_on};
 use crate::paths;
@@ -15,7 +16,7 @@ const OVERRIDE: &str =
 
 pub struct FailedBuild<'a> {
     pub program: &'a Program,
-    pub recipe: &'a Recipe,
+    pub recipe: &'a CRecipe,
     pub libraries: &'a FileSet,
     /// As [`messages::tidied`] gives it.
     pub said: &'a str,
@@ -124,7 +125,7 @@ impl FailedBuild<'_> {
     fn unsupplied_library(&self, undefined: &[&str]) -> Option<BuildFailure> {
         let sources = self.program.files.iter().filter(|(path, _)| is_source(path.as_str()));
         let texts = sources.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect_vec();
-        let outlines = texts.iter().map(|text| super::outline::COutline::of(text)).collect_vec();
+        let outlines = texts.iter().map(|text| COutline::of(text)).collect_vec();
         let is_declared = |symbol: &str| {
             outlines.iter().flat_map(|it| &it.declares).any(|it| bare(it) == bare(symbol))
         };

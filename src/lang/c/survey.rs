@@ -6,7 +6,7 @@ use super::options::BuildOptions;
 use super::outline::MainFunction;
 use super::pool::{Likeness, PoolFile, SourcePool};
 use super::profile::{Dialect, is_source};
-use super::recipe::Recipe;
+use super::recipe::CRecipe;
 use super::selection::SourceSelection;
 use super::{headers, make};
 use crate::lang::namesakes::{copies_of_provided, is_a_test, is_same_name};
@@ -54,12 +54,12 @@ impl<'a> CSurvey<'a> {
         let declared = selection.files.iter().filter(|it| it.is_provided);
         let declared =
             declared.flat_map(|it| it.outline().declares.iter().chain(&it.outline().calls));
-        let mut recipe = Recipe {
+        let mut recipe = CRecipe {
             units: listed(&selection.units),
             is_main_void: main.is_some_and(|it| it.is_void),
             main_returns_a_value: main.is_none_or(|it| it.returns_a_value),
             wanted: declared.filter_map(|it| it.rsplit("::").next()).map(String::from).collect(),
-            ..Recipe::default()
+            ..CRecipe::default()
         };
         for file in selection.files[1..].iter().filter(|_| main.is_some()) {
             if let Some(own) = file.outline().main.as_ref().filter(|it| !it.is_optional) {
@@ -170,7 +170,7 @@ impl<'a> Survey<'a> for CSurvey<'a> {
     }
 
     fn lacking<'p>(&self, program: &Program, mut unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
-        let start = &program.entry.read::<Recipe>().units[0].0;
+        let start = &program.entry.read::<CRecipe>().units[0].0;
         let pool = SourcePool::new(&program.files, &NO_FILES, &self.libraries);
         let selected = pool
             .files

@@ -8,7 +8,7 @@ use super::compiler::{CCompiler, ToolRun};
 use super::options::{BuildOptions, Sanitizing};
 use super::precompiled::PrecompiledHeaders;
 use super::profile::Dialect;
-use super::recipe::Recipe;
+use super::recipe::CRecipe;
 use super::rejection::{self, FailedBuild};
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
@@ -78,10 +78,10 @@ impl CToolchain {
             let path = RelPath::try_from(format!("empty.{ending}")).map_err(Fault)?;
             let source = format!("int main({}) {{ return 0; }}\n", dialect.pick("void", ""));
             let files = FileSet::from([(path.clone(), source.into_bytes().into())]);
-            let recipe = &Recipe {
+            let recipe = &CRecipe {
                 units: vec![(path, dialect)],
                 main_returns_a_value: true,
-                ..Recipe::default()
+                ..CRecipe::default()
             };
             let Err(run) = (CBuild { recipe, ..build }).product(&files)? else { return Ok(()) };
             let remedy = match build.is_sanitized {
@@ -131,7 +131,7 @@ impl CToolchain {
     }
 }
 
-fn unmade(recipe: &Recipe) -> BuildFailure {
+fn unmade(recipe: &CRecipe) -> BuildFailure {
     let what = format!(
         "The Makefile ran, but did not make exactly one program from {}. Have its first target make that program.",
         shown(recipe.units[0].0.as_str())
