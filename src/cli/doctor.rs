@@ -109,7 +109,9 @@ fn frameworks(problems: &[&Problem]) -> Vec<FrameworksOf> {
     let find = |problem: &Problem| {
         let suite = problem.unit_tests.as_ref()?;
         let given = load_libraries(&problem.libraries).map_err(|why| Fault(why.to_string()));
-        let found = given.and_then(|given| lang::unit_testing(suite).frameworks(suite, &given));
+        let settings = problem.languages.settings_of(suite.language);
+        let found =
+            given.and_then(|given| lang::unit_testing(suite).frameworks(suite, &given, settings));
         Some((problem.id.clone(), found))
     };
     problems.iter().copied().filter_map(find).collect()

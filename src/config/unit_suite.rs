@@ -30,7 +30,8 @@ pub fn read(
     let mut found = Vec::new();
     for language in languages() {
         let has_sources = own.keys().any(|path| language.profile().is_source(path.as_str()));
-        let Some(testing) = language.unit_testing().filter(|_| has_sources) else { continue };
+        let testing = language.unit_testing().filter(|it| has_sources || it.has_tests_in_text());
+        let Some(testing) = testing else { continue };
         let mut files = own.clone();
         for beside in testing.beside_tests().iter().map(|path| project.join(path)) {
             if beside.exists() && beside.starts_with(at.root) {

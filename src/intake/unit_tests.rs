@@ -24,6 +24,7 @@ pub fn load_tests(
         let place = wanted.provided.files.iter().find(is_same).map_or(path, |(own, _)| own);
         let folder = lang::unit_testing(suite).folder_apart();
         let apart = folder.and_then(|folder| RelPath::new(&format!("{folder}/{path}")));
+        let apart = apart.or_else(|| lang::unit_testing(suite).name_apart(suite, path));
         let place = apart.as_ref().unwrap_or(place);
         let Some(bytes) = files.get(path) else {
             provided.files.remove(place);

@@ -26,6 +26,17 @@ pub trait UnitTesting: Sync {
         None
     }
 
+    /// Whether a file that is no source may hold tests, so that a suite needs no source at all.
+    fn has_tests_in_text(&self) -> bool {
+        false
+    }
+
+    /// The name among the provided files of one of the suite's that only describes code which
+    /// students write, and so must not take the place of theirs.
+    fn name_apart(&self, _: &UnitSuite, _path: &RelPath) -> Option<RelPath> {
+        None
+    }
+
     /// Lists the tests among `files`, which are named from their project's folder, and drops the
     /// files that are no part of them. It needs no toolchain. An error starts with a file's name.
     fn list(&self, files: FileSet) -> Result<TestListing, String>;
@@ -47,8 +58,28 @@ pub trait UnitTesting: Sync {
     fn libraries(&self, suite: &UnitSuite, given: &Libraries) -> Result<Libraries, Fault>;
 
     /// What [`UnitTesting::libraries`] would use. Nothing, where the toolchain runs tests itself.
-    fn frameworks(&self, _: &UnitSuite, _given: &Libraries) -> Result<Vec<Framework>, Fault> {
+    fn frameworks(
+        &self,
+        _: &UnitSuite,
+        _given: &Libraries,
+        _: &LanguageSettings,
+    ) -> Result<Vec<Framework>, Fault> {
         Ok(Vec::new())
+    }
+
+    /// Whether a pack takes its [`Framework::installed`] files along.
+    fn packs_frameworks(&self) -> bool {
+        true
+    }
+
+    /// How a message about [`UnitOutcome::Unbuilt`] starts.
+    fn for_missing_code(&self) -> &'static str {
+        "The test could not be compiled"
+    }
+
+    /// What the suite adds to [`super::language::Language::gradescope_wants`].
+    fn gradescope_wants(&self, _: &UnitSuite) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -88,6 +119,9 @@ pub struct UnitReport {
     /// On either stream.
     pub printed: String,
     pub cpu_ms: u64,
+    /// What a test that failed gave itself all the same.
+    #[serde(default)]
+    pub credit: Option<Credit>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

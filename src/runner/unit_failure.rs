@@ -26,7 +26,10 @@ pub fn failure_of(
             is_outside.then_some(OutsideCause::CrashInTests),
         ),
         UnitOutcome::Unbuilt => (
-            "The test could not be compiled".to_owned(),
+            lang::with_id(program.language)
+                .unit_testing()
+                .map_or("", |it| it.for_missing_code())
+                .to_owned(),
             Some(OutsideCause::Unbuilt(said.to_owned())),
         ),
         UnitOutcome::Skipped => {
@@ -58,6 +61,7 @@ pub fn failure_of(
             _ => format!("{lead}:\n{said}"),
         },
         difference,
+        credit: report.credit,
         stderr: stderr_shown(run.stderr),
         hints: if run.crashed { lang::with_id(program.language).explain(&run) } else { Vec::new() },
         outside: outside.into_iter().collect(),

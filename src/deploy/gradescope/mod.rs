@@ -119,8 +119,12 @@ impl Autograder<'_> {
                 ));
             }
             packages.extend(own.into_iter().cloned());
-            let wants =
+            let mut wants: Vec<_> =
                 settings().map(|it| language.gradescope_wants(it)).flatten_ok().try_collect()?;
+            let suites = problems.iter().flat_map(|it| &it.unit_tests);
+            for suite in suites.filter(|suite| suite.language == *id) {
+                wants.extend(lang::unit_testing(suite).gradescope_wants(suite));
+            }
             lines.push(format!(
                 "needs_{id}={}\n{id}_wants=({})",
                 !problems.is_empty(),

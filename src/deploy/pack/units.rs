@@ -42,16 +42,24 @@ impl Pack {
             self.add(&format!("{project}/{path}"), bytes)?;
         }
         let given = intake::load_libraries(&problem.libraries)?;
-        libraries.extend(self.add_frameworks(suite, &given)?);
+        if lang::unit_testing(suite).packs_frameworks() {
+            let settings = problem.languages.settings_of(suite.language);
+            libraries.extend(self.add_frameworks(suite, &given, settings)?);
+        }
         self.add_parts(problem, suite, &given)?;
         let place = suite.place.strip_prefix(&suite.project).unwrap_or(Path::new(""));
         Ok([project].into_iter().chain(place.iter().map(|it| it.display().to_string())).join("/"))
     }
 
     /// Gives their folders, which problems on the same version share.
-    fn add_frameworks(&mut self, suite: &UnitSuite, given: &Libraries) -> Result<Vec<String>> {
+    fn add_frameworks(
+        &mut self,
+        suite: &UnitSuite,
+        given: &Libraries,
+        settings: &LanguageSettings,
+    ) -> Result<Vec<String>> {
         let (mut folders, mut seen) = (Vec::new(), HashSet::new());
-        for framework in lang::unit_testing(suite).frameworks(suite, given)? {
+        for framework in lang::unit_testing(suite).frameworks(suite, given, settings)? {
             let Framework { name, version, mut installed, .. } = framework;
             installed.retain(|path, _| seen.insert(path.clone()));
             let name = words_of(name).map(str::to_lowercase).chain(version).join("-");

@@ -51,7 +51,12 @@ impl UnitTesting for JUnit {
         junit_jars::with_framework(suite, given)
     }
 
-    fn frameworks(&self, suite: &UnitSuite, given: &Libraries) -> Result<Vec<Framework>, Fault> {
+    fn frameworks(
+        &self,
+        suite: &UnitSuite,
+        given: &Libraries,
+        _: &LanguageSettings,
+    ) -> Result<Vec<Framework>, Fault> {
         junit_jars::frameworks(suite, given)
     }
 }
