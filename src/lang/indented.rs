@@ -1,5 +1,7 @@
 //! The statements of a language whose blocks are told by their indentation.
 
+use std::ops::Range;
+
 use super::lexer::Syntax;
 use super::lexer::Token::{self, Mark, Word};
 
@@ -15,6 +17,8 @@ pub struct IndentedLine<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Where it starts, from 1.
     pub number: usize,
+    /// Its bytes, with a heading's colon.
+    pub place: Range<usize>,
     /// In columns. What follows a colon on the same line is one further in.
     pub indent: usize,
     /// Among the source's statements, the heading of the block that holds it.
@@ -68,6 +72,7 @@ pub fn statements<'a>(syntax: &Syntax, source: &'a str) -> Vec<IndentedLine<'a>>
                 continue;
             }
             Mark(':') if ends_heading && !source[end..].starts_with('=') => {
+                lines.last_mut().into_iter().for_each(|line| line.place.end = end);
                 (is_open, indent) = (false, indent + 1);
                 continue;
             }
@@ -76,14 +81,17 @@ pub fn statements<'a>(syntax: &Syntax, source: &'a str) -> Vec<IndentedLine<'a>>
             _ => {}
         }
         match lines.last_mut().filter(|_| is_open) {
-            Some(line) => line.tokens.push(token),
+            Some(line) => {
+                line.tokens.push(token);
+                line.place.end = end;
+            }
             None => {
                 number += source[counted..place.start].matches('\n').count();
                 let mut above =
                     std::iter::successors(lines.len().checked_sub(1), |at| lines[*at].parent);
                 let parent = above.find(|at| lines[*at].indent < indent);
-                lines.push(IndentedLine { tokens: vec![token], number, indent, parent });
                 (is_open, counted) = (true, place.start);
+                lines.push(IndentedLine { tokens: vec![token], number, place, indent, parent });
             }
         }
     }

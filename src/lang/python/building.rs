@@ -4,6 +4,7 @@ use super::checking::{CHECKER, PythonQuestion};
 use super::profile::{PythonEntry, PythonStart};
 use super::script::PythonScript;
 use super::toolchain::PythonToolchain;
+use super::unit;
 use crate::lang::provided::own_error;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -51,6 +52,10 @@ impl Toolchain for PythonToolchain {
     fn build(&self, program: &Program, _libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
         match program.entry.read() {
             PythonEntry::Script(start) => self.build_script(program, &start),
+            PythonEntry::Tests(start, plan) => match unit::to_be_checked(program, &plan) {
+                Ok(program) => self.build_script(&program, &start),
+                Err(doubt) => Ok(Err(doubt)),
+            },
         }
     }
 
@@ -64,6 +69,7 @@ impl Toolchain for PythonToolchain {
             PythonEntry::Script(start) => {
                 Ok(Box::new(PythonScript::new(self, program, &start, built, libraries)?))
             }
+            PythonEntry::Tests(_, plan) => unit::install(self, program, plan, libraries),
         }
     }
 }

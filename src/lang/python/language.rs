@@ -5,6 +5,7 @@ use memchr::memmem;
 use super::profile::PROFILE;
 use super::survey::{self, PythonSurvey};
 use super::toolchain::PythonToolchain;
+use super::unit;
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::lexer::Token::{self, Word};
@@ -13,6 +14,7 @@ use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey};
 use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::lang::unit::UnitTesting;
 use crate::prelude::*;
 
 pub struct Python;
@@ -37,6 +39,10 @@ impl Language for Python {
         libraries: &Libraries,
     ) -> Result<Vec<ProvidedEntry>, Clash> {
         Ok(survey::provided_entries(files, libraries))
+    }
+
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        Some(&unit::PythonTesting)
     }
 
     fn file_for(&self, main: &str) -> String {

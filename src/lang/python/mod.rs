@@ -14,5 +14,6 @@ mod profile;
 mod script;
 mod survey;
 mod toolchain;
+mod unit;
 
 pub use language::Python;

@@ -1,6 +1,6 @@
 //! Which of a submission's files an import means.
 
-use super::names::{is_fixed, is_installable};
+use super::names::{is_fixed, is_installable, serves_tests};
 use super::outline::PythonOutline;
 use super::profile::PROFILE;
 use crate::lang::namesakes::{copies_of_provided, nearest};
@@ -19,6 +19,8 @@ pub struct PythonModules<'a> {
     pub replaced: Vec<Replaced<'a>>,
     /// The modules that the problem's `libraries` hold.
     pub in_libraries: BTreeSet<String>,
+    /// It is for unit tests, whose framework no file may replace.
+    is_tested: bool,
     /// By the last part of their names, in lower case and without any copy mark.
     by_name: BTreeMap<String, Vec<&'a RelPath>>,
 }
@@ -42,7 +44,8 @@ impl<'a> PythonModules<'a> {
         let own: BTreeMap<_, _> = own.map(|(path, text)| (path, PythonOutline::of(text))).collect();
         let by_name =
             grouped(own.keys().filter_map(|it| Some((loosely(parts_of(it).pop()?), *it))));
-        Self { files, own, replaced, in_libraries, by_name }
+        let is_tested = provided.test_entry.is_some();
+        Self { files, own, replaced, in_libraries, is_tested, by_name }
     }
 
     /// The file for the module `name`, for one in `folder` that imports it. The file that Python
@@ -54,7 +57,7 @@ impl<'a> PythonModules<'a> {
         chosen: Option<&RelPath>,
     ) -> Result<Option<&'a RelPath>, Clash> {
         let wanted = name.split('.').collect_vec();
-        if is_fixed(wanted[0]) {
+        if is_fixed(wanted[0]) || (self.is_tested && serves_tests(wanted[0])) {
             return Ok(None);
         }
         let namesakes = self.by_name.get(&loosely(wanted[wanted.len() - 1]));

@@ -28,6 +28,22 @@ const WELL_KNOWN: &str = "PIL bs4 colorama cv2 dateutil flask gradescope_utils h
     mock networkx nltk numpy pandas pygame pytest requests rich scipy seaborn sklearn \
     sortedcontainers sympy tabulate tensorflow termcolor torch tqdm typing_extensions yaml";
 
+/// What frameworks and tests themselves are made of, and plug-ins that they import.
+const FOR_TESTS: &str = "_grader _pytest argparse asyncio collections conftest contextlib copy \
+    dataclasses datetime ddt difflib doctest enum fnmatch freezegun func_timeout functools \
+    importlib iniconfig inspect json linecache logging math nose nose2 opcode operator packaging \
+    parameterized pathlib pdb pexpect pluggy pprint psutil py pycodestyle pygments pylint random re \
+    resource responses runpy shutil signal stopit string subprocess subprocess32 tempfile textwrap \
+    threading timeout_decorator traceback types typing unittest warnings";
+
+/// Whether unit tests get the installed module of this name, whatever a student hands in.
+pub fn serves_tests(name: &str) -> bool {
+    is_fixed(name)
+        || is_well_known(name)
+        || name.starts_with("pytest_")
+        || FOR_TESTS.split_whitespace().any(|it| it == name)
+}
+
 pub fn standard_modules() -> impl Iterator<Item = &'static str> {
     STANDARD.split_whitespace()
 }

@@ -53,6 +53,18 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
 #[derive(Clone, Serialize, Deserialize)]
 pub enum PythonEntry {
     Script(PythonStart),
+    Tests(PythonStart, PyTestPlan),
+}
+
+/// What a run of unit tests must know of how they were laid out.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PyTestPlan {
+    /// What the tests ask of students, with dots, whether or not it was handed in.
+    pub student_modules: Vec<String>,
+    /// The places of the files that have tests in them.
+    pub with_tests: BTreeSet<RelPath>,
+    /// A file of the student's that differs from one among the tests, which may be a solution.
+    pub rival: Option<RelPath>,
 }
 
 /// Where a program starts.

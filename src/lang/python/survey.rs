@@ -154,7 +154,10 @@ impl<'a> Survey<'a> for PythonSurvey<'a> {
     }
 
     fn drive(&self) -> Option<Result<Driven, Clash>> {
-        self.given.driver.map(|driver| self.driven_by(driver))
+        self.given.driver.map(|driver| match self.given.provided.test_entry {
+            Some(_) => super::unit::drive(&self.modules, self.given, driver),
+            None => self.driven_by(driver),
+        })
     }
 
     fn replaced(&self) -> &[Replaced<'a>] {

@@ -1,5 +1,7 @@
 //! An interpreter, and what all of its builds and runs share.
 
+use std::sync::OnceLock;
+
 use super::checking::{PythonAnswer, PythonCheckers, PythonQuestion};
 use super::interpreter::PythonInterpreter;
 use super::layout::as_utf8;
@@ -14,6 +16,8 @@ pub struct PythonToolchain {
     pub sandbox: Arc<Sandbox>,
     pub interpreter: PythonInterpreter,
     pub always_fresh: bool,
+    /// The folder of the code that runs unit tests, once that is needed.
+    pub test_runner: OnceLock<Result<Scratch, Fault>>,
     checkers: PythonCheckers,
     library_folders: Memo<Digest, Result<Option<Arc<Scratch>>, Fault>>,
 }
@@ -28,6 +32,7 @@ impl PythonToolchain {
             sandbox,
             interpreter: PythonInterpreter::find(settings)?,
             always_fresh,
+            test_runner: OnceLock::new(),
             checkers: PythonCheckers::default(),
             library_folders: Memo::new(),
         })
