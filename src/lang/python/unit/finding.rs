@@ -10,7 +10,7 @@ use crate::prelude::*;
 
 const DEEPEST_CLASS: usize = 8;
 
-pub struct FoundTest {
+pub struct PyFoundTest {
     /// Within its module: `TestSum.test_zero`.
     pub path: String,
     /// The item that defines it.
@@ -25,7 +25,7 @@ pub struct ModuleTests<'n, 'a> {
     names: &'n SuiteNames<'a>,
     module: usize,
     settings: &'n PytestSettings,
-    pub tests: Vec<FoundTest>,
+    pub tests: Vec<PyFoundTest>,
 }
 
 impl<'n, 'a> ModuleTests<'n, 'a> {
@@ -37,7 +37,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
             }
         }
         // Beside a unittest class, a `test_…` function that the file calls is one of its helpers.
-        let is_called = |test: &FoundTest| {
+        let is_called = |test: &PyFoundTest| {
             let call = [Word(&test.path), Mark('(')];
             let mut lines = names.lines_of(module).filter(|line| !line.contains(&Word("def")));
             lines.any(|line| line.windows(2).any(|pair| pair == call))
@@ -75,7 +75,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
                     false => self.settings.selects("python_functions", "test", name),
                 };
                 if is_named && !self.own_decorators(id).iter().any(|it| is_no_test(it.name)) {
-                    self.tests.push(FoundTest {
+                    self.tests.push(PyFoundTest {
                         path,
                         function: id,
                         classes: classes.to_vec(),
@@ -119,7 +119,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
     pub fn engine(&self) -> PyEngine {
         let has_conftest = self.names.conftests(self.module).into_iter().next().is_some();
         // Without pytest, a mixin called `Test…` is not run by itself.
-        let is_a_mixin = |test: &FoundTest| {
+        let is_a_mixin = |test: &PyFoundTest| {
             self.tests.iter().any(|it| it.is_a_test_case && it.function == test.function)
         };
         let needs_it = self.tests.iter().any(|test| !is_a_mixin(test));
@@ -131,7 +131,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
     }
 
     /// Those that its engine runs. A mixin's tests are meant for its heirs, whatever it is called.
-    pub fn runnable(&self) -> impl Iterator<Item = &FoundTest> {
+    pub fn runnable(&self) -> impl Iterator<Item = &PyFoundTest> {
         let is_pytest = self.engine() == PyEngine::Pytest;
         self.tests.iter().filter(move |test| is_pytest || test.is_a_test_case)
     }
@@ -176,7 +176,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
     }
 
     /// All that apply to a test, nearest first.
-    pub fn decorators(&self, test: &FoundTest) -> Vec<Decorator<'n, 'a>> {
+    pub fn decorators(&self, test: &PyFoundTest) -> Vec<Decorator<'n, 'a>> {
         let names = self.names;
         let marks_in = |scope: &'n [usize]| {
             let items =
@@ -196,7 +196,7 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
     /// The marks of each row, if the test has rows and nothing but its source decides how many.
     pub fn rows(
         &self,
-        test: &FoundTest,
+        test: &PyFoundTest,
         decorators: &[Decorator<'n, 'a>],
     ) -> Option<Vec<Vec<Decorator<'n, 'a>>>> {
         let tables = decorators.iter().filter(|it| it.name == "parametrize").collect_vec();

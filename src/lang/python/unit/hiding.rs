@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::doctests;
-use super::names::{SuiteItem, SuiteNames};
+use super::names::{PySuiteItem, SuiteNames};
 use super::selector::{PyEngine, PySelector};
 use super::statements::strings;
 use super::uses::ItemUses;
@@ -148,7 +148,7 @@ fn comments_inside(source: &str, end: usize, indent: usize) -> usize {
     end + source[end..end + length].trim_end().len()
 }
 
-fn import_of(item: &SuiteItem<'_>) -> String {
+fn import_of(item: &PySuiteItem<'_>) -> String {
     let Some(import) = &item.import else { return String::new() };
     let (module, own) = (import.module.join("."), import.member.or(import.module.first().copied()));
     let alias =

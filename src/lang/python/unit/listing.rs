@@ -2,7 +2,7 @@
 
 use super::decorators::Decorator;
 use super::doctests;
-use super::finding::{FoundTest, ModuleTests};
+use super::finding::{ModuleTests, PyFoundTest};
 use super::names::SuiteNames;
 use super::selector::{MADE_AT_RUN_TIME, PyEngine, PySelector};
 use super::settings::{self, PytestSettings};
@@ -145,7 +145,7 @@ fn add_module(names: &SuiteNames<'_>, module: usize, files: &FileSet, listing: &
 fn cases_of(
     names: &SuiteNames<'_>,
     found: &ModuleTests<'_, '_>,
-    test: &FoundTest,
+    test: &PyFoundTest,
     file: &PySelector,
 ) -> Vec<UnitTest> {
     let (item, decorators) = (&names.items[test.function], found.decorators(test));

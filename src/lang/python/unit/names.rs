@@ -14,7 +14,7 @@ const HELPER_WORDS: [&str; 8] =
 
 pub struct SuiteNames<'a> {
     pub modules: Vec<SuiteModule<'a>>,
-    pub items: Vec<SuiteItem<'a>>,
+    pub items: Vec<PySuiteItem<'a>>,
 }
 
 pub struct SuiteModule<'a> {
@@ -25,7 +25,7 @@ pub struct SuiteModule<'a> {
 }
 
 /// A statement of a module or of a class, or one name of an import.
-pub struct SuiteItem<'a> {
+pub struct PySuiteItem<'a> {
     pub module: usize,
     pub class: Option<usize>,
     pub members: Vec<usize>,
@@ -88,7 +88,7 @@ impl<'a> SuiteNames<'a> {
                 let (module, members, statement) =
                     (self.modules.len(), Vec::new(), statement.clone());
                 added.push(self.items.len());
-                self.items.push(SuiteItem {
+                self.items.push(PySuiteItem {
                     module,
                     class,
                     members,
@@ -107,7 +107,7 @@ impl<'a> SuiteNames<'a> {
         added
     }
 
-    pub fn items_of(&self, module: usize) -> impl Iterator<Item = &SuiteItem<'a>> {
+    pub fn items_of(&self, module: usize) -> impl Iterator<Item = &PySuiteItem<'a>> {
         self.items.iter().filter(move |item| item.module == module)
     }
 
@@ -177,7 +177,7 @@ impl<'a> SuiteNames<'a> {
         };
         let fuel = fuel.checked_sub(1)?;
         scope.iter().rev().find_map(|&id| {
-            let SuiteItem { module, binds, import, .. } = &self.items[id];
+            let PySuiteItem { module, binds, import, .. } = &self.items[id];
             let is_all = binds[..] == ["*"];
             if !(binds.contains(first) || is_all) || way.contains(&id) {
                 return None;
@@ -240,7 +240,7 @@ impl<'a> SuiteNames<'a> {
 
     fn climb(&self, class: usize, fuel: usize, all: &mut Vec<usize>, outside: &mut Vec<&'a str>) {
         all.push(class);
-        let SuiteItem { module, statement, class: outer, .. } = &self.items[class];
+        let PySuiteItem { module, statement, class: outer, .. } = &self.items[class];
         for (name, rest) in statement.arguments().into_iter().map(dotted) {
             if name.is_empty() || rest.first() == Some(&Mark('=')) {
                 continue;

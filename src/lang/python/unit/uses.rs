@@ -1,6 +1,6 @@
 //! Which of a suite's statements a test needs, by what each name stands for where it is written.
 
-use super::names::{NameTarget, SuiteItem, SuiteNames, imports_in};
+use super::names::{NameTarget, PySuiteItem, SuiteNames, imports_in};
 use super::selector::{MADE_AT_RUN_TIME, PyEngine, PySelector};
 use super::sorting::example_lines;
 use super::statements::{assignment, dotted, strings, with_depths, words};
@@ -138,7 +138,7 @@ impl<'n, 'a> ItemUses<'n, 'a> {
         }
     }
 
-    fn module_imported_by(&self, item: &SuiteItem<'_>) -> Option<usize> {
+    fn module_imported_by(&self, item: &PySuiteItem<'_>) -> Option<usize> {
         let import = item.import.as_ref()?;
         let inner = self.names.imported(
             item.module,
@@ -186,7 +186,7 @@ impl<'n, 'a> ItemUses<'n, 'a> {
     }
 
     fn named_by(&self, id: usize) -> Vec<usize> {
-        let SuiteItem { module, class, statement, import, .. } = &self.names.items[id];
+        let PySuiteItem { module, class, statement, import, .. } = &self.names.items[id];
         let mut found = Vec::new();
         if let Some(import) = import {
             // A module that is imported whole gives only what is then taken from it.
