@@ -80,7 +80,7 @@ fn summary(random: &mut Random) -> (String, String) {
 }
 
 /// How often each word occurs, whatever its case, in alphabetical order.
-fn frequent(random: &mut Random) -> (String, String) {
+pub fn frequent(random: &mut Random) -> (String, String) {
     let known = ["ant", "Ant", "bee", "cat", "CAT", "dog", "eel", "fox", "gnu", "hen"];
     let words: Vec<&str> = (0..1 + random.below(30)).map(|_| known[random.below(10)]).collect();
     let mut counts = BTreeMap::new();

@@ -8,6 +8,7 @@ mod grading;
 mod junit;
 mod peers;
 mod programs;
+mod python;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -58,6 +59,8 @@ enum Part {
     Junit,
     /// A Rust class on `cargo test` suites, without crates and with them
     Cargo,
+    /// A Python class on 20 small tests, with each Python that is on the PATH
+    Python,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -85,6 +88,9 @@ fn main() {
     }
     if wants(Part::Cargo) {
         cargo(&root.join("cargo"), &args);
+    }
+    if wants(Part::Python) {
+        python(&root.join("python"), args.students);
     }
     if wants(Part::Check) {
         check(&root.join("check"));
@@ -174,6 +180,17 @@ fn cargo(root: &Path, args: &Args) {
         let first = first_grade(&Grader::new(&course, &root));
         let sample = if with_crates { args.sample_of(&course) } else { &course.students };
         compare("cargo test", cargo_tests::cargo_test(&course, sample), &first);
+    }
+}
+
+fn python(root: &Path, students: usize) {
+    for (number, interpreter) in python::interpreters().iter().enumerate() {
+        let root = root.join(number.to_string());
+        let course = python::write(&root, students, interpreter);
+        let name = interpreter.display();
+        println!("\nPython: {students} students, half with a bug, 20 tests, {name}");
+        let first = first_grade(&Grader::new(&course, &root));
+        compare("python and a loop", python::plain_loop(&course, interpreter), &first);
     }
 }
 

@@ -116,7 +116,7 @@ pub fn succeeds(compiler: &mut Command) -> bool {
 }
 
 /// Every test reads the same data files, where they lie.
-fn passes(launch: &[String], problem: &Problem, test: &Test) -> bool {
+pub fn passes(launch: &[String], problem: &Problem, test: &Test) -> bool {
     let mut child = (Command::new(&launch[0]).args(&launch[1..]))
         .current_dir(problem.data.as_deref().unwrap_or(Path::new(".")))
         .stdin(File::open(&test.input).unwrap())

@@ -78,6 +78,11 @@ impl Sandbox {
         self.root()?.folder()
     }
 
+    /// Holds every [`Sandbox::scratch`], and so every program's working folder.
+    pub fn scratch_root(&self) -> Result<&Path, Fault> {
+        Ok(self.root()?.path())
+    }
+
     pub fn run(&self, command: &Command, exchange: Exchange<'_>) -> Result<Execution, Fault> {
         self.run_in(self.tier()?, command, exchange)
     }

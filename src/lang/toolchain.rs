@@ -20,6 +20,12 @@ pub trait Toolchain: Send + Sync {
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault>;
 
+    /// Why a `program` that was built may fail through no fault of its own. It matters only if it
+    /// does fail.
+    fn doubt(&self, _program: &Program, _: &Libraries) -> Result<Option<Explanation>, Fault> {
+        Ok(None)
+    }
+
     /// Where the course makes errors of warnings, the same toolchain without that.
     fn forgiving_warnings(&self) -> Option<Arc<dyn Toolchain>> {
         None

@@ -116,7 +116,10 @@ impl<'a> Builds<'a> {
         let runnable = Runnable::new(judge.engine, program, libraries, settings).map_err(fault)?;
         let runnable = self.runnables.entry(kind).or_insert(runnable);
         match runnable.compile().map_err(fault)? {
-            Ok(()) => Ok(()),
+            Ok(()) => {
+                self.doubt = self.doubt.take().or(runnable.doubt().map_err(fault)?.map(Box::new));
+                Ok(())
+            }
             Err(BuildFailure::Rejected(..))
                 if kind == BuildKind::Program
                     && !runnable.program.provided.is_empty()

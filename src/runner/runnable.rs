@@ -100,6 +100,11 @@ impl<'a> Runnable<'a> {
         Ok(self.build()?.map(|files| drop(self.executable.set(self.install(&files)))))
     }
 
+    /// What withholds the mark if it fails.
+    pub fn doubt(&self) -> Result<Option<Explanation>, Fault> {
+        self.toolchain.doubt(&self.program, &self.libraries)
+    }
+
     /// The weakest tier that any of its steps ran in.
     pub fn tier(&self) -> Option<Tier> {
         *lock(&self.weakest_tier)

@@ -14,6 +14,7 @@ mod data;
 mod escapes;
 mod faults;
 mod limits;
+mod python;
 mod rig;
 mod series;
 mod suite;
@@ -71,6 +72,24 @@ macro_rules! sandboxes {
             stopping: faults::stopping
         ];)*}
     };
+}
+
+matrix! {
+    python_full_as_root: "full", Root, [
+        limits: python::is_held_to_its_limits,
+        escapes_are_denied: python::reaches_nothing_outside
+    ];
+    python_full_as_user: "full", Ordinary, [escapes_are_denied: python::reaches_nothing_outside];
+    python_restricted_as_root: "restricted", ContainerRoot, [
+        escapes_are_denied: python::reaches_nothing_outside
+    ];
+    python_restricted_as_user: "restricted", Ordinary, [
+        limits: python::is_held_to_its_limits,
+        escapes_are_denied: python::reaches_nothing_outside
+    ];
+    python_limits_only_as_user: "limits-only", Ordinary, [
+        escapes_succeed: python::reaches_all_with_no_sandbox
+    ];
 }
 
 sandboxes! {

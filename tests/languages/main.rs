@@ -8,3 +8,6 @@ mod common;
 mod c;
 mod choosing;
 mod defined;
+mod python;
+mod python_forks;
+mod python_setups;

@@ -22,7 +22,8 @@ impl Pack {
             for script in lang::with_id(id).scripts_in_course(settings) {
                 self.add(script.as_str(), &read_file(&script.under(&settings.course))?)?;
             }
-            let dropped = settings.values.iter().filter(|(key, it)| is_local(id, key, it));
+            let dropped =
+                settings.values.iter().filter(|(key, it)| is_local(id, key, it, &settings.course));
             let warning = |(key, _)| {
                 format!(
                     "`{key}` in [languages.{id}] is a path on this machine, so the pack leaves it \
@@ -39,7 +40,8 @@ impl Pack {
     pub(super) fn course_tables(&self, course: &Course, packed: &[Packed<'_>]) -> TablesById {
         let is_used = |id: &str| packed.iter().any(|it| self.languages_of(it.problem).contains(id));
         let used = course.languages.iter().filter(|(id, _)| is_used(id));
-        let tables = used.map(|(id, settings)| (*id, portable(id, settings.values.iter())));
+        let tables = used
+            .map(|(id, settings)| (*id, portable(id, &settings.course, settings.values.iter())));
         tables.filter(|(_, table)| !table.is_empty()).collect()
     }
 }
@@ -48,8 +50,9 @@ impl Pack {
 pub fn choice(course: &Course, problem: &Problem) -> Option<toml::Value> {
     let own = |id: &'static str| {
         let usual = course.languages.get(id).unwrap_or(&USUAL_SETTINGS);
-        let all = problem.languages.settings_of(id).values.iter();
-        (id, portable(id, all.filter(|(key, value)| usual.values.get(*key) != Some(value))))
+        let LanguageSettings { values, course } = problem.languages.settings_of(id);
+        let all = values.iter();
+        (id, portable(id, course, all.filter(|(key, value)| usual.values.get(*key) != Some(value))))
     };
     let ids = problem.languages.accepted.as_ref()?;
     let tables: TablesById = ids.iter().copied().map(own).collect();
@@ -61,16 +64,20 @@ pub fn choice(course: &Course, problem: &Problem) -> Option<toml::Value> {
 
 fn portable<'a>(
     id: &'static str,
+    course: &Path,
     values: impl Iterator<Item = (&'a &'static str, &'a SettingValue)>,
 ) -> toml::Table {
-    let kept: BTreeMap<_, _> = values.filter(|(key, value)| !is_local(id, key, value)).collect();
+    let kept: BTreeMap<_, _> =
+        values.filter(|(key, value)| !is_local(id, key, value, course)).collect();
     toml::Table::try_from(kept).expect("settings are plain data")
 }
 
-fn is_local(id: &'static str, name: &str, value: &SettingValue) -> bool {
+fn is_local(id: &'static str, name: &str, value: &SettingValue, course: &Path) -> bool {
     let key = lang::with_id(id).profile().settings.iter().find(|key| key.name == name);
     match (key.map(|key| key.kind), value) {
-        (Some(SettingKind::Program), SettingValue::Text(written)) => lang::is_a_path(written),
+        (Some(SettingKind::Program), SettingValue::Text(written)) => {
+            lang::is_a_path(written) || course.join(written).is_dir()
+        }
         _ => false,
     }
 }

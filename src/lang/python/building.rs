@@ -1,13 +1,16 @@
 //! Python's build, which is a check of syntax and imports, and what it installs.
 
 use super::checking::{CHECKER, PythonQuestion};
+use super::other_versions::{newer_library, rejection};
 use super::profile::{PythonEntry, PythonStart};
 use super::script::PythonScript;
-use super::toolchain::PythonToolchain;
 use super::unit;
+use super::toolchain::{FORK_HOOK, PythonToolchain};
+use super::unsupplied::unsupplied_modules;
 use crate::lang::provided::own_error;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
+use crate::threads::lock;
 
 impl PythonToolchain {
     fn build_script(
@@ -33,8 +36,7 @@ impl PythonToolchain {
             return Ok(Err(own_error(program, &error.describe(program))));
         }
         if !own.is_empty() {
-            let message = own.iter().map(|it| it.describe(program)).join("\n\n");
-            return Ok(Err(BuildFailure::Rejected(message, Vec::new())));
+            return Ok(Err(rejection(program, &own, &self.interpreter)));
         }
         Ok(Ok(answer.compiled.into_iter().map(|(path, code)| (path, code.into())).collect()))
     }
@@ -45,7 +47,11 @@ impl Toolchain for PythonToolchain {
         let ToolchainId { version, digest } = self.interpreter.id.clone();
         ToolchainId {
             version,
-            digest: Digest::builder("python").field(digest).field(CHECKER).finish(),
+            digest: Digest::builder("python")
+                .field(digest)
+                .field(CHECKER)
+                .field(FORK_HOOK)
+                .finish(),
         }
     }
 
@@ -57,6 +63,19 @@ impl Toolchain for PythonToolchain {
                 Err(doubt) => Ok(Err(doubt)),
             },
         }
+    }
+
+    fn doubt(
+        &self,
+        program: &Program,
+        libraries: &Libraries,
+    ) -> Result<Option<Explanation>, Fault> {
+        let unsupplied = unsupplied_modules(self, program, libraries)?;
+        Ok(unsupplied.or_else(|| newer_library(program, &self.interpreter)))
+    }
+
+    fn counters(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!(*lock(&self.counters)))
     }
 
     fn install(

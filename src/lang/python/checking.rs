@@ -11,7 +11,8 @@ use crate::threads::lock;
 
 pub const CHECKER: &str = include_str!("helpers/check.py");
 
-const REPLY_MARK: &[u8] = b"\0reply\0";
+/// What our helpers start each reply with.
+pub const REPLY_MARK: &[u8] = b"\0reply\0";
 
 #[derive(Default, Serialize)]
 pub struct PythonQuestion<'a> {

@@ -1,7 +1,7 @@
 //! Reads what a source imports, whether or not it can be parsed.
 
 use super::profile::PROFILE;
-use crate::lang::indented::{IndentedLine, block_of, headings_of, statements};
+use crate::lang::indented::{IndentedLine, block_of, statements};
 use crate::lang::lexer::Token::{self, Mark, Text, Word};
 use crate::prelude::*;
 
@@ -33,6 +33,13 @@ pub struct PythonImport {
 }
 
 impl PythonImport {
+    /// The module, and then each of the names as a module within it. None starts with a dot.
+    pub fn modules(&self) -> impl Iterator<Item = String> {
+        let dot = if self.module.is_empty() { "" } else { "." };
+        let inner = self.names.iter().map(move |name| format!("{}{dot}{name}", self.module));
+        [self.module.clone()].into_iter().chain(inner).filter(|name| is_a_module_name(name))
+    }
+
     /// The outermost package or module, unless it is relative.
     pub fn top(&self) -> Option<&str> {
         self.module.split('.').next().filter(|_| self.level == 0)
@@ -44,14 +51,16 @@ pub fn imports_of(source: &str) -> Vec<PythonImport> {
 }
 
 pub fn imports_in(lines: &[IndentedLine<'_>]) -> Vec<PythonImport> {
-    let mut imports = Vec::new();
+    let (mut imports, mut forgiving) = (Vec::new(), Vec::new());
     for (at, line) in lines.iter().enumerate() {
+        let is_optional = line.parent.is_some_and(|parent| forgiving[parent]);
+        forgiving.push(is_optional || forgives(lines, at));
         let import = |level, module, names| PythonImport {
             level,
             module,
             names,
             line: line.number,
-            is_optional: headings_of(lines, at).any(|heading| forgives(lines, heading)),
+            is_optional,
             is_certain: line.parent.is_none(),
         };
         match &line.tokens[..] {

@@ -37,7 +37,7 @@ const IN_ENVIRONMENT: [&str; 4] = ["bin/python3", "bin/python", "Scripts/python.
 struct PythonFacts {
     executable: PathBuf,
     version: [u32; 3],
-    prefixes: Vec<PathBuf>,
+    prefixes: [PathBuf; 4],
     path: Vec<PathBuf>,
     sites: Vec<PathBuf>,
     customisation: Option<PathBuf>,
@@ -53,6 +53,8 @@ pub struct PythonInterpreter {
     /// Its standard library and packages, as far as a program may read them.
     pub path: Vec<PathBuf>,
     pub id: ToolchainId,
+    /// It is a virtual or conda environment's, so its packages are the ones that somebody chose.
+    pub is_an_environment: bool,
     readable: Vec<PathBuf>,
     search_path: OsString,
 }
@@ -110,7 +112,18 @@ impl PythonInterpreter {
         let digest = sites.iter().fold(hash, |hash, site| stamp_packages(hash, site)).finish();
         let id = ToolchainId { version: format!("Python {}", version.iter().join(".")), digest };
         let search_path = locate::search_path(executable.parent().into_iter())?;
-        Ok(Self { executable, minor: version[1], sites, path, id, readable, search_path })
+        let is_an_environment =
+            ["pyvenv.cfg", "conda-meta"].iter().any(|it| prefixes[0].join(it).exists());
+        Ok(Self {
+            executable,
+            minor: version[1],
+            sites,
+            path,
+            id,
+            is_an_environment,
+            readable,
+            search_path,
+        })
     }
 
     /// The interpreter with its pinned settings, and no arguments yet.

@@ -1,11 +1,11 @@
 //! Python, as the rest of the grader sees it.
 
-use memchr::memmem;
-
 use super::profile::PROFILE;
 use super::survey::{self, PythonSurvey};
-use super::toolchain::PythonToolchain;
 use super::unit;
+use super::toolchain::{PythonCounters, PythonToolchain};
+use super::traceback::PythonTraceback;
+use super::{gradescope, hints, outside};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::lexer::Token::{self, Word};
@@ -58,16 +58,20 @@ impl Language for Python {
         (!is_same_name(&name, "main")).then_some(name)
     }
 
-    fn explain(&self, _: &FailedRun<'_>) -> Vec<Hint> {
-        Vec::new()
+    fn spare_folders(&self, path: &str, source: &str) -> Option<usize> {
+        survey::spare_folders(path, source)
+    }
+
+    fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint> {
+        hints::raised(run).or_else(|| hints::never_called(run)).into_iter().collect()
     }
 
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
-        status == 1 && memmem::find(stderr, b"Traceback (most recent call last):").is_some()
+        status == 1 && PythonTraceback::last_in(stderr).is_some()
     }
 
-    fn outside_causes(&self, _: &FailedRun<'_>, _: usize) -> Vec<OutsideCause> {
-        Vec::new()
+    fn outside_causes(&self, run: &FailedRun<'_>, _: usize) -> Vec<OutsideCause> {
+        outside::causes(run)
     }
 
     fn reads_arguments(&self, tokens: &[Token<'_>]) -> bool {
@@ -75,11 +79,11 @@ impl Language for Python {
     }
 
     fn reads_files(&self, tokens: &[Token<'_>]) -> bool {
-        tokens.contains(&Word("open"))
+        outside::reads_files(tokens)
     }
 
-    fn unflushed_output(&self, _: &Program) -> Option<String> {
-        None
+    fn unflushed_output(&self, program: &Program) -> Option<String> {
+        hints::abrupt_exit(program)
     }
 
     fn find_toolchain(
@@ -89,5 +93,17 @@ impl Language for Python {
         settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
         Ok(Arc::new(PythonToolchain::find(sandbox, always_fresh, settings)?))
+    }
+
+    fn gradescope_wants(&self, settings: &LanguageSettings) -> Result<Vec<String>, Fault> {
+        gradescope::wants(settings)
+    }
+
+    fn idle_counters(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!(PythonCounters::default()))
+    }
+
+    fn similarity_options(&self) -> [String; 2] {
+        ["-l python3".into(), "-l python".into()]
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::imports::PythonImport;
+use super::encoding::as_utf8;
+use super::imports::{PythonImport, is_a_module_name};
 use super::modules::{PythonModules, is_a_package, module_name, place_of};
+use super::names::is_installable;
 use super::outline::PythonOutline;
 use super::profile::PROFILE;
 use crate::lang::provided::ProvidedContext;
@@ -82,14 +84,23 @@ impl<'s, 'a> PythonLayout<'s, 'a> {
     pub fn add_module(&mut self, name: &str, user: Option<&'a RelPath>) -> Result<(), Clash> {
         let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
         for name in ends.map(|end| &name[..end]) {
+            let outer = name.rsplit_once('.').and_then(|(outer, _)| place_of(outer, false));
+            if outer.is_some_and(|place| !self.is_free(&place)) {
+                break;
+            }
             if self.has(name) || self.modules.in_libraries.contains(name) || self.provide(name) {
                 continue;
             }
             let (modules, chosen) = (self.modules, self.given.chosen);
             let beside = user.map(|path| paths::folder(path.as_str()));
-            let at_home = self.home.and_then(|home| modules.at(&paths::join(home, name)));
+            let at_home =
+                self.home.and_then(|home| modules.at(&paths::join(home, &name.replace('.', "/"))));
             let folder = if at_home.is_some() { self.home } else { beside.or(self.home) };
-            if let Some(path) = modules.find(name, folder, chosen)? {
+            // A folder around all that was handed in has been removed, though it was the package.
+            let is_asked_for = |(outer, _): &(&str, &str)| user.is_none() && !is_installable(outer);
+            let unwrapped = name.split_once('.').filter(is_asked_for);
+            let unwrapped = || modules.at(&unwrapped?.1.replace('.', "/"));
+            if let Some(path) = modules.find(name, folder, chosen)?.or_else(unwrapped) {
                 self.add_as(name, path);
             }
         }
@@ -131,9 +142,9 @@ impl<'s, 'a> PythonLayout<'s, 'a> {
             let way = "../".repeat(import.level - 1) + &name.replace('.', "/");
             paths::resolve(paths::folder(path.as_str()), &way)
         };
-        let inner = import.names.iter().map(|name| format!("{}.{name}", import.module));
-        for written in [import.module.clone()].into_iter().chain(inner) {
-            let written = written.trim_start_matches('.');
+        // `from . import a` may name something in the package's own file.
+        let package = (import.level > 0).then(String::new);
+        for written in &package.into_iter().chain(import.modules()).collect_vec() {
             if import.level == 0 {
                 self.add_module(written, user)?;
                 continue;
@@ -162,7 +173,7 @@ impl<'s, 'a> PythonLayout<'s, 'a> {
             return;
         };
         let text = String::from_utf8_lossy(&self.modules.files[path]);
-        for name in text.split(['"', '\'']).filter(|it| super::imports::is_a_module_name(it)) {
+        for name in text.split(['"', '\'']).filter(|it| is_a_module_name(it)) {
             if let Some(member) = self.modules.at(&paths::join(paths::folder(path.as_str()), name))
             {
                 self.add_as(&format!("{package}.{name}"), member);
@@ -193,23 +204,10 @@ impl<'s, 'a> PythonLayout<'s, 'a> {
 
 pub fn provided_module<'a>(files: &'a FileSet, name: &str) -> Option<&'a RelPath> {
     let is_nested = |own: &str| {
-        !super::names::is_installable(name)
-            && own.strip_suffix(name).is_some_and(|it| it.ends_with('.'))
+        !is_installable(name) && own.strip_suffix(name).is_some_and(|it| it.ends_with('.'))
     };
     let sources = files.keys().filter(|path| PROFILE.is_source(path.as_str()));
     let named = sources.map(|path| (module_name(path), path));
     let fitting = named.filter(|(own, _)| own == name || is_nested(own));
     fitting.min_by_key(|(own, _)| own.len()).map(|(_, path)| path)
-}
-
-/// Every source is UTF-8 by now, whatever its first lines declare.
-pub fn as_utf8(source: &Arc<[u8]>) -> Arc<[u8]> {
-    let text = String::from_utf8_lossy(source);
-    let text = unix_newlines(&text);
-    let declares = |line: &str| {
-        line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="))
-    };
-    let lines = text.split_inclusive('\n').enumerate();
-    let lines = lines.map(|(at, line)| if at < 2 && declares(line) { "#\n" } else { line });
-    lines.collect::<String>().into_bytes().into()
 }

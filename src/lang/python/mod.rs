@@ -3,17 +3,26 @@
 
 mod building;
 mod checking;
+mod encoding;
+mod forkable;
+mod forking;
+mod gradescope;
+mod hints;
 mod imports;
 mod interpreter;
 mod language;
 mod layout;
 mod modules;
 mod names;
+mod other_versions;
 mod outline;
+mod outside;
 mod profile;
 mod script;
 mod survey;
 mod toolchain;
 mod unit;
+mod traceback;
+mod unsupplied;
 
 pub use language::Python;

@@ -37,6 +37,7 @@ impl<'a> PythonModules<'a> {
         let is_own = |path: &RelPath| {
             let name = format!(".{}", module_name(path));
             PROFILE.is_source(path.as_str())
+                && !is_in_an_environment(path, files)
                 && replaced.iter().all(|copy| copy.path != path)
                 && !in_libraries.iter().any(|it| name.ends_with(&format!(".{it}")))
         };
@@ -89,6 +90,15 @@ impl<'a> PythonModules<'a> {
         });
         fitting.min().map(|(_, path)| path)
     }
+}
+
+/// One of the scripts of a virtual environment that was handed in.
+fn is_in_an_environment(path: &RelPath, files: &FileSet) -> bool {
+    let folder = paths::folder(path.as_str());
+    let has =
+        |name| RelPath::new(&paths::join(folder, name)).is_some_and(|it| files.contains_key(&it));
+    ["bin", "Scripts"].contains(&paths::file_name(folder))
+        && (has("activate") || has("activate.bat"))
 }
 
 fn loosely(name: &str) -> String {

@@ -56,8 +56,12 @@ pub fn is_fixed(name: &str) -> bool {
     FIXED.contains(&name)
 }
 
+pub fn well_known() -> impl Iterator<Item = &'static str> {
+    WELL_KNOWN.split_whitespace()
+}
+
 pub fn is_well_known(name: &str) -> bool {
-    WELL_KNOWN.split_whitespace().any(|it| it == name)
+    well_known().any(|it| it == name)
 }
 
 /// It comes with an interpreter, or is installed in one.

@@ -3,7 +3,7 @@
 use super::imports::{PythonImport, imports_in, loose_names};
 use super::profile::PROFILE;
 use crate::lang::indented::{IndentedLine, headings_of, statements};
-use crate::lang::lexer::Token::{Mark, Text, Word};
+use crate::lang::lexer::Token::{self, Mark, Text, Word};
 use crate::prelude::*;
 
 /// Statements that do nothing but define, or choose what is defined.
@@ -32,6 +32,7 @@ impl PythonOutline {
             |line: &IndentedLine<'_>| line.starts_with("class") || line.function().is_some();
         let is_run = |at: &usize| !headings_of(&lines, *at).any(|it| defines(&lines[it]));
         let run = || (0..lines.len()).filter(is_run).map(|at| &lines[at]);
+        let functions: HashSet<_> = lines.iter().filter_map(IndentedLine::function).collect();
         let imports = imports_in(&lines);
         let uses_a_framework =
             imports.iter().any(|it| matches!(it.top(), Some("unittest" | "pytest")));
@@ -40,7 +41,7 @@ impl PythonOutline {
         Self {
             loose_names: loose_names(&lines).map(|it| it.into_iter().map(String::from).collect()),
             has_guard: run().any(|line| line.starts_with("if") && line.has("__name__")),
-            acts: run().any(acts),
+            acts: run().any(|line| acts(line, &functions)),
             is_blank: lines.iter().all(|line| matches!(line.tokens[..], [Text(_)])),
             has_tests: uses_a_framework && lines.iter().any(is_a_test),
             imports,
@@ -48,14 +49,21 @@ impl PythonOutline {
     }
 }
 
-fn acts(line: &IndentedLine<'_>) -> bool {
+/// `functions` are those of its own file.
+fn acts(line: &IndentedLine<'_>, functions: &HashSet<&str>) -> bool {
     if DEFINING.iter().any(|word| line.starts_with(word)) {
         return false;
     }
     let mut outside_calls = line.tokens.iter().take_while(|token| **token != Mark('('));
     let assigns = outside_calls.any(|token| *token == Mark('='));
+    let calls_own =
+        |pair: &[Token<'_>]| matches!(pair, [Word(name), Mark('(')] if functions.contains(name));
     match line.tokens[..] {
         [Mark('@'), ..] | [Text(_)] | [Word(_), Mark(':'), ..] => false,
-        _ => !assigns || ["input", "print", "stdin"].iter().any(|word| line.has(word)),
+        _ => {
+            !assigns
+                || line.tokens.windows(2).any(calls_own)
+                || ["input", "print", "stdin"].iter().any(|word| line.has(word))
+        }
     }
 }

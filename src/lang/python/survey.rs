@@ -54,10 +54,8 @@ impl<'a> PythonSurvey<'a> {
         for (user, outline) in self.modules.own.iter().filter(|(it, _)| !self.is_a_test(it)) {
             let folder = paths::folder(user.as_str());
             for import in &outline.imports {
-                let inner = import.names.iter().map(|name| format!("{}.{name}", import.module));
-                for name in inner.chain([import.module.clone()]) {
-                    let name = name.trim_start_matches('.');
-                    let used = match self.modules.find(name, Some(folder), None) {
+                for name in import.modules() {
+                    let used = match self.modules.find(&name, Some(folder), None) {
                         Ok(found) => Vec::from_iter(found),
                         Err(clash) => self.own_among(&clash.paths),
                     };
@@ -202,10 +200,7 @@ pub fn provided_entries(files: &FileSet, libraries: &Libraries) -> Vec<ProvidedE
         for at in 0.. {
             let Some(user) = used.get(at).copied() else { break };
             for import in &outlines[user].imports {
-                let inner = import.names.iter().map(|name| format!("{}.{name}", import.module));
-                let names = inner.chain([import.module.clone()]).collect_vec();
-                let found =
-                    names.iter().filter_map(|it| provided_module(files, it.trim_matches('.')));
+                let found = import.modules().filter_map(|it| provided_module(files, &it));
                 let found = found.collect_vec();
                 if found.is_empty() && !is_among(&import.module, &in_libraries) {
                     wanted.extend(part_for(&import.module, files));
@@ -244,4 +239,16 @@ fn part_for(module: &str, files: &FileSet) -> Option<String> {
     let parts = module.split('.').collect_vec();
     let at = (0..parts.len()).find(|at| !is_among(&parts[..=*at].join("."), &provided))?;
     unless_blank(parts[at])
+}
+
+/// How many of the folders above `path` say nothing: not a package, nor one that an import names.
+pub fn spare_folders(path: &str, source: &str) -> Option<usize> {
+    let folders = paths::folder(path).split('/').collect_vec();
+    let imports = imports_of(source);
+    let is_imported = |folder: &&str| imports.iter().any(|it| it.top() == Some(*folder));
+    let is_a_package = ["__init__", "__main__"].contains(&paths::stem(path))
+        || imports.iter().any(|it| it.level > 0);
+    let depth = imports.iter().map(|it| it.level).max().unwrap_or(0).max(1);
+    let package = is_a_package.then(|| folders.len().saturating_sub(depth));
+    folders.iter().rposition(is_imported).into_iter().chain(package).min()
 }
