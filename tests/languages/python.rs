@@ -376,7 +376,10 @@ fn the_instructors_programs_may_be_in_python() {
         .write("tools/sum.py", RIGHT)
         .write("tools/valid.py", "a, b = map(int, input().split())");
     project.write("tools/make.py", "import random, sys\nrandom.seed(sys.argv[1])\nprint(random.randint(5, 9), random.randint(5, 9))");
-    project.write("tools/check.py", "import sys\n_, given, expected, output = sys.argv\nsys.exit(open(expected).read().split() != open(output).read().split())");
+    project.write(
+        "tools/check.py",
+        "import sys\nsys.exit(42 if open(sys.argv[2]).read() == sys.stdin.read() else 43)",
+    );
     project.write("suite/new.in", "20 22\n");
     project.run(&["regen"]).exits(0);
     assert_eq!(project.read("suite/new.out"), "42\n");

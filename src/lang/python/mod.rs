@@ -25,4 +25,7 @@ mod unit;
 mod traceback;
 mod unsupplied;
 
+#[cfg(test)]
+mod tests;
+
 pub use language::Python;

@@ -29,8 +29,18 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
                 header = importlib.util.MAGIC_NUMBER + bytes(12)
                 compiled[name] = list(header + marshal.dumps(code))
         # Null bytes, and nesting that is too deep, are refused with the other kinds.
-        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
-            message = getattr(error, "msg", None) or str(error) or "the code is nested too deeply"
+        except (
+            SyntaxError,
+            ValueError,
+            RecursionError,
+            MemoryError,
+            OverflowError,
+        ) as error:
+            message = (
+                getattr(error, "msg", None)
+                or str(error)
+                or "the code is nested too deeply"
+            )
             errors.append(
                 {
                     "file": name,

@@ -109,7 +109,9 @@ def open_input_again() -> None:
     file = input_file(b"")
     os.dup2(file, 0)
     os.close(file)
-    stream = open(0, encoding=first.encoding, errors=first.errors, newline="\n", closefd=False)  # noqa: SIM115
+    stream = open(
+        0, encoding=first.encoding, errors=first.errors, newline="\n", closefd=False
+    )  # noqa: SIM115
     stream.buffer.raw.name = "<stdin>"  # type: ignore[attr-defined]
     sys.stdin = sys.__stdin__ = stream  # type: ignore[misc]
 
@@ -144,10 +146,20 @@ def serve() -> None:
     start_up = time.process_time()
 
     while requests.has_another():
-        arguments, given, files = requests.texts(), requests.data(), own_files + requests.files()
-        wanted, most_output, most_disk = requests.texts(), requests.number(), requests.number()
+        arguments, given, files = (
+            requests.texts(),
+            requests.data(),
+            own_files + requests.files(),
+        )
+        wanted, most_output, most_disk = (
+            requests.texts(),
+            requests.number(),
+            requests.number(),
+        )
         # A new interpreter would import such a file in place of the module.
-        if any(name.partition("/")[0].partition(".")[0] in preloaded for name, _ in files):
+        if any(
+            name.partition("/")[0].partition(".")[0] in preloaded for name, _ in files
+        ):
             break
         stdin = input_file(given)
         for name, data in files:
@@ -171,10 +183,19 @@ def serve() -> None:
         found: list[bytes] = []
         sizes: list[int] = []
         empty("", wanted, found, sizes)
-        if not os.WIFEXITED(status) or sum(sizes) > most_disk or os.stat(".").st_mode != folder_mode:
+        if (
+            not os.WIFEXITED(status)
+            or sum(sizes) > most_disk
+            or os.stat(".").st_mode != folder_mode
+        ):
             break
         cpu = start_up + usage.ru_utime + usage.ru_stime
-        figures = [os.WEXITSTATUS(status), cpu * 1e3, (start_up + wall) * 1e3, usage.ru_maxrss]
+        figures = [
+            os.WEXITSTATUS(status),
+            cpu * 1e3,
+            (start_up + wall) * 1e3,
+            usage.ru_maxrss,
+        ]
         parts = [*map(number, figures), *map(counted, said), number(len(found)), *found]
         write_all(replies, REPLY_MARK + b"".join(parts))
     os._exit(0)
