@@ -1,5 +1,6 @@
 //! Errors traced to the student's own line, and programs that never start their work.
 
+use super::names::is_standard;
 use super::outline::PythonOutline;
 use super::profile::PROFILE;
 use super::traceback::PythonTraceback;
@@ -72,9 +73,9 @@ pub fn raised(run: &FailedRun<'_>) -> Option<Hint> {
 /// A file such as `random.py` is imported in place of the standard module.
 fn hidden_module(program: &Program, message: &str) -> Option<String> {
     let hides = |path: &&RelPath| {
-        path.as_str().strip_suffix(".py").is_some_and(|name| {
-            super::names::is_standard(name) && message.contains(&format!("'{name}'"))
-        })
+        path.as_str()
+            .strip_suffix(".py")
+            .is_some_and(|name| is_standard(name) && message.contains(&format!("'{name}'")))
     };
     let file = program.files.keys().filter(|it| !program.provided.contains(it)).find(hides)?;
     Some(format!(

@@ -2,9 +2,9 @@
 
 use super::profile::PROFILE;
 use super::survey::{self, PythonSurvey};
-use super::unit;
 use super::toolchain::{PythonCounters, PythonToolchain};
 use super::traceback::PythonTraceback;
+use super::unit;
 use super::{gradescope, hints, outside};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};

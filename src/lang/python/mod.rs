@@ -21,8 +21,8 @@ mod profile;
 mod script;
 mod survey;
 mod toolchain;
-mod unit;
 mod traceback;
+mod unit;
 mod unsupplied;
 
 #[cfg(test)]

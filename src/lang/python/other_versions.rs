@@ -3,6 +3,7 @@
 use super::checking::PythonSyntaxError;
 use super::interpreter::PythonInterpreter;
 use super::profile::{INTERPRETER, PROFILE};
+use crate::lang::code::{last_word, sources_in};
 use crate::lang::indented::{IndentedLine, block_of, statements};
 use crate::lang::lexer::Token::{self, Mark, Text, Word};
 use crate::prelude::*;
@@ -60,10 +61,9 @@ pub fn rejection(
     BuildFailure::Rejected(message + if is_python_2 { &hint } else { "" }, Vec::new())
 }
 
-/// What the student's code uses that parses, but that only a later Python can run.
+/// What the program uses that parses, but that only a later Python can run.
 pub fn newer_library(program: &Program, interpreter: &PythonInterpreter) -> Option<Explanation> {
-    let texts = program.files.iter().map(|(path, text)| (path, String::from_utf8_lossy(text)));
-    let texts = texts.collect_vec();
+    let texts = sources_in(program).collect_vec();
     let sources =
         texts.iter().map(|(path, it)| (*path, statements(&PROFILE.syntax, it))).collect_vec();
     let all = || sources.iter().flat_map(|(_, lines)| lines);
@@ -152,7 +152,7 @@ fn newer_syntax(lines: &[IndentedLine<'_>], at: usize, text: &str) -> Option<(&'
 fn has_a_free_f_string(text: &str) -> bool {
     const MOST_TRIED: usize = 32;
     let starts = text.match_indices(['"', '\'']).filter(|(at, _)| {
-        let prefix = crate::lang::code::last_word(&text[..*at]).to_lowercase();
+        let prefix = last_word(&text[..*at]).to_lowercase();
         ["f", "rf", "fr"].contains(&&*prefix)
     });
     starts.take(MOST_TRIED).any(|(at, quote)| {

@@ -23,7 +23,8 @@ pub fn unsupplied_modules(
 ) -> Result<Option<Explanation>, Fault> {
     let supplied = &module_names(&program.files) | &module_names(&libraries.files);
     let mut wanted = BTreeMap::new();
-    for (path, text) in sources_in(program) {
+    // Unit tests are given their framework in another way.
+    for (path, text) in sources_in(program).filter(|(path, _)| !program.tests.contains(path)) {
         for import in imports_of(&text).into_iter().filter(|it| !it.is_optional) {
             // What else the course's code lacks is a part that the student did not write.
             let may_be_installed = |top: &&str| {

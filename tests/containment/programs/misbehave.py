@@ -9,7 +9,7 @@ import os
 import socket
 import sys
 import time
-from typing import Callable
+from collections.abc import Callable
 
 
 def spin() -> None:

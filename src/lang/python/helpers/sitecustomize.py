@@ -109,9 +109,9 @@ def open_input_again() -> None:
     file = input_file(b"")
     os.dup2(file, 0)
     os.close(file)
-    stream = open(
+    stream = open(  # noqa: SIM115
         0, encoding=first.encoding, errors=first.errors, newline="\n", closefd=False
-    )  # noqa: SIM115
+    )
     stream.buffer.raw.name = "<stdin>"  # type: ignore[attr-defined]
     sys.stdin = sys.__stdin__ = stream  # type: ignore[misc]
 
