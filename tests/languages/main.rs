@@ -11,3 +11,4 @@ mod defined;
 mod python;
 mod python_forks;
 mod python_setups;
+mod python_tests;

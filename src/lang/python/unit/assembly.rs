@@ -34,8 +34,7 @@ pub fn entry(provided: &Provided, libraries: &Libraries) -> ProvidedEntry {
         class: None,
         has_main: true,
         files: provided.files.keys().filter(|it| PROFILE.is_source(it.as_str())).cloned().collect(),
-        // Tests use much of the standard library, so that counts only where there is nothing else.
-        possible_parts: if own.is_empty() { named(standard) } else { Vec::new() },
+        possible_parts: named(standard),
         parts: named(own),
     }
 }

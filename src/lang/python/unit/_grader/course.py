@@ -75,13 +75,15 @@ def file_at(step: TracebackType) -> str:
 
 def last_step_in_course(error: BaseException) -> TracebackType | None:
     """Where the course's own code raised `error`, if it did and no code that it called."""
+    step = None
     for step in reversed(steps(error)):
         file = file_at(step)
         if file in sources or file.startswith("<doctest "):
             return step
         if not is_machinery(step):
-            break
-    return None
+            return None
+    # It comes from an import that was made on the course's behalf.
+    return step
 
 
 def is_machinery(step: TracebackType) -> bool:
