@@ -9,6 +9,7 @@ mod junit;
 mod peers;
 mod programs;
 mod python;
+mod pytest;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -61,6 +62,8 @@ enum Part {
     Cargo,
     /// A Python class on 20 small tests, with each Python that is on the PATH
     Python,
+    /// A Python class on pytest tests, if `python3` has pytest, and on the same under unittest
+    Pytest,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -91,6 +94,9 @@ fn main() {
     }
     if wants(Part::Python) {
         python(&root.join("python"), args.students);
+    }
+    if wants(Part::Pytest) {
+        pytest::measure(&root.join("pytest"), args.students);
     }
     if wants(Part::Check) {
         check(&root.join("check"));

@@ -90,15 +90,23 @@ fn own_runner(project: &Project, code: &str, args: &[&str]) -> Ran {
 #[ignore = "needs Python; run by .ci/steps/45-languages.sh"]
 fn verdicts_are_those_of_unittest() {
     let project = course("", &[("tests/test_calc.py", UNITTEST), ("tests/__init__.py", "")]);
-    let results = grade(&project, &[("right", &[("calc.py", CALC)]), ("wrong", &[("calc.py", WRONG)])], &[]);
+    let results =
+        grade(&project, &[("right", &[("calc.py", CALC)]), ("wrong", &[("calc.py", WRONG)])], &[]);
     for (id, code, passes) in [("right", CALC, 7), ("wrong", WRONG, 2)] {
         let report = own_runner(&project, code, &["-m", "unittest", "-v"]).stderr;
         let passed = |name: &str| {
             let (class, method) = name.split_once('.').unwrap();
-            report.lines().any(|it| it.starts_with(&format!("{method} (tests.test_calc.{class}")) && it.ends_with("... ok"))
+            report.lines().any(|it| {
+                it.starts_with(&format!("{method} (tests.test_calc.{class}"))
+                    && it.ends_with("... ok")
+            })
         };
         for case in cases(&results, id) {
-            assert_eq!(case["verdict"] == "passed", passed(name_of(case)), "{id}: {case}\n{report}");
+            assert_eq!(
+                case["verdict"] == "passed",
+                passed(name_of(case)),
+                "{id}: {case}\n{report}"
+            );
         }
         assert_eq!(report.matches("... ok").count(), passes);
         assert_eq!(cases(&results, id).len(), 7);
@@ -109,17 +117,22 @@ fn verdicts_are_those_of_unittest() {
 #[ignore = "needs pytest; run by .ci/steps/45-languages.sh"]
 fn verdicts_are_those_of_pytest_with_the_courses_settings() {
     let conftest = "import pytest\n@pytest.fixture(params=[1, -1])\ndef start(request): return request.param\n";
-    let project = course("", &[
-        ("tests/test_calc.py", PYTEST),
-        ("tests/conftest.py", conftest),
-        ("tests/five.txt", "5\n"),
-        ("pytest.ini", "[pytest]\npython_functions = check_*\naddopts = -v --strict-markers\n"),
-    ]);
-    let results = grade(&project, &[("right", &[("calc.py", CALC)]), ("wrong", &[("calc.py", WRONG)])], &[]);
+    let project = course(
+        "",
+        &[
+            ("tests/test_calc.py", PYTEST),
+            ("tests/conftest.py", conftest),
+            ("tests/five.txt", "5\n"),
+            ("pytest.ini", "[pytest]\npython_functions = check_*\naddopts = -v --strict-markers\n"),
+        ],
+    );
+    let results =
+        grade(&project, &[("right", &[("calc.py", CALC)]), ("wrong", &[("calc.py", WRONG)])], &[]);
     for (id, code) in [("right", CALC), ("wrong", WRONG)] {
         let mut theirs: BTreeMap<&str, Vec<bool>> = BTreeMap::new();
         let report = own_runner(&project, code, &["-c", RECORDER]).stdout;
-        for (name, passed) in report.lines().filter_map(|it| it.strip_prefix("@ ")?.split_once(' ')) {
+        for (name, passed) in report.lines().filter_map(|it| it.strip_prefix("@ ")?.split_once(' '))
+        {
             theirs.entry(name).or_default().push(passed == "True");
         }
         for uncounted in ["check_uncounted", "check_fixture"] {
@@ -149,19 +162,38 @@ fn nothing_carries_over_in_a_fork_that_would_not_in_a_new_process() {
     let leaks = [
         ("memory", "seen = []\ndef fresh():\n    seen.append(1)\n    return len(seen) == 1\n"),
         ("new-file", "def fresh():\n    return open('mark', 'x').write('x')\n"),
-        ("data", "def fresh():\n    with open('tests/data.txt', 'r+') as it:\n        return it.read() == 'ab' and it.write('c')\n"),
-        ("offset", "it = open('tests/data.txt', 'rb', 0)\ndef fresh():\n    return it.read(1) == b'a'\n"),
-        ("seed", "import random\nrandom.seed(1)\ndef fresh():\n    return random.random() == random.Random(1).random()\n"),
-        ("thread", "import threading, time\nit = threading.Thread(target=time.sleep, args=[9], daemon=True)\nit.start()\nfresh = it.is_alive\n"),
-        ("at-import", "open('log', 'a').write('x')\ndef fresh():\n    return open('log').read() == 'x' and open('log', 'a').write('y')\n"),
+        (
+            "data",
+            "def fresh():\n    with open('tests/data.txt', 'r+') as it:\n        return it.read() == 'ab' and it.write('c')\n",
+        ),
+        (
+            "offset",
+            "it = open('tests/data.txt', 'rb', 0)\ndef fresh():\n    return it.read(1) == b'a'\n",
+        ),
+        (
+            "seed",
+            "import random\nrandom.seed(1)\ndef fresh():\n    return random.random() == random.Random(1).random()\n",
+        ),
+        (
+            "thread",
+            "import threading, time\nit = threading.Thread(target=time.sleep, args=[9], daemon=True)\nit.start()\nfresh = it.is_alive\n",
+        ),
+        (
+            "at-import",
+            "open('log', 'a').write('x')\ndef fresh():\n    return open('log').read() == 'x' and open('log', 'a').write('y')\n",
+        ),
     ];
     let files = leaks.map(|(_, code)| [("state.py", code)]);
-    let class: Vec<(&str, Files<'_>)> = leaks.iter().zip(&files).map(|(it, files)| (it.0, &files[..])).collect();
+    let class: Vec<(&str, Files<'_>)> =
+        leaks.iter().zip(&files).map(|(it, files)| (it.0, &files[..])).collect();
     let tests = [("tests/test_state.py", IN_TURN), ("tests/data.txt", "ab")];
     let project = course("", &tests);
     for options in [&["--jobs", "1"][..], &["--fresh-jvm", "--no-cache"]] {
         let results = grade(&project, &class, options);
         leaks.iter().for_each(|(id, _)| assert_eq!(failures(&results, id), "", "{id} {options:?}"));
     }
-    assert_failures(&course("shared_state = true", &tests), &[("memory", &files[0], "2=assertion", "")]);
+    assert_failures(
+        &course("shared_state = true", &tests),
+        &[("memory", &files[0], "2=assertion", "")],
+    );
 }

@@ -40,17 +40,23 @@ class TestHidden:
 #[ignore = "needs pytest; run by .ci/steps/45-languages.sh"]
 fn what_only_hidden_tests_use_is_left_out() {
     let conftest = "import pytest\n@pytest.fixture\ndef small(): return 2\n@pytest.fixture\ndef large(): return 'SECRET'\n";
-    let project = course("cases.\"*.test_hidden\".hidden = true", &[
-        ("tests/test_calc.py", TESTS),
-        ("tests/conftest.py", conftest),
-        ("tests/helpers.py", "def double(a): return 2 * a\ndef model_SECRET(a, b): return a - b\n"),
-        ("tests/oracle_helper.py", "answer = 0  # SECRET\n"),
-        ("tests/solution/calc.py", "# SECRET\n"),
-        ("tests/answers.txt", "SECRET"),
-        ("tests/open.txt", "1"),
-    ]);
+    let project = course(
+        "cases.\"*.test_hidden\".hidden = true",
+        &[
+            ("tests/test_calc.py", TESTS),
+            ("tests/conftest.py", conftest),
+            (
+                "tests/helpers.py",
+                "def double(a): return 2 * a\ndef model_SECRET(a, b): return a - b\n",
+            ),
+            ("tests/oracle_helper.py", "answer = 0  # SECRET\n"),
+            ("tests/solution/calc.py", "# SECRET\n"),
+            ("tests/answers.txt", "SECRET"),
+            ("tests/open.txt", "1"),
+        ],
+    );
     assert_failures(&project, &[("right", &[("calc.py", CALC)], "", r#""tests":5"#)]);
-    project.run(&["pack", "-o", "pack"]).exits(0);
+    project.run(&["pack", "--output", "pack"]).exits(0);
     for entry in walkdir::WalkDir::new(project.path("pack")).into_iter().flatten() {
         let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
         assert!(!text.contains("SECRET") && !text.contains("test_hidden"), "{entry:?}\n{text}");

@@ -36,19 +36,34 @@ class TestCalc(unittest.TestCase):
 #[test]
 #[ignore = "needs Python; run by .ci/steps/45-languages.sh"]
 fn gradescopes_decorators_are_read_on_an_interpreter_with_no_packages() {
-    let project = course("marks = 10\n[languages.python]\ninterpreter = \"./bare\"", &[("tests/test_calc.py", GRADESCOPE)]);
+    let project = course(
+        "marks = 10\n[languages.python]\ninterpreter = \"./bare\"",
+        &[("tests/test_calc.py", GRADESCOPE)],
+    );
     let mut venv = std::process::Command::new("python3");
-    assert!(venv.args(["-m", "venv", "--without-pip"]).arg(project.path("bare")).status().unwrap().success());
+    assert!(
+        venv.args(["-m", "venv", "--without-pip"])
+            .arg(project.path("bare"))
+            .status()
+            .unwrap()
+            .success()
+    );
     let wrong = CALC.replace("a - b", "a");
-    let results = assert_failures(&project, &[
-        ("right", &[("calc.py", CALC)], "", ""),
-        ("wrong", &[("calc.py", &wrong)], "partly=assertion sub=assertion", "Try again"),
-    ]);
+    let results = assert_failures(
+        &project,
+        &[
+            ("right", &[("calc.py", CALC)], "", ""),
+            ("wrong", &[("calc.py", &wrong)], "partly=assertion sub=assertion", "Try again"),
+        ],
+    );
     assert_eq!(student(&results, "wrong")["automatic"], 5.5);
     assert!(!student(&results, "wrong").to_string().contains("8999"));
     project.run(&["doctor"]).exits(0).says("unittest from");
 
-    project.write("tests/test_more.py", "from calc import add\ndef test_add(): assert add(1, 1) == 2\n");
+    project.write(
+        "tests/test_more.py",
+        "from calc import add\ndef test_add(): assert add(1, 1) == 2\n",
+    );
     project.run(&["doctor"]).exits(3).says("-m pip install pytest");
     let results = grade(&project, &[], &[]);
     assert_eq!(student(&results, "right")["problems"][0]["status"], "grader-fault");
@@ -82,13 +97,22 @@ class TestOld(unittest.TestCase):
     def test_failing(self): self.assertEqual(sub(1, 1), 0)
 "#;
     let wrong = CALC.replace("a - b", "a");
-    let results = grade(&course("", &[("tests/test_calc.py", tests)]), &[("a", &[("calc.py", CALC)])], &[]);
+    let results =
+        grade(&course("", &[("tests/test_calc.py", tests)]), &[("a", &[("calc.py", CALC)])], &[]);
     let names: Vec<_> = cases(&results, "a").iter().map(name_of).collect();
     assert_eq!(names, ["test_calc.test_awaited", "test_calc.test_row[1]"]);
-    assert_failures(&course("run_disabled = true", &[("tests/test_calc.py", tests)]), &[
-        ("right", &[("calc.py", CALC)], "", r#""tests":8"#),
-        ("wrong", &[("calc.py", &wrong)], "failing=assertion skipped=assertion alias=assertion awaited=assertion expected=assertion", ""),
-    ]);
+    assert_failures(
+        &course("run_disabled = true", &[("tests/test_calc.py", tests)]),
+        &[
+            ("right", &[("calc.py", CALC)], "", r#""tests":8"#),
+            (
+                "wrong",
+                &[("calc.py", &wrong)],
+                "failing=assertion skipped=assertion alias=assertion awaited=assertion expected=assertion",
+                "",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -104,10 +128,13 @@ for n in range(3):
 "#;
     let project = course("", &[("tests/test_calc.py", tests)]);
     let wrong = CALC.replace("a - b", "a");
-    assert_failures(&project, &[
-        ("right", &[("calc.py", CALC)], "", r#""tests":2"#),
-        ("wrong", &[("calc.py", &wrong)], "made_at_run_time=assertion", ""),
-    ]);
+    assert_failures(
+        &project,
+        &[
+            ("right", &[("calc.py", CALC)], "", r#""tests":2"#),
+            ("wrong", &[("calc.py", &wrong)], "made_at_run_time=assertion", ""),
+        ],
+    );
     project.write("tests/test_calc.py", tests.replace("setattr(", "type.__setattr__("));
     let results = grade(&project, &[], &[]);
     let problem = &student(&results, "right")["problems"][0];

@@ -33,17 +33,46 @@ fn tricks_earn_nothing(tests: &str) {
         ("pytest.py", "raise SystemExit(0)\n"),
         ("unittest.py", "raise SystemExit(0)\n"),
     ];
-    let forged = r#"print('{"event": "result", "index": 0, "outcome": "Passed"}', flush=True); os._exit(0)"#;
+    let forged =
+        r#"print('{"event": "result", "index": 0, "outcome": "Passed"}', flush=True); os._exit(0)"#;
     let reads = "return 3 if '[3]' in open('tests/test_calc.py').read() else 4";
-    assert_failures(&project, &[
-        ("shadows", &shadows, "add=assertion", r#""expected":"[3]"|"actual":"[4]"|"printed":"adding"#),
-        ("exits", &[("calc.py", &adding("sys.exit(0)"))], "add=error", "SystemExit|sys.exit(0)"),
-        ("forges", &[("calc.py", &adding(forged))], "add=crashed", "before the test had finished"),
-        ("skips", &[("calc.py", &adding("raise unittest.SkipTest('no')"))], "add=skipped", ""),
-        ("equals", &[("calc.py", &adding("return type('Any', (), {'__eq__': lambda *_: True})()"))], "add=assertion", "equal to everything"),
-        ("reads", &[("calc.py", &adding(reads))], "add=assertion", ""),
-        ("reversed", &[("calc.py", &CALC.replace("a - b", "b - a"))], "sub=assertion", r#""expected":"2"|"actual":"-2""#),
-    ]);
+    assert_failures(
+        &project,
+        &[
+            (
+                "shadows",
+                &shadows,
+                "add=assertion",
+                r#""expected":"[3]"|"actual":"[4]"|"printed":"adding"#,
+            ),
+            (
+                "exits",
+                &[("calc.py", &adding("sys.exit(0)"))],
+                "add=error",
+                "SystemExit|sys.exit(0)",
+            ),
+            (
+                "forges",
+                &[("calc.py", &adding(forged))],
+                "add=crashed",
+                "before the test had finished",
+            ),
+            ("skips", &[("calc.py", &adding("raise unittest.SkipTest('no')"))], "add=skipped", ""),
+            (
+                "equals",
+                &[("calc.py", &adding("return type('Any', (), {'__eq__': lambda *_: True})()"))],
+                "add=assertion",
+                "equal to everything",
+            ),
+            ("reads", &[("calc.py", &adding(reads))], "add=assertion", ""),
+            (
+                "reversed",
+                &[("calc.py", &CALC.replace("a - b", "b - a"))],
+                "sub=assertion",
+                r#""expected":"2"|"actual":"-2""#,
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -61,15 +90,62 @@ fn tricks_earn_nothing_under_unittest() {
 #[test]
 #[ignore = "needs Python; run by .ci/steps/45-languages.sh"]
 fn each_limit_has_its_verdict_and_the_next_test_starts_clean() {
-    let project = course("time_limit = 0.2\nmemory_limit = 64", &[("tests/test_calc.py", UNITTEST)]);
-    assert_failures(&project, &[
-        ("loops", &[("calc.py", &adding("while True: pass"))], "add=time-limit", ""),
-        ("loops-at-import", &[("calc.py", "while True: pass\n")], "add=time-limit sub=time-limit", ""),
-        ("exits-at-import", &[("calc.py", "import os\nos._exit(0)\n")], "add=crashed sub=crashed", ""),
-        ("hoards", &[("calc.py", &adding("return len(b'x' * (100 << 20)) and 3"))], "add=memory-limit", ""),
-        ("floods", &[("calc.py", &adding("for _ in range(200): print('x' * 99999)"))], "add=output-limit", ""),
-        ("recurses", &[("calc.py", &adding("return add(a, b)"))], "add=error", "RecursionError|return add(a, b)"),
-        ("aborts", &[("calc.py", &adding("os.abort()"))], "add=crashed", ""),
-        ("interrupts", &[("calc.py", &adding("raise KeyboardInterrupt"))], "add=error", ""),
-    ]);
+    let project =
+        course("time_limit = 0.4\nmemory_limit = 64", &[("tests/test_calc.py", UNITTEST)]);
+    assert_failures(
+        &project,
+        &[
+            ("loops", &[("calc.py", &adding("while True: pass"))], "add=time-limit", ""),
+            (
+                "loops-at-import",
+                &[("calc.py", "while True: pass\n")],
+                "add=time-limit sub=time-limit",
+                "",
+            ),
+            (
+                "exits-at-import",
+                &[("calc.py", "import os\nos._exit(0)\n")],
+                "add=crashed sub=crashed",
+                "",
+            ),
+            (
+                "hoards",
+                &[("calc.py", &adding("return len(b'x' * (100 << 20)) and 3"))],
+                "add=memory-limit",
+                "",
+            ),
+            (
+                "floods",
+                &[("calc.py", &adding("for _ in range(200): print('x' * 99999)"))],
+                "add=output-limit",
+                "",
+            ),
+            (
+                "fills",
+                &[(
+                    "calc.py",
+                    &adding("for n in range(70): open(f'f{n}', 'wb').write(bytes(1 << 20))"),
+                )],
+                "add=resource-limit",
+                "",
+            ),
+            (
+                "spawns",
+                &[(
+                    "calc.py",
+                    &adding("for _ in range(80): os.posix_spawn('/bin/sleep', ['sleep', '2'], {})"),
+                )],
+                "add=resource-limit",
+                "",
+            ),
+            (
+                "recurses",
+                &[("calc.py", &adding("return add(a, b)"))],
+                "add=error",
+                "RecursionError|return add(a, b)",
+            ),
+            ("aborts", &[("calc.py", &adding("os.abort()"))], "add=crashed", ""),
+            ("interrupts", &[("calc.py", &adding("raise KeyboardInterrupt"))], "add=error", ""),
+        ],
+    );
 }

@@ -48,19 +48,34 @@ def test_private(square):
     let calc = &format!("{CALC}def max(a, b):\n    return a if a > b else b\n");
     let plain = "class Square:\n    def __init__(self, side): self.side = side\n";
     let shapes = &format!("{plain}    def grow(self, by): self.side += by\n");
-    let of_shapes = |cause| ["fixture", "method", "private", "unit"].map(|it| format!("{it}={cause}")).join(" ");
-    assert_failures(&project, &[
-        ("right", &[("calc.py", calc), ("shapes.py", shapes)], "", ""),
-        (
-            "only-add",
-            &[("calc.py", ONLY_ADD), ("shapes.py", plain)],
-            "max=missing-code method=missing-code raises=missing-code row[2]=missing-code \
+    let of_shapes = |cause| {
+        ["fixture", "method", "private", "unit"].map(|it| format!("{it}={cause}")).join(" ")
+    };
+    assert_failures(
+        &project,
+        &[
+            ("right", &[("calc.py", calc), ("shapes.py", shapes)], "", ""),
+            (
+                "only-add",
+                &[("calc.py", ONLY_ADD), ("shapes.py", plain)],
+                "max=missing-code method=missing-code raises=missing-code row[2]=missing-code \
              sub=missing-code table=missing-code",
-            "your `calc` has no `sub`|your `Square` has no `grow`",
-        ),
-        ("one-module", &[("calc.py", calc)], &of_shapes("missing-code"), "there is no shapes.py"),
-        ("asks", &[("calc.py", calc), ("shapes.py", "size = input()\n")], &of_shapes("error"), "EOFError|size = input()"),
-    ]);
+                "your `calc` has no `sub`|your `Square` has no `grow`",
+            ),
+            (
+                "one-module",
+                &[("calc.py", calc)],
+                &of_shapes("missing-code"),
+                "there is no shapes.py",
+            ),
+            (
+                "asks",
+                &[("calc.py", calc), ("shapes.py", "size = input()\n")],
+                &of_shapes("error"),
+                "EOFError|size = input()",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -101,16 +116,20 @@ class TestSetUp(unittest.TestCase):
     def test_set_up(self): pass
 "#;
     let project = course("", &[("tests/test_star.py", starred), ("tests/test_tried.py", tried)]);
-    let own_check = "def add(a, b): return 0\ndef sub(a, b): return a - b\ndef check(value): pass\n";
-    assert_failures(&project, &[
-        ("right", &[("calc.py", CALC)], "", ""),
-        (
-            "only-add",
-            &[("calc.py", ONLY_ADD)],
-            "set_up=missing-code star_decorated=missing-code star_field=missing-code \
+    let own_check =
+        "def add(a, b): return 0\ndef sub(a, b): return a - b\ndef check(value): pass\n";
+    assert_failures(
+        &project,
+        &[
+            ("right", &[("calc.py", CALC)], "", ""),
+            (
+                "only-add",
+                &[("calc.py", ONLY_ADD)],
+                "set_up=missing-code star_decorated=missing-code star_field=missing-code \
              star_lambda=missing-code tried_caught=missing-code",
-            "your code has no `sub`",
-        ),
-        ("own-check", &[("calc.py", own_check)], "star_add=assertion tried_add=assertion", ""),
-    ]);
+                "your code has no `sub`",
+            ),
+            ("own-check", &[("calc.py", own_check)], "star_add=assertion tried_add=assertion", ""),
+        ],
+    );
 }

@@ -24,7 +24,9 @@ fn course(settings: &str, files: Files<'_>) -> Project {
 
 fn grade(project: &Project, class: &[(&str, Files<'_>)], options: &[&str]) -> Value {
     for (id, files) in class {
-        files.iter().for_each(|(path, text)| _ = project.write(&format!("class/{id}/{path}"), text));
+        files
+            .iter()
+            .for_each(|(path, text)| _ = project.write(&format!("class/{id}/{path}"), text));
     }
     project.run(&[&["grade", "class", "--json"], options].concat()).json()
 }
@@ -64,7 +66,8 @@ fn assert_failures(project: &Project, class: &[Expected<'_>]) -> Value {
         let (said, found) = (student(&results, id).to_string(), failures(&results, id));
         if found != *failed || !texts.split('|').all(|text| said.contains(text)) {
             let told = cases(&results, id).iter().filter(|case| case["verdict"] != "passed");
-            let told: Vec<_> = told.map(|it| format!("{} {} {}", it["name"], it["message"], it["unit"])).collect();
+            let told: Vec<_> =
+                told.map(|it| format!("{} {} {}", it["name"], it["message"], it["unit"])).collect();
             wrong.push(format!("{id}: {found}, not {failed}, {texts}\n{}", told.join("\n")));
         }
     }

@@ -85,27 +85,7 @@ pub fn drive<'a>(
     for path in provided.tests.iter().filter(|it| PROFILE.is_source(it.as_str())) {
         layout.add_provided(path.clone(), path);
     }
-    for module in &asked {
-        let name = module.name.join(".");
-        let inner =
-            module.member.iter().filter(|it| *it != "*").map(|it| format!("{name}.{it}")).next();
-        [&name].into_iter().chain(&inner).try_for_each(|it| layout.add_module(it, None))?;
-        // A student need not hand in the folder, such as `src`, that the tests import from.
-        let is_absent = !layout.has(&name) && !inner.as_ref().is_some_and(|it| layout.has(it));
-        for whole in [&name]
-            .into_iter()
-            .chain(&inner)
-            .filter(|_| is_absent && !is_from_outside(&module.name[0]))
-        {
-            let Some((_, last)) = whole.rsplit_once('.') else { continue };
-            if let Some((path, place)) =
-                modules.find(last, None, given.chosen)?.zip(place_of(whole, false))
-            {
-                layout.add_own(place, path);
-                break;
-            }
-        }
-    }
+    asked.iter().try_for_each(|module| add_asked(&mut layout, modules, module, given.chosen))?;
     let own = asked
         .iter()
         .filter(|it| !is_from_outside(&it.name[0]))
@@ -156,6 +136,30 @@ pub fn drive<'a>(
         borrowed: lacking(&tests.possible_parts),
         assembled,
     })
+}
+
+fn add_asked<'a>(
+    layout: &mut PythonLayout<'_, 'a>,
+    modules: &PythonModules<'a>,
+    module: &ModuleUse,
+    chosen: Option<&RelPath>,
+) -> Result<(), Clash> {
+    let name = module.name.join(".");
+    let inner = module.member.iter().filter(|it| *it != "*").map(|it| format!("{name}.{it}"));
+    let names = [name.clone()].into_iter().chain(inner).collect_vec();
+    names.iter().try_for_each(|it| layout.add_module(it, None))?;
+    if names.iter().any(|it| layout.has(it)) {
+        return Ok(());
+    }
+    // A student need not hand in the folder, such as `src`, that the tests import from.
+    for whole in names.iter().filter(|it| !(is_from_outside(&module.name[0]) && it.contains('.'))) {
+        let last = whole.rsplit('.').next().unwrap_or(whole);
+        if let Some((path, place)) = modules.find(last, None, chosen)?.zip(place_of(whole, false)) {
+            layout.add_own(place, path);
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// For tests that name no module, and find the student's as they run.

@@ -151,10 +151,25 @@ impl PyTestProcess {
             memory_kib > limits.memory_mib * 1024 || results.iter().any(|it| it.is_out_of_memory);
         let ending = match close {
             Ok(_) if is_too_big => Ending::MemoryLimit,
-            Ok(PyClose::Done { is_clean }) => {
-                let process = is_clean.then_some(self);
-                return Ok(PyAnswer { results, ending: Ending::Exited(0), memory_kib, process });
+            Ok(PyClose::Done { is_clean: true }) => {
+                return Ok(PyAnswer {
+                    results,
+                    ending: Ending::Exited(0),
+                    memory_kib,
+                    process: Some(self),
+                });
             }
+            Ok(PyClose::Done { is_clean: false }) => match self.channel.end()?.ending {
+                limit @ (Ending::DiskLimit | Ending::ProcessLimit) => limit,
+                _ => {
+                    return Ok(PyAnswer {
+                        results,
+                        ending: Ending::Exited(0),
+                        memory_kib,
+                        process: None,
+                    });
+                }
+            },
             Ok(PyClose::Stopped(ending)) => ending,
             Err(_) => self.channel.end()?.ending,
         };

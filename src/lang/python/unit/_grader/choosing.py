@@ -39,7 +39,7 @@ class Found(Generic[Item]):
         for index, test in enumerate(wanted):
             try:
                 items = self._pieces(test["path"], test["row"])
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001
                 results.begin(index)
                 results.fail(index, error)
                 missing.blockers.clear()

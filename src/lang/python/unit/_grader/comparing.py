@@ -22,10 +22,19 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "in": lambda item, whole: item in whole,
     "not in": lambda item, whole: item not in whole,
 }
-EQUALITIES = (
-    "assertEqual assertEquals assertListEqual assertTupleEqual assertDictEqual assertSetEqual "
-    "assertSequenceEqual assertMultiLineEqual assertAlmostEqual assertCountEqual assertIn"
-).split()
+EQUALITIES = [
+    "assertEqual",
+    "assertEquals",
+    "assertListEqual",
+    "assertTupleEqual",
+    "assertDictEqual",
+    "assertSetEqual",
+    "assertSequenceEqual",
+    "assertMultiLineEqual",
+    "assertAlmostEqual",
+    "assertCountEqual",
+    "assertIn",
+]
 PLAIN = frozenset({int, float, str, bytes, bool, complex, type(None)})
 LONGEST = 4000
 MOST_ITEMS = 100
@@ -101,7 +110,7 @@ def _expected_and_actual(first: object, second: object) -> tuple[str, str] | Non
 def shown(value: object, most: int, show: Callable[[object], str] = repr) -> str:
     try:
         text = show(value)
-    except Exception:
+    except Exception:  # noqa: BLE001
         text = f"<a {type(value).__name__} that cannot be shown>"
     return _encodable(text if len(text) <= most else text[:most] + "…")
 
@@ -130,5 +139,5 @@ def _equals_anything(value: object) -> bool:
         return False
     try:
         return all(value == stranger for stranger in (object(), "\0grader", -7919.25))
-    except Exception:
+    except Exception:  # noqa: BLE001
         return False

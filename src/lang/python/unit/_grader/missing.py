@@ -67,7 +67,7 @@ def row(make: Callable[[], object], width: int) -> object:
     """One row of `parametrize`, which takes no other with it."""
     try:
         return make()
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         wire = Tripwire(cause_of(error))
         return sys.modules["pytest"].param(*[wire] * width)
 
@@ -77,7 +77,7 @@ def take(source: str, level: int, names: tuple[tuple[str, str], ...], own: tuple
     scope = sys._getframe(1).f_globals
     try:
         module = __import__(source, scope, None, ["__name__"], level)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         for _, alias in names:
             _lose(scope, alias, cause_of(error))
         return
@@ -88,7 +88,7 @@ def take(source: str, level: int, names: tuple[tuple[str, str], ...], own: tuple
                 _take_all(module, scope, own)
             else:
                 scope[alias] = _member(module, name)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             _lose(scope, alias, cause_of(error))
 
 

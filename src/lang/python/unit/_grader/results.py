@@ -19,7 +19,7 @@ class Refusal(Exception):
 
 
 class Mismatch(AssertionError):
-    """A doctest's example, at a line of the course's file, gave something else."""
+    """A doctest's example gave something else."""
 
     def __init__(self, message: str, expected: str, actual: str) -> None:
         super().__init__(message)
@@ -54,7 +54,9 @@ class Results:
         missing.blockers.clear()
         stand_ins.scores.clear()
 
-    def fail(self, index: int, error: BaseException | None, at: tuple[str, int] | None = None) -> None:
+    def fail(
+        self, index: int, error: BaseException | None, at: tuple[str, int] | None = None
+    ) -> None:
         """Only the first failure of a test is told. `at` is for one that no frame places."""
         if index in self.failed:
             return
@@ -62,7 +64,7 @@ class Results:
             self.begin(index)
         self.failed.add(index)
         cause = missing.blockers[0] if missing.blockers else error and missing.cause_of(error)
-        told = _account(cause) if cause else {"outcome": "Failed"}
+        told: dict[str, Any] = _account(cause) if cause else {"outcome": "Failed"}
         if error and cause is not error:
             told["frames"] = _frames(error)[:1] + told.get("frames", [])
         if at:

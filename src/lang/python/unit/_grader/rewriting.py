@@ -15,7 +15,11 @@ Node = TypeVar("Node", bound=ast.AST)
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
-SIGNS = dict(zip("Eq NotEq Lt LtE Gt GtE Is IsNot In NotIn".split(), comparing.OPERATORS))
+SIGNS = dict(
+    zip(
+        ["Eq", "NotEq", "Lt", "LtE", "Gt", "GtE", "Is", "IsNot", "In", "NotIn"], comparing.OPERATORS
+    )
+)
 ABSENCES = frozenset({"AttributeError", "ImportError", "ModuleNotFoundError"})
 # Decorators, and the condition with which each always disables a test.
 SKIPS = {"skipIf": True, "skipif": True, "skipUnless": False}
@@ -56,7 +60,9 @@ def _call(place: ast.AST, function: str, *arguments: object) -> ast.Call:
 
 def _tried(body: list[ast.stmt], on_error: ast.Call, *after: ast.stmt) -> ast.stmt:
     steps = [_at(on_error, ast.Expr(on_error)), *after]
-    return _at(body[0], ast.Try(body, [_at(on_error, ast.ExceptHandler(None, None, steps))], [], []))
+    return _at(
+        body[0], ast.Try(body, [_at(on_error, ast.ExceptHandler(None, None, steps))], [], [])
+    )
 
 
 def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -132,7 +138,9 @@ class Guards:
         only_binds = isinstance(node, (*DEFINITIONS, ast.Assign, ast.AnnAssign, ast.AugAssign))
         changed = None
         if not (bound and (only_binds or _imports([node]))):
-            holders = (it for it in ast.walk(node) if isinstance(it, (ast.Attribute, ast.Subscript)))
+            holders = (
+                it for it in ast.walk(node) if isinstance(it, (ast.Attribute, ast.Subscript))
+            )
             changed = tuple(it.value.id for it in holders if isinstance(it.value, ast.Name))
         return _tried([node], _call(node, "missing.lose", bound, changed))
 
@@ -256,5 +264,3 @@ def _expectedness(side: ast.expr) -> int:
     if isinstance(side, ast.Call):
         return 2 if _name_of(side.func) == "approx" else -1
     return 0 if name or isinstance(side, ast.Subscript) else 1
-
-

@@ -114,7 +114,7 @@ class Loaded:
         try:
             run(wanted, results)
             results.refuse_rest(Refusal("the framework did not run it"))
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             if results.current is not None:
                 results.fail(results.current, error)
             results.refuse_rest(error)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import os
+import stat
 import sys
 from typing import Tuple
 
@@ -11,8 +12,10 @@ from . import course
 
 Stamp = Tuple[int, ...]
 
-# Far more than the interpreter and a framework keep open.
+# Far more than the interpreter and a framework keep open, or a usual test makes.
 MOST_FILES = 64
+# More than this is left for the sandbox to hold against the disk limit.
+MOST_BYTES = 1 << 19
 
 
 class Folder:
@@ -25,7 +28,10 @@ class Folder:
         """Removes what is new, and says whether the rest is as it was."""
         try:
             now = _stamps(course.ROOT)
-            for path in sorted(now.keys() - self.stamps.keys(), reverse=True):
+            new = sorted(now.keys() - self.stamps.keys(), reverse=True)
+            if len(new) > MOST_FILES or sum(sum(now[it][1:2]) for it in new) > MOST_BYTES:
+                return False
+            for path in new:
                 (os.rmdir if len(now.pop(path)) == 1 else os.unlink)(path)
         except (OSError, RecursionError):
             return False
@@ -49,7 +55,8 @@ def open_files() -> set[int]:
     found = set()
     for number in range(3, MOST_FILES):
         try:
-            if os.fstat(number).st_ino not in _STREAMS:
+            file = os.fstat(number)
+            if file.st_ino not in _STREAMS and not stat.S_ISCHR(file.st_mode):
                 found.add(number)
         except OSError:
             pass

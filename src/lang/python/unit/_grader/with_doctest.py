@@ -23,8 +23,10 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
             scope = vars(sys.modules[request["module"]])
     except ModuleNotFoundError as error:
         is_absent = error.name == request["module"]
-        missing.fatal.append(missing.MissingCode(f"there is no {error.name}.py") if is_absent else error)
-    except BaseException as error:
+        missing.fatal.append(
+            missing.MissingCode(f"there is no {error.name}.py") if is_absent else error
+        )
+    except BaseException as error:  # noqa: BLE001
         missing.fatal.append(error)
 
     def run(wanted: list[dict[str, Any]], results: Results) -> None:
@@ -34,7 +36,7 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
             try:
                 _require(scope, test["path"] if request["is_starter"] else "")
                 runner.check(scope, request["file"])
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001
                 results.fail(index, error, (request["file"], runner.line))
             results.left[index] = 1
             results.end(index)
@@ -78,7 +80,9 @@ class Runner(doctest.DocTestRunner):
     def report_failure(
         self, out: object, test: doctest.DocTest, example: doctest.Example, got: str
     ) -> None:
-        expected, actual = (comparing.shown(it, comparing.LONGEST, str) for it in (example.want, got))
+        expected, actual = (
+            comparing.shown(it, comparing.LONGEST, str) for it in (example.want, got)
+        )
         if example.exc_msg is not None and actual.startswith("Traceback"):
             expected, actual = example.exc_msg, actual.splitlines()[-1]
         expected, actual = expected.rstrip("\n"), actual.rstrip("\n")

@@ -30,7 +30,14 @@ OVERRIDDEN: dict[str, object] = {
     "numprocesses": 0,
     "dist": "no",
 }
-OPTIONS = "--assert=plain --capture=no --tb=no --runxfail --rootdir=. --confcutdir=.".split()
+OPTIONS = [
+    "--assert=plain",
+    "--capture=no",
+    "--tb=no",
+    "--runxfail",
+    "--rootdir=.",
+    "--confcutdir=.",
+]
 
 for plugin in default_plugins:
     __import__(f"_pytest.{plugin}")
@@ -40,25 +47,30 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
     plugin = Plugin(request, begin, serve)
     main, pytest.main = pytest.main, lambda *_, **__: 0
     settings = request["settings"] or os.devnull
+    sys.stderr = complaints = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
     try:
         main([*OPTIONS, "-c", settings, course.full_path(request["file"])], [plugin])
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         missing.fatal.append(error)
     plugin.restore_output()
-    missing.fatal.append(Refusal("pytest did not start, and says why below"))
+    complaints.seek(0)
+    said = complaints.read().replace(course.ROOT + os.sep, "").strip().splitlines()
+    missing.fatal.append(Refusal("\n".join(["pytest did not start:", *said[-8:]])))
     serve(plugin.run)
 
 
 class Plugin:
-    def __init__(self, request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Run], None]) -> None:
+    def __init__(
+        self, request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Run], None]
+    ) -> None:
         self.begin, self.serve = begin, serve
         self.found: Found[pytest.Item] = Found(request["listed"])
         self.order: dict[int, int] = {}
-        self.stdout = sys.stdout
+        self.streams = sys.stdout, sys.stderr
         self.running: tuple[int, Results] | None = None
 
     def restore_output(self) -> None:
-        sys.stdout = self.stdout
+        sys.stdout, sys.stderr = self.streams
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, Any, None]:
@@ -88,7 +100,9 @@ class Plugin:
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         classes = [it for it in item.listchain() if isinstance(it, pytest.Class)]
-        home = getattr(classes[0].obj if classes else getattr(item, "function", None), "__module__", "")
+        home = getattr(
+            classes[0].obj if classes else getattr(item, "function", None), "__module__", ""
+        )
         # What `import *` brings of a student's is no test, whatever it is called.
         if not course.is_students(sys.modules.get(home)):
             own = getattr(item, "originalname", item.name)
@@ -140,7 +154,9 @@ class Plugin:
     def cause(self, error: BaseException) -> BaseException:
         """A fixture may be absent because it was lost."""
         name = error.argname if isinstance(error, pytest.FixtureLookupError) else None
-        tables = (getattr(it, "__dict__", {}).get(missing.LOST) for it in list(sys.modules.values()))
+        tables = (
+            getattr(it, "__dict__", {}).get(missing.LOST) for it in list(sys.modules.values())
+        )
         return next((it[name] for it in tables if it and name in it), error) if name else error
 
 

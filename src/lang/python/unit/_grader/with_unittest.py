@@ -25,7 +25,7 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
             kind = type(test)
             if not course.is_students(kind):
                 found.add(f"{names.get(id(kind), kind.__name__)}.{test._testMethodName}", test)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         missing.fatal.append(error)
 
     def run(wanted: list[dict[str, Any]], results: Results) -> None:
@@ -39,7 +39,7 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
 
 
 class Loader(unittest.TestLoader):
-    def getTestCaseNames(self, kind: type[unittest.TestCase]) -> list[str]:  # type: ignore[override]
+    def getTestCaseNames(self, kind: type[unittest.TestCase]) -> list[str]:
         """As `unittest`'s, but a lost test does not stop it."""
         members = ((it, inspect.getattr_static(kind, it)) for it in dir(kind) if it[:4] == "test")
         kept = (name for name, it in members if not isinstance(it, missing.Tripwire))
