@@ -8,8 +8,8 @@ mod grading;
 mod junit;
 mod peers;
 mod programs;
-mod python;
 mod pytest;
+mod python;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -36,12 +36,20 @@ const FOR_TESTS: &str = "_grader _pytest argparse asyncio collections conftest c
     resource responses runpy shutil signal stopit string subprocess subprocess32 tempfile textwrap \
     threading timeout_decorator traceback types typing unittest warnings";
 
+/// Packages that tests may import, beyond those that programs often do.
+const FOR_TESTS_INSTALLED: &str = "assertpy django fastapi hamcrest httpx jax keras lxml mysql \
+    nbformat openpyxl plotly psycopg2 pydantic pyfakefs pymongo requests_mock selenium spacy \
+    sqlalchemy statsmodels testbook testfixtures";
+
 /// Whether unit tests get the installed module of this name, whatever a student hands in.
 pub fn serves_tests(name: &str) -> bool {
     is_fixed(name)
         || is_well_known(name)
         || name.starts_with("pytest_")
-        || FOR_TESTS.split_whitespace().any(|it| it == name)
+        || [FOR_TESTS, FOR_TESTS_INSTALLED]
+            .iter()
+            .flat_map(|it| it.split_whitespace())
+            .any(|it| it == name)
 }
 
 pub fn standard_modules() -> impl Iterator<Item = &'static str> {

@@ -58,7 +58,7 @@ fn a_starters_examples_are_tried_on_the_students_functions() {
     project.run(&["pack", "--output", "pack"]).exits(0);
     let packed = project.read("pack/unit-tests/for-p/tests/calc.py");
     assert!(!packed.contains("977") && !packed.contains("a + b"), "{packed}");
-    project.run(&["check", "class/right", "--config", "pack/grader.toml"]).exits(0).says("3/3");
+    project.run(&["check", "class/right", "--config", "pack/grader.toml"]).exits(0).says("3 of 3");
 
     let only_text = course("", &[("tests/sums.txt", text)]);
     assert_failures(&only_text, &[("right", &[("calc.py", CALC)], "", r#""tests":1"#)]);

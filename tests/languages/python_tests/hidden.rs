@@ -61,5 +61,5 @@ fn what_only_hidden_tests_use_is_left_out() {
         let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
         assert!(!text.contains("SECRET") && !text.contains("test_hidden"), "{entry:?}\n{text}");
     }
-    project.run(&["check", "class/right", "--config", "pack/grader.toml"]).exits(0).says("2/2");
+    project.run(&["check", "class/right", "--config", "pack/grader.toml"]).exits(0).says("2 of 2");
 }

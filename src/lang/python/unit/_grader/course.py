@@ -43,9 +43,8 @@ _normal, _join = os.path.normpath, os.path.join
 def is_students(value: object) -> bool:
     """Whether it is one of the student's modules or classes, or an instance of such a class."""
     if isinstance(value, type(sys)):
-        return _file_of(value) in student_files or (
-            is_asked_of_students(value.__name__) and _file_of(value) not in sources
-        )
+        is_a_folder = not vars(value).get("__file__") and is_asked_of_students(value.__name__)
+        return is_a_folder or _file_of(value) in student_files
     kind = value if isinstance(value, type) else type(value)
     return _file_of(sys.modules.get(kind.__module__)) in student_files
 
