@@ -141,3 +141,20 @@ for n in range(3):
     assert_eq!(problem["status"], "needs-attention");
     assert!(problem["message"].as_str().unwrap().contains("TestCalc.test_sub_0"));
 }
+
+#[test]
+#[ignore = "needs Python; run by .ci/steps/45-languages.sh"]
+fn gradescope_is_asked_for_pytest_only_if_the_tests_need_it() {
+    for (tests, is_wanted) in [(GRADESCOPE, false), ("import calc\ndef test_a(): pass\n", true)] {
+        let project = course("", &[("tests/test_calc.py", tests)]);
+        // The debug binary is large, and only its first bytes are looked at.
+        let binary = std::fs::read(crate::common::GRADER).unwrap();
+        project.write("small", &binary[..4096]);
+        project.run(&["gradescope", "--output", "a.zip", "--binary", "small"]).exits(0);
+        let mut zip =
+            zip::ZipArchive::new(std::fs::File::open(project.path("a.zip")).unwrap()).unwrap();
+        let settings = std::io::read_to_string(zip.by_name("settings.sh").unwrap()).unwrap();
+        let wants = settings.lines().find(|line| line.starts_with("python_wants=")).unwrap();
+        assert_eq!(wants.contains("pytest"), is_wanted, "{wants}");
+    }
+}

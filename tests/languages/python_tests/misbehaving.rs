@@ -22,7 +22,7 @@ fn adding(body: &str) -> String {
 
 fn tricks_earn_nothing(tests: &str) {
     let project = course("", &[("tests/test_calc.py", tests)]);
-    let wrong = &adding("print('adding'); return 4");
+    let wrong = &adding("print('adding', __file__); return 4");
     let passes = "def test_add(): pass\ndef test_sub(): pass\n";
     let shadows = [
         ("calc.py", &*format!("import pytest\n{wrong}")),
@@ -43,7 +43,7 @@ fn tricks_earn_nothing(tests: &str) {
                 "shadows",
                 &shadows,
                 "add=assertion",
-                r#""expected":"[3]"|"actual":"[4]"|"printed":"adding"#,
+                r#""expected":"[3]"|"actual":"[4]"|"printed":"adding calc.py"#,
             ),
             (
                 "exits",

@@ -56,6 +56,24 @@ fn a_solution_among_the_tests_is_never_run_for_a_student() {
     let project = course("", &[("tests/test_lab.py", &both), ("tests/calc.py", CALC)]);
     let work = [("calc.py", WRONG), ("shapes.py", "x = 1\n")];
     assert_class(&project, &[("wrong", &work, "needs-attention", "calc.py would not be tested")]);
+    let asks = tests("from calc import add\nimport answers, helpers", ADDS);
+    let given = [
+        ("tests/test_lab.py", &*asks),
+        ("tests/answers.py", "Q = 1"),
+        ("tests/helpers.py", "Q = 1"),
+    ];
+    assert_class(
+        &course("", &given),
+        &[
+            (
+                "answers",
+                &[("calc.py", CALC), ("answers.py", "Q = 2")],
+                "needs-attention",
+                "answers.py would not",
+            ),
+            ("helpers", &[("calc.py", CALC), ("helpers.py", "Q = 2")], "1", ""),
+        ],
+    );
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use super::doctests;
 use super::names::{SuiteNames, imports_in};
 use super::selector::STARTER_ENDING;
-use super::sorting::{ModuleUse, example_lines, is_from_outside, sort, uses_of};
+use super::sorting::{ModuleUse, example_lines, is_from_outside, is_made_for_tests, uses_of};
 use crate::lang::provided::{Provided, ProvidedContext, ProvidedEntry};
 use crate::lang::python::layout::{PythonLayout, provided_module};
 use crate::lang::python::modules::{PythonModules, is_among, module_name, module_names, place_of};
 use crate::lang::python::names::serves_tests;
 use crate::lang::python::profile::{PROFILE, PyTestPlan, PythonEntry, PythonStart};
-use crate::lang::survey::{Clash, Driven};
+use crate::lang::survey::{Clash, Driven, Replaced};
 use crate::lang::toolchain::Libraries;
 use crate::paths;
 use crate::prelude::*;
@@ -177,17 +177,22 @@ fn add_every_module(
     layout.follow()
 }
 
+/// An edited copy of a test's helper is a trick or a slip. One of any other module that has the same
+/// names in it may be the student's work, and the tests' a solution.
 fn rival(modules: &PythonModules<'_>, provided: &Provided) -> Option<RelPath> {
+    let is_a_rival = |copy: &&Replaced<'_>| {
+        let texts = [(copy.by, &provided.files[copy.by]), (copy.path, &modules.files[copy.path])];
+        let names = SuiteNames::read(texts);
+        let bound = |module| {
+            let own = names.items_of(module).filter(|it| it.class.is_none() && it.import.is_none());
+            own.flat_map(|it| it.binds.clone()).collect::<HashSet<_>>()
+        };
+        !is_made_for_tests(&names, 0) && !bound(0).is_disjoint(&bound(1))
+    };
     let is_a_helper =
         |path: &RelPath| provided.tests.contains(path) && !provided.with_tests.contains(path);
-    let mut edited =
-        modules.replaced.iter().filter(|it| it.is_edited && is_a_helper(it.by)).peekable();
-    edited.peek()?;
-    let names = SuiteNames::read(provided.files.iter().filter(|it| provided.tests.contains(it.0)));
-    let doubtful = sort(&names, &provided.files).doubtful;
-    edited
-        .find(|copy| doubtful.iter().any(|it| names.modules[*it].path == copy.by))
-        .map(|it| it.path.clone())
+    let mut edited = modules.replaced.iter().filter(|it| it.is_edited && is_a_helper(it.by));
+    edited.find(is_a_rival).map(|copy| copy.path.clone())
 }
 
 /// What a build looks at. A fault in the tests shows when they are run, and withholds the mark then.

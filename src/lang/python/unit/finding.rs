@@ -9,6 +9,7 @@ use crate::lang::lexer::Token::{self, Mark, Word};
 use crate::prelude::*;
 
 const DEEPEST_CLASS: usize = 8;
+const PLAIN_BASES: [&str; 5] = ["object", "ABC", "Generic", "Protocol", "type"];
 
 pub struct PyFoundTest {
     /// Within its module: `TestSum.test_zero`.
@@ -95,9 +96,12 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
                 let member = |wanted: &str| members.iter().find(|it| it.0 == wanted).map(|it| it.1);
                 let is_off = member("__test__")
                     .is_some_and(|it| names.items[it].statement.tokens.contains(&Word("False")));
-                let is_a_test_case = outside.iter().any(|base| base.ends_with("TestCase"));
                 let is_named = self.settings.selects("python_classes", "Test", name)
                     && member("__init__").is_none();
+                // A base from a library may be a `TestCase` too. If it is not, the run says so.
+                let may_be_one = |base: &&str| !is_named && !PLAIN_BASES.contains(base);
+                let is_a_test_case = outside.iter().any(|base| base.ends_with("TestCase"))
+                    || (outside.iter().any(may_be_one) && name.to_lowercase().contains("test"));
                 if !is_off && (is_a_test_case || is_named) {
                     let classes = [classes, &[id]].concat();
                     for (name, id) in members {

@@ -3,7 +3,7 @@
 use super::decorators::Decorator;
 use super::doctests;
 use super::finding::{ModuleTests, PyFoundTest};
-use super::names::SuiteNames;
+use super::names::{PySuiteItem, SuiteModule, SuiteNames};
 use super::selector::{MADE_AT_RUN_TIME, PyEngine, PySelector};
 use super::settings::{self, PytestSettings};
 use super::sorting::{SortedModules, sort};
@@ -58,6 +58,18 @@ pub fn list(mut files: FileSet) -> Result<TestListing, String> {
              --doctest-modules` in pytest.ini to mark them, or keep it apart from the tests",
             names.modules[*module].path
         )
+    }));
+    let is_idle = |(module, own): &(usize, &SuiteModule<'_>)| {
+        let has_test = |it: &PySuiteItem<'_>| {
+            it.statement.defines().is_some_and(|name| name.starts_with("test"))
+        };
+        let is_named = PytestSettings::default().is_test_file(own.path.file_name());
+        is_named && !listing.files.contains_key(own.path) && names.items_of(*module).any(has_test)
+    };
+    let idle =
+        names.modules.iter().enumerate().filter(is_idle).map(|(_, own)| own.path).collect_vec();
+    listing.warnings.extend(idle.into_iter().map(|path| {
+        format!("{path} is left out, since its tests are in no `TestCase` and in no class called `Test…`")
     }));
     name_apart(&mut listing.tests);
     if listing.tests.iter().any(|test| test.weight.is_some()) {

@@ -19,6 +19,7 @@ const SET_UP_CPU_MS: u64 = 1500;
 #[serde(tag = "event", rename_all = "lowercase")]
 enum PyEvent {
     Ready {
+        folder: String,
         memory_kib: u64,
     },
     /// The framework is set up, and is about to import the file.
@@ -62,6 +63,17 @@ pub struct PyResult {
     pub printed: Vec<u8>,
 }
 
+impl PyResult {
+    fn leave_out(&mut self, folder: &str) {
+        let inside = format!("{folder}{}", std::path::MAIN_SEPARATOR);
+        let plain = |text: &str| text.replace(&inside, "").replace(folder, ".");
+        self.message = plain(&self.message);
+        self.values =
+            self.values.take().map(|(expected, actual)| (plain(&expected), plain(&actual)));
+        self.printed = plain(&String::from_utf8_lossy(&self.printed)).into_bytes();
+    }
+}
+
 pub struct PyAnswer {
     /// In the order in which they began.
     pub results: Vec<PyResult>,
@@ -83,6 +95,8 @@ struct ImportCost {
 pub struct PyTestProcess {
     channel: Channel,
     token: Vec<u8>,
+    /// Its working folder, which no report may name.
+    folder: String,
     framework_kib: u64,
     /// The request that imported the file which it has now.
     file: Option<Value>,
@@ -106,13 +120,19 @@ impl PyTestProcess {
         let (channel, token) = (Channel::new(sandbox.spawn(command, folder)?), random_hex()?);
         let request = message(&json!({ "token": token, "build": start }));
         let (token, mut said) = (token.into_bytes(), Vec::new());
-        let mut process =
-            Self { channel, token, framework_kib: 0, file: None, import: ImportCost::default() };
+        let mut process = Self {
+            channel,
+            token,
+            folder: String::new(),
+            framework_kib: 0,
+            file: None,
+            import: ImportCost::default(),
+        };
         let first = process.channel.ask(Some(&request), START_CPU_MS, |channel| {
             next_event(channel, &process.token, &mut said, Limits::default())
         });
-        if let Ok(Some(PyEvent::Ready { memory_kib })) = first {
-            return Ok(Self { framework_kib: memory_kib, ..process });
+        if let Ok(Some(PyEvent::Ready { folder, memory_kib })) = first {
+            return Ok(Self { folder, framework_kib: memory_kib, ..process });
         }
         said.extend(process.channel.end()?.stderr);
         let fix = "check that it works with this Python, as `grader doctor` shows them";
@@ -147,6 +167,7 @@ impl PyTestProcess {
         if results.is_empty() {
             results.push(PyResult { printed: self.import.printed.clone(), ..PyResult::default() });
         }
+        results.iter_mut().for_each(|result| result.leave_out(&self.folder));
         let is_too_big =
             memory_kib > limits.memory_mib * 1024 || results.iter().any(|it| it.is_out_of_memory);
         let ending = match close {

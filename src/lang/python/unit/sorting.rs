@@ -11,8 +11,10 @@ use crate::lang::python::names::{is_standard, serves_tests};
 use crate::paths;
 use crate::prelude::*;
 
-/// Functions whose first argument names a module, and whether a member's name follows that.
+/// Functions whose first argument names a module.
 const IMPORTERS: [&str; 4] = ["import_module", "__import__", "run_module", "importorskip"];
+
+const FOR_TESTS_ALONE: [&str; 5] = ["conftest", "test", "testing", "helper", "fixture"];
 
 /// A module that some code names.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -72,10 +74,6 @@ pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
             || (is_unfinished(names, module) && !is_helper_name(stem(module)))
     };
     let is_plainly_a_helper = |module| {
-        let imports_a_framework = names
-            .lines_of(module)
-            .flat_map(imports_in)
-            .any(|it| matches!(it.module[..], ["pytest" | "unittest", ..]));
         let is_data = stem(module) != "__init__"
             && !names.items_of(module).any(|it| it.statement.defines().is_some());
         let is_in_package = |folder: &str| {
@@ -84,7 +82,7 @@ pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
         };
         let folder = paths::folder(path(module).as_str());
         is_helper_name(stem(module))
-            || imports_a_framework
+            || is_made_for_tests(names, module)
             || is_data
             || (stem(module) == "__init__" && is_in_package(folder))
             || (is_helper_name(paths::file_name(folder)) && !is_in_package(folder))
@@ -147,6 +145,14 @@ pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
     let doubtful =
         kept.into_iter().filter(|it| !sure.contains(it) && !is_plainly_a_helper(*it)).collect();
     SortedModules { with_tests, starters, unmarked, helpers, doubtful }
+}
+
+/// By its name, or because it imports a framework.
+pub fn is_made_for_tests(names: &SuiteNames<'_>, module: usize) -> bool {
+    let name = names.modules[module].path.file_name().to_lowercase();
+    let mut imports = names.lines_of(module).flat_map(imports_in);
+    name.split(['_', '-', '.']).any(|word| FOR_TESTS_ALONE.contains(&word.trim_end_matches('s')))
+        || imports.any(|it| matches!(it.module[..], ["pytest" | "unittest", ..]))
 }
 
 /// Whether a module comes with Python, or is installed in it.

@@ -8,19 +8,11 @@ use crate::lang::lexer::Token::{self, Mark, Text, Word};
 use crate::lang::python::profile::PROFILE;
 use crate::prelude::*;
 
-/// The starts of names that a framework calls by itself.
-const CALLED_UNASKED: [&str; 10] = [
-    "setup",
-    "teardown",
-    "asyncsetup",
-    "asyncteardown",
-    "pytest",
-    "__",
-    "load_tests",
-    "collect_ignore",
-    "maxdiff",
-    "longmessage",
-];
+/// Names that a framework looks for by itself, beside those that start with `pytest` or `__`.
+const USED_UNASKED: &str = "setUp setUpClass setUpModule asyncSetUp setup setup_class setup_function \
+    setup_method setup_module tearDown tearDownClass tearDownModule asyncTearDown teardown \
+    teardown_class teardown_function teardown_method teardown_module load_tests collect_ignore \
+    failureException longMessage maxDiff run shortDescription";
 
 /// A test, and its selector as read.
 pub type Listed<'t> = (&'t UnitTest, PySelector);
@@ -150,8 +142,11 @@ impl<'n, 'a> ItemUses<'n, 'a> {
 
     fn runs_unasked(&self, id: usize) -> bool {
         let item = &self.names.items[id];
-        let is_called =
-            |name: &&str| CALLED_UNASKED.iter().any(|it| name.to_lowercase().starts_with(it));
+        let is_called = |name: &&str| {
+            name.starts_with("pytest")
+                || name.starts_with("__")
+                || USED_UNASKED.split_whitespace().any(|it| it == *name)
+        };
         let is_automatic = item.statement.decorators.iter().any(|it| it.contains(&Word("autouse")));
         let is_from_outside = item.import.is_some() && self.module_imported_by(item).is_none();
         let fixture =

@@ -39,7 +39,7 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     folder = traces.Folder()
-    channel.send("ready", memory_kib=traces.peak_memory_kib())
+    channel.send("ready", folder=course.ROOT, memory_kib=traces.peak_memory_kib())
     while True:
         request = channel.receive()
 

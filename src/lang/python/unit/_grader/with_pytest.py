@@ -54,7 +54,7 @@ def load(request: dict[str, Any], begin: Callable[[], None], serve: Callable[[Ru
         missing.fatal.append(error)
     plugin.restore_output()
     complaints.seek(0)
-    said = complaints.read().replace(course.ROOT + os.sep, "").strip().splitlines()
+    said = complaints.read().strip().splitlines()
     missing.fatal.append(Refusal("\n".join(["pytest did not start:", *said[-8:]])))
     serve(plugin.run)
 
