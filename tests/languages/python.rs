@@ -246,6 +246,7 @@ fn a_failure_is_told_at_the_students_own_line_or_left_to_a_person() {
                 "",
             ),
             ("unreached", &[("sum.py", &before("def draw():\n    import simpleimage"))], "4", ""),
+            ("pool", &[("sum.py", "import multiprocessing as m\nm.Lock()")], "needs-attention", "sandbox"),
             ("slip", &[("sum.py", &before("import maths"))], "0", "ModuleNotFoundError|sum.py:1"),
             ("eof", &[("sum.py", "input()\ninput()")], "0", "sum.py:2, `input()`|none was left"),
             ("int", &[("sum.py", "n = int(input())")], "0", "sum.py:1|split()"),
@@ -374,7 +375,7 @@ fn the_instructors_programs_may_be_in_python() {
     let project = Project::sum(&format!("{tools}{SYSTEM_PYTHON}"));
     project
         .write("tools/sum.py", RIGHT)
-        .write("tools/valid.py", "a, b = map(int, input().split())");
+        .write("tools/valid.py", "a, b = map(int, input().split())\nexit(42)");
     project.write("tools/make.py", "import random, sys\nrandom.seed(sys.argv[1])\nprint(random.randint(5, 9), random.randint(5, 9))");
     project.write(
         "tools/check.py",

@@ -6,7 +6,7 @@ use super::profile::{PythonEntry, PythonStart};
 use super::script::PythonScript;
 use super::toolchain::{FORK_HOOK, PythonToolchain};
 use super::unit;
-use super::unsupplied::unsupplied_modules;
+use super::unsupplied::{shared_memory, unsupplied_modules};
 use crate::lang::provided::own_error;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -71,7 +71,7 @@ impl Toolchain for PythonToolchain {
         libraries: &Libraries,
     ) -> Result<Option<Explanation>, Fault> {
         let unsupplied = unsupplied_modules(self, program, libraries)?;
-        Ok(unsupplied.or_else(|| newer_library(program, &self.interpreter)))
+        Ok(unsupplied.or_else(|| newer_library(program, &self.interpreter)).or_else(|| shared_memory(program)))
     }
 
     fn counters(&self) -> Option<serde_json::Value> {

@@ -23,7 +23,7 @@ const PLAIN_MODULES: &str = "__future__ abc array bisect calendar cmath collecti
     operator pprint random re statistics string sys textwrap time typing unicodedata";
 
 /// The last Python 3 that is known to show how a script ended as `leave_early` expects.
-const NEWEST_KNOWN_MINOR: u32 = 14;
+const NEWEST_KNOWN_MINOR: u32 = 15;
 
 pub struct PythonForkPlan {
     /// What every run imports, and the parent can import once.

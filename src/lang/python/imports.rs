@@ -63,7 +63,7 @@ pub fn imports_in(lines: &[IndentedLine<'_>]) -> Vec<PythonImport> {
             is_optional,
             is_certain: line.parent.is_none(),
         };
-        match &line.tokens[..] {
+        match line.tokens.strip_prefix(&[Word("lazy")]).unwrap_or(&line.tokens) {
             [Word("import"), rest @ ..] => {
                 imports.extend(listed_names(rest).map(|name| import(0, name, Vec::new())));
             }

@@ -1,6 +1,6 @@
 //! What is known of modules' names without asking an interpreter.
 
-/// Those of any release from 3.10 to 3.14, on any system.
+/// Those of any release from 3.10 to 3.15, on any system.
 const STANDARD: &str = include_str!("standard_modules.txt");
 
 /// Built in or loaded before any program, so that no file can take their place.

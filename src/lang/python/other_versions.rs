@@ -129,6 +129,7 @@ fn newer_syntax(lines: &[IndentedLine<'_>], at: usize, text: &str) -> Option<(&'
         [Word("def" | "class"), Word(_), Mark('['), Word(_) | Mark('*'), ..] => {
             ("type parameters", 12)
         }
+        [Word("lazy"), Word("import" | "from"), ..] => ("a lazy import", 15),
         [Word("type"), Word(_), Mark('=' | '['), ..] => ("a `type` statement", 12),
         tokens @ [Word("except"), Word(_), Mark(','), ..]
             if !shows_python_2(tokens) && !line.has("as") =>

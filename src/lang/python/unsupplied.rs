@@ -1,6 +1,6 @@
 //! Modules that a program imports and nobody supplies, which may be the course's omission.
 
-use super::imports::imports_of;
+use super::imports::{PythonImport, imports_of};
 use super::modules::{is_among, module_names};
 use super::names::{is_fixed, is_standard, is_well_known, standard_modules, well_known};
 use super::profile::INTERPRETER;
@@ -53,6 +53,18 @@ pub fn unsupplied_modules(
          again; or, if it is not allowed, use `grader marks override`"
     );
     Ok((!absent.is_empty()).then(|| Explanation::new(what, &remedy)))
+}
+
+/// Locks, queues and pools of processes need a folder of shared memory, which the sandbox lacks.
+pub fn shared_memory(program: &Program) -> Option<Explanation> {
+    let needs_it = |import: &PythonImport| {
+        import.top() == Some("multiprocessing") || import.names.iter().any(|it| it == "ProcessPoolExecutor")
+    };
+    let what = "The program fails, and uses `multiprocessing`, whose locks, queues and pools do not \
+                work in the sandbox.";
+    let remedy = "run it by hand, and use `grader marks override`";
+    let mut imports = sources_in(program).flat_map(|(_, text)| imports_of(&text));
+    imports.any(|it| needs_it(&it)).then(|| Explanation::new(what.to_owned(), remedy))
 }
 
 /// It is one keystroke from a module that is there.
