@@ -246,7 +246,12 @@ fn a_failure_is_told_at_the_students_own_line_or_left_to_a_person() {
                 "",
             ),
             ("unreached", &[("sum.py", &before("def draw():\n    import simpleimage"))], "4", ""),
-            ("pool", &[("sum.py", "import multiprocessing as m\nm.Lock()")], "needs-attention", "sandbox"),
+            (
+                "pool",
+                &[("sum.py", "import multiprocessing as m\nm.Lock()")],
+                "needs-attention",
+                "sandbox",
+            ),
             ("slip", &[("sum.py", &before("import maths"))], "0", "ModuleNotFoundError|sum.py:1"),
             ("eof", &[("sum.py", "input()\ninput()")], "0", "sum.py:2, `input()`|none was left"),
             ("int", &[("sum.py", "n = int(input())")], "0", "sum.py:1|split()"),

@@ -71,7 +71,9 @@ impl Toolchain for PythonToolchain {
         libraries: &Libraries,
     ) -> Result<Option<Explanation>, Fault> {
         let unsupplied = unsupplied_modules(self, program, libraries)?;
-        Ok(unsupplied.or_else(|| newer_library(program, &self.interpreter)).or_else(|| shared_memory(program)))
+        Ok(unsupplied
+            .or_else(|| newer_library(program, &self.interpreter))
+            .or_else(|| shared_memory(program)))
     }
 
     fn counters(&self) -> Option<serde_json::Value> {

@@ -26,7 +26,9 @@ const MEANINGS: [(&str, &str, &str); 19] = [
     ),
     ("RecursionError", "", "A recursion went too deep, or never ends."),
     ("ZeroDivisionError", "", "It divided by zero."),
-    ("FileNotFoundError", ": '",
+    (
+        "FileNotFoundError",
+        ": '",
         "Your own files, other than modules, are not there when the program is tested.",
     ),
     ("ModuleNotFoundError", "", "Check its spelling, and hand in every module of your own."),

@@ -58,7 +58,8 @@ pub fn unsupplied_modules(
 /// Locks, queues and pools of processes need a folder of shared memory, which the sandbox lacks.
 pub fn shared_memory(program: &Program) -> Option<Explanation> {
     let needs_it = |import: &PythonImport| {
-        import.top() == Some("multiprocessing") || import.names.iter().any(|it| it == "ProcessPoolExecutor")
+        import.top() == Some("multiprocessing")
+            || import.names.iter().any(|it| it == "ProcessPoolExecutor")
     };
     let what = "The program fails, and uses `multiprocessing`, whose locks, queues and pools do not \
                 work in the sandbox.";

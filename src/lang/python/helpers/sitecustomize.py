@@ -142,6 +142,8 @@ def serve() -> None:
     own_files = requests.files()
     if requests.number():
         atexit.register(leave_early)
+        # A child that is taken apart after all need not copy what is here already.
+        gc.freeze()
     folder_mode = os.stat(".").st_mode
     start_up = time.process_time()
 
@@ -221,6 +223,7 @@ try:
     NO_OTHER = leave_no_trace()
     LOADED = set(sys.modules)
     import atexit
+    import gc
     import select
     import time
 
