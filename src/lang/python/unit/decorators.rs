@@ -164,7 +164,7 @@ fn listed_items<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<Vec<&'t [Token<'a>]>>
     let items = items_in(tokens);
     // A lambda's parameters have commas of their own.
     let is_cut = |item: &&[Token<'_>]| item[0] == Word("lambda") && !item.contains(&Mark(':'));
-    let is_spread = items.iter().any(|item| item[0] == Mark('*') || is_cut(&item));
+    let is_spread = items.iter().any(|item| item[0] == Mark('*') || is_cut(item));
     (is_a_list && closing(tokens) + 1 == tokens.len() && !has(Word("for")) && !is_spread)
         .then_some(items)
 }

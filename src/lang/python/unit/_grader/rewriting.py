@@ -37,6 +37,9 @@ def install() -> None:
 
 
 def _compiled(path: str) -> CodeType:
+    if "\0" in course.sources[path]:
+        # Python calls this another kind of error, or one with no file.
+        raise SyntaxError("the file has a null byte", (path, 1, 1, ""))
     tree = ast.parse(course.sources[path], path)
     outside = [it for it in _statements(tree.body) if not isinstance(it, DEFINITIONS)]
     Checks(path, _absences_in(outside, path)).visit(tree)
