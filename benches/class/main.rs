@@ -6,6 +6,7 @@ mod driven;
 mod generated;
 mod grading;
 mod junit;
+mod native;
 mod peers;
 mod programs;
 mod pytest;
@@ -64,6 +65,10 @@ enum Part {
     Python,
     /// A Python class on pytest tests, if `python3` has pytest, and on the same under unittest
     Pytest,
+    /// A C class
+    C,
+    /// A C++ class that includes <bits/stdc++.h>
+    Cpp,
     /// One student's `check` with an empty cache
     Check,
     /// Time and memory as the class grows tenfold
@@ -97,6 +102,12 @@ fn main() {
     }
     if wants(Part::Pytest) {
         pytest::measure(&root.join("pytest"), args.students);
+    }
+    if wants(Part::C) {
+        compiled(&root.join("c"), native::C, args.students);
+    }
+    if wants(Part::Cpp) {
+        compiled(&root.join("cpp"), native::CPP, args.students);
     }
     if wants(Part::Check) {
         check(&root.join("check"));
@@ -198,6 +209,13 @@ fn python(root: &Path, students: usize) {
         let first = first_grade(&Grader::new(&course, &root));
         compare("python and a loop", python::plain_loop(&course, interpreter), &first);
     }
+}
+
+fn compiled(root: &Path, language: native::Native, students: usize) {
+    let course = language.write(root, students);
+    println!("\n{}: {students} students, half with a bug, 20 tests", language.name);
+    let first = first_grade(&Grader::new(&course, root));
+    compare(&format!("{} -O2 and a loop", language.compiler), language.plain(&course), &first);
 }
 
 /// Of a class in which every second student has a bug.

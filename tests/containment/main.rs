@@ -8,6 +8,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod c;
 mod compiling;
 mod console;
 mod data;
@@ -39,6 +40,12 @@ fn nothing_survives_an_interrupt_or_a_kill() {
     faults::stopping(&Rig::plain());
 }
 
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/30-containment.sh"]
+fn an_endless_header_is_stopped() {
+    c::an_endless_header_is_stopped(&Rig::plain());
+}
+
 macro_rules! matrix {
     ($($name:ident: $tier:literal, $user:ident, [$($test:ident: $check:path),*];)*) => {$(
         mod $name {
@@ -59,6 +66,8 @@ macro_rules! sandboxes {
         matrix! {$($name: $tier, $user, [
             rust_limits: limits::in_rust,
             java_limits: limits::in_java,
+            c_limits: c::programs_are_held_to_their_limits,
+            c_builds: c::builds_are_contained,
             runs_start_afresh: series::runs_start_afresh,
             echo: console::lines_are_echoed_where_they_are_read,
             long_echo: console::a_long_dialogue_costs_the_program_little,
@@ -107,6 +116,8 @@ matrix! {
         echo: console::lines_are_echoed_where_they_are_read,
         echo_without_seccomp: console::no_seccomp_withholds_the_mark,
         data_files: data::copies_are_clean,
+        c_limits: c::programs_are_held_to_their_limits,
+        c_builds_can_snoop: c::builds_can_snoop,
         compilers_can_snoop: compiling::can_snoop,
         stopping: faults::stopping,
         unwritable_results: faults::read_only_results

@@ -4,17 +4,17 @@ use std::ffi::OsString;
 
 use memchr::memmem;
 
-use super::compiler::{CCompiler, path_word, words};
-use super::incident::{AT, Incident};
+use super::compiler::{CCompiler, path_word};
+use super::incident::Incident;
 use super::options::Sanitizing;
-use super::runtime::{CRuntime, RuntimePart};
+use super::runtime::CRuntime;
 use super::shelf::CShelf;
-use super::{formats, hints, messages};
+use super::tracer::CTracer;
+use super::{formats, hints};
 use crate::exec::{Command, Exchange, ForkServers, Scratch};
 use crate::lang::toolchain::{CaseNote, Executable, Invocation, Session};
 use crate::lang::{disk, locate};
 use crate::prelude::*;
-use crate::threads::Memo;
 
 /// Among what a build gives.
 pub const PLAIN: &str = "program";
@@ -24,7 +24,6 @@ const ABORTED: Ending = Ending::Signalled(6);
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
 /// What the dynamic loader exits with.
 const NOT_LOADED: Ending = Ending::Exited(127);
-const MOST_PLACES: usize = 8;
 
 /// Our own code handles signals and finds leaks.
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:\
@@ -38,13 +37,12 @@ pub struct CBinary {
     folder: Scratch,
     readable: Vec<PathBuf>,
     library_path: OsString,
-    is_watched: bool,
+    /// Our library, as the loader is to be told of it.
+    watch: Option<OsString>,
     sanitize: Option<Sanitizing>,
     has_twin: bool,
     static_bytes: u64,
-    program: Program,
-    /// For the frames of one of the two programs. Most tests crash in the same place.
-    places: Memo<(&'static str, Vec<u64>), Result<Vec<String>, Fault>>,
+    tracer: CTracer,
 }
 
 impl CBinary {
@@ -63,21 +61,28 @@ impl CBinary {
         let find = |name| built.iter().find(|(it, _)| it.as_str() == name).map(|it| it.1);
         let plain = find(PLAIN).ok_or_else(|| Fault::new("the build has no program"))?;
         let ours = [folder.path(), runtime.folder.path()].map(Path::to_owned);
-        let libraries =
-            ours[1..].iter().chain(&shelf.library_folders).chain(&compiler.library_folders);
+        let mut libraries = [&shelf.library_folders[..], &compiler.library_folders].concat();
+        // A search changes what is left on the stack, and so what a careless program prints. It is
+        // only for a path that the loader would cut at a space.
+        let watch = watch.map(|path| match path_word(&path).contains(' ') {
+            true => {
+                libraries.push(ours[1].clone());
+                path.file_name().unwrap_or_default().to_owned()
+            }
+            false => path.into(),
+        });
         Ok(Self {
-            library_path: std::env::join_paths(libraries.unique())
+            library_path: std::env::join_paths(libraries.iter().unique())
                 .map_err(cannot("use", folder.path()))?,
             readable: ours
                 .into_iter()
                 .chain(shelf.readable())
                 .chain(compiler.readable.clone())
                 .collect(),
-            is_watched: watch.is_some(),
+            watch,
             has_twin: find(SANITIZED).is_some(),
             static_bytes: formats::static_bytes(plain),
-            program: program.clone(),
-            places: Memo::new(),
+            tracer: CTracer::new(compiler.clone(), program, folder.path()),
             compiler,
             _supplies: supplies,
             folder,
@@ -91,20 +96,16 @@ impl CBinary {
         session: &mut Session,
         Invocation { args, exchange, limits, fresh }: Invocation<'_>,
     ) -> Result<(Execution, Vec<Incident>), Fault> {
-        let mut env = vec![("LD_LIBRARY_PATH".to_owned(), self.library_path.clone())];
-        let mut set = |name: &str, value: &str| env.push((name.into(), value.into()));
-        match name {
-            SANITIZED => set("ASAN_OPTIONS", ASAN_OPTIONS),
-            _ if self.is_watched => set("LD_PRELOAD", RuntimePart::Preloaded.file_name()),
-            _ => {}
-        }
-        if exchange.echo {
-            set("GRADER_ECHO", "1");
-        }
+        let env = [
+            ("LD_LIBRARY_PATH", Some(self.library_path.clone()).filter(|it| !it.is_empty())),
+            ("LD_PRELOAD", self.watch.clone().filter(|_| name == PLAIN)),
+            ("ASAN_OPTIONS", (name == SANITIZED).then(|| ASAN_OPTIONS.into())),
+            ("GRADER_ECHO", exchange.echo.then(|| "1".into())),
+        ];
         let command = Command {
             program: locate::program_in(self.folder.path(), name),
             args: args.iter().map(Into::into).collect(),
-            env,
+            env: env.into_iter().filter_map(|(name, it)| Some((name.into(), it?))).collect(),
             readable: self.readable.clone(),
             limits: Limits { processes: limits.processes + 1, ..limits },
             caps_allocations: name == PLAIN,
@@ -152,9 +153,9 @@ impl CBinary {
         }
         let told = refusal.or(incidents.len().checked_sub(1).filter(|_| has_crashed));
         let account = told
-            .map(|at| self.account(PLAIN, &incidents[at..=at], &execution.stderr))
+            .map(|at| self.tracer.account(PLAIN, &incidents[at..=at], &execution.stderr))
             .transpose()?;
-        self.hide_assertions(&mut execution.stderr);
+        self.tracer.hide_assertions(&mut execution.stderr);
         append(&mut execution.stderr, account.flatten());
         Ok(execution)
     }
@@ -195,13 +196,13 @@ impl CBinary {
             _ => !has_crashed && matches!(twin.ending, Ending::Signalled(_)),
         };
         let first = incidents.iter().position(is_news).unwrap_or(incidents.len());
-        let note = match self.account(SANITIZED, &incidents[first..], &twin.stderr)? {
+        let note = match self.tracer.account(SANITIZED, &incidents[first..], &twin.stderr)? {
             Some(account) if is_verdict => {
                 execution.ending = if has_crashed { execution.ending } else { ABORTED };
                 append(&mut execution.stderr, Some(account));
                 None
             }
-            Some(account) => hints::from_account(&self.program, account.as_bytes()),
+            Some(account) => hints::from_account(&self.tracer.program, account.as_bytes()),
             None if has_crashed => None,
             None if !matches!(twin.ending, Ending::Exited(_)) => {
                 execution.ending = if is_verdict { twin.ending } else { execution.ending };
@@ -214,76 +215,6 @@ impl CBinary {
         };
         note.iter().for_each(|note| CaseNote::attach(note, execution));
         Ok(())
-    }
-
-    /// Of the first of `incidents`, with what the others say of the block that it is about.
-    fn account(
-        &self,
-        name: &'static str,
-        incidents: &[Incident],
-        stderr: &[u8],
-    ) -> Result<Option<String>, Fault> {
-        let Some(mut account) = incidents.first().and_then(|it| it.heading(stderr)) else {
-            return Ok(None);
-        };
-        for (number, incident) in incidents.iter().enumerate().take(3) {
-            let lead = match &*incident.kind {
-                _ if number == 0 => "",
-                "freed" => "\nIt was freed",
-                "allocated" => "\nIt was allocated",
-                _ => break,
-            };
-            let places = self.places.get(&(name, incident.frames.clone()), || {
-                self.find_places(name, &incident.frames)
-            })?;
-            account += if places.is_empty() { "" } else { lead };
-            account.extend(places.iter().map(|place| format!("\n{AT}{place}")));
-        }
-        Ok(Some(account))
-    }
-
-    /// Those in the program's own sources, as `list.c:12, in push`.
-    fn find_places(&self, name: &str, frames: &[u64]) -> Result<Vec<String>, Fault> {
-        let Some(tool) = self.compiler.tool("addr2line").filter(|_| !frames.is_empty()) else {
-            return Ok(Vec::new());
-        };
-        let addresses = frames.iter().dedup().map(|it| format!("{it:x}")).join(" ");
-        let args = words(&format!("-f -i -C -e {name} {addresses}"));
-        let folder = self.folder.path();
-        let command = self.compiler.command(&tool, &args, folder, &[folder.to_owned()]);
-        let run = self.compiler.run_command(&Command { writable: Vec::new(), ..command })?;
-        let place = |(function, place): (&str, &str)| {
-            let (file, line) = place.split(" (discriminator").next()?.rsplit_once(':')?;
-            let file = messages::file_named(&self.program, "", file)
-                .filter(|_| is_number(line) && line != "0")?;
-            let function = function
-                .split(['(', '<', '['])
-                .next()
-                .filter(|_| !self.program.hidden.contains(file));
-            let function = function
-                .filter(|it| !it.is_empty() && *it != "??")
-                .map(|it| format!(", in {}", shown(it)));
-            Some(format!("{file}:{line}{}", function.unwrap_or_default()))
-        };
-        Ok(run.stdout.lines().tuples().filter_map(place).dedup().take(MOST_PLACES).collect())
-    }
-
-    /// A failed assertion quotes its condition.
-    fn hide_assertions(&self, stderr: &mut Vec<u8>) {
-        for path in &self.program.hidden {
-            let place = format!("{}:", path.file_name());
-            let cut = |line: &[u8]| match memmem::find(line, place.as_bytes()) {
-                Some(at) if memmem::find(line, b"Assertion ").is_some() => {
-                    let number = line[at + place.len()..]
-                        .iter()
-                        .take_while(|it| it.is_ascii_digit())
-                        .count();
-                    [&line[..at + place.len() + number], b": Assertion failed.\n"].concat()
-                }
-                _ => line.to_vec(),
-            };
-            *stderr = stderr.split_inclusive(|byte| *byte == b'\n').flat_map(cut).collect();
-        }
     }
 }
 

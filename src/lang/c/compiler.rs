@@ -127,7 +127,8 @@ impl CCompiler {
             digest: readable.iter().fold(hash, |hash, it| locate::stamp_all(hash, it)).finish(),
             path,
             name,
-            readable,
+            // The sandbox shows these anyway, and each name slows the start of a program.
+            readable: readable.into_iter().filter(|it| !it.starts_with("/usr")).collect(),
             search_path,
         })
     }

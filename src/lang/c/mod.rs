@@ -30,6 +30,7 @@ mod selection;
 mod shelf;
 mod survey;
 mod toolchain;
+mod tracer;
 
 pub use formats::is_native_library;
 pub use language::{C, CPP};

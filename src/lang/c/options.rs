@@ -138,6 +138,8 @@ fn mistake_in(word: &str, settings: &LanguageSettings) -> Option<String> {
         Some(format!("there is no shell, so quote each flag apart: [{words}]"))
     } else if word.starts_with("-fsanitize") {
         Some(format!("take out `{word}`, and set `{SANITIZE}` to \"verdict\" or \"note\""))
+    } else if word == "-m32" {
+        Some("take out `-m32`; the sandbox runs only 64-bit programs".to_owned())
     } else if NOT_A_PROGRAM.contains(&word) {
         Some(format!("take out `{word}`; the grader chooses what the compiler makes"))
     } else if place_in(word).is_some_and(|it| settings.course.starts_with(paths::real(it))) {

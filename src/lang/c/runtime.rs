@@ -1,7 +1,6 @@
 //! Our own code that runs inside programs, compiled when it is first wanted.
 
 use super::compiler::{CCompiler, words};
-use super::options::BuildOptions;
 use crate::exec::Scratch;
 use crate::lang::disk;
 use crate::prelude::*;
@@ -27,7 +26,7 @@ pub enum RuntimePart {
 }
 
 impl RuntimePart {
-    pub fn file_name(self) -> &'static str {
+    fn file_name(self) -> &'static str {
         match self {
             Self::Preloaded => "libgrader-watch.so",
             Self::Static => "watch.o",
@@ -48,31 +47,26 @@ impl RuntimePart {
 
 pub struct CRuntime {
     pub folder: Scratch,
-    /// Such as `-m32`.
-    machine_flags: Vec<String>,
     made: Memo<RuntimePart, Result<PathBuf, Fault>>,
 }
 
 impl CRuntime {
-    pub fn new(folder: Scratch, options: &BuildOptions) -> Self {
-        let mut machine_flags = options.flags(options.dialect);
-        machine_flags.retain(|flag| flag.starts_with("-m"));
-        Self { folder, machine_flags, made: Memo::new() }
+    pub fn new(folder: Scratch) -> Self {
+        Self { folder, made: Memo::new() }
     }
 
     pub fn get(&self, compiler: &CCompiler, part: RuntimePart) -> Result<PathBuf, Fault> {
         self.made.get(&part, || {
-            let (folder, name) = (self.folder.path(), part.file_name());
-            let ((source, flags), source_name) = (part.source_and_flags(), format!("{name}.c"));
-            disk::write_file(&folder.join(&source_name), source.as_bytes())?;
-            let flags = format!(
-                "{flags} -O1 -std=gnu11 -w -fPIC -Wl,--as-needed -x c {source_name} -o {name}"
-            );
-            let args = [words(&flags), self.machine_flags.clone()].concat();
+            let (site, (source, flags)) = (compiler.sandbox.scratch()?, part.source_and_flags());
+            disk::write_file(&site.path().join("grader.c"), source.as_bytes())?;
+            let args = words(&format!("{flags} -O1 -std=gnu11 -w -fPIC -x c grader.c -o made"));
             let driver = compiler.for_c.as_ref().unwrap_or(&compiler.path);
-            let run = compiler.run(driver, &args, folder, &[])?;
-            run.or_fault("cannot compile the grader's own part of a program")
-                .map(|_| folder.join(name))
+            let run = compiler.run(driver, &args, site.path(), &[])?;
+            run.or_fault("cannot compile the grader's own part of a program")?;
+            let (made, path) =
+                (site.path().join("made"), self.folder.path().join(part.file_name()));
+            disk::write_program(&path, &std::fs::read(&made).map_err(cannot("read", &made))?)?;
+            Ok(path)
         })
     }
 }

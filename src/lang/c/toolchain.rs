@@ -62,7 +62,7 @@ impl CToolchain {
 
     fn supplies(&self, libraries: &Libraries) -> Result<(Arc<CRuntime>, Arc<CShelf>), Fault> {
         let Self { compiler, options, .. } = self;
-        let runtime = || Ok(Arc::new(CRuntime::new(compiler.sandbox.scratch()?, options)));
+        let runtime = || Ok(Arc::new(CRuntime::new(compiler.sandbox.scratch()?)));
         let shelf = || CShelf::new(compiler, options, &libraries.files).map(Arc::new);
         Ok((
             self.runtime.get_or_init(runtime).clone()?,
