@@ -30,6 +30,14 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_
     use_sigaltstack=0:symbolize=0:quarantine_size_mb=64:detect_stack_use_after_return=1:\
     detect_odr_violation=0:verify_asan_link_order=0";
 
+#[derive(Clone, Copy)]
+enum CStart {
+    Plain,
+    Sanitized,
+    /// Slow, but it traces what the C library allocates, as for `getline`, to the caller.
+    Unwinding,
+}
+
 pub struct CBinary {
     compiler: Arc<CCompiler>,
     /// Their folders last as long as they do.
@@ -92,14 +100,21 @@ impl CBinary {
 
     fn start(
         &self,
-        name: &str,
+        start: CStart,
         session: &mut Session,
         Invocation { args, exchange, limits, fresh }: Invocation<'_>,
     ) -> Result<(Execution, Vec<Incident>), Fault> {
+        let (name, asan_options) = match start {
+            CStart::Plain => (PLAIN, None),
+            CStart::Sanitized => (SANITIZED, Some(ASAN_OPTIONS.into())),
+            CStart::Unwinding => {
+                (SANITIZED, Some(format!("{ASAN_OPTIONS}:fast_unwind_on_malloc=0").into()))
+            }
+        };
         let env = [
             ("LD_LIBRARY_PATH", Some(self.library_path.clone()).filter(|it| !it.is_empty())),
             ("LD_PRELOAD", self.watch.clone().filter(|_| name == PLAIN)),
-            ("ASAN_OPTIONS", (name == SANITIZED).then(|| ASAN_OPTIONS.into())),
+            ("ASAN_OPTIONS", asan_options),
             ("GRADER_ECHO", exchange.echo.then(|| "1".into())),
         ];
         let command = Command {
@@ -137,7 +152,7 @@ impl CBinary {
         session: &mut Session,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
-        let (mut execution, incidents) = self.start(PLAIN, session, invocation)?;
+        let (mut execution, incidents) = self.start(CStart::Plain, session, invocation)?;
         let refusal = incidents.iter().position(|it| it.kind == "refused");
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         let is_too_large = self.static_bytes >> 20 > invocation.limits.memory_mib;
@@ -176,8 +191,13 @@ impl CBinary {
             ..own
         };
         let exchange = Exchange { collect: &[], ..invocation.exchange };
-        let (twin, incidents) =
-            self.start(SANITIZED, session, Invocation { limits, exchange, ..invocation })?;
+        let invocation = Invocation { limits, exchange, ..invocation };
+        let (twin, mut incidents) = self.start(CStart::Sanitized, session, invocation)?;
+        let is_leak = |it: &&Incident| it.kind == "leak";
+        if incidents.last().filter(is_leak).is_some_and(|it| it.frames.is_empty()) {
+            let (_, traced) = self.start(CStart::Unwinding, session, invocation)?;
+            incidents = if traced.last().filter(is_leak).is_some() { traced } else { incidents };
+        }
         if twin.ending == Ending::Starved {
             return Err(Fault::new("the machine was too busy to run the sanitizers; grade again"));
         }

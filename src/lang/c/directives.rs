@@ -35,16 +35,20 @@ enum Branch {
     Skipped,
 }
 
+/// An open `#if`, and how many braces were open where it began.
+type Conditional = (Branch, i32);
+
 impl<'a> SplitSource<'a> {
     pub fn of(source: &'a str) -> Self {
-        let (mut split, mut branches) = (Self::default(), Vec::new());
+        let (mut split, mut branches, mut depth) = (Self::default(), Vec::<Conditional>::new(), 0);
         let mut tokens = CPP_PROFILE.syntax.placed_tokens(source).peekable();
         while let Some((token, place)) = tokens.next() {
             // Nobody nests this deep, and a file that did would be slow to read.
-            let is_in = |kind| branches.iter().take(64).contains(&kind);
+            let is_in = |kind| branches.iter().take(64).any(|it| it.0 == kind);
             let is_skipped = is_in(Branch::Skipped);
             if token != Mark('#') {
                 if !is_skipped {
+                    depth += i32::from(token == Mark('{')) - i32::from(token == Mark('}'));
                     split.code.push(token);
                     split.places.push(place);
                     split.is_optional.push(is_in(Branch::Optional));
@@ -55,16 +59,19 @@ impl<'a> SplitSource<'a> {
             let line = tokens.peeking_take_while(|(_, place)| place.start < end);
             let (words, places): (Vec<_>, Vec<_>) = line.unzip();
             match words[..] {
-                [Word("if"), Word("0")] => branches.push(Branch::Skipped),
+                [Word("if"), Word("0")] => branches.push((Branch::Skipped, depth)),
                 [Word("ifdef"), Word(name)]
                 | [Word("if"), Word("defined"), Mark('('), Word(name), Mark(')')]
                     if !split.macros.contains(name) =>
                 {
-                    branches.push(Branch::Optional);
+                    branches.push((Branch::Optional, depth));
                 }
-                [Word("if" | "ifdef" | "ifndef"), ..] => branches.push(Branch::Taken),
+                [Word("if" | "ifdef" | "ifndef"), ..] => branches.push((Branch::Taken, depth)),
                 [Word("else" | "elif"), ..] => {
-                    branches.last_mut().into_iter().for_each(|it| *it = Branch::Taken);
+                    // Where each branch opens the same block, only one can be read.
+                    if let Some((branch, before)) = branches.last_mut() {
+                        *branch = if *before == depth { Branch::Taken } else { Branch::Skipped };
+                    }
                 }
                 [Word("endif"), ..] => drop(branches.pop()),
                 _ if is_skipped => {}

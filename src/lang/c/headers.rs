@@ -47,7 +47,7 @@ pub fn is_a_slip<'a>(name: &str, is_quoted: bool, others: impl Iterator<Item = &
     // A course's own `list.h` or `stack.h` is no slip for C++'s.
     let may_be_meant = |known: &String| !is_quoted || known.starts_with("std");
     !NO_SLIPS.split(' ').contains(name)
-        && (is_standard(name)
+        && (all().contains(name)
             || all().filter(may_be_meant).any(|known| is_near(&known))
             || others.into_iter().any(is_near))
 }

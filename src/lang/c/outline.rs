@@ -58,6 +58,13 @@ impl COutline {
             ..Self::default()
         };
         outline.read(&split, 0..split.code.len(), Scope::default());
+        // A brace that is never closed swallows the main after it.
+        if outline.is_broken && outline.main.is_none() {
+            let heading =
+                split.code.windows(3).position(|it| it == [Word("int"), Word("main"), Mark('(')]);
+            outline.main =
+                heading.map(|at| main_function(&split, at..at + 1, &(at + 2..split.code.len())));
+        }
         Self { includes: split.includes, ..outline }
     }
 
@@ -285,6 +292,8 @@ mod tests {
             ("using namespace std;\nsigned\nmain (void)\n{", true),
             ("int main(c, v) int c; char **v; { }", true),
             ("#define A \\\r\n {\r\nauto main() -> int try { } catch (...) { }", true),
+            ("void f() { int main() {}", true),
+            ("#if A\nvoid f() {\n#else\nvoid g() {\n#endif\n} main() {}", true),
             ("#if 0\nint main() {}\n#endif", false),
             ("#ifdef TEST\nint main() {}\n#endif", false),
             ("int main(); /* int main() {} */ char *s = \"\\\nint main() {}\";", false),

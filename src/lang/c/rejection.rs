@@ -63,8 +63,7 @@ impl FailedBuild<'_> {
             "The program includes {}, which was not handed in and which the course does not supply.",
             shown(&name)
         );
-        let remedy =
-            format!("if students may use it, install it or add it to `libraries`, {OVERRIDE}");
+        let remedy = format!("install it or add it to `libraries`, {OVERRIDE}");
         (is_a_header && !is_a_part && !headers::is_a_slip(&name, is_quoted, known))
             .then(|| BuildFailure::NeedsAttention(Explanation::new(what, &remedy)))
     }
@@ -151,9 +150,7 @@ impl FailedBuild<'_> {
             shown(symbol)
         );
         let id = self.program.language;
-        let remedy = format!(
-            "if students may use it, add it to `link` in [languages.{id}] or to `libraries`, {OVERRIDE}"
-        );
+        let remedy = format!("add it to `link` in [languages.{id}] or to `libraries`, {OVERRIDE}");
         Some(BuildFailure::NeedsAttention(Explanation::new(what, &remedy)))
     }
 }

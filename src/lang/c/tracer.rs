@@ -68,13 +68,8 @@ impl CTracer {
             let (file, line) = place.split(" (discriminator").next()?.rsplit_once(':')?;
             let file = messages::file_named(&self.program, "", file)
                 .filter(|_| is_number(line) && line != "0")?;
-            let function = function
-                .split(['(', '<', '['])
-                .next()
-                .filter(|_| !self.program.hidden.contains(file));
-            let function = function
-                .filter(|it| !it.is_empty() && *it != "??")
-                .map(|it| format!(", in {}", shown(it)));
+            let is_shown = function != "??" && !self.program.hidden.contains(file);
+            let function = is_shown.then(|| format!(", in {}", shown(plain_name(function))));
             Some(format!("{file}:{line}{}", function.unwrap_or_default()))
         };
         Ok(run.stdout.lines().tuples().filter_map(place).dedup().take(MOST_PLACES).collect())
@@ -96,5 +91,19 @@ impl CTracer {
             };
             *stderr = stderr.split_inclusive(|byte| *byte == b'\n').flat_map(cut).collect();
         }
+    }
+}
+
+/// `Stack::pop`, for `Stack<int>::pop(int&)`.
+fn plain_name(function: &str) -> String {
+    let mut depth = 0;
+    let is_outside = |c: &char| {
+        let was_outside = depth == 0;
+        depth += i32::from("(<[".contains(*c)) - i32::from(")>]".contains(*c));
+        was_outside && depth == 0
+    };
+    match function.contains("operator") {
+        true => function.to_owned(),
+        false => function.chars().filter(is_outside).collect(),
     }
 }

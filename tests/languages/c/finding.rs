@@ -54,6 +54,7 @@ fn only_a_students_own_mistake_is_a_compile_error() {
         ("undefined", &[("sum.c", main), ("add.h", ADD_HEADER)], "compile-error", "sum.c:7: undefined reference|!scratch|!.o:|!/usr/bin"),
         ("in-another-program", &[("sum.c", main), ("add.h", ADD_HEADER), ("other.c", another)], "compile-error", "undefined reference"),
         ("no-main", &[("sum.c", &right().replace("main", "mian"))], "compile-error", "no function called `main`"),
+        ("unclosed", &[("lab.c", &program("void f(void) {", "", "0")), ("add.c", ADD)], "compile-error", "lab.c:"),
         ("slip", &[("sum.c", &with("<studio.h>"))], "compile-error", "studio.h"),
         ("conio", &[("sum.c", &with("<conio.h>"))], "needs-attention", "includes conio.h"),
         ("windows", &[("sum.cpp", &with("<windows.h>"))], "needs-attention", "includes windows.h"),

@@ -24,6 +24,7 @@ fn leaks_and_luck_show_at_the_students_line() {
             ("exits", &[("sum.c", &doing("char *p = malloc(1); puts(\"3\"); exit(!p);"))], "1", "!\"kind\""),
             ("leaks", &[("sum.c", &doing("void **p = malloc(16); *p = malloc(8); *(void **)*p = p;"))], passed, "never freed 24 bytes in 2 blocks, allocated at sum.c:6"),
             ("overruns", &[("sum.c", &doing("int *p = malloc(4);\nmemset(p, 0, 4 + a); free(p);").replace("stdlib.h>\n", "stdlib.h>\n#include <string.h>"))], passed, "outside a block|at sum.c:7|It was allocated at sum.c:6"),
+            ("getline", &[("sum.c", &doing("char *line = 0; size_t size; getline(&line, &size, stdin);"))], passed, "allocated at sum.c:6"),
             ("overflows", &[("sum.c", &doing("int c = 2147483647; c += a;"))], passed, "undefined-behaviour|2147483647 + 1|at sum.c:6"),
             ("deleted", &[("sum.cpp", &doing("int *p = new int; delete p;\nvolatile int c = *p;"))], passed, "had freed|at sum.cpp:7|It was freed at sum.cpp:6"),
         ]);
