@@ -194,7 +194,9 @@ impl CBinary {
         let invocation = Invocation { limits, exchange, ..invocation };
         let (twin, mut incidents) = self.start(CStart::Sanitized, session, invocation)?;
         let is_leak = |it: &&Incident| it.kind == "leak";
-        if incidents.last().filter(is_leak).is_some_and(|it| it.frames.is_empty()) {
+        if let Some(leak) = incidents.last().filter(is_leak)
+            && self.tracer.places(SANITIZED, leak)?.is_empty()
+        {
             let (_, traced) = self.start(CStart::Unwinding, session, invocation)?;
             incidents = if traced.last().filter(is_leak).is_some() { traced } else { incidents };
         }

@@ -44,14 +44,18 @@ impl CBuild<'_> {
         let headers =
             units.iter().map(|(path, unit)| self.header_for(*unit, &files[path])).collect_vec();
         let has_headers = headers.iter().any(Option::is_some);
-        let mut run = self.attempt(folder, units, &headers)?;
+        let linker = self.quick_linker();
+        let mut run = self.attempt(folder, units, &headers, linker)?;
         // A shortcut never has the last word on a failure.
-        if has_headers && !run.succeeded() {
-            run = self.attempt(folder, units, &[])?;
+        let may_be_the_linker =
+            linker.is_some() && run.status.is_ok() && !messages::has_an_error(&run.stderr);
+        if !run.succeeded() && (has_headers || may_be_the_linker) {
+            run = self.attempt(folder, units, &[], None)?;
         }
         let is_incomplete = !run.succeeded() && messages::undefined(&run.stderr).next().is_some();
         if is_incomplete && !self.recipe.reserve.is_empty() {
-            let fuller = self.attempt(folder, &[&units[..], &self.recipe.reserve].concat(), &[])?;
+            let fuller =
+                self.attempt(folder, &[&units[..], &self.recipe.reserve].concat(), &[], None)?;
             run = if fuller.succeeded() { fuller } else { run };
         }
         if !run.succeeded() {
@@ -60,6 +64,14 @@ impl CBuild<'_> {
         let path = RelPath::new(&program_path()).expect("it is a plain path");
         let lost = || Fault::new("the compiler made no program; take out the `flags` that stop it");
         disk::read_product(folder, &path)?.ok_or_else(lost).map(Ok)
+    }
+
+    /// For an ordinary link, which it does in half the time.
+    fn quick_linker(&self) -> Option<&'static str> {
+        let is_special =
+            ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
+        let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
+        (is_ordinary && self.compiler.tool("ld.gold").is_some()).then_some("-fuse-ld=gold")
     }
 
     fn header_for(&self, unit: Dialect, source: &[u8]) -> Option<PathBuf> {
@@ -77,6 +89,7 @@ impl CBuild<'_> {
         folder: &Path,
         units: &[(RelPath, Dialect)],
         headers: &[Option<PathBuf>],
+        linker: Option<&str>,
     ) -> Result<ToolRun, Fault> {
         let own = self.options.dialect;
         let readable =
@@ -112,6 +125,7 @@ impl CBuild<'_> {
             }
             inputs.push(object);
         }
+        inputs.extend(linker.map(String::from));
         run(
             own,
             [inputs, words(&format!("-x none -o {}", program_path())), self.link_flags()?].concat(),

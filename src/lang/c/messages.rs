@@ -30,15 +30,25 @@ pub fn file_named<'a>(program: &'a Program, folder: &str, name: &str) -> Option<
 }
 
 pub fn errors<'a>(program: &'a Program, folder: &str, said: &'a str) -> Vec<CompilerError<'a>> {
-    let error = |line: &'a str| {
-        let kinds = [(": fatal error: ", true), (": error: ", false)];
-        let ((place, text), is_fatal) =
-            kinds.iter().find_map(|it| Some((line.split_once(it.0)?, it.1)))?;
-        let (column, number, name) = place.rsplitn(3, ':').collect_tuple()?;
-        let line = number.parse().ok().filter(|_| is_number(column))?;
-        Some(CompilerError { file: file_named(program, folder, name), line, is_fatal, text })
-    };
-    said.lines().filter(|line| !is_quotation(line)).filter_map(error).collect()
+    let errors = said.lines().filter_map(error_in);
+    errors
+        .map(|(name, error)| CompilerError { file: file_named(program, folder, name), ..error })
+        .collect()
+}
+
+/// The compiler's, and not the linker's.
+pub fn has_an_error(said: &str) -> bool {
+    said.lines().any(|line| error_in(line).is_some())
+}
+
+/// With the name that it gives its file.
+fn error_in(line: &str) -> Option<(&str, CompilerError<'_>)> {
+    let kinds = [(": fatal error: ", true), (": error: ", false)];
+    let ((place, text), is_fatal) =
+        kinds.iter().find_map(|it| Some((line.split_once(it.0)?, it.1)))?;
+    let (column, number, name) = place.rsplitn(3, ':').collect_tuple()?;
+    let line = number.parse().ok().filter(|_| is_number(column) && !is_quotation(line))?;
+    Some((name, CompilerError { file: None, line, is_fatal, text }))
 }
 
 /// GCC's copy of a line of source, or its marks beneath one.

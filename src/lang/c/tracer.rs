@@ -45,9 +45,7 @@ impl CTracer {
                 "allocated" => "\nIt was allocated",
                 _ => break,
             };
-            let places = self.places.get(&(name, incident.frames.clone()), || {
-                self.find_places(name, &incident.frames)
-            })?;
+            let places = self.places(name, incident)?;
             account += if places.is_empty() { "" } else { lead };
             account.extend(places.iter().map(|place| format!("\n{AT}{place}")));
         }
@@ -55,6 +53,11 @@ impl CTracer {
     }
 
     /// Those in the program's own sources, as `list.c:12, in push`.
+    pub fn places(&self, name: &'static str, incident: &Incident) -> Result<Vec<String>, Fault> {
+        self.places
+            .get(&(name, incident.frames.clone()), || self.find_places(name, &incident.frames))
+    }
+
     fn find_places(&self, name: &str, frames: &[u64]) -> Result<Vec<String>, Fault> {
         let Some(tool) = self.compiler.tool("addr2line").filter(|_| !frames.is_empty()) else {
             return Ok(Vec::new());

@@ -23,6 +23,7 @@ fn programs() -> Vec<(&'static str, String)> {
         ("continued", format!("// \\\n{LEAD}{RIGHT}")),
         ("commented", format!("/*\n{LEAD}*/\n{RIGHT}")),
         ("skipped", format!("#if 0\n{LEAD}#endif\n{RIGHT}")),
+        ("unlinked", format!("{LEAD}int answer();\n")),
         ("warns", format!("{LEAD}int answer() {{ int unused; return 3; }}\n")),
         ("lines", format!("{LEAD}int answer() {{ return __LINE__ + __COUNTER__ + __INCLUDE_LEVEL__; }}\n")),
         ("library-names", format!("{LEAD}extern \"C\" {{ int write = 1, raise = 2; }}\nint answer() {{ return write + raise; }}\n")),

@@ -29,6 +29,8 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
 /// Later calls appear not to exist, since the policy has not weighed them. So do the x32 ones.
 const LAST_KNOWN_CALL: u32 = 450;
 
+const CALLS_IN_A_BLOCK: usize = 8;
+
 /// Offsets in `seccomp_data`. Arguments are read by their low halves.
 const NUMBER: u32 = 0;
 const ARCH: u32 = 4;
@@ -97,19 +99,30 @@ fn compile(rules: &[Rule], architecture: u32) -> Vec<sock_filter> {
 
     let mut code = vec![load(ARCH), sock_filter { jt: 1, ..skip_unless(architecture, 0) }, unknown];
     code.extend([load(NUMBER), step(BPF_JMP | BPF_JGT, LAST_KNOWN_CALL, 1), unknown]);
-    for rule in rules {
+    let steps = |rule: &Rule| {
         let call = rule.call as u32;
         match rule.only_if {
-            None => code.extend([skip_unless(call, 1), answer(rule.action)]),
-            Some(Condition { argument, mask, value }) => code.extend([
+            None => vec![skip_unless(call, 1), answer(rule.action)],
+            Some(Condition { argument, mask, value }) => vec![
                 skip_unless(call, 5),
                 load(ARGUMENTS + 8 * argument),
                 step(BPF_ALU | BPF_AND, mask, 0),
                 skip_unless(value, 1),
                 answer(rule.action),
                 load(NUMBER),
-            ]),
+            ],
         }
+    };
+    // The kernel tries a new filter on every call there is, so each should skip most of it.
+    let by_call =
+        grouped(rules.iter().map(|rule| (rule.call as u32, rule))).into_iter().collect_vec();
+    for block in by_call.chunks(CALLS_IN_A_BLOCK) {
+        let own =
+            block.iter().flat_map(|(_, rules)| rules).flat_map(|rule| steps(rule)).collect_vec();
+        let jt = u8::try_from(own.len() + 1).expect("a few calls have few rules");
+        code.push(sock_filter { jt, ..step(BPF_JMP | BPF_JGT, block[block.len() - 1].0, 0) });
+        code.extend(own);
+        code.push(answer(Action::Allow));
     }
     code.push(answer(Action::Allow));
     code
@@ -121,5 +134,53 @@ fn encode(action: Action) -> u32 {
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
         Action::Feign => libc::SECCOMP_RET_ERRNO,
         Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn decide(code: &[sock_filter], call: u32, argument: u32) -> u32 {
+        let (mut at, mut held) = (0, 0);
+        loop {
+            let sock_filter { code: kind, jt, jf, k } = code[at];
+            let jump = |holds: bool| usize::from(if holds { jt } else { jf });
+            at += 1;
+            match u32::from(kind) {
+                BPF_RET => return k,
+                kind if kind == BPF_JMP | BPF_JEQ => at += jump(held == k),
+                kind if kind == BPF_JMP | BPF_JGT => at += jump(held > k),
+                kind if kind == BPF_ALU | BPF_AND => held &= k,
+                _ if k == NUMBER => held = call,
+                _ => held = if k == ARCH { 0 } else { argument },
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn the_first_rule_that_matches_decides(
+            written in prop::collection::vec((0..60_i32, prop::option::of(0..3_u32)), 0..80)
+        ) {
+            let rule = |(number, (call, value)): (usize, &(i32, Option<u32>))| Rule {
+                call: (*call).into(),
+                only_if: value.map(|value| Condition { argument: 0, mask: 3, value }),
+                action: Action::Fail(number as i32),
+            };
+            let rules = written.iter().enumerate().map(rule).collect_vec();
+            let code = compile(&rules, 0);
+            for (call, argument) in (0..62).cartesian_product(0..3) {
+                let first = rules.iter().find(|rule| {
+                    rule.call as u32 == call && rule.only_if.is_none_or(|it| it.value == argument)
+                });
+                let expected = encode(first.map_or(Action::Allow, |rule| rule.action));
+                prop_assert_eq!(decide(&code, call, argument), expected);
+            }
+        }
     }
 }
