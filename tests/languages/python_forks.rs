@@ -10,7 +10,7 @@ use crate::python::SYSTEM_PYTHON;
 const SAY: &str = "import sys\ndef say(*what): print(*what, file=sys.stderr)\n";
 
 /// Each of these must be forked.
-const FORKED: [(&str, &str); 26] = [
+const FORKED: [(&str, &str); 27] = [
     (
         "names",
         "say(__name__, __file__.rsplit('/')[-1], __spec__, __package__, type(__loader__), sorted(globals()))",
@@ -58,6 +58,7 @@ const FORKED: [(&str, &str); 26] = [
     ("raises", "print('said')\nimport json\njson.loads('{')"),
     ("caught-exit", "try: sys.exit(4)\nexcept SystemExit: say('on')"),
     ("quits-late", "def f():\n    print('said')\n    raise SystemExit(5)\nf()"),
+    ("evaluated", "eval('sys.ex' + 'it(6)')"),
     ("closed", "print('said')\nsys.stdout.close()"),
     ("swapped", "print('said')\nsys.stdout = sys.stderr\nprint('moved')"),
     ("warns", "say(1 is 1)"),

@@ -13,17 +13,16 @@ const NOTICING: &str = "threading _thread multiprocessing concurrent subprocess 
     process_time_ns thread_time clock_gettime fstat getallocatedblocks getrefcount atexit";
 const NOTICING_PATHS: [&str; 2] = ["/proc", "/dev/"];
 
-/// What may still have work to do when the interpreter is taken apart, or hides how a script ended.
-const LINGERING: &str = "open fdopen io codecs __del__ async __file__ globals vars locals \
-    __import__ detach Path TextIOWrapper";
+/// What may still have work to do when the interpreter is taken apart.
+const LINGERING: &str = "open fdopen io codecs __del__ async detach Path TextIOWrapper";
+
+/// What may choose an exit status, which a child cannot learn before it is taken apart.
+const EXITING: &str = "exit quit SystemExit eval exec getattr globals vars __import__ __builtins__";
 
 /// Importing them does nothing that a program could date, and their objects need no ending.
 const PLAIN_MODULES: &str = "__future__ abc array bisect calendar cmath collections copy csv \
     dataclasses datetime decimal enum fractions functools heapq itertools json math numbers \
     operator pprint random re statistics string sys textwrap time typing unicodedata";
-
-/// The last Python 3 that is known to show how a script ended as `leave_early` expects.
-const NEWEST_KNOWN_MINOR: u32 = 15;
 
 pub struct PythonForkPlan {
     /// What every run imports, and the parent can import once.
@@ -34,12 +33,7 @@ pub struct PythonForkPlan {
 
 impl PythonForkPlan {
     /// `None` if each run needs a new interpreter.
-    pub fn of(
-        program: &Program,
-        start: &PythonStart,
-        libraries: &FileSet,
-        minor: u32,
-    ) -> Option<Self> {
+    pub fn of(program: &Program, start: &PythonStart, libraries: &FileSet) -> Option<Self> {
         let sources = program.files.iter().chain(libraries);
         let sources = sources.filter(|(path, _)| PROFILE.is_source(path.as_str()));
         let texts = sources.map(|(_, text)| String::from_utf8_lossy(text)).collect_vec();
@@ -57,7 +51,7 @@ impl PythonForkPlan {
         let has_waiting_code = has_any("yield") && has_any("try with");
         Some(Self {
             preloaded: certain_imports(program, start, &laid),
-            may_leave_early: minor <= NEWEST_KNOWN_MINOR
+            may_leave_early: !has_any(EXITING)
                 && !has_any(LINGERING)
                 && !has_waiting_code
                 && imports.iter().all(|it| it.top().is_none_or(is_known)),

@@ -2,6 +2,7 @@
 # A course that names its interpreter gets the same release, and its environment's packages.
 install_python() {
   local wanted release='' wants_pytest=false requirements=()
+  # shellcheck disable=SC2154
   for wanted in ${python_wants[@]+"${python_wants[@]}"}; do
     case $wanted in
     pytest) wants_pytest=true ;;

@@ -65,8 +65,7 @@ impl PythonScript {
         }
         // Only the sandbox makes sure that nothing of one run is still there in the next.
         let may_fork = !python.always_fresh && python.sandbox.tier()? != Tier::LimitsOnly;
-        let plan =
-            || PythonForkPlan::of(program, start, &libraries.files, python.interpreter.minor);
+        let plan = || PythonForkPlan::of(program, start, &libraries.files);
         Ok(Self {
             command,
             files: program.files.keys().filter_map(laid).collect(),

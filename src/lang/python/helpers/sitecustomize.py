@@ -119,12 +119,11 @@ def open_input_again() -> None:
 def leave_early() -> None:
     """Skips taking the interpreter apart, which costs more than a small test does.
 
-    It runs after the program's own handlers. Python deletes `__file__` when a script comes to its
-    end, but not when it exits, and keeps any error that ended it. Otherwise the status is 0.
+    It is only for programs that never call `exit`. Their status is 0 unless an error ended them,
+    which Python keeps.
     """
     has_failed = hasattr(sys, "last_type") or hasattr(sys, "last_exc")
-    has_finished = "__file__" not in vars(sys.modules["__main__"]) and not has_failed
-    if has_finished and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__):
+    if not has_failed and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__):
         for stream in (sys.stdout, sys.stderr):
             if not stream.closed:
                 stream.flush()
