@@ -110,8 +110,7 @@ fn include_at(source: &str, start: usize) -> Option<Include> {
 /// The `<headers>` that a source includes before it has anything else but comments.
 pub fn leading_includes(source: &str) -> Vec<&str> {
     let (mut names, mut rest) = (Vec::new(), source);
-    loop {
-        let Some(line) = after_comments(rest).and_then(|it| it.strip_prefix('#')) else { break };
+    while let Some(line) = after_comments(rest).and_then(|it| it.strip_prefix('#')) {
         let opened = line.trim_start_matches([' ', '\t']).strip_prefix("include");
         let opened = opened.and_then(|it| it.trim_start_matches([' ', '\t']).strip_prefix('<'));
         let Some((name, after)) = opened.and_then(|it| it.split_once('>')) else { break };

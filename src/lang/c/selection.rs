@@ -177,8 +177,8 @@ impl<'p, 'a> SourceSelection<'p, 'a> {
     pub fn reserve(&self) -> Vec<&'p PoolFile<'a>> {
         let folder = |file: &PoolFile<'a>| (file.is_provided, paths::folder(file.path.as_str()));
         let is_spare = |unit: &&PoolFile<'a>| {
-            !(self.has(unit) || unit.outline().main.is_some() || is_a_test(unit.path))
-                && !unit.outline().is_broken
+            let outline = unit.outline();
+            !(self.has(unit) || outline.main.is_some() || outline.is_broken || is_a_test(unit.path))
                 && self.units.iter().any(|it| folder(it) == folder(unit))
         };
         self.pool.units(self.dialect).filter(is_spare).collect()
