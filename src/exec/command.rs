@@ -8,6 +8,8 @@ use crate::prelude::*;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Command {
     pub program: PathBuf,
+    /// What it is told that it is called, on Unix, if not by its path.
+    pub name: Option<OsString>,
     pub args: Vec<OsString>,
     /// Added to a clean environment: `PATH`, `LC_ALL`, and `HOME` and `TMPDIR` in the scratch.
     pub env: Vec<(String, OsString)>,

@@ -124,6 +124,10 @@ fn start(
 
 fn describe(plan: &Plan) -> process::Command {
     let mut command = process::Command::new(&plan.command.program);
+    #[cfg(unix)]
+    if let Some(name) = &plan.command.name {
+        std::os::unix::process::CommandExt::arg0(&mut command, name);
+    }
     command.args(&plan.command.args).current_dir(plan.working_folder());
     command.env_clear().envs(platform::environment()).env("LC_ALL", "C.UTF-8").env("TZ", "UTC");
     command.envs(platform::HOME_VARIABLES.iter().map(|name| (name, &plan.home)));

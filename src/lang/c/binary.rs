@@ -20,6 +20,10 @@ use crate::prelude::*;
 pub const PLAIN: &str = "program";
 pub const SANITIZED: &str = "sanitized";
 
+const OWN_NAME: &str = "./program";
+/// Symbols of a program that may start threads.
+const THREAD_SIGNS: [&str; 4] = ["pthread_create", "thrd_create", "_M_start_thread", "libgomp"];
+
 const ABORTED: Ending = Ending::Signalled(6);
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
 /// What the dynamic loader exits with.
@@ -30,9 +34,12 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_
     use_sigaltstack=0:symbolize=0:quarantine_size_mb=64:detect_stack_use_after_return=1:\
     detect_odr_violation=0:verify_asan_link_order=0";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum CStart {
+    /// Nothing of ours is in it, so even a variable that was never set holds what it would at home.
     Plain,
+    /// With our library preloaded.
+    Watched,
     Sanitized,
     /// Slow, but it traces what the C library allocates, as for `getline`, to the caller.
     Unwinding,
@@ -49,6 +56,7 @@ pub struct CBinary {
     watch: Option<OsString>,
     sanitize: Option<Sanitizing>,
     has_twin: bool,
+    has_threads: bool,
     static_bytes: u64,
     tracer: CTracer,
 }
@@ -88,6 +96,7 @@ impl CBinary {
                 .chain(compiler.readable.clone())
                 .collect(),
             watch,
+            has_threads: THREAD_SIGNS.iter().any(|it| memmem::find(plain, it.as_bytes()).is_some()),
             has_twin: find(SANITIZED).is_some(),
             static_bytes: formats::static_bytes(plain),
             tracer: CTracer::new(compiler.clone(), program, folder.path()),
@@ -105,7 +114,7 @@ impl CBinary {
         Invocation { args, exchange, limits, fresh }: Invocation<'_>,
     ) -> Result<(Execution, Vec<Incident>), Fault> {
         let (name, asan_options) = match start {
-            CStart::Plain => (PLAIN, None),
+            CStart::Plain | CStart::Watched => (PLAIN, None),
             CStart::Sanitized => (SANITIZED, Some(ASAN_OPTIONS.into())),
             CStart::Unwinding => {
                 (SANITIZED, Some(format!("{ASAN_OPTIONS}:fast_unwind_on_malloc=0").into()))
@@ -113,12 +122,14 @@ impl CBinary {
         };
         let env = [
             ("LD_LIBRARY_PATH", Some(self.library_path.clone()).filter(|it| !it.is_empty())),
-            ("LD_PRELOAD", self.watch.clone().filter(|_| name == PLAIN)),
+            ("LD_PRELOAD", self.watch.clone().filter(|_| start == CStart::Watched)),
             ("ASAN_OPTIONS", asan_options),
             ("GRADER_ECHO", exchange.echo.then(|| "1".into())),
         ];
         let command = Command {
             program: locate::program_in(self.folder.path(), name),
+            // Its real path is another on each run.
+            name: Some(OWN_NAME.into()),
             args: args.iter().map(Into::into).collect(),
             env: env.into_iter().filter_map(|(name, it)| Some((name.into(), it?))).collect(),
             readable: self.readable.clone(),
@@ -133,7 +144,7 @@ impl CBinary {
             false => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
         let incidents = Incident::extract(&mut execution.stderr);
-        let loader = format!("{}: error while loading", path_word(&command.program));
+        let loader = format!("{OWN_NAME}: error while loading");
         if let Some(cause) = execution
             .stderr
             .strip_prefix(loader.as_bytes())
@@ -152,7 +163,18 @@ impl CBinary {
         session: &mut Session,
         invocation: Invocation<'_>,
     ) -> Result<Execution, Fault> {
-        let (mut execution, incidents) = self.start(CStart::Plain, session, invocation)?;
+        // Our library sets the size of threads' stacks, and unbuffers the output for an echo.
+        let is_watched = self.has_threads || invocation.exchange.echo;
+        let first = if is_watched { CStart::Watched } else { CStart::Plain };
+        let (mut execution, mut incidents) = self.start(first, session, invocation)?;
+        let has_failed = matches!(execution.ending, Ending::Signalled(_) | Ending::Exited(1..));
+        if has_failed && !is_watched && self.watch.is_some() {
+            let (again, seen) = self.start(CStart::Watched, session, invocation)?;
+            // It explains the first run only if it went the same way.
+            if again.ending == execution.ending || seen.iter().any(|it| it.kind == "refused") {
+                incidents = seen;
+            }
+        }
         let refusal = incidents.iter().position(|it| it.kind == "refused");
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         let is_too_large = self.static_bytes >> 20 > invocation.limits.memory_mib;

@@ -36,7 +36,7 @@ int main(void) {
     ACT("grow") for (int i = 0; i < 512; i++) kept = (char *)memset(malloc(MIB), 1, MIB);
     ACT("reserve") kept = (char *)malloc((size_t)MIB << 12);
 #ifdef __cplusplus
-    ACT("new") try { kept = new char[(size_t)MIB << 12]; } catch (...) {}
+    ACT("new") try { kept = new char[(size_t)MIB << 12]; } catch (...) { return 1; }
 #endif
     ACT("recurse") recurse(atoi(target));
     ACT("null") *kept = 1;

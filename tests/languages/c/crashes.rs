@@ -21,6 +21,7 @@ fn a_crash_names_the_students_line_with_either_compiler() {
             ("asserts", &[("sum.c", &doing("assert(a == b);"))], "0", "assertion failed at sum.c:6|!scratch"),
             ("frees-twice", &[("sum.c", &doing("char *volatile p = malloc(1); free(p); free(p);"))], "0", "freed memory twice|at sum.c:6"),
             ("recurses", &[("sum.c", &program(recursion, "", "deep(a)"))], "0", "crashed|stack-overflow|at sum.c:3"),
+            ("refused", &[("sum.c", &doing("char *volatile p = malloc(1L << 40); if (!p) return 1;"))], "0", "memory-limit|at sum.c:6"),
             ("throws", &[("sum.cpp", &doing("throw a;"))], "0", "nothing caught at sum.cpp:6"),
         ]);
     }

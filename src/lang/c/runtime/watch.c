@@ -1,7 +1,7 @@
 /* Runs inside a student's program, and tells the grader where it went wrong.
  *
- * A plain program gets it as a preloaded library, so that the program itself is the compiler's
- * own work. Each record is one line on standard error, which incident.rs reads and removes:
+ * A plain program gets it as a preloaded library, and most only in a second run, if the first
+ * failed. Each record is one line on standard error, which incident.rs reads and removes:
  *
  *     \1grader KIND ADDRESS... <tab> DETAIL
  *
@@ -111,7 +111,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     syscall(SYS_tgkill, syscall(SYS_getpid), syscall(SYS_gettid), number);
 }
 
-__attribute__((constructor(101))) static void start_watching(int count, char **arguments) {
+__attribute__((constructor(101))) static void start_watching(void) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     static char spare_stack[1 << 16];
     static stack_t spare;
@@ -134,11 +134,6 @@ __attribute__((constructor(101))) static void start_watching(int count, char **a
     /* At a terminal, a prompt shows before the program waits for its answer. */
     if (getenv("GRADER_ECHO")) setvbuf(stdout, NULL, _IONBF, 0);
     unsetenv("LD_PRELOAD");
-#ifdef __GLIBC__
-    /* Its real path is another on each run. */
-    static char name[] = "./program";
-    if (count > 0) program_invocation_name = arguments[0] = name;
-#endif
 }
 
 #if defined(PRELOADED) && defined(__GLIBC__)
