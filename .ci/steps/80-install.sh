@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the grader both ways that users do, and has each copy do its job away from the checkout.
+# Installs the grader from its package, and has that copy do its job away from the checkout. An
+# install from git builds a clean clone, as the rest of CI does.
 # Also lints the release workflow, and tries the JSON Schema with a validator that is not ours.
 set -euo pipefail
 
@@ -32,13 +33,6 @@ for mistake in 'time_limt = 2' 'marks = "ten"' 'marks = -1' 'compare = "loose"';
   fi
 done
 
-# Sharing the build folder spares compiling the dependencies again.
-install_from() {
-  local name=$1
-  shift
-  cargo install --quiet --debug --locked --target-dir "$target" --root "$scratch/$name" "$@"
-}
-
 echo "Installing from the package"
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch/packaging"
 crate=$(echo "$scratch"/packaging/package/grader-*.crate)
@@ -51,36 +45,27 @@ fi
 mkdir "$scratch/source"
 # With the archive's old dates, Cargo would take the checkout's build for this one.
 tar --touch -xzf "$crate" -C "$scratch/source" --strip-components=1
-install_from package --path "$scratch/source"
+# Sharing the build folder spares compiling the dependencies again.
+cargo install --quiet --debug --locked --target-dir "$target" --root "$scratch/installed" \
+  --path "$scratch/source"
 rm -rf "$scratch/source" "$scratch/packaging"
 
-echo "Installing from git"
-git init -q --bare "$scratch/grader.git"
-git -C "$scratch/grader.git" fetch -q --update-shallow "$checkout" HEAD:refs/heads/main
-install_from git --git "file://$scratch/grader.git" --branch main grader
-rm -rf "$scratch/grader.git"
-
-for way in package git; do
-  echo "Grading the example course with the copy from $way"
-  (
-    cd "$scratch"
-    export PATH=$scratch/$way/bin:$PATH GRADER_CACHE_DIR=$scratch/cache
-    grader --version
-    grader init --example "course-$way" >/dev/null
-    cd "course-$way"
-    for part in grader.toml suites reference examples/class; do
-      diff -r "$checkout/$part" "$part"
-    done
-    # The endless loop would only add waiting.
-    rm -r examples/class/endless-loop
-    grader grade examples/class --out marked --json >results.json
-    /usr/bin/python3 -c 'import json, sys
+echo "Grading the example course with that copy"
+cd "$scratch"
+export PATH=$scratch/installed/bin:$PATH GRADER_CACHE_DIR=$scratch/cache
+grader --version
+grader init --example course >/dev/null
+cd course
+for part in grader.toml suites reference examples/class; do
+  diff -r "$checkout/$part" "$part"
+done
+# The endless loop would only add waiting.
+rm -r examples/class/endless-loop
+grader grade examples/class --out marked --json >results.json
+/usr/bin/python3 -c 'import json, sys
 marks = {each["id"]: each["automatic"] for each in json.load(sys.stdin)["students"]}
 sys.exit(None if marks["right-java"] == marks["right-rust"] == 40 > marks["crash"] else str(marks))' <results.json
-    grader pack --output ../"pack-$way"
-    cp examples/class/right-java/*.java ../"pack-$way"
-    cd ../"pack-$way"
-    grader check --problem p1 --case 'sample*'
-  )
-done
-cmp "$scratch"/course-{package,git}/marked/marks.csv
+grader pack --output ../pack
+cp examples/class/right-java/*.java ../pack
+cd ../pack
+grader check --problem p1 --case 'sample*'
