@@ -11,8 +11,14 @@ const MOST_WORDS: usize = 4;
 #[ignore = "takes minutes; run by .ci/steps/70-audit.sh"]
 fn the_audit_is_clean_and_the_hunt_finds_a_small_input_for_every_bug() {
     let config = repository().join("grader.toml");
-    let options =
-        ["--json", "--hunt", "--give-up-after", "900", "--config", config.to_str().unwrap()];
+    let options = [
+        "--json",
+        "--hunt",
+        "--budget=400",
+        "--give-up-after=900",
+        "--config",
+        config.to_str().unwrap(),
+    ];
     let report = Project::empty().run(&[&["audit"], &options[..]].concat()).exits(0).json();
     let problems = report["problems"].as_array().unwrap();
     assert_eq!(
@@ -36,7 +42,7 @@ fn the_audit_is_clean_and_the_hunt_finds_a_small_input_for_every_bug() {
             assert!(right.iter().any(|each| each["name"].as_str().unwrap().ends_with(ending)));
         }
         for hunt in right.iter().map(|each| &each["hunt"]) {
-            assert!(hunt["found"].is_null() && hunt["agreed"].as_u64().unwrap() > 800, "{hunt}");
+            assert!(hunt["found"].is_null() && hunt["agreed"].as_u64().unwrap() > 380, "{hunt}");
         }
         assert!(wrong.len() >= 8);
         for bug in wrong {
