@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # settings.sh sets ID_wants.
 install_java() {
   local wanted release=${jdk:?}
   for wanted in ${java_wants[@]+"${java_wants[@]}"}; do
