@@ -29,10 +29,11 @@ const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
 /// What the dynamic loader exits with.
 const NOT_LOADED: Ending = Ending::Exited(127);
 
-/// Our own code handles signals and finds leaks.
+/// Our own code handles signals and finds leaks. Each call of a deep recursion searches the whole
+/// of the sanitizer's own stack, so that is small.
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:\
     use_sigaltstack=0:symbolize=0:quarantine_size_mb=64:detect_stack_use_after_return=1:\
-    detect_odr_violation=0:verify_asan_link_order=0";
+    max_uar_stack_size_log=16:detect_odr_violation=0:verify_asan_link_order=0";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum CStart {
@@ -249,7 +250,7 @@ impl CBinary {
             Some(account) => hints::from_account(&self.tracer.program, account.as_bytes()),
             None if has_crashed => None,
             None if !matches!(twin.ending, Ending::Exited(_)) => {
-                execution.ending = if is_verdict { twin.ending } else { execution.ending };
+                // A right program may be a hundred times as slow here.
                 Some(unchecked("With the sanitizers, the program reached a limit and was not checked to its end."))
             }
             None => (twin.stdout != execution.stdout).then(|| {

@@ -9,7 +9,7 @@ const TIDY: &str = "static char **volatile kept; kept = malloc(8); *kept = (char
     static void *many[5000]; for (int i = 0; i < 5000; i++) many[i] = malloc(i); \
     for (int i = 0; i < 5000; i++) free(many[i * 7 % 5000]), many[i * 7 % 5000] = 0; \
     pthread_t t; pthread_create(&t, 0, idle, 0); pthread_join(t, 0);";
-const IDLE: &str = "#include <pthread.h>\nvoid *idle(void *it) { return it; }";
+const IDLE: &str = "#include <pthread.h>\nint stat[9];\nvoid *idle(void *it) { return it; }";
 
 #[test]
 #[ignore = "needs GCC, and Clang with its sanitizers; run by .ci/steps/45-languages.sh"]
@@ -33,8 +33,8 @@ fn leaks_and_luck_show_at_the_students_line() {
 
 #[test]
 #[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
-fn a_note_costs_no_mark_whatever_the_sanitized_run_takes() {
-    let project = course("time_limit = 0.05\n[languages.c]\nsanitize = \"note\"\n");
+fn a_slow_sanitized_run_costs_no_mark() {
+    let project = course("time_limit = 0.05\n[languages.c]\nsanitize = \"verdict\"\n");
     let slow = program("", "\n#ifdef __SANITIZE_ADDRESS__\nfor (;;);\n#endif\n", "a + b");
     assert_class(&project, &[("slow", &[("sum.c", &slow)], "1", "not checked to its end")]);
 }

@@ -2,8 +2,9 @@
 /* Follows sanitizers.c: finds leaks, as LeakSanitizer cannot in a sandbox that forbids ptrace.
  *
  * It lists every block. At exit, one is lost if no chain of pointers leads to it from a global or
- * thread-local variable, nor from the stack of a program that called exit. */
-#include <string.h>
+ * thread-local variable, nor from the stack of a program that called exit.
+ * It calls nothing whose name students take for their own, as they do qsort, stat and strstr. */
+#include <fnmatch.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -99,7 +100,7 @@ static void scan(uintptr_t start, size_t size) {
 
 static int scan_variables(struct dl_phdr_info *object, size_t size, void *data) {
     (void)size, (void)data;
-    if (strstr(object->dlpi_name, "/libasan.") || strstr(object->dlpi_name, "/libubsan.")) return 0;
+    if (!fnmatch("*/libasan.*", object->dlpi_name, 0) || !fnmatch("*/libubsan.*", object->dlpi_name, 0)) return 0;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *part = &object->dlpi_phdr[i];
         uintptr_t start = object->dlpi_addr + part->p_vaddr;
@@ -142,11 +143,12 @@ static int is_alone(void) {
     struct stat tasks;
     struct timespec pause = {0, 1000000};
     for (int tries = 0; tries < 200; tries++, nanosleep(&pause, NULL))
-        if (stat("/proc/self/task", &tasks) || tasks.st_nlink <= 3) return 1;
+        if (fstatat(AT_FDCWD, "/proc/self/task", &tasks, 0) || tasks.st_nlink <= 3) return 1;
     return 0;
 }
 
-static int by_start(const void *a, const void *b) {
+static int by_start(const void *a, const void *b, void *data) {
+    (void)data;
     uintptr_t left = ((const struct block *)a)->start, right = ((const struct block *)b)->start;
     return (left > right) - (left < right);
 }
@@ -175,7 +177,7 @@ __attribute__((destructor(101))) static void find_leaks(void) {
     held = 0;
     for (size_t i = 0; i < room; i++)
         if (blocks[i].start) blocks[held++] = blocks[i];
-    qsort(blocks, held, sizeof *blocks, by_start);
+    qsort_r(blocks, held, sizeof *blocks, by_start, NULL);
     dl_iterate_phdr(scan_variables, NULL);
     scan((uintptr_t)pthread_self(), THREAD_RECORD);
     if (!has_returned) scan_stack((uintptr_t)&bottom);
