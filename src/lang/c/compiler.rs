@@ -69,7 +69,7 @@ pub fn driver_name(name: &str, dialect: Dialect) -> String {
     renamed.unwrap_or_else(|| name.to_owned())
 }
 
-fn twin(path: &Path, dialect: Dialect) -> Option<PathBuf> {
+pub fn twin(path: &Path, dialect: Dialect) -> Option<PathBuf> {
     let name = driver_name(path.file_name()?.to_str()?, dialect);
     Some(path.with_file_name(name)).filter(|it| it.is_file())
 }

@@ -66,7 +66,9 @@ fn the_summary_counts_those_who_fail_only_on_warnings() {
 #[test]
 #[ignore = "needs GCC and make; run by .ci/steps/45-languages.sh"]
 fn a_makefile_builds_the_program_if_the_course_says_so() {
-    let project = course("[languages.c]\nmake = true\nflags = [\"-DCOURSE=0\"]\n");
+    let project = course(
+        "[languages.c]\nmake = true\nflags = [\"-DCOURSE=0\", \"-Werror=unused-variable\"]\n",
+    );
     let (header, add) = (("add.h", ADD_HEADER), ("add.c", ADD));
     let main = &program("#include \"add.h\"", "", "add(a, b) + OWN + COURSE");
     let objects = "CFLAGS = -DOWN=0\r\nlab: sum.o add.o\r\n\t$(CC) -o $@ $^\r\n";
@@ -80,6 +82,8 @@ fn a_makefile_builds_the_program_if_the_course_says_so() {
         ("several", &[("sum.c", main), header, add, demo, ("makefile", several)], "1", ""),
         ("later", &[("sum.c", plain), header, add, demo, ("Makefile", later)], "1", ""),
         ("crashes", &[("src/sum.c", &program("", "abort();", "0")), ("Makefile", "a:\n\tcc src/sum.c\n")], "0", "aborted at src/sum.c:6"),
+        ("from-home", &[("sum.c", plain), ("Add.h", ADD), ("Makefile", "a:\n\t/opt/bin/gcc-99 sum.c -o bin/a\n")], "1", ""),
+        ("silenced", &[("sum.c", &program("", "int idle;", "a + b")), ("Makefile", "a:\n\tcc -w sum.c\n")], "compile-error", "idle"),
         ("fails", &[("sum.c", main), ("Makefile", "all:\n    spaces\n")], "compile-error", "missing separator"),
         ("idle", &[("sum.c", main), ("Makefile", "all:\nsum:\n\ttrue\n")], "needs-attention", "did not make"),
         ("none", &[("sum.c", &right())], "1", ""),
