@@ -53,9 +53,8 @@ impl CBuild<'_> {
             run = self.attempt(folder, units, &[], None)?;
         }
         let is_incomplete = !run.succeeded() && messages::undefined(&run.stderr).next().is_some();
-        if is_incomplete && !self.recipe.reserve.is_empty() {
-            let fuller =
-                self.attempt(folder, &[&units[..], &self.recipe.reserve].concat(), &[], None)?;
+        if is_incomplete && let Some(archive) = self.archive_reserve(folder)? {
+            let fuller = self.attempt(folder, units, &[], Some(&format!("-Wl,{archive}")))?;
             run = if fuller.succeeded() { fuller } else { run };
         }
         if !run.succeeded() {
@@ -72,6 +71,26 @@ impl CBuild<'_> {
             ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
         let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
         (is_ordinary && self.compiler.tool("ld.gold").is_some()).then_some("-fuse-ld=gold")
+    }
+
+    /// Of the spare units that compile. The linker takes from it only what the program lacks.
+    fn archive_reserve(&self, folder: &Path) -> Result<Option<String>, Fault> {
+        let (compiler, mut objects) = (self.compiler, Vec::new());
+        for (number, (path, unit)) in self.recipe.reserve.iter().enumerate() {
+            let object = format!("{PRODUCTS}/spare-{number}.o");
+            let mut args = [self.compile_flags(*unit), place_flags(folder)].concat();
+            args.extend(words(&format!("-c -o {object} -x {}", unit.flag())));
+            args.push(path_word(disk::as_argument(path).as_ref()));
+            let run = compiler.run(&compiler.path, &args, folder, &self.readable())?;
+            objects.extend(run.succeeded().then_some(object));
+        }
+        if objects.is_empty() {
+            return Ok(None);
+        }
+        let archive = format!("{PRODUCTS}/spare.a");
+        let args = [vec!["rcs".into(), archive.clone()], objects].concat();
+        compiler.run(&compiler.needed_tool("ar")?, &args, folder, &[])?.or_fault("`ar` failed")?;
+        Ok(Some(archive))
     }
 
     fn header_for(&self, unit: Dialect, source: &[u8]) -> Option<PathBuf> {

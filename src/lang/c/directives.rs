@@ -41,6 +41,7 @@ type Conditional = (Branch, i32);
 impl<'a> SplitSource<'a> {
     pub fn of(source: &'a str) -> Self {
         let (mut split, mut branches, mut depth) = (Self::default(), Vec::<Conditional>::new(), 0);
+        let mut zeros = BTreeSet::new();
         let mut tokens = CPP_PROFILE.syntax.placed_tokens(source).peekable();
         while let Some((token, place)) = tokens.next() {
             // Nobody nests this deep, and a file that did would be slow to read.
@@ -60,7 +61,14 @@ impl<'a> SplitSource<'a> {
             let (words, places): (Vec<_>, Vec<_>) = line.unzip();
             match words[..] {
                 [Word("if"), Word("0")] => branches.push((Branch::Skipped, depth)),
+                [Word("if"), Word(name)]
+                    if zeros.contains(name)
+                        || !(split.macros.contains(name) || is_number(name)) =>
+                {
+                    branches.push((Branch::Optional, depth));
+                }
                 [Word("ifdef"), Word(name)]
+                | [Word("if"), Word("defined"), Word(name)]
                 | [Word("if"), Word("defined"), Mark('('), Word(name), Mark(')')]
                     if !split.macros.contains(name) =>
                 {
@@ -80,6 +88,7 @@ impl<'a> SplitSource<'a> {
                 }
                 [Word("define"), Word(name), ..] => {
                     split.macros.insert(name);
+                    zeros.extend(matches!(words[2..], [Word("0" | "false")]).then_some(name));
                     split.macro_words.extend(words[2..].iter().filter_map(word));
                 }
                 _ => {}

@@ -19,6 +19,8 @@ pub struct COutline {
     /// Those, and its static functions and macros.
     pub defines: BTreeSet<String>,
     pub declares: BTreeSet<String>,
+    /// The types of the parameters of each function that it declares or defines.
+    pub overloads: BTreeMap<String, BTreeSet<String>>,
     /// The words of its bodies, initial values and macros.
     pub uses: BTreeSet<String>,
     pub calls: BTreeSet<String>,
@@ -108,6 +110,7 @@ impl COutline {
         self.note_uses(&statement[value..]);
         let scope = if has("friend") { Scope::default() } else { scope };
         if let Some(name) = function_in(statement) {
+            self.note_overload(statement, name, scope);
             match statement {
                 [.., Mark('='), Word("0" | "delete")] => {}
                 [.., Mark('='), Word("default")] => self.define(statement, name, scope),
@@ -142,6 +145,7 @@ impl COutline {
                 let is_main =
                     heading[name] == Word("main") && full_name(heading, name, scope) == "main";
                 if !is_main {
+                    self.note_overload(heading, name, scope);
                     self.define(heading, name, scope);
                 } else if !self.has_main() {
                     self.main = Some(main_function(split, head.start..head.start + name, &body));
@@ -175,6 +179,11 @@ impl COutline {
         self.defines.insert(name);
     }
 
+    fn note_overload(&mut self, heading: &[Token<'_>], name: usize, scope: Scope<'_>) {
+        let forms = self.overloads.entry(full_name(heading, name, scope)).or_default();
+        forms.insert(parameter_types(&heading[name..]));
+    }
+
     fn note_uses(&mut self, tokens: &[Token<'_>]) {
         self.uses.extend(tokens.iter().filter_map(word).unique().map(String::from));
         let calls = tokens.windows(2).filter(|pair| pair[1] == Mark('('));
@@ -192,6 +201,19 @@ fn main_function(split: &SplitSource<'_>, lead: Range<usize>, body: &Range<usize
         returns_a_value: split.code[body.clone()].windows(2).any(gives),
         is_optional: split.is_optional[lead.end],
     }
+}
+
+/// Roughly: `int,string`, for `f(int n, const std::string &name = "")`.
+fn parameter_types(heading: &[Token<'_>]) -> String {
+    let list = heading.iter().skip_while(|it| **it != Mark('(')).take_while(|it| **it != Mark(')'));
+    let kind = |parameter: &[&Token<'_>]| {
+        let words = parameter.iter().take_while(|it| ***it != Mark('=')).filter_map(|it| word(it));
+        let words =
+            words.filter(|it| !["const", "std", "struct", "void"].contains(it)).collect_vec();
+        let has_a_name = words.len() > 1 && !parameter.ends_with(&[&Mark('>')]);
+        words[..words.len() - usize::from(has_a_name)].join(" ")
+    };
+    list.collect_vec().split(|it| **it == Mark(',')).map(kind).join(",")
 }
 
 /// Where the block that opens at `open` closes, or the end.

@@ -99,9 +99,14 @@ impl<'a> SourcePool<'a> {
         }
         let installed = headers::respelt(&include.name).or_else(|| self.in_libraries(name));
         let is_standard = headers::is_standard(&name.to_lowercase());
-        // `"String.h"` may be the student's own, but `"string.h"` is not that file.
+        // `"time.h"` means the student's `Time.h`, unless that is included by its own name too.
+        let is_namesake = |it: &Include| {
+            it.name != include.name && paths::file_name(&it.name).eq_ignore_ascii_case(name)
+        };
+        let has_both = from.outline().includes.iter().any(is_namesake);
         let loosest = match (is_standard || installed.is_some(), include.is_quoted) {
             (false, _) => Likeness::Copy,
+            (true, true) if is_standard && !has_both && !from.is_provided => Likeness::OtherCase,
             (true, true) => Likeness::SameName,
             (true, false) => return Ok(installed.map_or(Included::Unknown, Included::Installed)),
         };

@@ -4,8 +4,9 @@ use super::directives::{Include, SplitSource};
 use super::headers;
 use super::messages::{self, CompilerError};
 use super::outline::COutline;
-use super::profile::is_source;
+use super::profile::{CPP_PROFILE, is_source};
 use super::recipe::CRecipe;
+use crate::lang::lexer::Token::{Mark, Word};
 use crate::lang::lexer::is_in_word;
 use crate::lang::provided::{Blame, verdict_on};
 use crate::paths;
@@ -77,9 +78,19 @@ impl FailedBuild<'_> {
             ));
         }
         // Only through a header can a student's code break another file.
-        let is_a_unit = |path| self.recipe.units.iter().any(|(unit, _)| unit == path);
+        let is_a_unit = |path: &RelPath| self.recipe.units.iter().any(|(unit, _)| unit == path);
         if self.program.sources.iter().all(is_a_unit) {
             return Blame::Course;
+        }
+        let is_broken = |path: &&RelPath| {
+            !is_a_unit(path)
+                && COutline::of(&String::from_utf8_lossy(&self.program.files[*path])).is_broken
+        };
+        if let Some(header) = self.program.sources.iter().find(is_broken) {
+            return Blame::Student(format!(
+                "the braces in {} do not match",
+                shown(header.as_str())
+            ));
         }
         let names = error
             .names()
@@ -89,7 +100,10 @@ impl FailedBuild<'_> {
         let is_hidden = error.file.is_some_and(|it| self.program.hidden.contains(it));
         let lead = "the provided code does not fit what was handed in";
         match is_hidden {
-            _ if error.text.starts_with("expected") => Blame::Unknown,
+            // The course's code may earn a warning all by itself.
+            _ if error.text.starts_with("expected") || error.text.contains("[-Werror") => {
+                Blame::Unknown
+            }
             false => Blame::Student(format!("{lead}: {}", shown(error.text))),
             true if names.is_empty() => Blame::Student(lead.to_owned()),
             true => Blame::Student(format!("{lead}, where it uses {}", listed(names))),
@@ -165,7 +179,7 @@ fn bare(symbol: &str) -> &str {
 
 /// A program could have the assembler or the preprocessor copy hidden code into it.
 pub fn snooping(program: &Program) -> Option<BuildFailure> {
-    const SIGNS: [&str; 5] = ["asm", "__asm", "__asm__", "incbin", "embed"];
+    const SIGNS: [&str; 3] = ["asm", "__asm", "__asm__"];
     let own = program
         .files
         .iter()
@@ -177,7 +191,10 @@ pub fn snooping(program: &Program) -> Option<BuildFailure> {
             !paths::ending(name).starts_with('h')
                 && program.hidden.iter().any(|it| it.file_name().eq_ignore_ascii_case(name))
         };
-        text.split(|c| !is_in_word(c)).any(|word| SIGNS.contains(&word))
+        let tokens = CPP_PROFILE.syntax.tokens(&text);
+        text.contains(".incbin")
+            || SIGNS.iter().any(|sign| tokens.contains(&Word(sign)))
+            || tokens.windows(2).any(|pair| pair == [Mark('#'), Word("embed")])
             || SplitSource::of(&text).includes.iter().any(is_hidden_unit)
     };
     let (path, _) = own.into_iter().find(|(_, source)| reads_files(source))?;

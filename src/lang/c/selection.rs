@@ -11,6 +11,9 @@ use crate::lang::survey::Clash;
 use crate::paths;
 use crate::prelude::*;
 
+/// Each is compiled by itself when a program does not link.
+const MOST_SPARES: usize = 24;
+
 pub struct SourceSelection<'p, 'a> {
     pool: &'p SourcePool<'a>,
     dialect: Dialect,
@@ -143,7 +146,7 @@ impl<'p, 'a> SourceSelection<'p, 'a> {
         };
         for name in self.undefined().into_iter().chain(called) {
             let rivals = others.iter().copied().filter(|it| it.outline().exports.contains(name));
-            let best = rivals.min_set_by_key(rank);
+            let best = self.of_one_overload(name, rivals.min_set_by_key(rank));
             if let Some(unit) = self.pool.pick(name, &best, self.folder(), self.given.chosen)? {
                 return Ok(Some(unit));
             }
@@ -154,6 +157,23 @@ impl<'p, 'a> SourceSelection<'p, 'a> {
         let Some(first) = others.first().copied() else { return Ok(None) };
         others.retain(|it| stem_of(it) == stem_of(first));
         self.pool.pick(first.path.file_name(), &others, self.folder(), self.given.chosen)
+    }
+
+    /// Files that define `name` for other parameters are no versions of each other.
+    fn of_one_overload(
+        &self,
+        name: &str,
+        mut rivals: Vec<&'p PoolFile<'a>>,
+    ) -> Vec<&'p PoolFile<'a>> {
+        let forms = |file: &&'p PoolFile<'a>| {
+            file.outline().overloads.get(name).filter(|_| self.dialect == Dialect::Cpp)
+        };
+        let declared = self.files.iter().filter_map(forms).flatten().collect_vec();
+        let offered = rivals.iter().filter_map(forms).flatten();
+        if let Some(form) = offered.min_by_key(|it| !declared.contains(it)) {
+            rivals.retain(|it| forms(it).is_none_or(|it| it.contains(form)));
+        }
+        rivals
     }
 
     /// 0 if it has the name of a header of the program, 1 if so but for a copy's mark, or else 2.
@@ -173,15 +193,21 @@ impl<'p, 'a> SourceSelection<'p, 'a> {
         self.files.iter().all(|it| it.outline().exports.is_disjoint(&unit.outline().exports))
     }
 
-    /// The units without a main that lie with the program's, and were not seen to be needed.
+    /// The units without a main that were not seen to be needed, and do not lie with another
+    /// program. Those beside this one come first.
     pub fn reserve(&self) -> Vec<&'p PoolFile<'a>> {
         let folder = |file: &PoolFile<'a>| (file.is_provided, paths::folder(file.path.as_str()));
+        let is_beside =
+            |unit: &PoolFile<'a>| self.units.iter().any(|it| folder(it) == folder(unit));
+        let programs = self.pool.files.values().filter(|it| it.unit.is_some() && !self.has(it));
+        let taken = programs.filter(|it| it.outline().has_main()).map(folder).collect_vec();
         let is_spare = |unit: &&PoolFile<'a>| {
             let outline = unit.outline();
             !(self.has(unit) || outline.main.is_some() || outline.is_broken || is_a_test(unit.path))
-                && self.units.iter().any(|it| folder(it) == folder(unit))
+                && (is_beside(unit) || !(unit.is_provided || taken.contains(&folder(unit))))
         };
-        self.pool.units(self.dialect).filter(is_spare).collect()
+        let spares = self.pool.units(self.dialect).filter(is_spare);
+        spares.sorted_by_key(|it| (!is_beside(it), !self.fits(it))).take(MOST_SPARES).collect()
     }
 }
 

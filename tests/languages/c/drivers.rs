@@ -15,7 +15,7 @@ fn a_hidden_driver_calls_the_students_functions_and_is_never_quoted() {
     let own = |text: &str| format!("#include \"add.h\"\n{text}");
     #[rustfmt::skip]
     assert_class(&project, &[
-        ("right", &[("lab/any.c", &own(ADD))], "1", ""),
+        ("right", &[("lab/any.c", &own(&format!("/* No asm to embed. */ {ADD}")))], "1", ""),
         ("own-main", &[("add.c", &own(&format!("{ADD}void main() {{ add(1, 1); }}")))], "1", "was not run"),
         ("own-driver", &[("add.c", ADD), ("main.c", &including("\"add.h\"")), ("add.h", "#error mine")], "1", ""),
         ("wrong", &[("add.c", WRONG_ADD)], "0", "wrong-output"),
@@ -38,6 +38,7 @@ fn a_driver_may_include_the_students_header() {
     assert_class(&project, &[
         ("right", &[("include/Pair.h", pair)], "1", ""),
         ("misfit", &[("pair.h", &pair.replace("sum", "total"))], "compile-error", "where it uses `sum`|!SECRET"),
+        ("unclosed", &[("pair.h", &pair.replace("};", ""))], "compile-error", "braces in pair.h|!SECRET"),
         ("broken", &[("pair.h", &pair.replace("b; }", "c; }"))], "compile-error", "pair.h:1|!SECRET"),
     ]);
 }
