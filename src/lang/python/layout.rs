@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::encoding::as_utf8;
 use super::imports::{PythonImport, is_a_module_name};
-use super::modules::{PythonModules, is_a_package, module_name, place_of};
+use super::modules::{PythonModules, is_a_package, is_among, module_name, place_of};
 use super::names::is_installable;
 use super::outline::PythonOutline;
 use super::profile::PROFILE;
@@ -110,6 +110,11 @@ impl<'s, 'a> PythonLayout<'s, 'a> {
     /// Whether the module `name` has been laid out.
     pub fn has(&self, name: &str) -> bool {
         [false, true].iter().filter_map(|it| place_of(name, *it)).any(|it| !self.is_free(&it))
+    }
+
+    /// Whether the student's module `name`, or one inside it, has been laid out.
+    pub fn has_within(&self, name: &str) -> bool {
+        is_among(name, &self.own.iter().map(|(place, _)| module_name(place)).collect())
     }
 
     pub fn finish(self, entry: EntryPoint) -> Assembled {

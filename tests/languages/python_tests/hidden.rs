@@ -6,12 +6,14 @@ const TESTS: &str = r#"
 import pytest
 from calc import add, sub
 from helpers import double, model_SECRET
-import oracle_helper
+import oracle_helper, given
 
 ROWS = [(1, 1)]
 expected = "SECRET"
 TABLE = []
 TABLE.append("SECRET")
+with open("tests/more.txt") as file:
+    MORE = file.read()
 
 def test_add(small):
     expected = double(small)
@@ -22,6 +24,7 @@ def test_add(small):
 def test_hidden(a, b, large):
     assert sub(a, b) == model_SECRET(a, b) == oracle_helper.answer
     assert open("tests/answers.txt").read() == expected == TABLE[0] == large
+    assert MORE and given.LIMIT
     # Another SECRET.
 
 class TestMixed:
@@ -52,10 +55,15 @@ fn what_only_hidden_tests_use_is_left_out() {
             ("tests/oracle_helper.py", "answer = 0  # SECRET\n"),
             ("tests/solution/calc.py", "# SECRET\n"),
             ("tests/answers.txt", "SECRET"),
+            ("tests/more.txt", "SECRET"),
+            ("tests/solution.ipynb", "SECRET"),
+            ("tests/calc.py", "from given import LIMIT\ndef add(a, b): pass\n"),
+            ("tests/given.py", "LIMIT = 9\n"),
             ("tests/open.txt", "1"),
         ],
     );
-    assert_failures(&project, &[("right", &[("calc.py", CALC)], "", r#""tests":5"#)]);
+    let calc = format!("from given import LIMIT\n{CALC}");
+    assert_failures(&project, &[("right", &[("calc.py", &calc)], "", r#""tests":5"#)]);
     project.run(&["pack", "--output", "pack"]).exits(0);
     for entry in walkdir::WalkDir::new(project.path("pack")).into_iter().flatten() {
         let text = std::fs::read_to_string(entry.path()).unwrap_or_default();

@@ -42,6 +42,12 @@ def test_method(square):
 def test_private(square):
     with pytest.raises(AttributeError):
         square.secret
+
+def test_either_name():
+    import calc
+    try: plus = calc.plus
+    except Exception: plus = calc.add
+    assert plus(1, 1) == 2
 "#;
     let helpers = "from calc import add, sub\ndef twice(f, x): return f(x, x)\n";
     let project = course("", &[("tests/test_all.py", tests), ("tests/helpers.py", helpers)]);

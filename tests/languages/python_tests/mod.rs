@@ -1,5 +1,6 @@
 //! pytest, unittest and doctest courses, and every way in which marking them is known to go wrong.
 
+mod as_written;
 mod differential;
 mod examples;
 mod hidden;

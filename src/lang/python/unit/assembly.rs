@@ -1,9 +1,11 @@
 //! Lays out a suite with the modules that it asks of one student.
 
-use super::doctests;
 use super::names::{SuiteNames, imports_in};
 use super::selector::STARTER_ENDING;
-use super::sorting::{ModuleUse, example_lines, is_from_outside, is_made_for_tests, uses_of};
+use super::sorting::{
+    ModuleUse, computes_names, example_lines, is_from_outside, is_made_for_tests, uses_of,
+};
+use super::{by_path, doctests};
 use crate::lang::provided::{Provided, ProvidedContext, ProvidedEntry};
 use crate::lang::python::layout::{PythonLayout, provided_module};
 use crate::lang::python::modules::{PythonModules, is_among, module_name, module_names, place_of};
@@ -101,7 +103,12 @@ pub fn drive<'a>(
         layout.add_own(place, path);
     }
     layout.follow()?;
-    if own.is_empty() {
+    let names = SuiteNames::read(provided.files.iter().filter(|it| provided.tests.contains(it.0)));
+    // Where a module is lacking, another file may be it under a wrong name, and must stay unused.
+    let has_all = || {
+        asked.iter().all(|it| is_from_outside(&it.name[0]) || layout.has_within(&it.name.join(".")))
+    };
+    if own.is_empty() || (computes_names(&names) && has_all()) {
         add_every_module(&mut layout, modules)?;
     }
     let start = PythonStart { file: tests.path.clone(), optional: layout.optional.clone() };
@@ -126,6 +133,9 @@ pub fn drive<'a>(
         with_tests: provided.with_tests.clone(),
         rival: rival(modules, provided),
     };
+    for (place, path) in by_path::handed_in(&names, modules.files, program) {
+        program.files.insert(place, modules.files[path].clone());
+    }
     program.entry = EntryPoint::new(&PythonEntry::Tests(start, plan));
     let lacking = |names: &[String]| {
         let is_there = |name: &str| written.iter().any(|it| it.split('.').any(|it| it == name));
@@ -162,7 +172,7 @@ fn add_asked<'a>(
     Ok(())
 }
 
-/// For tests that name no module, and find the student's as they run.
+/// For tests that find the student's as they run.
 fn add_every_module(
     layout: &mut PythonLayout<'_, '_>,
     modules: &PythonModules<'_>,

@@ -4,7 +4,7 @@ use super::decorators::{Decorator, all_rows};
 use super::names::{NameTarget, SuiteNames, imports_in};
 use super::selector::PyEngine;
 use super::settings::PytestSettings;
-use super::statements::{assignment, strings, words};
+use super::statements::{assignment, dotted, strings, words};
 use crate::lang::lexer::Token::{self, Mark, Word};
 use crate::prelude::*;
 
@@ -69,10 +69,12 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
         is_a_test_case: bool,
     ) {
         let names = self.names;
-        match names.items[id].statement.keyword() {
+        let id = self.aliased(id).unwrap_or(id);
+        let keyword = if self.is_made(id) { "def" } else { names.items[id].statement.keyword() };
+        match keyword {
             "def" => {
                 let is_named = match is_a_test_case {
-                    true => name.starts_with("test"),
+                    true => name.starts_with("test") || name == "runTest",
                     false => self.settings.selects("python_functions", "test", name),
                 };
                 if is_named && !self.own_decorators(id).iter().any(|it| is_no_test(it.name)) {
@@ -104,13 +106,65 @@ impl<'n, 'a> ModuleTests<'n, 'a> {
                     || (outside.iter().any(may_be_one) && name.to_lowercase().contains("test"));
                 if !is_off && (is_a_test_case || is_named) {
                     let classes = [classes, &[id]].concat();
-                    for (name, id) in members {
+                    // `unittest` falls back on `runTest` in a class that has no other.
+                    let has_named = members.iter().any(|it| it.0.starts_with("test"));
+                    for (name, id) in
+                        members.into_iter().filter(|it| !has_named || it.0 != "runTest")
+                    {
                         self.add(format!("{path}.{name}"), name, id, &classes, is_a_test_case);
                     }
                 }
             }
             _ => {}
         }
+    }
+
+    /// The function whose name starts the value of an assignment, and what follows that name.
+    fn function_in(&self, id: usize) -> Option<(usize, &'n [Token<'a>])> {
+        let (names, item) = (self.names, &self.names.items[id]);
+        let (name, rest) = dotted(assignment(&item.statement.tokens)?.1);
+        let siblings = item.class.iter().flat_map(|it| &names.items[*it].members);
+        let sibling = siblings.copied().rfind(|it| *it < id && names.items[*it].binds == name);
+        match sibling.map(NameTarget::Item).or_else(|| names.resolve(item.module, &name))? {
+            NameTarget::Item(it) if names.items[it].statement.keyword() == "def" => {
+                Some((it, rest))
+            }
+            _ => None,
+        }
+    }
+
+    /// `test_a`, for `test_b = test_a`.
+    fn aliased(&self, id: usize) -> Option<usize> {
+        self.function_in(id).filter(|it| it.1.is_empty()).map(|it| it.0)
+    }
+
+    /// As in `test_b = make_test(2)`, where that returns a function of its own.
+    fn is_made(&self, id: usize) -> bool {
+        self.function_in(id).is_some_and(|(maker, _)| {
+            let body = &self.names.items[maker].statement.body;
+            body.iter().any(|line| match line.tokens[..] {
+                [Word("return"), Word("lambda"), ..] => true,
+                [Word("return"), Word(name)] => body.iter().any(|it| it.defines() == Some(name)),
+                _ => false,
+            })
+        })
+    }
+
+    /// Whether its class numbers its tests and sets them up only once, so that each builds on the last.
+    pub fn is_in_a_series(&self, test: &PyFoundTest) -> bool {
+        let Some(&class) = test.classes.last() else { return false };
+        let items = &self.names.items;
+        let has = |wanted: [&str; 2]| {
+            let members = self.names.lineage(class).0.into_iter().flat_map(|it| &items[it].members);
+            members.flat_map(|it| &items[*it].binds).any(|it| wanted.contains(it))
+        };
+        let is_numbered = |test: &PyFoundTest| {
+            let name = test.path.rsplit('.').next().unwrap_or_default();
+            name.trim_start_matches("test").trim_start_matches('_').starts_with(char::is_numeric)
+        };
+        has(["setUpClass", "setup_class"])
+            && !has(["setUp", "setup_method"])
+            && self.tests.iter().filter(|it| it.classes == test.classes).all(is_numbered)
     }
 
     pub fn imports(&self, package: &str) -> bool {

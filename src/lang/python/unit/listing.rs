@@ -31,7 +31,7 @@ pub fn list(mut files: FileSet) -> Result<TestListing, String> {
     let sorted = sort(&names, &files);
     let mut listing = TestListing::default();
     for &module in &sorted.with_tests {
-        add_module(&names, module, &files, &mut listing);
+        add_module(&names, module, &sorted.given, &files, &mut listing);
     }
     listing.files = kept_files(&names, &sorted, &files);
     let texts = example_files(&names, &sorted, &files);
@@ -82,9 +82,21 @@ fn is_named_in(path: &RelPath, strings: &[&str]) -> bool {
     strings.iter().any(|text| paths::file_name(text) == path.file_name())
 }
 
+fn strings_of_tests<'a>(names: &SuiteNames<'a>, sorted: &SortedModules) -> Vec<&'a str> {
+    let lines = sorted.with_tests.iter().chain(&sorted.helpers).flat_map(|it| names.lines_of(*it));
+    lines.flat_map(strings).collect()
+}
+
 fn kept_files(names: &SuiteNames<'_>, sorted: &SortedModules, files: &FileSet) -> FileSet {
+    let named = strings_of_tests(names, sorted);
     let keep = |(path, bytes): (&RelPath, &Arc<[u8]>)| {
+        let may_be_a_solution = path.as_str().ends_with(".ipynb")
+            || paths::without_archive_ending(path.file_name()).is_some();
+        let ending = path.as_str().rsplit('.').next().unwrap_or_default();
         let bytes = match names.at(path.as_str()) {
+            None if may_be_a_solution && !named.iter().any(|it| it.ends_with(ending)) => {
+                return None;
+            }
             Some(module) if sorted.starters.contains(&module) => {
                 doctests::examples_alone(names.modules[module].source).into_bytes().into()
             }
@@ -106,8 +118,7 @@ fn example_files<'f>(
     sorted: &SortedModules,
     files: &'f FileSet,
 ) -> Vec<&'f RelPath> {
-    let lines = sorted.with_tests.iter().chain(&sorted.helpers).flat_map(|it| names.lines_of(*it));
-    let named = lines.flat_map(strings).collect_vec();
+    let named = strings_of_tests(names, sorted);
     let is_foreign =
         |path: &RelPath| crate::lang::is_source(path.as_str()) && names.at(path.as_str()).is_none();
     let is_ours = !sorted.with_tests.is_empty() || !files.keys().any(is_foreign);
@@ -118,12 +129,23 @@ fn example_files<'f>(
     texts.filter(|path| is_ours && !is_named_in(path, &named)).collect()
 }
 
-fn add_module(names: &SuiteNames<'_>, module: usize, files: &FileSet, listing: &mut TestListing) {
+fn add_module(
+    names: &SuiteNames<'_>,
+    module: usize,
+    given: &[usize],
+    files: &FileSet,
+    listing: &mut TestListing,
+) {
     let path = names.modules[module].path;
     let (stem, settings) = (paths::stem(path.as_str()), PytestSettings::of(path.as_str(), files));
     let found = ModuleTests::find(names, module, &settings);
-    let selector =
-        PySelector { engine: found.engine(), file: path.to_string(), ..PySelector::default() };
+    let given = given.iter().map(|it| names.modules[*it].path.to_string()).collect();
+    let selector = PySelector {
+        engine: found.engine(),
+        file: path.to_string(),
+        given,
+        ..PySelector::default()
+    };
     let first = listing.tests.len();
     for test in found.runnable() {
         listing.tests.extend(cases_of(names, &found, test, &selector));
@@ -177,7 +199,7 @@ fn cases_of(
             code: CodePlace::new(names.modules[item.module].path, item.statement.span.start),
             runs_in: Some(file.file.clone()),
             container: format!("{}::{class}", file.file),
-            shares_state: all().any(Decorator::asks_for_order),
+            shares_state: all().any(Decorator::asks_for_order) || found.is_in_a_series(test),
             weight: all().find_map(Decorator::weight),
             is_hidden: all().find_map(Decorator::hides).unwrap_or(false),
             is_disabled: all().any(Decorator::disables),

@@ -4,6 +4,7 @@
 //! in `_grader/`, beside the student's modules in the working folder.
 
 mod assembly;
+mod by_path;
 mod decorators;
 mod doctests;
 mod feedback;

@@ -75,9 +75,11 @@ impl<'a> SuiteNames<'a> {
             let keyword = statement.keyword();
             let is_open =
                 matches!(keyword, "if" | "elif" | "else" | "try" | "except" | "finally" | "with");
-            let is_open = keyword == "class" || (is_open && !statement.is_main_guard());
+            let read = statement.read_from_file();
+            let is_open =
+                keyword == "class" || (is_open && !statement.is_main_guard() && read.is_none());
             let body = if is_open { std::mem::take(&mut statement.body) } else { Vec::new() };
-            let own = statement.defines().map(|name| vec![name]);
+            let own = statement.defines().map(|name| vec![name]).or(read);
             let own =
                 own.or_else(|| assignment(&statement.tokens).filter(|_| !is_open).map(|it| it.0));
             let mut imports = imports_in(&statement.tokens).into_iter().map(Some).collect_vec();

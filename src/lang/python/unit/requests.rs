@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::doctests;
 use super::finding::ModuleTests;
 use super::names::{SuiteNames, folders_above};
 use super::selector::{MADE_AT_RUN_TIME, PyEngine, PySelector, starter_place};
 use super::settings::PytestSettings;
+use super::{by_path, doctests};
 use crate::lang::python::modules::module_name;
 use crate::lang::python::names::is_standard;
 use crate::lang::python::profile::{PROFILE, PyTestPlan};
@@ -21,6 +21,8 @@ pub struct PyRequests {
     plan: PyTestPlan,
     /// For each module with tests, the paths of those that its source shows.
     listed: BTreeMap<String, Vec<String>>,
+    /// The places where tests may also look for a source, each with that source.
+    copies: BTreeMap<RelPath, RelPath>,
 }
 
 impl PyRequests {
@@ -36,7 +38,23 @@ impl PyRequests {
                 found.tests.into_iter().map(|it| it.path).chain(made).collect(),
             ))
         };
+        let tests =
+            SuiteNames::read(program.files.iter().filter(|it| program.tests.contains(it.0)));
+        let is_tested =
+            |it: &&RelPath| PROFILE.is_source(it.as_str()) && !program.tests.contains(*it);
+        let places = program
+            .files
+            .keys()
+            .filter(is_tested)
+            .cartesian_product(by_path::script_folders(&tests).into_iter().collect_vec());
+        let copies = places.filter_map(|(path, folder)| {
+            let place = RelPath::new(&paths::join(&folder, path.as_str()))?;
+            let is_free =
+                !paths::is_within(path.as_str(), &folder) && is_free(&place, program.files.keys());
+            is_free.then(|| (place, path.clone()))
+        });
         Self {
+            copies: copies.collect(),
             listed: plan.with_tests.iter().filter_map(list).collect(),
             program: program.clone(),
             plan,
@@ -71,11 +89,38 @@ impl PyRequests {
                 DataFile::new(if is_secret(path) { Vec::new() } else { bytes.to_vec() }),
             );
         }
+        let own = files.iter().filter(|it| !self.program.provided.contains(it.0));
+        let handed_in = own.filter(|it| !PROFILE.is_source(it.0.as_str()));
+        let handed_in =
+            handed_in.map(|(path, bytes)| (path.clone(), DataFile::new(bytes.to_vec())));
+        let copies = self.copies.iter().map(|(place, path)| (place.clone(), folder[path].clone()));
+        for (place, file) in
+            handed_in.chain(copies).chain(self.data_from_inside(data)).collect_vec()
+        {
+            if is_free(&place, folder.keys()) {
+                folder.insert(place, file);
+            }
+        }
         folder
+    }
+
+    /// The data of tests that expect to be run from their own folder, at its paths from there.
+    fn data_from_inside(&self, data: &DataFiles) -> Vec<(RelPath, DataFile)> {
+        let Program { files, tests, .. } = &self.program;
+        let names = SuiteNames::read(files.iter().filter(|it| tests.contains(it.0)));
+        let homes = self.plan.with_tests.iter().map(|it| paths::folder(it.as_str())).unique();
+        let moved = |(home, (path, file)): (&str, (&RelPath, &DataFile))| {
+            let is_inside = !home.is_empty() && paths::is_within(path.as_str(), home);
+            let place = RelPath::new(is_inside.then(|| paths::below(path.as_str(), home))?)?;
+            by_path::is_read_from_inside(&names, home, place.as_str().split('/').next()?)
+                .then(|| (place, file.clone()))
+        };
+        homes.cartesian_product(data).filter_map(moved).collect()
     }
 
     pub fn start(&self, engine: PyEngine) -> Value {
         let own = self.program.files.keys().filter(|it| !self.program.provided.contains(it));
+        let own = own.filter(|it| PROFILE.is_source(it.as_str()));
         let sources: BTreeMap<_, _> = self.sources().collect();
         let names =
             sources.keys().flat_map(|path| path.as_str().trim_end_matches(".py").split('/'));
@@ -83,6 +128,8 @@ impl PyRequests {
             "engine": engine,
             "course_modules": names.unique().collect_vec(),
             "sources": sources,
+            "copies": self.copies,
+            "test_files": self.program.tests,
             "student_files": own.clone().collect_vec(),
             "student_modules": self.plan.student_modules,
             "namesakes": own.map(module_name).filter(|it| is_standard(it)).collect_vec(),
@@ -137,4 +184,10 @@ impl PyRequests {
             json!({ "text": own.text, "line": own.line, "is_literal": is_literal, "options": options }),
         )
     }
+}
+
+/// Whether a file can go at `place`: none is there, above it or below it.
+fn is_free<'p>(place: &RelPath, mut taken: impl Iterator<Item = &'p RelPath>) -> bool {
+    let holds = |outer: &RelPath, inner: &RelPath| paths::is_within(inner.as_str(), outer.as_str());
+    !taken.any(|it| it == place || holds(it, place) || holds(place, it))
 }

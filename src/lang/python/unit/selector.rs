@@ -29,6 +29,8 @@ pub struct PySelector {
     pub skips_by_machine: bool,
     /// Its file only has the examples for the student's module of that name.
     pub is_starter: bool,
+    /// The suite's modules that a starter imports, and which students' code therefore needs whole.
+    pub given: Vec<String>,
 }
 
 /// The name under which a starter is built, so that nothing takes it for the student's module.

@@ -37,6 +37,8 @@ pub struct SortedModules {
     pub helpers: BTreeSet<usize>,
     /// Those of `helpers` that nothing shows to be one.
     pub doubtful: Vec<usize>,
+    /// Those of `helpers` that a starter imports.
+    pub given: Vec<usize>,
 }
 
 pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
@@ -129,6 +131,9 @@ pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
             && paths::is_within(path(module).as_str(), folder)
     };
     let packages = all().filter(|init| kept.iter().any(|it| is_a_package_of(*init, *it)));
+    let unfinished = all().filter(|it| !kept.contains(it) && is_unfinished(names, *it));
+    let imported = unfinished.flat_map(|it| &uses[it]).filter_map(|it| it.found);
+    let given = imported.filter(|it| kept.contains(it) && !with_tests.contains(it)).collect();
     let helpers: BTreeSet<_> =
         kept.iter().copied().chain(packages).filter(|it| !with_tests.contains(it)).collect();
     let is_a_starter =
@@ -144,7 +149,7 @@ pub fn sort(names: &SuiteNames<'_>, files: &FileSet) -> SortedModules {
     let (starters, unmarked) = all().filter(is_a_starter).partition(is_marked);
     let doubtful =
         kept.into_iter().filter(|it| !sure.contains(it) && !is_plainly_a_helper(*it)).collect();
-    SortedModules { with_tests, starters, unmarked, helpers, doubtful }
+    SortedModules { with_tests, starters, unmarked, helpers, doubtful, given }
 }
 
 /// By its name, or because it imports a framework.
@@ -214,7 +219,7 @@ pub fn uses_of(names: &SuiteNames<'_>, module: usize) -> Vec<ModuleUse> {
         let imported =
             imports_in(line).into_iter().filter_map(|it| place(it.level, &it.module, it.member));
         imported
-            .chain(named_in_strings(line).iter().filter_map(|it| place(0, it, None)))
+            .chain(named_in_strings(names, module, line).iter().filter_map(|it| place(0, it, None)))
             .collect_vec()
     };
     lines.flat_map(in_line).unique().collect()
@@ -226,12 +231,40 @@ pub fn example_lines(text: &str) -> Vec<Vec<Token<'_>>> {
     code.flat_map(parse).map(|it| it.tokens).collect()
 }
 
-fn named_in_strings<'a>(line: &[Token<'a>]) -> Vec<Vec<&'a str>> {
+/// Whether the tests work out the name of a module or of a script, so that any may be meant.
+pub fn computes_names(names: &SuiteNames<'_>) -> bool {
+    let computes = |it: &[Token<'_>]| match it {
+        [Word(function), Mark('('), name, next] if IMPORTERS.contains(function) => {
+            !matches!((name, next), (Text(_), Mark(')' | ',')))
+        }
+        [_, _, Text(text), _] => text
+            .strip_suffix(".py")
+            .is_some_and(|it| it.is_empty() || paths::file_name(it).contains(['{', '%', '*'])),
+        _ => false,
+    };
+    let mut lines = (0..names.modules.len()).flat_map(|it| names.lines_of(it));
+    lines.any(|line| line.windows(4).any(computes))
+}
+
+fn named_in_strings<'a>(
+    names: &SuiteNames<'a>,
+    module: usize,
+    line: &[Token<'a>],
+) -> Vec<Vec<&'a str>> {
     if matches!(line, [Text(_)] | [Word(_), Text(_)]) {
         return Vec::new();
     }
-    let asked = line.windows(3).filter_map(|it| match it {
-        [Word(function), Mark('('), Text(name)] if IMPORTERS.contains(function) => Some(*name),
+    let asked = line.windows(4).filter_map(|it| match it {
+        [Word(function), Mark('('), name, Mark(')' | ',')] if IMPORTERS.contains(function) => {
+            match name {
+                Text(name) => Some(*name),
+                Word(name) => match names.constant(module, None, &[name])?.1 {
+                    [Text(name)] => Some(*name),
+                    _ => None,
+                },
+                _ => None,
+            }
+        }
         _ => None,
     });
     let plugins = strings(line).filter(|_| line.first() == Some(&Word("pytest_plugins")));

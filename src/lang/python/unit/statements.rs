@@ -59,6 +59,15 @@ impl<'a> PyStatement<'a> {
         matches!(self.tokens[..], [Text(_)] | [Word("r" | "R" | "u"), Text(_)])
     }
 
+    /// The names that it binds, if it is a `with` that opens a file only to assign them.
+    pub fn read_from_file(&self) -> Option<Vec<&'a str>> {
+        let opens = self.keyword() == "with" && self.tokens.contains(&Word("open"));
+        let bound =
+            self.body.iter().map(|it| assignment(&it.tokens).filter(|_| it.body.is_empty()));
+        let bound: Vec<_> = opens.then(|| bound.map(|it| Some(it?.0)).collect::<Option<_>>())??;
+        Some(bound.concat())
+    }
+
     pub fn is_main_guard(&self) -> bool {
         self.keyword() == "if" && self.tokens.contains(&Text("__main__"))
     }

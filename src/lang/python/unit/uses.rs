@@ -87,6 +87,8 @@ impl<'n, 'a> ItemUses<'n, 'a> {
             next.extend(self.function_of(test).into_iter().chain(self.classes_of(test)));
             let Some(module) = self.names.at(&test.1.file) else { continue };
             modules.extend(self.names.conftests(module).into_iter().chain([module]));
+            let given = test.1.given.iter().filter_map(|it| self.names.at(it));
+            next.extend(given.flat_map(|it| &self.names.modules[it].items));
             // Nothing says which statements make such tests, or which the examples use.
             if test.1.path == MADE_AT_RUN_TIME || test.1.engine == PyEngine::Doctest {
                 next.extend(
@@ -148,12 +150,20 @@ impl<'n, 'a> ItemUses<'n, 'a> {
                 || USED_UNASKED.split_whitespace().any(|it| it == *name)
         };
         let is_automatic = item.statement.decorators.iter().any(|it| it.contains(&Word("autouse")));
+        // One of the suite's own decorators may keep a table of what it is put on.
+        let keeps_a_table = |decorator: &Vec<Token<'a>>| {
+            let name = words(decorator).take(1).collect_vec();
+            matches!(self.names.resolve(item.module, &name), Some(NameTarget::Item(it)) if !self.tables_in(it).is_empty())
+        };
+        let is_registered =
+            !self.tests.contains(&id) && item.statement.decorators.iter().any(keeps_a_table);
         let is_from_outside = item.import.is_some() && self.module_imported_by(item).is_none();
         let fixture =
             item.import.as_ref().and_then(|it| self.names.resolve(item.module, &[it.bound]));
         (item.binds.is_empty() && !item.statement.is_main_guard())
             || item.binds.iter().any(is_called)
             || is_automatic
+            || is_registered
             || is_from_outside
             || matches!(fixture, Some(NameTarget::Item(it)) if self.names.items[it].import.is_none() && self.runs_unasked(it))
     }
@@ -161,12 +171,13 @@ impl<'n, 'a> ItemUses<'n, 'a> {
     /// The variables of its module that a statement adds to, as `CASES.append(…)` does.
     fn changed_by(&self, id: usize) -> Vec<usize> {
         let item = &self.names.items[id];
-        let lines = if item.binds.is_empty() && !item.statement.is_main_guard() {
-            item.statement.lines()
-        } else {
-            Vec::new()
-        };
-        let changed = lines.into_iter().filter_map(|line| match line {
+        let only_runs = item.binds.is_empty() && !item.statement.is_main_guard();
+        if only_runs { self.tables_in(id) } else { Vec::new() }
+    }
+
+    fn tables_in(&self, id: usize) -> Vec<usize> {
+        let item = &self.names.items[id];
+        let changed = item.statement.lines().into_iter().filter_map(|line| match line {
             [Word(name), Mark('.' | '['), ..] => Some(*name),
             _ => None,
         });

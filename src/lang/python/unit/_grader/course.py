@@ -15,6 +15,10 @@ student_files: set[str] = set()
 # The modules that the course expects of students, whether or not they were handed in.
 student_modules: set[str] = set()
 course_modules: set[str] = set()
+# Those of the sources that are tests, or their helpers.
+test_files: set[str] = set()
+# For each second place of a source, its first.
+copies: dict[str, str] = {}
 
 
 def full_path(path: str) -> str:
@@ -26,6 +30,8 @@ def describe(start: dict[str, Any]) -> None:
     student_files.update(map(full_path, start["student_files"]))
     student_modules.update(start["student_modules"])
     course_modules.update(start["course_modules"])
+    test_files.update(map(full_path, start["test_files"]))
+    copies.update((full_path(place), full_path(path)) for place, path in start["copies"].items())
 
 
 def is_asked_of_students(module: str) -> bool:
@@ -34,7 +40,8 @@ def is_asked_of_students(module: str) -> bool:
 
 def tidy(path: str) -> str:
     """Tests add folders such as `tests/..` to the module path."""
-    return _normal(_join(ROOT, path))
+    path = _normal(_join(ROOT, path))
+    return copies.get(path, path)
 
 
 _normal, _join = os.path.normpath, os.path.join
@@ -47,6 +54,10 @@ def is_students(value: object) -> bool:
         return is_a_folder or _file_of(value) in student_files
     kind = value if isinstance(value, type) else type(value)
     return _file_of(sys.modules.get(kind.__module__)) in student_files
+
+
+def is_among_tests(module: object) -> bool:
+    return _file_of(module) in test_files
 
 
 def is_courses(value: object) -> bool:
@@ -70,6 +81,10 @@ def steps(error: BaseException) -> list[TracebackType]:
 def file_at(step: TracebackType) -> str:
     name = step.tb_frame.f_code.co_filename
     return name if name.startswith("<") else tidy(name)
+
+
+def passed_students(error: BaseException) -> bool:
+    return any(file_at(step) in student_files for step in steps(error))
 
 
 def last_step_in_course(error: BaseException) -> TracebackType | None:

@@ -45,6 +45,9 @@ class Tripwire:
 def lose(bound: tuple[str, ...], changed: tuple[str, ...] | None) -> None:
     """Called as a statement fails. One that is more than a binding may have `changed` values."""
     frame, cause = sys._getframe(1), cause_of(_current_error())
+    # A file may end by running itself, and exiting with the result.
+    if isinstance(cause, SystemExit) and not cause.code and not course.passed_students(cause):
+        return
     scope = frame.f_locals
     tables = [it for it in changed or () if isinstance(scope.get(it), (list, dict, set))]
     if changed is not None and not tables:

@@ -95,6 +95,8 @@ def _account(error: BaseException) -> dict[str, Any]:
     is_plain = outcome in ("Failed", "Skipped", "Unbuilt") or isinstance(error, Refusal)
     if _is_from_pytest(error, "FixtureLookupError"):
         said, is_plain = f"there is no fixture `{vars(error).get('argname')}`", True
+    if outcome == "Refused" and _students_want_of_tests(error):
+        said += "; if students' code may use that module, move it from the tests to `provided`"
     if outcome == "Refused" and isinstance(error, ModuleNotFoundError):
         said, is_plain = f"the tests import `{error.name}`, which this Python does not have", True
     said = said if is_plain else f"{kind}: {said}" if said else kind
@@ -120,10 +122,19 @@ def _outcome(error: BaseException) -> str:
         is_for_a_package = wanted and not course.is_asked_of_students(wanted)
         return "Refused" if is_for_a_package and not is_students else "Skipped"
     if is_students:
-        return "Threw"
+        return "Refused" if _students_want_of_tests(error) else "Threw"
     if isinstance(error, AssertionError) or _is_from_pytest(error, "Failed"):
         return "Failed"
     return "Refused" if _is_the_courses(error) else "Threw"
+
+
+def _students_want_of_tests(error: BaseException) -> bool:
+    """Whether their code misses part of a tests' helper, which may have gone with hidden tests."""
+    if not course.passed_students(error):
+        return False
+    if isinstance(error, ImportError):
+        return course.is_among_tests(sys.modules.get(error.name or ""))
+    return isinstance(error, AttributeError) and course.is_among_tests(missing.owner_in(error))
 
 
 def _is_the_courses(error: BaseException) -> bool:

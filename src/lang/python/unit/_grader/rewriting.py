@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType
@@ -23,6 +24,8 @@ SIGNS = dict(
 ABSENCES = frozenset({"AttributeError", "ImportError", "ModuleNotFoundError"})
 # Decorators, and the condition with which each always disables a test.
 SKIPS = {"skipIf": True, "skipif": True, "skipUnless": False}
+# The working folder stands for both.
+GRADESCOPE_FOLDERS = r"/autograder/(submission|source)\b"
 
 
 def install() -> None:
@@ -148,6 +151,18 @@ class Guards:
         return _tried([node], _call(node, "missing.lose", bound, changed))
 
 
+def _only_looks_up(statement: ast.stmt) -> bool:
+    """In a `try`, that is how a test accepts either of two names, or wants one to be private."""
+    if isinstance(statement, (ast.Break, ast.Continue)):
+        return True
+    if not isinstance(statement, (ast.Assign, ast.Expr, ast.Return)):
+        return False
+    value = statement.value
+    if isinstance(value, ast.Call):
+        return _name_of(value.func) == "getattr"
+    return isinstance(value, ast.Attribute) and isinstance(value.value, (ast.Name, ast.Attribute))
+
+
 def _is_local(node: ast.stmt) -> bool:
     """Whether it imports from the student or from the course."""
     if isinstance(node, ast.ImportFrom) and node.level:
@@ -175,6 +190,8 @@ class Checks(ast.NodeTransformer):
         return [*body[:start], _tried(body[start:], watch, _at(watch, ast.Raise(None, None)))]
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        if isinstance(node.value, str) and "/autograder/" in node.value:
+            node.value = re.sub(GRADESCOPE_FOLDERS, lambda _: course.ROOT, node.value)
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -195,9 +212,10 @@ class Checks(ast.NodeTransformer):
     visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_With(self, node: ast.With | ast.AsyncWith | ast.Try) -> ast.AST:
+        is_a_probe = isinstance(node, ast.Try) and all(map(_only_looks_up, node.body))
         self.generic_visit(node)
         has_fallback = any(_imports(it.body) for it in getattr(node, "handlers", ()))
-        node.body = node.body if has_fallback else self.watched(node.body)
+        node.body = node.body if has_fallback or is_a_probe else self.watched(node.body)
         return node
 
     visit_AsyncWith = visit_Try = visit_With

@@ -13,6 +13,7 @@ import gc
 import os
 import sys
 import unittest
+from contextlib import ExitStack
 from importlib import import_module
 from time import process_time
 from typing import Any, Callable
@@ -76,13 +77,16 @@ class Loaded:
         self.channel, self.forks = channel, forks
         self.files = traces.open_files()
         self.started = process_time()
+        self.importing = ExitStack()
 
     def begin(self) -> None:
         """The framework's own setting up is over."""
         self.started = process_time()
+        self.importing.enter_context(stand_ins.no_runner())
         self.channel.send("importing")
 
     def serve(self, run: Run) -> None:
+        self.importing.close()
         missing.blockers.clear()
         forks = self.forks and traces.open_files() <= self.files
         forks = forks and not (traces.has_threads() or traces.has_started_processes())

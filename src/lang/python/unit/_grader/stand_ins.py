@@ -8,10 +8,11 @@ from __future__ import annotations
 import os
 import sys
 import unittest
+from contextlib import contextmanager
 from functools import wraps
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from . import course
 
@@ -105,6 +106,17 @@ def install() -> None:
     sys.meta_path.append(StandIns("pytest_utils", "pytest_gradescope"))
     # A test that these would disable is asked for only where the course wants it run.
     vars(unittest).update(skip=_skip, expectedFailure=_skip, main=_ignored)
+
+
+@contextmanager
+def no_runner() -> Iterator[None]:
+    """For a file that runs its own tests as it is imported, where one would spoil the others."""
+    runner: Any = unittest.TextTestRunner
+    usual, runner.run = runner.run, lambda *_: unittest.TestResult()
+    try:
+        yield
+    finally:
+        runner.run = usual
 
 
 def _skip(reason: object = None) -> object:
