@@ -87,8 +87,12 @@ impl<'n, 'a> ItemUses<'n, 'a> {
             next.extend(self.function_of(test).into_iter().chain(self.classes_of(test)));
             let Some(module) = self.names.at(&test.1.file) else { continue };
             modules.extend(self.names.conftests(module).into_iter().chain([module]));
-            let given = test.1.given.iter().filter_map(|it| self.names.at(it));
-            next.extend(given.flat_map(|it| &self.names.modules[it].items));
+            let given = test.1.given.iter().filter_map(|it| self.names.at(it)).collect_vec();
+            next.extend(given.iter().flat_map(|it| &self.names.modules[*it].items));
+            // A pack has no starter, so only such an import shows that the module is of use.
+            next.extend(self.names.modules[module].items.iter().filter(|id| {
+                self.module_imported_by(&items[**id]).is_some_and(|it| given.contains(&it))
+            }));
             // Nothing says which statements make such tests, or which the examples use.
             if test.1.path == MADE_AT_RUN_TIME || test.1.engine == PyEngine::Doctest {
                 next.extend(
