@@ -24,6 +24,33 @@ fn an_interpreted_language_takes_three_lines() {
             ("right", &[("Sum.pl", right)], "4", "\"language\":\"perl\""),
             ("wrong", &[("lab/sum.pl", wrong)], "1", "wrong-output"),
             ("helper", &[("a/Sum.pl", uses_helper), ("a/add.pl", helper), ("x.txt", "")], "4", ""),
+            (
+                "test-day",
+                &[("test 1/Sum.pl", uses_helper), ("test 1/add.pl", helper), ("x.md", "")],
+                "4",
+                "",
+            ),
+            (
+                "above",
+                &[
+                    (
+                        "src/Sum.pl",
+                        &uses_helper.replace(
+                            "'./add",
+                            "(__FILE__ =~ s/.Sum.pl//r =~ s,^,./,r) . '/../lib/add",
+                        ),
+                    ),
+                    ("lib/add.pl", helper),
+                ],
+                "4",
+                "",
+            ),
+            (
+                "windows",
+                &[("Sum.pl", &format!("die if <DATA> =~ /\\r/;\n{right}__DATA__\r\nx\r\n"))],
+                "4",
+                "",
+            ),
             ("misnamed", &[("-e.pl", right)], "4", "the only main"),
             ("placeholder", &[("{folder}.pl", right)], "4", ""),
             ("dies", &[("Sum.pl", "my $x;\ndie 'no';\n")], "0", "crashed|Sum.pl:2, `die 'no';`"),
@@ -45,6 +72,8 @@ fn fortran_printing(expression: &str) -> String {
 fn a_compiled_language_names_its_program_either_way() {
     let helper = "integer function add(a, b)\ninteger :: a, b\nadd = a + b\nend function\n";
     let uses_helper = &fortran_printing("add(a, b)").replace(":: a, b", ":: a, b, add");
+    let module = &format!("module ops\ncontains\n{helper}end module\n");
+    let uses_module = &fortran_printing("add(a, b)").replace("integer", "use ops\ninteger");
     for commands in [
         "build = ['gfortran', '-o', '{program}', '{sources}']\nrun = ['{program}']",
         "build = ['gfortran', '{sources}']\nrun = ['./a.out']",
@@ -53,6 +82,12 @@ fn a_compiled_language_names_its_program_either_way() {
             &Project::sum(&format!("{FORTRAN}{commands}")),
             &[
                 ("right", &[("Sum.f90", uses_helper), ("add.f90", helper)], "4", ""),
+                (
+                    "module",
+                    &[("Sum.f90", uses_module), ("ops.f90", module), ("draft.f90", "x(")],
+                    "4",
+                    "",
+                ),
                 (
                     "broken",
                     &[("x/Sum.f90", &fortran_printing("a +"))],
@@ -189,4 +224,15 @@ fn drivers_data_and_the_instructors_programs_work_and_reach_packs() {
     project.run(&["doctor"]).says("Perl tools/start");
     project.run(&["similarity", "--output", "like"]).exits(0).says("-l char");
     assert_eq!(project.read("like/jplag/perl/wrong/add.pl"), right.replace('+', "-"));
+}
+
+#[test]
+#[ignore = "needs Bash; run by .ci/steps/45-languages.sh"]
+fn a_hidden_line_that_an_interpreter_quotes_is_not_shown() {
+    let project = Project::sum(
+        "provided = [{ path = 'driver', hidden = true }]\n\
+         [languages.shell]\nextensions = ['sh']\nrun = ['bash', '{entry}']\n",
+    );
+    project.write("driver/Sum.sh", ". ./add.sh\nadd ) SECRET\n");
+    assert_class(&project, &[("a", &[("add.sh", "add() { :; }")], "0", "(hidden code)|!SECRET")]);
 }

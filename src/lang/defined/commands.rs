@@ -18,7 +18,7 @@ pub const PROGRAM: &str = "program";
 const SHELL_WORDS: [&str; 8] = ["&&", "||", "|", ";", ">", "<", ">>", "2>&1"];
 
 pub struct Placeholders<'a> {
-    /// The entry first.
+    pub entry: &'a RelPath,
     pub sources: &'a [RelPath],
     /// Holds the sources, and what the build left.
     pub folder: &'a Path,
@@ -36,7 +36,7 @@ impl Placeholders<'_> {
 
     /// In one pass, so that a placeholder in a student's file name stays text.
     pub fn word(&self, written: &str) -> OsString {
-        let entry = &self.sources[0];
+        let entry = self.entry;
         let filled = |piece| match piece {
             WordPart::Text(text) => OsString::from(text),
             WordPart::Placeholder("name") => {

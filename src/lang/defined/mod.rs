@@ -3,6 +3,7 @@
 mod commands;
 mod definition;
 mod keys;
+mod order;
 mod run;
 mod survey;
 mod toolchain;

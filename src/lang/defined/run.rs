@@ -18,6 +18,7 @@ pub struct DefinedProgram {
     folder: Scratch,
     sources: Vec<RelPath>,
     files: FileSet,
+    hidden: BTreeSet<RelPath>,
     /// By the build.
     made: BTreeSet<RelPath>,
     built_in: Option<PathBuf>,
@@ -38,7 +39,12 @@ impl DefinedProgram {
             disk::make_folder(path.parent().unwrap_or(folder.path()))?;
             disk::write_program(&path, bytes)?;
         }
-        let values = Placeholders { sources: &sources, folder: folder.path(), memory_mib: 0 };
+        let values = Placeholders {
+            entry: &sources[0],
+            sources: &sources,
+            folder: folder.path(),
+            memory_mib: 0,
+        };
         let first = &tools.settings.words(RUN)[0];
         let start = tools.runtime.clone().unwrap_or_else(|| folder.path().join(values.word(first)));
         if !start.is_file() {
@@ -54,6 +60,7 @@ impl DefinedProgram {
             folder,
             sources,
             files: program.files.clone(),
+            hidden: program.hidden.clone(),
             made: made.into_keys().collect(),
             built_in: built_in.map(|path| String::from_utf8_lossy(&path).into_owned().into()),
             names: file_names(program),
@@ -69,7 +76,8 @@ impl DefinedProgram {
     ) -> Result<Execution, Fault> {
         let Invocation { args, exchange, limits, fresh } = invocation;
         let (sources, folder) = (&self.sources, self.folder.path());
-        let values = Placeholders { sources, folder, memory_mib: limits.memory_mib };
+        let values =
+            Placeholders { entry: &sources[0], sources, folder, memory_mib: limits.memory_mib };
         let mut command = Command {
             limits: Limits { processes: limits.processes + 1, ..limits },
             ..self.tools.command(self.start.clone(), RUN, &values)
@@ -95,7 +103,25 @@ impl DefinedProgram {
             let said = folders.fold(said.to_owned(), |said, folder| without_folder(&said, folder));
             execution.stderr = self.names.restore(said.as_bytes());
         }
+        execution.stderr = self.without_hidden_lines(execution.stderr);
         Ok(execution)
+    }
+
+    /// Many an interpreter quotes the line at which it stopped, after the name of its file.
+    fn without_hidden_lines(&self, stderr: Vec<u8>) -> Vec<u8> {
+        /// Anything shorter gives nothing away, and may be part of any message.
+        const SHORTEST: usize = 8;
+        let said = String::from_utf8_lossy(&stderr);
+        let named = self.hidden.iter().filter(|path| said.contains(path.file_name()));
+        let texts = named.map(|path| String::from_utf8_lossy(&self.files[path])).collect_vec();
+        let lines = texts.iter().flat_map(|text| text.lines()).map(str::trim);
+        let lines = lines.filter(|it| it.len() >= SHORTEST && said.contains(it));
+        let longest_first = lines.sorted_by_key(|it| std::cmp::Reverse(it.len())).collect_vec();
+        if longest_first.is_empty() {
+            return stderr;
+        }
+        let hide = |said: String, line| said.replace(line, "(hidden code)");
+        longest_first.into_iter().fold(said.into_owned(), hide).into_bytes()
     }
 
     /// Whether the interpreter may have failed by itself, which a program with no code would show.

@@ -60,20 +60,43 @@ impl<'a> DefinedSurvey<'a> {
         Self { profile, files, given, own, replaced }
     }
 
-    /// Not another program, nor a test, nor a second copy of the entry.
-    fn is_a_helper(&self, each: &Candidate<'_>) -> bool {
+    /// Not another program, nor a test in a program whose top is `folder`.
+    fn is_a_helper(&self, each: &Candidate<'_>, folder: &str) -> bool {
         let ProvidedContext { other_mains, other_parts, main, .. } = self.given;
         let mut programs = other_mains.iter().chain(other_parts).chain(&main);
-        !(each.is_test
+        !(is_a_test(&placed(each.path, folder))
             || (each.has_main && self.profile.main_sign.is_some())
             || programs.any(|name| is_same_name(&each.names[0], name)))
+    }
+
+    /// Adds the sources that `sources` load, wherever those are and whatever they are called.
+    fn with_loaded(&self, mut sources: Vec<&'a RelPath>) -> Vec<&'a RelPath> {
+        for at in 0.. {
+            let Some(&user) = sources.get(at) else { break };
+            let text = String::from_utf8_lossy(&self.files[user]);
+            let strings = text.split(['"', '\'']).skip(1);
+            let places = strings.filter(|it| !it.contains('\n')).filter_map(|it| {
+                paths::resolve(paths::folder(user.as_str()), it.trim_start_matches('/'))
+            });
+            let places: HashSet<_> = places.collect();
+            let parts =
+                self.own.iter().filter(|it| !it.has_main || self.profile.main_sign.is_none());
+            for each in parts.map(|each| each.path) {
+                let path = each.as_str();
+                let bare = paths::join(paths::folder(path), paths::stem(path));
+                if (places.contains(path) || places.contains(&bare)) && !sources.contains(&each) {
+                    sources.push(each);
+                }
+            }
+        }
+        sources
     }
 
     fn lay_out(&self, entry: RelPath, sources: Vec<&RelPath>, folder: &str) -> Assembled {
         let mut program = Program::new(self.profile.id, EntryPoint::new(&DefinedEntry(entry)));
         for path in sources {
             let place = placed(path, folder);
-            program.files.insert(place.clone(), self.files[path].clone());
+            program.files.insert(place.clone(), with_unix_newlines(&self.files[path]));
             program.original_paths.extend((place != *path).then(|| (place, path.clone())));
             program.sources.push(path.clone());
         }
@@ -81,7 +104,7 @@ impl<'a> DefinedSurvey<'a> {
         for (path, text) in provided.code().filter(|(it, _)| self.profile.is_source(it.as_str())) {
             let is_a_program = self.profile.shows_a_main(&String::from_utf8_lossy(text));
             if !is_a_program || self.given.driver.is_some_and(|driver| driver.path == *path) {
-                provided.add_to(&mut program, path, path.clone(), text.clone());
+                provided.add_to(&mut program, path, path.clone(), with_unix_newlines(text));
             }
         }
         Assembled { program, notes: Vec::new() }
@@ -98,17 +121,22 @@ impl<'a> Survey<'a> for DefinedSurvey<'a> {
         let helpers = self.own.iter().filter(|each| {
             paths::is_within(each.path.as_str(), folder)
                 && each.names != candidate.names
-                && self.is_a_helper(each)
+                && self.is_a_helper(each, folder)
         });
         let sources = [candidate].into_iter().chain(helpers).map(|each| each.path).collect();
-        Ok(self.lay_out(placed(candidate.path, folder), sources, folder))
+        let sources = self.with_loaded(sources);
+        let mut top = folder;
+        while !top.is_empty() && !sources.iter().all(|it| paths::is_within(it.as_str(), top)) {
+            top = paths::folder(top);
+        }
+        Ok(self.lay_out(placed(candidate.path, top), sources, top))
     }
 
     fn drive(&self) -> Option<Result<Driven, Clash>> {
         let driver = self.given.driver?;
         let depth = |path: &RelPath| path.as_str().matches('/').count();
         let parts =
-            self.own.iter().filter(|it| self.is_a_helper(it)).map(|it| it.path).collect_vec();
+            self.own.iter().filter(|it| self.is_a_helper(it, "")).map(|it| it.path).collect_vec();
         let tops = parts.iter().copied().min_set_by_key(|path| depth(path));
         let folders = tops.iter().map(|path| paths::folder(path.as_str())).unique();
         let chosen = self.given.chosen.map(|path| paths::folder(path.as_str()));
@@ -162,14 +190,19 @@ pub fn provided_entries(profile: &Profile, files: &FileSet) -> Vec<ProvidedEntry
     sources().map(entry).collect()
 }
 
+/// A shell takes a carriage return for part of a word.
+fn with_unix_newlines(source: &[u8]) -> Arc<[u8]> {
+    decode_lines(source).into_bytes().into()
+}
+
 fn placed(path: &RelPath, folder: &str) -> RelPath {
     RelPath::new(paths::below(path.as_str(), folder)).unwrap_or_else(|| path.clone())
 }
 
-fn name_of(path: &RelPath) -> &str {
+pub fn name_of(path: &RelPath) -> &str {
     paths::bare_name(path.as_str())
 }
 
-fn names_in(text: &str) -> impl Iterator<Item = &str> {
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
