@@ -95,6 +95,8 @@ pub enum Clutter {
     BuildOutput,
     Ide,
     BuildSettings,
+    /// An environment, in whose folders beginners save their work too.
+    Packages,
     /// With its description.
     Other(&'static str),
 }
@@ -102,7 +104,7 @@ pub enum Clutter {
 impl Clutter {
     /// It may be all that is left of a program whose source was not handed in.
     pub fn may_be_work(self) -> bool {
-        matches!(self, Self::Backup | Self::BuildOutput)
+        matches!(self, Self::Backup | Self::BuildOutput | Self::Packages)
     }
 
     pub fn description(self) -> Option<&'static str> {
@@ -113,6 +115,7 @@ impl Clutter {
             Self::BuildOutput => "build output, since the sources are compiled afresh",
             Self::Ide => "IDE and project files",
             Self::BuildSettings => "build settings, since everybody is built the same way",
+            Self::Packages => "installed packages, since the course's are used",
             Self::Other(description) => description,
         })
     }

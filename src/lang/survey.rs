@@ -18,6 +18,11 @@ pub trait Survey<'a> {
         &[]
     }
 
+    /// Files that may be the real program, if `program` fails.
+    fn rivals(&self, _program: &Program) -> Vec<&'a RelPath> {
+        Vec::new()
+    }
+
     /// Those of the `unused` files that may hold something that `program` needs and lacks.
     fn lacking<'p>(&self, program: &Program, unused: Vec<&'p RelPath>) -> Vec<&'p RelPath>;
 }

@@ -30,6 +30,7 @@ fn java_wins_over_what_lies_beside_it_and_the_summary_names_the_odd_ones() {
                 "needs-attention",
                 "",
             ),
+            ("idle", &[("Sum.java", "class Sum {}"), ("Sum.pl", script)], "needs-attention", ""),
             ("stand-in", &[("Demo.java", stand_in), ("Sum.pl", script)], "needs-attention", ""),
             ("no-main", &[("Add.java", "class Add {}"), ("gen.pl", noise)], "needs-attention", ""),
         ],

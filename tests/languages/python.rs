@@ -155,6 +155,30 @@ fn a_program_is_found_in_a_messy_hand_in() {
                 "0",
                 "rename it",
             ),
+            (
+                "sample",
+                &[("sum.py", guarded), ("main.py", plain)],
+                "needs-attention",
+                "main.py may be",
+            ),
+            (
+                "tried-out",
+                &[
+                    ("prog.py", "if __name__ == '__main__':\n  input()"),
+                    ("demo.py", "import prog\nprint(1)"),
+                ],
+                "needs-attention",
+                "prog.py may be",
+            ),
+            ("draft", &[("sum.py", WRONG), ("draft.py", RIGHT)], "1", ""),
+            (
+                "own-tests",
+                &[("prog.py", &format!("import unittest\ndef test_a(): pass\n{RIGHT}"))],
+                "4",
+                "",
+            ),
+            ("unclosed", &[("prog.py", "def f(:\n  print(1\nf()")], "compile-error", ""),
+            ("in-venv", &[("venv/Scripts/sum.py", RIGHT), ("a.md", "")], "needs-attention", "venv"),
             ("two", &[("v1/sum.py", RIGHT), ("v2/sum.py", WRONG)], "needs-attention", ""),
             (
                 "two-helpers",
@@ -252,6 +276,13 @@ fn a_failure_is_told_at_the_students_own_line_or_left_to_a_person() {
                 "needs-attention",
                 "sandbox",
             ),
+            (
+                "limit",
+                &[("sum.py", "import resource as r\nr.setrlimit(r.RLIMIT_STACK, (-1, -1))")],
+                "needs-attention",
+                "setrlimit",
+            ),
+            ("user", &[("sum.py", &before("import getpass\ngetpass.getuser()"))], "4", ""),
             ("slip", &[("sum.py", &before("import maths"))], "0", "ModuleNotFoundError|sum.py:1"),
             ("eof", &[("sum.py", "input()\ninput()")], "0", "sum.py:2, `input()`|none was left"),
             ("int", &[("sum.py", "n = int(input())")], "0", "sum.py:1|split()"),
@@ -299,6 +330,7 @@ fn a_hidden_driver_calls_the_students_module_and_is_never_quoted() {
         "from stdio import words\ndef pair(): return map(int, words())  # SECRET",
     );
     project.write("lib/stdio.py", "def words(): return input().split()");
+    project.write("lib/old.py", "print 'x'").write("lib/draw.py", "import simpleimage");
     let prints = "import traceback\ndef add(a, b):\n    traceback.print_stack()\n    print(open('run.py').read())";
     let results = assert_class(
         &project,
@@ -319,6 +351,23 @@ fn a_hidden_driver_calls_the_students_module_and_is_never_quoted() {
                 &[("adder.py", "def add(a, b):\n    return a / 0")],
                 "0",
                 "adder.py:2|run.py",
+            ),
+            ("old-library", &[("adder.py", "import old")], "needs-attention", "old.py:1"),
+            (
+                "needy-library",
+                &[("adder.py", "import draw")],
+                "needs-attention",
+                "simpleimage (draw.py:1)",
+            ),
+            (
+                "namesakes",
+                &[
+                    ("adder.py", "from my.stdio import add"),
+                    ("my/stdio.py", "from .reading import add"),
+                    ("my/reading.py", ADD),
+                ],
+                "4",
+                "",
             ),
             ("misnamed", &[("adder.py", "def plus(a, b): pass")], "0", "no attribute 'add'"),
             ("snoops", &[("adder.py", prints)], "0", "FileNotFoundError"),

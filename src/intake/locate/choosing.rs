@@ -26,7 +26,8 @@ impl<'a> Search<'a> {
                 _ => {}
             }
         }
-        let found = all.find().map(|it| it.unless_it_fails(|program| all.mere_script(program)));
+        let why = |it: &Program| all.mere_script(it).or_else(|| all.mistaken_entry(it));
+        let found = all.find().map(|it| it.unless_it_fails(why));
         (all, found)
     }
 
@@ -54,15 +55,29 @@ impl<'a> Search<'a> {
             let (path, entry) = program.texts().next()?;
             let is_a_stand_in = is_named(rival)
                 && self.select(|each| each.path == path && is_named(each)).is_empty();
-            (is_a_stand_in || has_blank_main(syntax, &String::from_utf8_lossy(entry))).then(|| {
-                let what = format!(
-                    "The program that was run fails, and {} may be the real program. Hand in only one.",
-                    shown(rival.path.as_str())
-                );
-                let choices = [rival.path, path].map(|it| self.run(&self.choosing_path(it)));
-                Explanation::new(what, &choices.join(", or "))
-            })
+            let mains = self.select(|each| program.sources.contains(each.path) && each.may_run());
+            let is_idle = (mains.is_empty() && !self.is_driven)
+                || has_blank_main(syntax, &String::from_utf8_lossy(entry));
+            (is_a_stand_in || is_idle).then(|| self.may_be_the_real_one(rival.path, path))
         })
+    }
+
+    fn mistaken_entry(&self, program: &Program) -> Option<Explanation> {
+        let entry = program.sources.first().filter(|_| !self.is_driven && !self.is_settled())?;
+        let rivals = self.surveys[program.language].rivals(program);
+        let rivals = self.select(|each| rivals.contains(&each.path) && !each.is_test);
+        let claimed = rivals.first().map(|_| self.claimed_sources())?;
+        let unclaimed = rivals.into_iter().filter(|each| !claimed.contains(each.path));
+        Some(self.may_be_the_real_one(unclaimed.min_by_key(|it| !it.has_main)?.path, entry))
+    }
+
+    fn may_be_the_real_one(&self, rival: &RelPath, entry: &RelPath) -> Explanation {
+        let what = format!(
+            "The program that was run fails, and {} may be the real program. Hand in only one.",
+            shown(rival.as_str())
+        );
+        let choices = [rival, entry].map(|it| self.run(&self.choosing_path(it)));
+        Explanation::new(what, &choices.join(", or "))
     }
 
     /// The only main may be a script that came with the real work, which has lost its own or

@@ -1,12 +1,14 @@
 //! Python's build, which is a check of syntax and imports, and what it installs.
 
 use super::checking::{CHECKER, PythonQuestion};
+use super::libraries::broken_library;
 use super::other_versions::{newer_library, rejection};
 use super::profile::{PythonEntry, PythonStart};
 use super::script::PythonScript;
+use super::services::refused_service;
 use super::toolchain::{FORK_HOOK, PythonToolchain};
 use super::unit;
-use super::unsupplied::{shared_memory, unsupplied_modules};
+use super::unsupplied::unsupplied_modules;
 use crate::lang::provided::own_error;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -71,9 +73,10 @@ impl Toolchain for PythonToolchain {
         libraries: &Libraries,
     ) -> Result<Option<Explanation>, Fault> {
         let unsupplied = unsupplied_modules(self, program, libraries)?;
-        Ok(unsupplied
+        Ok(broken_library(self, program, libraries)?
+            .or(unsupplied)
             .or_else(|| newer_library(program, &self.interpreter))
-            .or_else(|| shared_memory(program)))
+            .or_else(|| refused_service(program)))
     }
 
     fn counters(&self) -> Option<serde_json::Value> {

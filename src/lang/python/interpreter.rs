@@ -14,11 +14,13 @@ const PROBE: &str = include_str!("helpers/probe.py");
 /// Of Python 3.
 const OLDEST_MINOR: u32 = 8;
 
-const PINS: [(&str, &str); 11] = [
+const PINS: [(&str, &str); 12] = [
     ("PYTHONUTF8", "1"),
     ("PYTHONHASHSEED", "0"),
     ("PYTHONNOUSERSITE", "1"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
+    // The sandbox has no list of users for `getpass` to look in.
+    ("LOGNAME", "student"),
     // Libraries for numbers would start a thread for each core, and add in another order.
     ("OMP_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),
@@ -28,6 +30,9 @@ const PINS: [(&str, &str); 11] = [
     ("MPLBACKEND", "Agg"),
     ("PYGAME_HIDE_SUPPORT_PROMPT", "1"),
 ];
+
+/// `mimetypes`, which many packages start, stops if this is there and it may not read it.
+const MEDIA_TYPES: &str = "/etc/mime.types";
 
 /// Where an environment's folder has its interpreter.
 const IN_ENVIRONMENT: [&str; 4] = ["bin/python3", "bin/python", "Scripts/python.exe", "python.exe"];
@@ -95,7 +100,7 @@ impl PythonInterpreter {
                     || it.starts_with(prefix.join("lib64"))
             }) || sites.contains(it)
         });
-        let mut readable = vec![executable.clone()];
+        let mut readable = vec![executable.clone(), MEDIA_TYPES.into()];
         for prefix in prefixes.iter().unique() {
             match is_private(prefix) {
                 true => readable.extend([prefix.join("pyvenv.cfg"), prefix.join("lib64")]),

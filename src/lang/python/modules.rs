@@ -28,21 +28,25 @@ pub struct PythonModules<'a> {
 impl<'a> PythonModules<'a> {
     pub fn new(files: &'a FileSet, libraries: &Libraries, provided: &'a Provided) -> Self {
         let in_libraries = module_names(&libraries.files);
+        let sources = files.iter().filter(|(path, _)| PROFILE.is_source(path.as_str()));
+        let sources = sources.filter(|(path, _)| !is_in_an_environment(path, files));
+        let mut own: BTreeMap<_, _> =
+            sources.map(|(path, text)| (path, PythonOutline::of(text))).collect();
         let mut replaced = copies_of_provided(&PROFILE, files, provided);
         // Every package has one, so its name alone makes no copy.
         replaced.retain(|copy| {
-            let [own, theirs] = [copy.path, copy.by].map(|it| parts_of(it).pop());
-            own == theirs
+            let [name, theirs] = [copy.path, copy.by].map(|it| parts_of(it).pop());
+            name == theirs && !is_in_own_package(copy.path, &module_name(copy.by), &own)
         });
-        let is_own = |path: &RelPath| {
+        let is_a_library = |path: &&RelPath| {
             let name = format!(".{}", module_name(path));
-            PROFILE.is_source(path.as_str())
-                && !is_in_an_environment(path, files)
-                && replaced.iter().all(|copy| copy.path != path)
-                && !in_libraries.iter().any(|it| name.ends_with(&format!(".{it}")))
+            let mut namesakes = in_libraries.iter().filter(|it| name.ends_with(&format!(".{it}")));
+            namesakes.any(|theirs| !is_in_own_package(path, theirs, &own))
         };
-        let own = files.iter().filter(|(path, _)| is_own(path));
-        let own: BTreeMap<_, _> = own.map(|(path, text)| (path, PythonOutline::of(text))).collect();
+        let copies = own.keys().copied().filter(is_a_library).collect_vec();
+        for path in copies.into_iter().chain(replaced.iter().map(|copy| copy.path)) {
+            own.remove(path);
+        }
         let by_name =
             grouped(own.keys().filter_map(|it| Some((loosely(parts_of(it).pop()?), *it))));
         let is_tested = provided.test_entry.is_some();
@@ -90,6 +94,19 @@ impl<'a> PythonModules<'a> {
         });
         fitting.min().map(|(_, path)| path)
     }
+}
+
+/// `shapes/utils.py` is no copy of the course's `utils`, if the student imports `shapes`.
+fn is_in_own_package(
+    path: &RelPath,
+    theirs: &str,
+    sources: &BTreeMap<&RelPath, PythonOutline>,
+) -> bool {
+    let (parts, theirs) = (parts_of(path), theirs.split('.').collect_vec());
+    let Some([.., package]) = parts.strip_suffix(&theirs[..]) else { return false };
+    let mut imports = sources.values().flat_map(|outline| &outline.imports);
+    imports.any(|import| import.module.split('.').contains(package))
+        && sources.keys().all(|it| parts_of(it).last() != Some(package) || is_a_package(it))
 }
 
 /// One of the scripts of a virtual environment that was handed in.

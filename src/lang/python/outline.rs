@@ -10,6 +10,8 @@ use crate::prelude::*;
 const DEFINING: [&str; 11] =
     ["import", "from", "def", "class", "async", "pass", "try", "except", "else", "finally", "del"];
 
+const READING: [&str; 6] = ["input", "stdin", "argv", "argparse", "open", "fileinput"];
+
 pub struct PythonOutline {
     pub imports: Vec<PythonImport>,
     /// See [`loose_names`].
@@ -18,6 +20,10 @@ pub struct PythonOutline {
     pub has_guard: bool,
     /// Running it does more than define things.
     pub acts: bool,
+    /// It can take a test's input, in any form.
+    pub reads: bool,
+    /// A bracket is never closed, and may have swallowed what starts the program.
+    pub is_broken: bool,
     /// It has nothing but comments and strings.
     pub is_blank: bool,
     pub has_tests: bool,
@@ -38,7 +44,13 @@ impl PythonOutline {
             imports.iter().any(|it| matches!(it.top(), Some("unittest" | "pytest")));
         let is_a_test =
             |line: &IndentedLine<'_>| line.function().is_some_and(|it| it.starts_with("test"));
+        let count = |marks: &str| {
+            let tokens = lines.iter().flat_map(|line| &line.tokens);
+            tokens.filter(|it| matches!(it, Mark(mark) if marks.contains(*mark))).count()
+        };
         Self {
+            reads: lines.iter().any(|line| READING.iter().any(|word| line.has(word))),
+            is_broken: count("([{") > count(")]}"),
             loose_names: loose_names(&lines).map(|it| it.into_iter().map(String::from).collect()),
             has_guard: run().any(|line| line.starts_with("if") && line.has("__name__")),
             acts: run().any(|line| acts(line, &functions)),

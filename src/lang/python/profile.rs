@@ -18,7 +18,7 @@ pub static PROFILE: Profile = Profile {
         (Clutter::BuildOutput, "__pycache__/"),
         // A package in another language may be called `env`, so only what gives one away counts.
         (
-            Clutter::Other("installed Python packages, since the course's are used"),
+            Clutter::Packages,
             "site-packages/ conda-meta/ pyvenv.cfg venv/bin venv/Scripts venv/lib venv/Lib \
              venv/lib64 venv/include venv/Include venv/share lib/python3.8 lib/python3.9 \
              lib/python3.10 lib/python3.11 lib/python3.12 lib/python3.13 lib/python3.14 \

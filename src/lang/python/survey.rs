@@ -43,8 +43,8 @@ impl<'a> PythonSurvey<'a> {
             || paths::file_name(paths::folder(path.as_str())) == "tests"
             || FOR_TOOLS.contains(&&*name);
         let outline = &self.modules.own[path];
-        // A student's only file may well be called `test.py`.
-        let is_alone = self.modules.own.len() == 1 && !outline.has_tests;
+        // A student's only file may well be called `test.py`, or hold its own tests.
+        let is_alone = self.modules.own.len() == 1 && !(outline.has_tests && is_named_so);
         (is_named_so || outline.has_tests) && !is_alone && !self.is_wanted(path)
     }
 
@@ -126,14 +126,12 @@ impl<'a> Survey<'a> for PythonSurvey<'a> {
                 && !is_a_package(path)
                 && (!helpers.contains(path)
                     || (self.is_wanted(path) && self.given.driver.is_none())),
-            is_broken: false,
+            is_broken: outline.is_broken && self.modules.own.len() == 1,
             is_test: self.is_a_test(path),
             is_notes: outline.is_blank,
         };
         let mut all = self.modules.own.iter().map(candidate).collect_vec();
-        let is_usual = |each: &Candidate<'_>| {
-            each.has_main && each.names.iter().any(|name| is_same_name(name, "main"))
-        };
+        let is_usual = |each: &Candidate<'_>| each.has_main && is_usual_entry(&each.names);
         if self.given.main.is_none() && self.given.chosen.is_none() && all.iter().any(is_usual) {
             all.iter_mut().for_each(|each| each.has_main = is_usual(each));
         }
@@ -162,6 +160,24 @@ impl<'a> Survey<'a> for PythonSurvey<'a> {
         &self.modules.replaced
     }
 
+    /// An editor's sample or a script that tries the work out takes no input, and the work does.
+    fn rivals(&self, program: &Program) -> Vec<&'a RelPath> {
+        let reads = |path: &RelPath| self.modules.own.get(path).is_some_and(|it| it.reads);
+        let Some(entry) = program.sources.first().filter(|it| !reads(it)) else {
+            return Vec::new();
+        };
+        let is_meant = self.is_wanted(entry) || is_usual_entry(&names_of(entry));
+        let takes_input = program.sources.iter().any(reads);
+        let rivals = self.modules.own.iter().filter(|(path, outline)| {
+            outline.reads
+                && match program.sources.contains(path) {
+                    true => outline.has_guard && !is_meant,
+                    false => !takes_input,
+                }
+        });
+        rivals.map(|(path, _)| *path).collect()
+    }
+
     fn lacking<'p>(&self, program: &Program, mut unused: Vec<&'p RelPath>) -> Vec<&'p RelPath> {
         let present = module_names(&program.files);
         let imports = sources_in(program).flat_map(|(_, text)| imports_of(&text));
@@ -178,6 +194,10 @@ impl<'a> Survey<'a> for PythonSurvey<'a> {
         });
         unused
     }
+}
+
+fn is_usual_entry(names: &[String]) -> bool {
+    names.iter().any(|name| is_same_name(name, "main"))
 }
 
 /// A package's own files go by its name too.

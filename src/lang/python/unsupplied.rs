@@ -1,6 +1,7 @@
 //! Modules that a program imports and nobody supplies, which may be the course's omission.
 
-use super::imports::{PythonImport, imports_of};
+use super::imports::imports_of;
+use super::libraries::libraries_used;
 use super::modules::{is_among, module_names};
 use super::names::{is_fixed, is_standard, is_well_known, standard_modules, well_known};
 use super::profile::INTERPRETER;
@@ -36,9 +37,17 @@ pub fn unsupplied_modules(
             }
         }
     }
+    for (path, text) in libraries_used(program, libraries) {
+        for import in imports_of(&text).into_iter().filter(|it| it.is_certain) {
+            if let Some(top) = import.top().filter(|top| !is_among(top, &supplied)) {
+                wanted.entry(top.to_owned()).or_insert((path, import.line));
+            }
+        }
+    }
     let mut absent = Vec::new();
     for (name, (file, line)) in wanted.into_iter().take(MOST_ASKED) {
-        if !python.is_installed(&name)? && !is_a_slip(python, &name, &supplied)? {
+        let is_theirs = libraries.files.contains_key(file);
+        if !python.is_installed(&name)? && (is_theirs || !is_a_slip(python, &name, &supplied)?) {
             absent.push(format!("{name} ({file}:{line})"));
         }
     }
@@ -53,19 +62,6 @@ pub fn unsupplied_modules(
          again; or, if it is not allowed, use `grader marks override`"
     );
     Ok((!absent.is_empty()).then(|| Explanation::new(what, &remedy)))
-}
-
-/// Locks, queues and pools of processes need a folder of shared memory, which the sandbox lacks.
-pub fn shared_memory(program: &Program) -> Option<Explanation> {
-    let needs_it = |import: &PythonImport| {
-        import.top() == Some("multiprocessing")
-            || import.names.iter().any(|it| it == "ProcessPoolExecutor")
-    };
-    let what = "The program fails, and uses `multiprocessing`, whose locks, queues and pools do not \
-                work in the sandbox.";
-    let remedy = "run it by hand, and use `grader marks override`";
-    let mut imports = sources_in(program).flat_map(|(_, text)| imports_of(&text));
-    imports.any(|it| needs_it(&it)).then(|| Explanation::new(what.to_owned(), remedy))
 }
 
 /// It is one keystroke from a module that is there.
