@@ -21,6 +21,7 @@ fn a_mistake_in_the_tests_is_never_the_students() {
         ),
         ("", "def test_a(self): self.assertEqual(ad(1, 1), 2)", "name 'ad' is not defined"),
         ("", "def test_a(self): self.assertEqul(add(1, 1), 2)", "assertEqul"),
+        ("", "def test_a(self): add(open('expected.txt'))", "expected.txt"),
         ("", "def test_a(self): add(1 1)", "SyntaxError"),
         ("", "def test_a(self): add(1, 1) # \0", "null byte"),
         ("", "async def test_a(self): self.fail()", "IsolatedAsyncioTestCase"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import unittest
 from time import process_time
@@ -145,6 +146,9 @@ def _is_the_courses(error: BaseException) -> bool:
         return error.filename in course.sources
     if isinstance(error, ModuleNotFoundError):
         return not course.is_asked_of_students(error.name or "")
+    if isinstance(error, FileNotFoundError) and not course.passed_students(error):
+        # Any other file may be one that the student's code should have written.
+        return bool(re.search(r"expected[^/]*$|\bexpected\w*/", str(error.filename).lower()))
     if course.last_step_in_course(error) is None or isinstance(error, UnboundLocalError):
         return False
     if isinstance(error, AttributeError):
