@@ -77,7 +77,11 @@ impl Channel {
 
     pub fn bytes(&mut self) -> io::Result<Vec<u8>> {
         let length = usize::try_from(self.number()?).ok().filter(|length| *length <= LONGEST_PART);
-        let mut bytes = vec![0; length.ok_or(io::ErrorKind::InvalidData)?];
+        self.exactly(length.ok_or(io::ErrorKind::InvalidData)?)
+    }
+
+    pub fn exactly(&mut self, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
         self.0.read_exact(&mut bytes)?;
         Ok(bytes)
     }

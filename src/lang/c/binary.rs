@@ -1,13 +1,15 @@
 //! Runs a built program, and then its sanitized twin if the course wants that.
 
 use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memchr::memmem;
 
-use super::compiler::{CCompiler, path_word};
+use super::compiler::CCompiler;
+use super::forking::{self, CParent, FORKS_VARIABLE};
 use super::incident::Incident;
 use super::options::Sanitizing;
-use super::runtime::CRuntime;
+use super::runtime::{CRuntime, RuntimePart};
 use super::shelf::CShelf;
 use super::tracer::CTracer;
 use super::{formats, hints};
@@ -37,7 +39,6 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum CStart {
-    /// Nothing of ours is in it, so even a variable that was never set holds what it would at home.
     Plain,
     /// With our library preloaded.
     Watched,
@@ -49,12 +50,13 @@ enum CStart {
 pub struct CBinary {
     compiler: Arc<CCompiler>,
     /// Their folders last as long as they do.
-    _supplies: (Arc<CRuntime>, Arc<CShelf>),
+    supplies: (Arc<CRuntime>, Arc<CShelf>),
     folder: Scratch,
     readable: Vec<PathBuf>,
-    library_path: OsString,
-    /// Our library, as the loader is to be told of it.
-    watch: Option<OsString>,
+    libraries: Vec<PathBuf>,
+    can_be_watched: bool,
+    /// Until a fork has ended oddly.
+    may_fork: AtomicBool,
     sanitize: Option<Sanitizing>,
     has_twin: bool,
     has_threads: bool,
@@ -66,7 +68,8 @@ impl CBinary {
     pub fn install(
         compiler: Arc<CCompiler>,
         supplies: (Arc<CRuntime>, Arc<CShelf>),
-        watch: Option<PathBuf>,
+        can_be_watched: bool,
+        always_fresh: bool,
         sanitize: Option<Sanitizing>,
         program: &Program,
         built: &FileSet,
@@ -78,31 +81,22 @@ impl CBinary {
         let find = |name| built.iter().find(|(it, _)| it.as_str() == name).map(|it| it.1);
         let plain = find(PLAIN).ok_or_else(|| Fault::new("the build has no program"))?;
         let ours = [folder.path(), runtime.folder.path()].map(Path::to_owned);
-        let mut libraries = [&shelf.library_folders[..], &compiler.library_folders].concat();
-        // A search changes what is left on the stack, and so what a careless program prints. It is
-        // only for a path that the loader would cut at a space.
-        let watch = watch.map(|path| match path_word(&path).contains(' ') {
-            true => {
-                libraries.push(ours[1].clone());
-                path.file_name().unwrap_or_default().to_owned()
-            }
-            false => path.into(),
-        });
+        let is_contained = compiler.sandbox.tier()? != Tier::LimitsOnly;
         Ok(Self {
-            library_path: std::env::join_paths(libraries.iter().unique())
-                .map_err(cannot("use", folder.path()))?,
+            libraries: [&shelf.library_folders[..], &compiler.library_folders].concat(),
+            may_fork: (is_contained && !always_fresh && forking::can_fork(plain)).into(),
             readable: ours
                 .into_iter()
                 .chain(shelf.readable())
                 .chain(compiler.readable.clone())
                 .collect(),
-            watch,
+            can_be_watched,
             has_threads: THREAD_SIGNS.iter().any(|it| memmem::find(plain, it.as_bytes()).is_some()),
             has_twin: find(SANITIZED).is_some(),
             static_bytes: formats::static_bytes(plain),
             tracer: CTracer::new(compiler.clone(), program, folder.path()),
             compiler,
-            _supplies: supplies,
+            supplies,
             folder,
             sanitize,
         })
@@ -112,8 +106,21 @@ impl CBinary {
         &self,
         start: CStart,
         session: &mut Session,
-        Invocation { args, exchange, limits, fresh }: Invocation<'_>,
+        invocation: Invocation<'_>,
     ) -> Result<(Execution, Vec<Incident>), Fault> {
+        let Invocation { args, exchange, limits, fresh } = invocation;
+        let (runtime, is_watched) =
+            (&self.supplies.0, start == CStart::Watched && self.can_be_watched);
+        let watch =
+            is_watched.then(|| runtime.get(&self.compiler, RuntimePart::Preloaded)).transpose()?;
+        // The loader would cut a path at a space, so it finds our library by its name.
+        let libraries = self
+            .libraries
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(watch.iter().flat_map(|it| it.parent()));
+        let libraries =
+            std::env::join_paths(libraries.unique()).map_err(cannot("use", self.folder.path()))?;
         let (name, asan_options) = match start {
             CStart::Plain | CStart::Watched => (PLAIN, None),
             CStart::Sanitized => (SANITIZED, Some(ASAN_OPTIONS.into())),
@@ -122,8 +129,9 @@ impl CBinary {
             }
         };
         let env = [
-            ("LD_LIBRARY_PATH", Some(self.library_path.clone()).filter(|it| !it.is_empty())),
-            ("LD_PRELOAD", self.watch.clone().filter(|_| start == CStart::Watched)),
+            ("LD_LIBRARY_PATH", Some(libraries).filter(|it| !it.is_empty())),
+            ("LD_PRELOAD", watch.and_then(|it| it.file_name().map(OsString::from))),
+            (FORKS_VARIABLE, Some("0".into())),
             ("ASAN_OPTIONS", asan_options),
             ("GRADER_ECHO", exchange.echo.then(|| "1".into())),
         ];
@@ -140,9 +148,20 @@ impl CBinary {
             ..Command::default()
         };
         let sandbox = &self.compiler.sandbox;
-        let mut execution = match fresh {
-            true => sandbox.run(&command, exchange)?,
-            false => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
+        let parent = session.kept::<CParent>();
+        let mut forked = None;
+        if start == CStart::Plain
+            && self.may_fork.load(Relaxed)
+            && parent.suits(&command, invocation)
+        {
+            forked = parent.run(sandbox, &command, invocation);
+            self.may_fork.fetch_and(forked.is_some(), Relaxed);
+            runtime.forked_runs.fetch_add(forked.iter().len(), Relaxed);
+        }
+        let mut execution = match forked {
+            Some(execution) => execution,
+            None if fresh => sandbox.run(&command, exchange)?,
+            None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
         let incidents = Incident::extract(&mut execution.stderr);
         let loader = format!("{OWN_NAME}: error while loading");
@@ -169,7 +188,7 @@ impl CBinary {
         let first = if is_watched { CStart::Watched } else { CStart::Plain };
         let (mut execution, mut incidents) = self.start(first, session, invocation)?;
         let has_failed = matches!(execution.ending, Ending::Signalled(_) | Ending::Exited(1..));
-        if has_failed && !is_watched && self.watch.is_some() {
+        if has_failed && !is_watched && self.can_be_watched {
             let (again, seen) = self.start(CStart::Watched, session, invocation)?;
             // It explains the first run only if it went the same way.
             if again.ending == execution.ending || seen.iter().any(|it| it.kind == "refused") {

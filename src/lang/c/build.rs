@@ -70,7 +70,7 @@ impl CBuild<'_> {
         let is_special =
             ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
         let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
-        (is_ordinary && self.compiler.tool("ld.gold").is_some()).then_some("-fuse-ld=gold")
+        (is_ordinary && self.compiler.tool("ld.gold").is_some()).then_some("-fuse-ld=gold -fno-lto")
     }
 
     /// Of the spare units that compile. The linker takes from it only what the program lacks.
@@ -144,7 +144,7 @@ impl CBuild<'_> {
             }
             inputs.push(object);
         }
-        inputs.extend(linker.map(String::from));
+        inputs.extend(linker.into_iter().flat_map(words));
         run(
             own,
             [inputs, words(&format!("-x none -o {}", program_path())), self.link_flags()?].concat(),
@@ -180,7 +180,10 @@ impl CBuild<'_> {
     pub fn link_flags(&self) -> Result<Vec<String>, Fault> {
         let CRecipe { is_main_void, main_returns_a_value, .. } = *self.recipe;
         let lacks_status = is_main_void || (!main_returns_a_value && self.options.is_before_c99());
+        // A Makefile, or the optimiser at link time, may do what our start does not expect.
+        let is_ordinary = self.recipe.makefile.is_none() && !self.options.has_flag("-flto");
         let parts = [
+            (RuntimePart::Start, !self.is_sanitized && !lacks_status && is_ordinary),
             (RuntimePart::Sanitized, self.is_sanitized),
             (RuntimePart::Static, !self.is_sanitized && is_static(self.options)),
             (RuntimePart::Status, !self.is_sanitized && lacks_status),
@@ -189,6 +192,8 @@ impl CBuild<'_> {
         for (part, _) in parts.into_iter().filter(|it| it.1 && runtime::IS_SUPPORTED) {
             flags.push(path_word(&self.runtime.get(self.compiler, part)?));
             flags.extend((part != RuntimePart::Static).then(|| "-Wl,--wrap=main".into()));
+            // Binding a function at its first call would leave the loader's data on the stack.
+            flags.push("-Wl,-z,now".into());
         }
         flags.extend(cfg!(windows).then(|| "-Wl,--stack,268435456".into()));
         let mut flags = [flags, self.shelf.link_flags.clone(), self.options.link()].concat();

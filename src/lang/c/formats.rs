@@ -31,6 +31,25 @@ pub fn static_bytes(program: &[u8]) -> u64 {
     segments(program).filter(|it| it.0 == LOADED).fold(0, |sum, it| sum.saturating_add(it.1))
 }
 
+/// The symbols that a 64-bit program takes from shared libraries.
+pub fn imports(elf: &[u8]) -> Option<Vec<&str>> {
+    const DYNAMIC_SYMBOLS: Option<u64> = Some(11);
+    let part = |start: u64, length: u64| {
+        elf.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+    };
+    let table = part(number(elf, 40, 8)?, 64 * number(elf, 60, 2)?)?;
+    let contents = |section: &[u8]| part(number(section, 24, 8)?, number(section, 32, 8)?);
+    let mut sections = table.chunks(64).filter(|_| elf.starts_with(ELF) && elf[4] == 2);
+    let symbols = sections.find(|section| number(section, 4, 4) == DYNAMIC_SYMBOLS)?;
+    let names = contents(table.chunks(64).nth(number(symbols, 40, 4)? as usize)?)?;
+    let undefined = contents(symbols)?.chunks(24).skip(1).filter(|it| number(it, 6, 2) == Some(0));
+    let name = |symbol| {
+        let rest = names.get(number(symbol, 0, 4)? as usize..)?;
+        std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()
+    };
+    undefined.map(name).collect()
+}
+
 /// Each one's kind and size in memory.
 fn segments(elf: &[u8]) -> impl Iterator<Item = (u64, u64)> {
     let is_wide = elf.get(4) == Some(&2);

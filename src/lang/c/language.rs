@@ -107,10 +107,10 @@ impl Language for Dialect {
     fn find_toolchain(
         &self,
         sandbox: Arc<Sandbox>,
-        _: bool,
+        always_fresh: bool,
         settings: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
-        Ok(Arc::new(CToolchain::find(*self, sandbox, settings)?))
+        Ok(Arc::new(CToolchain::find(*self, sandbox, always_fresh, settings)?))
     }
 
     fn check_settings(&self, settings: &LanguageSettings) -> Result<(), SettingMistake> {

@@ -10,6 +10,7 @@ mod binary;
 mod build;
 mod compiler;
 mod directives;
+mod forking;
 mod formats;
 mod headers;
 mod hints;

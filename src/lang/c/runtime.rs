@@ -1,5 +1,7 @@
 //! Our own code that runs inside programs, compiled when it is first wanted.
 
+use std::sync::atomic::AtomicUsize;
+
 use super::compiler::{CCompiler, words};
 use crate::exec::Scratch;
 use crate::lang::disk;
@@ -9,7 +11,7 @@ use crate::threads::Memo;
 const WATCH: &str = include_str!("runtime/watch.c");
 const SANITIZERS: &str = include_str!("runtime/sanitizers.c");
 const LEAKS: &str = include_str!("runtime/leaks.c");
-const STATUS: &str = include_str!("runtime/status.c");
+const START: &str = include_str!("runtime/start.c");
 
 /// Elsewhere, programs run as the compiler made them.
 pub const IS_SUPPORTED: bool = cfg!(target_os = "linux");
@@ -21,7 +23,9 @@ pub enum RuntimePart {
     /// For a program that loads no libraries.
     Static,
     Sanitized,
-    /// Exits with 0 when main returns.
+    /// Clears the stack for main, and can fork for each test.
+    Start,
+    /// The same, and it exits with 0 when main returns.
     Status,
 }
 
@@ -31,6 +35,7 @@ impl RuntimePart {
             Self::Preloaded => "libgrader-watch.so",
             Self::Static => "watch.o",
             Self::Sanitized => "sanitized.o",
+            Self::Start => "start.o",
             Self::Status => "status.o",
         }
     }
@@ -40,19 +45,21 @@ impl RuntimePart {
             Self::Preloaded => (WATCH.into(), "-shared -DPRELOADED -static-libgcc -Wl,-z,now"),
             Self::Static => (WATCH.into(), "-c"),
             Self::Sanitized => ([WATCH, SANITIZERS, LEAKS].concat(), "-c"),
-            Self::Status => (STATUS.into(), "-c"),
+            Self::Start => (START.into(), "-c"),
+            Self::Status => (START.into(), "-c -DWITHOUT_STATUS"),
         }
     }
 }
 
 pub struct CRuntime {
     pub folder: Scratch,
+    pub forked_runs: AtomicUsize,
     made: Memo<RuntimePart, Result<PathBuf, Fault>>,
 }
 
 impl CRuntime {
     pub fn new(folder: Scratch) -> Self {
-        Self { folder, made: Memo::new() }
+        Self { folder, forked_runs: 0.into(), made: Memo::new() }
     }
 
     pub fn get(&self, compiler: &CCompiler, part: RuntimePart) -> Result<PathBuf, Fault> {

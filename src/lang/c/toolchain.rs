@@ -1,6 +1,7 @@
 //! A compiler with a course's settings.
 
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::binary::{CBinary, PLAIN, SANITIZED};
 use super::build::{self, CBuild, Product};
@@ -10,7 +11,7 @@ use super::precompiled::PrecompiledHeaders;
 use super::profile::Dialect;
 use super::recipe::CRecipe;
 use super::rejection::{self, FailedBuild};
-use super::runtime::{self, CRuntime, RuntimePart};
+use super::runtime::{self, CRuntime};
 use super::shelf::CShelf;
 use super::{make, messages};
 use crate::exec::Sandbox;
@@ -25,6 +26,7 @@ const INTERNAL_ERROR: i32 = 4;
 pub struct CToolchain {
     compiler: Arc<CCompiler>,
     options: BuildOptions,
+    always_fresh: bool,
     runtime: OnceLock<Result<Arc<CRuntime>, Fault>>,
     headers: PrecompiledHeaders,
     /// By the libraries' digest.
@@ -38,20 +40,26 @@ impl CToolchain {
     pub fn find(
         dialect: Dialect,
         sandbox: Arc<Sandbox>,
+        always_fresh: bool,
         settings: &LanguageSettings,
     ) -> Result<Self, Fault> {
         let options = BuildOptions::of(dialect, settings);
         if options.sanitize.is_some() && !runtime::IS_SUPPORTED {
             return Err(Fault::new("`sanitize` works only on Linux; grade there, or take it out"));
         }
-        Ok(Self::new(Arc::new(CCompiler::find(sandbox, &options, settings)?), options))
+        Ok(Self::new(
+            Arc::new(CCompiler::find(sandbox, &options, settings)?),
+            options,
+            always_fresh,
+        ))
     }
 
-    fn new(compiler: Arc<CCompiler>, options: BuildOptions) -> Self {
+    fn new(compiler: Arc<CCompiler>, options: BuildOptions, always_fresh: bool) -> Self {
         let (runtime, headers, forgiving) = Default::default();
         Self {
             compiler,
             options,
+            always_fresh,
             runtime,
             headers,
             shelves: Memo::new(),
@@ -183,19 +191,29 @@ impl Toolchain for CToolchain {
     ) -> Result<Box<dyn Executable>, Fault> {
         let (runtime, shelf) = self.supplies(libraries)?;
         let is_preloaded = runtime::IS_SUPPORTED && !build::is_static(&self.options);
-        let watch = is_preloaded
-            .then(|| runtime.get(&self.compiler, RuntimePart::Preloaded))
-            .transpose()?;
         let (compiler, sanitize) = (self.compiler.clone(), self.options.sanitize);
-        Ok(Box::new(CBinary::install(compiler, (runtime, shelf), watch, sanitize, program, built)?))
+        Ok(Box::new(CBinary::install(
+            compiler,
+            (runtime, shelf),
+            is_preloaded,
+            self.always_fresh,
+            sanitize,
+            program,
+            built,
+        )?))
     }
 
     fn forgiving_warnings(&self) -> Option<Arc<dyn Toolchain>> {
-        let toolchain = |options| Arc::new(Self::new(self.compiler.clone(), options)) as _;
+        let toolchain =
+            |options| Arc::new(Self::new(self.compiler.clone(), options, self.always_fresh)) as _;
         self.forgiving.get_or_init(|| self.options.forgiving().map(toolchain)).clone()
     }
 
     fn counters(&self) -> Option<serde_json::Value> {
-        (self.options.dialect == Dialect::Cpp).then(|| self.headers.counters())
+        let (runtime, mut counters) =
+            (self.runtime.get().into_iter().flatten(), self.headers.counters());
+        counters["forked_runs"] =
+            runtime.map(|it| it.forked_runs.load(Relaxed)).sum::<usize>().into();
+        Some(counters)
     }
 }
