@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use super::course;
-use crate::common::{Ran, student};
+use super::{course, program};
+use crate::common::{Project, Ran, student};
 
 const MAIN: &str = "int main() { std::printf(\"%d\\n\", answer()); }\n";
 const LEAD: &str = "#include <cstdio>\n#include <cassert>\n";
@@ -64,5 +64,50 @@ fn every_verdict_is_the_plain_compilers() {
             assert_eq!(ours, plain, "{compiler}, {name}: {problem:#}");
             assert!(!problem.to_string().contains("leading.h"), "{problem:#}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn a_fork_ends_as_a_new_process_does() {
+    let project = Project::sum("time_limit = 0.2\nmemory_limit = 32\noutput_limit = 0.01\n");
+    let touch = "volatile char *p = malloc(a * 50000L); for (long i = 0; i < a * 50000L; i += 4096) p[i] = 1;";
+    let programs = [
+        ("counts", "int runs;", "runs++;", "a + b + runs - 1"),
+        ("early", "int c; __attribute__((constructor)) void f(void) { c = getchar(); }", "", "c"),
+        ("addresses", "", "", "(int)((long)&a % 9973 + (long)malloc(1) % 9973 + rand() % 99)"),
+        (
+            "unset",
+            "",
+            "volatile int never[500]; for (int i = 0; i < 500; i++) a += never[i];",
+            "a + b",
+        ),
+        ("at-exit", "void bye(void) { puts(\"bye\"); }", "atexit(bye); if (!b) exit(7);", "a + b"),
+        ("crashes", "", "if (a == 1) *(volatile int *)0 = 1;", "a + b"),
+        ("loops", "", "while (*(volatile int *)&b == 0) {}", "a + b"),
+        ("floods", "", "while (a == 1 && b++ < 9999) puts(\"more\");", "a + b"),
+        ("hoards", "", &format!("if (a > 0) {{ {touch} }}"), "a + b"),
+        ("leaves-a-file", "", "if (fopen(\"x\", \"r\") || !fopen(\"x\", \"w\")) a++;", "a + b"),
+        ("own-syscall", "long syscall(long n) { return n - n; }", "", "a + b + (int)syscall(1)"),
+    ];
+    for (name, before, statements, expression) in programs {
+        project.write(&format!("class/{name}/sum.c"), program(before, statements, expression));
+    }
+    let forked = project.grade("class");
+    let fresh = project.run(&["grade", "class", "--json", "--fresh-jvm"]).exits(0).json();
+    assert!(forked["stats"]["c"]["forked_runs"].as_u64() >= Some(20), "{}", forked["stats"]);
+    assert_eq!(fresh["stats"]["c"]["forked_runs"], 0);
+    for (name, ..) in programs {
+        let [forked, fresh] = [&forked, &fresh].map(|results| {
+            let cases = student(results, name)["problems"][0]["cases"].as_array().unwrap().iter();
+            let told = |case: &serde_json::Value| {
+                ["verdict", "message", "difference", "stderr"].map(|it| case[it].clone())
+            };
+            cases.map(told).collect::<Vec<_>>()
+        });
+        assert_eq!((forked.len(), &forked), (4, &fresh), "{name}");
+    }
+    for name in ["counts", "unset", "leaves-a-file", "own-syscall"] {
+        assert_eq!(student(&forked, name)["automatic"], 10, "{name}");
     }
 }
