@@ -3,7 +3,7 @@
 //! ```text
 //! directives → outline → pool → selection → survey     which files make a program
 //! options → compiler → build or make → rejection       building it
-//! runtime → binary → incident → hints                  running it, and saying where it went wrong
+//! runtime → forking, binary → incident → hints         running it, and saying where it went wrong
 //! ```
 
 mod binary;
