@@ -3,7 +3,7 @@
 use super::doubt::{PATCHED, doubt};
 use super::likeness::is_near;
 use super::{Located, Search};
-use crate::lang::{is_built, is_source, profiles, simple_name};
+use crate::lang::{self, is_built, is_source, profiles, simple_name};
 use crate::paths::{self, bare_name};
 use crate::prelude::*;
 use crate::unpack::kinds::is_document;
@@ -23,8 +23,16 @@ impl<'a> Search<'a> {
     /// The work may be there, but not as source that we can compile.
     pub(super) fn in_another_form(&self) -> Option<Located> {
         let has_no_source = self.candidates.is_empty();
-        let has_no_program = self.claimed_sources().is_empty();
-        let suspects: Vec<&str> = (self.other_files())
+        let claimed = self.claimed_sources();
+        let has_no_program = claimed.is_empty();
+        // Such as a header, which is never a program.
+        let stray_sources = self.files.keys().filter(|path| {
+            lang::of_source(path.as_str()).is_some_and(|it| !it.profile().has_precedence)
+                && !(self.is_driven || claimed.contains(path))
+                && self.candidates.iter().all(|it| it.path != *path)
+                && self.replaced().all(|it| it.path != *path)
+        });
+        let suspects: Vec<&str> = (self.other_files().chain(stray_sources).unique())
             .filter(|path| {
                 let name = path.as_str();
                 // What a student types into an LMS arrives as a web page, and may be a link.
@@ -42,7 +50,12 @@ impl<'a> Search<'a> {
         if let Some(refused) = self.in_a_refused_language(&suspects) {
             return Some(refused);
         }
-        let (wanted, found) = (self.expected_files(), listed(&suspects));
+        let is_empty = |name: &&str| {
+            self.files.iter().any(|(path, it)| path.as_str() == *name && it.trim_ascii().is_empty())
+        };
+        let named =
+            suspects.iter().map(|it| format!("{it}{}", if is_empty(it) { " (empty)" } else { "" }));
+        let (wanted, found) = (self.expected_files(), listed(named));
         let what = format!("There is no {wanted} with code in it, but there is {found}");
         let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
         (!suspects.is_empty()).then(|| doubt(what, "Hand in the source under that name", remedy))

@@ -31,6 +31,7 @@ fn a_program_is_found_however_it_was_packed() {
         ("void-main", &[("sum.c", &format!("void {bare}"))], "1", ""),
         ("odd-names", &[("-o.c", main), header, ("@x.c", ADD), ("x.c", "")], "1", ""),
         ("built", &[("main.c", main), header, add, ("add.h.gch", "gpch"), ("add.o", "\x7FELF"), ("a.out", "\x7FELF"), ("cmake-build-debug/CMakeFiles/Id.c", "int main() {}")], "1", ""),
+        ("only-a-header", &[("Sum.h", ADD)], "needs-attention", "there is Sum.h"),
         ("makefile", &[("sum.c", right), ("Makefile", "all:\n\tfalse\n")], "1", "Makefile was not used"),
         ("by-macro", &[("sum.c", main), header, ("lib/made.c", by_macro), ("junk.c", "x y;")], "1", ""),
         ("overloads", &[("sum.cpp", &program("int f(int), g(); int f(int, int);", "", "f(a) + f(b, 0)")), ("a.cpp", "int f(int a) { return a; }"), ("b.cpp", "int f(int a, int) { return a; }")], "1", ""),
