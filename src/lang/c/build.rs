@@ -8,6 +8,7 @@ use super::profile::Dialect;
 use super::recipe::CRecipe;
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
+use super::site::{CSite, CSites};
 use crate::lang::disk;
 use crate::prelude::*;
 
@@ -30,6 +31,7 @@ pub struct CBuild<'a> {
     pub options: &'a BuildOptions,
     pub runtime: &'a CRuntime,
     pub headers: &'a PrecompiledHeaders,
+    pub sites: &'a CSites,
     pub shelf: &'a CShelf,
     pub recipe: &'a CRecipe,
     pub is_sanitized: bool,
@@ -37,24 +39,27 @@ pub struct CBuild<'a> {
 
 impl CBuild<'_> {
     pub fn product(&self, files: &FileSet) -> Result<Product, Fault> {
-        let (site, files) = (self.compiler.sandbox.scratch()?, &self.recipe.repaired(files));
-        let (folder, units) = (site.path(), &self.recipe.units);
+        self.sites.with(self.compiler, |site| self.product_in(site, &self.recipe.repaired(files)))
+    }
+
+    fn product_in(&self, site: &mut CSite, files: &FileSet) -> Result<Product, Fault> {
+        let (folder, units) = (&site.folder.clone(), &self.recipe.units);
         disk::write_all(folder, files)?;
         disk::make_folder(&folder.join(PRODUCTS))?;
         let headers =
             units.iter().map(|(path, unit)| self.header_for(*unit, &files[path])).collect_vec();
         let has_headers = headers.iter().any(Option::is_some);
         let linker = self.quick_linker();
-        let mut run = self.attempt(folder, units, &headers, linker)?;
+        let mut run = self.attempt(site, units, &headers, linker)?;
         // A shortcut never has the last word on a failure.
         let may_be_the_linker =
             linker.is_some() && run.status.is_ok() && !messages::has_an_error(&run.stderr);
         if !run.succeeded() && (has_headers || may_be_the_linker) {
-            run = self.attempt(folder, units, &[], None)?;
+            run = self.attempt(site, units, &[], None)?;
         }
         let is_incomplete = !run.succeeded() && messages::undefined(&run.stderr).next().is_some();
         if is_incomplete && let Some(archive) = self.archive_reserve(folder)? {
-            let fuller = self.attempt(folder, units, &[], Some(&format!("-Wl,{archive}")))?;
+            let fuller = self.attempt(site, units, &[], Some(&format!("-Wl,{archive}")))?;
             run = if fuller.succeeded() { fuller } else { run };
         }
         if !run.succeeded() {
@@ -105,7 +110,7 @@ impl CBuild<'_> {
     /// With one command if all of the units take the same flags.
     fn attempt(
         &self,
-        folder: &Path,
+        site: &mut CSite,
         units: &[(RelPath, Dialect)],
         headers: &[Option<PathBuf>],
         linker: Option<&str>,
@@ -113,9 +118,9 @@ impl CBuild<'_> {
         let own = self.options.dialect;
         let readable =
             self.readable().into_iter().chain(headers.iter().flatten().cloned()).collect_vec();
-        let run = |unit, args: Vec<String>| {
-            let args = [self.compile_flags(unit), place_flags(folder), args].concat();
-            self.compiler.run(&self.compiler.path, &args, folder, &readable)
+        let mut run = |unit, args: Vec<String>| {
+            let args = [self.compile_flags(unit), place_flags(&site.folder), args].concat();
+            site.compile(self.compiler, &args, &readable)
         };
         // Given several files, GCC passes their bare names to tools that read `@NAME` as options.
         let is_usual =

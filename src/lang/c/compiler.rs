@@ -181,7 +181,10 @@ impl CCompiler {
     }
 
     pub fn run_command(&self, command: &Command) -> Result<ToolRun, Fault> {
-        let execution = self.sandbox.run(command, Exchange::default())?;
+        self.outcome(command, &self.sandbox.run(command, Exchange::default())?)
+    }
+
+    pub fn outcome(&self, command: &Command, execution: &Execution) -> Result<ToolRun, Fault> {
         let folders =
             command.writable.iter().chain(command.readable.iter().skip(self.readable.len()));
         let text = |bytes: &[u8]| {

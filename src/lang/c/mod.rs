@@ -29,6 +29,7 @@ mod rejection;
 mod runtime;
 mod selection;
 mod shelf;
+mod site;
 mod survey;
 mod toolchain;
 mod tracer;

@@ -13,6 +13,7 @@ use super::recipe::CRecipe;
 use super::rejection::{self, FailedBuild};
 use super::runtime::{self, CRuntime};
 use super::shelf::CShelf;
+use super::site::CSites;
 use super::{make, messages};
 use crate::exec::Sandbox;
 use crate::lang::compiling;
@@ -29,6 +30,7 @@ pub struct CToolchain {
     always_fresh: bool,
     runtime: OnceLock<Result<Arc<CRuntime>, Fault>>,
     headers: PrecompiledHeaders,
+    sites: CSites,
     /// By the libraries' digest.
     shelves: Memo<Digest, Result<Arc<CShelf>, Fault>>,
     /// By that, and whether it is with the sanitizers.
@@ -55,13 +57,14 @@ impl CToolchain {
     }
 
     fn new(compiler: Arc<CCompiler>, options: BuildOptions, always_fresh: bool) -> Self {
-        let (runtime, headers, forgiving) = Default::default();
+        let (runtime, headers, sites, forgiving) = Default::default();
         Self {
             compiler,
             options,
             always_fresh,
             runtime,
             headers,
+            sites,
             shelves: Memo::new(),
             trials: Memo::new(),
             forgiving,
@@ -159,9 +162,17 @@ impl Toolchain for CToolchain {
             return Ok(Err(doubt));
         }
         let ((runtime, shelf), recipe) = (&self.supplies(libraries)?, &program.entry.read());
-        let Self { compiler, options, headers, .. } = self;
-        let build =
-            CBuild { compiler, options, runtime, headers, shelf, recipe, is_sanitized: false };
+        let Self { compiler, options, headers, sites, .. } = self;
+        let build = CBuild {
+            compiler,
+            options,
+            runtime,
+            headers,
+            sites,
+            shelf,
+            recipe,
+            is_sanitized: false,
+        };
         let named = |name, bytes| (RelPath::new(name).expect("it is a plain name"), bytes);
         let mut built = match self.product(build, program, libraries)? {
             Ok(bytes) => FileSet::from([named(PLAIN, bytes)]),

@@ -4,7 +4,7 @@ use libc::*;
 
 use super::{Action, Condition, Rule};
 use crate::exec::platform::linux::console::Wish;
-use crate::exec::protocol::Plan;
+use crate::exec::protocol::{Mode, Plan};
 use crate::prelude::*;
 
 const REFUSE: Action = Action::Fail(EPERM);
@@ -83,7 +83,11 @@ pub(super) fn rules(plan: &Plan, scopes_signals: bool) -> Vec<Rule> {
     if !plan.command.is_compiler {
         // A failed exec exits with 1 before anybody answers, and would wait for ever.
         policy.when(SYS_exit_group, is(0, 1), Action::Allow);
-        policy.always(&[SYS_clone, SYS_exit_group], Action::Ask);
+        // It is for the peak memory, which a resident measures for each of its children itself.
+        if plan.mode != Mode::Resident {
+            policy.always(&[SYS_exit_group], Action::Ask);
+        }
+        policy.always(&[SYS_clone], Action::Ask);
         policy.always(legacy::FORK, Action::Ask);
         policy.when(SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS), Action::Ask);
     }

@@ -1,0 +1,60 @@
+//! Folders to build in. Each keeps its sandbox's read-only root from one build to the next, since
+//! making that takes a tenth as long as compiling a small program.
+
+use std::sync::Mutex;
+
+use super::compiler::{CCompiler, ToolRun};
+use crate::exec::{Exchange, ForkServers, Scratch};
+use crate::prelude::*;
+use crate::threads::lock;
+
+#[derive(Default)]
+pub struct CSites(Mutex<Vec<CSite>>);
+
+pub struct CSite {
+    servers: ForkServers,
+    pub folder: PathBuf,
+    _scratch: Scratch,
+}
+
+impl CSites {
+    /// Lends `work` an empty one.
+    pub fn with<T>(
+        &self,
+        compiler: &CCompiler,
+        work: impl FnOnce(&mut CSite) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let spare = lock(&self.0).pop();
+        let mut site = match spare {
+            Some(site) => site,
+            None => {
+                let scratch = compiler.sandbox.scratch()?;
+                let folder = scratch.path().to_owned();
+                CSite { servers: ForkServers::default(), folder, _scratch: scratch }
+            }
+        };
+        let result = work(&mut site)?;
+        lock(&self.0).extend(site.empty().is_ok().then_some(site));
+        Ok(result)
+    }
+}
+
+impl CSite {
+    pub fn compile(
+        &mut self,
+        compiler: &CCompiler,
+        args: &[String],
+        readable: &[PathBuf],
+    ) -> Result<ToolRun, Fault> {
+        let command = compiler.command(&compiler.path, args, &self.folder, readable);
+        let execution = self.servers.run(&compiler.sandbox, &command, Exchange::default())?;
+        compiler.outcome(&command, &execution)
+    }
+
+    fn empty(&self) -> std::io::Result<()> {
+        std::fs::read_dir(&self.folder)?.try_for_each(|entry| match entry? {
+            entry if entry.file_type()?.is_dir() => std::fs::remove_dir_all(entry.path()),
+            entry => std::fs::remove_file(entry.path()),
+        })
+    }
+}
