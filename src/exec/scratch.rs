@@ -25,7 +25,7 @@ pub struct ScratchRoot {
 
 pub struct Scratch {
     path: PathBuf,
-    _root: Arc<ScratchRoot>,
+    root: Arc<ScratchRoot>,
 }
 
 impl ScratchRoot {
@@ -65,7 +65,7 @@ impl ScratchRoot {
         lock(&ROOTS).as_ref().ok_or_else(Fault::interrupted)?;
         let folder = tempfile::Builder::new().prefix("d").rand_bytes(12).tempdir_in(&self.path);
         let folder = folder.map_err(|cause| unusable(&self.path, &cause))?;
-        Ok(Scratch { path: folder.keep(), _root: Arc::clone(self) })
+        Ok(Scratch { path: folder.keep(), root: Arc::clone(self) })
     }
 }
 
@@ -75,11 +75,23 @@ impl Scratch {
         ScratchRoot::create()?.folder()
     }
 
+    /// Makes it as new, in the same place. Call when no program is running in it.
+    pub fn empty(&self) -> std::io::Result<()> {
+        #[cfg(unix)]
+        if self.root.has_guest {
+            std::os::unix::fs::lchown(&self.path, Some(0), Some(0))?;
+        }
+        fs::read_dir(&self.path)?.try_for_each(|entry| match entry? {
+            entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path()),
+            entry => fs::remove_file(entry.path()),
+        })
+    }
+
     /// A new folder in this one, to be removed sooner.
     pub(super) fn inner(&self, name: &str) -> Result<Self, Fault> {
         let path = self.path.join(name);
         fs::create_dir(&path).map_err(|cause| unusable(&self.path, &cause))?;
-        Ok(Self { path, _root: Arc::clone(&self._root) })
+        Ok(Self { path, root: Arc::clone(&self.root) })
     }
 
     pub fn path(&self) -> &Path {

@@ -10,7 +10,7 @@ use crate::python::SYSTEM_PYTHON;
 const SAY: &str = "import sys\ndef say(*what): print(*what, file=sys.stderr)\n";
 
 /// Each of these must be forked.
-const FORKED: [(&str, &str); 27] = [
+const FORKED: [(&str, &str); 31] = [
     (
         "names",
         "say(__name__, __file__.rsplit('/')[-1], __spec__, __package__, type(__loader__), sorted(globals()))",
@@ -62,6 +62,16 @@ const FORKED: [(&str, &str); 27] = [
     ("closed", "print('said')\nsys.stdout.close()"),
     ("swapped", "print('said')\nsys.stdout = sys.stderr\nprint('moved')"),
     ("warns", "say(1 is 1)"),
+    (
+        "prepared",
+        "say(__name__, __doc__, sys.path[0] == sys.path[0].rstrip('/') != '', len(sys.path))",
+    ),
+    ("just-deep-enough", "def down(n): return n and down(n - 1)\nsay(down(996))"),
+    (
+        "catches-all",
+        "def down(n):\n    try: return down(n + 1)\n    except: return n\nsay(down(0))",
+    ),
+    ("fails-later", "print('said')\nsay(1 // (len(sys.argv) - 1))"),
 ];
 
 /// These may be left to a new interpreter.

@@ -14,7 +14,7 @@ pub struct CSites(Mutex<Vec<CSite>>);
 pub struct CSite {
     servers: ForkServers,
     pub folder: PathBuf,
-    _scratch: Scratch,
+    scratch: Scratch,
 }
 
 impl CSites {
@@ -30,11 +30,11 @@ impl CSites {
             None => {
                 let scratch = compiler.sandbox.scratch()?;
                 let folder = scratch.path().to_owned();
-                CSite { servers: ForkServers::default(), folder, _scratch: scratch }
+                CSite { servers: ForkServers::default(), folder, scratch }
             }
         };
         let result = work(&mut site)?;
-        lock(&self.0).extend(site.empty().is_ok().then_some(site));
+        lock(&self.0).extend(site.scratch.empty().is_ok().then_some(site));
         Ok(result)
     }
 }
@@ -49,12 +49,5 @@ impl CSite {
         let command = compiler.command(&compiler.path, args, &self.folder, readable);
         let execution = self.servers.run(&compiler.sandbox, &command, Exchange::default())?;
         compiler.outcome(&command, &execution)
-    }
-
-    fn empty(&self) -> std::io::Result<()> {
-        std::fs::read_dir(&self.folder)?.try_for_each(|entry| match entry? {
-            entry if entry.file_type()?.is_dir() => std::fs::remove_dir_all(entry.path()),
-            entry => std::fs::remove_file(entry.path()),
-        })
     }
 }

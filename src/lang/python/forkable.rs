@@ -19,6 +19,12 @@ const LINGERING: &str = "open fdopen io codecs __del__ async detach Path TextIOW
 /// What may choose an exit status, which a child cannot learn before it is taken apart.
 const EXITING: &str = "exit quit SystemExit eval exec getattr globals vars __import__ __builtins__";
 
+/// What could tell that the script was started from our code, a few calls deep, or could hide that
+/// it ran out of depth. Or a failure could be chance, and the second try would forgive it.
+const LOOKING_BACK: &str = "Exception BaseException RuntimeError RecursionError finally __exit__ \
+    __file__ __loader__ __cached__ __spec__ __dict__ __class__ dir locals help breakpoint _getframe \
+    f_back settrace setprofile path_importer_cache random time datetime";
+
 /// Importing them does nothing that a program could date, and their objects need no ending.
 const PLAIN_MODULES: &str = "__future__ abc array bisect calendar cmath collections copy csv \
     dataclasses datetime decimal enum fractions functools heapq itertools json math numbers \
@@ -29,6 +35,8 @@ pub struct PythonForkPlan {
     pub preloaded: Vec<String>,
     /// Nothing is lost if a child that has finished is not taken apart.
     pub may_leave_early: bool,
+    /// The parent may compile the script, for each child to run at once.
+    pub may_be_prepared: bool,
 }
 
 impl PythonForkPlan {
@@ -49,12 +57,16 @@ impl PythonForkPlan {
         let imports = texts.iter().flat_map(|text| imports_of(text)).collect_vec();
         // A generator that was left waiting is closed at the end, and can act on that.
         let has_waiting_code = has_any("yield") && has_any("try with");
+        let may_leave_early = !has_any(EXITING)
+            && !has_any(LINGERING)
+            && !has_waiting_code
+            && imports.iter().all(|it| it.top().is_none_or(is_known));
+        let mut handlers = texts.iter().flat_map(|text| text.split("except").skip(1));
+        let catches_all = handlers.any(|rest| rest.trim_start().starts_with([':', '\\']));
         Some(Self {
             preloaded: certain_imports(program, start, &laid),
-            may_leave_early: !has_any(EXITING)
-                && !has_any(LINGERING)
-                && !has_waiting_code
-                && imports.iter().all(|it| it.top().is_none_or(is_known)),
+            may_leave_early,
+            may_be_prepared: may_leave_early && !catches_all && !has_any(LOOKING_BACK),
         })
     }
 }

@@ -63,7 +63,8 @@ impl PythonParent {
         let mut request = HelperRequest::new();
         (request.texts(&plan.preloaded))
             .files(files.iter().map(|(name, bytes)| (name, bytes)))
-            .number(plan.may_leave_early.into());
+            .number(plan.may_leave_early.into())
+            .number(plan.may_be_prepared.into());
         channel.ask(Some(&request), limits.cpu_ms, |_| Ok(())).ok()?;
         Some(Self { channel, limits })
     }

@@ -1,14 +1,20 @@
 """Holds an interpreter just before it opens its script, and forks it for each test.
 
 Python imports this module as it starts. In each child the import then ends, and the interpreter
-goes on as it always does: its own code runs the script, reports errors and shuts down.
+goes on as it always does: its own code runs the script, reports errors and shuts down. A plain
+script is first tried from bytecode that is ready, which counts only if it ends well.
 `forking.rs` is the other half.
 """
 
 from __future__ import annotations
 
+import io
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 REPLY_MARK = b"\0reply\0"
 MOST_FILES = 500
@@ -130,6 +136,29 @@ def leave_early() -> None:
         os._exit(0)
 
 
+def prepared(own_files: list[tuple[str, bytes]]) -> Callable[[], None] | None:
+    """What runs the script in a child, and ends that with 0 only if the script ran to its end."""
+    source = dict(own_files).get(sys.argv[0])
+    if source is None:
+        return None
+    script, main = os.path.abspath(sys.argv[0]), sys.modules["__main__"]
+    sys.stderr = warnings = io.StringIO()
+    code = compile(source, script, "exec", dont_inherit=True)
+    sys.stderr = sys.__stderr__
+    folder = os.path.dirname(script)
+
+    def run() -> None:
+        try:
+            sys.path.insert(0, folder)
+            exec(code, main.__dict__)  # noqa: S102
+            leave_early()
+        finally:
+            os._exit(1)
+
+    # Each run would show them.
+    return None if warnings.getvalue() else run
+
+
 def serve() -> None:
     """Returns only in a child."""
     requests, replies = Requests(os.dup(0)), os.dup(1)
@@ -139,24 +168,21 @@ def serve() -> None:
         __import__(name)
     preloaded = {name.partition(".")[0] for name in set(sys.modules) - LOADED}
     own_files = requests.files()
-    if requests.number():
+    may_leave_early, may_be_prepared = requests.number(), requests.number()
+    shortcut = prepared(own_files) if may_be_prepared else None
+    if may_leave_early:
         atexit.register(leave_early)
         # A child that is taken apart after all need not copy what is here already.
         gc.freeze()
     folder_mode = os.stat(".").st_mode
     start_up = time.process_time()
 
-    while requests.has_another():
-        arguments, given, files = (
-            requests.texts(),
-            requests.data(),
-            own_files + requests.files(),
-        )
-        wanted, most_output, most_disk = (
-            requests.texts(),
-            requests.number(),
-            requests.number(),
-        )
+    is_again = False
+    while is_again or requests.has_another():
+        if not is_again:
+            arguments, given = requests.texts(), requests.data()
+            files, wanted = own_files + requests.files(), requests.texts()
+            most_output, most_disk = requests.number(), requests.number()
         # A new interpreter would import such a file in place of the module.
         if any(
             name.partition("/")[0].partition(".")[0] in preloaded for name, _ in files
@@ -175,6 +201,8 @@ def serve() -> None:
             set_streams(stdin, stdout, stderr)
             sys.argv += arguments
             getattr(sys, "orig_argv", []).extend(arguments)
+            if shortcut:
+                shortcut()
             return
         for descriptor in (stdin, stdout, stderr):
             os.close(descriptor)
@@ -184,6 +212,10 @@ def serve() -> None:
         found: list[bytes] = []
         sizes: list[int] = []
         empty("", wanted, found, sizes)
+        is_again = bool(shortcut and status)
+        if is_again:
+            shortcut = None
+            continue
         if (
             not os.WIFEXITED(status)
             or sum(sizes) > most_disk
