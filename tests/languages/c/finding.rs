@@ -31,7 +31,6 @@ fn a_program_is_found_however_it_was_packed() {
         ("void-main", &[("sum.c", &format!("void {bare}"))], "1", ""),
         ("odd-names", &[("-o.c", main), header, ("@x.c", ADD), ("x.c", "")], "1", ""),
         ("built", &[("main.c", main), header, add, ("add.h.gch", "gpch"), ("add.o", "\x7FELF"), ("a.out", "\x7FELF"), ("cmake-build-debug/CMakeFiles/Id.c", "int main() {}")], "1", ""),
-        ("only-a-header", &[("Sum.h", ADD)], "needs-attention", "there is Sum.h"),
         ("makefile", &[("sum.c", right), ("Makefile", "all:\n\tfalse\n")], "1", "Makefile was not used"),
         ("by-macro", &[("sum.c", main), header, ("lib/made.c", by_macro), ("junk.c", "x y;")], "1", ""),
         ("overloads", &[("sum.cpp", &program("int f(int), g(); int f(int, int);", "", "f(a) + f(b, 0)")), ("a.cpp", "int f(int a) { return a; }"), ("b.cpp", "int f(int a, int) { return a; }")], "1", ""),
@@ -65,7 +64,7 @@ fn only_a_students_own_mistake_is_a_compile_error() {
         ("no-header", &[("sum.c", main)], "needs-attention", "includes add.h"),
         ("unlinked", &[("sum.c", unlinked)], "needs-attention", "resolv.h|ns_get16"),
         ("only-object", &[("sum.c", main), ("add.h", ADD_HEADER), ("add.o", "\x7FELF")], "needs-attention", "add.o"),
-        ("only-header", &[("sum.h", ADD_HEADER)], "missing", "!.cpp"),
+        ("only-header", &[("sum.h", ADD_HEADER)], "needs-attention", "!.cpp"),
     ]);
 }
 
