@@ -110,7 +110,10 @@ fn assert_unnamed_outside(homes: &[&str], names: &[&str]) {
 fn only_lang_names_a_language() {
     assert_unnamed_outside(
         &["lang"],
-        &["java", "javac", "jdk", "jvm", "jar", "jars", "rust", "rustc", "rs", "cargo"],
+        &[
+            "java", "javac", "jdk", "jvm", "jar", "jars", "rust", "rustc", "rs", "cargo", "python",
+            "pytest", "gcc", "clang", "cpp",
+        ],
     );
 }
 
