@@ -54,6 +54,14 @@ fn only_exact_copies_are_called_identical() {
 #[test]
 fn what_needs_a_person_comes_first() {
     let project = graded();
+    let attention = section(&project, "attention");
+    assert!(attention.contains("not in Java: right (Rust), right-copy (Rust)."), "{attention}");
+    alter_record(&project, |students| {
+        for id in ["right", "right-copy"] {
+            result_of(students, id)["program"]["language"] = json!("java");
+        }
+    });
+    project.run(&["report"]);
     assert!(section(&project, "attention").contains("Nothing."));
     alter_record(&project, |students| {
         let doubtful = result_of(students, "broken");
