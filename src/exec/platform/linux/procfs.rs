@@ -69,6 +69,9 @@ pub struct Census {
     pub scratch_root: PathBuf,
     /// With the echo, the program waits for our other threads, and that time is not its own.
     pub held_calls: Option<Arc<HeldCalls>>,
+    /// Up to this much memory, a page that two processes share may count for both. Telling them
+    /// apart walks every page, which would cost a C++ build a twentieth of its time.
+    pub may_overcount_to_kib: u64,
     excused: Duration,
     /// Each process's own CPU time. A parent that ignores SIGCHLD never inherits its children's.
     own_ticks: HashMap<u32, u64>,
@@ -80,7 +83,7 @@ impl Census {
         self.reap_orphans();
         let processes = descendants(Some(self.program));
         let mut sample = Sample::default();
-        let (mut live_ticks, mut mapped_files_kib) = (0, 0);
+        let (mut live_ticks, mut memories) = (0, Vec::new());
         let mut waited_ns = HashMap::new();
         for process @ Process { pid, threads } in &processes {
             let stat = Stat::read(format!("/proc/{pid}/stat"));
@@ -103,16 +106,15 @@ impl Census {
             // The first thread may have exited, and then shows neither memory nor files.
             let Some(thread) = process.threads.last() else { continue };
             let folder = format!("/proc/{pid}/task/{thread}");
-            let memory = Memory::read(&folder, processes.len() > 1);
-            sample.memory_kib += memory.private_kib;
-            mapped_files_kib = memory.files_kib.max(mapped_files_kib);
+            sample.unlinked_bytes += unlinked_bytes(&folder, &self.scratch_root);
+            let memory = Memory::read(folder);
             if *pid == self.program {
                 sample.stack_kib = memory.stack_kib;
             }
-            sample.unlinked_bytes += unlinked_bytes(&folder, &self.scratch_root);
+            memories.push(memory);
         }
         self.waited_ns = waited_ns;
-        sample.memory_kib += mapped_files_kib;
+        sample.memory_kib = self.total_kib(&memories);
         let time = |ticks: u64| {
             Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
         };
@@ -120,6 +122,15 @@ impl Census {
             (time(live_ticks) + unix::reaped().cpu).max(time(self.own_ticks.values().sum()));
         self.excuse_the_echo(&mut sample);
         sample
+    }
+
+    fn total_kib(&self, memories: &[Memory]) -> u64 {
+        let files_kib = memories.iter().map(|it| it.files_kib).max().unwrap_or(0);
+        let at_most = files_kib + memories.iter().map(|it| it.private_kib).sum::<u64>();
+        if memories.len() <= 1 || at_most <= self.may_overcount_to_kib {
+            return at_most;
+        }
+        files_kib + memories.iter().map(Memory::own_part_kib).sum::<u64>()
     }
 
     fn excuse_the_echo(&mut self, sample: &mut Sample) {
@@ -170,6 +181,7 @@ impl Stat {
 }
 
 struct Memory {
+    task: String,
     /// Anonymous and shared memory.
     private_kib: u64,
     /// Code and other mapped files, which processes share.
@@ -178,18 +190,22 @@ struct Memory {
 }
 
 impl Memory {
-    fn read(task: &str, may_share: bool) -> Self {
+    fn read(task: String) -> Self {
         let status = read(format!("{task}/status"));
         let of = |name| field(&status, name).unwrap_or(0);
-        // After a fork, pages are shared: charge each process its part, where we may ask.
-        let parts = if may_share { read(format!("{task}/smaps_rollup")) } else { String::new() };
-        let part = field(&parts, "Pss_Anon:").zip(field(&parts, "Pss_Shmem:"));
-        let whole = of("VmRSS:").saturating_sub(of("RssFile:"));
         Self {
-            private_kib: part.map_or(whole, |(anonymous, shared)| anonymous + shared),
+            task,
+            private_kib: of("VmRSS:").saturating_sub(of("RssFile:")),
             files_kib: of("RssFile:"),
             stack_kib: of("VmStk:"),
         }
+    }
+
+    /// After a fork, pages are shared: charge each process its part, where we may ask.
+    fn own_part_kib(&self) -> u64 {
+        let parts = read(format!("{}/smaps_rollup", self.task));
+        let part = field(&parts, "Pss_Anon:").zip(field(&parts, "Pss_Shmem:"));
+        part.map_or(self.private_kib, |(anonymous, shared)| anonymous + shared)
     }
 }
 
