@@ -213,9 +213,26 @@ fn python(root: &Path, students: usize) {
 
 fn compiled(root: &Path, language: native::Native, students: usize) {
     let course = language.write(root, students);
-    println!("\n{}: {students} students, half with a bug, 20 tests", language.name);
-    let first = first_grade(&Grader::new(&course, root));
-    compare(&format!("{} -O2 and a loop", language.compiler), language.plain(&course), &first);
+    let (name, turns) = (language.name, language.turns);
+    println!("\n{name}: {students} students, half with a bug, 20 tests, median of {turns}");
+    let peer = format!("{} -O2 and a loop", language.compiler);
+    let turn = |_| {
+        let empty = tempfile::tempdir().unwrap();
+        let (run, (plain, passes)) =
+            (Grader::new(&course, empty.path()).grade(), language.plain(&course));
+        assert_half_fail(&run);
+        agree(&peer, &passes, &run.passes);
+        (plain, run.time)
+    };
+    // A machine's speed drifts, so each turn is compared within itself.
+    let ratio = |(plain, ours): &(Duration, Duration)| plain.div_duration_f64(*ours);
+    let mut taken: Vec<_> = (0..turns).map(turn).collect();
+    taken.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    let (plain, ours) = taken[turns / 2];
+    let each = |time: Duration| format!("{} a student", seconds(time / students as u32));
+    row(&peer, plain, &each(plain));
+    row("grader, empty cache", ours, &format!("{}; {}", each(ours), times(plain, ours)));
+    println!("    from {:.2} to {:.2}", ratio(&taken[0]), ratio(&taken[turns - 1]));
 }
 
 /// Of a class in which every second student has a bug.
@@ -224,9 +241,13 @@ fn first_grade(grader: &Grader<'_>) -> Run {
     let each = seconds(run.time / run.passes.len() as u32);
     row("grader, empty cache", run.time, &format!("{each} a student"));
     println!("    {}", run.stats);
+    assert_half_fail(&run);
+    run
+}
+
+fn assert_half_fail(run: &Run) {
     let failing = run.passes.values().filter(|passes| passes.contains(&false)).count();
     assert_eq!(failing, run.passes.len() / 2, "exactly the students with a bug should fail a test");
-    run
 }
 
 /// The peer may have graded fewer students.

@@ -1,5 +1,7 @@
 //! Compiles and links one program.
 
+use memchr::memmem;
+
 use super::compiler::{CCompiler, ToolRun, path_word, words};
 use super::messages;
 use super::options::BuildOptions;
@@ -21,6 +23,8 @@ const DEBUGGING: &str = "-gdwarf-4 -g1";
 /// Optimising would remove the very allocations and reads that are to be checked.
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all \
                           -fno-omit-frame-pointer -O0 -U_FORTIFY_SOURCE -w";
+
+const MATHS_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
 
 /// A program, or the run of the tool that failed to make it.
 pub type Product = Result<Arc<[u8]>, ToolRun>;
@@ -49,17 +53,19 @@ impl CBuild<'_> {
         let headers =
             units.iter().map(|(path, unit)| self.header_for(*unit, &files[path])).collect_vec();
         let has_headers = headers.iter().any(Option::is_some);
-        let linker = self.quick_linker();
-        let mut run = self.attempt(site, units, &headers, linker)?;
+        let usual = self.link_flags()?;
+        let quick = self.quick_link(files, &usual);
+        let mut run = self.attempt(site, units, &headers, quick.as_ref().unwrap_or(&usual))?;
         // A shortcut never has the last word on a failure.
         let may_be_the_linker =
-            linker.is_some() && run.status.is_ok() && !messages::has_an_error(&run.stderr);
+            quick.is_some() && run.status.is_ok() && !messages::has_an_error(&run.stderr);
         if !run.succeeded() && (has_headers || may_be_the_linker) {
-            run = self.attempt(site, units, &[], None)?;
+            run = self.attempt(site, units, &[], &usual)?;
         }
         let is_incomplete = !run.succeeded() && messages::undefined(&run.stderr).next().is_some();
         if is_incomplete && let Some(archive) = self.archive_reserve(folder)? {
-            let fuller = self.attempt(site, units, &[], Some(&format!("-Wl,{archive}")))?;
+            let linking = [vec![format!("-Wl,{archive}")], usual].concat();
+            let fuller = self.attempt(site, units, &[], &linking)?;
             run = if fuller.succeeded() { fuller } else { run };
         }
         if !run.succeeded() {
@@ -70,12 +76,16 @@ impl CBuild<'_> {
         disk::read_product(folder, &path)?.ok_or_else(lost).map(Ok)
     }
 
-    /// For an ordinary link, which it does in half the time.
-    fn quick_linker(&self) -> Option<&'static str> {
+    /// Flags that do an ordinary link in half the time: another linker, and one library fewer.
+    fn quick_link(&self, files: &FileSet, usual: &[String]) -> Option<Vec<String>> {
         let is_special =
             ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
         let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
-        (is_ordinary && self.compiler.tool("ld.gold").is_some()).then_some("-fuse-ld=gold -fno-lto")
+        self.compiler.tool("ld.gold").filter(|_| is_ordinary)?;
+        let says = |name: &&str| files.values().any(|it| memmem::find(it, name.as_ref()).is_some());
+        let needs_maths = self.options.dialect == Dialect::Cpp || MATHS_HEADERS.iter().any(says);
+        let needed = usual.iter().filter(|flag| needs_maths || *flag != "-lm").cloned();
+        Some(words("-fuse-ld=gold -fno-lto").into_iter().chain(needed).collect())
     }
 
     /// Of the spare units that compile. The linker takes from it only what the program lacks.
@@ -103,8 +113,9 @@ impl CBuild<'_> {
         let has_prelude = ["-include", "--include", "-imacros", "-Wp,"]
             .iter()
             .any(|it| self.options.has_flag(it));
-        let flags = (unit == Dialect::Cpp && !has_prelude).then(|| self.compile_flags(unit))?;
-        self.headers.serve(self.compiler, &flags, self.shelf.readable().as_slice(), source)
+        let flags =
+            (unit == self.options.dialect && !has_prelude).then(|| self.compile_flags(unit))?;
+        self.headers.serve(self.compiler, unit, &flags, self.shelf.readable().as_slice(), source)
     }
 
     /// With one command if all of the units take the same flags.
@@ -113,11 +124,10 @@ impl CBuild<'_> {
         site: &mut CSite,
         units: &[(RelPath, Dialect)],
         headers: &[Option<PathBuf>],
-        linker: Option<&str>,
+        linking: &[String],
     ) -> Result<ToolRun, Fault> {
         let own = self.options.dialect;
-        let readable =
-            self.readable().into_iter().chain(headers.iter().flatten().cloned()).collect_vec();
+        let readable = self.readable().into_iter().chain(self.headers.readable()).collect_vec();
         let mut run = |unit, args: Vec<String>| {
             let args = [self.compile_flags(unit), place_flags(&site.folder), args].concat();
             site.compile(self.compiler, &args, &readable)
@@ -149,11 +159,8 @@ impl CBuild<'_> {
             }
             inputs.push(object);
         }
-        inputs.extend(linker.into_iter().flat_map(words));
-        run(
-            own,
-            [inputs, words(&format!("-x none -o {}", program_path())), self.link_flags()?].concat(),
-        )
+        let product = words(&format!("-x none -o {}", program_path()));
+        run(own, [inputs, product, linking.to_vec()].concat())
     }
 
     pub fn readable(&self) -> Vec<PathBuf> {
@@ -167,7 +174,7 @@ impl CBuild<'_> {
     /// Those that later ones may override.
     pub fn leading_flags(&self, unit: Dialect) -> Vec<String> {
         let quiet = if self.compiler.is_clang { "-Qunused-arguments" } else { "" };
-        let ours = words(&format!("{DEBUGGING} {quiet} -iquote ."));
+        let ours = words(&format!("{DEBUGGING} {quiet} -pipe -iquote ."));
         [ours, self.options.defaults(unit), self.shelf.include_flags.clone()].concat()
     }
 

@@ -3,11 +3,12 @@
 //! A unit gets one only if it begins with those very includes, in that order, so it is given
 //! nothing that it did not ask for. One that then fails is compiled again without it.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::compiler::{CCompiler, path_word, words};
 use super::directives::leading_includes;
 use super::headers;
+use super::profile::Dialect;
 use crate::exec::Scratch;
 use crate::lang::disk;
 use crate::prelude::*;
@@ -20,16 +21,20 @@ const MOST: usize = 12;
 const EVERYTHING: &str = "bits/stdc++.h";
 const HEADER: &str = "leading.h";
 
-/// Its flags, and the headers in it.
+/// Its flags, which end with its language, and the headers in it.
 type HeaderKey = (Vec<String>, Vec<String>);
 
 #[derive(Default)]
-pub struct PrecompiledHeaders(Mutex<HeaderStock>);
+pub struct PrecompiledHeaders {
+    stock: Mutex<HeaderStock>,
+    /// One for all, so that builds with different headers can share a sandbox's root.
+    scratch: OnceLock<Option<Scratch>>,
+}
 
 #[derive(Default)]
 struct HeaderStock {
     uses: HashMap<HeaderKey, usize>,
-    ready: HashMap<HeaderKey, Scratch>,
+    ready: HashMap<HeaderKey, PathBuf>,
     attempts: usize,
     served: usize,
 }
@@ -39,6 +44,7 @@ impl PrecompiledHeaders {
     pub fn serve(
         &self,
         compiler: &CCompiler,
+        unit: Dialect,
         flags: &[String],
         readable: &[PathBuf],
         source: &[u8],
@@ -46,31 +52,41 @@ impl PrecompiledHeaders {
         let source = String::from_utf8_lossy(source);
         let names = leading_includes(&source).into_iter().take_while(|it| headers::is_standard(it));
         let names = names.take_while_inclusive(|it| *it != EVERYTHING).map(String::from);
-        let key = (flags.to_vec(), names.collect_vec());
-        // C's headers are quick to read.
-        if key.1.iter().all(|name| name.ends_with(".h") && name != EVERYTHING) {
+        let language = words(&format!("-x {}-header", unit.flag()));
+        let key = ([flags, &language].concat(), names.collect_vec());
+        // In C++, those of C are too small a part to be worth one of the few that are made.
+        let is_slight =
+            |name: &String| unit == Dialect::Cpp && name.ends_with(".h") && name != EVERYTHING;
+        if key.1.iter().all(is_slight) {
             return None;
         }
-        let is_due = {
-            let mut stock = lock(&self.0);
+        let attempt = {
+            let mut stock = lock(&self.stock);
             let uses = *stock.uses.entry(key.clone()).and_modify(|it| *it += 1).or_insert(1);
             let is_due = uses == USES_BEFORE && stock.attempts < MOST;
             stock.attempts += usize::from(is_due);
-            is_due
+            is_due.then_some(stock.attempts)
         };
-        if is_due && let Some(folder) = make(compiler, &key, readable) {
-            lock(&self.0).ready.insert(key.clone(), folder);
+        if let Some(number) = attempt {
+            let scratch = self.scratch.get_or_init(|| compiler.sandbox.scratch().ok()).as_ref()?;
+            let made = make(compiler, &key, scratch.path().join(number.to_string()), readable);
+            lock(&self.stock).ready.extend(made.map(|folder| (key.clone(), folder)));
         }
-        let mut stock = lock(&self.0);
+        let mut stock = lock(&self.stock);
         let fitting =
             stock.ready.iter().filter(|(it, _)| it.0 == key.0 && key.1.starts_with(&it.1));
-        let folder = fitting.max_by_key(|(it, _)| it.1.len())?.1.path().to_owned();
+        let folder = fitting.max_by_key(|(it, _)| it.1.len())?.1.clone();
         stock.served += 1;
         Some(folder)
     }
 
+    /// What a compiler must read to use any of them.
+    pub fn readable(&self) -> Option<PathBuf> {
+        Some(self.scratch.get()?.as_ref()?.path().to_owned())
+    }
+
     pub fn counters(&self) -> serde_json::Value {
-        let stock = lock(&self.0);
+        let stock = lock(&self.stock);
         serde_json::json!({ "precompiled_headers": stock.ready.len(), "precompiled_uses": stock.served })
     }
 }
@@ -80,14 +96,17 @@ pub fn flags_for(folder: &Path) -> Vec<String> {
     vec!["-include".into(), path_word(&folder.join(HEADER))]
 }
 
-fn make(compiler: &CCompiler, (flags, names): &HeaderKey, readable: &[PathBuf]) -> Option<Scratch> {
-    let scratch = compiler.sandbox.scratch().ok()?;
-    let header = scratch.path().join(HEADER);
+fn make(
+    compiler: &CCompiler,
+    (flags, names): &HeaderKey,
+    folder: PathBuf,
+    readable: &[PathBuf],
+) -> Option<PathBuf> {
+    let header = folder.join(HEADER);
     let text = names.iter().map(|name| format!("#include <{name}>\n")).join("");
-    disk::write_file(&header, text.as_bytes()).ok()?;
+    disk::make_folder(&folder).and_then(|()| disk::write_file(&header, text.as_bytes())).ok()?;
     let product = format!("{HEADER}.{}", if compiler.is_clang { "pch" } else { "gch" });
-    let args =
-        [flags.clone(), words("-c -x c++-header"), vec![path_word(&header), "-o".into(), product]];
-    let run = compiler.run(&compiler.path, &args.concat(), scratch.path(), readable).ok()?;
-    (run.succeeded() && run.stderr.is_empty()).then_some(scratch)
+    let args = [flags.clone(), vec!["-c".into(), path_word(&header), "-o".into(), product]];
+    let run = compiler.run(&compiler.path, &args.concat(), &folder, readable).ok()?;
+    (run.succeeded() && run.stderr.is_empty()).then_some(folder)
 }

@@ -31,39 +31,67 @@ fn programs() -> Vec<(&'static str, String)> {
     programs.into_iter().map(|(name, source)| (name, source + MAIN)).collect()
 }
 
+const C_MAIN: &str = "int main(void) { printf(\"%d\\n\", answer()); }\n";
+const C_LEAD: &str = "#include <stdio.h>\n#include <assert.h>\n";
+
+fn c_programs() -> Vec<(&'static str, String)> {
+    let asserts = "int answer() { assert(0); return 3; }\n";
+    let root = "int answer() { volatile double nine = 9; return sqrt(nine); }\n";
+    let programs = [
+        ("served", format!("/* Mine. */\n{C_LEAD}{RIGHT}")),
+        ("maths", format!("{C_LEAD}#include <math.h>\n{root}")),
+        ("declares-maths", format!("{C_LEAD}double sqrt(double);\n{root}")),
+        ("forgets", format!("{C_LEAD}{root}")),
+        ("own-maths", format!("{C_LEAD}int signgam = 3;\nint answer() {{ return signgam; }}\n")),
+        ("fewer", "#include <stdio.h>\nint answer() { assert(1); return 3; }\n".into()),
+        ("macro-before", format!("#define NDEBUG\n{C_LEAD}{asserts}")),
+        ("macro-after", format!("{C_LEAD}#define NDEBUG\n{asserts}")),
+        ("unlinked", format!("{C_LEAD}int answer();\n")),
+        ("warns", format!("{C_LEAD}int answer() {{ int unused; return 3; }}\n")),
+    ];
+    programs.into_iter().map(|(name, source)| (name, source + C_MAIN)).collect()
+}
+
 #[test]
 #[ignore = "needs GCC and Clang; run by .ci/steps/45-languages.sh"]
 fn every_verdict_is_the_plain_compilers() {
     for compiler in ["g++", "clang++"] {
-        let project = course(&format!(
-            "[languages.cpp]\ncompiler = \"{compiler}\"\nflags = [\"-Wunused-variable\", \"-Werror\"]\n"
-        ));
-        for number in 0..3 {
-            project.write(
-                &format!("class/a{number}/sum.cpp"),
-                format!("{LEAD}{RIGHT}{MAIN}// {number}"),
-            );
-        }
-        for (name, source) in programs() {
-            project.write(&format!("class/{name}/sum.cpp"), source);
-        }
-        let results = project.run(&["grade", "class", "--json", "--jobs", "1"]).exits(0).json();
-        assert!(
-            results["stats"]["cpp"]["precompiled_uses"].as_u64() >= Some(7),
-            "{}",
-            results["stats"]
-        );
-        for (name, _) in programs() {
-            let folder = project.path(&format!("class/{name}"));
-            let flags = ["-std=gnu++17", "-Wunused-variable", "-Werror", "sum.cpp"];
-            let built = Ran::of(Command::new(compiler).args(flags).current_dir(&folder));
-            let plain = (built.code == Some(0))
-                .then(|| Ran::of(&mut Command::new(folder.join("a.out"))).stdout == "3\n");
-            let problem = &student(&results, name)["problems"][0];
-            let ours = (problem["status"] != "compile-error").then(|| problem["passed"] == 1);
-            assert_eq!(ours, plain, "{compiler}, {name}: {problem:#}");
-            assert!(!problem.to_string().contains("leading.h"), "{problem:#}");
-        }
+        assert_as_plain(compiler, "cpp", "gnu++17", &format!("{LEAD}{RIGHT}{MAIN}"), &programs());
+    }
+    for compiler in ["gcc", "clang"] {
+        assert_as_plain(compiler, "c", "gnu17", &format!("{C_LEAD}{RIGHT}{C_MAIN}"), &c_programs());
+    }
+}
+
+fn assert_as_plain(
+    compiler: &str,
+    id: &str,
+    standard: &str,
+    usual: &str,
+    programs: &[(&str, String)],
+) {
+    let flags = ["-Wunused-variable", "-Werror"];
+    let project =
+        course(&format!("[languages.{id}]\ncompiler = \"{compiler}\"\nflags = {flags:?}\n"));
+    let file = format!("sum.{id}");
+    for number in 0..3 {
+        project.write(&format!("class/a{number}/{file}"), format!("{usual}// {number}"));
+    }
+    for (name, source) in programs {
+        project.write(&format!("class/{name}/{file}"), source);
+    }
+    let results = project.run(&["grade", "class", "--json", "--jobs", "1"]).exits(0).json();
+    assert!(results["stats"][id]["precompiled_uses"].as_u64() >= Some(7), "{}", results["stats"]);
+    for (name, _) in programs {
+        let folder = project.path(&format!("class/{name}"));
+        let rest = [&format!("-std={standard}"), &file, "-lm"];
+        let built = Ran::of(Command::new(compiler).args(flags).args(rest).current_dir(&folder));
+        let plain = (built.code == Some(0))
+            .then(|| Ran::of(&mut Command::new(folder.join("a.out"))).stdout == "3\n");
+        let problem = &student(&results, name)["problems"][0];
+        let ours = (problem["status"] != "compile-error").then(|| problem["passed"] == 1);
+        assert_eq!(ours, plain, "{compiler}, {name}: {problem:#}");
+        assert!(!problem.to_string().contains("leading.h"), "{problem:#}");
     }
 }
 
