@@ -2,4 +2,5 @@
 # The tests that are too slow for `cargo test`, in the areas that have no step of their own.
 set -euo pipefail
 
-cargo test --locked --test deploy --test intake --test pages --test release --test shapes -- --ignored --skip slurm::
+cargo test --locked --test core --test deploy --test intake --test pages --test release --test shapes \
+  -- --ignored --skip slurm::

@@ -11,18 +11,27 @@ type Lookup = Result<Arc<dyn Toolchain>, Fault>;
 pub struct Toolchains {
     sandbox: Arc<Sandbox>,
     always_fresh: bool,
+    is_for_a_class: bool,
     /// Problems that set a language up alike share its toolchain.
     found: Memo<(&'static str, LanguageSettings), Lookup>,
 }
 
 impl Toolchains {
     pub fn new(sandbox: Arc<Sandbox>, always_fresh: bool) -> Self {
-        Self { sandbox, always_fresh, found: Memo::new() }
+        Self { sandbox, always_fresh, is_for_a_class: false, found: Memo::new() }
+    }
+
+    pub fn expect_a_class(&mut self) {
+        self.is_for_a_class = true;
     }
 
     pub fn get(&self, language: &'static str, settings: &LanguageSettings) -> Lookup {
-        let find =
-            || with_id(language).find_toolchain(self.sandbox.clone(), self.always_fresh, settings);
+        let find = || {
+            let found =
+                with_id(language).find_toolchain(self.sandbox.clone(), self.always_fresh, settings);
+            found.iter().filter(|_| self.is_for_a_class).for_each(|it| it.expect_a_class());
+            found
+        };
         self.found.get(&(language, settings.clone()), find)
     }
 

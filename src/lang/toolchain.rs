@@ -31,6 +31,9 @@ pub trait Toolchain: Send + Sync {
         None
     }
 
+    /// Many programs may follow, so what pays only over many is worth preparing early.
+    fn expect_a_class(&self) {}
+
     /// How its work so far was done, for `stats` in the JSON.
     fn counters(&self) -> Option<serde_json::Value> {
         None

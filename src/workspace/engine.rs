@@ -27,7 +27,9 @@ impl Workspace {
         submissions: &Path,
         cache: PathBuf,
     ) -> Engine {
-        self.engine(options, Containment::Required, Some(submissions), cache)
+        let mut engine = self.engine(options, Containment::Required, Some(submissions), cache);
+        engine.toolchains.expect_a_class();
+        engine
     }
 
     pub fn engine_for_own_code(&self, options: RunOptions) -> Engine {

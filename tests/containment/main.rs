@@ -77,7 +77,6 @@ macro_rules! sandboxes {
             escapes_are_denied: escapes::are_denied,
             compilers_are_contained: compiling::is_contained,
             secrets_beneath_a_toolchain: compiling::hides_secrets_beneath_the_toolchain,
-            endless_compilation: compiling::is_limited,
             stopping: faults::stopping
         ];)*}
     };
@@ -99,6 +98,12 @@ matrix! {
     python_limits_only_as_user: "limits-only", Ordinary, [
         escapes_succeed: python::reaches_all_with_no_sandbox
     ];
+}
+
+// Each spins for a compiler's whole limit, so each tier and each user is tried once.
+matrix! {
+    compiling_full_as_root: "full", Root, [is_limited: compiling::is_limited];
+    compiling_restricted_as_user: "restricted", Ordinary, [is_limited: compiling::is_limited];
 }
 
 sandboxes! {

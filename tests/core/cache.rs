@@ -77,6 +77,7 @@ fn a_program_that_always_loops_is_rerun_alone_only_once() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn what_no_cache_finds_is_what_the_next_plain_run_gives() {
     let project = Project::sum("checker = \"checker\"\n");
     // Each answers by a file that no key covers, as if the machine had misbehaved.

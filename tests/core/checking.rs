@@ -25,6 +25,7 @@ fn check_shows_the_input_and_the_first_difference() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_problem_not_attempted_fails_unless_another_is_named() {
     let project = Project::sum("[problems.twice]\nmain = \"Twice\"\nsuite = \"suite\"\n");
     project.write("Sum.java", java_printing("Sum", "a + b"));

@@ -33,6 +33,7 @@ fn every_comparison_setting_reaches_the_verdict() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_author_is_warned_when_the_tolerance_would_accept_a_wrong_integer() {
     const WARNING: &str = "in sum, `float_tolerance` would accept a wrong integer";
     let project = Project::sum("float_tolerance = 1e-3\nreference = 'right'\n");

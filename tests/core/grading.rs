@@ -125,6 +125,7 @@ fn a_results_folder_holds_one_assignment_in_a_known_format() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn another_class_never_slips_into_the_results() {
     let project = Project::sum("");
     for student in ["real/a", "real/b", "real/c", "other/a", "other/x", "other/y", "again/b"] {

@@ -9,6 +9,7 @@ fn course(expression: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn regen_finds_and_mends_stale_and_missing_outputs() {
     let project = course("a + b");
     project
@@ -29,6 +30,7 @@ fn regen_finds_and_mends_stale_and_missing_outputs() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn regen_writes_nothing_when_the_reference_fails_or_a_sample_disagrees() {
     let project = course("a + b + 0 / b");
     project.write("suite/new.in", "20 22\n");

@@ -55,6 +55,7 @@ fn archives_are_known_by_content_and_a_bad_one_costs_only_its_student() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn each_limit_refuses_only_the_submission_that_is_over_it() {
     let project = course("");
     let nested = |depth| {

@@ -143,6 +143,7 @@ fn any_files_are_read_alike() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn limits_and_links_fall_alike() {
     let project = course("");
     let with_sum = |mut work: Work| {

@@ -8,6 +8,7 @@ const EARLY: &str = "1-9 - Two Uploads - Jan 23, 2020 900 PM";
 const LATE: &str = "1-9 - Two Uploads - Jan 24, 2020 900 PM";
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_later_download_never_turns_earlier_work_into_a_zero() {
     let project = two_problems("");
     project.write(&format!("first/{EARLY}/Sum.java"), right());
@@ -22,6 +23,7 @@ fn a_later_download_never_turns_earlier_work_into_a_zero() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_chosen_upload_counts_however_the_download_is_named() {
     let project = course("");
     project.write(&format!("class/{EARLY}/Sum.java"), right());

@@ -12,6 +12,7 @@ const LATE: &str = "1-9 - Two Uploads - Jan 24, 2020 1201 AM";
 const OVERRIDES: &str = "results/marks/overrides";
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_setting_chooses_among_uploads() {
     let download = files![
         format!("{EARLY}/lab.zip") => zip(&files!["lab/Sum.java" => wrong(), "lab/SumTwice.java" => twice()]),
@@ -175,6 +176,7 @@ fn choosing_an_earlier_upload_of_an_overlay_keeps_those_before_it() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn downloads_that_give_uploads_one_name_are_weighed_in_either_order() {
     let project = course(&policy("cut_off = \"2020-01-23\"\n"));
     for (download, day) in [("in-time", 23), ("late", 25)] {

@@ -74,6 +74,7 @@ fn grade_both_ways(project: &Project) -> Value {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn the_usual_ways_with_files_stay_warm_and_leave_nothing_behind() {
     let results = grade(&probing(&WARM.map(|(way, _)| way)), &[]);
     for ((way, expected), case) in WARM.into_iter().zip(cases_of_ways(&results)) {

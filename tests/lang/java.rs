@@ -66,6 +66,7 @@ fn packages_work_and_messages_name_the_students_own_files() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn an_exception_that_is_thrown_often_keeps_its_message_and_trace() {
     let project = showing("Main", "time_limit = 30\n", &["1"]);
     let source = "public class Main {

@@ -82,6 +82,7 @@ fn class_of(students: &[(&str, &str, &str)]) -> Project {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn a_newer_main_runs_on_java_25_and_needs_attention_before_it() {
     let comments = [("comments", "Sum.java", "// void main() {}")];
     let results = grade(&class_of(&[&NEWER[..], &CLASSIC, &comments].concat()), &[]);

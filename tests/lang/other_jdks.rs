@@ -16,6 +16,7 @@ fn doing(body: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
 fn what_another_jdk_has_needs_attention() {
     let own_list = "abstract class Own extends AbstractList<String>";
     // An id, the source, the releases that compile it, and what the message must name.

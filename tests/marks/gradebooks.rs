@@ -12,6 +12,7 @@ fn download(settings: &str, files: &[(&str, &str)]) -> Project {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-marks.sh"]
 fn canvas_round_trip() {
     let settings = format!("[assignments.lab]\nproblems = [\"sum\"]\n{TORONTO_DEADLINE}");
     let project = download(

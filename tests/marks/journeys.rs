@@ -96,6 +96,7 @@ fn from_a_brightspace_download_to_its_upload_files() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/40-marks.sh"]
 fn from_a_sakai_download_to_its_upload_archive() {
     let project = course();
     let students = [

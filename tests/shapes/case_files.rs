@@ -145,6 +145,7 @@ fn students_see_the_command_and_files_of_a_failure_unless_it_is_hidden() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn regen_writes_all_that_a_case_expects_or_nothing() {
     let project = without_answers("reference = \"reference\"\n");
     project.write("reference/main.rs", COPY).write("suite/crash.args", "absent.txt b.txt");
@@ -174,6 +175,7 @@ fn regen_writes_all_that_a_case_expects_or_nothing() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn regen_speaks_of_a_caught_error_and_of_an_output_over_the_limit() {
     let project = Project::empty();
     let settings = "reference = \"reference\"\noutput_limit = 0.01\n";

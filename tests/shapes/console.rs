@@ -42,6 +42,7 @@ fn hint<'a>(results: &'a Value, id: &str) -> &'a Value {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn input_is_echoed_where_it_is_read_and_a_wrong_dialogue_is_explained() {
     let project = course("echo_input = true\n");
     project.write("class/slow/Sum.java", java("Sum", &ASKING.replace("PAUSE", "Thread.sleep(50)")));

@@ -12,6 +12,7 @@ fn a_folders_contents_are_in_every_tests_working_folder() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_folder_that_is_kept_for_git_arrives_empty_in_a_warm_and_a_fresh_jvm() {
     let project = Project::sum("files = [\"data\"]\n");
     project.write("data/out/.gitkeep", "");

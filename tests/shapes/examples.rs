@@ -27,24 +27,28 @@ fn arguments() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn output_files() {
     // Three tests of 3 marks, one with a negative odd number.
     gives("output-files", &[("right", 9.0), ("negatives-are-even", 6.0), ("never-closes", 0.0)]);
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn console_log() {
     // Three tests of 2 marks; only one asks for no price.
     gives("console-log", &[("right", 6.0), ("right-in-rust", 6.0), ("asks-too-late", 2.0)]);
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn own_words() {
     // Only the patterns mind the wording, and only `numbers` checks the perimeter.
     gives("own-words", &[("plain", 30.0), ("chatty", 20.0), ("half-the-perimeter", 20.0)]);
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn groups() {
     // Five tests of 10 marks. Both wrong programs lose the two of `centuries`: one fails a test of
     // it, the other one of `basic`. Each also gets one line in four wrong, in one other test.

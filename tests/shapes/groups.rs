@@ -9,6 +9,7 @@ groups.signs = { cases = ['neg*'], needs = ['secret'] }
 ";
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn groups_are_scored_without_a_rerun_and_name_the_failure_that_cost_them() {
     let project = Project::sum("");
     project.write("class/ada/Sum.java", java_printing("Sum", "b == 0 ? 0 : a + b"));

@@ -112,6 +112,7 @@ fn every_expected_file_without_a_number_of_its_own_is_named() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_checkers_score_counts_only_with_the_setting_and_a_bad_one_withholds_the_mark() {
     let project = Project::sum("checker = 'checker'\n");
     let checker = "String score = new Scanner(System.in).next();

@@ -29,6 +29,7 @@ fn marks(results: &Value) -> Vec<Option<f64>> {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_file_that_nobody_was_given_withholds_the_marks_until_it_is() {
     let project = needing_a_file("[problems.sum.cases.big]\nhidden = true\n");
     project.write("class/dee/Sum.java", "class Sum {");

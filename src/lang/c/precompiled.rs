@@ -16,6 +16,8 @@ use crate::threads::lock;
 
 /// Making one costs as much as three compilations save.
 const USES_BEFORE: usize = 3;
+/// Where two of a class include the whole library, many more will.
+const USES_OF_EVERYTHING_BEFORE: usize = 2;
 /// Each may take 100 MB of disk.
 const MOST: usize = 12;
 const EVERYTHING: &str = "bits/stdc++.h";
@@ -35,6 +37,7 @@ pub struct PrecompiledHeaders {
 struct HeaderStock {
     uses: HashMap<HeaderKey, usize>,
     ready: HashMap<HeaderKey, PathBuf>,
+    is_for_a_class: bool,
     attempts: usize,
     served: usize,
 }
@@ -63,7 +66,9 @@ impl PrecompiledHeaders {
         let attempt = {
             let mut stock = lock(&self.stock);
             let uses = *stock.uses.entry(key.clone()).and_modify(|it| *it += 1).or_insert(1);
-            let is_due = uses == USES_BEFORE && stock.attempts < MOST;
+            let is_common = stock.is_for_a_class && key.1 == [EVERYTHING];
+            let enough = if is_common { USES_OF_EVERYTHING_BEFORE } else { USES_BEFORE };
+            let is_due = uses == enough && stock.attempts < MOST;
             stock.attempts += usize::from(is_due);
             is_due.then_some(stock.attempts)
         };
@@ -78,6 +83,10 @@ impl PrecompiledHeaders {
         let folder = fitting.max_by_key(|(it, _)| it.1.len())?.1.clone();
         stock.served += 1;
         Some(folder)
+    }
+
+    pub fn expect_a_class(&self) {
+        lock(&self.stock).is_for_a_class = true;
     }
 
     /// What a compiler must read to use any of them.

@@ -220,6 +220,10 @@ impl Toolchain for CToolchain {
         self.forgiving.get_or_init(|| self.options.forgiving().map(toolchain)).clone()
     }
 
+    fn expect_a_class(&self) {
+        self.headers.expect_a_class();
+    }
+
     fn counters(&self) -> Option<serde_json::Value> {
         let (runtime, mut counters) =
             (self.runtime.get().into_iter().flatten(), self.headers.counters());

@@ -97,6 +97,21 @@ fn assert_as_plain(
 
 #[test]
 #[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn the_whole_library_is_precompiled_for_the_second_of_a_class() {
+    let project = course("");
+    for name in ["first", "second"] {
+        let source = format!("#include <bits/stdc++.h>\n{RIGHT}{MAIN}// {name}");
+        project.write(&format!("class/{name}/sum.cpp"), source);
+    }
+    let results = project.grade("class");
+    assert_eq!(results["stats"]["cpp"]["precompiled_uses"], 1);
+    for name in ["first", "second"] {
+        assert_eq!(student(&results, name)["automatic"], 10, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
 fn a_fork_ends_as_a_new_process_does() {
     let project = Project::sum("time_limit = 0.2\nmemory_limit = 32\noutput_limit = 0.01\n");
     let touch = "volatile char *p = malloc(a * 50000L); for (long i = 0; i < a * 50000L; i += 4096) p[i] = 1;";

@@ -95,6 +95,7 @@ fn a_driver_runs_with_each_students_classes_and_replaces_their_copies() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_jdks_class_does_not_pass_for_one_that_the_rest_of_the_class_wrote() {
     let driver = DRIVER.replace("int size", "new Stack<Book>().push(null); int size");
     let project = course(SETTINGS, &[("driver/Driver.java", &driver), PROVIDED[1]]);
@@ -122,6 +123,7 @@ const MISFITS: [(&str, &str, &str, &str); 10] = [
 ];
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_misfit_is_told_in_the_students_terms_and_hidden_code_is_never_quoted() {
     let project = course(
         &SETTINGS.replace("\"]", "\", { path = \"driver/Driver.java\", hidden = true }]"),

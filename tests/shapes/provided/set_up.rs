@@ -53,6 +53,7 @@ fn what_could_give_nobody_a_fair_mark_is_refused_at_its_line() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_mistake_that_shows_only_with_a_submission_withholds_its_mark() {
     let problem =
         |id: &str, settings: &str| format!("[problems.{id}]\nsuite = \"suite\"\n{settings}\n");
