@@ -27,10 +27,12 @@ impl Toolchains {
 
     pub fn get(&self, language: &'static str, settings: &LanguageSettings) -> Lookup {
         let find = || {
-            let found =
-                with_id(language).find_toolchain(self.sandbox.clone(), self.always_fresh, settings);
-            found.iter().filter(|_| self.is_for_a_class).for_each(|it| it.expect_a_class());
-            found
+            let sandbox = self.sandbox.clone();
+            let found = with_id(language).find_toolchain(sandbox, self.always_fresh, settings)?;
+            if self.is_for_a_class {
+                found.expect_a_class();
+            }
+            Ok(found)
         };
         self.found.get(&(language, settings.clone()), find)
     }

@@ -54,7 +54,7 @@ fn steps_between(from: &str, to: &str) -> usize {
 }
 
 /// Whether a file's `name` is the `main` that a course asks for, however its words are joined:
-/// `word_search` is `WordSearch`.
+/// `bank_account` is `BankAccount`.
 pub fn is_same_name(name: &str, main: &str) -> bool {
     let letters = |text: &str| text.replace(['_', '-', ' '], "").to_lowercase();
     letters(name) == letters(main)

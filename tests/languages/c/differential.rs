@@ -97,6 +97,16 @@ fn assert_as_plain(
 
 #[test]
 #[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn maths_without_its_header_links_where_nothing_is_precompiled() {
+    let project = course("");
+    project.write("class/bare/sum.c", program("double sqrt(double);", "", "(int)sqrt(9 * a)"));
+    let results = project.grade("class");
+    assert_eq!(results["stats"]["c"]["precompiled_uses"], 0);
+    assert_eq!(student(&results, "bare")["automatic"], 10);
+}
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
 fn the_whole_library_is_precompiled_for_the_second_of_a_class() {
     let project = course("");
     for name in ["first", "second"] {
