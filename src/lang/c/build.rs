@@ -81,7 +81,9 @@ impl CBuild<'_> {
         let is_special =
             ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
         let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
-        self.compiler.tool("ld.gold").filter(|_| is_ordinary)?;
+        if !is_ordinary || self.compiler.tool("ld.gold").is_none() {
+            return None;
+        }
         let says = |name: &&str| files.values().any(|it| memmem::find(it, name.as_ref()).is_some());
         let needs_maths = self.options.dialect == Dialect::Cpp || MATHS_HEADERS.iter().any(says);
         let needed = usual.iter().filter(|flag| needs_maths || *flag != "-lm").cloned();
