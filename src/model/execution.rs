@@ -35,6 +35,10 @@ impl Default for Limits {
 }
 
 impl Limits {
+    pub fn memory_kib(&self) -> u64 {
+        self.memory_mib.saturating_mul(1024)
+    }
+
     pub fn wall_limit_ms(&self) -> u64 {
         self.wall_ms.unwrap_or(self.cpu_ms.saturating_mul(2).saturating_add(1000))
     }

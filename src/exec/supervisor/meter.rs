@@ -124,7 +124,7 @@ impl Meter {
     }
 
     fn is_too_much(&self, memory_kib: u64) -> bool {
-        memory_kib > self.limits.memory_mib.saturating_mul(1024)
+        memory_kib > self.limits.memory_kib()
     }
 }
 

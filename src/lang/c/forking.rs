@@ -89,7 +89,7 @@ impl CParent {
         let Usage { cpu_ms, wall_ms, peak_memory_kib, .. } = execution.usage;
         let is_ordinary = cpu_ms <= budget_ms
             && wall_ms <= limits.wall_limit_ms() / 2
-            && peak_memory_kib <= limits.memory_mib << 9;
+            && peak_memory_kib <= limits.memory_kib() / 2;
         self.0 = is_ordinary.then_some((first, channel));
         is_ordinary.then_some(execution)
     }

@@ -95,7 +95,7 @@ impl PythonParent {
         let Execution { usage, stderr, files, .. } = &execution;
         let is_ordinary = usage.cpu_ms <= budget_ms
             && usage.wall_ms <= limits.wall_limit_ms() / 2
-            && usage.peak_memory_kib <= limits.memory_mib << 9
+            && usage.peak_memory_kib <= limits.memory_kib() / 2
             && files.values().all(|file| file.len() as u64 <= most_output)
             && DOUBTFUL_ERRORS.iter().all(|it| memmem::find(stderr, it.as_bytes()).is_none());
         is_ordinary.then_some(execution)

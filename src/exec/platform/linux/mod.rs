@@ -116,7 +116,7 @@ impl Tree {
         self.census.scratch_root.clone_from(&plan.scratch_root);
         // A compiler's peak is never shown, so only its limit needs an exact count.
         if plan.command.is_compiler {
-            self.census.may_overcount_to_kib = plan.command.limits.memory_mib.saturating_mul(1024);
+            self.census.may_overcount_to_kib = plan.command.limits.memory_kib();
         }
         // Outside a user namespace this limit counts all the user's tasks, so it is only a net
         // beneath the notifications and the census.

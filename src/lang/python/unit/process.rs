@@ -169,7 +169,7 @@ impl PyTestProcess {
         }
         results.iter_mut().for_each(|result| result.leave_out(&self.folder));
         let is_too_big =
-            memory_kib > limits.memory_mib * 1024 || results.iter().any(|it| it.is_out_of_memory);
+            memory_kib > limits.memory_kib() || results.iter().any(|it| it.is_out_of_memory);
         let ending = match close {
             Ok(_) if is_too_big => Ending::MemoryLimit,
             Ok(PyClose::Done { is_clean: true }) => {
