@@ -1,6 +1,7 @@
 //! Starts a course. It only ever adds files: none of the user's is changed, moved or removed.
 
 mod draft;
+mod exercise;
 mod inputs;
 
 use std::fs;
