@@ -3,9 +3,9 @@
 use super::Outcome;
 use super::globals::Globals;
 use super::output::say;
+use crate::marking::Markbook;
 use crate::prelude::*;
 use crate::report::gradebook::explanation;
-use crate::score::Directory;
 
 /// Explain one student's mark line by line
 #[derive(Debug, clap::Args)]
@@ -16,8 +16,8 @@ pub struct Args {
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let workspace = globals.open()?;
-    let class = workspace.class()?;
-    let found = Directory::new(&class.gradebook).find(&args.student).map_err(Error::input)?;
-    say(explanation(&class, found));
+    let book = Markbook::open_to_read(&workspace, None)?;
+    let found = book.find(&args.student)?;
+    say(explanation(book.class()?, found, &book.history(&args.student)?));
     Ok(Outcome::Done)
 }

@@ -28,7 +28,8 @@ impl<'a> Marker<'a> {
     pub fn new(assignment: &'a Assignment, folder: &'a ResultsFolder, name: String) -> Self {
         let now = Timestamp::now();
         let now = Timestamp::from_second(now.as_second()).unwrap_or(now);
-        Self { assignment, folder, store: MarksStore::new(assignment, folder), name, now }
+        let store = MarksStore::new(assignment, folder).edited_by(name.clone(), now);
+        Self { assignment, folder, store, name, now }
     }
 
     /// Letter case matters only between parts that differ in nothing else.

@@ -3,6 +3,7 @@
 mod comments;
 mod decisions;
 mod deductions;
+mod history;
 mod import;
 mod markbook;
 mod marker;

@@ -86,3 +86,10 @@ impl<'a> Directory<'a> {
         found.submission.ok_or_else(|| format!("{} handed in nothing", found.id))
     }
 }
+
+impl<'a> FoundStudent<'a> {
+    /// Those under which decisions about them are kept: their group's, and their own.
+    pub fn ids(self) -> impl Iterator<Item = &'a StudentId> {
+        self.submission.map(|marks| &marks.id).into_iter().chain([self.id]).dedup()
+    }
+}

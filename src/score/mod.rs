@@ -3,6 +3,7 @@
 mod absent;
 mod case_groups;
 mod class;
+mod decided;
 mod directory;
 mod formula;
 mod gradebook;
@@ -22,6 +23,7 @@ mod submission;
 
 pub use case_groups::{LostGroup, group_losses};
 pub use class::Class;
+pub use decided::{Decided, FormerDecision, signed};
 pub use directory::{Directory, FoundStudent};
 pub use formula::{Formula, marks_for, weigh, worth};
 pub use gradebook::*;

@@ -77,6 +77,20 @@ impl Workspace {
         &self.course.assignments[self.named.unwrap_or(0)]
     }
 
+    /// The assignment's name, unless it is the only one and was never given any.
+    pub fn name_to_show(&self) -> Option<&str> {
+        let name = self.assignment().name.as_str();
+        (self.course.assignments.len() > 1 || name != DEFAULT_ASSIGNMENT).then_some(name)
+    }
+
+    /// A command line for the user to run on this assignment.
+    pub fn command(&self, words: &str) -> String {
+        match self.course.assignments.len() {
+            1 => format!("grader {words}"),
+            _ => format!("grader {words} --assignment {}", quoted(&self.assignment().name)),
+        }
+    }
+
     /// The assignment named, or all of them.
     pub fn assignments(&self) -> &[Assignment] {
         match self.named {

@@ -50,6 +50,19 @@ pub struct OverrideArgs {
     undo: bool,
 }
 
+/// Bring back a decision that was replaced or undone
+#[derive(Debug, clap::Args)]
+pub struct RestoreArgs {
+    /// An id, a login or a name
+    student: String,
+    /// Its number in `grader explain` [default: the one replaced last]
+    number: Option<usize>,
+}
+
+pub fn restore(args: &RestoreArgs, book: &Markbook<'_>) -> Result<StudentId> {
+    book.restore(&args.student, args.number)
+}
+
 impl ExcuseArgs {
     pub fn exception(&self) -> Exception<'_> {
         let Self { student, reason, ahead, undo } = self;

@@ -11,9 +11,10 @@ pub(super) use status::list_flags;
 
 use super::Outcome;
 use super::globals::Globals;
-use super::output::tell;
+use super::output::{say, tell};
 use crate::marking::Markbook;
 use crate::prelude::*;
+use crate::report::terminal::wrap;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,8 @@ Examples:
   grader marks import sheet.csv
   grader marks set 48213 clarity 17.5
   grader marks extend 48213 \"2027-02-01 16:00\" --reason illness
-  grader marks extend 48213 --undo";
+  grader marks extend 48213 --undo
+  grader marks restore 48213                what was replaced or undone last";
 
 /// Enter manual marks, extensions, excusals and overrides
 #[derive(Debug, clap::Args)]
@@ -52,6 +54,7 @@ enum MarksCommand {
     Submitted(decisions::TimeArgs),
     Excuse(decisions::ExcuseArgs),
     Override(decisions::OverrideArgs),
+    Restore(decisions::RestoreArgs),
     Roster(roster::RosterArgs),
     Members(roster::MembersArgs),
     Link(roster::LinkArgs),
@@ -85,7 +88,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let open = if command.only_reads() { Markbook::open_to_read } else { Markbook::open };
     let book = open(&workspace, args.by.as_deref())?;
     let saved = |id: StudentId| {
-        tell(format!("Saved for {id}."));
+        tell_saved(&book, &id);
         Effect::Changed
     };
     let effect = match command {
@@ -103,6 +106,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         }
         Excuse(args) => saved(book.excuse(&args.exception())?),
         Override(args) => saved(decisions::set_override(args, &book)?),
+        Restore(args) => saved(decisions::restore(args, &book)?),
         Roster(args) => roster::roster(args, &book)?,
         Members(args) => saved(roster::members(args, &book)?),
         Link(args) => saved(roster::link(args, &book)?),
@@ -119,6 +123,21 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         status::show_effects(args.command.as_ref(), &before, &now, &changes);
     }
     Ok(Outcome::Done)
+}
+
+/// Names the assignment, and the decisions that gave way.
+pub(super) fn tell_saved(book: &Markbook<'_>, id: &StudentId) {
+    let (workspace, replaced) = (book.workspace, book.marker.store.replaced());
+    let named = workspace.name_to_show().map(|name| format!(", in {name}")).unwrap_or_default();
+    tell(format!("Saved for {id}{named}."));
+    for decision in &replaced {
+        let text = format!("Replaced: {}", decision.describe(&workspace.assignment().policy));
+        say(wrap(&visible(text), 0, 2));
+    }
+    if !replaced.is_empty() {
+        let restore = workspace.command(&format!("marks restore {}", quoted(id.as_str())));
+        say(format!("To bring it back: {}", visible(restore)));
+    }
 }
 
 /// An unset shell variable must not pass for a number.

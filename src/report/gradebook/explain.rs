@@ -1,18 +1,22 @@
 //! One student's mark, line by line, with what is needed to reproduce it. Private notes stay
 //! out, since it may be sent to the student.
 
-use jiff::Timestamp;
-
 use crate::prelude::*;
 use crate::report::terminal::{BOLD, styled, wrap};
 use crate::report::unit::own_words;
 use crate::score::{
-    AccountLine, Class, FoundStudent, Remark, StudentMarks, StudentWork, group_losses, show_time,
+    AccountLine, Class, Decided, FormerDecision, FoundStudent, Remark, StudentMarks, StudentWork,
+    group_losses, signed,
 };
 
 const MARKS_WIDTH: usize = 13;
 
-pub fn explanation(class: &Class<'_>, found: FoundStudent<'_>) -> String {
+/// `history` is numbered from 1, as `marks restore` takes it.
+pub fn explanation(
+    class: &Class<'_>,
+    found: FoundStudent<'_>,
+    history: &[(StudentId, FormerDecision)],
+) -> String {
     let name = match found.person {
         Some(person) => person.name.as_deref(),
         None => found.submission.and_then(|marks| marks.name.as_deref()),
@@ -32,10 +36,14 @@ pub fn explanation(class: &Class<'_>, found: FoundStudent<'_>) -> String {
         let total = person.total.as_ref().map_or("no mark".to_owned(), Marks::to_string);
         page.section(&format!("{}: {total}", person.id), [why]);
     }
-    let mut ids: Vec<_> = submission.iter().map(|(_, marks)| &marks.id).chain([found.id]).collect();
-    ids.dedup();
-    let works = ids.iter().filter_map(|id| class.manual.students.get(id));
-    page.section("Decisions", works.flat_map(|work| decisions(class, work)));
+    let policy = &class.assignment.policy;
+    let works = found.ids().filter_map(|id| class.manual.students.get(id));
+    page.section("Decisions", works.flat_map(|work| decisions(policy, work)));
+    let former = history.iter().zip(1..);
+    page.section(
+        "Replaced decisions, which `grader marks restore` brings back",
+        former.map(|((_, it), number)| format!("{number}. {}", it.describe(policy))),
+    );
     if let Some((record, marks)) = submission {
         page.section("Notes", record.notes.clone());
         page.section("Needs a look", marks.flags.iter().map(|flag| flag.text.clone()));
@@ -107,33 +115,14 @@ fn remark(Remark { text, deduct, file, line, .. }: &Remark) -> String {
     }
 }
 
-fn decisions(class: &Class<'_>, work: &StudentWork) -> Vec<String> {
-    let time = |time| show_time(time, &class.assignment.policy);
-    let signed = |what: String, by: &str, at: Timestamp, reason: &str| {
-        let colon = if reason.is_empty() { "" } else { ": " };
-        format!("{what}, by {by} on {}{colon}{reason}", time(at))
-    };
-    let mut lines = Vec::new();
-    for (name, marking) in work.parts.iter().filter(|(_, marking)| marking.is_marked()) {
-        let signature = marking.by.as_ref().zip(marking.at);
-        lines.extend(signature.map(|(by, at)| signed(format!("{name} marked"), by, at, "")));
-    }
-    for (what, dated) in [("extended to", &work.extension), ("handed in at", &work.submitted)] {
-        let line = |it: &crate::score::Dated| {
-            signed(format!("{what} {}", time(it.time)), &it.by, it.at, &it.reason)
-        };
-        lines.extend(dated.as_ref().map(line));
-    }
-    lines.extend(work.excused.iter().map(|it| signed("excused".into(), &it.by, it.at, &it.reason)));
-    let overrides = (work.overrides.problems.iter().map(|(id, it)| (id.as_str(), it)))
-        .chain(work.overrides.penalty.iter().map(|it| ("late penalty", it)))
-        .chain(work.overrides.total.iter().map(|it| ("total", it)));
-    lines.extend(
-        overrides.map(|(what, it)| {
-            signed(format!("{what} set to {}", it.mark), &it.by, it.at, &it.reason)
-        }),
-    );
-    lines
+fn decisions(policy: &Policy, work: &StudentWork) -> Vec<String> {
+    let marked = work.parts.iter().filter(|(_, marking)| marking.is_marked());
+    let marked = marked.filter_map(|(name, marking)| {
+        Some(signed(&format!("{name} marked"), marking.by.as_ref()?, marking.at?, "", policy))
+    });
+    // The account has the marks themselves.
+    let others = work.decisions().into_iter().filter(|it| !matches!(it, Decided::Mark { .. }));
+    marked.chain(others.map(|it| it.describe(policy))).collect()
 }
 
 fn provenance(record: &StudentRecord) -> Vec<String> {

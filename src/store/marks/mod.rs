@@ -2,9 +2,11 @@
 //!
 //! Every change reads the file afresh under a lock, and is on the disk when it returns.
 
+mod history;
 mod journal;
 
 use std::fs::{self, File};
+use std::sync::Mutex;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -14,8 +16,10 @@ use crate::config::TomlFile;
 use crate::paths::sorted_entries;
 use crate::prelude::*;
 use crate::score::{
-    self, Class, Dated, ManualMarks, Marking, Part, Roster, Rubric, Split, StudentWork,
+    self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Roster, Rubric, Split,
+    StudentWork,
 };
+use crate::threads::lock;
 
 const FORMAT: u32 = 1;
 /// Of a student's file with a key that format 1 lacks. The others stay readable by any release.
@@ -25,11 +29,15 @@ const STUDENTS: &str = "students";
 const RUBRIC: &str = "rubric.toml";
 const ROSTER: &str = "roster.toml";
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct MarksStore {
     folder: PathBuf,
     starting_rubric: Option<PathBuf>,
     parts: Vec<Part>,
+    /// Who is making changes, and when.
+    editor: (String, Timestamp),
+    /// What those changes have replaced so far.
+    replaced: Mutex<Vec<Decided>>,
 }
 
 /// A file's contents, with the hash that tells whether anyone has changed it since.
@@ -53,7 +61,25 @@ impl MarksStore {
             folder: folder.marks().to_owned(),
             starting_rubric: assignment.rubric.clone(),
             parts: Part::all(assignment),
+            editor: Default::default(),
+            replaced: Mutex::default(),
         }
+    }
+
+    /// The history names this marker for whatever the store replaces.
+    pub fn edited_by(self, name: String, now: Timestamp) -> Self {
+        Self { editor: (name, now), ..self }
+    }
+
+    /// The decisions that changes through this store have replaced or taken back.
+    pub fn replaced(&self) -> Vec<Decided> {
+        lock(&self.replaced).clone()
+    }
+
+    /// A student's replaced decisions, oldest first.
+    pub fn history(&self, id: &StudentId) -> Result<Vec<FormerDecision>> {
+        self.recover()?;
+        history::read(&self.folder, id)
     }
 
     /// Reads everything. The error names every student's file that cannot be read.
@@ -98,12 +124,11 @@ impl MarksStore {
         change: impl FnOnce(&mut StudentWork) -> Result<()>,
     ) -> Result<Update> {
         let _lock = self.lock()?;
-        let (source, mut value) = self.read_student(id)?;
+        let (source, work) = self.read_student(id)?;
         if expected.is_some_and(|revision| revision != source.revision()) {
             return Ok(Update::Conflict);
         }
-        change(&mut value)?;
-        journal::commit(&self.folder, vec![self.student_write(id, &source, value)?])?;
+        journal::commit(&self.folder, self.student_writes(id, &source, work, change)?)?;
         Ok(Update::Saved)
     }
 
@@ -116,9 +141,8 @@ impl MarksStore {
         let _lock = self.lock()?;
         let mut writes = Vec::new();
         for id in ids {
-            let (source, mut work) = self.read_student(id)?;
-            change(id, &mut work)?;
-            writes.push(self.student_write(id, &source, work)?);
+            let (source, work) = self.read_student(id)?;
+            writes.extend(self.student_writes(id, &source, work, |work| change(id, work))?);
         }
         writes.retain(|write| write.replaces != Digest::of(&write.text));
         journal::commit(&self.folder, writes)
@@ -214,13 +238,18 @@ impl MarksStore {
         Ok((source, rubric))
     }
 
-    fn student_write(
+    /// The student's file after `change`, and their history if that replaces a decision.
+    fn student_writes(
         &self,
         id: &StudentId,
         source: &TomlFile,
-        mut work: StudentWork,
-    ) -> Result<journal::PendingWrite> {
+        before: StudentWork,
+        change: impl FnOnce(&mut StudentWork) -> Result<()>,
+    ) -> Result<Vec<journal::PendingWrite>> {
+        let mut work = before.clone();
+        change(&mut work)?;
         check_work(&work).map_err(Error::input)?;
+        let history = self.history_write(id, before.decisions_lost_in(&work))?;
         // With a heading for every part, git can merge work on different ones.
         for part in &self.parts {
             work.marking(&part.name);
@@ -229,7 +258,21 @@ impl MarksStore {
         let has_new_key = times.any(|dated| dated.to_the_second || dated.work.is_some());
         let format = if has_new_key { STUDENT_FORMAT } else { FORMAT };
         let text = source.rewritten(format, &StudentFile { student: id, work });
-        Ok(journal::PendingWrite { file: student_file(id), replaces: source.revision(), text })
+        let own =
+            journal::PendingWrite { file: student_file(id), replaces: source.revision(), text };
+        Ok(history.into_iter().chain([own]).collect())
+    }
+
+    fn history_write(
+        &self,
+        id: &StudentId,
+        lost: Vec<Decided>,
+    ) -> Result<Option<journal::PendingWrite>> {
+        lock(&self.replaced).extend(lost.iter().cloned());
+        let (name, now) = &self.editor;
+        let former = |was| FormerDecision { was, replaced_by: name.clone(), replaced_at: *now };
+        let lost = lost.into_iter().map(former).collect_vec();
+        (!lost.is_empty()).then(|| history::adding(&self.folder, id, &lost)).transpose()
     }
 
     fn student_files(&self) -> Result<Vec<PathBuf>> {
@@ -267,6 +310,7 @@ impl MarksStore {
             atomic::write(&ignored, patterns)?;
         }
         atomic::remove_partial_files(&self.folder.join(STUDENTS));
+        atomic::remove_partial_files(&self.folder.join(history::FOLDER));
         journal::finish(&self.folder)?;
         Ok(lock)
     }
