@@ -57,6 +57,7 @@ pub fn run(args: &Args, _: &Globals) -> Result<Outcome> {
     };
     let text =
         format!("Wrote {CONFIG_NAME}: the problem {PROBLEM}, with {tests} in {suite}/. {what}");
+    let text = draft.found.as_ref().map_or(text, |it| format!("Found {it}. Wrote {CONFIG_NAME}."));
     say(wrap(&text, 0, 0));
     draft.notes.iter().for_each(|note| say(wrap(note, 0, 0)));
     let check =

@@ -1,5 +1,6 @@
 //! The course that a folder's solution and inputs make, before anything is written there.
 
+use super::exercise::Exercise;
 use super::inputs::{self, Input};
 use crate::author::expected::{OutputState, Review};
 use crate::config::{list_data, read_data};
@@ -26,7 +27,24 @@ pub struct Draft {
     /// What was done that the user might not expect, and what was left out.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    /// What a reader found.
+    pub found: Option<String>,
     inputs: Vec<Input>,
+}
+
+impl From<Exercise> for Draft {
+    fn from(Exercise { found, settings, files, notes, warnings }: Exercise) -> Self {
+        let reference = settings.get("reference").and_then(|it| it.as_str()).map(str::to_owned);
+        let mut draft =
+            Self { files, reference, notes, warnings, found: Some(found), ..Self::default() };
+        let mut problems = toml_edit::Table::new();
+        problems.set_implicit(true);
+        problems.insert(PROBLEM, settings.into());
+        let mut document = toml_edit::DocumentMut::new();
+        document.insert("problems", problems.into());
+        draft.add(CONFIG_NAME, document.to_string().as_bytes());
+        draft
+    }
 }
 
 impl Draft {

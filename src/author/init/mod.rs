@@ -9,6 +9,7 @@ use std::io::{self, Read};
 
 pub use draft::{Draft, PROBLEM};
 
+use self::exercise::{Reader, Site};
 use super::expected;
 use crate::exec::{Scratch, interrupt};
 use crate::prelude::*;
@@ -17,6 +18,11 @@ use crate::workspace::{CONFIG_NAME, Observer, RunOptions, Selection, Workspace};
 
 /// Made by the build script.
 const EXAMPLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/example.tar.gz"));
+
+/// The kinds of folder that have a layout of their own. The first to know a folder reads it.
+const READERS: &[Reader] = &[
+    // One line for each.
+];
 
 /// Gives the number of files.
 pub fn write_example(folder: &Path) -> Result<usize> {
@@ -36,6 +42,13 @@ pub fn start_course(
     if folder.join(CONFIG_NAME).exists() {
         let cause = "this is a course already; to add a test, put NAME.in in its suite and run `grader regen`";
         return Err(Error::in_file(&folder.join(CONFIG_NAME), cause));
+    }
+    let site = Site { root: folder, inside: None, main };
+    for read in READERS.iter().filter(|_| folder.is_dir()) {
+        if let Some(exercise) = read(&site)? {
+            let draft = Draft::from(exercise);
+            return write_new(folder, &draft.files).map(|()| draft);
+        }
     }
     let mut draft = Draft::of(folder, main)?;
     if draft.reference.is_some() && !draft.is_starter {
