@@ -29,7 +29,39 @@ pub struct Averages {
     pub highest: Marks,
 }
 
+/// How many submissions are not known to be on time. Each is in one count.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct LateCounts {
+    pub late: usize,
+    pub after_cut_off: usize,
+    pub time_unknown: usize,
+}
+
+impl LateCounts {
+    /// Such as "3 late, 1 after the cut-off"; `None` if all are on time.
+    pub fn in_words(&self) -> Option<String> {
+        let counts = [
+            (self.late, "late"),
+            (self.after_cut_off, "after the cut-off"),
+            (self.time_unknown, "at an unknown time"),
+        ];
+        let told = counts.iter().filter(|(number, _)| *number > 0);
+        unless_blank(&told.map(|(number, what)| format!("{number} {what}")).join(", "))
+    }
+}
+
 impl Gradebook {
+    /// Extensions and the grace period are allowed for, and excused work is left out.
+    pub fn late_counts(&self) -> LateCounts {
+        let owed = || self.students.iter().filter(|student| !student.excused);
+        let count = |timing| owed().filter(|student| student.lateness.timing == timing).count();
+        LateCounts {
+            late: count(Timing::Late),
+            after_cut_off: count(Timing::AfterCutOff),
+            time_unknown: count(Timing::Unknown),
+        }
+    }
+
     pub fn averages(&self) -> Option<Averages> {
         let mut marks: Vec<Marks> =
             self.students.iter().filter_map(|it| it.automatic.clone()).collect();

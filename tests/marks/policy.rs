@@ -38,6 +38,18 @@ fn lateness_is_priced_from_the_due_date_once_the_grace_period_is_over() {
 }
 
 #[test]
+fn the_summary_counts_late_work() {
+    graded(TESTS_ONLY).ok("report").never_says("Handed in:");
+    let project = graded(&format!("{TESTS_ONLY}{TORONTO_DEADLINE}"));
+    project.ok("marks submitted partial 2027-01-30");
+    project.ok("marks submitted broken 2027-02-03");
+    project.ok("report").says("Handed in: 1 late, 1 after the cut-off, 1 at an unknown time");
+    project.ok("marks extend partial 2027-01-31");
+    project.ok("marks excuse broken");
+    project.ok("report").says("Handed in: 1 at an unknown time");
+}
+
+#[test]
 fn days_follow_the_clocks_and_seconds_count_only_where_they_were_written() {
     let project = graded("");
     for (due, per, time, penalty) in [

@@ -104,6 +104,7 @@ fn summary(class: &Class<'_>) -> String {
         format!("{} by {}", problem.id, solvers.count())
     });
     lines.push(format!("Solved: {}", solved.join(", ")));
+    lines.extend(class.gradebook.late_counts().in_words().map(|it| format!("Handed in: {it}")));
     let tiers: BTreeSet<Tier> =
         results(class).filter_map(|(_, record)| record.program.as_ref()?.sandbox).collect();
     if !tiers.is_empty() {
