@@ -202,6 +202,18 @@ pub fn snippet(text: &[u8]) -> String {
     clip(&visible(&text[..text.len().min(QUOTED * 4 + 4)]), QUOTED).into_owned()
 }
 
+/// Runs of letters and runs of digits, in lower case; a capital after a small letter starts a word.
+pub fn name_parts(name: &str) -> Vec<String> {
+    let characters: Vec<char> = name.chars().collect();
+    let joined = |a: &char, b: &char| {
+        let are_letters = a.is_alphabetic() && b.is_alphabetic();
+        (are_letters && !(a.is_lowercase() && b.is_uppercase()))
+            || (a.is_numeric() && b.is_numeric())
+    };
+    let runs = characters.chunk_by(joined).filter(|run| run[0].is_alphanumeric());
+    runs.map(|run| run.iter().collect::<String>().to_lowercase()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

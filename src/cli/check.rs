@@ -9,7 +9,7 @@ use super::running::RunArgs;
 use crate::author::leniency;
 use crate::deploy::pack::is_pack;
 use crate::exec::interrupt;
-use crate::grading::{Watch, check_submission};
+use crate::grading::{Watch, check_submission, check_work};
 use crate::prelude::*;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::check_report;
@@ -72,6 +72,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 
 fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     let (problem, case) = (args.problem.as_deref(), args.case.as_deref());
+    if problem.is_none() {
+        check_work(workspace, &args.path)?;
+    }
     let (assignment, record, stats) =
         check_submission(workspace, &args.path, problem, case, args.running.options())?;
     // Its reader is the author, and a pack's is a student.

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_results()?;
     let book = Markbook::open_to_read(&workspace, None)?;
     let found = book.find(&args.student)?;
     say(explanation(book.class()?, found, &book.history(&args.student)?));

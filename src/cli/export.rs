@@ -1,10 +1,8 @@
 //! `grader export`.
 
-use std::io::{IsTerminal, stderr, stdin};
-
 use super::Outcome;
 use super::globals::Globals;
-use super::output::{list, note, tell, warn};
+use super::output::{self, can_ask, list, note, tell, warn};
 use crate::export::{
     Destination, ExportPlan, Feedback, Filling, MarkChange, PlannedMark, parse_matches,
 };
@@ -14,6 +12,7 @@ use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::score::{Class, Match};
 use crate::sheet::parse_mark;
+use crate::store::exports::{ExportLog, PastExport};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,7 +72,7 @@ fn systems() -> clap::builder::PossibleValuesParser {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_to_change()?;
     let sheet = LmsSheet::read(&args.to, &args.gradebook)?;
     let (column, out_of) = (args.column.as_deref(), args.out_of.as_ref());
     let options = Filling { column, out_of, decimals: args.decimals, zeros: args.zeros };
@@ -91,12 +90,12 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let marker = Marker::new(workspace.assignment(), &workspace.folder, marker_name(None));
     let given = parse_matches(&args.matches, &class, &sheet)?;
     given.iter().try_for_each(|(id, key)| marker.link(id, Some(key.clone())))?;
-    if stdin().is_terminal() && stderr().is_terminal() {
+    if can_ask() {
         let is_open = |entry: &&PlannedMark| given.iter().all(|(id, _)| *id != entry.person.id);
         draft.entries.iter().filter(is_open).try_for_each(|entry| ask(&marker, &sheet, entry))?;
     }
 
-    let (class, _lock) = workspace.locked_class()?;
+    let (class, lock) = workspace.locked_class()?;
     let plan = ExportPlan::new(&class, &sheet, &options)?;
     plan.check_overlap()?;
     describe(&class, &plan);
@@ -104,7 +103,20 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         tell("Nothing was written for upload.");
     } else {
         tell("");
+        let log = ExportLog::read(&workspace.folder)?;
         destination.write(&workspace, &class, &plan)?;
+        if lock.is_some() {
+            let totals = plan.totals().collect_vec();
+            let export = PastExport {
+                at: marker.now,
+                by: marker.name,
+                lms: args.to.to_lowercase(),
+                column: plan.column.item.clone(),
+                file: args.output.display().to_string(),
+                marks: totals.len(),
+            };
+            log.add(&workspace.folder, export, totals)?;
+        }
         tell(sheet.format.how_to_upload);
     }
     Ok(Outcome::Done)
@@ -117,17 +129,15 @@ fn ask(marker: &Marker<'_>, sheet: &LmsSheet, entry: &PlannedMark) -> Result<()>
         let keys = sheet.students[row].keys().map(String::as_str).join(", ");
         note(format!("  {}  {}", place + 1, keys));
     }
-    loop {
-        note("Type its number, or press Enter to leave this student out:");
-        let mut answer = String::new();
-        if stdin().read_line(&mut answer).is_err() || answer.trim().is_empty() {
-            return Ok(());
-        }
-        let place = answer.trim().parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    while let Some(answer) =
+        output::ask("Type its number, or press Enter to leave this student out:")
+    {
+        let place = answer.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         if let Some(&row) = place.and_then(|place| rows.get(place)) {
             return marker.link(&entry.person.id, Some(sheet.students[row].id.0.clone()));
         }
     }
+    Ok(())
 }
 
 fn describe(class: &Class<'_>, plan: &ExportPlan<'_>) {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use super::choosing::{announce, ask_which, would_ask};
 use super::globals::Globals;
 use super::output::{self, note, tell};
 use super::running::RunArgs;
@@ -11,11 +12,14 @@ use crate::deploy::cluster::{
     MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, discard_shards, grade_shard,
     granted_cores, merge_shards, submit,
 };
-use crate::grading::{ClassRun, GradeOptions, Saved};
+use crate::grading::{
+    ClassRun, GradeOptions, Saved, WorkSample, check_download, take_in_held_problems,
+};
+use crate::intake::Download;
 use crate::lms::{self, SYSTEMS};
 use crate::prelude::*;
 use crate::store;
-use crate::workspace::RunOptions;
+use crate::workspace::{RunOptions, Workspace};
 
 /// Grade a class from an LMS download or a folder of submissions
 #[derive(Debug, clap::Args)]
@@ -67,13 +71,12 @@ struct ClusterArgs {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open_outside(&args.path)?;
+    let (workspace, download) = open(args, globals)?;
     let (ClusterArgs { shard, slurm, shards, detach, sbatch, slurm_task }, json) =
         (&args.cluster, args.save.json);
     let share = shard.or(slurm_task.filter(|_| *slurm));
     let options = GradeOptions {
         path: &args.path,
-        layout: args.lms.as_deref().and_then(lms::named),
         students: &args.students,
         joining: args.save.joining(),
         running: RunOptions {
@@ -82,7 +85,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         },
         hunting: args.hunt.hunting(),
     };
-    let run = ClassRun::new(&workspace, &options)?;
+    let run = ClassRun::new(&workspace, &options, download)?;
     if options.running.no_cache && (share.is_some() || !slurm) {
         discard_shards(&run, share)?;
     }
@@ -103,6 +106,34 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             Ok(Outcome::of(has_fault, false))
         }
     }
+}
+
+/// The download, and the assignment that it is for.
+fn open(args: &Args, globals: &Globals) -> Result<(Workspace, Download)> {
+    let layout = args.lms.as_deref().and_then(lms::named);
+    let (path, cluster) = (&args.path, &args.cluster);
+    let mut workspace = globals.open_outside(path)?;
+    let mut download = workspace.download(path, layout)?;
+    let is_plain = || {
+        WorkSample::of_download(&workspace, path, &download)
+            .is_none_or(|it| it.leaves_no_doubt(&workspace))
+    };
+    if would_ask(&workspace) && !is_plain() {
+        workspace = ask_which(&workspace)?;
+        download = workspace.download(path, layout)?;
+    }
+    // A Slurm task's download was checked when it was submitted.
+    let sample =
+        cluster.slurm_task.is_none().then(|| WorkSample::of_download(&workspace, path, &download));
+    if let Some(sample) = sample.flatten() {
+        check_download(&workspace, &sample, path, args.save.joining())?;
+        // Shards and their merge could not agree on it.
+        if cluster.shard.is_none() && !cluster.slurm {
+            take_in_held_problems(&mut workspace, &sample)?;
+        }
+    }
+    announce(&workspace);
+    Ok((workspace, download))
 }
 
 fn run_shard(run: ClassRun<'_>, share: Share, json: bool) -> Result<Outcome> {

@@ -98,7 +98,8 @@ struct RunOne {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace =
+        if args.inside.is_some() { globals.open()? } else { globals.open_to_change()? };
     if let Some(Inside::Run(RunOne { submission, results, hidden_tests, running })) = &args.inside {
         let record =
             run_autograder(&workspace, running.options(), submission, results, *hidden_tests)?;

@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_to_change()?;
     let marker = marker_name(args.marker.as_deref());
     let greeting = format!("marking as {marker}; changes are saved as you go, and Ctrl-C stops");
     let (config, assignment) = (workspace.course.config.clone(), &workspace.assignment().name);

@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_to_change()?;
     let saved = merge_shards(&workspace, &args.places, args.save.joining())?;
     saving::show(&workspace, &saved, None, args.save.json)
 }

@@ -2,7 +2,7 @@
 
 mod audit;
 mod check;
-
+mod choosing;
 mod doctor;
 mod explain;
 mod export;
@@ -24,6 +24,7 @@ mod running;
 mod saving;
 mod settle;
 mod similarity;
+mod status;
 
 use std::process::ExitCode;
 
@@ -34,8 +35,10 @@ use crate::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:
+  grader init                      make a course of the tests in this folder
   grader init --example course     write an example course to try
   grader grade download.zip        grade a class as it came from the LMS
+  grader status                    see where every assignment stands
   grader check                     see why the work in this folder fails a test
   grader help grade                the options of one command
 
@@ -56,6 +59,7 @@ struct Cli {
 enum GraderCommand {
     Grade(grade::Args),
     Check(check::Args),
+    Status(status::Args),
     Report(report::Args),
     Settle(settle::Args),
     Mark(mark::Args),
@@ -124,6 +128,7 @@ fn dispatch(Cli { command, globals }: &Cli) -> Result<Outcome> {
     match command {
         Grade(args) => grade::run(args, globals),
         Check(args) => check::run(args, globals),
+        Status(args) => status::run(args, globals),
         Report(args) => report::run(args, globals),
         Settle(args) => settle::run(args, globals),
         Mark(args) => mark::run(args, globals),

@@ -1,7 +1,7 @@
 //! The only doors to the terminal. Colour is dropped off a terminal and under `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
@@ -65,6 +65,17 @@ pub fn list(heading: &str, items: Vec<String>) {
         say(format!("\n{heading}"));
     }
     items.iter().for_each(|item| say(wrap(&visible(item), 2, 4)));
+}
+
+/// A person is at the keyboard.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// `None` for an empty answer.
+pub fn ask(question: &str) -> Option<String> {
+    note(question);
+    unless_blank(&io::stdin().lines().next()?.ok()?)
 }
 
 pub struct Terminal;

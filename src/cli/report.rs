@@ -14,6 +14,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_results()?;
     saving::show(&workspace, &republish(&workspace)?, None, args.json)
 }

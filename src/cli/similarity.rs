@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
+    let workspace = globals.open_results()?;
     let problem = args.problem.as_deref();
     workspace.problems(problem)?;
     let record = workspace.folder.record()?;

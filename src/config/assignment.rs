@@ -24,6 +24,7 @@ pub fn check(at: &Table<'_>, table: &AssignmentTable, all: &[Problem]) -> Result
         name: at.name.to_owned(),
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
         problems,
+        lists_problems: table.problems.is_some(),
         manual: at.manual(&table.manual)?,
         levels,
         policy: policy(at, table)?,

@@ -162,7 +162,7 @@ pub struct GroupTable {
 pub struct AssignmentTable {
     /// Shown in reports.
     pub title: Option<String>,
-    /// Problem ids, in order; all of them unless given.
+    /// Problem ids, in order; unless given, all that the course has when it is first graded.
     pub problems: Option<Vec<String>>,
     /// Parts that a person marks once for the whole assignment, with their maximums.
     #[serde(default)]

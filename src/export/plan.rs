@@ -71,6 +71,13 @@ impl<'a> ExportPlan<'a> {
         Ok(Self { sheet, column, entries, other_rows })
     }
 
+    /// Those whose marks are in the file, each with their total before any scaling.
+    pub fn totals(&self) -> impl Iterator<Item = (&StudentId, &Marks)> {
+        let written =
+            self.entries.iter().filter(|it| !matches!(it.outcome, MarkChange::LeftOut(_)));
+        written.filter_map(|it| Some((&it.person.id, it.person.total.as_ref()?)))
+    }
+
     /// Refuses a gradebook that is evidently another class's.
     pub fn check_overlap(&self) -> Result<()> {
         let has_a_row = |entry: &PlannedMark| {

@@ -87,8 +87,8 @@ impl Destination<'_> {
         }
         if !self.is_one_zip() {
             let bare = format.bare.filter(|_| self.bare).map(|bare| plan.bare_file(bare));
-            atomic::write_named(self.output, bare.unwrap_or_else(|| plan.file()))?;
-            observer.tell(&format!("Wrote {}.", self.output.display()));
+            let written = write_over(self.output, &bare.unwrap_or_else(|| plan.file()))?;
+            observer.tell(&format!("{written}."));
         }
         let Some(path) = self.archive_path(format) else { return Ok(()) };
         let Some(archive) = archive(class, plan, &workspace.folder, self.feedback.as_ref())? else {
@@ -97,14 +97,19 @@ impl Destination<'_> {
                 .tell(&format!("No feedback archive: no exported mark is from a download that {name} takes feedback for."));
             return Ok(());
         };
-        atomic::write_named(&path, &archive.bytes)?;
-        let text =
-            format!("Wrote {}, with {}.", path.display(), count(archive.pages, "feedback file"));
-        observer.tell(&text);
+        let written = write_over(&path, &archive.bytes)?;
+        observer.tell(&format!("{written}, with {}.", count(archive.pages, "feedback file")));
         if !archive.skipped.is_empty() {
             let skipped = archive.skipped.join(", ");
             observer.warn(&format!("the archive has no place for the feedback of {skipped}"));
         }
         Ok(())
     }
+}
+
+/// Gives the start of a sentence that says so.
+fn write_over(path: &Path, bytes: &[u8]) -> Result<String> {
+    let replacing = if path.exists() { " in place of the earlier one" } else { "" };
+    atomic::write_named(path, bytes)?;
+    Ok(format!("Wrote {}{replacing}", path.display()))
 }

@@ -17,8 +17,8 @@ pub fn check_submission(
     case: Option<&str>,
     options: RunOptions,
 ) -> Result<(Assignment, RunRecord, serde_json::Value)> {
-    let whole =
-        problem.map_or(Ok(workspace.assignment()), |id| workspace.problem(id).map(|it| it.0))?;
+    let whole = problem
+        .map_or(Ok(workspace.whole_assignment()), |id| workspace.problem(id).map(|it| it.0))?;
     let assignment = narrow(whole, problem, case)?;
     let checking = Checking::new(workspace, options, path, whole)?;
     let suites = Suite::load_all(&checking.engine, &assignment.problems)?;

@@ -5,14 +5,12 @@ use crate::author::hunt::{ClassHunt, after_grading};
 use crate::author::leniency;
 use crate::intake::Download;
 use crate::intake::Sought;
-use crate::lms::Lms;
 use crate::prelude::*;
 use crate::runner::{self, Batch, Engine, Suite};
 use crate::workspace::{RunOptions, Workspace};
 
 pub struct GradeOptions<'a> {
     pub path: &'a Path,
-    pub layout: Option<&'static Lms>,
     /// Empty for everyone.
     pub students: &'a [String],
     pub joining: Joining,
@@ -31,8 +29,11 @@ pub struct ClassRun<'w> {
 }
 
 impl<'w> ClassRun<'w> {
-    pub fn new(workspace: &'w Workspace, options: &'w GradeOptions<'w>) -> Result<Self> {
-        let download = workspace.download(options.path, options.layout)?;
+    pub fn new(
+        workspace: &'w Workspace,
+        options: &'w GradeOptions<'w>,
+        download: Download,
+    ) -> Result<Self> {
         let chosen = choose(&download, options.students)?;
         let (origin, everyone) = (download.origin(), download.students());
         if let Some(saved) =

@@ -42,8 +42,17 @@ pub fn refuse_mixing(
             why_unrelated(saved, origin, students).filter(|_| joining == Joining::IfRelated)
         {
             let (path, root) = (&origin.path, workspace.folder.root().display());
+            let ungraded =
+                workspace.other_assignments().filter(|it| !it.folder.record_path().exists());
+            let ungraded = ungraded.map(|it| quoted(&it.assignment().name)).collect_vec();
+            let another = match &ungraded[..] {
+                [] => "If it is another assignment, add that with `grader init --add`".to_owned(),
+                names => {
+                    format!("If it is another assignment, add --assignment {}", names.join(" or "))
+                }
+            };
             return Err(Error::input(format!(
-                "{path} looks like another class than the one in {root}: {why}. Choose one of\n  \
+                "{path} looks like another class than the one in {root}: {why}.\n{another}. Otherwise choose one of\n  \
                  --merge     keep both\n  \
                  --afresh    replace the saved results; manual marks are kept\n  \
                  --out DIR   put these results somewhere else"
@@ -71,12 +80,18 @@ pub fn save<'w>(
     };
     // Results that are replaced afresh are read too, since markers' work outlives them.
     let replaced = (joining == Joining::Replace).then(|| folder.saved_record()).transpose()?;
-    if let Some(earlier) = saved.as_ref().or(replaced.flatten().as_ref()) {
+    let replaced = replaced.flatten();
+    if let Some(earlier) = saved.as_ref().or(replaced.as_ref()) {
         MarksStore::new(assignment, folder).tie_times_to_work(earlier, &record)?;
     }
     let class = store::mark(assignment, record, folder)?;
     let changes = saved.map(|saved| changes(&class, &saved, folder));
     folder.save_record(&class.record)?;
+    if let Some(RunRecord { students, origins, .. }) = &replaced {
+        let (students, origins) =
+            (count(students.len(), "student"), origins.iter().map(|it| &it.path));
+        workspace.note(format!("Replaced the results of {students} from {}.", listed(origins)));
+    }
     report::publish(&class, folder)?;
     Ok(Saved { class, changes, has_fault })
 }

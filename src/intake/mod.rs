@@ -10,6 +10,7 @@ mod locate;
 
 mod overlay;
 mod provided;
+mod recognise;
 mod settlement;
 mod sought;
 mod tidy;
@@ -19,6 +20,7 @@ mod unit_tests;
 pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, locate};
 pub use provided::load_provided;
+pub use recognise::count_holding;
 pub use settlement::{Settlement, settle_command};
 pub use sought::Sought;
 pub use tool::{locate_reference, locate_tool};

@@ -18,7 +18,7 @@ pub use decisions::{Exception, Overridden};
 pub use import::ImportSummary;
 pub use markbook::Markbook;
 pub use marker::{Marker, marker_name};
-pub use roster::NO_ROSTER;
+pub use roster::{NO_ROSTER, set_course_roster};
 pub use rubric::RubricEdit;
 pub use split::deal;
 pub use work::WorkEdit;

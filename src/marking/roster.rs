@@ -8,6 +8,24 @@ use crate::score::{Match, Roster, match_rows};
 
 pub const NO_ROSTER: &str = "there is no roster yet; give one with `grader marks roster FILE`";
 
+/// Makes `file` the class list of every one of `books` that has none of its own; `None` forgets it.
+/// Gives the earlier list and the new one.
+pub fn set_course_roster(
+    books: &[Markbook<'_>],
+    file: Option<&Path>,
+) -> Result<[Vec<Enrolled>; 2]> {
+    let store = &books[0].marker.store;
+    let (before, students) =
+        (store.course_roster()?, file.map(read_roster).transpose()?.unwrap_or_default());
+    undone(file.is_some() || !before.is_empty(), "roster of the course")?;
+    // It is enough that it fits one, since another may be by groups or another section's.
+    let graded = books.iter().filter(|book| book.saved.is_some());
+    let checks = graded.filter_map(|book| Some(book.check_roster(file?, &students)));
+    checks.reduce(Result::or).transpose()?;
+    store.set_course_roster(students.clone())?;
+    Ok([before, students])
+}
+
 impl Marker<'_> {
     /// Saves the key of a student's row, which is blank if they have none; `None` forgets it.
     pub fn link(&self, id: &StudentId, key: Option<String>) -> Result<()> {
@@ -24,20 +42,23 @@ impl Markbook<'_> {
     /// Takes the class list from `file`, and the choice to give absentees 0, where they are given.
     pub fn set_roster(&self, file: Option<&Path>, zeros: Option<bool>) -> Result<Roster> {
         let students = file.map(|path| self.read_own_roster(path)).transpose()?;
-        self.marker.store.update_roster(|roster| {
+        let store = &self.marker.store;
+        store.update_roster(|roster| {
             roster.zeros = zeros.unwrap_or(roster.zeros);
             if let Some(students) = students {
                 roster.students = students;
             }
-            if roster.students.is_empty() { Err(Error::input(NO_ROSTER)) } else { Ok(()) }
-        })
+            let is_empty = roster.students.is_empty() && store.course_roster()?.is_empty();
+            if is_empty { Err(Error::input(NO_ROSTER)) } else { Ok(()) }
+        })?;
+        store.roster()
     }
 
     pub fn forget_roster(&self) -> Result<()> {
+        let is_there = |roster: &mut Roster| std::mem::take(roster) != Roster::default();
         self.marker
             .store
-            .update_roster(|roster| undone(!std::mem::take(roster).students.is_empty(), "roster"))
-            .map(drop)
+            .update_roster(|roster| undone(is_there(roster), "roster of this assignment's own"))
     }
 
     /// With no `members`, goes back to those that the download or the roster gives.
@@ -62,15 +83,19 @@ impl Markbook<'_> {
 
     fn read_own_roster(&self, path: &Path) -> Result<Vec<Enrolled>> {
         let students = read_roster(path)?;
-        let Some(class) = &self.saved else { return Ok(students) };
+        self.check_roster(path, &students).map(|()| students)
+    }
+
+    fn check_roster(&self, path: &Path, students: &[Enrolled]) -> Result<()> {
+        let Some(class) = &self.saved else { return Ok(()) };
         let mut people = class.gradebook.people.clone();
         people.retain(|person| person.submission.is_some());
         let has_groups = students.iter().any(|row| row.group.is_some());
-        if !has_groups && match_rows(&people, &students).iter().all(|it| *it == Match::NotFound) {
+        if !has_groups && match_rows(&people, students).iter().all(|it| *it == Match::NotFound) {
             let cause = "none of its students is in the results; is it this class's list?";
             return Err(Error::in_file(path, cause));
         }
-        Ok(students)
+        Ok(())
     }
 
     /// The roster's own id for `key`; without a roster there is nothing to check it against.

@@ -33,6 +33,8 @@ pub struct Assignment {
     pub name: String,
     pub title: String,
     pub problems: Vec<Problem>,
+    /// Its settings name them. Otherwise it has all of the course's, until it is graded.
+    pub lists_problems: bool,
     /// Parts that a person marks once for the whole assignment, with their maximums.
     pub manual: Vec<(String, Marks)>,
     /// From the lowest to the highest.

@@ -72,6 +72,20 @@ impl Gradebook {
         Some(Averages { mean, median, lowest, highest })
     }
 
+    pub fn finished(&self) -> usize {
+        self.students.iter().filter(|student| student.is_finished()).count()
+    }
+
+    /// Each part that waits for a marker, with whose.
+    pub fn left_to_mark(&self) -> impl Iterator<Item = (&Part, Vec<&StudentId>)> {
+        self.parts.iter().enumerate().filter_map(|(place, part)| {
+            let open = self.students.iter().filter(|student| !student.is_finished());
+            let waiting = open.filter(|it| it.manual[place].state == MarkingState::Unmarked);
+            let ids = waiting.map(|student| &student.id).collect_vec();
+            (!ids.is_empty()).then_some((part, ids))
+        })
+    }
+
     /// Those on the roster who handed in nothing.
     pub fn absent(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().filter(|person| person.submission.is_none())
@@ -261,6 +275,14 @@ pub struct AccountLine<'a> {
 }
 
 impl StudentMarks {
+    pub fn is_finished(&self) -> bool {
+        self.total.is_some() || self.excused
+    }
+
+    pub fn is_late(&self) -> bool {
+        !self.excused && matches!(self.lateness.timing, Timing::Late | Timing::AfterCutOff)
+    }
+
     /// The account of this mark, from the first problem to the total.
     pub fn lines<'a>(&'a self, gradebook: &'a Gradebook) -> Vec<AccountLine<'a>> {
         let line = |label: &str, marks: &Option<Marks>, maximum, reason| AccountLine {

@@ -2,10 +2,13 @@
 
 pub mod atomic;
 pub mod cache;
+pub mod exports;
 pub mod hunts;
 pub mod marks;
+mod owner;
 mod results;
 mod sources;
 
 pub use marks::{deadlines, mark};
+pub use owner::Owner;
 pub use results::{Lock, ResultsFolder, read_versioned, save_json};

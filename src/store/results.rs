@@ -5,15 +5,29 @@ use std::io;
 
 use serde::de::DeserializeOwned;
 
-use super::{atomic, sources};
+use super::{Owner, atomic, sources};
 use crate::lms;
 use crate::prelude::*;
 
-const RECORD_NAME: &str = "run.json";
-const MARKS_NAME: &str = "marks";
+pub(super) const RECORD_NAME: &str = "run.json";
+pub(super) const MARKS_NAME: &str = "marks";
 const LOCK_NAME: &str = ".lock";
 const IMPORTED_NAME: &str = "imported.json";
 const IMPORTED_FORMAT: u32 = 1;
+/// What grading makes again. Folders end in `/`.
+const GENERATED: [&str; 11] = [
+    RECORD_NAME,
+    LOCK_NAME,
+    IMPORTED_NAME,
+    "marks.csv",
+    "results.json",
+    "report.html",
+    "feedback/",
+    "sources/",
+    "cache/",
+    "shards/",
+    "slurm/",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Imported {
@@ -27,6 +41,7 @@ pub struct ResultsFolder {
     assignment: String,
     problems: BTreeSet<String>,
     marks: PathBuf,
+    course_roster: PathBuf,
 }
 
 /// Held while the record and the files made from it are rewritten.
@@ -36,10 +51,10 @@ pub struct Lock {
 
 impl ResultsFolder {
     /// Touches nothing on disk.
-    pub fn new(root: PathBuf, assignment: &Assignment) -> Self {
+    pub fn new(root: PathBuf, assignment: &Assignment, course_roster: PathBuf) -> Self {
         let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join(MARKS_NAME));
         let problems = assignment.problems.iter().map(|problem| problem.id.clone()).collect();
-        Self { root, assignment: assignment.name.clone(), problems, marks }
+        Self { root, assignment: assignment.name.clone(), problems, marks, course_roster }
     }
 
     pub fn root(&self) -> &Path {
@@ -49,6 +64,11 @@ impl ResultsFolder {
     /// Markers' work, which no run deletes.
     pub fn marks(&self) -> &Path {
         &self.marks
+    }
+
+    /// The roster of every assignment that has none of its own.
+    pub fn course_roster(&self) -> &Path {
+        &self.course_roster
     }
 
     /// How the instructor settled doubtful submissions.
@@ -106,6 +126,28 @@ impl ResultsFolder {
         [RECORD_NAME, MARKS_NAME, LOCK_NAME].iter().any(|name| root.join(name).exists())
     }
 
+    /// Whether a results folder may hold a folder of this name for its own use.
+    pub fn has_own_folder(name: &str) -> bool {
+        let mut own = GENERATED.iter().filter_map(|it| it.strip_suffix('/')).chain([MARKS_NAME]);
+        own.any(|it| it.eq_ignore_ascii_case(name))
+    }
+
+    /// Says whose folder this is, and what git should leave out. Another's is left alone.
+    pub fn label(&self) -> Result<()> {
+        let owner = Owner::on_label(&self.root)?.or_else(|| Owner::of(&self.root));
+        if owner.as_ref().is_none_or(|it| self.may_own(it)) {
+            Owner::new(&self.assignment, owner.map(|it| it.problems).unwrap_or_default())
+                .save(&self.root)?;
+        }
+        let ignored = self.root.join(".gitignore");
+        if !ignored.exists() {
+            let patterns: String = GENERATED.iter().map(|name| format!("/{name}\n")).collect();
+            let heading = "# `grader grade` makes these again. Commit the rest.";
+            atomic::write(&ignored, format!("{heading}\n{patterns}{}*\n", atomic::PARTIAL_PREFIX))?;
+        }
+        Ok(())
+    }
+
     /// Clears what killed commands left where this run may never write.
     pub fn remove_abandoned(&self) {
         for folder in ["sources", "shards", "slurm"].map(|name| self.root.join(name)) {
@@ -120,12 +162,11 @@ impl ResultsFolder {
         else {
             return self.refuse_to_strand().map(|()| None);
         };
-        if !self.owns(&record) {
-            let cause = format!(
-                "it holds the results of assignment `{}`, not `{}`; choose another folder with --out",
-                record.assignment, self.assignment
-            );
-            return Err(Error::in_file(&self.root, cause));
+        let recorded = Owner::new(&record.assignment, record.suites.keys().cloned().collect());
+        // The label has the name that was given after the last run.
+        let label = Owner::on_label(&self.root)?.filter(|_| recorded.is_unnamed());
+        if !self.may_own(&recorded) && label.is_none_or(|it| it.assignment != self.assignment) {
+            return Err(self.belongs_to(&recorded));
         }
         record.assignment.clone_from(&self.assignment);
         lms::fill_in_facts(&mut record);
@@ -133,27 +174,34 @@ impl ResultsFolder {
     }
 
     /// Giving the one assignment a name, as a deadline needs, does not make it another.
-    fn owns(&self, record: &RunRecord) -> bool {
-        record.assignment == self.assignment
-            || (record.assignment == DEFAULT_ASSIGNMENT && record.suites.keys().eq(&self.problems))
+    pub fn may_own(&self, owner: &Owner) -> bool {
+        let has_its_problems = owner.problems.is_empty() || owner.problems == self.problems;
+        owner.assignment == self.assignment || (owner.is_unnamed() && has_its_problems)
     }
 
-    /// A second assignment moves the default folder from `results` to `results/NAME`, which would
-    /// leave the first one's marks and extensions behind, unread.
+    fn belongs_to(&self, Owner { assignment, problems, .. }: &Owner) -> Error {
+        let (ours, problems) = (&self.assignment, listed(problems));
+        let cause = format!(
+            "it holds the results of assignment `{assignment}` ({problems}), not `{ours}`; keep \
+             [assignments.{assignment}] in the settings to go on using them, or choose another \
+             folder with --out"
+        );
+        Error::in_file(&self.root, cause)
+    }
+
+    /// Starting again in `results/NAME` would leave the marks and extensions in `results` behind, unread.
     fn refuse_to_strand(&self) -> Result<()> {
-        let Some(outer) = self.root.parent().filter(|_| self.root.ends_with(&self.assignment))
-        else {
-            return Ok(());
-        };
-        let stranded = read_versioned(&outer.join(RECORD_NAME), RECORD_FORMAT).ok().flatten();
-        if stranded.is_some_and(|record| self.owns(&record)) {
-            let (outer, root) = (outer.display(), self.root.display());
-            return Err(Error::input(format!(
-                "the results and marks of `{}` are in {outer}; move them into {root}, or pass --out {outer}",
-                self.assignment
-            )));
+        let outer = self.root.parent().filter(|_| self.root.ends_with(&self.assignment));
+        let is_ours =
+            |outer: &&Path| Owner::of(outer).is_some_and(|it| it.assignment == self.assignment);
+        match outer.filter(is_ours).filter(|_| Owner::of(&self.root).is_none()) {
+            None => Ok(()),
+            Some(outer) => Err(Error::input(format!(
+                "the results and marks of `{}` are in {outer}; pass --out {outer}",
+                self.assignment,
+                outer = outer.display()
+            ))),
         }
-        Ok(())
     }
 
     /// The saved results, for commands that can do nothing without them.
@@ -168,7 +216,8 @@ impl ResultsFolder {
     }
 
     pub fn save_record(&self, record: &RunRecord) -> Result<(), Fault> {
-        save_json(&self.record_path(), record)
+        save_json(&self.record_path(), record)?;
+        Owner::new(&self.assignment, record.suites.keys().cloned().collect()).save(&self.root)
     }
 
     /// The hashes of the cells that `marks import` has taken from our own sheets.

@@ -3,12 +3,12 @@
 use std::fs;
 use std::sync::Mutex;
 
-use crate::config;
 use crate::prelude::*;
 use crate::report::pages::groups::failure_groups;
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;
 use crate::threads::lock;
+use crate::workspace::{Selection, Silent, Workspace};
 
 pub struct PageState {
     config: PathBuf,
@@ -66,10 +66,10 @@ impl Snapshot {
     fn read(config: &Path, assignment: &str, root: &Path) -> Result<Self> {
         // Stamps are taken before reading, so that a change made meanwhile is noticed next time.
         let config_stamp = file_stamp(config);
-        let assignments = config::load(config)?.0.assignments;
-        let assignment = (assignments.into_iter().find(|each| each.name == assignment))
-            .ok_or_else(|| Error::in_file(config, format!("assignment `{assignment}` has gone")))?;
-        let folder = ResultsFolder::new(root.to_owned(), &assignment);
+        let (config, assignment, out) = (Some(config), Some(assignment), Some(root));
+        let selection = Selection { config, assignment, out, ..Selection::default() };
+        let workspace = Workspace::open(selection, &Silent)?;
+        let (assignment, folder) = (workspace.assignment().clone(), workspace.folder);
         let stamp = Digest::of(config_stamp + &file_stamp(&folder.record_path()));
         let mut record = folder.record()?;
         crate::store::marks::bring_up_to_date(&assignment, &mut record);

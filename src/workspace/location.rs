@@ -1,29 +1,77 @@
 //! Where a command finds its settings and its results.
 
+use super::graded::find_owner;
 use crate::paths::{real, relative};
 use crate::prelude::*;
-use crate::store::ResultsFolder;
+use crate::store::{Owner, ResultsFolder};
 
 pub const CONFIG_NAME: &str = "grader.toml";
 pub const DEFAULT_OUT: &str = "results";
+/// In the results beside the settings, since it names students.
+pub const COURSE_ROSTER: &str = "course-roster.toml";
 
-/// The default results folder, from the folder that holds it.
-pub fn default_out(course: &Course, assignment: &Assignment) -> PathBuf {
-    match course.assignments.len() {
-        1 => PathBuf::from(DEFAULT_OUT),
-        _ => Path::new(DEFAULT_OUT).join(&assignment.name),
+/// Where the results of a course's assignments lie, unless `--out` names a folder.
+#[derive(Clone)]
+pub struct Homes {
+    /// From the current folder to the settings, if they were found by looking upward.
+    way_to_course: PathBuf,
+}
+
+impl Homes {
+    /// With `--config`, results lie in the current folder.
+    pub fn new(found_config: Option<&Path>) -> Self {
+        let root = found_config.and_then(Path::parent);
+        Self { way_to_course: root.map(|it| relative(&real(it), &real("."))).unwrap_or_default() }
     }
-}
 
-/// The way to the folder that holds `out`, for settings that were found by looking upward: beside
-/// them, unless the current folder already has results. Empty for the current folder.
-pub fn home_of(out: &Path, course: &Course) -> PathBuf {
-    let has_own = [out, Path::new(DEFAULT_OUT)].into_iter().any(ResultsFolder::is_in_use);
-    if has_own { PathBuf::new() } else { way_to(course) }
-}
+    /// The way to the folder that holds `out`: the course's, unless the current one already has
+    /// results. Empty for the current one.
+    fn home_of(&self, out: &Path) -> PathBuf {
+        let has_own = [out, Path::new(DEFAULT_OUT)].into_iter().any(ResultsFolder::is_in_use);
+        if has_own { PathBuf::new() } else { self.way_to_course.clone() }
+    }
 
-pub fn way_to(course: &Course) -> PathBuf {
-    relative(&real(&course.root), &real("."))
+    /// The folder of a lone assignment's results, which also holds those of later ones.
+    pub fn outer(&self) -> PathBuf {
+        self.home_of(Path::new(DEFAULT_OUT)).join(DEFAULT_OUT)
+    }
+
+    /// For each assignment, its home and its results folder from there. Results stay where they
+    /// were first written, however many assignments the course has since. `outer` owns [`Self::outer`].
+    pub fn places(&self, course: &Course, outer: Option<&Owner>) -> Vec<(PathBuf, PathBuf)> {
+        let inner = |assignment: &Assignment| {
+            let name = &assignment.name;
+            let clashes = outer.is_some() && ResultsFolder::has_own_folder(name);
+            let out = Path::new(DEFAULT_OUT).join(if clashes {
+                format!("_{name}")
+            } else {
+                name.clone()
+            });
+            (self.home_of(&out), out)
+        };
+        let has_no_inner = |assignment: &Assignment| {
+            let (home, out) = inner(assignment);
+            Owner::of(&home.join(out)).is_none()
+        };
+        let in_outer = match &course.assignments[..] {
+            [only] => {
+                let is_its_own = outer.is_some_and(|it| it.assignment == only.name);
+                (is_its_own || has_no_inner(only)).then_some(0)
+            }
+            _ => outer.and_then(|owner| find_owner(course, owner, has_no_inner)),
+        };
+        let place = |(index, assignment)| match in_outer == Some(index) {
+            true => (self.home_of(Path::new(DEFAULT_OUT)), DEFAULT_OUT.into()),
+            false => inner(assignment),
+        };
+        course.assignments.iter().enumerate().map(place).collect()
+    }
+
+    /// The course's own folder of this name, if it has results that `home` keeps from being used.
+    pub fn passed_over(&self, home: &Path, out: &Path) -> Option<PathBuf> {
+        let usual = self.way_to_course.join(out);
+        (usual != home.join(out) && ResultsFolder::is_in_use(&usual)).then_some(usual)
+    }
 }
 
 /// For a command that needs no course, and leaves its mistakes for others to report.

@@ -1,15 +1,18 @@
 //! A course, with the assignment and results folder that a command works on.
 
 mod engine;
+mod graded;
 mod location;
 mod observer;
+mod opening;
 
 pub use engine::RunOptions;
+pub use graded::problems_line;
+use location::DEFAULT_OUT;
 pub use location::{CONFIG_NAME, course_if_any};
-use location::{DEFAULT_OUT, default_out, home_of, nearest_config, way_to};
-pub use observer::Observer;
+pub use observer::{Observer, Silent};
+pub use opening::{ASSIGNMENT_VARIABLE, ChosenBy, Selection};
 
-use crate::config;
 use crate::intake::{self, Download, DownloadOptions};
 use crate::lms::Lms;
 use crate::paths::{real, relative};
@@ -17,53 +20,31 @@ use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{self, Lock, ResultsFolder};
 
-/// What the user asked for; anything else takes its default.
-#[derive(Default, Clone, Copy)]
-pub struct Selection<'a> {
-    pub config: Option<&'a Path>,
-    pub assignment: Option<&'a str>,
-    pub out: Option<&'a Path>,
-    /// Settings are never taken from a folder inside this, unless `config` names them.
-    pub submissions: Option<&'a Path>,
-}
-
+#[derive(Clone)]
 pub struct Workspace {
-    pub course: Course,
+    pub course: Arc<Course>,
     pub folder: ResultsFolder,
     pub observer: &'static dyn Observer,
-    named: Option<usize>,
+    pub chosen_by: ChosenBy,
+    index: usize,
+    /// Without the problems that are new since it was graded, and that no assignment lists.
+    assignment: Assignment,
+    /// One for each of the course's assignments.
+    places: Arc<[ResultsPlace]>,
+}
+
+struct ResultsPlace {
     /// The folder that the default results lie in, and that their downloads are named from.
     /// Empty for the current one.
     home: PathBuf,
+    root: PathBuf,
+    /// With `--out`.
+    is_named: bool,
+    /// The problems that the course gained after these results.
+    added_since: Vec<String>,
 }
 
 impl Workspace {
-    pub fn open(selection: Selection<'_>, observer: &'static dyn Observer) -> Result<Self> {
-        let path = selection
-            .config
-            .map_or_else(|| nearest_config(selection.submissions), |it| Ok(it.into()))?;
-        let (course, warnings) = config::load(&path)?;
-        warnings.iter().for_each(|warning| observer.warn(warning));
-        let names = course.assignments.iter().map(|each| each.name.as_str());
-        let named =
-            selection.assignment.map(|name| position("assignment", name, names)).transpose()?;
-        let assignment = &course.assignments[named.unwrap_or(0)];
-        let out = selection.out.map_or_else(|| default_out(&course, assignment), Path::to_owned);
-        let mut home = PathBuf::new();
-        if selection.config.is_none() && selection.out.is_none() {
-            home = home_of(&out, &course);
-            let usual = way_to(&course).join(&out);
-            if usual != home.join(&out) && ResultsFolder::is_in_use(&usual) {
-                let (out, usual) = (out.display(), usual.display());
-                observer.warn(&format!(
-                    "using the results in ./{out}; the course has others in {usual}, with their own manual marks"
-                ));
-            }
-        }
-        let folder = ResultsFolder::new(home.join(out), assignment);
-        Ok(Self { course, folder, observer, named, home })
-    }
-
     pub fn note(&self, text: impl AsRef<str>) {
         self.observer.note(text.as_ref());
     }
@@ -74,7 +55,12 @@ impl Workspace {
 
     /// The assignment named, or the first.
     pub fn assignment(&self) -> &Assignment {
-        &self.course.assignments[self.named.unwrap_or(0)]
+        &self.assignment
+    }
+
+    /// The same with its [`Self::new_problems`], for commands that keep no results.
+    pub fn whole_assignment(&self) -> &Assignment {
+        &self.course.assignments[self.index]
     }
 
     /// The assignment's name, unless it is the only one and was never given any.
@@ -93,9 +79,9 @@ impl Workspace {
 
     /// The assignment named, or all of them.
     pub fn assignments(&self) -> &[Assignment] {
-        match self.named {
-            Some(index) => &self.course.assignments[index..=index],
-            None => &self.course.assignments,
+        match self.chosen_by {
+            ChosenBy::Default => &self.course.assignments,
+            ChosenBy::User | ChosenBy::Shell => std::slice::from_ref(self.whole_assignment()),
         }
     }
 
@@ -123,9 +109,9 @@ impl Workspace {
 
     /// Every file and folder that belongs to the course or its results, and so to no student.
     fn course_paths(&self) -> Vec<PathBuf> {
-        let results = [self.folder.root(), self.folder.marks()];
-        let mut paths: Vec<PathBuf> =
-            results.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
+        let marks = self.course.assignments.iter().flat_map(|each| &each.marks_folder);
+        let results = self.places.iter().map(|place| &place.root).chain(marks);
+        let mut paths = results.filter_map(|path| std::path::absolute(path).ok()).collect_vec();
         paths.push(self.course.config.clone());
         for problem in self.course.assignments.iter().flat_map(|each| &each.problems) {
             let tools =
@@ -150,7 +136,7 @@ impl Workspace {
     fn course_paths_within(&self, work: &Path) -> Vec<PathBuf> {
         let work = real(work);
         let mut paths = self.course_paths();
-        let default = self.home.join(DEFAULT_OUT);
+        let default = self.home().join(DEFAULT_OUT);
         let is_in_default = self.folder.root().starts_with(&default);
         paths.extend(default.canonicalize().ok().filter(|_| is_in_default));
         paths.retain(|path| path.starts_with(&work) && *path != work);
@@ -176,17 +162,25 @@ impl Workspace {
 
     /// The same from every folder that shares the results.
     fn name_of_download(&self, path: &Path) -> PathBuf {
-        match self.home.as_os_str().is_empty() || path.is_absolute() {
+        match self.home().as_os_str().is_empty() || path.is_absolute() {
             true => path.to_owned(),
-            false => Some(relative(&real(path), &real(&self.home)))
+            false => Some(relative(&real(path), &real(self.home())))
                 .filter(|way| !way.as_os_str().is_empty())
                 .unwrap_or_else(|| ".".into()),
         }
     }
 
+    pub fn has_named_folder(&self) -> bool {
+        self.places[self.index].is_named
+    }
+
+    fn home(&self) -> &Path {
+        &self.places[self.index].home
+    }
+
     /// Where a download that was graded earlier lies.
     pub fn place_of(&self, origin: &Origin) -> PathBuf {
-        self.home.join(&origin.path)
+        self.home().join(&origin.path)
     }
 
     /// The saved results, marked.
@@ -215,7 +209,8 @@ impl Workspace {
     pub fn lock(&self) -> Result<Lock> {
         let root = self.folder.root().display();
         let notice = || self.warn(format!("waiting for another grader that is using {root}"));
-        Ok(self.folder.lock(notice)?)
+        let lock = self.folder.lock(notice)?;
+        self.folder.label().map(|()| lock)
     }
 }
 

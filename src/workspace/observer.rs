@@ -14,3 +14,22 @@ pub trait Observer: Sync {
     /// The same, for the grading of so many students.
     fn grading(&self, students: usize, suites: &[Suite<'_>]) -> Box<dyn Fn(Event) + Sync>;
 }
+
+/// For opening a course again, whose warnings have been given.
+pub struct Silent;
+
+impl Observer for Silent {
+    fn tell(&self, _: &str) {}
+
+    fn note(&self, _: &str) {}
+
+    fn warn(&self, _: &str) {}
+
+    fn progress(&self, _: String, _: Option<usize>) -> Box<dyn Fn() + Sync> {
+        Box::new(|| ())
+    }
+
+    fn grading(&self, _: usize, _: &[Suite<'_>]) -> Box<dyn Fn(Event) + Sync> {
+        Box::new(|_| ())
+    }
+}

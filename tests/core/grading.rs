@@ -171,6 +171,7 @@ fn naming_or_adding_an_assignment_strands_no_marks() {
     project.write("grader.toml", format!("{SUM_CONFIG}[assignments.one]\n"));
     assert_eq!(project.grade("class")["assignment"], "one");
     project.write("grader.toml", format!("{SUM_CONFIG}[assignments.one]\n[assignments.two]\n"));
-    project.run(&["grade", "class"]).exits(2).says("move them into results/one");
-    project.run(&["grade", "class", "--assignment", "two"]).exits(0);
+    project.run(&["grade", "class"]).exits(0).says("In results: marks.csv");
+    project.run(&["grade", "class", "--out", "results/one"]).exits(2).says("are in results;");
+    project.run(&["grade", "class", "--assignment", "two"]).exits(0).says("In results/two:");
 }

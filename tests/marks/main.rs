@@ -4,8 +4,10 @@
 mod common;
 
 mod arithmetic;
+mod assignments;
 mod files;
 mod gradebooks;
+mod history;
 mod import;
 mod journeys;
 mod lms_files;
@@ -13,4 +15,5 @@ mod people;
 mod places;
 mod policy;
 mod regrades;
+mod status;
 mod support;

@@ -16,9 +16,9 @@ pub fn hunt_submission<'w>(
     budget: Budget,
     options: RunOptions,
 ) -> Result<(&'w Problem, Report)> {
-    let (assignment, problem) = match (problem, &workspace.assignment().problems[..]) {
+    let (assignment, problem) = match (problem, &workspace.whole_assignment().problems[..]) {
         (Some(id), _) => workspace.problem(id)?,
-        (None, [only]) => (workspace.assignment(), only),
+        (None, [only]) => (workspace.whole_assignment(), only),
         (None, several) => {
             let ids = several.iter().map(|problem| problem.id.as_str()).join(", ");
             return Err(Error::input(format!("choose one of {ids} with --problem")));

@@ -83,8 +83,14 @@ enum Effect {
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     use MarksCommand::*;
-    let workspace = globals.open()?;
     let command = args.command.as_ref().unwrap_or(&Status);
+    let workspace = match command {
+        Roster(args) if args.is_for_the_course() => {
+            return roster::of_course(args, &globals.open()?);
+        }
+        _ if command.only_reads() => globals.open_results()?,
+        _ => globals.open_to_change()?,
+    };
     let open = if command.only_reads() { Markbook::open_to_read } else { Markbook::open };
     let book = open(&workspace, args.by.as_deref())?;
     let saved = |id: StudentId| {

@@ -78,6 +78,9 @@ pub fn run(args: &Args, book: &Markbook<'_>) -> Result<Effect> {
         0 => format!("{done} `{id}`."),
         users => format!("{done} `{id}`, for {}.", count(users, "student")),
     });
+    if let Some(old) = manual.rubric.items.iter().find(|item| item.id == id) {
+        tell(format!("It was (-{}): {}", old.deduct, old.text));
+    }
     Ok(Effect::Changed)
 }
 

@@ -5,17 +5,13 @@ use crate::cli::output::{list, say, tell};
 use crate::marking::Markbook;
 use crate::prelude::*;
 use crate::report::terminal::wrap;
-use crate::score::{Flag, Gradebook, MarkingState};
+use crate::score::{Flag, Gradebook};
 
 pub fn show(book: &Markbook<'_>) -> Result<Effect> {
     let gradebook = &book.class()?.gradebook;
     tell_progress(gradebook);
-    let unmarked = gradebook.parts.iter().enumerate().filter_map(|(place, part)| {
-        let waiting = (gradebook.students.iter())
-            .filter(|student| student.manual[place].state == MarkingState::Unmarked)
-            .filter(|student| student.total.is_none() && !student.excused);
-        let ids: Vec<&str> = waiting.map(|student| student.id.as_str()).collect();
-        (!ids.is_empty()).then(|| format!("{}: {}", part.name, listed(ids)))
+    let unmarked = gradebook.left_to_mark().map(|(part, ids)| {
+        format!("{}: {}", part.name, listed(ids.into_iter().map(StudentId::as_str)))
     });
     list("Not yet marked:", unmarked.collect());
     list_flags("Needs a look:", flags(gradebook).collect());
@@ -65,8 +61,7 @@ pub fn list_absent(gradebook: &Gradebook) {
 }
 
 fn tell_progress(gradebook: &Gradebook) {
-    let students = &gradebook.students;
-    let finished = students.iter().filter(|it| it.total.is_some() || it.excused).count();
+    let (students, finished) = (&gradebook.students, gradebook.finished());
     tell(format!("Finished: {finished} of {}.", count(students.len(), "submission")));
 }
 

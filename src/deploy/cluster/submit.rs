@@ -17,7 +17,7 @@ use crate::lang::profiles;
 use crate::prelude::*;
 use crate::store::atomic;
 use crate::threads::lock;
-use crate::workspace::{Observer, Workspace};
+use crate::workspace::{ASSIGNMENT_VARIABLE, Observer, Workspace};
 
 /// Each task runs the user's own command line, and learns its shard from this variable. So every
 /// option of `grade` reaches it, with no list of them to keep up.
@@ -173,7 +173,9 @@ impl SlurmRun<'_> {
             script.code("\ncd").words([&here]).code(" || exit\n")
         };
         let text = format!("export {TASK_VARIABLE}=\"$SLURM_ARRAY_TASK_ID/{}\"\nexec", self.shards);
-        let shard = start().code(&text).words([&grader]).words(env::args_os().skip(1));
+        let chosen = format!("{ASSIGNMENT_VARIABLE}={}", self.workspace.assignment().name);
+        let shard = start().code("export").words([chosen]).code("\n");
+        let shard = shard.code(&text).words([&grader]).words(env::args_os().skip(1));
 
         let Self { workspace, grading, folder, .. } = self;
         let flags = [

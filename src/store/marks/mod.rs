@@ -4,6 +4,7 @@
 
 mod history;
 mod journal;
+mod roster;
 
 use std::fs::{self, File};
 use std::sync::Mutex;
@@ -16,7 +17,7 @@ use crate::config::TomlFile;
 use crate::paths::sorted_entries;
 use crate::prelude::*;
 use crate::score::{
-    self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Roster, Rubric, Split,
+    self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Rubric, Split,
     StudentWork,
 };
 use crate::threads::lock;
@@ -27,12 +28,12 @@ const STUDENT_FORMAT: u32 = 2;
 const SPLIT: &str = "split.toml";
 const STUDENTS: &str = "students";
 const RUBRIC: &str = "rubric.toml";
-const ROSTER: &str = "roster.toml";
 
 #[derive(Debug)]
 pub struct MarksStore {
     folder: PathBuf,
     starting_rubric: Option<PathBuf>,
+    course_roster: PathBuf,
     parts: Vec<Part>,
     /// Who is making changes, and when.
     editor: (String, Timestamp),
@@ -60,6 +61,7 @@ impl MarksStore {
         Self {
             folder: folder.marks().to_owned(),
             starting_rubric: assignment.rubric.clone(),
+            course_roster: folder.course_roster().to_owned(),
             parts: Part::all(assignment),
             editor: Default::default(),
             replaced: Mutex::default(),
@@ -87,7 +89,7 @@ impl MarksStore {
         self.recover()?;
         let mut manual = ManualMarks {
             rubric: self.rubric()?.value,
-            roster: parse(&self.open(ROSTER)?)?,
+            roster: self.roster()?,
             ..ManualMarks::default()
         };
         let mut faults = Vec::new();
@@ -186,15 +188,6 @@ impl MarksStore {
         value.check().map_err(Error::input)?;
         atomic::write_durably(&self.folder.join(RUBRIC), source.rewritten(FORMAT, &value))?;
         Ok(Update::Saved)
-    }
-
-    pub fn update_roster(&self, change: impl FnOnce(&mut Roster) -> Result<()>) -> Result<Roster> {
-        let _lock = self.lock()?;
-        let source = self.open(ROSTER)?;
-        let mut roster = parse(&source)?;
-        change(&mut roster)?;
-        atomic::write_durably(&self.folder.join(ROSTER), source.rewritten(FORMAT, &roster))?;
-        Ok(roster)
     }
 
     pub fn split(&self) -> Result<Stored<Split>> {

@@ -1,0 +1,171 @@
+//! Tells which assignment a download or a student's folder is for, from a few of its submissions.
+
+use crate::intake::{Download, Sought, count_holding};
+use crate::prelude::*;
+use crate::workspace::{Workspace, problems_line};
+
+/// Enough for a majority to mean something, and few enough to cost nothing.
+const SAMPLED: usize = 7;
+
+pub struct WorkSample<'a> {
+    path: &'a Path,
+    origin: Option<&'a Origin>,
+    submissions: Vec<Submission>,
+}
+
+/// Another assignment, which the work fits better.
+pub struct BetterFit {
+    pub name: String,
+    /// Completes "because".
+    pub why: String,
+    pub certainty: Certainty,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The chosen assignment would take any program, so it may be meant all the same.
+    Possible,
+    /// By what the work is called, or by the other's results.
+    Likely,
+    /// The chosen assignment's programs are not there.
+    Evident,
+}
+
+impl<'a> WorkSample<'a> {
+    /// `None` where the course leaves no choice.
+    pub fn of_download(
+        workspace: &Workspace,
+        path: &'a Path,
+        download: &'a Download,
+    ) -> Option<Self> {
+        let has_choice =
+            workspace.course.assignments.len() > 1 || !workspace.new_problems().is_empty();
+        let size = download.students().len();
+        let places = (0..size).step_by(size.div_ceil(SAMPLED).max(1));
+        has_choice.then(|| Self {
+            path,
+            origin: Some(download.origin()),
+            submissions: places.filter_map(|place| download.load(place).ok()).collect(),
+        })
+    }
+
+    pub fn of_one(path: &'a Path, submission: Submission) -> Self {
+        Self { path, origin: None, submissions: vec![submission] }
+    }
+
+    /// Whether it fits the chosen assignment, and no other.
+    pub fn leaves_no_doubt(&self, chosen: &Workspace) -> bool {
+        let holds = |workspace: &Workspace| self.held_by_most(workspace.assignment()).is_some();
+        self.was_graded_for(chosen).is_some()
+            || (holds(chosen) && !chosen.other_assignments().any(|other| holds(&other)))
+    }
+
+    pub fn better_fit(&self, chosen: &Workspace) -> Option<BetterFit> {
+        if self.was_graded_for(chosen).is_some() {
+            return None;
+        }
+        let own = chosen.assignment();
+        let (named, nameless): (Vec<_>, Vec<_>) =
+            own.problems.iter().partition(|it| has_a_name(it));
+        let sought = Sought::in_assignment(own);
+        let is_rare =
+            |problem: &&Problem| self.holding(problem, &sought) * 4 <= self.submissions.len();
+        let lacks_own = named.iter().all(is_rare);
+        let fit = |other: Workspace| {
+            let assignment = other.assignment();
+            let held = lacks_own.then(|| self.held_by_most(assignment)).flatten();
+            let by_files = held.filter(|it| own.problem(&it.id).is_err()).map(|problem| {
+                let certainty =
+                    if nameless.is_empty() { Certainty::Evident } else { Certainty::Possible };
+                (format!("it holds programs for {}", problem.id), certainty)
+            });
+            let by_name =
+                self.called_after(assignment).filter(|_| self.called_after(own).is_none());
+            let by_others =
+                self.was_graded_for(&other).or(by_name).map(|why| (why, Certainty::Likely));
+            let (why, certainty) = by_files.into_iter().chain(by_others).max_by_key(|it| it.1)?;
+            Some(BetterFit { name: assignment.name.clone(), why, certainty })
+        };
+        // Of equals, the first.
+        chosen.other_assignments().filter_map(fit).min_by_key(|it| std::cmp::Reverse(it.certainty))
+    }
+
+    /// Whether the work is for the problems that the course has gained, as well as for the older ones.
+    pub fn holds_new_problems(&self, chosen: &Workspace) -> Result<bool> {
+        let (new, sought) =
+            (chosen.new_problems(), Sought::in_assignment(chosen.whole_assignment()));
+        let is_held = |problem: &Problem| self.holding(problem, &sought) > 0;
+        if new.is_empty() || !new.iter().all(|problem| is_held(problem)) {
+            return Ok(false);
+        }
+        let old = chosen.assignment();
+        if old.problems.iter().any(is_held) {
+            return Ok(true);
+        }
+        Err(Error::input(format!(
+            "{} holds programs for {}, and none for the problems in {}, so nothing was graded. \
+             Make it an assignment of its own in {}:\n  [assignments.NAME]\n  {}\n\
+             Then grade it with --assignment NAME.",
+            self.path.display(),
+            listed(new.iter().map(|problem| &problem.id)),
+            chosen.folder.root().display(),
+            chosen.relative(&chosen.course.config),
+            problems_line(new.iter().copied()),
+        )))
+    }
+
+    fn holding(&self, problem: &Problem, sought: &[Sought]) -> usize {
+        count_holding(problem, sought, &self.submissions)
+    }
+
+    fn is_most(&self, count: usize) -> bool {
+        count * 2 > self.submissions.len()
+    }
+
+    fn held_by_most<'p>(&self, assignment: &'p Assignment) -> Option<&'p Problem> {
+        let sought = Sought::in_assignment(assignment);
+        let mut named = assignment.problems.iter().filter(|problem| has_a_name(problem));
+        named.find(|problem| self.is_most(self.holding(problem, &sought)))
+    }
+
+    /// What shows that the assignment's saved results are of this download, or of an earlier one like it.
+    fn was_graded_for(&self, workspace: &Workspace) -> Option<String> {
+        let origin = self.origin?;
+        let record = workspace.folder.saved_record().ok()??;
+        let is_alike = |old: &Origin| {
+            old.layout == origin.layout && old.lms_assignment == origin.lms_assignment
+        };
+        if let Some(title) =
+            origin.lms_assignment.as_ref().filter(|_| record.origins.iter().any(is_alike))
+        {
+            return Some(format!("its results are of the LMS's assignment {title:?} too"));
+        }
+        let is_saved = |submission: &&Submission| {
+            let saved = record.student(&submission.identity.id);
+            saved.is_some_and(|saved| saved.digest == digest_files(&submission.files))
+        };
+        let why = "its results are of the same submissions";
+        self.is_most(self.submissions.iter().filter(is_saved).count()).then(|| why.to_owned())
+    }
+
+    fn called_after(&self, assignment: &Assignment) -> Option<String> {
+        let in_lms = self.origin?.lms_assignment.clone();
+        let mut names =
+            in_lms.into_iter().chain(self.path.file_name().map(|it| it.display().to_string()));
+        let name = names.find(|name| {
+            [&assignment.name, &assignment.title].iter().any(|it| mentions(name, it))
+        })?;
+        Some(format!("it is called {name:?}"))
+    }
+}
+
+/// Without one, any program could be the problem's.
+fn has_a_name(problem: &Problem) -> bool {
+    problem.main.is_some() || problem.unit_tests.is_some() || !problem.provided.places.is_empty()
+}
+
+/// `Lab 2 Download.zip` mentions `lab2`, but `lab20.zip` does not.
+fn mentions(text: &str, name: &str) -> bool {
+    let (words, name) = (name_parts(text), name_parts(name));
+    !name.is_empty() && words.windows(name.len()).any(|run| run == name)
+}
