@@ -79,8 +79,7 @@ impl<'a> WorkSample<'a> {
                     if nameless.is_empty() { Certainty::Evident } else { Certainty::Possible };
                 (format!("it holds programs for {}", problem.id), certainty)
             });
-            let by_name =
-                self.called_after(assignment).filter(|_| self.called_after(own).is_none());
+            let by_name = self.called_after(assignment, own);
             let by_others =
                 self.was_graded_for(&other).or(by_name).map(|why| (why, Certainty::Likely));
             let (why, certainty) = by_files.into_iter().chain(by_others).max_by_key(|it| it.1)?;
@@ -148,13 +147,10 @@ impl<'a> WorkSample<'a> {
         self.is_most(self.submissions.iter().filter(is_saved).count()).then(|| why.to_owned())
     }
 
-    fn called_after(&self, assignment: &Assignment) -> Option<String> {
-        let in_lms = self.origin?.lms_assignment.clone();
-        let mut names =
-            in_lms.into_iter().chain(self.path.file_name().map(|it| it.display().to_string()));
-        let name = names.find(|name| {
-            [&assignment.name, &assignment.title].iter().any(|it| mentions(name, it))
-        })?;
+    fn called_after(&self, other: &Assignment, chosen: &Assignment) -> Option<String> {
+        let file = self.path.file_name().map(|it| it.display().to_string());
+        let mut names = self.origin?.lms_assignment.clone().into_iter().chain(file);
+        let name = names.find(|name| mentioned(name, other) > mentioned(name, chosen))?;
         Some(format!("it is called {name:?}"))
     }
 }
@@ -164,8 +160,12 @@ fn has_a_name(problem: &Problem) -> bool {
     problem.main.is_some() || problem.unit_tests.is_some() || !problem.provided.places.is_empty()
 }
 
-/// `Lab 2 Download.zip` mentions `lab2`, but `lab20.zip` does not.
-fn mentions(text: &str, name: &str) -> bool {
-    let (words, name) = (name_parts(text), name_parts(name));
-    !name.is_empty() && words.windows(name.len()).any(|run| run == name)
+/// The length of the assignment's name or title, if `text` has it. `Lab 2.zip` has `lab2` and, less
+/// exactly, `lab`; `lab20.zip` does not have `lab2`.
+fn mentioned(text: &str, assignment: &Assignment) -> Option<usize> {
+    let words = name_parts(text);
+    let is_there =
+        |name: &Vec<String>| !name.is_empty() && words.windows(name.len()).contains(&name[..]);
+    let names = [&assignment.name, &assignment.title].map(|name| name_parts(name));
+    names.into_iter().filter(is_there).map(|name| name.len()).max()
 }

@@ -62,16 +62,18 @@ fn an_assignment_that_lists_no_problems_keeps_its_maximum() {
     let warning = "`default` was graded without product, and stays out of 10";
     project.ok("report").says(warning).says("problems = [\"sum\"]");
     assert_eq!(maximum(&project, ""), 10.0);
-    project
-        .write("book.csv", "Student,ID,SIS Login ID,Lab (7)\nPoints Possible,,,10\nA,1,partial,\n");
+    project.write(
+        "book.csv",
+        "Student,ID,SIS Login ID,Section,Lab (7)\nPoints Possible,,,,10\nA,1,partial,S,\n",
+    );
     project.ok("export --to canvas --gradebook book.csv --output up.csv").never_says("--out-of");
-    assert!(project.read("up.csv").contains("partial,9"));
+    assert!(project.read("up.csv").contains("partial,S,9"));
 
     write_products(&project, "second");
     let before = files_in(&project.path("results"));
     let refusal = project.refused("grade second").never_says("--afresh");
     refusal.says("Make it an assignment of its own").says("problems = [\"product\"]");
-    assert_eq!(files_in(&project.path("results")), before);
+    assert!(files_in(&project.path("results")) == before, "the results changed");
 
     settle_on(
         &project,
@@ -111,7 +113,7 @@ fn a_download_for_another_assignment_is_refused_with_its_name() {
     }
     project.refused("grade work --assignment lab").says("grader grade work --assignment lab2");
     project.refused("grade class --assignment lab2 --student nobody").says("work for `lab`");
-    assert_eq!(files_in(&project.path("results")), before);
+    assert!(files_in(&project.path("results")) == before, "the results changed");
     let check = project.run(&["check", "work/right", "--case", "zero"]);
     assert!(
         check.stderr.starts_with("warning: work/right looks like work for `lab2`"),

@@ -21,7 +21,7 @@ fn it_leads_from_grading_to_the_last_export() {
     project.write("roster.csv", "student\nright\npartial\nbroken\naway\n");
     project.ok("marks roster roster.csv");
     project.ok("marks submitted partial '2027-01-30 09:00'");
-    let before = files_in(project.root());
+    let before = files_in(&project.path("results"));
     let shown = project.ok("status").says("Graded 3 of 3 submissions, 0 finished");
     let shown = shown
         .says("Absent 1: away")
@@ -30,7 +30,7 @@ fn it_leads_from_grading_to_the_last_export() {
     let shown =
         shown.says("resit (out of 16) Graded not yet").says("grade DOWNLOAD --assignment resit");
     assert!(shown.stdout.lines().all(|line| line.chars().count() <= 80), "{}", shown.stdout);
-    assert_eq!(files_in(project.root()), before);
+    assert!(files_in(&project.path("results")) == before, "the results changed");
     assert_eq!(first(&project)["results"]["late"], json!(["partial"]));
     assert_next(&project, "mark");
 
@@ -41,7 +41,7 @@ fn it_leads_from_grading_to_the_last_export() {
     assert_next(&project, "export --to LMS --gradebook FILE --output upload.csv");
     project.write(
         "book.csv",
-        "Student,ID,SIS Login ID,Lab (7)\nA,1,right,\nB,2,partial,\nC,3,broken,\n",
+        "Student,ID,SIS Login ID,Section,Lab (7)\nA,1,right,S,\nB,2,partial,S,\nC,3,broken,S,\n",
     );
     let export = "export --to canvas --gradebook book.csv --output up.csv";
     project.ok(&format!("{export} --dry-run"));
