@@ -22,7 +22,8 @@ const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUV";
 #[command(after_help = "\
 The reference and each solution in right/ must pass every test, each in wrong/
 must lose marks, inputs must be valid, and no two cases may be the same. Those
-two folders are under the problem's `solutions`. Any failure exits with 1.")]
+two folders are under the problem's `solutions`, which may also be a Kattis
+package's submissions/. Any failure exits with 1.")]
 pub struct Args {
     /// Only this problem
     #[arg(long, value_name = "ID")]

@@ -35,6 +35,8 @@ pub fn read(
         status: parsed(path(CaseFile::Status), parse_status)?.unwrap_or(Some(0)),
         limits,
         paths,
+        checking: CaseChecking::default(),
+        validator_args: Vec::new(),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use super::file::ProblemTable;
+use super::file::{CaseTable, ProblemTable};
 use super::{Table, groups};
 use crate::prelude::*;
 
@@ -108,6 +108,9 @@ pub fn decided_by(
             let limits = step.limits_mut();
             set(&mut limits.cpu_ms, settings.time_limit.map(|seconds| seconds.times(1000)));
             set(&mut limits.memory_mib, settings.memory_limit.map(|mib| mib.0));
+            if let Step::Output(test) = step {
+                set_arguments(test, settings);
+            }
         }
     }
     if let Some((name, why)) = unread.pop_first() {
@@ -118,4 +121,18 @@ pub fn decided_by(
         return Err(at.error("cases", "every case has weight 0; give at least one a weight"));
     }
     Ok(cases)
+}
+
+fn set_arguments(test: &mut OutputTest, settings: &CaseTable) {
+    let args = settings.args.as_ref().filter(|_| !test.has(CaseFile::Args));
+    for (list, given) in [
+        (&mut test.args, args),
+        (&mut test.checking.args, settings.checker_args.as_ref()),
+        (&mut test.validator_args, settings.validator_args.as_ref()),
+    ] {
+        given.into_iter().for_each(|given| list.clone_from(given));
+    }
+    if let Some(full) = &settings.full_score {
+        test.checking.full_score = Some(full.0.to_f64());
+    }
 }

@@ -14,11 +14,14 @@ pub fn check(
         ignore_case: table.ignore_case,
         ignore_punctuation: table.ignore_punctuation,
         float_tolerance: table.float_tolerance,
+        tolerance_kind: table.tolerance_kind,
         any_order: table.any_order,
     };
     let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
     if table.float_tolerance.is_some_and(|tolerance| !(tolerance.is_finite() && tolerance >= 0.0)) {
         Err(at.error("float_tolerance", "the tolerance must be 0 or more, such as 1e-6"))
+    } else if table.float_tolerance.is_none() && !table.tolerance_kind.is_either() {
+        Err(at.error("tolerance_kind", "there is no `float_tolerance`; add one, such as 1e-6"))
     } else if table.checker.is_some() && comparison != Comparison::default() {
         let cause = "a checker alone decides what passes; remove it or the comparison settings";
         Err(at.error("checker", cause))

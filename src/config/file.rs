@@ -36,6 +36,9 @@ pub struct ProblemTable {
     pub languages: Option<LanguageChoice>,
     /// The folder of NAME.in and NAME.out files; suites/ID unless given.
     pub suite: Option<String>,
+    /// Whose conventions the suite's folder follows.
+    #[serde(default)]
+    pub layout: SuiteLayout,
     /// The file or folder of the course's unit tests; beside `suite`, or instead of it and of `main`.
     pub unit_tests: Option<String>,
     /// Mark the unit tests that are disabled or ignored, too.
@@ -75,6 +78,9 @@ pub struct ProblemTable {
     pub ignore_punctuation: bool,
     /// Numbers may differ by this much, absolutely or relative to the expected one.
     pub float_tolerance: Option<f64>,
+    /// Makes `float_tolerance` only absolute, or only relative.
+    #[serde(default)]
+    pub tolerance_kind: ToleranceKind,
     /// Accept the lines in any order.
     #[serde(default)]
     pub any_order: bool,
@@ -124,7 +130,7 @@ pub struct ProblemTable {
     pub generator: Option<PathOr<ToolTable>>,
     /// A program that reads an input and exits 42 if it is valid.
     pub validator: Option<PathOr<ToolTable>>,
-    /// A folder of known solutions for `grader audit`, in right/ and wrong/.
+    /// A folder of known solutions for `grader audit`, in right/ and wrong/, or filed by verdict.
     pub solutions: Option<String>,
     /// Give marks even if the whole class fails in a way that suggests a mistake in these settings.
     #[serde(default)]
@@ -142,6 +148,14 @@ pub struct CaseTable {
     pub weight: Option<Amount>,
     /// Students see its verdict and nothing else.
     pub hidden: Option<bool>,
+    /// The program's arguments after the problem's, unless the case has a NAME.args.
+    pub args: Option<Vec<String>>,
+    /// The checker's arguments after its own.
+    pub checker_args: Option<Vec<String>>,
+    /// The validator's arguments after its own.
+    pub validator_args: Option<Vec<String>>,
+    /// The number in the checker's score.txt that earns the whole case; 1 unless given. 0 ignores it.
+    pub full_score: Option<Amount>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -149,6 +163,8 @@ pub struct CaseTable {
 pub struct GroupTable {
     /// The names of its cases, or patterns with * and ?.
     pub cases: Vec<String>,
+    /// The weight of the whole group, which its cases share in proportion to their own.
+    pub weight: Option<Amount>,
     /// Its cases count only if all of them pass.
     #[serde(default)]
     pub all_or_nothing: bool,

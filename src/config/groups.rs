@@ -4,6 +4,7 @@ use wildmatch::WildMatch;
 
 use super::Table;
 use super::file::GroupTable;
+use super::values::Amount;
 use crate::prelude::*;
 
 type GroupTables = BTreeMap<String, GroupTable>;
@@ -25,6 +26,38 @@ pub fn check(
         })
     };
     at.in_order("groups", tables).into_iter().map(group).collect()
+}
+
+/// Shares the `weight` of each group that has one among its cases.
+pub fn weigh(
+    at: &Table<'_>,
+    tables: &GroupTables,
+    groups: &[CaseGroup],
+    cases: &mut [Case],
+) -> Result<()> {
+    let mut weighed: Vec<&CaseGroup> = Vec::new();
+    for group in groups {
+        let Some(Amount(weight)) = &tables[&group.name].weight else { continue };
+        let error = |cause| at.source.error(&at.keys(&["groups", &group.name, "weight"]), cause);
+        if let Some(other) = weighed.iter().find(|other| !other.cases.is_disjoint(&group.cases)) {
+            let other = &other.name;
+            return Err(error(format!(
+                "group `{other}` has a weight and some of the same cases; remove one `weight`"
+            )));
+        }
+        weighed.push(group);
+        let members = cases.iter_mut().filter(|case| group.has(&case.name)).collect_vec();
+        let total: Marks = members.iter().map(|case| case.weight.clone()).sum();
+        if !total.is_zero() {
+            members.into_iter().for_each(|it| it.weight = &it.weight * weight / total.clone());
+        } else if !weight.is_zero() {
+            return Err(error("all of its cases have weight 0; give one a weight".to_owned()));
+        }
+    }
+    if !weighed.is_empty() && cases.iter().all(|case| case.weight.is_zero()) {
+        return Err(at.error("groups", "every case has weight 0; give at least one a weight"));
+    }
+    Ok(())
 }
 
 fn members(

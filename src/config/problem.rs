@@ -11,12 +11,13 @@ const DEFAULT_MARKS: u32 = 100;
 const DEFAULT_INPUT_FILE: &str = "input.txt";
 
 /// How a program is run and its output judged, which means nothing to a unit test.
-pub const OUTPUT_KEYS: [&str; 15] = [
+pub const OUTPUT_KEYS: [&str; 16] = [
     "main",
     "compare",
     "ignore_case",
     "ignore_punctuation",
     "float_tolerance",
+    "tolerance_kind",
     "any_order",
     "partial_credit",
     "raw_files",
@@ -62,8 +63,9 @@ pub fn check(
                 let cause = "the suite must be a folder of NAME.in and NAME.out files";
                 return Err(at.error("suite", cause));
             }
-            let check_stderr = table.check_stderr;
-            let settings = SuiteSettings { suite: &suite, root: at.root, limits, check_stderr };
+            let (check_stderr, layout) = (table.check_stderr, table.layout);
+            let settings =
+                SuiteSettings { suite: &suite, root: at.root, layout, limits, check_stderr };
             let steps = suite::list_steps(&settings, warnings)?;
             (suite, steps)
         }
@@ -79,7 +81,9 @@ pub fn check(
     if let Some(units) = &mut units {
         cases::hide_disabled(units, at, table);
     }
-    let cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
+    let mut cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
+    let groups = groups::check(at, &table.groups, &cases, warnings)?;
+    groups::weigh(at, &table.groups, &groups, &mut cases)?;
 
     let main = entry_name(at, "main", table.main.as_deref())?;
     let reference_main = entry_name(at, "reference_main", table.reference_main.as_deref())?;
@@ -104,7 +108,8 @@ pub fn check(
         languages,
         suite,
         unit_tests: units.map(Arc::new),
-        groups: groups::check(at, &table.groups, &cases, warnings)?,
+        layout: table.layout,
+        groups,
         cases,
         steps,
         marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),

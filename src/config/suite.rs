@@ -34,6 +34,7 @@ pub struct SuiteSettings<'a> {
     pub suite: &'a Path,
     /// The course's folder.
     pub root: &'a Path,
+    pub layout: SuiteLayout,
     pub limits: Limits,
     pub check_stderr: bool,
 }
@@ -41,7 +42,17 @@ pub struct SuiteSettings<'a> {
 /// Every case below the suite's folder, sorted by name.
 pub fn list_steps(settings: &SuiteSettings<'_>, warnings: &mut Vec<String>) -> Result<Vec<Step>> {
     let (mut steps, mut unjudged) = (Vec::new(), Vec::new());
-    for (name, files) in files_by_name(settings.suite, warnings)? {
+    for (name, mut files) in files_by_name(settings.suite, warnings)? {
+        if settings.layout == SuiteLayout::Kattis {
+            if name.split_once('/').is_some_and(|(top, _)| !["sample", "secret"].contains(&top)) {
+                // The other folders test the package's validators.
+                continue;
+            }
+            if files.contains_key("ans") {
+                // It is only an example to show in the statement.
+                files.remove("out");
+            }
+        }
         let mut paths = case_paths(&files, warnings);
         let is_case = paths.keys().any(|file| file.is_given());
         if !settings.check_stderr {

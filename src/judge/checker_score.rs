@@ -33,6 +33,16 @@ impl CheckerScore {
         let credit = |earned| Credit { earned, out_of: 10_u64.pow(places.len() as u32) };
         Ok(Self::Part(places.parse().ok().filter(|earned| *earned > 0).map(credit)))
     }
+
+    /// The same where the checker scores from 0 to `full`.
+    pub fn out_of(full: f64, is_accepted: bool, written: &[u8]) -> Result<Self, &'static str> {
+        let score = decode(written).0.trim().parse::<f64>().ok();
+        // Rounded, since a full score such as 100 / 3 cannot be written exactly.
+        let share = score.map(|score| (score / full * 1e6).round() / 1e6);
+        let share = share.filter(|share| (0.0..=1.0).contains(share));
+        let refusal = "must write one number from 0 to the test's `full_score` in score.txt";
+        Self::of(is_accepted, Some(share.ok_or(refusal)?.to_string().as_bytes()))
+    }
 }
 
 #[cfg(test)]
@@ -63,5 +73,14 @@ mod tests {
         assert!(score(false, "1").is_err());
         assert_eq!(CheckerScore::of(true, None), Ok(CheckerScore::Full));
         assert_eq!(CheckerScore::of(false, None), Ok(CheckerScore::Part(None)));
+    }
+
+    #[test]
+    fn a_score_may_be_out_of_another_number() {
+        let score = |full, text: &str| CheckerScore::out_of(full, true, text.as_bytes());
+        let quarter = CheckerScore::Part(Some(Credit { earned: 25, out_of: 100 }));
+        assert_eq!(score(20.0, "5\n"), Ok(quarter));
+        assert_eq!(score(100.0 / 3.0, "33.333333"), Ok(CheckerScore::Full));
+        assert!(["21", "-1", "NaN", "inf", ""].iter().all(|bad| score(20.0, bad).is_err()));
     }
 }

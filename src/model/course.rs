@@ -160,6 +160,7 @@ pub struct Problem {
     pub languages: ProblemLanguages,
     /// The folder of inputs and outputs; or, where there are only unit tests, their place.
     pub suite: PathBuf,
+    pub layout: SuiteLayout,
     pub unit_tests: Option<Arc<UnitSuite>>,
     /// What is scored, sorted by name. No student's code can change the list.
     pub cases: Vec<Case>,
@@ -193,7 +194,7 @@ pub struct Problem {
     pub reference: Option<Tool>,
     pub generator: Option<Tool>,
     pub validator: Option<Tool>,
-    /// Known solutions, in `right/` and `wrong/`.
+    /// Known solutions, in `right/` and `wrong/`, or in a folder for each verdict.
     pub solutions: Option<PathBuf>,
     /// A failure that the whole class shares is theirs, whatever its cause seems to be.
     pub trust_setup: bool,
@@ -216,6 +217,11 @@ impl Problem {
         self.steps.iter().filter_map(Step::output_test)
     }
 
+    /// Whether its expected outputs are the author's own, which a reference may only confirm.
+    pub fn keeps_outputs_of(&self, test: &OutputTest) -> bool {
+        test.is_sample() || self.layout == SuiteLayout::Kattis
+    }
+
     pub fn has_only_unit_tests(&self) -> bool {
         self.unit_tests.is_some() && self.output_tests().next().is_none()
     }
@@ -224,6 +230,17 @@ impl Problem {
     pub fn test_places(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.suite].into_iter().chain(self.unit_tests.iter().map(|suite| &suite.place))
     }
+}
+
+/// Whose conventions a suite's folder follows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SuiteLayout {
+    /// Every case in the folder counts, and NAME.out is its expected output.
+    #[default]
+    Plain,
+    /// The data/ of a Kattis package: NAME.ans comes first, and is never replaced.
+    Kattis,
 }
 
 /// Where the instructor's sources lie that are built with each submission.
@@ -298,7 +315,27 @@ pub struct Comparison {
     pub ignore_punctuation: bool,
     /// Numbers may differ by this much, absolutely or relative to the expected one.
     pub float_tolerance: Option<f64>,
+    #[serde(skip_serializing_if = "ToleranceKind::is_either")]
+    pub tolerance_kind: ToleranceKind,
     pub any_order: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ToleranceKind {
+    /// Whichever of the others allows more.
+    #[default]
+    Either,
+    /// The same for every number.
+    Absolute,
+    /// A share of the expected number.
+    Relative,
+}
+
+impl ToleranceKind {
+    pub fn is_either(&self) -> bool {
+        *self == Self::Either
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -145,6 +145,22 @@ pub struct OutputTest {
     /// `None` while `NAME.rc` is empty, for `regen` to fill in.
     pub status: Option<i32>,
     pub limits: Limits,
+    pub checking: CaseChecking,
+    /// They follow the validator's own.
+    pub validator_args: Vec<String>,
+}
+
+/// How the checker is used on one case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct CaseChecking {
+    /// They follow the checker's own.
+    pub args: Vec<String>,
+    /// The number in `score.txt` that passes, if it is not 1. With 0, no score counts.
+    pub full_score: Option<f64>,
+}
+
+impl CaseChecking {
+    pub const USUAL: &Self = &Self { args: Vec::new(), full_score: None };
 }
 
 impl OutputTest {
@@ -168,7 +184,7 @@ impl OutputTest {
 
     /// It is given nothing of its own but standard input.
     pub fn has_only_input(&self) -> bool {
-        !self.has(CaseFile::Args) && !self.has(CaseFile::Files)
+        self.args.is_empty() && !self.has(CaseFile::Args) && !self.has(CaseFile::Files)
     }
 
     /// Whether it says yet what the program should print or write.

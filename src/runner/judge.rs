@@ -82,7 +82,12 @@ impl<'a> Judge<'a> {
 
     /// A program ready to run, or the end of a sentence that says why not.
     pub fn compile(&self, program: Program) -> Result<Result<Runnable<'a>, String>, Fault> {
-        self.compile_with(self.problem.languages.settings_of(program.language), program)
+        Ok(self.build(program)?.map_err(complaint))
+    }
+
+    /// The same, with the failure as it is.
+    pub fn build(&self, program: Program) -> Result<Build<Runnable<'a>>, Fault> {
+        self.build_with(self.problem.languages.settings_of(program.language), program)
     }
 
     /// The same for a checker, a generator or a validator.
@@ -91,18 +96,17 @@ impl<'a> Judge<'a> {
         program: Program,
     ) -> Result<Result<Runnable<'a>, String>, Fault> {
         let settings = self.problem.languages.settings_of(program.language);
-        self.compile_with(&lang::tool_settings(program.language, settings), program)
+        let settings = lang::tool_settings(program.language, settings);
+        Ok(self.build_with(&settings, program)?.map_err(complaint))
     }
 
-    fn compile_with(
+    fn build_with(
         &self,
         settings: &LanguageSettings,
         program: Program,
-    ) -> Result<Result<Runnable<'a>, String>, Fault> {
+    ) -> Result<Build<Runnable<'a>>, Fault> {
         let runnable = Runnable::new(self.engine, program, &self.libraries, settings)?;
-        let complaint =
-            |why: BuildFailure| format!("does not compile:\n{}", why.to_string().trim_end());
-        Ok(runnable.compile()?.map(|()| runnable).map_err(complaint))
+        Ok(runnable.compile()?.map(|()| runnable))
     }
 
     /// Changes whenever the same output could get another verdict, and with the provided code.
@@ -115,4 +119,8 @@ impl<'a> Judge<'a> {
         let hash = self.problem.languages.add_to(hash);
         if self.problem.partial_credit { hash.field("partial credit") } else { hash }.finish()
     }
+}
+
+fn complaint(why: BuildFailure) -> String {
+    format!("does not compile:\n{}", why.to_string().trim_end())
 }

@@ -16,6 +16,9 @@ const REJECTED: Ending = Ending::Exited(43);
 const FOR_STUDENT: &str = "teammessage.txt";
 const FOR_STAFF: &str = "judgemessage.txt";
 const SCORE: &str = "score.txt";
+/// Always from 0 to 1, whatever the case's full score.
+const MULTIPLIER: &str = "score_multiplier.txt";
+const FEEDBACK: [&str; 4] = [FOR_STUDENT, FOR_STAFF, SCORE, MULTIPLIER];
 
 impl Judge<'_> {
     /// Why `output` is wrong, or `None` if it is right.
@@ -69,23 +72,20 @@ impl Judge<'_> {
         let broken = |why| Fault(format!("the checker of {} {why}", self.problem.id));
         let build = || self.compile_tool(checker.clone())?.map_err(broken);
         let checker = self.built.get_or_init(build).as_ref().map_err(Fault::clone)?;
-        let own_args = self.problem.checker.iter().flat_map(|tool| tool.args.iter().cloned());
+        let own_args = self.problem.checker.iter().flat_map(|tool| &tool.args);
+        let own_args = own_args.chain(&question.checking.args).cloned();
         let args: Vec<String> =
             ["test.in", "test.ans", "./"].map(String::from).into_iter().chain(own_args).collect();
         let (input, mut data) = (question.input, question.data.clone());
         // A data file must not pass for one that the checker wrote.
-        data.retain(|name, _| ![FOR_STUDENT, FOR_STAFF, SCORE].contains(&name.as_str()));
+        data.retain(|name, _| !FEEDBACK.contains(&name.as_str()));
         let files = &[("test.in", input), ("test.ans", expected)];
-        let is_scored = self.problem.partial_credit;
+        let is_scored = self.problem.partial_credit && question.checking.full_score != Some(0.0);
         let exchange = Exchange {
             stdin: output,
             data: &data,
             files,
-            collect: if is_scored {
-                &[FOR_STUDENT, FOR_STAFF, SCORE]
-            } else {
-                &[FOR_STUDENT, FOR_STAFF]
-            },
+            collect: if is_scored { &FEEDBACK } else { &[FOR_STUDENT, FOR_STAFF] },
             ..Exchange::default()
         };
         let limits = tool_limits(self.problem.limits);
@@ -93,7 +93,11 @@ impl Judge<'_> {
         let key = with_data(key.value(&args).field(input).field(expected).field(output), &data);
         let has_ruled = |run: &Execution| [ACCEPTED, REJECTED].contains(&run.ending);
         let score = |run: &Execution| {
-            CheckerScore::of(run.ending == ACCEPTED, run.files.get(SCORE).map(Vec::as_slice))
+            let is_accepted = run.ending == ACCEPTED;
+            match (run.files.get(SCORE), question.checking.full_score) {
+                (Some(written), Some(full)) => CheckerScore::out_of(full, is_accepted, written),
+                _ => CheckerScore::of(is_accepted, written_score(run)),
+            }
         };
         let is_sound = |run: &Execution| has_ruled(run) && score(run).is_ok();
         let invocation = Invocation { args: &args, exchange, limits, fresh: false };
@@ -102,7 +106,7 @@ impl Judge<'_> {
         let may_quote = self.problem.cases.iter().all(|case| !case.hidden);
         if has_ruled(&ruling) {
             let score = score(&ruling).map_err(|why| {
-                let written = ruling.files.get(SCORE).filter(|_| may_quote);
+                let written = written_score(&ruling).filter(|_| may_quote);
                 let quote = written.map(|it| format!(" (it wrote \"{}\")", snippet(it)));
                 broken(format!("{why}{}", quote.unwrap_or_default()))
             })?;
@@ -116,4 +120,8 @@ impl Judge<'_> {
         );
         Err(Fault::new(message.trim_end()))
     }
+}
+
+fn written_score(ruling: &Execution) -> Option<&[u8]> {
+    ruling.files.get(SCORE).or(ruling.files.get(MULTIPLIER)).map(Vec::as_slice)
 }

@@ -42,6 +42,8 @@ impl<'a> LoadedOutputTest<'a> {
         let Expected { output, files, status, stderr } = &self.expected;
         let hash = hash.field(&self.test.name).field(self.run_key);
         let hash = hash.field(output.as_deref().unwrap_or_default());
+        let checking = &self.test.checking;
+        let hash = if checking == CaseChecking::USUAL { hash } else { hash.value(checking) };
         if self.expected.is_only_output() {
             return hash;
         }
@@ -108,8 +110,7 @@ impl<'a> LoadedOutputTest<'a> {
         let attempt = Attempt {
             program: &runnable.program,
             execution,
-            input,
-            data: &self.given.data,
+            question: self.given.question(),
             expected,
             limits,
         };

@@ -53,7 +53,7 @@ impl<'a> Written<'a> {
 
     /// What it holds after a program that only reads: the echo of the input, or a file as it was given.
     pub fn head_start<'q>(self, io: &ProgramIo, question: Question<'q>) -> Cow<'q, [u8]> {
-        let Question { input, data } = question;
+        let Question { input, data, .. } = question;
         match self.name() {
             Some(name) if io.input_file.as_deref() == Some(name) => input.into(),
             Some(name) => {

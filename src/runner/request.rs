@@ -45,17 +45,19 @@ pub struct Stimulus {
     pub io: ProgramIo,
     pub input: Vec<u8>,
     pub data: DataFiles,
+    pub checking: CaseChecking,
 }
 
 impl Stimulus {
     pub fn of(problem: &Problem, test: &OutputTest) -> Result<Self> {
         let mut data = read_data(&problem.data)?;
         data.extend(read_data(&test.data)?);
-        Ok(Self { io: problem.io.for_test(test), input: read_input(problem, test)?, data })
+        let (io, checking) = (problem.io.for_test(test), test.checking.clone());
+        Ok(Self { io, input: read_input(problem, test)?, data, checking })
     }
 
     pub fn question(&self) -> Question<'_> {
-        Question { input: &self.input, data: &self.data }
+        Question { input: &self.input, data: &self.data, checking: &self.checking }
     }
 
     pub fn request(&self, limits: Limits, fresh: bool) -> Request<'_> {
@@ -68,4 +70,5 @@ impl Stimulus {
 pub struct Question<'a> {
     pub input: &'a [u8],
     pub data: &'a DataFiles,
+    pub checking: &'a CaseChecking,
 }

@@ -21,8 +21,7 @@ const DIALOGUE_WIDTH: usize = 160;
 pub struct Attempt<'a> {
     pub program: &'a Program,
     pub execution: &'a Execution,
-    pub input: &'a [u8],
-    pub data: &'a DataFiles,
+    pub question: Question<'a>,
     pub expected: &'a Expected,
     pub limits: Limits,
 }
@@ -34,11 +33,11 @@ impl Judge<'_> {
         session: &mut Session,
         attempt: Attempt<'_>,
     ) -> Result<(Verdict, Option<Failure>), Fault> {
-        let Attempt { program, execution, input, data, expected, .. } = attempt;
+        let Attempt { program, execution, question, expected, .. } = attempt;
         let stopped = stopped(attempt);
         let judged = match stopped {
             Some(_) => Vec::new(),
-            None => self.judge_outputs(session, Question { input, data }, expected, execution)?,
+            None => self.judge_outputs(session, question, expected, execution)?,
         };
         let names_them = !expected.files.is_empty() || expected.stderr.is_some();
         let (verdict, mut failure) = match stopped {
@@ -57,7 +56,8 @@ impl Judge<'_> {
         let comparison = wrong.and(self.checker.is_none().then_some(self.problem.comparison));
         let (output, expected) =
             wrong.map(|it| (it.output.unwrap_or_default(), it.expected)).unwrap_or_default();
-        let input = if wrong.is_some_and(|it| it.written == Written::Stdout) { input } else { b"" };
+        let is_printed = wrong.is_some_and(|it| it.written == Written::Stdout);
+        let input = if is_printed { question.input } else { b"" };
         let is_echoed = self.problem.io.echo_input;
         failure.hints = hints::explain(&Evidence {
             verdict,

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use crate::author::hunt::{Validator, digest_of_words};
+use crate::paths;
 use crate::prelude::*;
 use crate::runner::{Engine, Stimulus, Suite};
 use crate::score::{marks_for, weigh};
@@ -20,9 +21,11 @@ pub fn duplicates(suite: &Suite<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for test in suite.output_tests() {
         let name = test.test.name.as_str();
-        let Stimulus { io, input, data } = &test.given;
+        let Stimulus { io, input, data, .. } = &test.given;
         let files = data.iter().map(|(name, file)| (name, file.digest)).collect_vec();
-        let alike = by_words.entry((digest_of_words(input), &io.args, files)).or_default();
+        // A Kattis package repeats a case in each group that it belongs to.
+        let group = (suite.problem.layout == SuiteLayout::Kattis).then(|| paths::folder(name));
+        let alike = by_words.entry((digest_of_words(input), &io.args, files, group)).or_default();
         let same = alike.iter().find(|(_, other)| other == input);
         findings.extend(match (same, alike.first()) {
             (Some((other, _)), _) => {
@@ -45,7 +48,8 @@ pub fn invalid_inputs(
     validator: &Validator<'_>,
 ) -> Result<Vec<Finding>> {
     let tests: Vec<_> = suite.output_tests().filter(|it| it.test.has(CaseFile::Input)).collect();
-    let refusals = engine.map(&tests, |session, test| validator.refusal_of(session, &test.given));
+    let refusals =
+        engine.map(&tests, |session, test| validator.refusal_of(session, test.test, &test.given));
     let mut findings = Vec::new();
     for (test, refusal) in tests.iter().zip(refusals) {
         let name = &test.test.name;

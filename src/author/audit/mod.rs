@@ -1,11 +1,14 @@
 //! Checks a problem's suite against the reference and against known right and wrong solutions.
 
 mod cases;
+mod filing;
 mod solutions;
 mod trial;
 
 pub use cases::Guess;
-use solutions::Solutions;
+pub use filing::ACCEPTED;
+pub use solutions::programs_in;
+use solutions::{KnownSolution, Solutions};
 use trial::Examiner;
 pub use trial::{CaseResult, Role, Trial};
 
@@ -90,6 +93,13 @@ pub fn audit(engine: &Engine, problem: &Problem, budget: Option<Budget>) -> Resu
     Ok(audit)
 }
 
+/// Runs the solution at `path` as one of a Kattis package's accepted ones, or says why it is not.
+pub fn try_accepted(suite: &Suite<'_>, path: &Path) -> Result<Result<Trial, Finding>> {
+    let known = KnownSolution::at(path, Some(&ACCEPTED));
+    let outcome = Examiner { suite, hunting: None }.examine_known(Role::Right, &known)?;
+    Ok(outcome.and_then(|mut trial| trial.findings.pop().map_or(Ok(trial), Err)))
+}
+
 impl Audit {
     pub fn trials(&self, role: Role) -> impl Iterator<Item = &Trial> {
         self.solutions.iter().filter(move |trial| trial.role == role)
@@ -154,9 +164,16 @@ impl Audit {
             }
         }
         if solutions.wrong.is_empty() {
-            let text = "with no wrong solution, nothing shows that the tests catch a bug; put some in wrong/ under the `solutions` folder";
-            self.add([Finding::warning(text.to_owned())]);
+            let is_filed = solutions.right.iter().any(|known| known.filing.is_some());
+            let text = format!(
+                "with no wrong solution, nothing shows that the tests catch a bug; put some in {}/ under the `solutions` folder",
+                if is_filed { "wrong_answer" } else { "wrong" }
+            );
+            self.add([Finding::warning(text)]);
         }
+        self.add(solutions.unknown.iter().map(|name| {
+            Finding::warning(format!("{name}/ is left out, because its name is no known verdict"))
+        }));
         Ok(())
     }
 

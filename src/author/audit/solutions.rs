@@ -1,5 +1,7 @@
 //! A problem's known solutions: `right/`, `wrong/`, and the bugs that `wrong/bugs.toml` describes.
+//! Or they are filed by verdict, as in a Kattis package.
 
+use super::filing::{ACCEPTED, Filing, WRONG};
 use crate::config::TomlFile;
 use crate::intake;
 use crate::paths::sorted_entries;
@@ -14,12 +16,15 @@ pub struct KnownSolution {
     pub name: String,
     /// Or why it could not be made.
     pub submission: Result<Submission, String>,
+    pub filing: Option<&'static Filing>,
 }
 
 #[derive(Default)]
 pub struct Solutions {
     pub right: Vec<KnownSolution>,
     pub wrong: Vec<KnownSolution>,
+    /// Folders whose names say nothing that is known.
+    pub unknown: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -49,12 +54,14 @@ impl Solutions {
     pub fn load(folder: &Path) -> Result<Self> {
         let (right, wrong) = (folder.join("right"), folder.join("wrong"));
         if !right.is_dir() && !wrong.is_dir() {
-            let cause =
-                "there is no right/ or wrong/ folder here; make them, or correct `solutions`";
+            if folder.join(ACCEPTED.folder).is_dir() {
+                return Self::by_verdict(folder);
+            }
+            let cause = "there is no right/, wrong/ or accepted/ folder here; make them, or correct `solutions`";
             return Err(Error::in_file(folder, cause));
         }
         let bugs_file = wrong.join(BUGS_FILE);
-        let (right, mut wrong) = (entries(&right)?, entries(&wrong)?);
+        let (right, mut wrong) = (entries(&right, None)?, entries(&wrong, None)?);
         if bugs_file.exists() {
             for bug in TomlFile::read(&bugs_file, FORMAT)?.parse::<BugsFile>()?.bugs {
                 let name = visible(&bug.name);
@@ -62,28 +69,54 @@ impl Solutions {
                     let cause = format!("two wrong solutions are named `{name}`; rename one");
                     return Err(Error::in_file(&bugs_file, cause));
                 }
-                wrong.push(KnownSolution { name, submission: bug.apply(&right) });
+                wrong.push(KnownSolution { name, submission: bug.apply(&right), filing: None });
             }
         }
-        Ok(Self { right, wrong })
+        Ok(Self { right, wrong, unknown: Vec::new() })
+    }
+
+    fn by_verdict(folder: &Path) -> Result<Self> {
+        let filed = |filing: &'static Filing| entries(&folder.join(filing.folder), Some(filing));
+        let mut wrong: Vec<_> = WRONG.iter().map(filed).flatten_ok().try_collect()?;
+        let shared: HashSet<_> = wrong.iter().map(|it| it.name.clone()).duplicates().collect();
+        for known in wrong.iter_mut().filter(|it| shared.contains(&it.name)) {
+            known.name = format!("{}/{}", known.filing.map_or("", |it| it.folder), known.name);
+        }
+        let folders = sorted_entries(folder).map_err(in_file(folder))?;
+        let names = folders.iter().filter(|it| it.is_dir()).filter_map(|it| it.file_name());
+        let is_known = |name: &str| WRONG.iter().chain([&ACCEPTED]).any(|it| it.folder == name);
+        let unknown = names.map(|it| visible(it.as_encoded_bytes()));
+        let unknown = unknown.filter(|name| !is_known(name) && !name.starts_with('.')).collect();
+        Ok(Self { right: filed(&ACCEPTED)?, wrong, unknown })
     }
 }
 
-fn entries(folder: &Path) -> Result<Vec<KnownSolution>> {
+impl KnownSolution {
+    pub fn at(path: &Path, filing: Option<&'static Filing>) -> Self {
+        Self {
+            name: visible(path.file_name().unwrap_or_default().as_encoded_bytes()),
+            submission: intake::load_one(path, &[]).map_err(|error| error.to_string()),
+            filing,
+        }
+    }
+}
+
+fn entries(folder: &Path, filing: Option<&'static Filing>) -> Result<Vec<KnownSolution>> {
+    Ok(programs_in(folder)?.iter().map(|path| KnownSolution::at(path, filing)).collect())
+}
+
+/// The entries of a folder in which each file or folder is one program.
+pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let paths = sorted_entries(folder).map_err(in_file(folder))?;
-    let known = |path: &PathBuf| {
-        let name = visible(path.file_name()?.as_encoded_bytes());
+    let is_program = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_note =
             path.is_file() && NOTES.iter().any(|ending| name.ends_with(&format!(".{ending}")));
-        (!name.starts_with('.') && !is_note).then(|| KnownSolution {
-            name,
-            submission: intake::load_one(path, &[]).map_err(|error| error.to_string()),
-        })
+        !name.starts_with('.') && !is_note
     };
-    Ok(paths.iter().filter_map(known).collect())
+    Ok(sorted_entries(folder).map_err(in_file(folder))?.into_iter().filter(is_program).collect())
 }
 
 impl Bug {

@@ -68,6 +68,10 @@ fn cannot_run(role: Role, name: &str, why: &str) -> Finding {
     Finding::failure(format!("{} cannot be run: {}", title(role, name), why.trim_end()))
 }
 
+fn left_out(role: Role, name: &str, why: &str) -> Finding {
+    Finding::warning(format!("{} is left out: {}", title(role, name), why.trim_end()))
+}
+
 pub struct Examiner<'e, 's, 'o> {
     pub suite: &'e Suite<'s>,
     pub hunting: Option<(&'e Oracle<'o>, Budget)>,
@@ -102,13 +106,40 @@ impl<'s> Examiner<'_, 's, '_> {
         let judge = &self.suite.judge;
         let files = known.submission.as_ref().map_err(String::clone);
         let find = |files| self.has_program().then(|| hunt::only_program(files, judge)).transpose();
-        let program = match files.clone().and_then(find) {
-            Ok(Some(it)) => judge.compile(it)?.map(Some).map_err(|why| format!("it {why}")),
-            other => other.map(|_| None),
+        let found = files.clone().and_then(find);
+        let program = match known.filing {
+            Some(_) => match self.build_if_supported(found) {
+                Ok(program) => program,
+                Err(why) => return Ok(Err(left_out(role, &known.name, &why))),
+            },
+            None => match found {
+                Ok(Some(it)) => judge.compile(it)?.map(Some).map_err(|why| format!("it {why}")),
+                other => other.map(|_| None),
+            },
         };
-        match program {
-            Ok(program) => self.examine(role, &known.name, program, files.ok()),
-            Err(why) => Ok(Err(cannot_run(role, &known.name, &why))),
+        let mut outcome = match program {
+            Ok(program) => self.examine(role, &known.name, program, files.ok())?,
+            Err(why) => Err(cannot_run(role, &known.name, &why)),
+        };
+        if let (Ok(trial), Some(filing)) = (&mut outcome, known.filing) {
+            let verdicts = trial.failed().map(|case| case.verdict).collect_vec();
+            let misfit = filing.misfit(&verdicts).map(|why| format!("{} {why}", trial.title()));
+            trial.findings.extend(misfit.map(Finding::warning));
+        }
+        Ok(outcome)
+    }
+
+    /// A package has solutions in many languages. The outer error says why this machine or course
+    /// cannot tell whether one compiles, and the inner one that it does not.
+    fn build_if_supported(
+        &self,
+        found: Result<Option<Program>, String>,
+    ) -> Result<Result<Option<Runnable<'s>>, String>, String> {
+        let Some(program) = found? else { return Ok(Ok(None)) };
+        match self.suite.judge.build(program).map_err(|fault| fault.0)? {
+            Ok(runnable) => Ok(Ok(Some(runnable))),
+            Err(BuildFailure::NeedsAttention(why)) => Err(why.for_all),
+            Err(why) => Ok(Err(format!("it does not compile:\n{why}"))),
         }
     }
 
@@ -196,6 +227,7 @@ impl<'s> Examiner<'_, 's, '_> {
         let may_be_stale = trial.role == Role::Reference
             && first.verdict == Verdict::WrongOutput
             && self.suite.problem.output_tests().any(|test| test.name == first.name)
+            && self.suite.problem.layout == SuiteLayout::Plain
             && !self.suite.problem.comparison.mode.is_hand_written();
         let fix =
             if may_be_stale { "\nIf the saved output is stale, run `grader regen`." } else { "" };

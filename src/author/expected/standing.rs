@@ -34,7 +34,10 @@ pub fn standings<'a>(
 
     // Beside named outputs, having no `NAME.out` is a choice.
     if saved.output.is_some() || saved.files.is_empty() {
-        let path = test.place_for(CaseFile::Output);
+        let mut path = test.place_for(CaseFile::Output);
+        if problem.layout == SuiteLayout::Kattis && saved.output.is_none() {
+            path.set_extension("ans");
+        }
         match judge.output(execution).or((answer.status != 0).then_some(&[])) {
             Some(output) => {
                 let state = case.stream(Written::Stdout, &saved.output, output)?;
@@ -125,15 +128,21 @@ impl Reviewer<'_, '_> {
             return Ok(OutputState::Current);
         };
         let difference = Some(difference).filter(|_| !is_binary);
-        if !self.test.is_sample() {
+        if !self.judge.problem.keeps_outputs_of(self.test) {
             let line = difference.map(|it| it.line);
             return Ok(OutputState::Stale { output: Some(to_save.to_vec()), line });
         }
+        let layout = self.judge.problem.layout;
         let mut objection = |expected, output| {
             self.judge.objection_to(self.session, self.question, written, expected, output)
         };
-        // Both ways round, since a checker may judge an output without reading the answer.
-        Ok(match objection(saved, output)?.or(objection(output, saved)?) {
+        let mut failure = objection(saved, output)?;
+        // Both ways round, since a checker may judge an output without reading the answer. A Kattis
+        // answer need not be an output at all.
+        if failure.is_none() && layout == SuiteLayout::Plain {
+            failure = objection(output, saved)?;
+        }
+        Ok(match failure {
             None => OutputState::Current,
             Some(failure) => disagrees(Failure { difference, ..failure }),
         })
@@ -143,12 +152,13 @@ impl Reviewer<'_, '_> {
     fn status(&self, status: i32) -> Option<OutputState> {
         let test = self.test;
         let output = format!("{status}\n").into_bytes();
-        let is_said = test.has(CaseFile::Status) || (test.is_sample() && test.has_expected());
+        let is_kept = self.judge.problem.keeps_outputs_of(test);
+        let is_said = test.has(CaseFile::Status) || (is_kept && test.has_expected());
         Some(match test.status {
             Some(saved) if saved == status => {
                 return test.has(CaseFile::Status).then_some(OutputState::Current);
             }
-            Some(saved) if is_said && test.is_sample() => OutputState::Disagrees {
+            Some(saved) if is_said && is_kept => OutputState::Disagrees {
                 message: format!("It exited with status {status}, and the test expects {saved}."),
                 difference: None,
             },

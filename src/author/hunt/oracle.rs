@@ -188,10 +188,14 @@ impl<'a> Oracle<'a> {
         }
     }
 
+    pub(super) fn question<'q>(&'q self, input: &'q [u8]) -> Question<'q> {
+        Question { input, data: &self.judge.data, checking: CaseChecking::USUAL }
+    }
+
     /// Nobody is blamed for an input on which the reference itself would fail.
     pub(super) fn confirm(&self, session: &mut Session, find: &Find) -> Result<()> {
         let again = self.answer(session, &find.input, true)?;
-        let question = Question { input: &find.input, data: &self.judge.data };
+        let question = self.question(&find.input);
         let Some(failure) = self.judge.objection(session, question, &find.expected, &again)? else {
             return Ok(());
         };
@@ -216,6 +220,8 @@ impl<'a> Oracle<'a> {
 pub struct Validator<'a> {
     helper: Helper<'a>,
     io: ProgramIo,
+    /// A Kattis package's validators refuse with any status, often by a failed assertion.
+    may_crash: bool,
 }
 
 impl<'a> Validator<'a> {
@@ -224,17 +230,23 @@ impl<'a> Validator<'a> {
         let Some(tool) = &problem.validator else { return Ok(None) };
         let (args, input_file) = (tool.args.clone(), problem.io.input_file.clone());
         let io = ProgramIo { args, input_file, ..ProgramIo::default() };
-        Ok(Some(Self { helper: Helper::new(judge, "validator", tool)?, io }))
+        let may_crash = problem.layout == SuiteLayout::Kattis;
+        Ok(Some(Self { helper: Helper::new(judge, "validator", tool)?, io, may_crash }))
     }
 
     /// Its reason for refusing `input`, or `None` if the input is valid.
     pub fn refusal(&self, session: &mut Session, input: &[u8]) -> Result<Option<String>> {
-        self.refusal_with(session, input, &self.helper.data)
+        self.refusal_with(session, input, &self.helper.data, &[])
     }
 
-    /// The same for a test's input, beside that test's files.
-    pub fn refusal_of(&self, session: &mut Session, test: &Stimulus) -> Result<Option<String>> {
-        self.refusal_with(session, &test.input, &test.data)
+    /// The same for a test's input, with that test's files and settings.
+    pub fn refusal_of(
+        &self,
+        session: &mut Session,
+        test: &OutputTest,
+        given: &Stimulus,
+    ) -> Result<Option<String>> {
+        self.refusal_with(session, &given.input, &given.data, &test.validator_args)
     }
 
     fn refusal_with(
@@ -242,17 +254,21 @@ impl<'a> Validator<'a> {
         session: &mut Session,
         input: &[u8],
         data: &DataFiles,
+        more_args: &[String],
     ) -> Result<Option<String>> {
         let Helper { runnable, limits, .. } = &self.helper;
-        let request = Request { io: &self.io, input, data, limits: *limits, fresh: false };
+        let io = &ProgramIo { args: [&self.io.args, more_args].concat(), ..self.io.clone() };
+        let request = Request { io, input, data, limits: *limits, fresh: false };
         let run = runnable.run_once_ever(session, request)?;
         let said =
             [&run.stderr, &run.stdout].into_iter().find(|text| !text.trim_ascii().is_empty());
+        let reason = |shorten: fn(&[u8], usize, usize) -> String| {
+            Ok(Some(said.map_or("no reason given".into(), |text| shorten(text, 3, 200))))
+        };
         match run.ending {
             VALID => Ok(None),
-            INVALID => {
-                Ok(Some(said.map_or("no reason given".into(), |text| excerpt(text, 3, 200))))
-            }
+            INVALID => reason(excerpt),
+            Ending::Exited(_) | Ending::Signalled(_) if self.may_crash => reason(both_ends),
             _ => Err(self.helper.failed("to exit with 42 (valid) or 43 (invalid)", &run, input)),
         }
     }

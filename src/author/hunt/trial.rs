@@ -219,8 +219,7 @@ impl Bench<'_, '_> {
         let attempt = Attempt {
             program,
             execution,
-            input,
-            data: &judge.data,
+            question: self.oracle.question(input),
             expected,
             limits: problem.limits,
         };

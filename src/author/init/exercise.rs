@@ -3,6 +3,7 @@
 use toml_edit::Table;
 
 use crate::prelude::*;
+use crate::workspace::{Observer, RunOptions};
 
 /// A folder to look at. Looking never changes it.
 #[derive(Clone, Copy)]
@@ -13,6 +14,9 @@ pub struct Site<'a> {
     pub inside: Option<&'a RelPath>,
     /// The solution's class or program, if the user named it.
     pub main: Option<&'a str>,
+    /// For a reader that has to run the folder's programs.
+    pub options: RunOptions,
+    pub observer: &'static dyn Observer,
 }
 
 impl Site<'_> {

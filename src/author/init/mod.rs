@@ -3,6 +3,7 @@
 mod draft;
 mod exercise;
 mod inputs;
+mod kattis;
 
 use std::fs;
 use std::io::{self, Read};
@@ -22,6 +23,7 @@ const EXAMPLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/example.tar.gz"
 /// The kinds of folder that have a layout of their own. The first to know a folder reads it.
 const READERS: &[Reader] = &[
     // One line for each.
+    kattis::read,
 ];
 
 /// Gives the number of files.
@@ -43,7 +45,7 @@ pub fn start_course(
         let cause = "this is a course already; to add a test, put NAME.in in its suite and run `grader regen`";
         return Err(Error::in_file(&folder.join(CONFIG_NAME), cause));
     }
-    let site = Site { root: folder, inside: None, main };
+    let site = Site { root: folder, inside: None, main, options, observer };
     for read in READERS.iter().filter(|_| folder.is_dir()) {
         if let Some(exercise) = read(&site)? {
             let draft = Draft::from(exercise);

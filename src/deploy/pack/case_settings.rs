@@ -27,6 +27,7 @@ pub fn of(packed: &Packed<'_>) -> Vec<(String, Table)> {
             // What a test says of its own weight can depend on others, which may be left out.
             let is_weighed = weight != one || test.is_some_and(|it| it.weight.is_some());
             let mut settings = limits.clone();
+            settings.extend(step.output_test().into_iter().flat_map(arguments));
             settings.extend(special([
                 ("weight", is_weighed, weight.to_f64().into()),
                 ("hidden", case.hidden || test.is_some_and(|it| it.is_hidden), case.hidden.into()),
@@ -49,7 +50,16 @@ fn limits(own: Limits, usual: Limits, has_own_time: bool) -> Table {
     ])
 }
 
-fn special(settings: [(&str, bool, Value); 2]) -> Table {
+fn arguments(test: &OutputTest) -> Table {
+    let CaseChecking { args, full_score } = &test.checking;
+    special([
+        ("args", !test.args.is_empty() && !test.has(CaseFile::Args), test.args.clone().into()),
+        ("checker_args", !args.is_empty(), args.clone().into()),
+        ("full_score", full_score.is_some(), full_score.unwrap_or(1.0).into()),
+    ])
+}
+
+fn special<const N: usize>(settings: [(&str, bool, Value); N]) -> Table {
     let special = settings.into_iter().filter(|(_, is_special, _)| *is_special);
     special.map(|(key, _, value)| (key.to_owned(), value)).collect()
 }

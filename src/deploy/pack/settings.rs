@@ -150,6 +150,7 @@ mod tests {
             "groups",
         ];
         let kept_back = [
+            "layout",
             "manual",
             "reference",
             "reference_main",
@@ -168,7 +169,9 @@ mod tests {
         let mut handled = [PROBLEM_KEYS, &OUTPUT_KEYS, &UNIT_KEYS, &rewritten, &kept_back].concat();
         handled.sort_unstable();
         assert_eq!(keys_of("ProblemTable"), handled);
-        assert_eq!(keys_of("CaseTable"), ["hidden", "memory_limit", "time_limit", "weight"]);
-        assert_eq!(keys_of("GroupTable"), ["all_or_nothing", "cases", "needs"]);
+        let of_a_case = "args checker_args full_score hidden memory_limit time_limit \
+                         validator_args weight";
+        assert_eq!(keys_of("CaseTable").join(" "), of_a_case);
+        assert_eq!(keys_of("GroupTable"), ["all_or_nothing", "cases", "needs", "weight"]);
     }
 }

@@ -87,13 +87,13 @@ pub fn unmatched<'a>(expected: &'a [u8], actual: &'a [u8], rules: Comparison) ->
 
 /// The first whole number of `expected` for which the tolerance would accept the next one.
 pub fn blurred_integer(expected: &[u8], rules: Comparison) -> Option<String> {
-    let tolerance = rules.float_tolerance?;
+    rules.float_tolerance?;
     if rules.mode == CompareMode::Numbers {
         let mut numerals = numerals_in(expected, Commas::List).map(|(_, numeral)| numeral);
-        return numerals.find(|it| numbers::is_blurred(it, tolerance)).map(snippet);
+        return numerals.find(|it| numbers::is_blurred(it, rules)).map(snippet);
     }
     let reading = Reading::of(expected, b"", Comparison { mode: CompareMode::Tokens, ..rules });
-    let token = reading.pieces(expected).find(|it| numbers::is_blurred(&it.key, tolerance))?;
+    let token = reading.pieces(expected).find(|it| numbers::is_blurred(&it.key, rules))?;
     Some(snippet(token.key.strip_suffix(b".").unwrap_or(&token.key)))
 }
 

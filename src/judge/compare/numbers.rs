@@ -4,23 +4,25 @@ use crate::prelude::*;
 
 /// Whether two lines or tokens differ only in numbers, each within the tolerance.
 pub fn are_close(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
-    let Some(tolerance) = rules.float_tolerance else { return false };
+    if rules.float_tolerance.is_none() {
+        return false;
+    }
     // Without its punctuation, `x=2.5` is `x2.5`.
     let parts = |token| parts(token, rules.ignore_punctuation);
     let joined_are_close = |wanted: &[u8], given: &[u8]| {
         // Among other characters, a whole number is as likely a date, a time or a label.
         let is_same_whole = || !is_whole(given) && value(given).map(f64::round) == value(wanted);
-        (!is_whole(wanted) || is_same_whole()) && within(wanted, given, tolerance)
+        (!is_whole(wanted) || is_same_whole()) && within(wanted, given, rules)
     };
     agree(runs(expected), runs(actual), |wanted, given| {
-        within(wanted, given, tolerance) || agree(parts(wanted), parts(given), joined_are_close)
+        within(wanted, given, rules) || agree(parts(wanted), parts(given), joined_are_close)
     })
 }
 
 /// Whether `token` is a whole number for which its neighbour would pass.
-pub fn is_blurred(token: &[u8], tolerance: f64) -> bool {
+pub fn is_blurred(token: &[u8], rules: Comparison) -> bool {
     let whole = Some(token.strip_suffix(b".").unwrap_or(token)).filter(|it| is_whole(it));
-    whole.and_then(value).is_some_and(|it| values_within(it, it + 1.0, tolerance))
+    whole.and_then(value).is_some_and(|it| values_within(it, it + 1.0, rules))
 }
 
 fn agree<'a>(
@@ -87,14 +89,19 @@ fn value(text: &[u8]) -> Option<f64> {
     str::from_utf8(text).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-fn within(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+fn within(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     let values = value(expected).zip(value(actual));
-    values.is_some_and(|(expected, actual)| values_within(expected, actual, tolerance))
+    values.is_some_and(|(expected, actual)| values_within(expected, actual, rules))
 }
 
-fn values_within(expected: f64, actual: f64, tolerance: f64) -> bool {
-    let scale = expected.abs().max(1.0);
+fn values_within(expected: f64, actual: f64, rules: Comparison) -> bool {
+    let (tolerance, size) = (rules.float_tolerance.unwrap_or(0.0), expected.abs());
+    let scale = match rules.tolerance_kind {
+        ToleranceKind::Either => size.max(1.0),
+        ToleranceKind::Absolute => 1.0,
+        ToleranceKind::Relative => size,
+    };
     // Decimals exactly at the tolerance can land just beyond it in binary.
     let rounding = if tolerance > 0.0 { 2.0 * f64::EPSILON } else { 0.0 };
-    (expected - actual).abs() <= (tolerance + rounding) * scale
+    (expected - actual).abs() <= tolerance * scale + rounding * scale.max(size)
 }

@@ -7,6 +7,7 @@ pub const LINES: Comparison = Comparison {
     ignore_case: false,
     ignore_punctuation: false,
     float_tolerance: None,
+    tolerance_kind: ToleranceKind::Either,
     any_order: false,
 };
 const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..LINES };
@@ -163,6 +164,16 @@ fn symbols_that_are_the_answer_are_not_punctuation() {
 }
 
 #[test]
+fn a_tolerance_may_be_only_absolute_or_only_relative() {
+    let only = |tolerance_kind| Comparison { tolerance_kind, ..ROUGHLY };
+    let (large_off, small_off) = ("1005 0.1", "1000 0.105");
+    judge(ROUGHLY, "1000 0.1", &[large_off, small_off], &[]);
+    judge(only(ToleranceKind::Absolute), "1000 0.1", &[small_off, "1000.01 0.1"], &[large_off]);
+    judge(only(ToleranceKind::Relative), "1000 0.1", &[large_off, "1000 0.101"], &[small_off]);
+    judge(only(ToleranceKind::Relative), "0", &["0.0", "-0"], &["1e-30"]);
+}
+
+#[test]
 fn the_tolerance_reaches_numbers_beside_other_characters() {
     for (expected, right, wrong) in [
         ("Area is 3.14159.", "Area is 3.14.", "Area is 3.14"),
@@ -262,6 +273,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
             ignore_case,
             ignore_punctuation,
             float_tolerance: (floats && !any_order).then_some(0.1),
+            tolerance_kind: ToleranceKind::Either,
             any_order,
         },
     );

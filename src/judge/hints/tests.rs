@@ -396,6 +396,7 @@ proptest! {
                 ignore_punctuation: settings.contains("ignore_punctuation"),
                 any_order: settings.contains("any_order"),
                 float_tolerance: None,
+tolerance_kind: ToleranceKind::Either,
             };
             prop_assert!(compare::matches(expected.as_bytes(), output.as_bytes(), rules));
         }

@@ -39,6 +39,15 @@ pub fn rejection(
     let mut is_python_2 = false;
     for error in errors {
         let source = String::from_utf8_lossy(&program.files[&error.file]);
+        if source.lines().next().is_some_and(|it| it.starts_with("#!") && it.contains("python2")) {
+            let what = format!(
+                "The first line of {} asks for Python 2, and the course uses {}.",
+                program.original(&error.file),
+                interpreter.id.version
+            );
+            let remedy = "mark it by hand, or have it handed in again in Python 3";
+            return BuildFailure::NeedsAttention(Explanation::new(what, remedy));
+        }
         let lines = statements(&PROFILE.syntax, &source);
         let start = lines.iter().map(|it| it.number).rfind(|it| *it <= error.line);
         for at in lines.iter().positions(|line| Some(line.number) == start) {
