@@ -15,7 +15,7 @@ pub fn check_download(
 ) -> Result<()> {
     let Some(fit) = sample.better_fit(workspace) else { return Ok(()) };
     let (is_named, has_results) =
-        (workspace.chosen_by == ChosenBy::User, workspace.folder.record_path().exists());
+        (workspace.chosen_by == ChosenBy::User, workspace.folder.saved_record()?.is_some());
     let refuses = match fit.certainty {
         Certainty::Possible => false,
         _ if is_named => has_results && joining == Joining::IfRelated,

@@ -12,7 +12,7 @@ use super::RustToolchain;
 use super::flags::BuildPurpose;
 use super::gaps::MANIFEST;
 use super::package::Dependencies;
-use super::site::Site;
+use super::site::RustcSite;
 use super::transcript::Transcript;
 use super::vendored::{HOW_TO_SUPPLY, Supplied, is_a_manifest};
 use crate::exec::{Command, Exchange, Scratch};
@@ -42,7 +42,7 @@ pub struct Externs {
 pub struct CrateStore {
     pub supplied: Supplied,
     /// Made when a program first needs a crate. One Cargo at a time may work in it.
-    folders: Mutex<Option<(Scratch, Site)>>,
+    folders: Mutex<Option<(Scratch, RustcSite)>>,
     built: Memo<(Dependencies, bool), Result<Build<Externs>, Fault>>,
 }
 
@@ -75,7 +75,7 @@ impl RustToolchain {
         })
     }
 
-    fn lay_out(&self, crates: &FileSet) -> Result<(Scratch, Site), Fault> {
+    fn lay_out(&self, crates: &FileSet) -> Result<(Scratch, RustcSite), Fault> {
         let (vendor, mut files) = (self.sandbox.scratch()?, crates.clone());
         let folders = crates
             .keys()
@@ -85,18 +85,18 @@ impl RustToolchain {
             folders.filter_map(|folder| RelPath::new(&format!("{folder}/.cargo-checksum.json")));
         files.extend(sums.map(|path| (path, NO_CHECKSUMS.into())));
         disk::write_all(vendor.path(), &files)?;
-        Ok((vendor, Site::new(&self.sandbox, &FileSet::new())?))
+        Ok((vendor, RustcSite::new(&self.sandbox, &FileSet::new())?))
     }
 
     fn build_crates(
         &self,
         vendor: &Path,
-        site: &Site,
+        site: &RustcSite,
         needed: &Dependencies,
         is_release: bool,
     ) -> Result<Build<Externs>, Fault> {
         // A new folder each time, so that no earlier lock file chooses a version.
-        let package = Site::new(&self.sandbox, &package_needing(needed)?)?;
+        let package = RustcSite::new(&self.sandbox, &package_needing(needed)?)?;
         let cargo = |words: &str| -> Result<Build<Vec<Value>>, Fault> {
             let mut command = self.cargo(site, &["-Awarnings".to_owned()])?;
             let folder = toml::Value::from(vendor.to_string_lossy().into_owned());

@@ -43,7 +43,7 @@ use installation::Installation;
 pub use language::Rust;
 use package::PackageSettings;
 use profile::RustEntry;
-use site::{CompilerRun, Site};
+use site::{CompilerRun, RustcSite};
 use transcript::{RustcMessage, Transcript};
 
 use super::compiling;
@@ -123,7 +123,7 @@ impl RustToolchain {
         libraries: &Libraries,
     ) -> Result<Build<FileSet>, Fault> {
         let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries));
-        let site = Site::new(&self.sandbox, &program.files)?;
+        let site = RustcSite::new(&self.sandbox, &program.files)?;
         let (product, purpose) = (&binary::file_name("program"), BuildPurpose::Program);
         let attempt = |edition: &str| {
             let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
@@ -156,7 +156,7 @@ impl RustToolchain {
     ) -> Result<Build<FileSet>, Fault> {
         let mut files = manifest::without_build_settings(&program.files);
         let externs = built!(self.crates_for(program, &mut files, libraries));
-        let site = Site::new(&self.sandbox, &files)?;
+        let site = RustcSite::new(&self.sandbox, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
             let flags = [self.flags(BuildPurpose::Program, lints), externs.flags.clone()].concat();
@@ -230,7 +230,7 @@ impl RustToolchain {
         flags::for_build(&self.installation.host, purpose, lints)
     }
 
-    fn rustc(&self, site: &Site, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
+    fn rustc(&self, site: &RustcSite, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
         let RustcRequest { root, edition, product, args, env, externs, purpose } = request;
         self.sparing_warnings(|lints| {
             let mut command = self.command(site, self.installation.rustc.clone())?;
@@ -247,7 +247,7 @@ impl RustToolchain {
     }
 
     /// With no arguments yet. It keeps all that it writes in the site.
-    fn cargo(&self, site: &Site, flags: &[String]) -> Result<Command, Fault> {
+    fn cargo(&self, site: &RustcSite, flags: &[String]) -> Result<Command, Fault> {
         let mut command = self.command(site, self.installation.cargo()?)?;
         let settings: [(&str, OsString); 4] = [
             ("CARGO_HOME", site.root().join("home").into()),
@@ -281,7 +281,7 @@ impl RustToolchain {
         self.externs(libraries, needed, BuildPurpose::Program)
     }
 
-    fn command(&self, site: &Site, program: PathBuf) -> Result<Command, Fault> {
+    fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {
         let (path, readable) = self.installation.surroundings()?;
         Ok(Command {
             program,

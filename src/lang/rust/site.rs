@@ -16,9 +16,9 @@ pub enum CompilerRun {
 }
 
 /// The sources lie apart from all that is built.
-pub struct Site(Scratch);
+pub struct RustcSite(Scratch);
 
-impl Site {
+impl RustcSite {
     pub fn new(sandbox: &Sandbox, files: &FileSet) -> Result<Self, Fault> {
         let site = Self(sandbox.scratch()?);
         disk::write_all(&site.sources(), files)?;

@@ -6,7 +6,7 @@ use crate::exec::Exchange;
 use crate::lang::rust::binary::{self, Binary};
 use crate::lang::rust::crates::Externs;
 use crate::lang::rust::flags::BuildPurpose;
-use crate::lang::rust::site::{CompilerRun, Site};
+use crate::lang::rust::site::{CompilerRun, RustcSite};
 use crate::lang::rust::test_plan::TestPlan;
 use crate::lang::rust::{EDITIONS, RustToolchain};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
@@ -36,7 +36,7 @@ pub struct TestCompiler<'a> {
     plan: &'a TestPlan,
     libraries: &'a Libraries,
     purpose: BuildPurpose,
-    site: Site,
+    site: RustcSite,
     externs: Externs,
     /// By root, for the student's crates that have compiled.
     editions: BTreeMap<RelPath, &'a str>,
@@ -61,7 +61,8 @@ impl<'a> TestCompiler<'a> {
         let names = [crate_name].into_iter().chain(&own.library).map(String::as_str).collect_vec();
         let needed = toolchain.crates(libraries).supplied.needed_by(program, declared, &names);
         let externs = toolchain.externs(libraries, needed, purpose)?;
-        let (site, editions) = (Site::new(&toolchain.sandbox, &FileSet::new())?, BTreeMap::new());
+        let (site, editions) =
+            (RustcSite::new(&toolchain.sandbox, &FileSet::new())?, BTreeMap::new());
         Ok(externs.map(|externs| Self {
             toolchain,
             program,
