@@ -17,3 +17,4 @@ mod policy;
 mod regrades;
 mod status;
 mod support;
+mod term;
