@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::report::Reader;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::{BOLD, class_report, styled, wrap};
-use crate::workspace::Workspace;
+use crate::workspace::{ChosenBy, Workspace};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct SaveArgs {
@@ -48,6 +48,10 @@ pub fn show(
     say(class_report(class));
     let root = workspace.folder.root().display();
     say(format!("\nIn {root}: marks.csv, results.json, report.html and feedback/"));
+    if workspace.chosen_by == ChosenBy::User && workspace.course.assignments.len() > 1 {
+        let name = quoted(&workspace.assignment().name);
+        say(format!("Commands about these results need --assignment {name}."));
+    }
     match changes {
         None => {}
         Some([]) => say("No mark moved."),

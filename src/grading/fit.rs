@@ -25,7 +25,7 @@ pub struct BetterFit {
 pub enum Certainty {
     /// The chosen assignment would take any program, so it may be meant all the same.
     Possible,
-    /// By what the work is called, or by the other's results.
+    /// Such as by what the work is called, or by the other's results.
     Likely,
     /// The chosen assignment's programs are not there.
     Evident,
@@ -55,7 +55,8 @@ impl<'a> WorkSample<'a> {
 
     /// Whether it fits the chosen assignment, and no other.
     pub fn leaves_no_doubt(&self, chosen: &Workspace) -> bool {
-        let holds = |workspace: &Workspace| self.held_by_most(workspace.assignment()).is_some();
+        let holds =
+            |workspace: &Workspace| self.held_by_most(workspace.assignment(), true).is_some();
         self.was_graded_for(chosen).is_some()
             || (holds(chosen) && !chosen.other_assignments().any(|other| holds(&other)))
     }
@@ -68,21 +69,32 @@ impl<'a> WorkSample<'a> {
         let (named, nameless): (Vec<_>, Vec<_>) =
             own.problems.iter().partition(|it| has_a_name(it));
         let sought = Sought::in_assignment(own);
-        let is_rare =
-            |problem: &&Problem| self.holding(problem, &sought) * 4 <= self.submissions.len();
-        let lacks_own = named.iter().all(is_rare);
+        let lacks_named =
+            named.iter().all(|it| self.holding(it, &sought) * 4 <= self.submissions.len());
+        let lacks_own = lacks_named && nameless.is_empty();
         let fit = |other: Workspace| {
             let assignment = other.assignment();
-            let held = lacks_own.then(|| self.held_by_most(assignment)).flatten();
-            let by_files = held.filter(|it| own.problem(&it.id).is_err()).map(|problem| {
-                let certainty =
-                    if nameless.is_empty() { Certainty::Evident } else { Certainty::Possible };
-                (format!("it holds programs for {}", problem.id), certainty)
-            });
-            let by_name = self.called_after(assignment, own);
-            let by_others =
-                self.was_graded_for(&other).or(by_name).map(|why| (why, Certainty::Likely));
-            let (why, certainty) = by_files.into_iter().chain(by_others).max_by_key(|it| it.1)?;
+            let held = |is_named| {
+                let problem = lacks_named.then(|| self.held_by_most(assignment, is_named))??;
+                own.problem(&problem.id).is_err().then_some(&problem.id)
+            };
+            let told = self.was_graded_for(&other).or_else(|| self.called_after(assignment, own));
+            let (why, certainty) = match (held(true), told) {
+                (Some(id), _) if lacks_own => {
+                    (format!("it holds programs for {id}"), Certainty::Evident)
+                }
+                (_, Some(why)) => {
+                    (why, if lacks_own { Certainty::Evident } else { Certainty::Likely })
+                }
+                (Some(id), None) => (format!("it holds programs for {id}"), Certainty::Possible),
+                (None, None) => {
+                    let id = held(false).filter(|_| lacks_own)?;
+                    // A lone problem accepts a program of any name.
+                    let certainty =
+                        if named.len() > 1 { Certainty::Likely } else { Certainty::Possible };
+                    (format!("its programs have other names, which {id} accepts"), certainty)
+                }
+            };
             Some(BetterFit { name: assignment.name.clone(), why, certainty })
         };
         // Of equals, the first.
@@ -121,10 +133,11 @@ impl<'a> WorkSample<'a> {
         count * 2 > self.submissions.len()
     }
 
-    fn held_by_most<'p>(&self, assignment: &'p Assignment) -> Option<&'p Problem> {
+    /// Among its problems that have a name, or among those that have none.
+    fn held_by_most<'p>(&self, assignment: &'p Assignment, is_named: bool) -> Option<&'p Problem> {
         let sought = Sought::in_assignment(assignment);
-        let mut named = assignment.problems.iter().filter(|problem| has_a_name(problem));
-        named.find(|problem| self.is_most(self.holding(problem, &sought)))
+        let mut problems = assignment.problems.iter().filter(|it| has_a_name(it) == is_named);
+        problems.find(|problem| self.is_most(self.holding(problem, &sought)))
     }
 
     /// What shows that the assignment's saved results are of this download, or of an earlier one like it.

@@ -123,6 +123,17 @@ fn a_download_for_another_assignment_is_refused_with_its_name() {
 }
 
 #[test]
+fn an_assignment_that_takes_any_program_is_offered_when_the_named_ones_are_absent() {
+    let any = "[problems.any]\nsuite = \"suite\"\n[assignments.two]\n\
+        problems = [\"sum\", \"product\"]\n[assignments.essay]\nproblems = [\"any\"]\n";
+    let project = Project::sum(&format!("{PRODUCT}{any}"));
+    project.write("essay-class/ann/Mine.java", java("Mine", ""));
+    project.refused("grade essay-class").says("grader grade essay-class --assignment essay");
+    assert!(!project.path("results").exists());
+    project.run(&["check", "essay-class/ann"]).says("other names, which any accepts");
+}
+
+#[test]
 fn commands_name_their_assignment_and_a_shell_can_choose_one() {
     let settings = format!("{BY_HAND}{TORONTO_DEADLINE}{PRODUCT}{LAB2}{TORONTO_DEADLINE}");
     let project = graded(&settings);
