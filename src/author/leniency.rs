@@ -6,12 +6,53 @@ use crate::prelude::*;
 use crate::runner::{Stimulus, each_expected};
 use crate::workspace::Workspace;
 
+const MOST_BLANK_BYTES: u64 = 256;
+
 pub fn warn<'a>(workspace: &Workspace, problems: impl IntoIterator<Item = &'a Problem>) {
     problems.into_iter().flat_map(warnings).for_each(|text| workspace.warn(text));
 }
 
 pub fn warnings(problem: &Problem) -> impl Iterator<Item = String> {
-    blurred_integers(problem).into_iter().chain(only_words(problem))
+    blurred_integers(problem).into_iter().chain(only_words(problem)).chain(blank(problem))
+}
+
+/// Not where a status, a file, an error message or a checker is what the test is about.
+fn blank(problem: &Problem) -> Option<String> {
+    // These modes have their own word on such a test.
+    let mode = problem.comparison.mode;
+    if problem.checker.is_some() || matches!(mode, CompareMode::Numbers | CompareMode::Contains) {
+        return None;
+    }
+    let is_blank = |bytes: &[u8]| bytes.trim_ascii().is_empty();
+    let is_empty = |test: &&OutputTest| {
+        // Read afresh, since `regen` may just have written them.
+        let saved = |file| {
+            let path = test.place_for(file);
+            let is_large = path.metadata().is_ok_and(|it| it.len() > MOST_BLANK_BYTES);
+            if is_large {
+                Some(false)
+            } else {
+                Some(is_blank(decode(&read_file(&path).ok()?).0.as_bytes()))
+            }
+        };
+        saved(CaseFile::Output) == Some(true)
+            && !test.place_for(CaseFile::Outputs).is_dir()
+            && (test.status == Some(0)
+                && (test.has(CaseFile::Status) || saved(CaseFile::Status).is_none()))
+            && !(problem.io.check_stderr && saved(CaseFile::Stderr) == Some(false))
+    };
+    let name = |test: &OutputTest| {
+        let path = test.place_for(CaseFile::Output);
+        path.strip_prefix(&problem.suite).unwrap_or(&path).to_string_lossy().into_owned()
+    };
+    let names = problem.output_tests().filter(is_empty).map(name).collect_vec();
+    (!names.is_empty()).then(|| {
+        format!(
+            "in {}, the expected output is empty in {}, so a program that prints nothing passes there",
+            problem.id,
+            listed(&names),
+        )
+    })
 }
 
 /// An output that cannot be read is reported when its suite is loaded.

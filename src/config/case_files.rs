@@ -37,6 +37,7 @@ pub fn read(
         paths,
         checking: CaseChecking::default(),
         validator_args: Vec::new(),
+        named: BTreeMap::new(),
     })
 }
 

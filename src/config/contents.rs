@@ -59,7 +59,11 @@ pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
     if !test.has_expected() {
         let fix = if can_regen { "run `grader regen`" } else { "write that file" };
         let output = test.place_for(CaseFile::Output);
-        let name = output.file_name().unwrap_or_default().display();
+        let name = match problem.names {
+            Some(_) => output.strip_prefix(&problem.suite).unwrap_or(&output).as_os_str(),
+            None => output.file_name().unwrap_or_default(),
+        };
+        let name = name.display();
         let cause = format!("it has no expected output, {name}; {fix}");
         return Err(Error::in_file(test.place(), cause));
     }
@@ -75,6 +79,9 @@ pub fn require_expected(problem: &Problem, test: &OutputTest) -> Result<()> {
 }
 
 pub fn require_cases(problem: &Problem) -> Result<()> {
-    let cause = "the suite is empty; add tests as NAME.in with NAME.out";
+    let cause = match problem.names {
+        Some(_) => "the suite is empty, since no file fits `names`; add tests, or correct that",
+        None => "the suite is empty; add tests as NAME.in with NAME.out",
+    };
     if problem.cases.is_empty() { Err(Error::in_file(&problem.suite, cause)) } else { Ok(()) }
 }

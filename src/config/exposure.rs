@@ -65,7 +65,8 @@ fn links(problem: &Problem) -> Vec<(String, Link)> {
 
 /// Its input, or failing that all that it is given.
 fn identity(test: &OutputTest) -> Vec<PathBuf> {
-    let given = test.paths.iter().filter(|(file, _)| file.is_given());
+    let is_given_any = test.paths.keys().any(|file| file.is_given());
+    let given = test.paths.iter().filter(|(file, _)| file.is_given() || !is_given_any);
     let most = if test.has(CaseFile::Input) { 1 } else { usize::MAX };
     given.take(most).map(|(_, path)| real(path)).collect()
 }

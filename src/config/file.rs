@@ -39,6 +39,8 @@ pub struct ProblemTable {
     /// Whose conventions the suite's folder follows.
     #[serde(default)]
     pub layout: SuiteLayout,
+    /// What the suite's files are called, if not NAME.in and NAME.out. A * stands for NAME.
+    pub names: Option<NamesTable>,
     /// The file or folder of the course's unit tests; beside `suite`, or instead of it and of `main`.
     pub unit_tests: Option<String>,
     /// Mark the unit tests that are disabled or ignored, too.
@@ -135,6 +137,26 @@ pub struct ProblemTable {
     /// Give marks even if the whole class fails in a way that suggests a mistake in these settings.
     #[serde(default)]
     pub trust_setup: bool,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NamesTable {
+    /// Standard input, such as "input*.txt".
+    #[serde(rename = "in")]
+    pub input: Option<String>,
+    /// Arguments.
+    pub args: Option<String>,
+    /// The folder of a case's data files.
+    pub files: Option<String>,
+    /// The expected output, such as "output*.txt".
+    pub out: String,
+    /// The folder of files that the program must write.
+    pub outputs: Option<String>,
+    /// The exit status.
+    pub rc: Option<String>,
+    /// Standard error.
+    pub err: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

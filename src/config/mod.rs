@@ -12,6 +12,7 @@ mod file;
 mod groups;
 mod languages;
 mod links;
+mod names;
 mod pitfalls;
 mod problem;
 mod suite;
@@ -27,7 +28,9 @@ pub use contents::{
 };
 pub use data::{is_data_clutter, list_data};
 use file::{AssignmentTable, CourseFile};
+pub use names::{NamedFiles, named_files};
 pub use problem::OUTPUT_KEYS;
+pub use suite::usual_files;
 pub use toml_file::{TomlFile, text_if_present};
 use values::Amount;
 pub use values::parse_time;
@@ -105,6 +108,12 @@ pub fn load_graded(path: &Path, unnamed: &BTreeSet<String>) -> Result<(Course, V
     Ok((Course { config, root, languages: settings, assignments }, warnings))
 }
 
+/// Whether a problem, an assignment or a part may be called so.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
+    name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain)
+}
+
 /// The JSON Schema of `grader.toml`.
 pub fn schema() -> schemars::Schema {
     schemars::schema_for!(CourseFile)
@@ -137,8 +146,7 @@ impl<'a> Table<'a> {
 
     /// Names become folders and column titles such as `p1.quality`.
     fn require_plain(&self, name: &str, keys: &[&'a str]) -> Result<()> {
-        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
-        if name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain) {
+        if is_plain_name(name) {
             return Ok(());
         }
         let message =

@@ -3,7 +3,7 @@
 use super::file::ProblemTable;
 use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
-use super::{Table, cases, comparison, data, groups, languages, suite, unit_suite};
+use super::{Table, cases, comparison, data, groups, languages, names, suite, unit_suite};
 use crate::lang;
 use crate::prelude::*;
 
@@ -30,8 +30,9 @@ pub const OUTPUT_KEYS: [&str; 16] = [
     "echo_input",
 ];
 
-/// These name programs, which packs move or keep back. They too mean nothing to a unit test.
-const OUTPUT_TOOL_KEYS: [&str; 4] = ["reference_main", "checker", "generator", "validator"];
+/// These name files and programs, which packs move or keep back. They too mean nothing to a unit test.
+const OUTPUT_TOOL_KEYS: [&str; 5] =
+    ["names", "reference_main", "checker", "generator", "validator"];
 
 pub fn check(
     at: &Table<'_>,
@@ -51,6 +52,7 @@ pub fn check(
         return Err(at.error("languages", cause));
     }
     let limits = limits(table);
+    let names = table.names.as_ref().map(|it| names::check(at, it)).transpose()?;
     let default_suite = format!("suites/{}", at.name);
     let usual = at.path(&default_suite);
     let (suite, mut steps) = match &units {
@@ -66,7 +68,11 @@ pub fn check(
             let (check_stderr, layout) = (table.check_stderr, table.layout);
             let settings =
                 SuiteSettings { suite: &suite, root: at.root, layout, limits, check_stderr };
-            let steps = suite::list_steps(&settings, warnings)?;
+
+            let steps = match &names {
+                Some(names) => suite::named_steps(&settings, names, warnings)?,
+                None => suite::list_steps(&settings, warnings)?,
+            };
             (suite, steps)
         }
     };
@@ -107,6 +113,7 @@ pub fn check(
         main,
         languages,
         suite,
+        names,
         unit_tests: units.map(Arc::new),
         layout: table.layout,
         groups,

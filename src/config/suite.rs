@@ -2,12 +2,12 @@
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::case_files;
+use super::{case_files, names};
 use crate::paths;
 use crate::prelude::*;
 
 /// In order of preference.
-const OUTPUT_ENDINGS: [&str; 3] = ["out", "ans", "expected"];
+const OUTPUT_ENDINGS: [&str; 4] = ["out", "ans", "expected", "gold"];
 
 const COMPANIONS: [CaseFile; 6] = [
     CaseFile::Input,
@@ -66,11 +66,52 @@ pub fn list_steps(settings: &SuiteSettings<'_>, warnings: &mut Vec<String>) -> R
             warnings.extend(stray(&name, &files, &paths)?);
         }
     }
-    warnings.extend(unjudged.first().map(|first| {
-        let fix = "set `check_stderr = true` to judge standard error";
-        format!("{} is not used, and nor is any other .err file there; {fix}", first.display())
-    }));
+    warnings.extend(unjudged.first().map(|first| not_judged(first)));
     Ok(steps)
+}
+
+/// The same, for a suite whose files have other `names`.
+pub fn named_steps(
+    settings: &SuiteSettings<'_>,
+    names: &SuiteNames,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Step>> {
+    let (mut tests, mut unjudged) = (BTreeMap::new(), Vec::new());
+    for (label, mut paths) in names::named_files(settings.suite, names)? {
+        let place = |file| Some((file, settings.suite.join(names.path(file, &label)?)));
+        let named: BTreeMap<_, _> = CaseFile::ALL.into_iter().filter_map(place).collect();
+        let is_alone = names.outputs_alone && paths.contains_key(&CaseFile::Output);
+        if !is_alone && !paths.keys().any(|file| file.is_given()) {
+            let given = names.path(CaseFile::Input, &label).unwrap_or_default();
+            warnings.extend(paths.values().next().map(|orphan| {
+                format!("{} is not a test, because there is no {given}", orphan.display())
+            }));
+            continue;
+        }
+        if !settings.check_stderr {
+            unjudged.extend(paths.remove(&CaseFile::Stderr));
+        }
+        let (name, homes) = (names.case_name(&label), [settings.root, settings.suite]);
+        let test = OutputTest { named, ..case_files::read(name, paths, settings.limits, &homes)? };
+        if let Some(twin) = tests.insert(test.name.clone(), test) {
+            let cause = format!("another test is named {} too; rename one", shown(&twin.name));
+            return Err(Error::in_file(twin.place(), cause));
+        }
+    }
+    warnings.extend(unjudged.first().map(|first| not_judged(first)));
+    Ok(tests.into_values().map(Step::Output).collect())
+}
+
+/// The files that `folder` would have as a suite with the usual names, by each case's name.
+pub fn usual_files(folder: &Path) -> Result<names::NamedFiles> {
+    let found = files_by_name(folder, &mut Vec::new())?.into_iter();
+    let cases = found.map(|(name, files)| (name, case_paths(&files, &mut Vec::new())));
+    Ok(cases.filter(|(_, paths)| !paths.is_empty()).collect())
+}
+
+fn not_judged(first: &Path) -> String {
+    let fix = "set `check_stderr = true` to judge standard error";
+    format!("{} is not used, and nor is any other .err file there; {fix}", first.display())
 }
 
 fn key(file: CaseFile) -> String {

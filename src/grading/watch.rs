@@ -14,8 +14,10 @@ use crate::{lang, paths};
 const PAUSE: Duration = Duration::from_millis(250);
 
 /// Only these, code and libraries can change a verdict. Watching every file would let our own output start a rerun.
-const ENDINGS: [&str; 13] =
-    ["toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected", "args", "rc", "err"];
+const ENDINGS: [&str; 14] = [
+    "toml", "zip", "7z", "tar", "gz", "tgz", "in", "out", "ans", "expected", "gold", "args", "rc",
+    "err",
+];
 
 /// The settings, the data files, the unit tests with their resources, and everything else.
 pub struct Watch([Watched; 4]);
@@ -70,6 +72,7 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
             .libraries
             .iter()
             .chain([&problem.suite])
+            .chain(problem.output_tests().flat_map(|test| test.named.values()))
             .chain(checker)
             .chain(&problem.crates)
             .chain(problem.provided.paths())

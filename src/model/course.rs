@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::names::SuiteNames;
 use super::suite::{Case, CaseGroup, OutputTest, Step};
 use super::{DataSources, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite};
 use crate::text::no_such;
@@ -161,6 +162,8 @@ pub struct Problem {
     /// The folder of inputs and outputs; or, where there are only unit tests, their place.
     pub suite: PathBuf,
     pub layout: SuiteLayout,
+    /// With these, the suite is only the files of its folder that fit them.
+    pub names: Option<SuiteNames>,
     pub unit_tests: Option<Arc<UnitSuite>>,
     /// What is scored, sorted by name. No student's code can change the list.
     pub cases: Vec<Case>,
@@ -219,7 +222,7 @@ impl Problem {
 
     /// Whether its expected outputs are the author's own, which a reference may only confirm.
     pub fn keeps_outputs_of(&self, test: &OutputTest) -> bool {
-        test.is_sample() || self.layout == SuiteLayout::Kattis
+        test.is_sample() || self.layout == SuiteLayout::Kattis || test.has_own_output()
     }
 
     pub fn has_only_unit_tests(&self) -> bool {

@@ -102,6 +102,16 @@ pub enum CaseFile {
 }
 
 impl CaseFile {
+    pub const ALL: [Self; 7] = [
+        Self::Input,
+        Self::Args,
+        Self::Files,
+        Self::Output,
+        Self::Outputs,
+        Self::Status,
+        Self::Stderr,
+    ];
+
     pub fn ending(self) -> &'static str {
         match self {
             Self::Input => "in",
@@ -134,8 +144,10 @@ impl CaseFile {
 pub struct OutputTest {
     /// Its case's: the path of its files within the suite, without their endings.
     pub name: String,
-    /// Those that exist and are used. At least one is given to the program.
+    /// Those that exist and are used.
     pub paths: BTreeMap<CaseFile, PathBuf>,
+    /// Where the problem's `names` put each file, whether it is there or not.
+    pub named: BTreeMap<CaseFile, PathBuf>,
     /// They follow the problem's.
     pub args: Vec<String>,
     /// Laid over the problem's.
@@ -179,7 +191,8 @@ impl OutputTest {
 
     /// Where that file is, or would be.
     pub fn place_for(&self, file: CaseFile) -> PathBuf {
-        self.path(file).map_or_else(|| self.place().with_extension(file.ending()), Path::to_owned)
+        let known = self.paths.get(&file).or(self.named.get(&file));
+        known.cloned().unwrap_or_else(|| self.place().with_extension(file.ending()))
     }
 
     /// It is given nothing of its own but standard input.
@@ -190,6 +203,12 @@ impl OutputTest {
     /// Whether it says yet what the program should print or write.
     pub fn has_expected(&self) -> bool {
         self.has(CaseFile::Output) || !self.outputs.is_empty()
+    }
+
+    /// Its output has a name that the grader never gives, so it is the author's own.
+    pub fn has_own_output(&self) -> bool {
+        let is_gold = |it: &Path| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("gold"));
+        self.path(CaseFile::Output).is_some_and(|path| !self.named.is_empty() || is_gold(path))
     }
 
     /// Samples have hand-written outputs.

@@ -145,7 +145,18 @@ impl Workspace {
 
     /// One student's work, without any of the course's own files that lie inside it.
     pub fn submission(&self, path: &Path) -> Result<Submission> {
-        intake::load_one(path, &self.course_paths_within(path))
+        let mut others = self.course_paths_within(path);
+        let submission = intake::load_one(path, &others)?;
+        if submission.files.keys().any(|file| crate::lang::is_source(file.as_str())) {
+            return Ok(submission);
+        }
+        // With no other program there, a solution that lies loose in the folder is the one meant.
+        let problems = self.course.assignments.iter().flat_map(|each| &each.problems);
+        let solutions = problems.filter_map(|it| Some(&it.reference.as_ref()?.path)).collect_vec();
+        let (work, known) = (real(path), others.len());
+        others
+            .retain(|it| !(solutions.contains(&it) && it.is_file() && it.parent() == Some(&work)));
+        if others.len() == known { Ok(submission) } else { intake::load_one(path, &others) }
     }
 
     pub fn download(&self, path: &Path, layout: Option<&'static Lms>) -> Result<Download> {

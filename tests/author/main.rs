@@ -3,10 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod adding;
 mod auditing;
 mod guide;
 mod hints;
 mod hunting;
 mod line_endings;
+mod own_folders;
 mod shipped;
 mod starting;

@@ -28,7 +28,7 @@ fn loose_files_become_a_course_and_stay_as_they_were() {
         .exits(0)
         .says("2 tests")
         .says("left out ideas.txt")
-        .says("on input2.txt the solution differs from your output");
+        .says("passes only 1 of 2 tests; it fails input2");
     let after = contents(&project.path("lab"));
     assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
     assert_eq!(project.read("lab/suites/p1/a.out"), "3\n");

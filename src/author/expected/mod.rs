@@ -42,15 +42,6 @@ pub enum OutputState {
 }
 
 impl OutputState {
-    /// Where a text first differs.
-    pub fn line(&self) -> Option<usize> {
-        match self {
-            Self::Stale { line, .. } => *line,
-            Self::Disagrees { difference, .. } => difference.as_ref().map(|it| it.line),
-            _ => None,
-        }
-    }
-
     fn to_write(&self) -> Option<&[u8]> {
         match self {
             Self::Missing { output } | Self::Stale { output: Some(output), .. } => Some(output),
@@ -113,8 +104,14 @@ pub fn save_outputs(reviews: &[Review<'_>]) -> Result<()> {
         ));
     }
     if failures > 0 {
+        let is_own = |it: &Review<'_>| it.state.is_failure() && it.test.has_own_output();
+        let or = if reviews.iter().any(is_own) {
+            ", or remove an output to have it written anew"
+        } else {
+            ""
+        };
         return Err(Error::input(format!(
-            "the reference fails {}, so nothing was written; mend the reference or the test",
+            "the reference fails {}, so nothing was written; mend the reference or the test{or}",
             count(failures, "case")
         )));
     }

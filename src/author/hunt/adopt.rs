@@ -52,10 +52,26 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
         .filter_map(|path| Some(path.file_stem()?.to_string_lossy().to_lowercase()))
         .collect();
     let free = free_name(name, |name| !taken.contains(&name.to_lowercase()));
-    let input = problem.suite.join(format!("{free}.in"));
+    let (input, output) = match &problem.names {
+        Some(names) => named_places(&problem.suite, names, name)?,
+        None => ["in", "out"].map(|it| problem.suite.join(format!("{free}.{it}"))).into(),
+    };
     // The output goes first: an input without one would stop the next run.
-    atomic::write_durably(&input.with_extension("out"), &find.expected)?;
+    atomic::write_durably(&output, &find.expected)?;
     atomic::write_durably(&input, &find.input)?;
     workspace.note(format!("added {}; it counts from the next `grader grade`", input.display()));
     Ok(())
+}
+
+/// For a new input and its output, in a suite whose files have other `names`.
+fn named_places(suite: &Path, names: &SuiteNames, name: &str) -> Result<(PathBuf, PathBuf)> {
+    let has_room = names.patterns().all(|(_, pattern)| pattern.contains('*'));
+    let places = |label: &str| {
+        let place = |file| Some(suite.join(names.path(file, label)?));
+        place(CaseFile::Input).zip(place(CaseFile::Output)).filter(|_| has_room)
+    };
+    let is_taken = |(input, output): (PathBuf, PathBuf)| input.exists() || output.exists();
+    let cause = "`names` allows no further input; give `in` and `out` a * each";
+    places(&free_name(name, |label| !places(label).is_some_and(is_taken)))
+        .ok_or_else(|| Error::in_file(suite, cause))
 }

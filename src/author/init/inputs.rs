@@ -1,112 +1,145 @@
-//! Tells inputs from outputs among a folder's files, and pairs them, by their names.
+//! Lists a folder's files, and tells inputs from outputs by their names.
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::prelude::*;
+use crate::store::ResultsFolder;
+use crate::unpack::kinds;
+use crate::workspace::CONFIG_NAME;
+use crate::{lang, paths};
 
-const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
-const OUTPUT_WORDS: [&str; 9] =
-    ["out", "output", "outputs", "ans", "answer", "answers", "expected", "exp", "result"];
+/// The words that say what a file is.
+const ROLE_WORDS: [(CaseFile, &str); 5] = [
+    (CaseFile::Input, "in inp input inputs stdin"),
+    (
+        CaseFile::Output,
+        "out output outputs stdout ans answer answers expected expect exp result results gold golden",
+    ),
+    (CaseFile::Args, "args argv arguments"),
+    (CaseFile::Status, "rc exitcode"),
+    (CaseFile::Stderr, "err stderr"),
+];
 /// Endings that say nothing of a file's part.
-const DATA_ENDINGS: [&str; 4] = ["txt", "dat", "data", "csv"];
-const NOT_DATA: [&str; 8] =
-    ["readme", "notes", "license", "licence", "todo", "requirements", "cmakelists", "handout"];
-const NOT_SEARCHED: [&str; 7] =
-    ["target", "build", "bin", "results", "submissions", "node_modules", "__MACOSX"];
-const MOST_DEPTH: usize = 4;
+const DATA_ENDINGS: &str = "txt dat data csv";
+const OTHER_ENDINGS: &str = "md rst tex htm html sh bat ps1 toml lock mk cmake log desc hint";
+const OTHER_NAMES: &str =
+    "readme notes license licence todo requirements cmakelists makefile handout statement";
+const BUILT_FOLDERS: &str = "target build bin node_modules venv";
+const STUDENTS_FOLDERS: &str = "submissions students class handins";
+const MOST_DEPTH: usize = 6;
 
-pub struct Input {
-    /// For its case; no two are alike.
-    pub name: String,
-    pub path: RelPath,
-    pub output: Option<RelPath>,
-    /// Nothing in its name says that it is an input.
-    pub is_guess: bool,
-}
-
-#[derive(Default)]
-pub struct FoundFiles {
-    pub inputs: Vec<Input>,
-    /// Outputs that belong to no input.
-    pub orphans: Vec<RelPath>,
-}
-
+/// What a file may be to a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum FileRole {
-    Input,
-    Output,
+pub enum FileRole {
+    Said(CaseFile),
+    /// It may be an input, or data.
     Unsaid,
 }
 
-pub fn find(folder: &Path) -> Result<FoundFiles> {
-    let is_searched = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_of_a_case = entry.file_type().is_dir() && CaseFile::names_a_folder(entry.path());
-        entry.depth() == 0
-            || !(name.starts_with('.') || NOT_SEARCHED.contains(&&*name) || is_of_a_case)
-    };
-    let mut paths = Vec::new();
-    let walk = WalkDir::new(folder).max_depth(MOST_DEPTH).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(is_searched) {
-        let entry = entry.map_err(in_file(folder))?;
-        let inside = entry.path().strip_prefix(folder).ok().filter(|_| entry.path().is_file());
-        paths.extend(inside.and_then(|path| RelPath::new(path.to_str()?)));
-    }
-    Ok(pair(paths))
+#[derive(Default)]
+pub struct FolderFiles {
+    /// Sorted. The folders that hold one test's own files are among them, but not what those hold.
+    pub paths: Vec<String>,
+    /// The folders that were not looked into.
+    pub skipped: Vec<PathBuf>,
 }
 
-fn pair(paths: Vec<RelPath>) -> FoundFiles {
-    let parts = paths.into_iter().filter_map(|path| Some((part(&path)?, path)));
-    let (outputs, inputs): (Vec<_>, Vec<_>) =
-        parts.partition(|(part, _)| *part == FileRole::Output);
-    let mut outputs: Vec<RelPath> = outputs.into_iter().map(|(_, path)| path).collect();
-    let mut names = HashSet::new();
-    let mut inputs: Vec<Input> = (inputs.into_iter())
-        .map(|(part, path)| {
-            let own = stem(path.file_name()).to_owned();
-            let mut is_free = |name: &String| names.insert(name.to_lowercase());
-            let longer = stem(path.as_str()).replace('/', "-");
-            let name = if is_free(&own) { own } else { free_name(&longer, is_free) };
-            Input { name, path, output: None, is_guess: part == FileRole::Unsaid }
-        })
-        .collect();
-    // Equal stems pair first, so that a looser likeness takes nobody's partner.
-    let keys: [fn(&str) -> String; 2] = [|path| stem(path).to_owned(), without_parts];
-    for key in keys {
-        for input in inputs.iter_mut().filter(|input| input.output.is_none()) {
-            let wanted = key(input.path.as_str());
-            let partner = outputs.iter().position(|output| key(output.as_str()) == wanted);
-            input.output = partner.map(|index| outputs.remove(index));
+pub fn is_one_of(words: &str, word: &str) -> bool {
+    words.split(' ').any(|each| each == word)
+}
+
+/// Leaves out the folders in `taken`.
+pub fn list(folder: &Path, taken: &[PathBuf]) -> Result<FolderFiles> {
+    let mut found = FolderFiles::default();
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(MOST_DEPTH).sort_by_file_name();
+    let mut entries = walk.into_iter();
+    while let Some(entry) = entries.next() {
+        let entry: DirEntry = entry.map_err(in_file(folder))?;
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let inside = path.strip_prefix(folder).ok().and_then(|it| RelPath::new(it.to_str()?));
+        let name = entry.file_name().to_string_lossy();
+        if is_folder && (!is_searched(path) || taken.iter().any(|it| it == path)) {
+            entries.skip_current_dir();
+            found.skipped.push(path.to_owned());
+        } else if is_folder && CaseFile::names_a_folder(path) {
+            entries.skip_current_dir();
+            found.paths.extend(inside.map(String::from));
+        } else if path.is_file() && !name.starts_with('.') && kinds::clutter(&name, false).is_none()
+        {
+            found.paths.extend(inside.map(String::from));
         }
     }
-    FoundFiles { inputs, orphans: outputs }
+    found.paths.sort();
+    Ok(found)
+}
+
+/// It holds no tool's output, no students' work and no other course.
+pub fn is_searched(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let has_results = |folder: &Path| ResultsFolder::is_in_use(folder);
+    !(kinds::clutter(&name, true).is_some()
+        || is_one_of(BUILT_FOLDERS, &name)
+        || words(&name).last().is_some_and(|word| is_one_of(STUDENTS_FOLDERS, word))
+        || folder.join(CONFIG_NAME).exists()
+        || has_results(folder)
+        || (name == "results" && paths::entries(folder).any(|it| has_results(&it.path()))))
+}
+
+/// Whether some file's name says that it is a test's input.
+pub fn has_inputs(folder: &Path) -> Result<bool> {
+    let is_given = |path: &String| matches!(role(path), Some(FileRole::Said(it)) if it.is_given());
+    Ok(list(folder, &[])?.paths.iter().any(is_given))
 }
 
 /// The last word that says anything decides: `out-of-range.in`, `tests/expected/1.txt`.
-fn part(path: &RelPath) -> Option<FileRole> {
-    let name = path.file_name().to_lowercase();
-    let (stem, ending) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_numbered = ending.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(part) = part_named(ending) {
-        return Some(part);
+pub fn role(path: &str) -> Option<FileRole> {
+    let (name, ending) = (paths::file_name(path), paths::ending(path));
+    let folder = [CaseFile::Files, CaseFile::Outputs].into_iter().find(|it| it.ending() == ending);
+    if let Some(file) = folder.or(role_named(&ending)) {
+        return Some(FileRole::Said(file));
     }
-    if NOT_DATA.contains(&stem) || !(is_numbered || DATA_ENDINGS.contains(&ending)) {
+    if !may_be_of_a_test(path) {
         return None;
     }
-    let named = words(path.as_str()).iter().rev().find_map(|word| part_named(word));
-    named.or((!is_numbered).then_some(FileRole::Unsaid))
+    let own = words(name);
+    let is_alone = own.iter().filter(|it| !is_number(it) && **it != ending).count() == 1;
+    let mut said = own.iter().rev().filter_map(|word| role_named(word));
+    let in_name = match own.iter().any(|word| word == "stderr") {
+        true => Some(CaseFile::Stderr),
+        // `input_no_args.txt` is an input, and `divide_err.txt` says nothing.
+        false => (said.clone().find(|it| matches!(it, CaseFile::Input | CaseFile::Output)))
+            .or_else(|| said.find(|it| is_alone || *it == CaseFile::Args)),
+    };
+    let in_folders = || words(paths::folder(path)).iter().rev().find_map(|word| role_named(word));
+    (in_name.or_else(in_folders).map(FileRole::Said))
+        .or(is_one_of(DATA_ENDINGS, &ending).then_some(FileRole::Unsaid))
 }
 
-fn part_named(word: &str) -> Option<FileRole> {
-    let input = INPUT_WORDS.contains(&word).then_some(FileRole::Input);
-    input.or(OUTPUT_WORDS.contains(&word).then_some(FileRole::Output))
+/// Its name says what it is to a test.
+pub fn is_said(path: &str) -> bool {
+    matches!(role(path), Some(FileRole::Said(_)))
+}
+
+/// It is no code, document or archive.
+pub fn may_be_of_a_test(path: &str) -> bool {
+    !(lang::is_code(path)
+        || lang::is_built(path)
+        || kinds::is_document(path)
+        || paths::without_archive_ending(path).is_some()
+        || is_one_of(OTHER_ENDINGS, &paths::ending(path))
+        || is_one_of(OTHER_NAMES, &paths::stem(path).to_lowercase()))
+}
+
+pub fn role_named(word: &str) -> Option<CaseFile> {
+    ROLE_WORDS.iter().find(|(_, words)| is_one_of(words, word)).map(|(file, _)| *file)
 }
 
 /// Without the endings that say what it is: `a.in.txt` is `a`.
-fn stem(mut path: &str) -> &str {
+pub fn stem(mut path: &str) -> &str {
     while let Some((before, ending)) = path.rsplit_once('.') {
         let ending = ending.to_lowercase();
-        if part_named(&ending).is_none() && !DATA_ENDINGS.contains(&ending.as_str()) {
+        let is_usual = is_one_of(DATA_ENDINGS, &ending) || CaseFile::names_a_folder(path.as_ref());
+        if role_named(&ending).is_none() && !is_usual {
             break;
         }
         path = before;
@@ -114,49 +147,21 @@ fn stem(mut path: &str) -> &str {
     path
 }
 
-/// What `input/01.txt` and `output/01.txt`, or `in1.txt` and `out1.txt`, have in common.
-fn without_parts(path: &str) -> String {
-    let mut words = words(stem(path));
-    words.retain(|word| part_named(word).is_none());
-    words.join("-")
-}
-
-/// Runs of letters and runs of digits, in lower case; a capital after a small letter starts a word.
-fn words(path: &str) -> Vec<String> {
-    let characters: Vec<char> = path.chars().collect();
-    let joined = |a: &char, b: &char| {
+/// Where each word lies: a run of letters or of digits. A capital after a small letter starts one.
+pub fn word_places(text: &str) -> Vec<std::ops::Range<usize>> {
+    let characters = text.char_indices().collect_vec();
+    let joined = |(_, a): &(usize, char), (_, b): &(usize, char)| {
         let are_letters = a.is_alphabetic() && b.is_alphabetic();
         (are_letters && !(a.is_lowercase() && b.is_uppercase()))
             || (a.is_numeric() && b.is_numeric())
     };
-    let runs = characters.chunk_by(joined).filter(|run| run[0].is_alphanumeric());
-    runs.map(|run| run.iter().collect::<String>().to_lowercase()).collect()
+    let runs = characters.chunk_by(joined).filter(|run| run[0].1.is_alphanumeric());
+    runs.map(|run| run[0].0..run[0].0 + run.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
+        .collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn files_pair_up_however_they_are_named() {
-        for (files, cases) in [
-            ("a.in a.out b.in README.txt Makefile Main.java", "a=a.out b="),
-            ("out-of-range.in out-of-range.ans", "out-of-range=out-of-range.ans"),
-            ("input1.txt input2.txt output2.txt", "input1= input2=output2.txt"),
-            ("input.txt output.txt", "input=output.txt"),
-            ("in/1.txt out/1.txt", "1=out/1.txt"),
-            ("t.txt t_expected.txt", "t=t_expected.txt"),
-            ("smallInput.txt smallOutput.txt", "smallInput=smallOutput.txt"),
-            ("a.in.txt a.out.txt", "a=a.out.txt"),
-            ("input.1 output.1", "input.1=output.1"),
-            ("x/1.in y/1.in y/1.out", "1= y-1=y/1.out"),
-        ] {
-            let found = pair(files.split(' ').filter_map(RelPath::new).collect());
-            let shown = |input: &Input| {
-                format!("{}={}", input.name, input.output.as_ref().map_or("", RelPath::as_str))
-            };
-            assert_eq!(found.inputs.iter().map(shown).join(" "), cases);
-            assert!(found.orphans.is_empty(), "{files}");
-        }
-    }
+/// In lower case, and numbers without their leading zeros.
+pub fn words(text: &str) -> Vec<String> {
+    let plain = |word: &str| word.parse::<u64>().map_or(word.to_lowercase(), |it| it.to_string());
+    word_places(text).into_iter().map(|place| plain(&text[place])).collect()
 }

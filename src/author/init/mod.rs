@@ -1,95 +1,165 @@
-//! Starts a course. It only ever adds files: none of the user's is changed, moved or removed.
+//! Starts a course, or adds to one. None of the user's files is changed, moved or removed.
 
-mod draft;
+mod adding;
+mod check;
 mod exercise;
 mod inputs;
 mod kattis;
+mod naming;
+mod plain;
+mod search;
+mod settings;
+mod writing;
 
-use std::fs;
 use std::io::{self, Read};
 
-pub use draft::{Draft, PROBLEM};
+pub use adding::add_to_course;
+pub use check::SolutionCheck;
+pub use search::NewProblem;
 
-use self::exercise::{Reader, Site};
-use super::expected;
-use crate::exec::{Scratch, interrupt};
+use self::exercise::Site;
+
+use self::settings::SettingsText;
+use crate::paths::real;
 use crate::prelude::*;
-use crate::store::atomic;
 use crate::workspace::{CONFIG_NAME, Observer, RunOptions, Selection, Workspace};
 
 /// Made by the build script.
 const EXAMPLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/example.tar.gz"));
+const FIRST_PROBLEM: &str = "p1";
 
-/// The kinds of folder that have a layout of their own. The first to know a folder reads it.
-const READERS: &[Reader] = &[
-    // One line for each.
-    kattis::read,
-];
+#[derive(Clone, Copy)]
+pub struct InitRequest<'a> {
+    pub folder: &'a Path,
+    /// Chooses among several programs.
+    pub main: Option<&'a str>,
+    pub problem: Option<&'a str>,
+    pub assignment: Option<&'a str>,
+    pub options: RunOptions,
+    pub observer: &'static dyn Observer,
+}
+
+/// What was written.
+pub struct NewSettings {
+    pub config: PathBuf,
+    pub problems: Vec<NewProblem>,
+    /// What was done to the course as a whole.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
 
 /// Gives the number of files.
 pub fn write_example(folder: &Path) -> Result<usize> {
     require_folder(folder)?;
     let files = example()?;
-    write_new(folder, &files).map(|()| files.len())
+    writing::write_all(folder, &files).map(|()| files.len())
 }
 
-/// Makes a course of the solution and inputs in `folder`. `main` chooses among several programs.
-pub fn start_course(
-    folder: &Path,
-    main: Option<&str>,
-    options: RunOptions,
-    observer: &'static dyn Observer,
-) -> Result<Draft> {
-    require_folder(folder)?;
-    if folder.join(CONFIG_NAME).exists() {
-        let cause = "this is a course already; to add a test, put NAME.in in its suite and run `grader regen`";
-        return Err(Error::in_file(&folder.join(CONFIG_NAME), cause));
+/// Makes a course of what the folder holds.
+pub fn start_course(request: InitRequest<'_>) -> Result<NewSettings> {
+    let (folder, config) = (request.folder, request.folder.join(CONFIG_NAME));
+    request.check()?;
+    if config.exists() {
+        let cause = "this is a course already; to add an assignment or a problem, run `grader init --add FOLDER`; to add a test, put it in its suite";
+        return Err(Error::in_file(&config, cause));
     }
-    let site = Site { root: folder, inside: None, main, options, observer };
-    for read in READERS.iter().filter(|_| folder.is_dir()) {
-        if let Some(exercise) = read(&site)? {
-            let draft = Draft::from(exercise);
-            return write_new(folder, &draft.files).map(|()| draft);
+    let site = request.site(folder, None);
+    let mut ids = HashSet::new();
+    let mut name = |labels: &[String]| {
+        let id = request.id_for(labels, FIRST_PROBLEM)?;
+        Ok(free_name(&id, |id| ids.insert(id.to_lowercase())))
+    };
+    let search::FoundProblems { mut problems, warnings } = search::find(site, None, &mut name)?;
+    if problems.is_empty() {
+        let id = name(&[])?;
+        problems.push(NewProblem {
+            exercise: search::starter(folder, &id),
+            id,
+            labels: Vec::new(),
+        });
+    }
+    let all = problems.iter().map(|it| it.id.clone()).collect_vec();
+    let assignments = match request.assignment {
+        Some(name) => vec![(name.to_owned(), all.clone())],
+        None => naming::by_folder(&problems).unwrap_or_default(),
+    };
+    let mut settings = SettingsText::new();
+    for (name, ids) in &assignments {
+        settings.list_problems(name, ids, &[]);
+        naming::tell_apart(problems.iter_mut().filter(|it| ids.contains(&it.id)).collect(), &[]);
+    }
+    if assignments.is_empty() {
+        naming::tell_apart(problems.iter_mut().collect(), &[]);
+    }
+    let what = match &assignments[..] {
+        [] if all.len() == 1 => format!("the problem {}", all[0]),
+        [] => format!("one assignment of {}", count(all.len(), "problem")),
+        [(name, _)] => format!("the assignment {name}, which has {}", listed(&all)),
+        _ => format!("the assignments {}", listed(assignments.iter().map(|(name, _)| name))),
+    };
+    let mut notes = vec![format!("Wrote {CONFIG_NAME}, with {what}.")];
+    let written = NewSettings { config, problems, notes: Vec::new(), warnings }.write(settings)?;
+    notes.extend(course_above(folder).map(|outer| {
+        format!(
+            "This is a course of its own. To make it an assignment of {} instead, remove what was written and run `grader init --add {}`.",
+            crate::paths::relative(&outer, &real(".")).display(),
+            quoted(&folder.to_string_lossy())
+        )
+    }));
+    Ok(NewSettings { notes, ..written })
+}
+
+impl InitRequest<'_> {
+    fn check(&self) -> Result<()> {
+        require_folder(self.folder)?;
+        naming::require_plain("--problem", self.problem)?;
+        naming::require_plain("--assignment", self.assignment)
+    }
+
+    fn site<'s>(&'s self, root: &'s Path, inside: Option<&'s RelPath>) -> Site<'s> {
+        Site { root, inside, main: self.main, options: self.options, observer: self.observer }
+    }
+
+    /// `usual` is for an exercise that is alone, and so has no `labels`.
+    fn id_for(&self, labels: &[String], usual: &str) -> Result<String> {
+        match (self.problem, naming::plain_name(&labels.join("-"))) {
+            (Some(_), Some(_)) => Err(Error::in_file(
+                self.folder,
+                "it holds several exercises, and --problem names one; leave that out, or name one exercise's folder",
+            )),
+            (given, own) => Ok(own.unwrap_or(given.unwrap_or(usual).to_owned())),
         }
     }
-    let mut draft = Draft::of(folder, main)?;
-    if draft.reference.is_some() && !draft.is_starter {
-        work_out_outputs(&mut draft, folder, options, observer)?;
+}
+
+impl NewSettings {
+    fn write(self, mut settings: SettingsText) -> Result<Self> {
+        let mut files = FileSet::new();
+        for NewProblem { id, exercise, .. } in &self.problems {
+            settings.add_table("problems", id, exercise.settings.clone());
+            files.extend(exercise.files.clone());
+        }
+        writing::write_course(&self.config, &settings.bytes(), &files).map(|()| self)
     }
-    interrupt::checkpoint();
-    write_new(folder, &draft.files).map(|()| draft)
+
+    /// Opens the course as any command would, and grades the new problems' solutions.
+    pub fn check(&self, request: InitRequest<'_>) -> Result<(Workspace, Vec<SolutionCheck>)> {
+        let selection = Selection { config: Some(&self.config), ..Selection::default() };
+        let workspace = Workspace::open(selection, request.observer)?;
+        let ids = self.problems.iter().map(|problem| problem.id.clone()).collect_vec();
+        let checks = check::check_all(&workspace, &ids, request.options)?;
+        Ok((workspace, checks))
+    }
+}
+
+/// The settings of the course that `folder` lies in.
+fn course_above(folder: &Path) -> Option<PathBuf> {
+    real(folder).ancestors().skip(1).map(|it| it.join(CONFIG_NAME)).find(|it| it.is_file())
 }
 
 fn require_folder(folder: &Path) -> Result<()> {
     let cause = "this is a file; name the folder that holds the solution and its inputs";
     if folder.is_file() { Err(Error::in_file(folder, cause)) } else { Ok(()) }
-}
-
-/// Runs the solution in a copy of the course, so that a failure leaves the user's folder as it was.
-fn work_out_outputs(
-    draft: &mut Draft,
-    folder: &Path,
-    options: RunOptions,
-    observer: &'static dyn Observer,
-) -> Result<()> {
-    let copy = Scratch::new()?;
-    write_new(copy.path(), &draft.files)?;
-    let config = copy.path().join(CONFIG_NAME);
-    let workspace =
-        Workspace::open(Selection { config: Some(&config), ..Selection::default() }, observer)?;
-    let (_, problem) = workspace.problem(PROBLEM)?;
-    let Some(reference) = &problem.reference else { return Ok(()) };
-
-    let engine = workspace.engine_for_own_code(options);
-    let standings = expected::review(&engine, problem, reference).map_err(|error| match error {
-        Error::Input(why) => {
-            let why = why.strip_prefix(&format!("{}: ", reference.path.display())).unwrap_or(&why);
-            Error::in_file(folder, format!("nothing was written, because {why}"))
-        }
-        fault => fault,
-    })?;
-    workspace.finish(engine);
-    standings.into_iter().try_for_each(|review| draft.settle(&workspace.course.root, review))
 }
 
 fn example() -> Result<FileSet, Fault> {
@@ -104,27 +174,4 @@ fn example() -> Result<FileSet, Fault> {
         Ok(files)
     };
     read().map_err(|cause| Fault::new(format!("the example in this binary is damaged: {cause}")))
-}
-
-/// Writes nothing if any of `files` is there already with other contents.
-fn write_new(folder: &Path, files: &FileSet) -> Result<()> {
-    let is_in_the_way = |path: &Path, bytes: &[u8]| {
-        path.symlink_metadata().is_ok() && !fs::read(path).is_ok_and(|old| old == bytes)
-    };
-    for (path, bytes) in files {
-        let path = path.under(folder);
-        let file_for_folder = path.ancestors().skip(1).find(|parent| parent.is_file());
-        if let Some(clash) = file_for_folder.or(is_in_the_way(&path, bytes).then_some(&path)) {
-            let cause =
-                "it is in the way, so nothing was written; move it, or choose another folder";
-            return Err(Error::in_file(clash, cause));
-        }
-    }
-    // The settings go last, so that a folder that has them is complete.
-    let (config, rest): (Vec<_>, Vec<_>) =
-        files.iter().partition(|(path, _)| path.as_str() == CONFIG_NAME);
-    for (path, bytes) in rest.into_iter().chain(config) {
-        atomic::write_named(&path.under(folder), bytes)?;
-    }
-    Ok(())
 }

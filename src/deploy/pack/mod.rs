@@ -159,8 +159,8 @@ impl Pack {
         for (file, path) in case.paths.iter().filter(|(file, _)| !file.is_folder()) {
             self.add(&place(*file), &read_file(path)?)?;
         }
-        // A pack has no empty folders, and an empty `NAME.files/` may be all that makes it a case.
-        if case.data.is_empty() && case.place() == case.place_for(CaseFile::Files) {
+        // A pack has no empty folders and no `names`, either of which may be what makes it a case.
+        if case.data.is_empty() && !case.has(CaseFile::Input) && !case.has(CaseFile::Args) {
             self.add(&place(CaseFile::Input), b"")?;
         }
         self.add_data(&place(CaseFile::Files), &case.data)?;
@@ -229,7 +229,9 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
             .iter()
             .chain(&problem.crates)
             .chain(&problem.files)
-            .chain(problem.test_places())
+            .chain(
+                problem.test_places().filter(|it| problem.names.is_none() || **it != problem.suite),
+            )
             .chain(problem.provided.paths())
     });
     let Some(folder) = folders.find(|folder| existing.starts_with(folder)) else { return Ok(()) };

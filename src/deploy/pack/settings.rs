@@ -140,6 +140,7 @@ mod tests {
         let rewritten = [
             "languages",
             "suite",
+            "names",
             "unit_tests",
             "files",
             "provided",

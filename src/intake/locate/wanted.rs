@@ -1,6 +1,9 @@
 //! What to look for in a submission.
 
-use crate::lang::{self, Libraries, NOT_PROVIDED, Profile, Provided, ProvidedEntry, simple_name};
+use crate::lang::{
+    self, Candidate, Libraries, NOT_PROVIDED, Profile, Provided, ProvidedEntry, simple_name,
+};
+use crate::paths;
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -63,6 +66,23 @@ impl<'a> Wanted<'a> {
     pub fn looks_for(&self, language: &Profile) -> bool {
         self.languages.accepts(language.id)
             && (language.has_precedence || !self.only_with_precedence)
+    }
+
+    /// Among several problems, `ex1/Main` is the program `ex1` if no other is called so.
+    /// `top` is the name of the submission's own folder.
+    pub fn name_by_folder(&self, top: &str, candidates: &mut [Candidate<'_>]) {
+        let mains = self.main.iter().chain(self.other_mains).filter(|_| !self.only_problem);
+        let has = |each: &Candidate<'_>, main: &str| is_called(each.language, &each.names, main);
+        let unfound = mains.clone().filter(|main| !candidates.iter().any(|each| has(each, main)));
+        for main in unfound.collect_vec() {
+            for each in candidates.iter_mut().filter(|each| each.has_main && !each.is_test) {
+                let mut folders = paths::folder(each.path.as_str()).split('/').chain([top]);
+                let is_inside = folders.any(|folder| folder.eq_ignore_ascii_case(main));
+                if is_inside && !mains.clone().any(|main| has(each, main)) {
+                    each.names.push((*main).to_owned());
+                }
+            }
+        }
     }
 
     /// The provided programs that the problem starts in: one for each language that has any.

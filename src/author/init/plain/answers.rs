@@ -1,0 +1,81 @@
+//! Fills in the outputs that the instructor did not give, and never one that they did.
+
+use super::pairing::{FoundTest, FoundTests};
+use super::running::RunStyle;
+use super::trial::{SolutionOutput, TrialCourse};
+use crate::author::expected::OutputState;
+use crate::judge::compare;
+use crate::prelude::*;
+
+/// Gives the files to write. Tests that prove to be none are taken out of `found`.
+pub fn work_out(
+    trial: &mut TrialCourse<'_>,
+    style: &RunStyle,
+    found: &mut FoundTests,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<SolutionOutput>> {
+    let folder = trial.folder;
+    let is_open = |test: &&FoundTest| {
+        let is_empty = |it: &str| crate::paths::entries(folder.join(it)).next().is_none();
+        !test.has_expected() || test.get(CaseFile::Outputs).is_some_and(is_empty)
+    };
+    let open = found.tests.iter().filter(is_open).cloned().collect_vec();
+    if open.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut results = trial.run(style, &open)?;
+    pair_by_contents(folder, &results, found);
+    for SolutionOutput { test: name, state, .. } in &results {
+        let OutputState::ReferenceFailed(how) = state else { continue };
+        let Some(index) = found.tests.iter().position(|it| it.name == *name) else { continue };
+        let source = found.tests[index].path();
+        if !found.tests[index].is_guess || found.tests.len() == 1 {
+            return Err(Error::input(format!("the solution fails on {source}. {how}")));
+        }
+        warnings
+            .push(format!("left out {source}, which may be no input: the solution fails on it"));
+        found.tests.remove(index);
+    }
+    results.retain(|result| {
+        let test = found.tests.iter().find(|it| it.name == result.test);
+        let is_new = |test: &FoundTest| result.file.is_folder() || test.get(result.file).is_none();
+        result.new_output().is_some() && test.is_some_and(is_new)
+    });
+    Ok(results)
+}
+
+/// A file that holds just what the solution prints is that test's output, whatever its name.
+fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut FoundTests) {
+    for result in results.iter().filter(|it| it.file == CaseFile::Output) {
+        let Some(output) = result.new_output().filter(|it| !it.trim_ascii().is_empty()) else {
+            continue;
+        };
+        let holds_it = |path: &str| {
+            let saved = read_file(&folder.join(path)).map(|it| decode_lines(&it));
+            saved.is_ok_and(|it| compare::matches(it.as_bytes(), output, Comparison::default()))
+        };
+        let is_a_guess =
+            |it: &&FoundTest| it.is_guess && it.files.len() == 1 && it.name != result.test;
+        let guesses = found.tests.iter().filter(is_a_guess).map(FoundTest::path);
+        let mut files = found.orphans.iter().map(String::as_str).chain(guesses);
+        let Some(path) = files.find(|path| holds_it(path)).map(str::to_owned) else { continue };
+        let Some(test) = found.tests.iter_mut().find(|it| it.name == result.test) else { continue };
+        test.files.insert(CaseFile::Output, path.clone());
+        found.orphans.retain(|it| *it != path);
+        found.tests.retain(|it| it.path() != path);
+    }
+}
+
+/// Refuses to answer an input while a file of the instructor's may be its answer.
+pub fn require_no_rival(found: &FoundTests) -> Result<()> {
+    let open = found.tests.iter().filter(|test| !test.has_expected()).collect_vec();
+    let rivals = found.orphans.iter().filter(|it| !found.is_named_like_others(it)).collect_vec();
+    let (Some(test), false) = (open.first(), rivals.is_empty()) else { return Ok(()) };
+    Err(Error::input(format!(
+        "it is not clear which of {} goes with {}; name each output after its input, as in {}.out, \
+         or move it out of the folder",
+        listed(open.iter().map(|test| test.path())),
+        listed(rivals),
+        test.name,
+    )))
+}
