@@ -61,11 +61,14 @@ fn an_empty_output_is_pointed_out_unless_something_else_is_judged() {
         ("tests/quiet.in", "1\n"),
         ("tests/quiet.out", "\u{FEFF}\r\n"),
         ("tests/bad.args", "--wrong\n"),
-        ("tests/bad.out", ""),
         ("tests/bad.rc", "2\n"),
         ("tests/bad.err", "no such option\n"),
     ]);
-    project.run(&["init"]).exits(0).says("2 tests").says("is empty in quiet.out, so");
+    project
+        .run(&["init"])
+        .exits(0)
+        .says("bad.out was written empty")
+        .says("is empty in quiet.out, so");
     assert!(project.read("grader.toml").contains("check_stderr = true"));
     project.write("class/ada/notes.txt", "sorry").write("class/bob/notes.txt", "sorry");
     project.run(&["grade", "class"]).says("is empty in quiet.out, so");

@@ -83,10 +83,8 @@ pub fn add_to_course(request: InitRequest<'_>, config: Option<&Path>) -> Result<
     written.notes.push(match joined {
         Some(before) => growth(&written.config, before, &added),
         None => format!(
-            "Added the assignment {name} to {CONFIG_NAME}, with {}. Commands work on {} unless you give `--assignment {}`.",
-            listed(&added),
-            old[0].name,
-            quoted(name)
+            "Added the assignment {name} to {CONFIG_NAME}, with the problem{} {}. Without `--assignment {}`, commands still work on the first assignment, {}.",
+if added.len() > 1 { "s" } else { "" }, listed(&added), quoted(name), old[0].name
         ),
     });
     Ok(written)

@@ -19,6 +19,8 @@ const ROLE_WORDS: [(CaseFile, &str); 5] = [
     (CaseFile::Status, "rc exitcode"),
     (CaseFile::Stderr, "err stderr"),
 ];
+/// These mean an output only as the one word of a name, as in `solution1.txt`.
+const OUTPUT_NAMES: &str = "correct solution sol";
 /// Endings that say nothing of a file's part.
 const DATA_ENDINGS: &str = "txt dat data csv";
 const OTHER_ENDINGS: &str = "md rst tex htm html sh bat ps1 toml lock mk cmake log desc hint";
@@ -106,6 +108,13 @@ pub fn role(path: &str) -> Option<FileRole> {
     let mut said = own.iter().rev().filter_map(|word| role_named(word));
     let in_name = match own.iter().any(|word| word == "stderr") {
         true => Some(CaseFile::Stderr),
+        false
+            if is_alone
+                && is_one_of(DATA_ENDINGS, &ending)
+                && own.iter().any(|it| is_one_of(OUTPUT_NAMES, it)) =>
+        {
+            Some(CaseFile::Output)
+        }
         // `input_no_args.txt` is an input, and `divide_err.txt` says nothing.
         false => (said.clone().find(|it| matches!(it, CaseFile::Input | CaseFile::Output)))
             .or_else(|| said.find(|it| is_alone || *it == CaseFile::Args)),

@@ -33,7 +33,7 @@ pub fn work_out(
             return Err(Error::input(format!("the solution fails on {source}. {how}")));
         }
         warnings
-            .push(format!("left out {source}, which may be no input: the solution fails on it"));
+            .push(format!("left out {source}, which may be no input: the solution fails on it; if it is an expected output, put it in place of the one written"));
         found.tests.remove(index);
     }
     results.retain(|result| {

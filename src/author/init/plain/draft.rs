@@ -145,6 +145,13 @@ impl Draft<'_> {
         exercise.notes.extend(unless_blank(&listed(&written)).map(|files| {
             format!("The solution's output was saved as {files}; read it before you rely on it.")
         }));
+        let silent = tests.iter().filter(|test| self.solution.is_none() && !test.has_expected());
+        for place in silent.filter_map(|test| RelPath::new(&place_for(test, CaseFile::Output)?)) {
+            exercise
+                .notes
+                .push(format!("Its test expects only an error, so {place} was written empty."));
+            exercise.files.insert(place, Arc::default());
+        }
         let guesses = tests.iter().filter(|test| test.is_guess && !test.has_expected());
         exercise.notes.extend(unless_blank(&listed(guesses.map(FoundTest::path))).map(|files| {
             format!("Taken for inputs, though no name says so: {files}. If one is data, remove its test and list it in `files`.")
@@ -158,8 +165,9 @@ impl Draft<'_> {
         let (nested, plain): (Vec<_>, Vec<_>) = data.iter().partition(|it| it.name.contains('/'));
         let mut places = plain.iter().map(|it| self.site.setting(&it.path)).collect_vec();
         exercise.notes.extend(
-            unless_blank(&listed(data.iter().map(|it| &it.name)))
-                .map(|names| format!("Every program is given {names} as data, which is no test.")),
+            unless_blank(&listed(data.iter().map(|it| &it.name))).map(|names| {
+                format!("Every program finds {names} in its working folder, as data.")
+            }),
         );
         if !nested.is_empty() {
             let copy = unused(self.site.root, &format!("files/{id}"));

@@ -160,7 +160,8 @@ impl<'a> PlainFolder<'a> {
     }
 
     fn require_tests(&self, found: &FoundTests, has_solution: bool) -> Result<()> {
-        let open = found.tests.iter().filter(|test| !test.has_expected()).map(FoundTest::path);
+        let is_open = |test: &&FoundTest| !test.has_expected() && !test.expects_an_error();
+        let open = found.tests.iter().filter(is_open).map(FoundTest::path);
         let cause = match (found.tests.is_empty(), unless_blank(&listed(open))) {
             (true, _) if !found.orphans.is_empty() => format!(
                 "there is no input for {}; add them, as NAME.in beside NAME.out",

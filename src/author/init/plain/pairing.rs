@@ -26,6 +26,10 @@ impl FoundTest {
         self.files.get(&file).map(String::as_str)
     }
 
+    pub fn expects_an_error(&self) -> bool {
+        self.files.contains_key(&CaseFile::Status) || self.files.contains_key(&CaseFile::Stderr)
+    }
+
     pub fn has_expected(&self) -> bool {
         self.files.contains_key(&CaseFile::Output) || self.files.contains_key(&CaseFile::Outputs)
     }
@@ -200,6 +204,7 @@ mod tests {
             ("a.in a.gold a.out", "a.in+a.gold"),
             ("a.args a.err a.expected a.rc", "a.args+a.expected+a.rc+a.err"),
             ("maze1.txt maze2.txt answer2.txt", "maze1.txt maze2.txt+answer2.txt"),
+            ("puzzle1.txt solution1.txt", "puzzle1.txt+solution1.txt"),
             ("1.in 1.sol 2.maze 2.out", "1.in+1.sol 2.maze+2.out"),
             ("tests/a.txt expected/a.txt", "tests/a.txt+expected/a.txt"),
             ("data.txt expected_output.txt", "data.txt+expected_output.txt"),
