@@ -75,6 +75,7 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         }
         submission.files.insert(path, bytes);
     }
+    submission.wrapper = wrapper;
 }
 
 fn describe(why: Omission) -> Option<String> {

@@ -14,6 +14,8 @@ use super::{ChosenMains, Digest, FileSet, RelPath};
 pub struct Submission {
     pub identity: Identity,
     pub files: FileSet,
+    /// The folders around all of `files`, which their paths leave out.
+    pub wrapper: String,
     /// Repairs and other things worth knowing, in sentences for the student.
     pub notes: Vec<String>,
     /// Why a person must look before any problem can be graded.

@@ -160,14 +160,28 @@ fn exercises_in_one_folder_are_marked_apart() {
 
         project.write("class/ada/ex1.py", SUM).write("class/ada/ex2.py", MAX);
         project.write("class/bob/ex1/main.py", SUM).write("class/bob/ex2/main.py", SUM);
-        assert_eq!(marks(&project), [200.0, 100.0], "{solution}");
+        project.write("class/cy/ex2/main.py", MAX);
+        assert_eq!(marks(&project), [200.0, 100.0, 100.0], "{solution}");
     }
 }
 
 #[test]
+fn an_exercise_that_cannot_be_read_is_left_out_by_name() {
+    let project = folder_of(&[
+        ("week/ex1/a.in", "1\n"),
+        ("week/ex1/a.out", "1\n"),
+        ("week/ex2/a.in", "1\n"),
+        ("week/ex3/a.in", "1\n"),
+        ("week/ex3/a.ans", "1\n"),
+    ]);
+    project.run(&["init", "week"]).exits(0).says("Found 2 exercises").says("left out ex2");
+    assert!(project.read("week/grader.toml").contains("[problems.ex3]\nmain = \"ex3\""));
+}
+
+#[test]
 fn a_missing_compiler_leaves_the_course_in_place() {
-    let project = folder_of(&[("total.py", SUM), ("a.in", "1 2\n"), ("a.out", "3\n")]);
+    let project = folder_of(&[("w/total.py", SUM), ("w/a.in", "1 2\n"), ("w/a.out", "3\n")]);
     let ran = Ran::of(project.command(&["init"]).env("PATH", ""));
     ran.exits(0).says("The settings are in place, but the tests could not be run").says("install");
-    assert!(project.read("grader.toml").contains("reference = \"total.py\""));
+    assert!(project.read("grader.toml").contains("reference = \"w/total.py\""));
 }

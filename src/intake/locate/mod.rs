@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
         let surveys: BTreeMap<_, _> = surveys.collect();
         let mut candidates: Vec<_> = surveys.values().flat_map(|it| it.candidates()).collect();
         candidates.retain(|each| !files[each.path].trim_ascii().is_empty());
-        wanted.name_by_folder(submission.identity.id.as_str(), &mut candidates);
+        wanted.name_by_folder(submission, &mut candidates);
         // Of identical copies, the first is used: the one nearest the top, with the plainest name.
         candidates.sort_by_key(|each| {
             let path = each.path.as_str();

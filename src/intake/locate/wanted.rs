@@ -69,14 +69,15 @@ impl<'a> Wanted<'a> {
     }
 
     /// Among several problems, `ex1/Main` is the program `ex1` if no other is called so.
-    /// `top` is the name of the submission's own folder.
-    pub fn name_by_folder(&self, top: &str, candidates: &mut [Candidate<'_>]) {
+    pub fn name_by_folder(&self, submission: &Submission, candidates: &mut [Candidate<'_>]) {
+        let around = submission.wrapper.split('/').chain([submission.identity.id.as_str()]);
         let mains = self.main.iter().chain(self.other_mains).filter(|_| !self.only_problem);
         let has = |each: &Candidate<'_>, main: &str| is_called(each.language, &each.names, main);
         let unfound = mains.clone().filter(|main| !candidates.iter().any(|each| has(each, main)));
         for main in unfound.collect_vec() {
             for each in candidates.iter_mut().filter(|each| each.has_main && !each.is_test) {
-                let mut folders = paths::folder(each.path.as_str()).split('/').chain([top]);
+                let mut folders =
+                    paths::folder(each.path.as_str()).split('/').chain(around.clone());
                 let is_inside = folders.any(|folder| folder.eq_ignore_ascii_case(main));
                 if is_inside && !mains.clone().any(|main| has(each, main)) {
                     each.names.push((*main).to_owned());

@@ -36,7 +36,14 @@ impl FolderCode {
         };
         let ignored = listed.paths.iter().filter(is_no_code).map(|path| folder.join(path));
         let ignored = ignored.chain(listed.skipped.iter().cloned()).collect_vec();
-        let submission = intake::load_one(folder, &ignored)?;
+        let mut submission = intake::load_one(folder, &ignored)?;
+        if folder.join(&submission.wrapper).is_dir() {
+            let wrapper = std::mem::take(&mut submission.wrapper);
+            let as_on_disk = |(path, bytes): (RelPath, _)| {
+                Some((RelPath::new(&paths::join(&wrapper, path.as_str()))?, bytes))
+            };
+            submission.files = submission.files.into_iter().filter_map(as_on_disk).collect();
+        }
         let sources = submission.files.iter().filter(|(path, _)| lang::is_source(path.as_str()));
         let by_folder = sources.map(|(path, bytes)| {
             (paths::folder(path.as_str()).to_owned(), (path.clone(), bytes.clone()))
