@@ -104,7 +104,7 @@ impl<'a> Answers<'a> {
             let drivers =
                 problem.provided.places.iter().filter(|(_, hidden)| *hidden).map(|(path, _)| path);
             let hides_any = problem.cases.iter().any(|case| case.hidden);
-            let units = problem.unit_tests.iter().filter(|_| hides_any).map(|suite| &suite.place);
+            let units = problem.unit_tests.iter().filter(|_| hides_any).flat_map(|it| &it.places);
             answers.programs.extend(
                 tools.chain(drivers).chain(units).chain(&problem.solutions).map(PathBuf::as_path),
             );

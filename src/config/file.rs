@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 
 use super::languages::{LanguageChoice, LanguageTables};
-use super::values::{Amount, Count, Moment, PathOr, Positive, ProvidedTable, ToolTable};
+use super::values::{
+    Amount, Count, Moment, PathOr, PathOrList, Positive, ProvidedTable, ToolTable,
+};
 use crate::prelude::*;
 
 /// A course for grader. Paths are relative to this file.
@@ -41,8 +43,8 @@ pub struct ProblemTable {
     pub layout: SuiteLayout,
     /// What the suite's files are called, if not NAME.in and NAME.out. A * stands for NAME.
     pub names: Option<NamesTable>,
-    /// The file or folder of the course's unit tests; beside `suite`, or instead of it and of `main`.
-    pub unit_tests: Option<String>,
+    /// The file or folder of the course's unit tests, or a list of them; beside `suite`, or instead of it and of `main`.
+    pub unit_tests: Option<PathOrList>,
     /// Mark the unit tests that are disabled or ignored, too.
     pub run_disabled: Option<bool>,
     /// Run the unit tests of each class or file together, so that one sees what another left.

@@ -32,6 +32,7 @@ pub use names::{NamedFiles, named_files};
 pub use problem::OUTPUT_KEYS;
 pub use suite::usual_files;
 pub use toml_file::{TomlFile, text_if_present};
+pub use unit_suite::AUTOGRADER;
 use values::Amount;
 pub use values::parse_time;
 

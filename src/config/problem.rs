@@ -43,9 +43,9 @@ pub fn check(
     at.check_name()?;
     let languages = languages::of_problem(at, table.languages.as_ref(), settings)?;
     let provided = provided(at, &table.provided);
-    let read =
+    let mut read =
         |written| unit_suite::read(at, written, provided.as_ref().map_err(Error::clone)?, warnings);
-    let mut units = table.unit_tests.as_deref().map(read).transpose()?;
+    let mut units = table.unit_tests.as_ref().map(|it| read(it.paths())).transpose()?;
     if let Some(units) = units.as_ref().filter(|units| !languages.accepts(units.language)) {
         let (id, name) = (units.language, lang::with_id(units.language).profile().name);
         let cause = format!("the unit tests are in {name}; add \"{id}\", or remove `languages`");
@@ -56,8 +56,10 @@ pub fn check(
     let default_suite = format!("suites/{}", at.name);
     let usual = at.path(&default_suite);
     let (suite, mut steps) = match &units {
-        Some(units) if table.suite.is_none() && (!usual.exists() || usual == units.place) => {
-            (units.place.clone(), Vec::new())
+        Some(units)
+            if table.suite.is_none() && (!usual.exists() || units.places.contains(&usual)) =>
+        {
+            (units.places[0].clone(), Vec::new())
         }
         _ => {
             let suite = at.existing("suite", table.suite.as_deref().unwrap_or(&default_suite))?;

@@ -10,19 +10,35 @@ const KEY: &str = "unit_tests";
 /// A project keeps its tests in one of these, or below it. The first comes before the others.
 const HOMES: [&str; 3] = ["src", "tests", "test"];
 
+/// The script at the top of a Gradescope autograder, whatever that folder is called.
+pub const AUTOGRADER: &str = "run_autograder";
+
 pub fn read(
     at: &Table<'_>,
-    written: &str,
+    written: &[String],
     provided: &ProvidedPlaces,
     warnings: &mut Vec<String>,
 ) -> Result<UnitSuite> {
-    let place = at.existing_without_links_out(KEY, written)?;
-    if at.root.starts_with(&place) {
+    let places: Vec<_> =
+        written.iter().map(|it| at.existing_without_links_out(KEY, it)).try_collect()?;
+    if places.iter().any(|place| at.root.starts_with(place)) {
         let cause = "this is the whole course; name the file or folder that holds only the tests";
         return Err(at.error(KEY, cause));
     }
-    let project = project_of(&place, at.root);
-    let own = files_at(&place, &project).map_err(|why| at.error(KEY, why))?;
+    let projects = places.iter().map(|place| project_of(place, at.root));
+    let Some(project) = projects.reduce(|one, other| shared_folder(&one, &other)) else {
+        return Err(at.error(KEY, "this list is empty; name the tests' files or folders"));
+    };
+    let (mut own, mut data) = (FileSet::new(), FileSet::new());
+    for place in &places {
+        let files = files_at(place, &project).map_err(|why| at.error(KEY, why))?;
+        // A language keeps only the data that it sees a use for, but this was asked for.
+        if places.len() > 1 && !files.keys().any(|path| lang::is_code(path.as_str())) {
+            data.extend(files.clone());
+        }
+        own.extend(files);
+    }
+    let written = written.join("`, `");
     let in_course = |text: &String| {
         let folder = project.strip_prefix(at.root).unwrap_or(&project);
         crate::paths::join(&folder.to_string_lossy(), text)
@@ -58,7 +74,12 @@ pub fn read(
         at.error(KEY, cause)
     })?;
     let setting = at.source.place(&at.keys(&[KEY]));
-    Ok(UnitSuite { place, project, language: profile.id, files, tests, setting })
+    data.extend(files);
+    Ok(UnitSuite { places, project, language: profile.id, files: data, tests, setting })
+}
+
+fn shared_folder(one: &Path, other: &Path) -> PathBuf {
+    one.ancestors().find(|above| other.starts_with(above)).unwrap_or(one).to_owned()
 }
 
 /// Provided sources, whose tests run too, unless they are hidden or `files` has its own version.
@@ -93,7 +114,8 @@ fn project_of(place: &Path, course: &Path) -> PathBuf {
     if !is_a_home && HOMES.iter().any(|name| place.join(name).is_dir()) {
         return place.to_owned();
     }
-    let way = || folder.ancestors().take_while(|above| !course.starts_with(above));
+    let is_a_top = |above: &Path| course.starts_with(above) || above.join(AUTOGRADER).is_file();
+    let way = || folder.ancestors().take_while(|above| !is_a_top(above));
     let home = HOMES.iter().find_map(|name| way().find(|above| is_called(above, name)));
     home.and_then(Path::parent).unwrap_or(folder).to_owned()
 }

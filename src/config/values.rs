@@ -209,6 +209,22 @@ impl<'de, T: PathTable> Deserialize<'de> for PathOr<T> {
     }
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a path, or a list of paths")]
+pub enum PathOrList {
+    Path(String),
+    List(Vec<String>),
+}
+
+impl PathOrList {
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::Path(path) => std::slice::from_ref(path),
+            Self::List(paths) => paths,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -88,7 +88,7 @@ fn data_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
 fn unit_test_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
     let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
     let suites = problems.filter_map(|problem| problem.unit_tests.as_deref());
-    suites.flat_map(|suite| lang::beside_tests(suite).into_iter().chain([suite.place.clone()]))
+    suites.flat_map(|suite| lang::beside_tests(suite).into_iter().chain(suite.places.clone()))
 }
 
 struct Watched {

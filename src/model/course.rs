@@ -231,7 +231,7 @@ impl Problem {
 
     /// Where its tests of every kind lie.
     pub fn test_places(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.suite].into_iter().chain(self.unit_tests.iter().map(|suite| &suite.place))
+        [&self.suite].into_iter().chain(self.unit_tests.iter().flat_map(|suite| &suite.places))
     }
 }
 

@@ -10,8 +10,8 @@ use super::setting::SettingPlace;
 /// What a problem's `unit_tests` names.
 #[derive(Debug, Clone)]
 pub struct UnitSuite {
-    /// The file or folder.
-    pub place: PathBuf,
+    /// The files and folders; at least one.
+    pub places: Vec<PathBuf>,
     /// The folder that `files` are named from: the one in which the course's own tools would run.
     pub project: PathBuf,
     pub language: &'static str,

@@ -146,6 +146,13 @@ impl Workspace {
     /// One student's work, without any of the course's own files that lie inside it.
     pub fn submission(&self, path: &Path) -> Result<Submission> {
         let mut others = self.course_paths_within(path);
+        // In a starter or a solution, a file of unit tests may hold the code that they test.
+        if !self.course.root.starts_with(real(path)) {
+            let problems = self.course.assignments.iter().flat_map(|each| &each.problems);
+            let tests =
+                problems.flat_map(|it| &it.unit_tests).flat_map(|it| &it.places).collect_vec();
+            others.retain(|place| !(place.is_file() && tests.contains(&place)));
+        }
         let submission = intake::load_one(path, &others)?;
         if submission.files.keys().any(|file| crate::lang::is_source(file.as_str())) {
             return Ok(submission);

@@ -52,7 +52,7 @@ struct Packed<'a> {
     problem: &'a Problem,
     cases: Vec<&'a Case>,
     suite: Option<String>,
-    unit_tests: Option<String>,
+    unit_tests: Option<toml::Value>,
     data: Option<String>,
     provided: Vec<toml::Value>,
     libraries: Vec<String>,

@@ -56,10 +56,14 @@ impl Secrets {
 
     /// Tests may lie inside a solution's project, but no solution inside them.
     pub fn check_unit_tests(&self, suite: &UnitSuite) -> Result<()> {
-        let inner =
-            self.staff_places.iter().filter(|it| it.starts_with(&suite.place)).collect_vec();
+        let is_inner = |it: &&PathBuf| suite.places.iter().any(|place| it.starts_with(place));
+        let inner = self.staff_places.iter().filter(is_inner).collect_vec();
         let is_secret = |(path, bytes): &(&RelPath, &Arc<[u8]>)| {
-            inner.iter().any(|place| path.under(&suite.project).starts_with(place))
+            let (file, testing) = (path.under(&suite.project), lang::unit_testing(suite));
+            // Of code that has tests inside it, the suite holds only those.
+            let is_stripped =
+                testing.folder_apart().is_some() || testing.name_apart(suite, path).is_some();
+            inner.iter().any(|place| file.starts_with(place) && !(is_stripped && **place == file))
                 || self.entries.contains(&text_digest(bytes))
         };
         suite.files.iter().find(is_secret).map_or(Ok(()), |(path, _)| {

@@ -79,7 +79,7 @@ pub fn rewrite(
 
 fn places(packed: &Packed<'_>) -> Vec<(&'static str, Value)> {
     let mut entries = Vec::from_iter(packed.suite.clone().map(|it| ("suite", it.into())));
-    entries.extend(packed.unit_tests.clone().map(|place| ("unit_tests", place.into())));
+    entries.extend(packed.unit_tests.clone().map(|place| ("unit_tests", place)));
     entries.extend(packed.data.clone().map(|folder| ("files", vec![folder].into())));
     if !packed.provided.is_empty() {
         entries.push(("provided", packed.provided.clone().into()));

@@ -34,7 +34,7 @@ impl Pack {
         suite: &UnitSuite,
         secrets: &Secrets,
         libraries: &mut Vec<String>,
-    ) -> Result<String> {
+    ) -> Result<toml::Value> {
         secrets.check_unit_tests(suite)?;
         // Under its id alone, a problem called `test` would be taken for a project's test folder.
         let project = format!("unit-tests/for-{}", problem.id);
@@ -47,8 +47,20 @@ impl Pack {
             libraries.extend(self.add_frameworks(suite, &given, settings)?);
         }
         self.add_parts(problem, suite, &given)?;
-        let place = suite.place.strip_prefix(&suite.project).unwrap_or(Path::new(""));
-        Ok([project].into_iter().chain(place.iter().map(|it| it.display().to_string())).join("/"))
+        let setting = |place: &PathBuf| {
+            let inside = place.strip_prefix(&suite.project).unwrap_or(Path::new(""));
+            [project.as_str().into()]
+                .into_iter()
+                .chain(inside.iter().map(|it| it.to_string_lossy()))
+                .join("/")
+        };
+        let is_packed = |place: &&PathBuf| {
+            suite.files.keys().any(|path| path.under(&suite.project).starts_with(place))
+        };
+        Ok(match &suite.places[..] {
+            [only] => setting(only).into(),
+            places => places.iter().filter(is_packed).map(setting).collect_vec().into(),
+        })
     }
 
     /// Gives their folders, which problems on the same version share.

@@ -118,8 +118,8 @@ mod tests {
         };
         let files: FileSet = files.iter().map(file).collect();
         let tests = super::super::listing::list(&files).unwrap().0;
-        let (place, project, setting) = Default::default();
-        let suite = UnitSuite { place, project, language: "java", files, tests, setting };
+        let (places, project, setting) = Default::default();
+        let suite = UnitSuite { places, project, language: "java", files, tests, setting };
         let hidden = suite.tests.iter().filter(|it| it.name.contains(".hid")).map(|it| &it.code);
         without(&suite, &hidden.collect()).values().map(|it| String::from_utf8_lossy(it)).join("\n")
     }
