@@ -32,6 +32,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// The framework that `source` is written for, if that is one whose tests cannot be run.
+    fn other_test_framework(&self, _source: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Whether `source` has the file at `path`, which is no source, built into it.
     fn includes(&self, _source: &str, _path: &str) -> bool {
         false

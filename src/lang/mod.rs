@@ -17,6 +17,7 @@ mod lexer;
 mod locate;
 mod namesakes;
 mod profile;
+mod project;
 mod provided;
 mod python;
 mod registry;
@@ -39,6 +40,7 @@ pub use language::FailedRun;
 pub use lexer::{Lexeme, Syntax, Token};
 pub use locate::is_a_path;
 pub use profile::{Clutter, Profile, ReleaseFlag};
+pub use project::{ProjectRules, SourceRole};
 pub use provided::{NOT_PROVIDED, Provided, ProvidedContext, ProvidedEntry, is_edited};
 pub use registry::*;
 pub use settings::{GRADESCOPE_PACKAGES, SettingKey, SettingKind};
@@ -47,4 +49,4 @@ pub use survey::{
     Assembled, Candidate, Clash, Driven, Replaced, Survey, copies_note, same_text, simple_name,
 };
 pub use toolchain::{CaseNote, Executable, Invocation, Libraries, Session, Toolchain, ToolchainId};
-pub use unit::{Framework, TestListing, UnitOutcome, UnitReport, are_tests_of};
+pub use unit::{Framework, TestListing, UnitOutcome, UnitReport, UnitTesting, are_tests_of};

@@ -4,6 +4,7 @@
 //! [`UnitTest::selector`]s of its tests, and its [`Execution`] carries a [`UnitReport`] for each test
 //! that it began.
 
+use super::project::ProjectRules;
 use super::provided::{Provided, ProvidedEntry};
 use super::survey::Clash;
 use super::toolchain::Libraries;
@@ -15,6 +16,8 @@ const REPORTS: &str = "/reports";
 const QUOTED_LINES: usize = 8;
 
 pub trait UnitTesting: Sync {
+    fn projects(&self) -> &'static ProjectRules;
+
     /// Files and folders, by their paths in a project, that belong with its tests wherever in it
     /// `unit_tests` points.
     fn beside_tests(&self) -> &'static [&'static str];

@@ -10,5 +10,6 @@ mod hints;
 mod hunting;
 mod line_endings;
 mod own_folders;
+mod projects;
 mod shipped;
 mod starting;

@@ -1,5 +1,6 @@
 //! Adds a folder's exercises to a course, and leaves its assignments as they were.
 
+use super::exercise::Site;
 use super::search::{self, FoundProblems, NewProblem};
 use super::settings::SettingsText;
 use super::{FIRST_PROBLEM, InitRequest, NewSettings, course_above, naming};
@@ -41,8 +42,8 @@ pub fn add_to_course(request: InitRequest<'_>, config: Option<&Path>) -> Result<
         Ok(free_name(&id, |id| ids.insert(id.to_lowercase())))
     };
     let site = request.site(&workspace.course.root, Some(&inside));
-    let FoundProblems { mut problems, mut warnings } =
-        search::find(site, settings.get("languages"), &mut naming)?;
+    let site = Site { languages: settings.get("languages"), ..site };
+    let FoundProblems { mut problems, mut warnings } = search::find(site, &mut naming)?;
     if problems.is_empty() {
         return Err(Error::in_file(
             request.folder,

@@ -1,6 +1,6 @@
 //! What `init` makes of one exercise, whatever kind of folder it came from.
 
-use toml_edit::Table;
+use toml_edit::{Item, Table};
 
 use crate::prelude::*;
 use crate::workspace::{Observer, RunOptions};
@@ -17,6 +17,8 @@ pub struct Site<'a> {
     /// For a reader that has to run the folder's programs.
     pub options: RunOptions,
     pub observer: &'static dyn Observer,
+    /// The `[languages]` of the course that is added to.
+    pub languages: Option<&'a Item>,
 }
 
 impl Site<'_> {

@@ -50,7 +50,7 @@ pub fn is_one_of(words: &str, word: &str) -> bool {
     words.split(' ').any(|each| each == word)
 }
 
-/// Leaves out the folders in `taken`.
+/// Leaves out the files and folders in `taken`.
 pub fn list(folder: &Path, taken: &[PathBuf]) -> Result<FolderFiles> {
     let mut found = FolderFiles::default();
     let walk = WalkDir::new(folder).min_depth(1).max_depth(MOST_DEPTH).sort_by_file_name();
@@ -62,6 +62,8 @@ pub fn list(folder: &Path, taken: &[PathBuf]) -> Result<FolderFiles> {
         let name = entry.file_name().to_string_lossy();
         if is_folder && (!is_searched(path) || taken.iter().any(|it| it == path)) {
             entries.skip_current_dir();
+            found.skipped.push(path.to_owned());
+        } else if taken.iter().any(|it| it == path) {
             found.skipped.push(path.to_owned());
         } else if is_folder && CaseFile::names_a_folder(path) {
             entries.skip_current_dir();

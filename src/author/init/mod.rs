@@ -7,6 +7,7 @@ mod inputs;
 mod kattis;
 mod naming;
 mod plain;
+mod project;
 mod search;
 mod settings;
 mod writing;
@@ -69,7 +70,7 @@ pub fn start_course(request: InitRequest<'_>) -> Result<NewSettings> {
         let id = request.id_for(labels, FIRST_PROBLEM)?;
         Ok(free_name(&id, |id| ids.insert(id.to_lowercase())))
     };
-    let search::FoundProblems { mut problems, warnings } = search::find(site, None, &mut name)?;
+    let search::FoundProblems { mut problems, warnings } = search::find(site, &mut name)?;
     if problems.is_empty() {
         let id = name(&[])?;
         problems.push(NewProblem {
@@ -117,7 +118,14 @@ impl InitRequest<'_> {
     }
 
     fn site<'s>(&'s self, root: &'s Path, inside: Option<&'s RelPath>) -> Site<'s> {
-        Site { root, inside, main: self.main, options: self.options, observer: self.observer }
+        Site {
+            root,
+            inside,
+            main: self.main,
+            options: self.options,
+            observer: self.observer,
+            languages: None,
+        }
     }
 
     /// `usual` is for an exercise that is alone, and so has no `labels`.

@@ -1,17 +1,17 @@
 //! Finds every exercise in a folder, of whatever kind, and names each.
 
-use toml_edit::{Item, value};
+use toml_edit::value;
 
 use super::exercise::{Exercise, Reader, Site};
 use super::plain::{Draft, PlainFolder, labels_of, natural_order};
 use super::writing::unused;
-use super::{inputs, kattis};
+use super::{inputs, kattis, project};
 use crate::lang::profiles;
 use crate::paths;
 use crate::prelude::*;
 
 /// The kinds of folder that have a layout of their own. The first to know a folder reads it.
-const READERS: &[Reader] = &[kattis::read];
+const READERS: &[Reader] = &[kattis::read, project::read];
 
 /// As in `term/week1/hello`.
 const MOST_DEPTH: usize = 3;
@@ -40,8 +40,7 @@ enum Unnamed<'a> {
     Plain(Box<Draft<'a>>),
 }
 
-/// `languages` is that table of the course that is added to.
-pub fn find(site: Site<'_>, languages: Option<&Item>, naming: Naming<'_>) -> Result<FoundProblems> {
+pub fn find(site: Site<'_>, naming: Naming<'_>) -> Result<FoundProblems> {
     let mut found = FoundProblems::default();
     if !site.folder().is_dir() {
         return Ok(found);
@@ -62,14 +61,14 @@ pub fn find(site: Site<'_>, languages: Option<&Item>, naming: Naming<'_>) -> Res
         for (index, labels) in plain.labels().enumerate() {
             let refuse =
                 |why| Error::in_file(&site.folder(), format!("nothing was written, because {why}"));
-            let read =
-                plain.read(index, languages).map(|it| Unnamed::Plain(it.into())).map_err(|error| {
-                    match error {
-                        Error::Input(why) if all.is_empty() && plain.labels().count() == 1 => {
-                            refuse(why)
-                        }
-                        error => error,
+            let read = plain
+                .read(index, site.languages)
+                .map(|it| Unnamed::Plain(it.into()))
+                .map_err(|error| match error {
+                    Error::Input(why) if all.is_empty() && plain.labels().count() == 1 => {
+                        refuse(why)
                     }
+                    error => error,
                 });
             let labels =
                 if labels.is_empty() && !taken.is_empty() { plain.home() } else { labels.to_vec() };

@@ -39,6 +39,10 @@ impl Language for Dialect {
         Box::new(CSurvey::new(*self, files, libraries, given))
     }
 
+    fn other_test_framework(&self, source: &str) -> Option<&'static str> {
+        super::test_frameworks::included_by(source)
+    }
+
     fn provided_entries(
         &self,
         files: &FileSet,

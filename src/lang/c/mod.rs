@@ -31,6 +31,7 @@ mod selection;
 mod shelf;
 mod site;
 mod survey;
+mod test_frameworks;
 mod toolchain;
 mod tracer;
 

@@ -3,6 +3,7 @@
 use super::junit_jars;
 use super::survey::JavaSurvey;
 use super::unit::{self, as_compiled};
+use crate::lang::project::ProjectRules;
 use crate::lang::provided::{Provided, ProvidedContext, ProvidedEntry};
 use crate::lang::survey::Clash;
 use crate::lang::toolchain::Libraries;
@@ -16,6 +17,10 @@ const PROJECT_TESTS: &str = "src/test";
 pub struct JUnit;
 
 impl UnitTesting for JUnit {
+    fn projects(&self) -> &'static ProjectRules {
+        &super::project::RULES
+    }
+
     fn beside_tests(&self) -> &'static [&'static str] {
         &["src/test/resources"]
     }

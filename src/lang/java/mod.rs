@@ -31,6 +31,7 @@ mod outside;
 mod parsed;
 mod parts;
 mod profile;
+mod project;
 mod rejection;
 mod release;
 mod resident;

@@ -25,6 +25,7 @@ mod outline;
 mod overlay;
 mod package;
 mod profile;
+mod project;
 mod secrecy;
 mod site;
 mod survey;

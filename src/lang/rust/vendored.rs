@@ -25,6 +25,11 @@ impl Supplied {
         self.0.contains_key(name)
     }
 
+    /// `name` is as code spells it.
+    pub fn has_package(&self, name: &str) -> bool {
+        self.0.values().any(|it| in_code(it) == name)
+    }
+
     /// What `program` is built with: the crates that are `declared`, the later with the features of
     /// the earlier too, and those that its code names. `own` are names that are no other crate's.
     pub fn needed_by<'a>(

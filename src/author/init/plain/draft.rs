@@ -64,6 +64,12 @@ impl Draft<'_> {
         Ok(exercise)
     }
 
+    /// For a problem whose solution is named already. Gives their number too.
+    pub fn tests_alone(self, id: &str) -> Result<(Exercise, usize)> {
+        let number = self.found.tests.len();
+        Ok((Self { solution: None, ..self }.exercise(id, false)?, number))
+    }
+
     fn in_place(&self) -> Option<SuiteInPlace> {
         // A suite with the usual names takes in all below it, and more may come to lie there.
         let solution = self.solution.iter().flat_map(|it| it.files.keys());

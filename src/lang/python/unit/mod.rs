@@ -14,6 +14,7 @@ mod hiding;
 mod listing;
 mod names;
 mod process;
+mod project;
 mod requests;
 mod run;
 mod selector;

@@ -2,6 +2,7 @@
 
 use super::selector::{PyEngine, PySelector, starter_place};
 use super::{assembly, framework, hiding, listing};
+use crate::lang::project::ProjectRules;
 use crate::lang::provided::{Provided, ProvidedEntry};
 use crate::lang::python::interpreter::PythonInterpreter;
 use crate::lang::survey::Clash;
@@ -16,6 +17,10 @@ fn selectors(suite: &UnitSuite) -> impl Iterator<Item = PySelector> {
 }
 
 impl UnitTesting for PythonTesting {
+    fn projects(&self) -> &'static ProjectRules {
+        &super::project::RULES
+    }
+
     fn beside_tests(&self) -> &'static [&'static str] {
         &[
             "conftest.py",

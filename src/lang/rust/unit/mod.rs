@@ -35,6 +35,7 @@ pub use building::build;
 pub use harness::Harnesses;
 
 use super::gaps::MANIFEST;
+use crate::lang::project::ProjectRules;
 use crate::lang::provided::{Provided, ProvidedEntry};
 use crate::lang::survey::Clash;
 use crate::lang::toolchain::Libraries;
@@ -44,6 +45,10 @@ use crate::prelude::*;
 pub struct CargoTests;
 
 impl UnitTesting for CargoTests {
+    fn projects(&self) -> &'static ProjectRules {
+        &super::project::RULES
+    }
+
     fn beside_tests(&self) -> &'static [&'static str] {
         &[MANIFEST, "tests/common", "tests/data", "tests/fixtures"]
     }
