@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::options::BuildOptions;
 use super::outline::MainFunction;
-use super::pool::{Likeness, PoolFile, SourcePool};
+use super::pool::{Included, Likeness, PoolFile, SourcePool};
 use super::profile::{Dialect, is_source};
 use super::recipe::CRecipe;
 use super::selection::SourceSelection;
@@ -110,6 +110,17 @@ impl<'a> CSurvey<'a> {
         Assembled { program, notes }
     }
 
+    /// Whether a header of its own has the main, as in a small framework that calls back.
+    fn includes_a_main(&self, unit: &PoolFile<'a>) -> bool {
+        unit.outline().includes.iter().any(|include| {
+            let Ok(Included::File(file)) = self.pool.resolve(unit, include, None, None) else {
+                return false;
+            };
+
+            file.outline().has_main() && file.unit.is_none() && !file.is_provided
+        })
+    }
+
     /// The student's unit that was meant for `driver`, though it defines nothing that is needed.
     fn misfit(&self, driver: &ProvidedEntry) -> Option<&PoolFile<'a>> {
         let own = || self.pool.units(self.dialect).filter(|it| !it.is_provided);
@@ -134,12 +145,14 @@ impl<'a> Survey<'a> for CSurvey<'a> {
         let candidate = |file: &PoolFile<'a>| {
             let (outline, names) = (file.outline(), names_of(file.path));
             let is_wanted = self.given.main.is_some_and(|main| is_same_name(&names[0], main));
+            let may_borrow = !has_a_program && self.given.driver.is_none();
+            let has_main = outline.has_main() || (may_borrow && self.includes_a_main(file));
             Candidate {
                 language: self.dialect.profile().id,
                 path: file.path,
                 class: None,
-                has_main: outline.has_main(),
-                is_broken: !outline.has_main() && (outline.is_broken || outline.main.is_some()),
+                has_main,
+                is_broken: !has_main && (outline.is_broken || outline.main.is_some()),
                 is_test: is_a_test(file.path)
                     && !is_wanted
                     && (has_a_program || self.given.driver.is_some()),

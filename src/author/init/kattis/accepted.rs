@@ -78,7 +78,8 @@ fn try_out<'p>(
     exercise: &mut Exercise,
 ) -> Result<Vec<(&'p str, Trial)>> {
     let scratch = Scratch::new()?;
-    let is_copy = |path: &str| exercise.files.keys().any(|it| paths::is_within(it.as_str(), path));
+    let is_copy =
+        |path: &str| exercise.files.keys().any(|it| Path::new(it.as_str()).starts_with(path));
     let root = paths::real(site.root);
     let absolute = |path: &str| if is_copy(path) { scratch.path() } else { &root }.join(path);
     let config = write_course(scratch.path(), exercise, absolute)?;
