@@ -9,7 +9,7 @@ use super::running::RunArgs;
 use crate::author::leniency;
 use crate::deploy::pack::is_pack;
 use crate::exec::interrupt;
-use crate::grading::{Watch, check_submission, check_work};
+use crate::grading::{CheckedWork, Watch, check_submission, check_work};
 use crate::prelude::*;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::check_report;
@@ -75,7 +75,7 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     if problem.is_none() {
         check_work(workspace, &args.path)?;
     }
-    let (assignment, record, stats) =
+    let CheckedWork { assignment, record, clutter, stats } =
         check_submission(workspace, &args.path, problem, case, args.running.options())?;
     // Its reader is the author, and a pack's is a student.
     if !is_pack(&workspace.course.root) {
@@ -85,7 +85,7 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     if args.json {
         output::document(|stdout| write_json(&class, Reader::SelfCheck, Some(&stats), stdout))?;
     } else {
-        output::say(check_report(&class));
+        output::say(check_report(&class, &clutter));
     }
     if let Some(path) = &args.junit {
         atomic::write(path, junit::document(&class)?)?;

@@ -9,14 +9,22 @@ use crate::runner::{self, Batch, Engine, Suite};
 use crate::score::worth;
 use crate::workspace::{Observer, RunOptions, Workspace};
 
-/// Gives the assignment with only the problem and cases asked for, and the engine's statistics.
+pub struct CheckedWork {
+    /// With only the problem and cases asked for.
+    pub assignment: Assignment,
+    pub record: RunRecord,
+    pub clutter: ClutterNotes,
+    /// The engine's.
+    pub stats: serde_json::Value,
+}
+
 pub fn check_submission(
     workspace: &Workspace,
     path: &Path,
     problem: Option<&str>,
     case: Option<&str>,
     options: RunOptions,
-) -> Result<(Assignment, RunRecord, serde_json::Value)> {
+) -> Result<CheckedWork> {
     let whole = problem
         .map_or(Ok(workspace.whole_assignment()), |id| workspace.problem(id).map(|it| it.0))?;
     let assignment = narrow(whole, problem, case)?;
@@ -24,7 +32,8 @@ pub fn check_submission(
     let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
     let record = Suite::run_record(&suites, whole, Vec::new(), vec![checking.grade(&suites)]);
     drop(suites);
-    Ok((assignment, record, workspace.finish(checking.engine)))
+    let (clutter, stats) = (checking.submission.clutter, workspace.finish(checking.engine));
+    Ok(CheckedWork { assignment, record, clutter, stats })
 }
 
 /// One submission, ready to be graded on any of an assignment's problems.

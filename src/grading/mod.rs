@@ -11,7 +11,7 @@ mod status;
 mod watch;
 
 pub use aim::{check_download, check_work, take_in_held_problems};
-pub use check::{Checking, check_submission};
+pub use check::{CheckedWork, Checking, check_submission};
 pub use class::{ClassRun, GradeOptions};
 pub use fit::WorkSample;
 pub use save::{Joining, Saved, refuse_mixing, republish, save};

@@ -57,7 +57,13 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         }
         if let Some(what) = describe(*why) {
             let names = paths.iter().map(|path| paths::file_name(path)).sorted().dedup();
-            notes.push(format!("Left out {what}: {}", listed(names)));
+            let names = names.map(str::to_owned).collect_vec();
+            let note = format!("Left out {what}: {}", listed(&names));
+            // A student who needs a package must still be told why it is not there.
+            if matches!(why, Omission::Clutter(kind) if *kind != Clutter::Packages) {
+                submission.clutter.insert(note.clone(), names);
+            }
+            notes.push(note);
         }
     }
     for (path, mut bytes) in gathered.files {

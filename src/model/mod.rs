@@ -30,6 +30,6 @@ pub use people::*;
 pub use program::*;
 pub use record::*;
 pub use setting::SettingPlace;
-pub use submission::{DisplacedUpload, Explanation, Submission};
+pub use submission::{ClutterNotes, DisplacedUpload, Explanation, Submission};
 pub use suite::*;
 pub use unit::*;

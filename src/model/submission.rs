@@ -1,6 +1,6 @@
 //! What a student handed in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use jiff::Timestamp;
@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::people::Identity;
 use super::{ChosenMains, Digest, FileSet, RelPath};
+
+/// The notes about what tools left beside the work, each with the names that it covers.
+pub type ClutterNotes = BTreeMap<String, Vec<String>>;
 
 /// One student's files, unpacked, without clutter, and with sources in UTF-8.
 #[derive(Debug, Clone, Default)]
@@ -18,6 +21,8 @@ pub struct Submission {
     pub wrapper: String,
     /// Repairs and other things worth knowing, in sentences for the student.
     pub notes: Vec<String>,
+    /// Some of `notes`.
+    pub clutter: ClutterNotes,
     /// Why a person must look before any problem can be graded.
     pub attention: Option<Explanation>,
     pub chosen_mains: ChosenMains,

@@ -37,3 +37,44 @@ fn a_problem_not_attempted_fails_unless_another_is_named() {
     let shown = project.run(&["check", "--problem", "twice"]).exits(1);
     shown.says("Twice.java:7: error: cannot find symbol").never_says("/tmp");
 }
+
+#[test]
+fn failures_with_one_cause_are_gathered_under_the_smallest() {
+    let project = Project::sum("[problems.sum.cases.\"secret*\"]\nhidden = true\n");
+    for (name, input, output) in [
+        ("secret", "7 7", "14"),
+        ("by-zero", "60 0", "60"),
+        ("nothing", "0 1000", "1000"),
+        ("off", "9 99", "108"),
+    ] {
+        project.write(&format!("suite/{name}.in"), format!("{input}\n"));
+        project.write(&format!("suite/{name}.out"), format!("{output}\n"));
+    }
+    // The same exception, from two lines.
+    let output = "a == 9 ? \"1\" : a / b * 0 + \n b / a * 0 + a + b + \"!\"";
+    project.write("work/Sum.java", java_printing("Sum", output));
+    for clutter in [".idea/misc.xml", ".classpath", ".project", "Sum.class", ".DS_Store", "a.iml"] {
+        project.write(&format!("work/{clutter}"), "x");
+    }
+    let shown = project.run(&["check", "work"]).exits(1);
+    let shown =
+        shown.says("2 more tests fail in the same way; --case NAME shows one: negative, big");
+    let shown = shown.says("--case NAME shows it: by-zero").never_says("2000").never_says("14");
+    let headings: Vec<_> = shown.stdout.lines().filter(|line| line.starts_with("sum ")).collect();
+    assert_eq!(
+        headings,
+        [
+            "sum small: wrong-output",
+            "sum zero: crashed",
+            "sum off: wrong-output",
+            "sum nothing: crashed",
+            "sum secret: wrong-output (hidden test)",
+            "sum  passed 0 of 8 tests; 0 of 10 marks",
+        ]
+    );
+    let ending = "Notes on your files\n  \
+        - Left out IDE files and other clutter: .DS_Store, .classpath and 4 more\n\n\
+        sum  passed 0 of 8 tests; 0 of 10 marks\n";
+    assert!(shown.stdout.ends_with(ending), "{}", shown.stdout);
+    project.run(&["check", "work", "--json"]).says("Left out IDE and project files: .classpath");
+}

@@ -58,7 +58,7 @@ pub fn failed(result: &ProblemRecord) -> impl Iterator<Item = &CaseRecord> {
 
 /// What must match, beside the verdict, for one comment to fit two failures.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Way<'a> {
+pub enum Way<'a> {
     /// Two prompts are the same mistake, whatever they say.
     Causes(Vec<&'a str>),
     Printed {
@@ -72,7 +72,7 @@ enum Way<'a> {
 }
 
 impl<'a> Way<'a> {
-    fn of(case: &'a CaseRecord) -> Self {
+    pub fn of(case: &'a CaseRecord) -> Self {
         let Some(failure) = &case.failure else { return Self::Unknown };
         let is_thrown = |word: &&str| {
             ["Exception", "Error"].iter().any(|end| word.ends_with(end) && word != end)

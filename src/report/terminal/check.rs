@@ -1,13 +1,16 @@
 //! One submission's results, for the student who wrote it.
 
 use super::failure::case_text;
-use super::{BAD, BOLD, DOUBT, GOOD, indent, styled, wrap};
+use super::gathering::{ToldFailure, by_cause};
+use super::{BAD, BOLD, DOUBT, GOOD, WIDTH, indent, styled, wrap};
 use crate::prelude::*;
 use crate::report::visibility::{Reader, ShownProblem};
 use crate::score::{Class, ProblemMarks};
 
-/// Every failure first, and the score last, where the eye lands.
-pub fn check_report(class: &Class<'_>) -> String {
+const MOST_CLUTTER_NAMED: usize = 5;
+
+/// Each cause of failure first, and the score last, where the eye lands.
+pub fn check_report(class: &Class<'_>, clutter: &ClutterNotes) -> String {
     let (Some(student), Some(marks)) =
         (class.record.students.first(), class.gradebook.students.first())
     else {
@@ -16,8 +19,8 @@ pub fn check_report(class: &Class<'_>) -> String {
     let problems = || class.assignment.problems.iter().zip(&student.problems);
     let mut blocks: Vec<String> =
         Reader::SelfCheck.problems(class, student).flat_map(explain).collect();
-    if !student.notes.is_empty() {
-        let notes = student.notes.iter().map(|note| wrap(&format!("- {note}"), 2, 4)).join("\n");
+    let notes = notes_on_files(student, clutter).join("\n");
+    if !notes.is_empty() {
         blocks.push(format!("{}\n{}", styled(BOLD, "Notes on your files"), notes));
     }
     let width = problems().map(|(problem, _)| problem.id.chars().count()).max().unwrap_or(0);
@@ -50,32 +53,27 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         }
         _ => vec![format!("{}\n{}", heading(DOUBT, &problem.id, &status), wrap(message, 2, 2))],
     };
-    for case in shown.cases().filter(|case| case.verdict != Verdict::GraderFault) {
-        let name = format!("{} {}", problem.id, case.name);
-        let failed = heading(BAD, &name, &case.short_verdict());
-        blocks.push(match case.details {
-            Some(details) if details.record.near_limit => {
-                let seconds = details.record.cpu_ms as f64 / 1000.0;
-                heading(DOUBT, &name, &format!("passed, but close to the time limit ({seconds} s)"))
-            }
-            _ if case.verdict == Verdict::Passed => continue,
-            None => format!("{failed} (hidden test)"),
-            Some(details) => {
-                let test = problem.output_tests().find(|test| test.name == case.name);
-                let is_cut = details.given.input.is_some_and(|input| input.contains('…'));
-                let places = [
-                    (CaseFile::Input, "The whole input is in", is_cut),
-                    (CaseFile::Files, "The test's own files are in", true),
-                    (CaseFile::Outputs, "The files to write are in", true),
-                ];
-                let places = places.into_iter().filter_map(|(file, what, is_told)| {
-                    let path = test?.path(file).filter(|_| is_told)?;
-                    Some(format!("\n  {what} {}", from_here(path)))
-                });
-                format!("{failed}\n{}{}", case_text(&details), places.collect::<String>())
-            }
-        });
+    for tests in by_cause(problem, shown.cases()) {
+        let (first, others) = (&tests[0], &tests[1..]);
+        let failed = heading(BAD, &format!("{} {}", problem.id, first.name), &first.verdict);
+        let (text, places) = (case_text(&first.details), places(problem, first));
+        blocks.push(format!("{failed}\n{text}{places}{}", alike(others)));
     }
+    let brief = shown.cases().filter_map(|case| {
+        let name = format!("{} {}", problem.id, case.name);
+        match (&case.details, case.verdict) {
+            (Some(details), Verdict::Passed) if details.record.near_limit => {
+                let seconds = details.record.cpu_ms as f64 / 1000.0;
+                let close = format!("passed, but close to the time limit ({seconds} s)");
+                Some(heading(DOUBT, &name, &close))
+            }
+            (Some(_), _) | (None, Verdict::Passed | Verdict::GraderFault) => None,
+            (None, _) => {
+                Some(format!("{} (hidden test)", heading(BAD, &name, &case.short_verdict())))
+            }
+        }
+    });
+    blocks.extend(Some(brief.format("\n").to_string()).filter(|lines| !lines.is_empty()));
     let notes = shown.notes().iter().map(|note| wrap(note, 2, 4)).join("\n");
     if !notes.is_empty() {
         blocks.push(format!("{}\n{notes}", heading(DOUBT, &problem.id, &"also found")));
@@ -85,6 +83,51 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         blocks.push(format!("{}\n{losses}", styled(BOLD, format!("{} groups:", problem.id))));
     }
     blocks
+}
+
+/// Where to find what the report has no room for.
+fn places(problem: &Problem, failure: &ToldFailure<'_>) -> String {
+    let test = problem.output_tests().find(|test| test.name == failure.name);
+    let is_cut = failure.details.given.input.is_some_and(|input| input.contains('…'));
+    let places = [
+        (CaseFile::Input, "The whole input is in", is_cut),
+        (CaseFile::Files, "The test's own files are in", true),
+        (CaseFile::Outputs, "The files to write are in", true),
+    ];
+    let line = |(file, what, is_told): (CaseFile, &str, bool)| {
+        let path = test?.path(file).filter(|_| is_told)?;
+        Some(format!("\n  {what} {}", from_here(path)))
+    };
+    places.into_iter().filter_map(line).collect()
+}
+
+fn alike(others: &[ToldFailure<'_>]) -> String {
+    let name = |it: &ToldFailure<'_>| match it.details.record.credit() {
+        Some(credit) => format!("{} ({credit} credit)", it.name),
+        None => it.name.to_owned(),
+    };
+    let title = match others.len() {
+        0 => return String::new(),
+        1 => "1 more test fails in the same way; --case NAME shows it:".to_owned(),
+        more => format!("{more} more tests fail in the same way; --case NAME shows one:"),
+    };
+    format!("\n  {}\n{}", styled(BOLD, title), wrap(&others.iter().map(name).join(", "), 4, 4))
+}
+
+/// The notes on clutter give way to one line, which names as many files as fit.
+fn notes_on_files(student: &StudentRecord, clutter: &ClutterNotes) -> Vec<String> {
+    let own = student.notes.iter().filter(|note| !clutter.contains_key(*note));
+    let names = clutter.values().flatten().sorted().collect_vec();
+    let line = |named: usize| {
+        let more = (named < names.len()).then(|| format!("{} more", names.len() - named));
+        let names = names[..named].iter().map(shown).chain(more);
+        format!("  - Left out IDE files and other clutter: {}", listed(names))
+    };
+    let mut lines = (1..=names.len().min(MOST_CLUTTER_NAMED)).rev().map(line);
+    let fitting = lines.find(|line| line.chars().count() <= WIDTH);
+    let fitting = fitting.unwrap_or_else(|| "  - Left out IDE files and other clutter".to_owned());
+    let notes = own.map(|note| wrap(&format!("- {note}"), 2, 4));
+    notes.chain((!names.is_empty()).then_some(fitting)).collect()
 }
 
 fn from_here(path: &Path) -> String {

@@ -5,6 +5,7 @@
 mod check;
 mod class;
 mod failure;
+mod gathering;
 mod progress;
 
 use anstyle::{AnsiColor, Style};
