@@ -38,6 +38,9 @@ pub struct Args {
     /// Run only the tests with this name; * and ? match anything
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
+    /// For staff: ignore what `grader settle` has decided about this student
+    #[arg(long)]
+    as_handed_in: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -72,13 +75,16 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 
 fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     let (problem, case) = (args.problem.as_deref(), args.case.as_deref());
-    if problem.is_none() {
+    // A settled entry of an archive is no path, and any other mistake is reported below.
+    if problem.is_none() && args.path.exists() {
         check_work(workspace, &args.path)?;
     }
+    // Its reader is staff, and a pack's is a student.
+    let is_staff = !is_pack(&workspace.course.root);
+    let follows = is_staff && !args.as_handed_in;
     let CheckedWork { assignment, record, clutter, stats } =
-        check_submission(workspace, &args.path, problem, case, args.running.options())?;
-    // Its reader is the author, and a pack's is a student.
-    if !is_pack(&workspace.course.root) {
+        check_submission(workspace, &args.path, follows, problem, case, args.running.options())?;
+    if is_staff {
         leniency::warn(workspace, &assignment.problems);
     }
     let class = Class::from_tests(&assignment, record);

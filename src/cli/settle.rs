@@ -2,22 +2,28 @@
 
 use super::Outcome;
 use super::globals::Globals;
-use super::output::say;
-use crate::grading::{Choices, clear_settlement, settle_student};
+use super::marks::tell_saved;
+use super::output::{say, tell};
+use crate::grading::{Alternatives, Choices, alternatives, amended_settlement};
+use crate::intake::Settlement;
+use crate::marking::Markbook;
 use crate::prelude::*;
+use crate::report::terminal::{BOLD, styled, wrap};
+use crate::workspace::Workspace;
 
 /// Decide which upload, main or patched copy counts for a student
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Decisions are kept in a small file for each student, which later runs remember.
-With no option, shows what has been decided.
+With no option, shows what has been decided and what there is to choose from.
 
 Examples:
+  grader settle 'Ann Lee'
   grader settle 48213 --main p1=final/Sum.java
   grader settle 48213 --upload 2
   grader settle 48213 --patched fixed/48213")]
 pub struct Args {
-    /// The student's id, as the results show it
+    /// An id, a login or a name
     student: String,
     /// The upload that counts: its name, a part of that, or its number from the oldest
     #[arg(long, value_name = "UPLOAD")]
@@ -31,9 +37,12 @@ pub struct Args {
     /// Grade this folder or archive instead, or this source file in place of its namesake
     #[arg(long, value_name = "PATH")]
     patched: Option<PathBuf>,
-    /// Forget every decision about this student
+    /// Take back every decision about this student; `marks restore` brings them back
     #[arg(long, conflicts_with_all = ["upload", "mains", "missing", "patched"])]
     clear: bool,
+    /// Who is deciding [default: GRADER_MARKER, or your login]
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
 }
 
 fn problem_and_file(text: &str) -> Result<(String, String), &'static str> {
@@ -45,22 +54,68 @@ fn problem_and_file(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open()?;
-    let (student, who) = (StudentId(args.student.clone()), shown(&args.student));
-    if args.clear && clear_settlement(&workspace, &student)? {
-        say(format!("Cleared the decisions about {who}. Run `grader grade` again."));
-        return Ok(Outcome::Done);
-    }
     let (upload, patched) = (args.upload.as_deref(), args.patched.as_deref());
     let choices = Choices { upload, patched, mains: &args.mains, missing: &args.missing };
-    let settlement = settle_student(&workspace, &student, &choices)?;
-    let file = settlement.file.display();
-    say(match settlement.summary() {
-        None => format!("Nothing has been decided about {who}."),
-        Some(summary) if choices.is_empty() => format!("For {who}, {summary} ({file})."),
-        Some(summary) => {
-            format!("For {who}, {summary}.\nSaved in {file}. Run `grader grade` again to apply it.")
-        }
-    });
+    let only_shows = choices.is_empty() && !args.clear;
+    let workspace = if only_shows { globals.open_results() } else { globals.open_to_change() }?;
+    let open = if only_shows { Markbook::open_to_read } else { Markbook::open };
+    let book = open(&workspace, args.by.as_deref())?;
+    let id = book.settled_as(&args.student)?;
+    if only_shows {
+        return show(&book, &id, globals);
+    }
+    if !args.clear {
+        let settlement = amended_settlement(&workspace, &book.class()?.record, &id, &choices)?;
+        book.settle(&id, &settlement)?;
+        tell_decision(&id, &settlement);
+    } else if book.clear_settlement(&id)? {
+        tell(format!("Cleared the decisions about {id}."));
+    } else {
+        tell_decision(&id, &Settlement::default());
+        return Ok(Outcome::Done);
+    }
+    tell_saved(&book, &id);
+    tell(format!("Run `{}` again to apply it.", workspace.command("grade")));
     Ok(Outcome::Done)
+}
+
+fn tell_decision(id: &StudentId, settlement: &Settlement) {
+    tell(match settlement.summary_for_staff() {
+        Some(summary) => format!("For {id}, {summary}. It is in {}.", settlement.file.display()),
+        None => format!("Nothing has been decided about {id}."),
+    });
+}
+
+fn show(book: &Markbook<'_>, id: &StudentId, globals: &Globals) -> Result<Outcome> {
+    let (workspace, settlement) = (book.workspace, book.settlement(id)?);
+    tell_decision(id, &settlement);
+    let Some(all) = alternatives(workspace, &book.class()?.record, id, &settlement)? else {
+        workspace.warn("the download cannot be opened from here, so its choices are not listed");
+        return Ok(Outcome::Done);
+    };
+    for Alternatives { heading, each } in all {
+        say(format!("\n{}", styled(BOLD, visible(heading + ":"))));
+        for alternative in each {
+            let counts = if alternative.counts { " (counts now)" } else { "" };
+            say(wrap(&format!("{}{counts}", alternative.what), 2, 6));
+            // Never folded, so that it can be copied.
+            say(match &alternative.options {
+                Some(options) => format!("    {}", command(workspace, globals, id, options)),
+                None => "    It cannot be graded as it is; mend a copy for --patched.".to_owned(),
+            });
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+fn command(workspace: &Workspace, globals: &Globals, id: &StudentId, options: &str) -> String {
+    let places = [("--config", &globals.config), ("--out", &globals.out)].into_iter();
+    let places = places.filter_map(|(flag, path)| {
+        Some(format!(" {flag} {}", quoted(&path.as_ref()?.to_string_lossy())))
+    });
+    let (options, who) = (options.to_owned() + &places.collect::<String>(), quoted(id.as_str()));
+    match id.as_str().starts_with('-') {
+        true => format!("{} -- {who}", workspace.command(&format!("settle {options}"))),
+        false => workspace.command(&format!("settle {who} {options}")),
+    }
 }

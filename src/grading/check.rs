@@ -2,6 +2,7 @@
 
 use wildmatch::WildMatch;
 
+use super::settled_work::settled_work;
 use crate::exec::interrupt;
 use crate::intake::Sought;
 use crate::prelude::*;
@@ -21,6 +22,7 @@ pub struct CheckedWork {
 pub fn check_submission(
     workspace: &Workspace,
     path: &Path,
+    follows_decisions: bool,
     problem: Option<&str>,
     case: Option<&str>,
     options: RunOptions,
@@ -28,7 +30,12 @@ pub fn check_submission(
     let whole = problem
         .map_or(Ok(workspace.whole_assignment()), |id| workspace.problem(id).map(|it| it.0))?;
     let assignment = narrow(whole, problem, case)?;
-    let checking = Checking::new(workspace, options, path, whole)?;
+    // Decisions are about one assignment, and `problem` may be another's.
+    let follows = follows_decisions && whole.name == workspace.assignment().name;
+    let checking = match follows.then(|| settled_work(workspace, path)).transpose()?.flatten() {
+        Some(submission) => Checking::of(workspace, options, submission, whole),
+        None => Checking::new(workspace, options, path, whole)?,
+    };
     let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
     let record = Suite::run_record(&suites, whole, Vec::new(), vec![checking.grade(&suites)]);
     drop(suites);
@@ -51,9 +58,17 @@ impl<'a> Checking<'a> {
         path: &Path,
         assignment: &'a Assignment,
     ) -> Result<Self> {
-        let (submission, observer) = (workspace.submission(path)?, workspace.observer);
+        Ok(Self::of(workspace, options, workspace.submission(path)?, assignment))
+    }
+
+    fn of(
+        workspace: &Workspace,
+        options: RunOptions,
+        submission: Submission,
+        assignment: &'a Assignment,
+    ) -> Self {
         let engine = workspace.engine_for_own_code(options);
-        Ok(Self { engine, assignment, submission, observer })
+        Self { engine, assignment, submission, observer: workspace.observer }
     }
 
     pub fn grade(&self, suites: &[Suite<'_>]) -> StudentRecord {

@@ -1,4 +1,4 @@
-//! Records which upload, main or patched copy counts for a student.
+//! Works out which upload, main or patched copy counts for a student.
 
 use std::fs;
 
@@ -6,7 +6,6 @@ use crate::intake::{self, Located, Settlement, Sought, Uploads, Wanted};
 use crate::lms;
 use crate::paths::relative;
 use crate::prelude::*;
-use crate::store::atomic;
 use crate::workspace::Workspace;
 
 pub struct Choices<'a> {
@@ -26,35 +25,20 @@ impl Choices<'_> {
     }
 }
 
-/// Whether there was anything to forget.
-pub fn clear_settlement(workspace: &Workspace, student: &StudentId) -> Result<bool> {
-    Ok(atomic::remove(&Settlement::file_of(&workspace.folder.settlements(), student))?)
-}
-
-/// Adds any `choices` to what has been decided, and gives the whole.
-pub fn settle_student(
+/// Adds `choices` to what has been decided, and checks the whole. Nothing is saved.
+pub fn amended_settlement(
     workspace: &Workspace,
+    record: &RunRecord,
     student: &StudentId,
     choices: &Choices<'_>,
 ) -> Result<Settlement> {
-    let record = workspace.folder.record()?;
-    if record.student(student).is_none() {
-        let ids = record.students.iter().map(|each| each.identity.id.as_str());
-        let cause = format!("there is no student `{student}`{}", suggestion(student.as_str(), ids));
-        return Err(Error::in_file(workspace.folder.root(), cause));
-    }
-    let _lock = (!choices.is_empty()).then(|| workspace.lock()).transpose()?;
     let mut settlement = Settlement::read(&workspace.folder.settlements(), student)?;
-    if choices.is_empty() {
-        return Ok(settlement);
-    }
     amend(&mut settlement, choices, workspace)?;
-    match uploads(workspace, &record, student) {
+    match uploads(workspace, record, student) {
         Some(uploads) => verify(&mut settlement, choices, workspace.assignment(), &uploads)?,
         None => workspace
             .warn("the download cannot be opened from here, so this was not checked against it"),
     }
-    atomic::write_durably(&settlement.file, settlement.to_toml()?)?;
     Ok(settlement)
 }
 
@@ -82,7 +66,11 @@ fn amend(settlement: &mut Settlement, choices: &Choices<'_>, workspace: &Workspa
 }
 
 /// From the last download that was graded with this student in it.
-fn uploads(workspace: &Workspace, record: &RunRecord, student: &StudentId) -> Option<Uploads> {
+pub(super) fn uploads(
+    workspace: &Workspace,
+    record: &RunRecord,
+    student: &StudentId,
+) -> Option<Uploads> {
     record.origins.iter().rev().find_map(|origin| {
         let download = workspace.download(&workspace.place_of(origin), lms::named(&origin.layout));
         download.ok()?.into_uploads(student)
@@ -101,21 +89,32 @@ fn verify(
     }
     settlement.seen = Some(uploads.fingerprint());
     let submission = uploads.load(settlement)?;
+    let refuse = |why: &Explanation| {
+        Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")))
+    };
     if let Some(why) = &submission.attention {
-        return Err(Error::input(format!("that would not settle it, so nothing was saved. {why}")));
+        return refuse(why);
     }
+    let doubts = locating(assignment, |wanted| {
+        choices.mains.iter().find(|(id, _)| id == wanted.problem)?;
+        match intake::locate(&submission, wanted) {
+            Located::NeedsAttention(why) => Some(why),
+            _ => None,
+        }
+    })?;
+    doubts.iter().flatten().next().map_or(Ok(()), refuse)
+}
+
+/// Lets `look` search for each problem's program, as grading would.
+pub(super) fn locating<T>(
+    assignment: &Assignment,
+    look: impl Fn(Wanted<'_>) -> T,
+) -> Result<Vec<T>> {
     let all = Sought::in_assignment(assignment);
-    for problem in &assignment.problems {
+    let each = |problem: &Problem| {
         let libraries = intake::load_libraries(&problem.libraries)?;
         let provided = &intake::load_provided(problem, &libraries)?;
-        let wanted = Wanted { only_problem: false, ..Wanted::of(problem, &libraries, provided) };
-        let is_named = choices.mains.iter().any(|(id, _)| *id == problem.id);
-        if is_named
-            && let (Located::NeedsAttention(why), _) = Sought::locate(&all, &submission, wanted)
-        {
-            let cause = format!("that would not settle it, so nothing was saved. {why}");
-            return Err(Error::input(cause));
-        }
-    }
-    Ok(())
+        Ok(Sought::among(&all, Wanted::of(problem, &libraries, provided), &look))
+    };
+    assignment.problems.iter().map(each).collect()
 }

@@ -18,7 +18,7 @@ mod tool;
 mod unit_tests;
 
 pub use download::{Download, DownloadOptions, Uploads};
-pub use locate::{Located, Wanted, locate};
+pub use locate::{Located, Wanted, entries, locate};
 pub use provided::load_provided;
 pub use recognise::count_holding;
 pub use settlement::{Settlement, settle_command};

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 const FORMAT: u32 = 1;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settlement {
     /// The name or number of the upload that counts.
@@ -45,10 +45,28 @@ impl Settlement {
         Ok(TomlFile::read_or_empty(&self.file, FORMAT)?.rewritten(FORMAT, self))
     }
 
+    /// Whether `later` only adds to it.
+    pub fn is_part_of(&self, later: &Self) -> bool {
+        (self.upload.is_none() || self.upload == later.upload)
+            && (self.patched.is_none() || self.patched == later.patched)
+            && self.missing.is_subset(&later.missing)
+            && self.main.iter().all(|(problem, main)| later.main.get(problem) == Some(main))
+    }
+
+    /// As [`Self::summary`], but for staff, who are also told which copy is meant.
+    pub fn summary_for_staff(&self) -> Option<String> {
+        let copy = self.patched.as_ref().map(|path| shown(path.trim_start_matches("../")));
+        self.summary_with(&copy.map(|copy| format!(" ({copy})")).unwrap_or_default())
+    }
+
     /// What has been decided, if anything.
     pub fn summary(&self) -> Option<String> {
+        self.summary_with("")
+    }
+
+    fn summary_with(&self, which_copy: &str) -> Option<String> {
         let upload = self.upload.iter().map(|name| format!("the upload {} counts", shown(name)));
-        let patched = self.patched.iter().map(|_| "a patched copy is graded".to_owned());
+        let patched = self.patched.iter().map(|_| format!("a patched copy is graded{which_copy}"));
         let mains = (self.main.iter())
             .map(|(problem, main)| format!("{} starts in {}", shown(problem), shown(main)));
         let missing = (!self.missing.is_empty())

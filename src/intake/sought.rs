@@ -56,6 +56,11 @@ impl Sought {
         submission: &Submission,
         wanted: Wanted<'_>,
     ) -> (Located, Vec<OutsideCause>) {
+        Self::among(all, wanted, |wanted| locate_with_signs(submission, wanted))
+    }
+
+    /// Gives `look` what is wanted, once it knows of `all` of the assignment's problems.
+    pub fn among<T>(all: &[Self], wanted: Wanted<'_>, look: impl FnOnce(Wanted<'_>) -> T) -> T {
         let mains = all.iter().filter_map(|it| it.main.as_deref());
         let other_mains = &mains.filter(|it| Some(*it) != wanted.main).collect_vec();
         let own =
@@ -68,9 +73,6 @@ impl Sought {
         let parts = others.flat_map(|it| &it.parts);
         let other_parts = &parts.map(String::as_str).filter(|it| !own.contains(it)).collect_vec();
         let only_problem = wanted.only_problem && all.len() == 1;
-        locate_with_signs(
-            submission,
-            Wanted { other_mains, other_parts, other_provided, only_problem, ..wanted },
-        )
+        look(Wanted { other_mains, other_parts, other_provided, only_problem, ..wanted })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::markbook::Markbook;
 use crate::prelude::*;
-use crate::score::FormerDecision;
+use crate::score::{Decided, FormerDecision};
 
 impl Markbook<'_> {
     /// A student's and their group's, oldest first, each with whose it was.
@@ -37,11 +37,18 @@ impl Markbook<'_> {
                 _ => format!("choose one of the replaced decisions about {student}:\n{lines}"),
             }));
         };
-        self.change(id, |work| {
-            work.restore(former.was.clone());
-            Ok(())
-        })?;
-        self.workspace.observer.tell(&format!("Restored: {}", former.was.describe(policy)));
+        let tell = |text: String| self.workspace.observer.tell(&text);
+        let restored = format!("Restored: {}", former.was.describe(policy));
+        if let Decided::Settled { settlement, kept } = &former.was {
+            self.restore_settlement(id, settlement, kept.as_ref())?;
+            tell(format!("{restored}. Run `{}` again.", self.workspace.command("grade")));
+        } else {
+            self.change(id, |work| {
+                work.restore(former.was.clone());
+                Ok(())
+            })?;
+            tell(restored);
+        }
         Ok(id.clone())
     }
 }

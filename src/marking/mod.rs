@@ -10,6 +10,7 @@ mod marker;
 mod marks_sheet;
 mod roster;
 mod rubric;
+mod settlements;
 mod split;
 mod work;
 

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::{Dated, Decision, Override, StudentWork, show_time};
+use crate::intake::Settlement;
 use crate::prelude::*;
 
 /// This is also its layout in the history files.
@@ -28,6 +29,12 @@ pub enum Decided {
     TotalOverride(Override),
     Members(Vec<StudentId>),
     GradebookKey(String),
+    /// It has a file of its own, and is no part of [`StudentWork`].
+    Settled {
+        settlement: Settlement,
+        /// Where its patched copy is kept as it was, from the folder of that file.
+        kept: Option<String>,
+    },
 }
 
 /// A decision that gave way to another, or was taken back.
@@ -81,6 +88,7 @@ impl StudentWork {
             Decided::TotalOverride(it) => self.overrides.total = Some(it),
             Decided::Members(members) => self.members = members,
             Decided::GradebookKey(key) => self.gradebook_key = Some(key),
+            Decided::Settled { .. } => {}
         }
     }
 }
@@ -114,6 +122,9 @@ impl Decided {
             Self::Members(ids) => format!("the members are {}", ids.iter().join(", ")),
             Self::GradebookKey(key) if key.is_empty() => "has no row in the gradebook".to_owned(),
             Self::GradebookKey(key) => format!("has the row of {key} in the gradebook"),
+            Self::Settled { settlement, .. } => {
+                format!("settled that {}", settlement.summary_for_staff().unwrap_or_default())
+            }
         }
     }
 
@@ -127,7 +138,7 @@ impl Decided {
             Self::ProblemOverride { to: it, .. }
             | Self::PenaltyOverride(it)
             | Self::TotalOverride(it) => ((it.by, it.at), it.code) = (nobody, None),
-            Self::Members(_) | Self::GradebookKey(_) => {}
+            Self::Members(_) | Self::GradebookKey(_) | Self::Settled { .. } => {}
         }
         self
     }

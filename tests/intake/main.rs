@@ -9,6 +9,7 @@ mod libraries;
 mod names;
 mod packed_or_not;
 mod packing;
+mod settling;
 mod several_downloads;
 mod several_problems;
 mod unusable;

@@ -103,9 +103,17 @@ impl Download {
         Ok(submission)
     }
 
+    pub fn position(&self, student: &StudentId) -> Option<usize> {
+        self.students.iter().position(|each| each.id == *student)
+    }
+
+    pub fn uploads(&self, index: usize) -> &Uploads {
+        &self.work[index].0
+    }
+
     /// All that one student handed in, if anything.
     pub fn into_uploads(mut self, student: &StudentId) -> Option<Uploads> {
-        let index = self.students.iter().position(|each| each.id == *student)?;
+        let index = self.position(student)?;
         Some(self.work.swap_remove(index).0)
     }
 }

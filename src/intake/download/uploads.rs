@@ -36,6 +36,23 @@ impl Uploads {
         Ok(if is_unique { name.to_owned() } else { (index + 1).to_string() })
     }
 
+    /// Oldest first.
+    pub fn identities(&self) -> impl Iterator<Item = &Identity> {
+        self.all.iter().map(|upload| &upload.identity)
+    }
+
+    /// What picks out this one: its number, unless that is another's name.
+    pub fn choice_of(&self, index: usize) -> String {
+        let number = (index + 1).to_string();
+        if self.position(&number) == Ok(index) { number } else { self.name(index).to_owned() }
+    }
+
+    /// Whether one of them has just the files of `work`.
+    pub fn has(&self, work: &Submission) -> Result<bool, Fault> {
+        let each = (0..self.all.len()).map(|index| self.alone(index));
+        each.process_results(|mut uploads| uploads.any(|upload| upload.files == work.files))
+    }
+
     fn position(&self, wanted: &str) -> Result<usize, String> {
         let all = || 0..self.all.len();
         let wanted = paths::file_name(wanted.trim_end_matches('/'));
@@ -61,7 +78,7 @@ impl Uploads {
     }
 
     /// The last of the uploads that count.
-    fn counted(&self, settlement: &Settlement) -> usize {
+    pub fn counted(&self, settlement: &Settlement) -> usize {
         let chosen = settlement.upload.as_deref().and_then(|name| self.position(name).ok());
         let is_on_time = |upload: &Upload| {
             upload.identity.submitted.zip(self.deadline).is_some_and(|(time, due)| time <= due)

@@ -55,7 +55,7 @@ impl Located {
         self
     }
 
-    fn found_program(&self) -> Option<&Program> {
+    pub fn found_program(&self) -> Option<&Program> {
         match self {
             Self::Found { program, .. } => Some(program),
             _ => None,
@@ -92,6 +92,22 @@ pub fn locate_with_signs(
     };
     let signs = search.signs_of_no_driver(&located);
     (located, signs)
+}
+
+/// What an instructor might choose as the problem's main, or as the part that its driver needs.
+/// A file's further mains go by their class.
+pub fn entries(submission: &Submission, wanted: Wanted<'_>) -> Vec<String> {
+    let search = Search::new(submission, &submission.files, wanted);
+    let may_serve = |each: &Candidate<'_>| match search.is_driven {
+        true => search.names.iter().any(|name| each.is_called(name)),
+        false => each.may_run() && !search.is_claimed(each),
+    };
+    let mut seen = BTreeSet::new();
+    let name = |each: &Candidate<'_>| match seen.insert(each.path.clone()) {
+        true => Some(each.path.to_string()),
+        false => each.class.clone(),
+    };
+    search.select(|each| !each.is_test && may_serve(each)).into_iter().filter_map(name).collect()
 }
 
 /// Each provided file of which `submission` has a copy, with that copy's text.

@@ -84,6 +84,12 @@ impl MarksStore {
         history::read(&self.folder, id)
     }
 
+    /// For a decision that is kept elsewhere, and is about to be replaced.
+    pub fn add_to_history(&self, id: &StudentId, lost: Decided) -> Result<()> {
+        let _lock = self.lock()?;
+        journal::commit(&self.folder, self.history_write(id, vec![lost])?.into_iter().collect())
+    }
+
     /// Reads everything. The error names every student's file that cannot be read.
     pub fn load(&self) -> Result<ManualMarks> {
         self.recover()?;
