@@ -39,6 +39,7 @@ fn a_problem_not_attempted_fails_unless_another_is_named() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn failures_with_one_cause_are_gathered_under_the_smallest() {
     let project = Project::sum("[problems.sum.cases.\"secret*\"]\nhidden = true\n");
     for (name, input, output) in [
@@ -51,7 +52,8 @@ fn failures_with_one_cause_are_gathered_under_the_smallest() {
         project.write(&format!("suite/{name}.out"), format!("{output}\n"));
     }
     // The same exception, from two lines.
-    let output = "a == 9 ? \"1\" : a / b * 0 + \n b / a * 0 + a + b + \"!\"";
+    let output =
+        "a == 9 ? \"1\" : Math.floorDiv(a, b) * 0 +\n Math.floorDiv(b, a) * 0 + a + b + \"!\"";
     project.write("work/Sum.java", java_printing("Sum", output));
     for clutter in [".idea/misc.xml", ".classpath", ".project", "Sum.class", ".DS_Store", "a.iml"] {
         project.write(&format!("work/{clutter}"), "x");

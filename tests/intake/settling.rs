@@ -28,6 +28,7 @@ fn unsettled(id: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_choices_are_listed_with_commands_that_work() {
     let project = course(&format!("[assignments.first]\nproblems = [\"sum\"]\n{}", policy("")));
     let download = files![
@@ -53,6 +54,7 @@ fn the_choices_are_listed_with_commands_that_work() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_replaced_decision_is_shown_and_restored_with_its_patch() {
     let project = unsettled("ann");
     project.write("fixed/src/Sum.java", right());
@@ -77,6 +79,7 @@ fn a_replaced_decision_is_shown_and_restored_with_its_patch() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn check_follows_a_decision_only_for_that_students_own_files() {
     let project = unsettled("-ann");
     let listing = run(&project, "settle -- -ann").exits(0);
