@@ -1,5 +1,8 @@
 //! Taking apart paths that have `/` separators, and listing folders.
 
+use std::hash::Hash;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -114,6 +117,17 @@ pub fn relative(path: &Path, folder: &Path) -> PathBuf {
     let way =
         shared.find_map(|(steps, above)| Some(up(steps).join(path.strip_prefix(above).ok()?)));
     way.unwrap_or_else(|| path.to_owned())
+}
+
+/// What changes when a file is edited or replaced; `None` if it is not there.
+pub fn file_facts(path: &Path) -> Option<impl Hash + use<>> {
+    let file = fs::metadata(path).ok()?;
+    // Unlike the time of modification, this one cannot be set back.
+    #[cfg(unix)]
+    let changed = (file.ino(), file.ctime(), file.ctime_nsec());
+    #[cfg(not(unix))]
+    let changed = file.created().ok();
+    Some((file.len(), file.modified().ok(), changed))
 }
 
 /// What can be read of a folder's entries; nothing if it is not there.

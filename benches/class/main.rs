@@ -6,6 +6,7 @@ mod driven;
 mod generated;
 mod grading;
 mod junit;
+mod marking;
 mod native;
 mod peers;
 mod programs;
@@ -35,6 +36,12 @@ struct Args {
     /// The larger class in `scale`; the smaller is a tenth of it
     #[arg(long, default_value_t = 1000)]
     large: usize,
+    /// The size of the class in `marking`
+    #[arg(long, default_value_t = 2000)]
+    marked: usize,
+    /// Another `grader` for `marking` to measure too, such as an earlier release
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
     /// Generate into this folder and keep it, for profiling
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -73,6 +80,8 @@ enum Part {
     Check,
     /// Time and memory as the class grows tenfold
     Scale,
+    /// One `marks set` in a large class, against rewriting every file
+    Marking,
     /// Two Rust classes: short generated programs, and solutions to the shipped problems
     Rust,
     /// examples/class on the shipped suites, with large cases and endless loops
@@ -114,6 +123,10 @@ fn main() {
     }
     if wants(Part::Scale) {
         scale(&root, args.large);
+    }
+    if wants(Part::Marking) {
+        let other = args.against.as_ref().map(|path| std::path::absolute(path).unwrap());
+        marking::measure(&root.join("marking"), args.marked, other.as_deref());
     }
     if wants(Part::Rust) {
         rust(&root.join("rust"), args.sample * 2);

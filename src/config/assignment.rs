@@ -23,6 +23,7 @@ pub fn check(at: &Table<'_>, table: &AssignmentTable, all: &[Problem]) -> Result
     Ok(Assignment {
         name: at.name.to_owned(),
         title: table.title.clone().unwrap_or_else(|| at.name.to_owned()),
+        revision: at.source.revision(),
         problems,
         lists_problems: table.problems.is_some(),
         manual: at.manual(&table.manual)?,

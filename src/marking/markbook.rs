@@ -2,8 +2,7 @@
 
 use super::marker::{Marker, marker_name};
 use crate::prelude::*;
-use crate::report;
-use crate::report::gradebook::changes;
+use crate::report::Edition;
 use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
 use crate::store::{self, Lock};
 use crate::workspace::Workspace;
@@ -72,12 +71,13 @@ impl<'w> Markbook<'w> {
         store.update_rubric(None, |_| Ok(())).map(drop)
     }
 
-    /// Rewrites the reports. Gives the marks before and after, and a line for each that moved.
+    /// Brings the reports up to date. Gives the marks before and after, and a line for each that moved.
     pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
         let (Some(before), folder) = (self.saved, &self.workspace.folder) else { return Ok(None) };
         let class = store::mark(before.assignment, before.record, folder)?;
-        let changes = changes(&class, &class.record, folder);
-        report::publish(&class, folder)?;
+        let edition = Edition::of(&class, folder)?;
+        let changes = edition.changes();
+        edition.publish()?;
         Ok(Some((before.gradebook, class.gradebook, changes)))
     }
 }

@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::names::SuiteNames;
 use super::suite::{Case, CaseGroup, OutputTest, Step};
-use super::{DataSources, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite};
+use super::{
+    DataSources, Digest, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite,
+};
 use crate::text::no_such;
 
 /// The name of the one assignment in a file that declares none.
@@ -33,6 +35,8 @@ pub struct Course {
 pub struct Assignment {
     pub name: String,
     pub title: String,
+    /// Changes whenever the settings file does.
+    pub revision: Digest,
     pub problems: Vec<Problem>,
     /// Its settings name them. Otherwise it has all of the course's, until it is graded.
     pub lists_problems: bool,

@@ -1,6 +1,7 @@
 //! Content hashes, for cache keys and for telling whether anything changed.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,13 @@ impl Digest {
         Self(blake3::hash(bytes.as_ref()).into())
     }
 
+    /// Of every field of a value, far faster than by its JSON. Another binary may give another.
+    pub fn of_value(value: &impl Hash) -> Self {
+        let mut fields = HashedFields(Vec::new());
+        value.hash(&mut fields);
+        Self::of(fields.0)
+    }
+
     /// Starts a hash of several fields. `purpose` keeps different kinds of key apart.
     pub fn builder(purpose: &str) -> DigestBuilder {
         DigestBuilder(blake3::Hasher::new()).field(purpose)
@@ -21,6 +29,18 @@ impl Digest {
     /// Enough hex digits for a person to compare.
     pub fn short(&self) -> String {
         self.to_string()[..12].to_owned()
+    }
+}
+
+struct HashedFields(Vec<u8>);
+
+impl Hasher for HashedFields {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.len() as u64
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Marks, OutsideCause};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Failure {
     /// One sentence on what went wrong. It may quote the output or the checker.
     pub message: String,
@@ -34,7 +34,7 @@ pub struct Failure {
     pub unit: Option<UnitFailure>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct UnitFailure {
     #[serde(default)]
     pub cause: UnitCause,
@@ -46,7 +46,9 @@ pub struct UnitFailure {
     pub printed: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum UnitCause {
     #[default]
@@ -63,7 +65,7 @@ pub enum UnitCause {
 }
 
 /// One statement of a source.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Quote {
     pub file: String,
     pub line: usize,
@@ -71,7 +73,7 @@ pub struct Quote {
 }
 
 /// A share of one case's weight, as an exact fraction below 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Credit {
     pub earned: u64,
     pub out_of: u64,
@@ -96,7 +98,7 @@ impl fmt::Display for Credit {
 }
 
 /// Where an output first departs from the expected one.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Difference {
     /// In the program's output, from 1.
     pub line: usize,
@@ -113,7 +115,7 @@ pub struct Difference {
 }
 
 /// The cause of a near miss.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hint {
     /// A stable kebab-case name for grouping, such as `punctuation`.
     pub kind: String,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Something outside a program's code that would explain its failure.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OutsideCause {
     /// It said that this file is not there.

@@ -48,7 +48,7 @@ impl fmt::Display for StudentId {
 }
 
 /// Who handed a submission in, and when. All of it is untrusted text.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Identity {
     pub id: StudentId,
     pub name: Option<String>,
@@ -89,7 +89,7 @@ impl Identity {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Member {
     pub id: StudentId,
     pub name: Option<String>,

@@ -16,7 +16,7 @@ use super::{
 
 pub const RECORD_FORMAT: u32 = 1;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct RunRecord {
     pub format: u32,
     pub assignment: String,
@@ -51,7 +51,7 @@ impl RunRecord {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     pub path: String,
     /// The id of its LMS, or of another layout.
@@ -66,7 +66,7 @@ pub struct Origin {
 }
 
 /// What lateness, merging and the roster need to know about a kind of download.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DownloadFacts {
     pub untimed: Untimed,
     /// Its ids appear in no gradebook.
@@ -78,7 +78,7 @@ pub struct DownloadFacts {
 }
 
 /// Whose id an entry of a download carries.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum IdOf {
     /// Whoever handed it in. A group's id is no student's.
@@ -91,7 +91,7 @@ pub enum IdOf {
 }
 
 /// What it means when an upload has no time.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Untimed {
     #[default]
@@ -102,7 +102,7 @@ pub enum Untimed {
     Unreadable,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SuiteRecord {
     /// Covers the cases and every setting that decides a verdict.
     pub digest: Digest,
@@ -117,7 +117,7 @@ pub struct SuiteRecord {
 }
 
 /// What one case gives a program, beside its input and the problem's data files.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GivenRecord {
     /// All of them, the problem's included.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -130,7 +130,7 @@ pub struct GivenRecord {
     pub excerpts: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct StudentRecord {
     pub identity: Identity,
     /// The [`Origin::path`] that it came from.
@@ -178,7 +178,7 @@ impl StudentRecord {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct ProblemRecord {
     pub id: String,
     pub status: Status,
@@ -205,7 +205,7 @@ pub struct ProblemRecord {
 }
 
 /// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BeforeDoubt {
     pub status: Status,
     pub message: Option<String>,
@@ -244,7 +244,7 @@ impl ProblemRecord {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProgramRecord {
     pub language: String,
     /// Paths in the submission, entry first.
@@ -263,7 +263,7 @@ pub struct ProgramRecord {
     pub passed_over: Vec<RelPath>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct CaseRecord {
     pub name: String,
     pub verdict: Verdict,
@@ -300,7 +300,7 @@ impl CaseRecord {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hunt {
     /// Inputs on which the program agreed with the reference.
     pub agreed: u64,
@@ -311,7 +311,7 @@ pub struct Hunt {
 }
 
 /// A small input that the program gets wrong.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Counterexample {
     pub input: String,
     pub expected: String,

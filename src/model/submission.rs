@@ -39,7 +39,7 @@ pub struct Submission {
 }
 
 /// An upload that gave way to a later one.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DisplacedUpload {
     pub name: String,
     pub submitted: Option<Timestamp>,

@@ -12,7 +12,7 @@ use super::marks::Marks;
 use super::unit::UnitStep;
 
 /// One thing that passes or does not, and earns its share of a problem's marks.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct Case {
     pub name: String,
     /// As [`super::UnitTest::row_of`].
@@ -30,7 +30,7 @@ impl Case {
 }
 
 /// Cases that count only on a condition. It is a rule of scoring: every case runs regardless.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Hash, Serialize)]
 pub struct CaseGroup {
     pub name: String,
     pub cases: BTreeSet<String>,

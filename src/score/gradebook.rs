@@ -86,6 +86,11 @@ impl Gradebook {
         })
     }
 
+    /// Each group's, by its id.
+    pub fn members(&self) -> BTreeMap<&StudentId, Vec<&Person>> {
+        grouped(self.people.iter().filter_map(|person| Some((person.group.as_ref()?, person))))
+    }
+
     /// Those on the roster who handed in nothing.
     pub fn absent(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().filter(|person| person.submission.is_none())
@@ -98,7 +103,7 @@ impl Gradebook {
 }
 
 /// The marks of one submission.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct StudentMarks {
     pub id: StudentId,
     pub name: Option<String>,
@@ -124,7 +129,7 @@ pub struct StudentMarks {
     pub flags: Vec<Flag>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct ProblemMarks {
     pub id: String,
     pub status: Status,
@@ -136,7 +141,7 @@ pub struct ProblemMarks {
     pub reason: String,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Hash)]
 pub struct PartMarks {
     pub name: String,
     pub problem: Option<String>,
@@ -152,7 +157,7 @@ pub struct PartMarks {
     pub code_changed: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum MarkingState {
     Unmarked,
@@ -164,7 +169,7 @@ pub enum MarkingState {
 }
 
 /// A rubric item or a comment, as the student sees it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize)]
 pub struct Remark {
     pub text: String,
     /// 0 for a plain comment, and under a mark given directly.
@@ -177,7 +182,7 @@ pub struct Remark {
     pub line: Option<u32>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Hash)]
 pub struct Lateness {
     pub timing: Timing,
     pub submitted: Option<Timestamp>,
@@ -187,7 +192,7 @@ pub struct Lateness {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Timing {
     #[default]
@@ -228,13 +233,13 @@ pub struct Person {
 }
 
 /// Something that a person should look at.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Flag {
     pub kind: FlagKind,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FlagKind {
     /// A problem needs attention, or the grader failed on it.

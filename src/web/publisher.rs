@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::PageState;
 use crate::prelude::*;
+use crate::report::Edition;
+use crate::store;
 use crate::threads::lock;
-use crate::{report, store};
 
 /// How often to look for changes made by others.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);
@@ -72,7 +73,7 @@ impl Publisher {
         let results = self.state.results()?;
         let stamp = results.stamp_with_marks();
         let class = store::mark(&results.assignment, results.record.clone(), &results.folder)?;
-        report::publish(&class, &results.folder)?;
+        Edition::of(&class, &results.folder)?.publish()?;
         *published = Some(stamp);
         Ok(())
     }

@@ -14,6 +14,7 @@ mod lms_files;
 mod people;
 mod places;
 mod policy;
+mod publishing;
 mod regrades;
 mod status;
 mod support;

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::json::{self, groups_digest, policy_digest, weights_digest};
 use super::results_path;
 use crate::prelude::*;
+use crate::report::spliced::Earlier;
 use crate::report::visibility::Reader;
 use crate::score::{Class, ProblemMarks, StudentMarks};
 use crate::store::{self, ResultsFolder};
@@ -57,7 +58,16 @@ struct OldComment {
 /// Whose mark moved since the results in `folder` were last published, from what to what and
 /// why, as printable lines. Call it before [`super::write`]. `before` is the record being replaced.
 pub fn changes(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) -> Vec<String> {
-    let Some(published) = published(class, before, folder) else { return Vec::new() };
+    published(class, before, folder).map(|it| moves(class, before, &it)).unwrap_or_default()
+}
+
+/// The same for an unchanged record, reading only the students whose marks are out of date.
+pub fn changes_among(class: &Class<'_>, earlier: &Earlier) -> Option<Vec<String>> {
+    let published = serde_json::from_slice(&earlier.outdated(b",").ok()?).ok()?;
+    Some(moves(class, &class.record, &published))
+}
+
+fn moves(class: &Class<'_>, before: &RunRecord, published: &Published) -> Vec<String> {
     let old_marks: BTreeMap<_, _> = published.students.iter().map(|old| (&old.id, old)).collect();
     let old_records: BTreeMap<_, _> =
         before.students.iter().map(|old| (&old.identity.id, old)).collect();
@@ -65,7 +75,7 @@ pub fn changes(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) ->
     for (record, marks) in class.students() {
         let Some(old) = old_marks.get(&marks.id) else { continue };
         let old_record = old_records.get(&marks.id).copied();
-        lines.extend(Move { class, published: &published, old, old_record, record, marks }.lines());
+        lines.extend(Move { class, published, old, old_record, record, marks }.lines());
     }
     lines.iter().map(visible).collect()
 }

@@ -2,16 +2,19 @@
 
 use std::io::{self, Write};
 
-use serde::ser::{SerializeMap, Serializer};
+use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 use crate::prelude::*;
+use crate::report::spliced::Splicer;
 use crate::report::visibility::{Reader, ShownCase, ShownProblem};
 use crate::score::{
     Class, Formula, LostGroup, PartMarks, Person, ProblemMarks, StudentMarks, marks_for,
 };
 
 pub(super) const FORMAT: u32 = 1;
+/// No text in the document can hold it, since line breaks are escaped there.
+const STUDENTS: &str = "\n  \"students\": [";
 
 /// Streams it a student at a time. `stats` says how the run went.
 pub fn write_json(
@@ -19,6 +22,16 @@ pub fn write_json(
     reader: Reader,
     stats: Option<&Value>,
     mut out: impl Write,
+) -> io::Result<()> {
+    write_in_pieces(class, reader, stats, &mut Splicer::new(&mut out, None))
+}
+
+/// Each student is a piece.
+pub(super) fn write_in_pieces(
+    class: &Class<'_>,
+    reader: Reader,
+    stats: Option<&Value>,
+    out: &mut Splicer<'_>,
 ) -> io::Result<()> {
     let Class { assignment, record, gradebook, .. } = class;
     let scheme = |problem: &Problem| {
@@ -34,23 +47,41 @@ pub fn write_json(
         }
         scheme
     };
-    let mut serializer = serde_json::Serializer::pretty(&mut out);
-    let mut document = serializer.serialize_map(None)?;
-    document.serialize_entry("format", &FORMAT)?;
-    document.serialize_entry("assignment", &assignment.name)?;
-    document.serialize_entry("title", &assignment.title)?;
-    document.serialize_entry("automatic_maximum", &gradebook.automatic_maximum.rounded(2))?;
-    document.serialize_entry("maximum", &gradebook.maximum.rounded(2))?;
-    document.serialize_entry("policy", &policy_digest(assignment))?;
-    document.serialize_entry("problems", &assignment.problems.iter().map(scheme).collect_vec())?;
-    document.serialize_entry("students", &Students(class, reader))?;
-    document.serialize_entry("absent", &gradebook.absent().map(person).collect_vec())?;
     let unmatched = record.origins.iter().flat_map(|origin| &origin.unmatched);
-    document.serialize_entry("unmatched", &unmatched.collect_vec())?;
-    document.serialize_entry("stray_marks", &gradebook.strays)?;
-    stats.iter().try_for_each(|stats| document.serialize_entry("stats", stats))?;
-    document.end()?;
-    writeln!(out)
+    let mut frame = json!({
+        "format": FORMAT,
+        "assignment": assignment.name,
+        "title": assignment.title,
+        "automatic_maximum": gradebook.automatic_maximum.rounded(2),
+        "maximum": gradebook.maximum.rounded(2),
+        "policy": policy_digest(assignment),
+        "problems": assignment.problems.iter().map(scheme).collect_vec(),
+        "students": [],
+        "absent": gradebook.absent().map(person).collect_vec(),
+        "unmatched": unmatched.collect_vec(),
+        "stray_marks": gradebook.strays,
+    });
+    if let Some(stats) = stats {
+        frame["stats"] = stats.clone();
+    }
+    let frame = serde_json::to_string_pretty(&frame)?;
+    let (before, after) = frame.split_once(STUDENTS).expect("the frame has that key");
+    write!(out, "{before}{STUDENTS}")?;
+
+    // The students' list is the second level of the document.
+    let mut layout = PrettyFormatter::new();
+    (0..2).try_for_each(|_| layout.begin_array(&mut io::sink()))?;
+    let members = gradebook.members();
+    for (index, (record, marks)) in class.students().enumerate() {
+        layout.begin_array_value(out, index == 0)?;
+        out.piece(|out, _| {
+            let members = members.get(&marks.id).map_or(&[][..], Vec::as_slice);
+            let mut text = Serializer::with_formatter(Vec::new(), layout.clone());
+            student(class, reader, members, record, marks).serialize(&mut text)?;
+            out.write_all(&text.into_inner())
+        })?;
+    }
+    writeln!(out, "{}{after}", if gradebook.students.is_empty() { "" } else { "\n  " })
 }
 
 /// Changes when the late policy or the scope of a compile failure does.
@@ -74,16 +105,6 @@ pub(super) fn weights_digest(problem: &Problem) -> Digest {
 /// `None` without groups.
 pub(super) fn groups_digest(problem: &Problem) -> Option<Digest> {
     (!problem.groups.is_empty()).then(|| Digest::builder("groups").value(&problem.groups).finish())
-}
-
-struct Students<'a>(&'a Class<'a>, Reader);
-
-impl Serialize for Students<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(
-            self.0.students().map(|(record, marks)| student(self.0, self.1, record, marks)),
-        )
-    }
 }
 
 /// Cases are most of the document, so they are written without building a tree for each.
@@ -130,10 +151,10 @@ struct DetailsJson {
 fn student<'a>(
     class: &'a Class<'_>,
     reader: Reader,
+    members: &[&Person],
     record: &'a StudentRecord,
     marks: &'a StudentMarks,
 ) -> StudentJson<'a> {
-    let members = class.gradebook.people.iter().filter(|it| it.group.as_ref() == Some(&marks.id));
     let fields = json!({
         "id": marks.id,
         "name": marks.name,
@@ -150,7 +171,7 @@ fn student<'a>(
         "submission": record.digest,
         "notes": record.notes,
         "flags": reader.flags(class, record, marks),
-        "members": members.map(person).collect_vec(),
+        "members": members.iter().copied().map(person).collect_vec(),
         "manual": marks.manual.iter().map(part).collect_vec(),
         "comments": marks.remarks,
     });

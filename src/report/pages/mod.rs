@@ -9,12 +9,23 @@ mod overview;
 pub mod similarity;
 pub mod wording;
 
-pub use feedback::{feedback_of, write_feedback};
+pub use feedback::feedback_of;
+pub(super) use feedback::{feedback_paths, quoted_sources, write_feedback};
 
+use super::spliced::{self, Earlier, Piece};
 use crate::prelude::*;
 use crate::score::Class;
-use crate::store::{ResultsFolder, atomic};
+use crate::store::ResultsFolder;
 
-pub fn write_report(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    Ok(atomic::replace(&folder.root().join("report.html"), |file| overview::write(class, file))?)
+/// Its first piece has the details of every failure, and each student has one of the rest.
+pub(super) fn write_report(
+    class: &Class<'_>,
+    folder: &ResultsFolder,
+    earlier: Option<Earlier>,
+) -> Result<Vec<Piece>> {
+    spliced::replace(&report_path(folder), earlier, |out| overview::write(class, out))
+}
+
+pub(super) fn report_path(folder: &ResultsFolder) -> PathBuf {
+    folder.root().join("report.html")
 }

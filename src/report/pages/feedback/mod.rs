@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use sheet::FeedbackSheet;
+pub use sheet::quoted_sources;
 
 use super::document::SIGNATURE;
 use crate::paths;
@@ -16,17 +17,32 @@ use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
 use crate::threads::try_each;
 
-/// Writes `feedback/ID.html` and `feedback/ID.txt` for each student.
-pub fn write_feedback(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
-    let feedback = folder.root().join("feedback");
-    let name = |student: &StudentRecord, end| format!("{}.{end}", student.identity.id.file_stem());
-    try_each(&class.students().collect_vec(), |(student, marks)| {
-        let sheet = FeedbackSheet::new(class, student, marks, folder)?;
-        atomic::write(&feedback.join(name(student, "html")), page::render(&sheet))?;
-        atomic::write(&feedback.join(name(student, "txt")), plain::render(&sheet))
+const FOLDER: &str = "feedback";
+
+/// `feedback/ID.html` and `feedback/ID.txt`.
+pub fn feedback_paths(student: &StudentRecord, folder: &ResultsFolder) -> [PathBuf; 2] {
+    ["html", "txt"].map(|ending| folder.root().join(FOLDER).join(name(student, ending)))
+}
+
+fn name(student: &StudentRecord, ending: &str) -> String {
+    format!("{}.{ending}", student.identity.id.file_stem())
+}
+
+/// Writes both for each student whose place in the record `is_due`.
+pub fn write_feedback(
+    class: &Class<'_>,
+    folder: &ResultsFolder,
+    is_due: impl Fn(usize) -> bool,
+) -> Result<()> {
+    let due = class.students().enumerate().filter(|(index, _)| is_due(*index));
+    try_each(&due.collect_vec(), |(_, (student, marks))| {
+        let (sheet, [html, text]) =
+            (FeedbackSheet::new(class, student, marks, folder)?, feedback_paths(student, folder));
+        atomic::write(&html, page::render(&sheet))?;
+        atomic::write(&text, plain::render(&sheet))
     })?;
     let current = class.students().map(|(student, _)| name(student, "html").to_lowercase());
-    Ok(remove_others(&feedback, &current.collect())?)
+    Ok(remove_others(&folder.root().join(FOLDER), &current.collect())?)
 }
 
 /// What `feedback/ID.ENDING` holds once it is up to date.

@@ -60,7 +60,7 @@ impl<'a> FeedbackSheet<'a> {
             student: visible(&who),
             level: marks.level.as_deref(),
             notes: &student.notes,
-            files: commented_files(&lines, student, folder)?,
+            files: commented_files(&lines, quoted_sources(student, marks, folder)?),
             code_changed: marks.manual.iter().any(|part| part.code_changed),
             problems: problems.collect(),
             lines,
@@ -101,21 +101,27 @@ impl<'a> ProblemSheet<'a> {
     }
 }
 
-fn commented_files<'a>(
-    lines: &[AccountLine<'a>],
+/// The student's code, if any comment points into it.
+pub fn quoted_sources(
     student: &StudentRecord,
+    marks: &StudentMarks,
     folder: &ResultsFolder,
-) -> Result<Vec<CommentedFile<'a>>, Fault> {
+) -> Result<FileSet, Fault> {
+    let mut remarks = marks.manual.iter().flat_map(|part| &part.remarks).chain(&marks.remarks);
+    match remarks.any(|remark| remark.file.is_some() && remark.line.is_some()) {
+        true => folder.sources(student),
+        false => Ok(FileSet::new()),
+    }
+}
+
+fn commented_files<'a>(lines: &[AccountLine<'a>], sources: FileSet) -> Vec<CommentedFile<'a>> {
     let placed: Vec<(RelPath, usize, &Remark)> = (lines.iter().flat_map(|line| line.remarks))
         .filter_map(|remark| {
             Some((RelPath::new(remark.file.as_ref()?)?, remark.line? as usize, remark))
         })
         .collect();
-    if placed.is_empty() {
-        return Ok(Vec::new());
-    }
     let mut files = Vec::new();
-    for (path, bytes) in folder.sources(student)? {
+    for (path, bytes) in sources {
         let source = source_text(&bytes);
         let last = source.lines().count();
         let mut shown: BTreeMap<usize, Vec<&Remark>> = BTreeMap::new();
@@ -130,7 +136,7 @@ fn commented_files<'a>(
             files.push(CommentedFile { path, source, shown });
         }
     }
-    Ok(files)
+    files
 }
 
 /// The file and line, for a comment that has a place.

@@ -15,6 +15,7 @@ use crate::report::pages::failure::{
 use crate::report::pages::wording::{
     VERDICTS, status_words, verdict_badge, verdict_sign, verdict_words,
 };
+use crate::report::spliced::Splicer;
 use crate::score::{Class, StudentMarks, group_losses};
 
 const NEAR_LIMIT_SIGN: &str = "~";
@@ -94,24 +95,58 @@ impl<W: Write> Fragments<'_, W> {
 pub fn write_data(
     class: &Class<'_>,
     tallies: &[Tally<'_>],
-    out: &mut impl Write,
+    out: &mut Splicer<'_>,
 ) -> io::Result<()> {
+    let mut rows = Vec::new();
+    // No mark has any part in this piece.
+    out.piece(|out, _| write_details(class, tallies, out).map(|made| rows = made))?;
+    let mut rows = rows.into_iter();
+    for (index, marks) in class.gradebook.students.iter().enumerate() {
+        out.write_all(if index == 0 { b"" } else { b"," })?;
+        let made = rows.next();
+        out.piece(|out, old| match made {
+            Some(row) => out.write_all(row.as_bytes()),
+            None => {
+                let row = serde_json::from_slice(&old.unwrap_or_default())?;
+                out.write_all(with_marks(row, marks, tallies).as_bytes())
+            }
+        })?;
+    }
+    write!(out, "]}}</script>")
+}
+
+/// Writes all that comes before the students' rows, and gives those.
+fn write_details(
+    class: &Class<'_>,
+    tallies: &[Tally<'_>],
+    out: &mut impl Write,
+) -> io::Result<Vec<String>> {
     write!(out, r#"<script type="application/json" id="fragments">["#)?;
     let mut fragments = Fragments { out, seen: HashMap::new() };
     let columns = tallies.iter().map(|tally| columns(class, tally, &mut fragments));
     let problems: Vec<Value> = columns.try_collect()?;
     // As text at once, which a large class holds in far less memory.
-    let row =
-        |(student, marks)| row(student, marks, tallies, &mut fragments).map(|it| script_json(&it));
-    let students: Vec<String> = class.students().map(row).try_collect()?;
+    let row = |(student, marks)| {
+        row(student, tallies, &mut fragments).map(|row| with_marks(row, marks, tallies))
+    };
+    let rows = class.students().map(row).try_collect()?;
     let signs: BTreeMap<_, _> = (VERDICTS.into_iter())
         .map(|verdict| (verdict_sign(verdict), (verdict.to_string(), sign_words(verdict, tallies))))
         .chain([(NEAR_LIMIT_SIGN, ("near-limit".into(), "passed, near the time limit"))])
         .collect();
-    let (signs, problems, students) =
-        (script_json(&signs), script_json(&problems), students.join(","));
-    let data = format!(r#"{{"signs":{signs},"problems":{problems},"students":[{students}]}}"#);
-    write!(out, r#"]</script><script type="application/json" id="data">{data}</script>"#)
+    let (signs, problems) = (script_json(&signs), script_json(&problems));
+    let data = format!(r#"{{"signs":{signs},"problems":{problems},"students":["#);
+    write!(out, r#"]</script><script type="application/json" id="data">{data}"#).map(|()| rows)
+}
+
+fn with_marks(mut row: Value, marks: &StudentMarks, tallies: &[Tally<'_>]) -> String {
+    row["automatic"] = json!(rounded(&marks.automatic));
+    row["total"] = json!(rounded(&marks.total));
+    for (index, tally) in tallies.iter().enumerate() {
+        let scored = marks.problems.iter().find(|scored| scored.id == tally.problem.id);
+        row["results"][index]["marks"] = json!(scored.and_then(|scored| rounded(&scored.marks)));
+    }
+    script_json(&row)
 }
 
 fn columns(
@@ -134,16 +169,15 @@ fn columns(
     Ok(json!({ "id": tally.problem.id, "tests": tests }))
 }
 
+/// With gaps for [`with_marks`] to fill.
 fn row(
     student: &StudentRecord,
-    marks: &StudentMarks,
     tallies: &[Tally<'_>],
     fragments: &mut Fragments<'_, impl Write>,
 ) -> io::Result<Value> {
     let mut results = Vec::new();
     for tally in tallies {
         let result = student.problem(&tally.problem.id);
-        let scored = marks.problems.iter().find(|scored| scored.id == tally.problem.id);
         let status = result.map_or(Status::NeedsAttention, |result| result.status);
         let cases: HashMap<&str, &CaseRecord> = (result.iter().flat_map(|result| &result.cases))
             .map(|case| (case.name.as_str(), case))
@@ -163,7 +197,7 @@ fn row(
         results.push(json!({
             "status": status,
             "words": result.map_or("not graded yet", |_| status_words(status)),
-            "marks": scored.and_then(|scored| rounded(&scored.marks)),
+            "marks": null,
             "signs": signs,
             "details": details,
             "summary": fragments.add(result.map(|it| summary(tally.problem, it)).unwrap_or_default())?,
@@ -173,8 +207,8 @@ fn row(
         "id": visible(student.identity.id.as_str()),
         "name": display_name(&student.identity),
         "stem": student.identity.id.file_stem(),
-        "automatic": rounded(&marks.automatic),
-        "total": rounded(&marks.total),
+        "automatic": null,
+        "total": null,
         "results": results,
     }))
 }

@@ -11,6 +11,7 @@ use maud::{Markup, html};
 
 use super::document::{CONTROLS_STYLE, Document, Script};
 use crate::prelude::*;
+use crate::report::spliced::Splicer;
 use crate::score::Class;
 
 const STYLE: &str = include_str!("../assets/report.css");
@@ -18,7 +19,7 @@ const MODULES: [&str; 2] = [include_str!("../assets/grid.js"), include_str!("../
 const NAMES_SHOWN: usize = 6;
 
 /// Streams the page, since a large class's diffs come to many megabytes.
-pub fn write(class: &Class<'_>, out: &mut impl Write) -> io::Result<()> {
+pub fn write(class: &Class<'_>, out: &mut Splicer<'_>) -> io::Result<()> {
     let tallies: Vec<Tally<'_>> =
         class.assignment.problems.iter().map(|problem| Tally::of(&class.record, problem)).collect();
     // Made from the code, so that the same results always give the same file.
