@@ -26,7 +26,8 @@ impl TomlFile {
         Self::of(path, text_if_present(path)?, supported)
     }
 
-    fn of(path: &Path, text: Option<String>, supported: u32) -> Result<Self> {
+    /// From what [`text_if_present`] gave.
+    pub fn of(path: &Path, text: Option<String>, supported: u32) -> Result<Self> {
         let (exists, text) = (text.is_some(), text.unwrap_or_default());
         let document = Document::parse(text.clone()).map_err(|error| {
             let span = error.span().unwrap_or_default();

@@ -4,7 +4,7 @@ use super::marker::{Marker, marker_name};
 use crate::prelude::*;
 use crate::report::Edition;
 use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
-use crate::store::{self, Lock};
+use crate::store::Lock;
 use crate::workspace::Workspace;
 
 pub struct Markbook<'w> {
@@ -26,11 +26,9 @@ impl<'w> Markbook<'w> {
     /// It takes no lock, and so needs no write access.
     pub fn open_to_read(workspace: &'w Workspace, by: Option<&str>) -> Result<Self> {
         let (assignment, folder) = (workspace.assignment(), &workspace.folder);
-        let saved = folder
-            .saved_record()?
-            .map(|record| store::mark(assignment, record, folder))
-            .transpose()?;
         let marker = Marker::new(assignment, folder, marker_name(by));
+        let saved = folder.saved_record()?.map(|record| marker.store.mark(assignment, record));
+        let saved = saved.transpose()?;
         Ok(Self { workspace, marker, saved, _lock: None })
     }
 
@@ -73,11 +71,13 @@ impl<'w> Markbook<'w> {
 
     /// Brings the reports up to date. Gives the marks before and after, and a line for each that moved.
     pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
-        let (Some(before), folder) = (self.saved, &self.workspace.folder) else { return Ok(None) };
-        let class = store::mark(before.assignment, before.record, folder)?;
+        let (Some(mut class), folder) = (self.saved, &self.workspace.folder) else {
+            return Ok(None);
+        };
+        let before = class.mark_again(self.marker.store.load()?);
         let edition = Edition::of(&class, folder)?;
         let changes = edition.changes();
         edition.publish()?;
-        Ok(Some((before.gradebook, class.gradebook, changes)))
+        Ok(Some((before, class.gradebook, changes)))
     }
 }

@@ -1,6 +1,7 @@
 //! Exact numbers for marks, weights and percentages.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Sub};
 use std::str::FromStr;
@@ -11,7 +12,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A fraction that stays exact until it is shown, and is then rounded half up to two places.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Marks(BigRational);
 
 impl Marks {
@@ -29,6 +30,9 @@ impl Marks {
 
     /// Rounded half up to `places` decimal places.
     pub fn rounded(&self, places: u32) -> Self {
+        if self.0.is_integer() {
+            return self.clone();
+        }
         let scale = BigRational::from(BigInt::from(10).pow(places));
         Self((&self.0 * &scale).round() / scale)
     }
@@ -42,6 +46,13 @@ impl Marks {
 /// A mark, if there is one, as it is shown.
 pub fn rounded(marks: &Option<Marks>) -> Option<Marks> {
     marks.as_ref().map(|marks| marks.rounded(2))
+}
+
+/// A fraction is kept in its lowest terms, so none of the library's divisions are needed.
+impl Hash for Marks {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.numer(), self.0.denom()).hash(state);
+    }
 }
 
 impl From<u32> for Marks {
@@ -83,6 +94,9 @@ impl FromStr for Marks {
 /// Two places at most, without trailing zeros: `22.5`, `8.33`, `40`.
 impl fmt::Display for Marks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(whole) = self.0.numer().to_i64().filter(|_| self.0.is_integer()) {
+            return f.pad(&whole.to_string());
+        }
         let hundredths = (&self.0 * BigInt::from(100)).round().to_integer();
         let sign = if hundredths.is_negative() { "-" } else { "" };
         let digits = format!("{:03}", hundredths.abs());

@@ -1,7 +1,7 @@
 //! A graded class: saved results joined with markers' work.
 
 use crate::prelude::*;
-use crate::score::{Gradebook, ManualMarks, StudentMarks};
+use crate::score::{Gradebook, ManualMarks, Scorer, StudentMarks};
 
 pub struct Class<'a> {
     pub assignment: &'a Assignment,
@@ -22,6 +22,20 @@ impl<'a> Class<'a> {
         let gradebook = Gradebook::from_tests(assignment, &record);
         let manual = ManualMarks::default();
         Self { assignment, record, gradebook, manual }
+    }
+
+    /// Takes in the markers' work as it is now, and gives the marks as they were.
+    pub fn mark_again(&mut self, manual: ManualMarks) -> Gradebook {
+        let has_same_rubric = manual.rubric == self.manual.rubric;
+        let unchanged = |index: usize| {
+            let marks = &self.gradebook.students[index];
+            let is_same = manual.students.get(&marks.id) == self.manual.students.get(&marks.id);
+            (has_same_rubric && is_same).then_some(marks)
+        };
+        let scorer = Scorer::new(self.assignment, &self.record, &manual.rubric);
+        let gradebook = Gradebook::build(scorer, &manual, unchanged);
+        self.manual = manual;
+        std::mem::replace(&mut self.gradebook, gradebook)
     }
 
     /// Each submission's results with its marks.

@@ -42,14 +42,14 @@ mod formula_tests;
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {
-        Self::build(Scorer::new(assignment, record, &manual.rubric), manual)
+        Self::build(Scorer::new(assignment, record, &manual.rubric), manual, |_| None)
     }
 
     /// With no markers' work and no deadline.
     pub fn from_tests(assignment: &Assignment, record: &RunRecord) -> Self {
         let manual = ManualMarks::default();
         let scorer = Scorer::new(assignment, record, &manual.rubric);
-        Self::build(Scorer { keeps_deadlines: false, ..scorer }, &manual)
+        Self::build(Scorer { keeps_deadlines: false, ..scorer }, &manual, |_| None)
     }
 
     /// One submission's marks, without the flags that need the whole class.
@@ -63,11 +63,22 @@ impl Gradebook {
         Scorer::new(assignment, record, rubric).mark(student, work)
     }
 
-    fn build(scorer: Scorer<'_>, manual: &ManualMarks) -> Self {
+    /// `known` gives the marks of the submission at a place in the record, if they still hold.
+    fn build<'a>(
+        scorer: Scorer<'_>,
+        manual: &ManualMarks,
+        known: impl Fn(usize) -> Option<&'a StudentMarks>,
+    ) -> Self {
         let untouched = StudentWork::default();
         let work = |id| manual.students.get(id).unwrap_or(&untouched);
-        let mut students: Vec<StudentMarks> = (scorer.record.students.iter())
-            .map(|student| scorer.mark(student, work(&student.identity.id)))
+        let mut students: Vec<StudentMarks> = (scorer.record.students.iter().enumerate())
+            .map(|(index, student)| {
+                let anew = || scorer.mark(student, work(&student.identity.id));
+                let mut marks = known(index).map_or_else(anew, StudentMarks::clone);
+                // These depend on the rest of the class, and are raised again below.
+                marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
+                marks
+            })
             .collect();
         let people = people::list(scorer.record, &mut students, manual);
 

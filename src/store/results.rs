@@ -270,7 +270,12 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
         let remedy = "delete it and grade again, which keeps the manual marks";
         Error::in_file(path, format!("it is damaged ({cause}); {remedy}"))
     };
-    let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    check_format(path, format, supported)?;
-    serde_json::from_slice(&bytes).map_err(damaged)
+    // As we write it, a large file need not be gone through twice.
+    if !bytes.starts_with(format!("{{\"format\":{supported},").as_bytes()) {
+        let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        check_format(path, format, supported)?;
+    }
+    str::from_utf8(&bytes)
+        .map_or_else(|_| serde_json::from_slice(&bytes), serde_json::from_str)
+        .map_err(damaged)
 }

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use super::PageState;
 use crate::prelude::*;
 use crate::report::Edition;
-use crate::store;
 use crate::threads::lock;
 
 /// How often to look for changes made by others.
@@ -72,7 +71,7 @@ impl Publisher {
         // Read again: whoever held the lock may have regraded.
         let results = self.state.results()?;
         let stamp = results.stamp_with_marks();
-        let class = store::mark(&results.assignment, results.record.clone(), &results.folder)?;
+        let class = results.store.mark(&results.assignment, results.record.clone())?;
         Edition::of(&class, &results.folder)?.publish()?;
         *published = Some(stamp);
         Ok(())

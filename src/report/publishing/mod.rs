@@ -57,7 +57,7 @@ impl<'a> Edition<'a> {
         let (results, report, pages) = std::thread::scope(|scope| {
             let results = scope.spawn(|| gradebook::write(class, folder, self.results()));
             let report = scope.spawn(|| pages::write_report(class, folder, self.report()));
-            let intact = |index| {
+            let intact = |index: usize| {
                 let line = &self.earlier.as_ref()?.students[index];
                 Some(line.feedback).filter(|it| self.is_same(index) && *it == feedback(index))
             };

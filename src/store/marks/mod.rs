@@ -13,14 +13,14 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::{ResultsFolder, atomic};
-use crate::config::TomlFile;
+use crate::config::{TomlFile, text_if_present};
 use crate::paths::sorted_entries;
 use crate::prelude::*;
 use crate::score::{
     self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Rubric, Split,
     StudentWork,
 };
-use crate::threads::lock;
+use crate::threads::{lock, map_until};
 
 const FORMAT: u32 = 1;
 /// Of a student's file with a key that format 1 lacks. The others stay readable by any release.
@@ -39,7 +39,12 @@ pub struct MarksStore {
     editor: (String, Timestamp),
     /// What those changes have replaced so far.
     replaced: Mutex<Vec<Decided>>,
+    /// Each student's file as it was last loaded, and what that text said.
+    parsed: Mutex<HashMap<PathBuf, (Option<String>, ParsedWork)>>,
 }
+
+/// The id is `None` only if there is no such file.
+type ParsedWork = (Option<StudentId>, StudentWork);
 
 /// A file's contents, with the hash that tells whether anyone has changed it since.
 #[derive(Debug, Clone)]
@@ -65,6 +70,7 @@ impl MarksStore {
             parts: Part::all(assignment),
             editor: Default::default(),
             replaced: Mutex::default(),
+            parsed: Mutex::default(),
         }
     }
 
@@ -99,16 +105,31 @@ impl MarksStore {
             ..ManualMarks::default()
         };
         let mut faults = Vec::new();
-        for path in self.student_files()? {
-            match TomlFile::read_or_empty(&path, STUDENT_FORMAT)
-                .and_then(|file| parse_student(&file))
-            {
+        let (files, threads) = (self.student_files()?, [(); 4].into_iter());
+        for read in map_until(&files, threads, |(), path| self.read_once(path), |_| false) {
+            match read {
                 Ok((Some(id), work)) => drop(manual.students.insert(id, work)),
                 Ok((None, _)) => {}
                 Err(fault) => faults.push(fault.to_string()),
             }
         }
         if faults.is_empty() { Ok(manual) } else { Err(Error::input(faults.join("\n"))) }
+    }
+
+    pub fn mark<'a>(&self, assignment: &'a Assignment, mut record: RunRecord) -> Result<Class<'a>> {
+        bring_up_to_date(assignment, &mut record);
+        Ok(Class::new(assignment, record, self.load()?))
+    }
+
+    /// Parsing is most of the cost of a large class's files, and few change between two loads.
+    fn read_once(&self, path: &PathBuf) -> Result<ParsedWork> {
+        let text = text_if_present(path)?;
+        if let Some((_, work)) = lock(&self.parsed).get(path).filter(|(old, _)| *old == text) {
+            return Ok(work.clone());
+        }
+        let work = parse_student(&TomlFile::of(path, text.clone(), STUDENT_FORMAT)?)?;
+        lock(&self.parsed).insert(path.clone(), (text, work.clone()));
+        Ok(work)
     }
 
     /// Empty work if the student has no file yet.
@@ -336,8 +357,7 @@ fn parse<T: DeserializeOwned>(source: &TomlFile) -> Result<T> {
     source.parse_without(if is_a_students { &["student"] } else { &[] })
 }
 
-/// The id is `None` only if there is no such file.
-fn parse_student(source: &TomlFile) -> Result<(Option<StudentId>, StudentWork)> {
+fn parse_student(source: &TomlFile) -> Result<ParsedWork> {
     let (path, mut work): (_, StudentWork) = (&source.path, parse(source)?);
     let id = source.get("student").and_then(|id| id.as_str()).map(|id| StudentId(id.to_owned()));
     match &id {
@@ -381,11 +401,10 @@ pub fn bring_up_to_date(assignment: &Assignment, record: &mut RunRecord) {
 /// Marks `record` with the markers' work kept for `folder`.
 pub fn mark<'a>(
     assignment: &'a Assignment,
-    mut record: RunRecord,
+    record: RunRecord,
     folder: &ResultsFolder,
 ) -> Result<Class<'a>> {
-    bring_up_to_date(assignment, &mut record);
-    Ok(Class::new(assignment, record, MarksStore::new(assignment, folder).load()?))
+    MarksStore::new(assignment, folder).mark(assignment, record)
 }
 
 /// Each student's own deadline, extension and grace included. Fails if any marker's file is
