@@ -87,6 +87,9 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     };
     destination.check(&class, sheet.format)?;
     let draft = ExportPlan::new(&class, &sheet, &options)?;
+    if column.is_none() {
+        draft.check_column(workspace.assignment(), &workspace.course.assignments)?;
+    }
     let marker = Marker::new(workspace.assignment(), &workspace.folder, marker_name(None));
     let given = parse_matches(&args.matches, &class, &sheet)?;
     given.iter().try_for_each(|(id, key)| marker.link(id, Some(key.clone())))?;

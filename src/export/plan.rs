@@ -89,6 +89,25 @@ impl<'a> ExportPlan<'a> {
         if self.entries.iter().any(has_a_row) { Ok(()) } else { Err(self.sheet.sheet.error(cause)) }
     }
 
+    /// Refuses a column that nobody chose, and that is named after another of the course's assignments.
+    pub fn check_column(&self, own: &Assignment, all: &[Assignment]) -> Result<()> {
+        let item = &self.column.item;
+        let is_for = |it: &Assignment| {
+            [&it.name, &it.title].iter().any(|name| name_parts(name) == name_parts(item))
+        };
+        let Some(other) = all.iter().find(|it| is_for(it)).filter(|_| !is_for(own)) else {
+            return Ok(());
+        };
+        Err(self.sheet.sheet.error(format!(
+            "its column `{item}` looks like that of `{}`, not `{}`; add --assignment {}, or \
+             --column {} if it is meant",
+            other.name,
+            own.name,
+            quoted(&other.name),
+            quoted(item)
+        )))
+    }
+
     /// The gradebook file with the marks in it.
     pub fn file(&self) -> Vec<u8> {
         let LmsSheet { sheet, format, .. } = self.sheet;

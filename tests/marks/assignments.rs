@@ -134,6 +134,16 @@ fn an_assignment_that_takes_any_program_is_offered_when_the_named_ones_are_absen
 }
 
 #[test]
+fn marks_never_slip_into_another_assignments_column() {
+    let project = graded(&format!("{BY_HAND}{PRODUCT}{LAB2}"));
+    project.write("book.csv", "Student,ID,SIS Login ID,Section,Lab 2 (7)\nA,1,right,S,\n");
+    let export = "export --to canvas --gradebook book.csv --output up.csv";
+    project.refused(export).says("looks like that of `lab2`, not `lab`");
+    assert!(!project.path("up.csv").exists());
+    project.ok(&format!("{export} --column 'Lab 2'"));
+}
+
+#[test]
 fn commands_name_their_assignment_and_a_shell_can_choose_one() {
     let settings = format!("{BY_HAND}{TORONTO_DEADLINE}{PRODUCT}{LAB2}{TORONTO_DEADLINE}");
     let project = graded(&settings);
