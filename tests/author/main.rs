@@ -8,6 +8,7 @@ mod auditing;
 mod guide;
 mod hints;
 mod hunting;
+mod kattis;
 mod line_endings;
 mod own_folders;
 mod projects;

@@ -39,6 +39,7 @@ fn a_program_is_found_however_it_was_packed() {
         ("class", &[("Sum.cc", &program("#include \"a.hpp\"", "", "A(a) + A(b) + A::k")), ("a.hpp", class), ("b.cpp", members)], "1", IN_CPP),
         ("capital", &[("Sum.C", &program("template <class T> T same(T a) { return a; }", "", "same(a + b)"))], "1", IN_CPP),
         ("mixed", &[("sum.cpp", &program("extern \"C\" int add(int, int);", "", "add(a, b)")), ("add.c", "int add(int new, int b) { return new + b; }")], "1", IN_CPP),
+        ("main-in-header", &[("add.c", &format!("#include \"run.h\"\n{ADD}")), header, ("run.h", main)], "1", IN_C),
         ("stray-header", &[("sum.c", right), ("old.hpp", "int main() {}")], "1", IN_C),
     ]);
 }

@@ -183,7 +183,7 @@ impl LegacyScores<'_> {
     }
 
     fn of_parts(
-        &self,
+        &mut self,
         path: &str,
         rules: &GraderRules,
         parts: Vec<ScoredFolder>,
@@ -215,6 +215,12 @@ impl LegacyScores<'_> {
                 return Ok(ScoredFolder { shares, must_pass });
             }
         };
+        if must_pass.len() > 1 {
+            self.exercise.warnings.push(format!(
+                "{path} earns nothing unless all of its groups pass, as the package says; to mark \
+                 each group, remove its `needs`"
+            ));
+        }
         let scaled = |share: Share| Share { points: share.points.map(|it| it / scale), ..share };
         let own = Share { needs: must_pass.clone(), ..Share::of(path, None) };
         let shares = [own].into_iter().chain(each.into_iter().flatten().map(scaled)).collect();
