@@ -7,8 +7,22 @@ use crate::paths;
 use crate::prelude::*;
 use crate::unpack::Node;
 
-pub static FOLDERS: Lms =
+const PLAIN: Lms =
     Lms { id: "folders", read: |_, entries, _| read(entries), is_likely: |_| false, ..Lms::USUAL };
+
+pub static FOLDERS: Lms = PLAIN;
+
+/// Known solutions as a class: each source file is a student too.
+pub static PROGRAMS: Lms = Lms { read: |_, entries, _| read_programs(entries, false), ..PLAIN };
+
+/// The same, in a folder for each verdict.
+pub static FILED_PROGRAMS: Lms = Lms {
+    read: |_, verdicts, _| {
+        let folders = verdicts.iter().filter(|it| it.is_folder && !it.name().starts_with('.'));
+        read_programs(&folders.flat_map(Node::children).flatten().collect_vec(), true)
+    },
+    ..PLAIN
+};
 
 pub static GIT: Lms = Lms {
     id: "git",
@@ -36,6 +50,16 @@ fn read(entries: &[Node]) -> Listing {
             }
         };
         listing.upload(name, id, node).parts.push((node.clone(), under.to_owned()));
+    }
+    listing
+}
+
+fn read_programs(entries: &[Node], names_folder: bool) -> Listing {
+    let mut listing = Listing::default();
+    for node in entries.iter().filter(|node| !node.name().starts_with('.')) {
+        let id = if names_folder { node.entry.replace('/', "-") } else { node.name().to_owned() };
+        let under = if node.is_folder { "" } else { node.name() };
+        listing.upload(&id, &id, node).parts.push((node.clone(), under.to_owned()));
     }
     listing
 }

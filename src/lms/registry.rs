@@ -2,7 +2,7 @@
 
 use jiff::tz::TimeZone;
 
-pub use super::folders::{FOLDERS, GIT};
+pub use super::folders::{FILED_PROGRAMS, FOLDERS, GIT, PROGRAMS};
 use super::listing::Listing;
 use super::system::{GradebookFormat, Lms};
 use super::{blackboard, brightspace, canvas, gradescope, moodle, sakai};

@@ -14,7 +14,7 @@ pub use observer::{Observer, Silent};
 pub use opening::{ASSIGNMENT_VARIABLE, ChosenBy, Selection};
 
 use crate::intake::{self, Download, DownloadOptions};
-use crate::lms::Lms;
+use crate::lms::{FILED_PROGRAMS, FOLDERS, Lms, PROGRAMS};
 use crate::paths::{real, relative};
 use crate::prelude::*;
 use crate::score::Class;
@@ -167,15 +167,27 @@ impl Workspace {
     }
 
     pub fn download(&self, path: &Path, layout: Option<&'static Lms>) -> Result<Download> {
+        let own = self.layout_of_solutions(path).filter(|_| layout.is_none_or(|it| it == &FOLDERS));
         let options = DownloadOptions {
-            layout,
+            layout: own.or(layout),
             origin: &self.name_of_download(path),
             policy: &self.assignment().policy,
             settlements: &self.folder.settlements(),
             deadline: &store::deadlines(self.assignment(), &self.folder)?,
-            ignore: &self.course_paths_within(path),
+            ignore: &if own.is_some() { Vec::new() } else { self.course_paths_within(path) },
         };
         Download::open(path, &options)
+    }
+
+    /// A Kattis package's `submissions/`, or a folder of it, can be graded as a class.
+    fn layout_of_solutions(&self, path: &Path) -> Option<&'static Lms> {
+        let path = real(path);
+        let packages =
+            self.assignment().problems.iter().filter(|it| it.layout == SuiteLayout::Kattis);
+        packages.filter_map(|it| it.solutions.as_ref().map(real)).find_map(|solutions| {
+            let is_verdict = path.parent() == Some(&solutions) && path.is_dir();
+            (path == solutions).then_some(&FILED_PROGRAMS).or(is_verdict.then_some(&PROGRAMS))
+        })
     }
 
     /// The same from every folder that shares the results.

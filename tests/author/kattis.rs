@@ -185,8 +185,11 @@ fn a_package_is_graded_and_audited_where_it_lies() {
         .says("that the slowest accepted solution, loud.py, takes")
         .never_says("warning");
     let results = project.run(&["grade", "submissions/accepted", "--json"]).json();
-    let marks = ["add", "loud", "old"].map(|id| student(&results, id)["automatic"].as_f64());
+    let marks =
+        ["add.go", "loud.py", "old.py"].map(|id| student(&results, id)["automatic"].as_f64());
     assert_eq!(marks, [None, Some(100.0), None]);
+    let results = project.run(&["grade", "submissions", "--out", "all", "--json"]).json();
+    assert_eq!(student(&results, "wrong_answer-a.py")["automatic"], 85.71);
     (project.run(&["audit"]).exits(0))
         .says("7 of 7 are valid")
         .says("A wrong_answer/a.py 85.71 1 of 7")

@@ -106,7 +106,7 @@ impl KattisPackage {
 
 /// A refusal. `why` follows "this problem".
 pub fn cannot_mark(why: &str) -> String {
-    format!("this problem {why}. grader cannot mark that, so nothing was written")
+    format!("this problem {why}. grader cannot mark such a problem")
 }
 
 pub fn text_of(file: &Path) -> Result<Option<String>> {
