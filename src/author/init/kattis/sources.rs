@@ -34,8 +34,8 @@ pub fn setting(
         return Ok(site.setting(path));
     }
     let (mut files, mut has_constants) = (files_at(package, path)?, false);
-    for (name, bytes) in &mut files {
-        let text = is_text(name.as_str(), bytes).then(|| decode_lines(bytes)).unwrap_or_default();
+    for (_, bytes) in files.iter_mut().filter(|(name, bytes)| is_text(name.as_str(), bytes)) {
+        let text = decode_lines(bytes);
         let filled = package.with_constants(&text);
         if filled != text {
             (*bytes, has_constants) = (filled.into_bytes().into(), true);
