@@ -247,6 +247,31 @@ fn each_project_of_several_is_a_problem() {
 }
 
 #[test]
+#[ignore = "needs Python; run by .ci/steps/70-audit.sh"]
+fn only_what_the_solution_needs_and_leaves_alone_is_provided() {
+    let (tests, uses) =
+        (doubling_tests(), "from util import two\ndef double(n):\n    return two() * n\n");
+    let util = ("util.py", "def two():\n    return 2\n");
+    let cases: [(Files<'_>, &str); 3] = [
+        (&[("tally.py", STUB), util, ("solution/tally.py", uses)], "provided = [\"util.py\"]"),
+        (
+            &[
+                ("tally.py", RIGHT),
+                ("solution/tally.py", RIGHT),
+                ("solution/demo.py", "print(1)\n"),
+            ],
+            "!provided",
+        ),
+        (&[("tally.py", STUB), ("solution.py", RIGHT)], "!provided"),
+    ];
+    for (files, setting) in cases {
+        let project = folder(files);
+        init(project.write("tests/test_all.py", &tests)).says("The solution passes 2 of 2");
+        assert_settings(&project, &[setting]);
+    }
+}
+
+#[test]
 #[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_cargo_package_keeps_both_kinds_of_test_and_its_crates() {
     let manifest = "[package]\nname = \"tally\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\

@@ -37,16 +37,20 @@ fn role(path: &str, text: &str) -> SourceRole {
     }
 }
 
-fn unsupplied(_: &str, text: &str, given: &Libraries) -> Option<String> {
+fn unsupplied(file: &str, text: &str, given: &Libraries) -> Option<String> {
     let settings = PackageSettings::read(text.as_bytes()).ok()?;
     let supplied = Supplied::of(&given.crates);
     let asked = settings.dependencies.values().chain(settings.test_dependencies.values());
     let lacking = asked.map(|it| &it.package).filter(|it| !supplied.has_package(&in_code(it)));
     let lacking = lacking.unique().collect_vec();
+    let run = match file {
+        MANIFEST => "run `cargo vendor` beside it".to_owned(),
+        _ => format!("add that to {MANIFEST}, run `cargo vendor`"),
+    };
     (!lacking.is_empty()).then(|| {
         format!(
-            "asks for {}, which the course does not supply; run `cargo vendor` beside it, and name \
-             the folder that it writes in `crates`",
+            "asks for {}, which the course does not supply; {run}, and name the folder \
+             that it writes in `crates`",
             listed(lacking)
         )
     })

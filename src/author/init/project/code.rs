@@ -13,10 +13,10 @@ pub struct SortedCode {
     pub own: Vec<ProjectSource>,
     /// Files for `provided`, and whether each is kept from students.
     pub given: Vec<(String, bool)>,
-    pub solution: Option<FoundSolution>,
+    pub solution: Option<ProjectSolution>,
 }
 
-pub struct FoundSolution {
+pub struct ProjectSolution {
     /// With each `inside` as a student would hand it in.
     pub sources: Vec<ProjectSource>,
     /// The file or folder that would be graded as it lies.
@@ -37,9 +37,13 @@ pub fn sort(
     declared: &DeclaredFiles,
 ) -> Result<SortedCode> {
     let sorter = CodeSorter { tree, suite, declared };
+    let solution = match sorter.declared_solution()? {
+        None => sorter.in_own_folder()?,
+        found => found,
+    };
     let mut code = Vec::new();
     for part in tree.parts.iter().filter(|part| part.kind != PartKind::Solution) {
-        code.extend(sorter.code_in(part)?);
+        code.extend(sorter.code_in(part, solution.as_ref().map_or(&[], |it| &it.sources))?);
     }
     // A starter and an autograder may each have a copy.
     let is_beside_tests = |it: &ProjectSource| is_at(&it.path, &suite.part.folder);
@@ -56,10 +60,6 @@ pub fn sort(
     };
     let (models, code): (Vec<_>, Vec<_>) = code.iter().partition(is_a_model);
 
-    let solution = match sorter.declared_solution()? {
-        None => sorter.in_own_folder()?,
-        found => found,
-    };
     let given = sorter.given(&code, &models, solution.as_ref());
     let is_own = |it: &&ProjectSource| {
         !given.iter().any(|(path, _)| *path == it.path)
@@ -84,11 +84,12 @@ impl CodeSorter<'_> {
         })
     }
 
-    fn code_in(&self, part: &ProjectPart) -> Result<Vec<ProjectSource>> {
+    /// Without scripts and the like, which neither the tests nor the `solved` sources lead to.
+    fn code_in(&self, part: &ProjectPart, solved: &[ProjectSource]) -> Result<Vec<ProjectSource>> {
         let language = self.suite.language;
         let mut all = language.sources(self.tree, part)?;
         all.retain(|it| it.role != SourceRole::Tests && !self.suite.owns(it));
-        let reached = language.reached(self.suite.run_sources(), &all);
+        let reached = language.reached(self.suite.run_sources().chain(solved), &all);
         let is_kept = |it: &&ProjectSource| {
             let is_in_solution = part.kind == PartKind::Solution && it.is_code();
             let is_built = it.is_code() && it.is_in_a_usual_place() && !language.rules.goes_by_path;
@@ -104,7 +105,7 @@ impl CodeSorter<'_> {
         Ok(all.iter().filter(is_kept).cloned().collect())
     }
 
-    fn declared_solution(&self) -> Result<Option<FoundSolution>> {
+    fn declared_solution(&self) -> Result<Option<ProjectSolution>> {
         let (language, declared) = (self.suite.language, self.declared);
         let is_source = |path: &&String| language.profile.is_source(path);
         let paths = declared.solution.iter().filter(is_source).collect_vec();
@@ -121,20 +122,28 @@ impl CodeSorter<'_> {
             place = (!language.rules.goes_by_path).then(|| only.path.clone());
             only.inside.clone_from(name);
         }
-        Ok(Some(FoundSolution { sources, place, may_be_starter: false }))
+        Ok(Some(ProjectSolution { sources, place, may_be_starter: false }))
     }
 
-    fn in_own_folder(&self) -> Result<Option<FoundSolution>> {
+    fn in_own_folder(&self) -> Result<Option<ProjectSolution>> {
         for part in self.tree.parts.iter().filter(|part| part.kind == PartKind::Solution) {
-            let sources = self.code_in(part)?;
+            let sources = self.code_in(part, &[])?;
             if !sources.is_empty() {
                 // It may hold several, of which some are wrong on purpose.
                 let may_be_starter = part.folder.ends_with('s');
                 let place = Some(self.without_crates(&part.folder));
-                return Ok(Some(FoundSolution { sources, place, may_be_starter }));
+                return Ok(Some(ProjectSolution { sources, place, may_be_starter }));
             }
         }
         Ok(None)
+    }
+
+    /// A file that is called just `solution` stands for the only one that students write.
+    fn solution_beside(&self, own: &ProjectSource) -> Option<ProjectSource> {
+        let folder = paths::folder(&own.path);
+        let path = paths::join(folder, &format!("solution.{}", paths::ending(&own.path)));
+        let solved = self.suite.language.source(self.tree, &path, folder).ok()?;
+        (path != own.path).then(|| ProjectSource { inside: own.inside.clone(), ..solved })
     }
 
     /// Vendored crates would pass for more solutions.
@@ -148,7 +157,7 @@ impl CodeSorter<'_> {
         &self,
         own: &[ProjectSource],
         models: &[&ProjectSource],
-    ) -> Option<FoundSolution> {
+    ) -> Option<ProjectSolution> {
         let rules = self.suite.language.rules;
         let (mut sources, mut is_renamed) = (own.to_vec(), false);
         // Elsewhere, a file's name is in its code too.
@@ -158,6 +167,13 @@ impl CodeSorter<'_> {
             sources.retain(|it| it.inside != inside);
             sources.push(ProjectSource { inside, ..(*model).clone() });
             is_renamed = true;
+        }
+        if let [only] = own
+            && rules.goes_by_path
+            && !is_renamed
+            && let Some(solved) = self.solution_beside(only)
+        {
+            (sources, is_renamed) = (vec![solved], true);
         }
         let first = sources.first()?;
         let part = first.path.strip_suffix(&first.inside).unwrap_or_default();
@@ -177,7 +193,7 @@ impl CodeSorter<'_> {
             let folder = paths::folder(&manifest);
             sources.push(self.suite.language.source(self.tree, &manifest, folder).ok()?);
         }
-        Some(FoundSolution { sources, place, may_be_starter: true })
+        Some(ProjectSolution { sources, place, may_be_starter: true })
     }
 
     /// Nothing is given unless it is known what students write, lest their work be replaced.
@@ -185,7 +201,7 @@ impl CodeSorter<'_> {
         &self,
         code: &[&ProjectSource],
         models: &[&ProjectSource],
-        solution: Option<&FoundSolution>,
+        solution: Option<&ProjectSolution>,
     ) -> Vec<(String, bool)> {
         let language = self.suite.language;
         let syntax = &language.profile.syntax;
@@ -195,10 +211,14 @@ impl CodeSorter<'_> {
             namesakes.any(|it| (syntax.tokens(&it.text) == syntax.tokens(&source.text)) == same)
         };
         let written = solved.iter().filter(|it| !is_in(code, it, true)).collect_vec();
+        // A project may be a solution itself, and differ from the other in no more than a demonstration.
+        let tested = language.reached(self.suite.run_sources(), solved);
+        let is_a_starter = tested.iter().any(|it| !is_in(code, it, true));
         let is_students = |it: &&ProjectSource| match self.declared.handed_in.is_empty() {
             false => self.is_handed_in(it),
             true => {
-                written.is_empty()
+                !is_a_starter
+                    || self.suite.sources.iter().any(|test| test.is_named_after(it))
                     || is_in(&written, it, false)
                     || lang::is_unfinished(syntax, &it.text)
             }

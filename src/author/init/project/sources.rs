@@ -32,6 +32,13 @@ impl ProjectSource {
         matches!(self.role, SourceRole::Code | SourceRole::CodeWithTests)
     }
 
+    /// As `StackTest` is after `Stack`.
+    pub fn is_named_after(&self, code: &Self) -> bool {
+        let [own, other] = [self, code].map(|it| paths::stem(&it.path).to_lowercase());
+        let rest = own.replacen(&other, "", 1);
+        rest != own && is_a_test_folder(&rest) && words_of(&rest).count() == 1
+    }
+
     /// `None` for a file at the top of its part.
     pub fn top_folder(&self) -> Option<&str> {
         self.inside.split_once('/').map(|(top, _)| top)

@@ -124,12 +124,7 @@ struct SuiteSearch<'a> {
 impl<'a> SuiteSearch<'a> {
     /// Whether students write it, whatever it looks like and wherever it lies.
     fn is_tested(&self, source: &ProjectSource) -> bool {
-        let stem = paths::stem(&source.path).to_lowercase();
-        let is_its_test = |test: &&ProjectSource| {
-            let rest = paths::stem(&test.path).to_lowercase().replacen(&stem, "", 1);
-            is_a_test_folder(&rest) && words_of(&rest).count() == 1
-        };
-        self.with_tests.iter().any(is_its_test)
+        self.with_tests.iter().any(|test| test.is_named_after(source))
             || self.handed_in.iter().any(|name| name == source.name())
     }
 

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, InlineTable, Value, value};
 
-use super::code::{self, FoundSolution, SortedCode};
+use super::code::{self, ProjectSolution, SortedCode};
 use super::declared::DeclaredFiles;
 use super::suite::FoundSuite;
 use super::tree::{PartKind, ProjectTree};
@@ -215,7 +215,7 @@ impl ProjectTable<'_> {
 
     /// Says whether it was kept. It is copied if it has no place of its own, since a reference
     /// that was the whole course would take in students' work.
-    fn add_solution(&mut self, solution: &FoundSolution) -> Result<bool> {
+    fn add_solution(&mut self, solution: &ProjectSolution) -> Result<bool> {
         let (place, copy) =
             (solution.place.as_ref().map(|it| self.site.setting(it)), self.unused("reference"));
         for source in solution.sources.iter().filter(|_| place.is_none()) {
@@ -267,7 +267,7 @@ impl ProjectTable<'_> {
         &mut self,
         pairs: &[String],
         code: &SortedCode,
-        solution: Option<&FoundSolution>,
+        solution: Option<&ProjectSolution>,
     ) -> Result<usize> {
         let is_of_solution = |path: &str| {
             let is_given = code.given.iter().any(|(place, _)| place == path);
