@@ -12,8 +12,11 @@ use crate::workspace::{CONFIG_NAME, Selection, Silent, Workspace, course_if_any}
 pub fn add_to_course(request: InitRequest<'_>, config: Option<&Path>) -> Result<NewSettings> {
     request.check()?;
     let (config, inside) = course_of(request.folder, config)?;
-    let workspace =
-        Workspace::open(Selection { config: Some(&config), ..Selection::default() }, &Silent)?;
+    // Results are found beside settings that are not named, from whichever folder of the course.
+    let is_nearest = course_if_any(None).is_some_and(|it| real(it.config) == real(&config));
+    let selection =
+        Selection { config: Some(&*config).filter(|_| !is_nearest), ..Selection::default() };
+    let workspace = Workspace::open(selection, &Silent)?;
     // Each as it has been graded, which may be without the course's newest problems.
     let old = workspace.each_assignment().map(|it| it.assignment().clone()).collect_vec();
     let mut settings = SettingsText::read(&config)?;

@@ -3,7 +3,7 @@
 use super::portions::{Portion, SOLUTION_WORDS, labels_of};
 use crate::author::init::inputs::{FolderFiles, is_one_of, words};
 use crate::intake::{self, Located, Wanted};
-use crate::lang::{self, Libraries, NOT_PROVIDED, ProvidedContext};
+use crate::lang::{self, Libraries, ProvidedContext};
 use crate::paths;
 use crate::prelude::*;
 
@@ -178,18 +178,8 @@ pub fn common_folder<'p>(paths: &[&'p str]) -> &'p str {
 
 fn entries(files: &FileSet) -> Vec<String> {
     let none = Libraries::new(FileSet::new());
-    let candidates = lang::languages().flat_map(|language| {
-        let context = ProvidedContext {
-            provided: &NOT_PROVIDED,
-            main: None,
-            driver: None,
-            chosen: None,
-            other_mains: &[],
-            other_parts: &[],
-            settings: ANY_LANGUAGE.settings_of(language.profile().id),
-        };
-        language.survey(files, &none, context).candidates()
-    });
+    let candidates = lang::languages()
+        .flat_map(|it| it.survey(files, &none, ProvidedContext::NOTHING).candidates());
     let mains = candidates.filter(|it| it.has_main && !it.is_test);
     mains.map(|it| it.path.to_string()).unique().collect()
 }
