@@ -5,7 +5,7 @@ use toml_edit::{InlineTable, value};
 use super::in_place::SuiteInPlace;
 use super::pairing::{FoundTest, FoundTests};
 use super::running::RunStyle;
-use super::solution::FoundSolution;
+use super::solution::PlainSolution;
 use super::trial::SolutionOutput;
 use crate::author::init::exercise::{Exercise, Site};
 use crate::author::init::writing::{copy_into, unused};
@@ -16,7 +16,7 @@ use crate::prelude::*;
 pub struct Draft<'a> {
     pub(super) site: Site<'a>,
     pub(super) main: Option<String>,
-    pub(super) solution: Option<FoundSolution>,
+    pub(super) solution: Option<PlainSolution>,
     /// Where the solution can be used as it lies.
     pub(super) place: Option<String>,
     pub(super) found: FoundTests,

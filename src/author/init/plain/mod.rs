@@ -16,7 +16,7 @@ use pairing::{FoundTest, FoundTests};
 use portions::Portion;
 pub use portions::{labels_of, natural_order, without_solution};
 use running::RunStyle;
-use solution::{FolderCode, FoundSolution};
+use solution::{FolderCode, PlainSolution};
 use trial::TrialCourse;
 
 use super::exercise::Site;
@@ -104,9 +104,9 @@ impl<'a> PlainFolder<'a> {
             }
             Err(why) => return Err(Error::input(format!("{why}; name the solution with --main"))),
         };
-        let main = solution.as_ref().and_then(FoundSolution::main);
+        let main = solution.as_ref().and_then(PlainSolution::main);
         let main = main.or(self.site.main.map(|it| lang::without_extension(it).to_owned()));
-        let quoted = solution.as_ref().map(FoundSolution::quoted_paths).unwrap_or_default();
+        let quoted = solution.as_ref().map(PlainSolution::quoted_paths).unwrap_or_default();
         let solution = solution.filter(|it| !it.is_starter);
 
         let owned: HashSet<_> = self.portions.iter().flat_map(|it| &it.files).collect();

@@ -18,7 +18,7 @@ pub struct FolderCode {
     pub entries: Vec<String>,
 }
 
-pub struct FoundSolution {
+pub struct PlainSolution {
     pub program: Program,
     /// By their paths in the folder.
     pub files: FileSet,
@@ -62,7 +62,7 @@ impl FolderCode {
         &self,
         portion: &Portion,
         main: Option<&str>,
-    ) -> Result<Option<FoundSolution>, String> {
+    ) -> Result<Option<PlainSolution>, String> {
         let is_alone = portion.labels.is_empty();
         if self.sources().next().is_none() || (!is_alone && portion.entries.is_empty()) {
             return Ok(None);
@@ -88,7 +88,7 @@ impl FolderCode {
             paths.filter_map(|path| Some((path.clone(), self.submission.files.get(path)?.clone())));
         let is_starter = main.is_none()
             && program.sources.iter().all(|it| says(STARTER_WORDS, paths::folder(it.as_str())));
-        Ok(Some(FoundSolution { files: files.collect(), is_starter, program }))
+        Ok(Some(PlainSolution { files: files.collect(), is_starter, program }))
     }
 
     fn locate(&self, folder: &str, entry: Option<&str>, main: Option<&str>) -> Option<Program> {
@@ -112,7 +112,7 @@ impl FolderCode {
     /// folder, which would take in students' work.
     pub fn place_of(
         &self,
-        solution: &FoundSolution,
+        solution: &PlainSolution,
         folder: &Path,
         is_root: bool,
     ) -> Option<String> {
@@ -136,7 +136,7 @@ impl FolderCode {
     }
 }
 
-impl FoundSolution {
+impl PlainSolution {
     pub fn entry(&self) -> &str {
         self.program.sources.first().map_or("", RelPath::as_str)
     }

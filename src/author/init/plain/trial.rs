@@ -4,7 +4,7 @@ use toml_edit::{DocumentMut, Item, Table, value};
 
 use super::pairing::FoundTest;
 use super::running::RunStyle;
-use super::solution::FoundSolution;
+use super::solution::PlainSolution;
 use crate::author::expected::{self, OutputState, Review};
 use crate::author::init::exercise::Site;
 use crate::author::init::writing::{copy_into, write_all};
@@ -22,7 +22,7 @@ const MOST_ARGS_BYTES: u64 = 1000;
 
 pub struct TrialCourse<'a> {
     pub folder: &'a Path,
-    pub solution: &'a FoundSolution,
+    pub solution: &'a PlainSolution,
     pub site: Site<'a>,
     /// The `[languages]` of the course that is added to.
     pub languages: Option<&'a Item>,
