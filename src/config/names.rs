@@ -10,7 +10,7 @@ use crate::{lang, paths};
 /// Each case's files, by its label.
 pub type NamedFiles = BTreeMap<String, BTreeMap<CaseFile, PathBuf>>;
 
-pub fn check(at: &Table<'_>, table: &NamesTable) -> Result<SuiteNames> {
+pub fn check(at: &Table<'_>, table: &NamesTable) -> Result<FileNaming> {
     let refuse = |cause: String| Err(at.error("names", cause));
     let NamesTable { input, args, files, out, outputs, rc, err } = table.clone();
     let written = [input, args, files, Some(out), outputs, rc, err];
@@ -31,11 +31,11 @@ pub fn check(at: &Table<'_>, table: &NamesTable) -> Result<SuiteNames> {
     if let Some(twice) = patterns.values().duplicates().next() {
         return refuse(format!("`{twice}` is given twice; each kind of file needs its own name"));
     }
-    Ok(SuiteNames::new(patterns))
+    Ok(FileNaming::new(patterns))
 }
 
 /// Only the folders that the patterns name are read, so the suite may lie among other things.
-pub fn named_files(suite: &Path, names: &SuiteNames) -> Result<NamedFiles> {
+pub fn named_files(suite: &Path, names: &FileNaming) -> Result<NamedFiles> {
     let leads_to_a_test = |path: &str| {
         let is_on_the_way = |pattern: &str| {
             let (mut wanted, mut parts) = (pattern.split('/'), path.split('/'));
@@ -70,7 +70,7 @@ pub fn named_files(suite: &Path, names: &SuiteNames) -> Result<NamedFiles> {
 }
 
 /// Such as a broken link that lies beside the tests.
-fn is_foreign(names: &SuiteNames, path: &str) -> bool {
+fn is_foreign(names: &FileNaming, path: &str) -> bool {
     let is_named =
         |pattern: &str| paths::is_within(pattern, path) || label_in(pattern, path).is_some();
     !names.patterns().any(|(_, pattern)| is_named(pattern))

@@ -73,7 +73,7 @@ pub fn list_steps(settings: &SuiteSettings<'_>, warnings: &mut Vec<String>) -> R
 /// The same, for a suite whose files have other `names`.
 pub fn named_steps(
     settings: &SuiteSettings<'_>,
-    names: &SuiteNames,
+    names: &FileNaming,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Step>> {
     let (mut tests, mut unjudged) = (BTreeMap::new(), Vec::new());

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::SuiteNames;
+use super::names::FileNaming;
 use super::suite::{Case, CaseGroup, OutputTest, Step};
 use super::{
     DataSources, Digest, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite,
@@ -167,7 +167,7 @@ pub struct Problem {
     pub suite: PathBuf,
     pub layout: SuiteLayout,
     /// With these, the suite is only the files of its folder that fit them.
-    pub names: Option<SuiteNames>,
+    pub names: Option<FileNaming>,
     pub unit_tests: Option<Arc<UnitSuite>>,
     /// What is scored, sorted by name. No student's code can change the list.
     pub cases: Vec<Case>,

@@ -24,7 +24,7 @@ pub use failure::*;
 pub use files::*;
 pub use language::*;
 pub use marks::{Marks, rounded};
-pub use names::{SuiteNames, label_in};
+pub use names::{FileNaming, label_in};
 pub use outside::OutsideCause;
 pub use people::*;
 pub use program::*;

@@ -8,14 +8,14 @@ use crate::paths;
 /// Patterns for paths within the suite. In each, a `*` stands for what tells the cases apart, which
 /// is called the label here. It never holds a `/`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SuiteNames {
+pub struct FileNaming {
     /// For every kind of file.
     patterns: BTreeMap<CaseFile, String>,
     /// No pattern was given for what programs get, so each output is a case.
     pub outputs_alone: bool,
 }
 
-impl SuiteNames {
+impl FileNaming {
     /// A file that has no pattern lies beside the first that has, under its usual ending.
     pub fn new(mut patterns: BTreeMap<CaseFile, String>) -> Self {
         let outputs_alone = !patterns.keys().any(|file| file.is_given());
@@ -92,7 +92,7 @@ mod tests {
             ][..]),
         ) {
             let given = [(CaseFile::Input, input.into()), (CaseFile::Output, output.into())];
-            let names = SuiteNames::new(given.into());
+            let names = FileNaming::new(given.into());
             for file in CaseFile::ALL {
                 let path = names.path(file, &label).unwrap();
                 prop_assert_eq!(names.part_of(&path, file.is_folder()), Some((file, &*label)));

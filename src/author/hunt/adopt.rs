@@ -64,7 +64,7 @@ pub fn add_find(workspace: &Workspace, problem: &Problem, name: &str, find: &Fin
 }
 
 /// For a new input and its output, in a suite whose files have other `names`.
-fn named_places(suite: &Path, names: &SuiteNames, name: &str) -> Result<(PathBuf, PathBuf)> {
+fn named_places(suite: &Path, names: &FileNaming, name: &str) -> Result<(PathBuf, PathBuf)> {
     let has_room = names.patterns().all(|(_, pattern)| pattern.contains('*'));
     let places = |label: &str| {
         let place = |file| Some(suite.join(names.path(file, label)?));

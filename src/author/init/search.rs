@@ -36,7 +36,7 @@ pub struct FoundProblems {
 }
 
 enum Unnamed<'a> {
-    Read(Exercise),
+    Read(Box<Exercise>),
     Plain(Box<Draft<'a>>),
 }
 
@@ -55,7 +55,7 @@ pub fn find(site: Site<'_>, naming: Naming<'_>) -> Result<FoundProblems> {
     let plain = PlainFolder::of(site, &taken)?;
     let mut all = below
         .into_iter()
-        .map(|(path, read)| (labels_of(&path), read.map(Unnamed::Read)))
+        .map(|(path, read)| (labels_of(&path), read.map(|it| Unnamed::Read(it.into()))))
         .collect_vec();
     if plain.has_tests() || (all.is_empty() && !plain.is_empty()) {
         for (index, labels) in plain.labels().enumerate() {
@@ -95,7 +95,7 @@ pub fn find(site: Site<'_>, naming: Naming<'_>) -> Result<FoundProblems> {
         let labels = if is_alone { Vec::new() } else { labels };
         let id = naming(&labels)?;
         let exercise = match read {
-            Unnamed::Read(exercise) => exercise,
+            Unnamed::Read(exercise) => *exercise,
             Unnamed::Plain(draft) => draft.exercise(&id, is_alone && site.inside.is_none())?,
         };
         found.problems.push(NewProblem { id, labels, exercise });

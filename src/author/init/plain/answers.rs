@@ -1,6 +1,6 @@
 //! Fills in the outputs that the instructor did not give, and never one that they did.
 
-use super::pairing::{FoundTest, FoundTests};
+use super::pairing::{PairedTest, PairedTests};
 use super::running::RunStyle;
 use super::trial::{SolutionOutput, TrialCourse};
 use crate::author::expected::OutputState;
@@ -11,11 +11,11 @@ use crate::prelude::*;
 pub fn work_out(
     trial: &mut TrialCourse<'_>,
     style: &RunStyle,
-    found: &mut FoundTests,
+    found: &mut PairedTests,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<SolutionOutput>> {
     let folder = trial.folder;
-    let is_open = |test: &&FoundTest| {
+    let is_open = |test: &&PairedTest| {
         let is_empty = |it: &str| crate::paths::entries(folder.join(it)).next().is_none();
         !test.has_expected() || test.get(CaseFile::Outputs).is_some_and(is_empty)
     };
@@ -38,14 +38,14 @@ pub fn work_out(
     }
     results.retain(|result| {
         let test = found.tests.iter().find(|it| it.name == result.test);
-        let is_new = |test: &FoundTest| result.file.is_folder() || test.get(result.file).is_none();
+        let is_new = |test: &PairedTest| result.file.is_folder() || test.get(result.file).is_none();
         result.new_output().is_some() && test.is_some_and(is_new)
     });
     Ok(results)
 }
 
 /// A file that holds just what the solution prints is that test's output, whatever its name.
-fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut FoundTests) {
+fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut PairedTests) {
     for result in results.iter().filter(|it| it.file == CaseFile::Output) {
         let Some(output) = result.new_output().filter(|it| !it.trim_ascii().is_empty()) else {
             continue;
@@ -55,8 +55,8 @@ fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut Found
             saved.is_ok_and(|it| compare::matches(it.as_bytes(), output, Comparison::default()))
         };
         let is_a_guess =
-            |it: &&FoundTest| it.is_guess && it.files.len() == 1 && it.name != result.test;
-        let guesses = found.tests.iter().filter(is_a_guess).map(FoundTest::path);
+            |it: &&PairedTest| it.is_guess && it.files.len() == 1 && it.name != result.test;
+        let guesses = found.tests.iter().filter(is_a_guess).map(PairedTest::path);
         let mut files = found.orphans.iter().map(String::as_str).chain(guesses);
         let Some(path) = files.find(|path| holds_it(path)).map(str::to_owned) else { continue };
         let Some(test) = found.tests.iter_mut().find(|it| it.name == result.test) else { continue };
@@ -67,7 +67,7 @@ fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut Found
 }
 
 /// Refuses to answer an input while a file of the instructor's may be its answer.
-pub fn require_no_rival(found: &FoundTests) -> Result<()> {
+pub fn require_no_rival(found: &PairedTests) -> Result<()> {
     let open = found.tests.iter().filter(|test| !test.has_expected()).collect_vec();
     let rivals = found.orphans.iter().filter(|it| !found.is_named_like_others(it)).collect_vec();
     let (Some(test), false) = (open.first(), rivals.is_empty()) else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! Tells data files from inputs, by what names them.
 
-use super::pairing::{FoundTest, FoundTests};
+use super::pairing::{PairedTest, PairedTests};
 use crate::author::init::inputs::{self, FileRole, role, stem};
 use crate::prelude::*;
 use crate::{lang, paths};
@@ -31,7 +31,7 @@ pub struct DataSearch<'a> {
 
 impl DataSearch<'_> {
     /// Sorts `own` into tests and data. `quoted` are the paths in the solution's code.
-    pub fn sort(&self, own: &[String], quoted: &[String]) -> Result<(FoundTests, Vec<DataUse>)> {
+    pub fn sort(&self, own: &[String], quoted: &[String]) -> Result<(PairedTests, Vec<DataUse>)> {
         let is_args = |path: &&String| role(path) == Some(FileRole::Said(CaseFile::Args));
         let (mut data, mut own_inputs) = (Vec::new(), Vec::new());
         for args in own.iter().filter(is_args) {
@@ -42,7 +42,7 @@ impl DataSearch<'_> {
         }
         let is_data = |path: &&String| data.iter().any(|it| it.path == **path);
         let rest = own.iter().filter(|path| !is_data(path) || own_inputs.contains(path));
-        let mut found = FoundTests::among(&rest.cloned().collect_vec());
+        let mut found = PairedTests::among(&rest.cloned().collect_vec());
 
         let mut named = quoted.iter().filter_map(|name| self.find(name, "")).collect_vec();
         for used in &mut named {
@@ -55,7 +55,7 @@ impl DataSearch<'_> {
         for input in found.tests.iter().filter_map(|test| test.get(CaseFile::Input)) {
             named.extend(self.named_in(input)?.into_iter().filter(|it| it.path != input));
         }
-        let is_named = |test: &FoundTest| {
+        let is_named = |test: &PairedTest| {
             test.is_guess && test.files.len() == 1 && named.iter().any(|it| it.path == test.path())
         };
         // The only file that a program reads is its input.
@@ -102,7 +102,7 @@ impl DataSearch<'_> {
     }
 
     /// Those that nothing names and no test uses, which a program might be given as an argument.
-    pub fn spare(&self, found: &FoundTests, data: &[DataUse]) -> Vec<String> {
+    pub fn spare(&self, found: &PairedTests, data: &[DataUse]) -> Vec<String> {
         let answered = found.tests.iter().filter(|test| test.has_expected() || !test.is_guess);
         let used: HashSet<_> = answered.flat_map(|test| test.files.values()).collect();
         let is_spare = |path: &&&String| {

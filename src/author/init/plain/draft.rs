@@ -3,7 +3,7 @@
 use toml_edit::{InlineTable, value};
 
 use super::in_place::SuiteInPlace;
-use super::pairing::{FoundTest, FoundTests};
+use super::pairing::{PairedTest, PairedTests};
 use super::running::RunStyle;
 use super::solution::PlainSolution;
 use super::trial::SolutionOutput;
@@ -19,7 +19,7 @@ pub struct Draft<'a> {
     pub(super) solution: Option<PlainSolution>,
     /// Where the solution can be used as it lies.
     pub(super) place: Option<String>,
-    pub(super) found: FoundTests,
+    pub(super) found: PairedTests,
     pub(super) style: RunStyle,
     /// The outputs that the solution gave, where the instructor gave none.
     pub(super) made: Vec<SolutionOutput>,
@@ -30,7 +30,7 @@ impl Draft<'_> {
     /// `is_alone` if it is all of a new course.
     pub fn exercise(mut self, id: &str, is_alone: bool) -> Result<Exercise> {
         if self.style.inputs_are_args {
-            for FoundTest { files, .. } in &mut self.found.tests {
+            for PairedTest { files, .. } in &mut self.found.tests {
                 files.remove(&CaseFile::Input).map(|path| files.insert(CaseFile::Args, path));
             }
         }
@@ -112,7 +112,7 @@ impl Draft<'_> {
             None => unused(self.site.root, &format!("suites/{id}")),
         };
         exercise.settings["suite"] = value(&suite);
-        let place_for = |test: &FoundTest, file: CaseFile| match in_place {
+        let place_for = |test: &PairedTest, file: CaseFile| match in_place {
             Some(suite) => suite.place_for(test, file).map(|path| self.site.setting(&path)),
             None => Some(format!("{suite}/{}.{}", test.name, file.ending())),
         };
@@ -129,7 +129,7 @@ impl Draft<'_> {
                     let to = place_for(test, *file).unwrap_or_default();
                     copy_into(&mut exercise.files, &folder.join(path), &to)?;
                 }
-                exercise.notes.push(match tests.iter().any(FoundTest::has_expected) {
+                exercise.notes.push(match tests.iter().any(PairedTest::has_expected) {
                     true => format!("No one pattern fits the tests' names, so they were copied to {suite}/; from now on, edit them there."),
                     false => format!("The inputs were copied to {suite}/; from now on, edit them there."),
                 });
@@ -159,7 +159,7 @@ impl Draft<'_> {
             exercise.files.insert(place, Arc::default());
         }
         let guesses = tests.iter().filter(|test| test.is_guess && !test.has_expected());
-        exercise.notes.extend(unless_blank(&listed(guesses.map(FoundTest::path))).map(|files| {
+        exercise.notes.extend(unless_blank(&listed(guesses.map(PairedTest::path))).map(|files| {
             format!("Taken for inputs, though no name says so: {files}. If one is data, remove its test and list it in `files`.")
         }));
         Ok(())

@@ -1,6 +1,6 @@
 //! The settings under which a suite is exactly the tests that were found, where they lie.
 
-use super::pairing::FoundTest;
+use super::pairing::PairedTest;
 use super::solution::common_folder;
 use crate::author::init::inputs::word_places;
 use crate::config::{NamedFiles, named_files, usual_files};
@@ -17,14 +17,14 @@ pub struct SuiteInPlace {
 
 impl SuiteInPlace {
     /// `may_own` says whether all that a folder holds, now and later, may count as the suite.
-    pub fn of(home: &Path, tests: &[FoundTest], may_own: impl Fn(&str) -> bool) -> Option<Self> {
+    pub fn of(home: &Path, tests: &[PairedTest], may_own: impl Fn(&str) -> bool) -> Option<Self> {
         let all = tests.iter().flat_map(|it| it.files.values()).map(String::as_str).collect_vec();
         let folder = common_folder(&all);
         let is_exact = |listed: NamedFiles, outputs_alone: bool| {
             // An output that has no input is only warned of.
             let is_stray =
                 |it: &BTreeMap<_, _>| !outputs_alone && it.keys().eq([&CaseFile::Output]);
-            let on_disk = |test: &FoundTest| -> BTreeMap<_, _> {
+            let on_disk = |test: &PairedTest| -> BTreeMap<_, _> {
                 test.files.iter().map(|(file, path)| (*file, home.join(path))).collect()
             };
             let listed: BTreeSet<_> = listed.into_values().filter(|it| !is_stray(it)).collect();
@@ -39,7 +39,7 @@ impl SuiteInPlace {
         if let Some(folder) = top.into_iter().chain([folder]).find(is_usual) {
             return Some(Self { folder: folder.to_owned(), patterns: Patterns::new() });
         }
-        let within = |test: &FoundTest| -> Patterns {
+        let within = |test: &PairedTest| -> Patterns {
             (test.files.iter().map(|(file, it)| (*file, paths::below(it, folder).to_owned())))
                 .collect()
         };
@@ -54,7 +54,7 @@ impl SuiteInPlace {
         let mut tried =
             outputs.into_iter().filter_map(|output| patterns_beside(&output, &answered));
         let patterns = tried.find(|patterns| {
-            let names = SuiteNames::new(patterns.clone());
+            let names = FileNaming::new(patterns.clone());
             named_files(&home.join(folder), &names)
                 .is_ok_and(|it| is_exact(it, names.outputs_alone))
         })?;
@@ -62,12 +62,12 @@ impl SuiteInPlace {
     }
 
     /// Where a file that `test` lacks belongs.
-    pub fn place_for(&self, test: &FoundTest, file: CaseFile) -> Option<String> {
+    pub fn place_for(&self, test: &PairedTest, file: CaseFile) -> Option<String> {
         if self.patterns.is_empty() {
             let (stem, _) = test.path().rsplit_once('.')?;
             return Some(format!("{stem}.{}", file.ending()));
         }
-        let names = SuiteNames::new(self.patterns.clone());
+        let names = FileNaming::new(self.patterns.clone());
         let (first, path) = test.files.iter().next()?;
         let (_, label) = names.part_of(paths::below(path, &self.folder), first.is_folder())?;
         Some(paths::join(&self.folder, &names.path(file, label)?))
@@ -105,7 +105,7 @@ fn patterns_beside(output: &str, tests: &[Patterns]) -> Option<Patterns> {
         let at = stem.rfind(label)?;
         let star = if output.contains('*') { "*" } else { "" };
         let pattern = format!("{}{star}{}", &path[..at], &path[at + label.len()..]);
-        let so_far = SuiteNames::new(patterns.clone());
+        let so_far = FileNaming::new(patterns.clone());
         let follows = !so_far.outputs_alone && so_far.path(file, "*").as_ref() == Some(&pattern);
         patterns.extend((!follows).then_some((file, pattern)));
     }

@@ -12,7 +12,7 @@ mod trial;
 
 use data::{DataSearch, reads_as_a_text};
 pub use draft::Draft;
-use pairing::{FoundTest, FoundTests};
+use pairing::{PairedTest, PairedTests};
 use portions::Portion;
 pub use portions::{labels_of, natural_order, without_solution};
 use running::RunStyle;
@@ -127,7 +127,7 @@ impl<'a> PlainFolder<'a> {
         let mut guesses = Vec::new();
         // Beside tests that have outputs, a file that nothing marks as an input is more likely data.
         if found.tests.iter().any(|it| it.has_expected()) {
-            let is_doubtful = |test: &mut FoundTest| test.is_guess && test.files.len() == 1;
+            let is_doubtful = |test: &mut PairedTest| test.is_guess && test.files.len() == 1;
             guesses = found.tests.extract_if(.., is_doubtful).collect();
         }
         self.require_tests(&found, solution.is_some())?;
@@ -149,7 +149,7 @@ impl<'a> PlainFolder<'a> {
         let is_data = |path: &str| style.data.iter().any(|it| it.path == path);
         found.orphans.retain(|path| !is_data(path));
         answers::require_no_rival(&found)?;
-        let guesses = guesses.iter().map(FoundTest::path).filter(|path| !is_data(path));
+        let guesses = guesses.iter().map(PairedTest::path).filter(|path| !is_data(path));
         warnings.extend(unless_blank(&listed(guesses)).map(|paths| {
             format!("left out {paths}; give an input its expected output, or list data in `files`")
         }));
@@ -159,9 +159,9 @@ impl<'a> PlainFolder<'a> {
         Ok(Draft { site: self.site, main, solution, place, found, style, made, warnings })
     }
 
-    fn require_tests(&self, found: &FoundTests, has_solution: bool) -> Result<()> {
-        let is_open = |test: &&FoundTest| !test.has_expected() && !test.expects_an_error();
-        let open = found.tests.iter().filter(is_open).map(FoundTest::path);
+    fn require_tests(&self, found: &PairedTests, has_solution: bool) -> Result<()> {
+        let is_open = |test: &&PairedTest| !test.has_expected() && !test.expects_an_error();
+        let open = found.tests.iter().filter(is_open).map(PairedTest::path);
         let cause = match (found.tests.is_empty(), unless_blank(&listed(open))) {
             (true, _) if !found.orphans.is_empty() => format!(
                 "there is no input for {}; add them, as NAME.in beside NAME.out",

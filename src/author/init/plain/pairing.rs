@@ -8,7 +8,7 @@ use crate::prelude::*;
 const NOT_EXPECTED: &str = "actual my student tmp temp";
 
 #[derive(Clone, Default)]
-pub struct FoundTest {
+pub struct PairedTest {
     /// No two are alike.
     pub name: String,
     pub files: BTreeMap<CaseFile, String>,
@@ -16,7 +16,7 @@ pub struct FoundTest {
     pub is_guess: bool,
 }
 
-impl FoundTest {
+impl PairedTest {
     /// The file by which messages name it.
     pub fn path(&self) -> &str {
         self.files.values().next().map_or("", String::as_str)
@@ -36,8 +36,8 @@ impl FoundTest {
 }
 
 #[derive(Default)]
-pub struct FoundTests {
-    pub tests: Vec<FoundTest>,
+pub struct PairedTests {
+    pub tests: Vec<PairedTest>,
     /// Outputs that belong to no test.
     pub orphans: Vec<String>,
     /// Other files that are named like a test's, and that none uses.
@@ -52,7 +52,7 @@ const LIKENESSES: [fn(&str) -> String; 4] = [
     |path| words(path).iter().filter(|word| is_number(word)).join("-"),
 ];
 
-impl FoundTests {
+impl PairedTests {
     pub fn among(paths: &[String]) -> Self {
         let with = |wanted| paths.iter().filter(move |path| role(path) == wanted).cloned();
         let said = |file| with(Some(FileRole::Said(file))).collect_vec();
@@ -87,7 +87,7 @@ impl FoundTests {
         let own = stem(paths::file_name(&path)).to_owned();
         let name =
             if is_free(&own) { own } else { free_name(&stem(&path).replace('/', "-"), is_free) };
-        self.tests.push(FoundTest { name, files: [(file, path)].into(), is_guess });
+        self.tests.push(PairedTest { name, files: [(file, path)].into(), is_guess });
     }
 
     /// Gives those of `paths` that fit no test, or several.
@@ -144,7 +144,7 @@ impl FoundTests {
 
     /// A lone output belongs to the lone input, whatever their names, or to a test with no input.
     pub fn pair_the_lone(&mut self) {
-        if self.orphans.len() != 1 || self.tests.iter().any(FoundTest::has_expected) {
+        if self.orphans.len() != 1 || self.tests.iter().any(PairedTest::has_expected) {
             return;
         }
         if self.tests.is_empty() {
@@ -210,7 +210,7 @@ mod tests {
             ("data.txt expected_output.txt", "data.txt+expected_output.txt"),
             ("expected_output.txt", "expected_output.txt"),
         ] {
-            let mut found = FoundTests::among(&files.split(' ').map(String::from).collect_vec());
+            let mut found = PairedTests::among(&files.split(' ').map(String::from).collect_vec());
             found.pair_the_lone();
             let shown = found.tests.iter().map(|test| test.files.values().join("+"));
             assert_eq!(shown.format(" ").to_string(), tests);

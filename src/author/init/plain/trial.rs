@@ -2,7 +2,7 @@
 
 use toml_edit::{DocumentMut, Item, Table, value};
 
-use super::pairing::FoundTest;
+use super::pairing::PairedTest;
 use super::running::RunStyle;
 use super::solution::PlainSolution;
 use crate::author::expected::{self, OutputState, Review};
@@ -42,10 +42,10 @@ pub struct SolutionOutput {
 
 impl TrialCourse<'_> {
     /// The one of `styles` in which the solution does best, or the first.
-    pub fn best(&mut self, styles: Vec<RunStyle>, tests: &[FoundTest]) -> Result<RunStyle> {
+    pub fn best(&mut self, styles: Vec<RunStyle>, tests: &[PairedTest]) -> Result<RunStyle> {
         let size = |path: &str| self.folder.join(path).metadata().map_or(0, |it| it.len());
         let has_answer =
-            |test: &FoundTest| test.get(CaseFile::Output).is_some_and(|it| size(it) > 0);
+            |test: &PairedTest| test.get(CaseFile::Output).is_some_and(|it| size(it) > 0);
         let is_answered = tests.iter().any(has_answer);
         let sample = tests.iter().filter(|test| has_answer(test) == is_answered);
         let sample =
@@ -81,7 +81,7 @@ impl TrialCourse<'_> {
         Ok(best.1)
     }
 
-    pub fn run(&mut self, style: &RunStyle, tests: &[FoundTest]) -> Result<Vec<SolutionOutput>> {
+    pub fn run(&mut self, style: &RunStyle, tests: &[PairedTest]) -> Result<Vec<SolutionOutput>> {
         let copy = Scratch::new()?;
         write_all(copy.path(), &self.files(style, tests)?)?;
         let path = copy.path().join(CONFIG_NAME);
@@ -109,7 +109,7 @@ impl TrialCourse<'_> {
         Ok(reviews.into_iter().map(SolutionOutput::of).collect())
     }
 
-    fn files(&self, style: &RunStyle, tests: &[FoundTest]) -> Result<FileSet> {
+    fn files(&self, style: &RunStyle, tests: &[PairedTest]) -> Result<FileSet> {
         let mut files = FileSet::new();
         for (path, bytes) in &self.solution.files {
             files.extend(RelPath::new(&format!("reference/{path}")).map(|it| (it, bytes.clone())));
