@@ -43,5 +43,10 @@ pub fn announce(workspace: &Workspace) {
         _ => String::new(),
     };
     workspace.name_to_show().into_iter().for_each(|name| note(format!("Assignment: {name}{how}")));
+    warn_of_loose_ends(workspace);
+}
+
+pub fn warn_of_loose_ends(workspace: &Workspace) {
     workspace.warn_of_new_problems();
+    workspace.warn_of_stranded_marks();
 }

@@ -62,7 +62,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let book = open(&workspace, args.by.as_deref())?;
     let id = book.settled_as(&args.student)?;
     if only_shows {
-        return show(&book, &id, globals);
+        return show(&book, &id);
     }
     if !args.clear {
         let settlement = amended_settlement(&workspace, &book.class()?.record, &id, &choices)?;
@@ -86,7 +86,7 @@ fn tell_decision(id: &StudentId, settlement: &Settlement) {
     });
 }
 
-fn show(book: &Markbook<'_>, id: &StudentId, globals: &Globals) -> Result<Outcome> {
+fn show(book: &Markbook<'_>, id: &StudentId) -> Result<Outcome> {
     let (workspace, settlement) = (book.workspace, book.settlement(id)?);
     tell_decision(id, &settlement);
     let Some(all) = alternatives(workspace, &book.class()?.record, id, &settlement)? else {
@@ -100,7 +100,7 @@ fn show(book: &Markbook<'_>, id: &StudentId, globals: &Globals) -> Result<Outcom
             say(wrap(&format!("{}{counts}", alternative.what), 2, 6));
             // Never folded, so that it can be copied.
             say(match &alternative.options {
-                Some(options) => format!("    {}", command(workspace, globals, id, options)),
+                Some(options) => format!("    {}", command(workspace, id, options)),
                 None => "    It cannot be graded as it is; mend a copy for --patched.".to_owned(),
             });
         }
@@ -108,12 +108,8 @@ fn show(book: &Markbook<'_>, id: &StudentId, globals: &Globals) -> Result<Outcom
     Ok(Outcome::Done)
 }
 
-fn command(workspace: &Workspace, globals: &Globals, id: &StudentId, options: &str) -> String {
-    let places = [("--config", &globals.config), ("--out", &globals.out)].into_iter();
-    let places = places.filter_map(|(flag, path)| {
-        Some(format!(" {flag} {}", quoted(&path.as_ref()?.to_string_lossy())))
-    });
-    let (options, who) = (options.to_owned() + &places.collect::<String>(), quoted(id.as_str()));
+fn command(workspace: &Workspace, id: &StudentId, options: &str) -> String {
+    let who = quoted(id.as_str());
     match id.as_str().starts_with('-') {
         true => format!("{} -- {who}", workspace.command(&format!("settle {options}"))),
         false => workspace.command(&format!("settle {who} {options}")),

@@ -1,6 +1,7 @@
 //! `grader status`.
 
 use super::Outcome;
+use super::choosing::warn_of_loose_ends;
 use super::globals::Globals;
 use super::output::{self, say};
 use crate::grading::{AssignmentStatus, ResultsStatus};
@@ -26,7 +27,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         true => vec![workspace.clone()],
         false => workspace.each_assignment().collect(),
     };
-    shown.iter().for_each(|each| each.warn_of_new_problems());
+    shown.iter().for_each(warn_of_loose_ends);
     let engine = workspace.engine_for_own_code(RunOptions::default());
     let all = shown.iter().map(|each| AssignmentStatus::of(each, &engine)).collect_vec();
     if args.json {

@@ -43,12 +43,11 @@ const FORMAT: u32 = 1;
 
 /// The course, and warnings about settings that do nothing.
 pub fn load(path: &Path) -> Result<(Course, Vec<String>)> {
-    load_graded(path, &BTreeSet::new())
+    load_with_default(path, &BTreeSet::new())
 }
 
-/// `unnamed` are the problems that were graded while the course had no `[assignments]`. If the
-/// assignments written since have none of them, they remain the first.
-pub fn load_graded(path: &Path, unnamed: &BTreeSet<String>) -> Result<(Course, Vec<String>)> {
+/// As if the settings began with an assignment `default` of the `unnamed` problems, if there are any.
+pub fn load_with_default(path: &Path, unnamed: &BTreeSet<String>) -> Result<(Course, Vec<String>)> {
     let source = TomlFile::read(path, FORMAT)?;
     let file: CourseFile = source.parse()?;
     if file.problems.is_empty() {
@@ -77,13 +76,8 @@ pub fn load_graded(path: &Path, unnamed: &BTreeSet<String>) -> Result<(Course, V
     }
     let kept =
         problems.iter().map(|it| it.id.clone()).filter(|id| unnamed.contains(id)).collect_vec();
-    let is_apart = |(name, table): &(&str, &AssignmentTable)| {
-        let is_own = |ids: &Vec<String>| !ids.iter().any(|id| kept.contains(id));
-        *name != DEFAULT_ASSIGNMENT && table.problems.as_ref().is_some_and(is_own)
-    };
-    let remains = !kept.is_empty() && tables.iter().all(is_apart);
-    let first = AssignmentTable { problems: Some(kept), ..AssignmentTable::default() };
-    if remains {
+    let first = AssignmentTable { problems: Some(kept.clone()), ..AssignmentTable::default() };
+    if !kept.is_empty() {
         tables.insert(0, (DEFAULT_ASSIGNMENT, &first));
     }
     let assignments = (tables.into_iter())

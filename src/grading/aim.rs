@@ -17,7 +17,7 @@ pub fn check_download(
     let (is_named, has_results) =
         (workspace.chosen_by == ChosenBy::User, workspace.folder.saved_record()?.is_some());
     let refuses = match fit.certainty {
-        Certainty::Possible => false,
+        Certainty::Possible => has_results && !is_named && !sample.is_usual_for(workspace),
         _ if is_named => has_results && joining == Joining::IfRelated,
         Certainty::Likely => has_results,
         Certainty::Evident => true,
@@ -55,8 +55,8 @@ fn advice(
     let (own, path) = (&workspace.assignment().name, quoted(&path.to_string_lossy()));
     format!(
         "{path} looks like work for `{name}`, not `{own}`:\n  {why}. To {command} it for `{name}`, run\n  \
-         grader {command} {path} --assignment {}",
-        quoted(name)
+         grader {command} {path}{}",
+        workspace.options_for(name)
     )
 }
 

@@ -55,8 +55,9 @@ impl<'a> WorkSample<'a> {
 
     /// Whether it fits the chosen assignment, and no other.
     pub fn leaves_no_doubt(&self, chosen: &Workspace) -> bool {
-        let holds =
-            |workspace: &Workspace| self.held_by_most(workspace.assignment(), true).is_some();
+        let holds = |workspace: &Workspace| {
+            self.held_by_most(workspace.assignment(), true).next().is_some()
+        };
         self.was_graded_for(chosen).is_some()
             || (holds(chosen) && !chosen.other_assignments().any(|other| holds(&other)))
     }
@@ -75,20 +76,30 @@ impl<'a> WorkSample<'a> {
         let fit = |other: Workspace| {
             let assignment = other.assignment();
             let held = |is_named| {
-                let problem = lacks_named.then(|| self.held_by_most(assignment, is_named))??;
-                own.problem(&problem.id).is_err().then_some(&problem.id)
+                let mut held = self.held_by_most(assignment, is_named);
+                held.find(|it| own.problem(&it.id).is_err()).map(|it| &it.id)
             };
-            let told = self.was_graded_for(&other).or_else(|| self.called_after(assignment, own));
-            let (why, certainty) = match (held(true), told) {
+            let by_files = held(true);
+            // A name such as `final` is in many a file's, so the programs count for more.
+            let is_ruled_out = !lacks_named
+                && assignment.problems.iter().all(has_a_name)
+                && self.held_by_most(assignment, true).next().is_none();
+            let by_name = || self.called_after(assignment, own).filter(|_| !is_ruled_out);
+            let (why, certainty) = match (by_files, self.was_graded_for(&other).or_else(by_name)) {
                 (Some(id), _) if lacks_own => {
                     (format!("it holds programs for {id}"), Certainty::Evident)
                 }
                 (_, Some(why)) => {
                     (why, if lacks_own { Certainty::Evident } else { Certainty::Likely })
                 }
-                (Some(id), None) => (format!("it holds programs for {id}"), Certainty::Possible),
-                (None, None) => {
-                    let id = held(false).filter(|_| lacks_own)?;
+                // Students keep their earlier work beside the new, and a folder of one's own may hold any.
+                (Some(id), None)
+                    if lacks_named || (self.origin.is_some() && other.comes_after(chosen)) =>
+                {
+                    (format!("it holds programs for {id}"), Certainty::Possible)
+                }
+                _ => {
+                    let id = lacks_own.then(|| held(false))??;
                     // A lone problem accepts a program of any name.
                     let certainty =
                         if named.len() > 1 { Certainty::Likely } else { Certainty::Possible };
@@ -110,18 +121,29 @@ impl<'a> WorkSample<'a> {
             return Ok(false);
         }
         let old = chosen.assignment();
-        if old.problems.iter().any(is_held) {
+        let is_alike = |a: &Problem, b: &Problem| {
+            !has_a_name(a) || !has_a_name(b) || (a.main.is_some() && a.main == b.main)
+        };
+        let can_tell = !new.iter().any(|new| old.problems.iter().any(|old| is_alike(new, old)));
+        if can_tell && old.problems.iter().any(is_held) {
             return Ok(true);
         }
+        if !can_tell && self.was_graded_for(chosen).is_some() {
+            return Ok(false);
+        }
         Err(Error::input(format!(
-            "{} holds programs for {}, and none for the problems in {}, so nothing was graded. \
-             Make it an assignment of its own in {}:\n  [assignments.NAME]\n  {}\n\
-             Then grade it with --assignment NAME.",
+            "{} may be for {}, not for the problems in {}, so nothing was graded.\n\
+             Make it an assignment of its own in {}, and grade with --assignment NAME:\n  \
+             [assignments.NAME]\n  {}\n\
+             Or list all of `{}`'s problems:\n  [assignments.{}]\n  {}",
             self.path.display(),
             listed(new.iter().map(|problem| &problem.id)),
             chosen.folder.root().display(),
             chosen.relative(&chosen.course.config),
             problems_line(new.iter().copied()),
+            old.name,
+            old.name,
+            problems_line(&chosen.whole_assignment().problems),
         )))
     }
 
@@ -134,10 +156,21 @@ impl<'a> WorkSample<'a> {
     }
 
     /// Among its problems that have a name, or among those that have none.
-    fn held_by_most<'p>(&self, assignment: &'p Assignment, is_named: bool) -> Option<&'p Problem> {
+    fn held_by_most<'p>(
+        &self,
+        assignment: &'p Assignment,
+        is_named: bool,
+    ) -> impl Iterator<Item = &'p Problem> {
         let sought = Sought::in_assignment(assignment);
-        let mut problems = assignment.problems.iter().filter(|it| has_a_name(it) == is_named);
-        problems.find(|problem| self.is_most(self.holding(problem, &sought)))
+        let problems = assignment.problems.iter().filter(move |it| has_a_name(it) == is_named);
+        problems.filter(move |problem| self.is_most(self.holding(problem, &sought)))
+    }
+
+    /// Whether the assignment has been graded from this very place, as by a script that runs again.
+    pub fn is_usual_for(&self, workspace: &Workspace) -> bool {
+        let record = workspace.folder.saved_record().ok().flatten();
+        let mut earlier = record.iter().flat_map(|record| &record.origins);
+        self.origin.is_some_and(|origin| earlier.any(|it| it.path == origin.path))
     }
 
     /// What shows that the assignment's saved results are of this download, or of an earlier one like it.

@@ -72,7 +72,8 @@ impl<'w> Markbook<'w> {
     /// Brings the reports up to date. Gives the marks before and after, and a line for each that moved.
     pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
         let (Some(mut class), folder) = (self.saved, &self.workspace.folder) else {
-            return Ok(None);
+            let folder = &self.workspace.folder;
+            return if folder.root().exists() { folder.label() } else { Ok(()) }.map(|()| None);
         };
         let before = class.mark_again(self.marker.store.load()?);
         let edition = Edition::of(&class, folder)?;

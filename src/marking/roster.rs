@@ -55,10 +55,15 @@ impl Markbook<'_> {
     }
 
     pub fn forget_roster(&self) -> Result<()> {
-        let is_there = |roster: &mut Roster| std::mem::take(roster) != Roster::default();
-        self.marker
-            .store
-            .update_roster(|roster| undone(is_there(roster), "roster of this assignment's own"))
+        let store = &self.marker.store;
+        store.update_roster(|roster| {
+            undone(
+                !std::mem::take(&mut roster.students).is_empty(),
+                "roster of this assignment's own",
+            )?;
+            roster.zeros &= !store.course_roster()?.is_empty();
+            Ok(())
+        })
     }
 
     /// With no `members`, goes back to those that the download or the roster gives.

@@ -46,6 +46,11 @@ impl Owner {
         Self::on_label(root).ok().flatten().or_else(recorded).or_else(unnamed)
     }
 
+    /// Older releases wrote none.
+    pub fn has_label(root: &Path) -> bool {
+        root.join(LABEL_NAME).exists()
+    }
+
     pub(super) fn on_label(root: &Path) -> Result<Option<Self>> {
         read_versioned(&root.join(LABEL_NAME), FORMAT)
     }

@@ -66,6 +66,11 @@ impl ResultsFolder {
         &self.marks
     }
 
+    /// Where that is without `marks_folder`.
+    pub fn usual_marks(&self) -> PathBuf {
+        self.root.join(MARKS_NAME)
+    }
+
     /// The roster of every assignment that has none of its own.
     pub fn course_roster(&self) -> &Path {
         &self.course_roster
@@ -160,6 +165,11 @@ impl ResultsFolder {
     pub fn saved_record(&self) -> Result<Option<RunRecord>> {
         let Some(mut record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)?
         else {
+            // A second marker's copy has the marks before it has a record.
+            let label = Owner::on_label(&self.root)?.filter(|_| self.usual_marks().exists());
+            if let Some(other) = label.filter(|it| !self.may_own(it)) {
+                return Err(self.belongs_to(&other));
+            }
             return self.refuse_to_strand().map(|()| None);
         };
         let recorded = Owner::new(&record.assignment, record.suites.keys().cloned().collect());
@@ -180,11 +190,13 @@ impl ResultsFolder {
     }
 
     fn belongs_to(&self, Owner { assignment, problems, .. }: &Owner) -> Error {
-        let (ours, problems) = (&self.assignment, listed(problems));
+        let with =
+            unless_blank(&listed(problems)).map(|ids| format!(" ({ids})")).unwrap_or_default();
         let cause = format!(
-            "it holds the results of assignment `{assignment}` ({problems}), not `{ours}`; keep \
-             [assignments.{assignment}] in the settings to go on using them, or choose another \
-             folder with --out"
+            "it holds the results of assignment `{assignment}`{with}, not `{}`.\n\
+             Keep [assignments.{assignment}] in the settings, or choose another folder with --out.\n\
+             To rename it instead, delete run.json and assignment.json there and grade again.",
+            self.assignment
         );
         Error::in_file(&self.root, cause)
     }

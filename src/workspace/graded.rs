@@ -35,28 +35,6 @@ impl Workspace {
     }
 }
 
-/// The assignment whose results these are, among those that `may_own` them.
-pub fn find_owner(
-    course: &Course,
-    owner: &Owner,
-    may_own: impl Fn(&Assignment) -> bool,
-) -> Option<usize> {
-    let first = |fits: &dyn Fn(&Assignment) -> bool| {
-        course.assignments.iter().position(|each| fits(each) && may_own(each))
-    };
-    if !owner.is_unnamed() || course.assignments.iter().any(|it| it.name == owner.assignment) {
-        return first(&|each| each.name == owner.assignment);
-    }
-    if owner.problems.is_empty() {
-        return first(&|each| each.name == course.assignments[0].name);
-    }
-    let has_all = |each: &Assignment| owner.problems.iter().all(|id| each.problem(id).is_ok());
-    first(&|each| {
-        each.lists_problems && has_all(each) && each.problems.len() == owner.problems.len()
-    })
-    .or_else(|| first(&|each| !each.lists_problems && has_all(each)))
-}
-
 /// The problems that the assignment has only because they were added to the course after it was graded.
 pub fn added_since(assignment: &Assignment, owner: &Owner) -> Vec<String> {
     let ids = || assignment.problems.iter().map(|problem| &problem.id);

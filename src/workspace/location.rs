@@ -1,6 +1,6 @@
 //! Where a command finds its settings and its results.
 
-use super::graded::find_owner;
+use super::owners::find_owner;
 use crate::paths::{real, relative};
 use crate::prelude::*;
 use crate::store::{Owner, ResultsFolder};

@@ -5,6 +5,7 @@ mod graded;
 mod location;
 mod observer;
 mod opening;
+mod owners;
 
 pub use engine::RunOptions;
 pub use graded::problems_line;
@@ -18,7 +19,7 @@ use crate::lms::{FILED_PROGRAMS, FOLDERS, Lms, PROGRAMS};
 use crate::paths::{real, relative};
 use crate::prelude::*;
 use crate::score::Class;
-use crate::store::{self, Lock, ResultsFolder};
+use crate::store::{self, Lock, Owner, ResultsFolder};
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -27,6 +28,8 @@ pub struct Workspace {
     pub observer: &'static dyn Observer,
     pub chosen_by: ChosenBy,
     index: usize,
+    /// With `--config`.
+    named_config: Option<PathBuf>,
     /// Without the problems that are new since it was graded, and that no assignment lists.
     assignment: Assignment,
     /// One for each of the course's assignments.
@@ -71,10 +74,24 @@ impl Workspace {
 
     /// A command line for the user to run on this assignment.
     pub fn command(&self, words: &str) -> String {
-        match self.course.assignments.len() {
-            1 => format!("grader {words}"),
-            _ => format!("grader {words} --assignment {}", quoted(&self.assignment().name)),
-        }
+        format!("grader {words}{}", self.options_for(&self.assignment.name))
+    }
+
+    /// The options that lead to an assignment of this course, each after a space.
+    pub fn options_for(&self, assignment: &str) -> String {
+        let out = Some(self.folder.root())
+            .filter(|_| self.has_named_folder() && assignment == self.assignment.name);
+        let options = [
+            (
+                "--assignment",
+                Some(Path::new(assignment)).filter(|_| self.course.assignments.len() > 1),
+            ),
+            ("--config", self.named_config.as_deref()),
+            ("--out", out),
+        ];
+        let given =
+            options.into_iter().filter_map(|(flag, value)| Some((flag, value?.to_string_lossy())));
+        given.map(|(flag, value)| format!(" {flag} {}", quoted(&value))).collect()
     }
 
     /// The assignment named, or all of them.
@@ -200,6 +217,10 @@ impl Workspace {
         }
     }
 
+    pub fn comes_after(&self, other: &Self) -> bool {
+        self.index > other.index
+    }
+
     pub fn has_named_folder(&self) -> bool {
         self.places[self.index].is_named
     }
@@ -240,7 +261,17 @@ impl Workspace {
         let root = self.folder.root().display();
         let notice = || self.warn(format!("waiting for another grader that is using {root}"));
         let lock = self.folder.lock(notice)?;
-        self.folder.label().map(|()| lock)
+        self.folder.label()?;
+        // Results that an older release left around these would otherwise go into git with them.
+        let is_around = |it: &Self| self.folder.root().parent() == Some(it.folder.root());
+        if let Some(outer) = self
+            .other_assignments()
+            .find(is_around)
+            .filter(|it| !Owner::has_label(it.folder.root()))
+        {
+            outer.folder.label()?;
+        }
+        Ok(lock)
     }
 }
 

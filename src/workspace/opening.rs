@@ -1,7 +1,7 @@
 //! Reads the course, chooses the assignment and finds each one's results.
 
 use super::location::{COURSE_ROSTER, DEFAULT_OUT, Homes, nearest_config};
-use super::{Observer, ResultsPlace, Workspace, graded, position};
+use super::{Observer, ResultsPlace, Workspace, graded, owners, position};
 use crate::config;
 use crate::prelude::*;
 use crate::store::{Owner, ResultsFolder};
@@ -36,10 +36,14 @@ impl Workspace {
             .config
             .map_or_else(|| nearest_config(selection.submissions), |it| Ok(it.into()))?;
         let homes = Homes::new(selection.config.is_none().then_some(&path));
-        let (outer, named_out) = (Owner::of(&homes.outer()), selection.out.map(Owner::of));
-        let unnamed = named_out.as_ref().unwrap_or(&outer).as_ref().filter(|it| it.is_unnamed());
-        let unnamed = unnamed.map(|it| it.problems.clone()).unwrap_or_default();
-        let (mut course, warnings) = config::load_graded(&path, &unnamed)?;
+        let outer = Owner::of(&homes.outer());
+        let root = selection.out.map_or_else(|| homes.outer(), Path::to_owned);
+        let owner = selection.out.map_or_else(|| outer.clone(), Owner::of);
+        let (mut course, mut warnings) = config::load(&path)?;
+        if let Some(owner) = owner.filter(|it| owners::remains_default(&course, it, &root)) {
+            (course, warnings) = config::load_with_default(&path, &owner.problems)?;
+            warnings.extend(owners::doubt_about_default(&course, &root));
+        }
         warnings.iter().for_each(|warning| observer.warn(warning));
         let (index, chosen_by) = choose(&course, selection)?;
 
@@ -67,34 +71,30 @@ impl Workspace {
             let listed = listed.collect_vec();
             course.assignments[index].problems.retain(|it| !listed.contains(&&it.id));
         }
-        Ok(Self::of(Arc::new(course), places, index, chosen_by, observer))
-    }
-
-    fn of(
-        course: Arc<Course>,
-        places: Arc<[ResultsPlace]>,
-        index: usize,
-        chosen_by: ChosenBy,
-        observer: &'static dyn Observer,
-    ) -> Self {
-        let (mut assignment, place) = (course.assignments[index].clone(), &places[index]);
-        assignment.problems.retain(|it| !place.added_since.contains(&it.id));
-        let roster = course.root.join(DEFAULT_OUT).join(COURSE_ROSTER);
-        let folder = ResultsFolder::new(place.root.clone(), &assignment, roster);
-        Self { course, folder, observer, chosen_by, index, assignment, places }
+        let (assignment, folder) = with_folder(&course, &places[index], index);
+        let (course, named_config) = (Arc::new(course), selection.config.map(Path::to_owned));
+        Ok(Self { course, folder, observer, chosen_by, index, named_config, assignment, places })
     }
 
     /// One for each assignment of the course, in its order.
     pub fn each_assignment(&self) -> impl Iterator<Item = Self> {
-        let (course, places) = (&self.course, &self.places);
-        let of =
-            |index| Self::of(course.clone(), places.clone(), index, ChosenBy::User, self.observer);
-        (0..places.len()).map(of)
+        self.places.iter().enumerate().map(|(index, place)| {
+            let (assignment, folder) = with_folder(&self.course, place, index);
+            Self { index, assignment, folder, chosen_by: ChosenBy::User, ..self.clone() }
+        })
     }
 
     pub fn other_assignments(&self) -> impl Iterator<Item = Self> {
         self.each_assignment().filter(|other| other.index != self.index)
     }
+}
+
+fn with_folder(course: &Course, place: &ResultsPlace, index: usize) -> (Assignment, ResultsFolder) {
+    let mut assignment = course.assignments[index].clone();
+    assignment.problems.retain(|it| !place.added_since.contains(&it.id));
+    let roster = course.root.join(DEFAULT_OUT).join(COURSE_ROSTER);
+    let folder = ResultsFolder::new(place.root.clone(), &assignment, roster);
+    (assignment, folder)
 }
 
 fn choose(course: &Course, selection: Selection<'_>) -> Result<(usize, ChosenBy)> {

@@ -144,6 +144,77 @@ fn marks_never_slip_into_another_assignments_column() {
 }
 
 #[test]
+fn results_that_fit_no_assignment_exactly_remain_their_own() {
+    let both = "[assignments.lab2]\nproblems = [\"sum\", \"product\"]\n";
+    for assignments in ["[assignments.lab2]\n", "[assignments.lab2]\n[assignments.lab3]\n", both] {
+        let project = unnamed();
+        settle_on(&project, &format!("{PRODUCT}{assignments}"));
+        project.ok("marks excuse right --ahead --assignment lab2").says("they remain `default`");
+        assert_eq!((project.total("partial"), project.total("right")), (Some(9.0), Some(10.0)));
+        assert_eq!(maximum(&project, ""), 10.0);
+    }
+    let project = unnamed();
+    settle_on(&project, "[assignments.lab2]\n");
+    project.ok("report");
+    settle_on(&project, &format!("{PRODUCT}{both}"));
+    assert_eq!(maximum(&project, ""), 60.0);
+}
+
+#[test]
+fn marks_that_no_assignment_reads_are_pointed_out_and_never_inherited() {
+    let project = graded(BY_HAND);
+    project.write("work/right/notes.md", "none").ok("marks override right 1 --reason copied");
+    // As in a second marker's copy.
+    fs::remove_file(project.path("results/run.json")).unwrap();
+    settle_on(&project, "[assignments.renamed]\n");
+    project.refused("grade work").says("results of assignment `lab` (sum), not `renamed`");
+    fs::remove_file(project.path("results/assignment.json")).unwrap();
+    settle_on(&project, "[assignments.other]\n[assignments.renamed]\n");
+    project.ok("grade work").says("no assignment uses the marks in results.");
+    assert_eq!(project.total("right"), Some(0.0));
+    project.ok("grade work --assignment renamed --out results");
+    project.ok("explain right --assignment renamed").says("total set to 1").never_says("warning");
+    settle_on(&project, "[assignments.renamed]\nmarks_folder = \"shared\"\n");
+    project.ok("status").says("the marks in results/marks are not used");
+}
+
+#[test]
+fn a_download_that_could_be_a_later_assignments_does_not_replace_the_first() {
+    let same_main = PRODUCT.replace("\"Product\"", "\"Sum\"");
+    let both = format!("{BY_HAND}{PRODUCT}[assignments.lab2]\nproblems = [\"sum\", \"product\"]\n");
+    for (settings, advice) in
+        [(same_main, "Make it an assignment of its own"), (both, "--assignment lab2")]
+    {
+        let project = unnamed();
+        settle_on(&project, &settings);
+        write_products(&project, "work");
+        for id in ["right", "partial", "broken"] {
+            project.write(&format!("work/{id}/Sum.java"), java("Sum", ""));
+        }
+        project.refused("grade work").says(advice);
+    }
+}
+
+#[test]
+fn programs_count_for_more_than_a_downloads_name() {
+    let project = graded(&format!("{BY_HAND}{PRODUCT}{}", LAB2.replace("lab2", "final")));
+    project.write("final-try/right/Sum.java", java("Sum", ""));
+    // It stops at the unknown student, after the download has been accepted.
+    project.refused("grade final-try --student nobody").says("no student").never_says("looks like");
+}
+
+#[test]
+fn printed_commands_keep_the_folder_and_older_results_get_their_ignore_file() {
+    let project = graded(&format!("{BY_HAND}{PRODUCT}{LAB2}"));
+    project.write("section/run.json", project.read("results/run.json"));
+    project.ok("marks set right clarity 1 --out section");
+    let hint = "grader marks restore right --assignment lab --out section";
+    project.ok("marks set right clarity 2 --out section").says(hint);
+    project.write("work/right/notes.md", "none").ok("grade work --assignment lab2");
+    assert!(project.read("results/.gitignore").contains("/run.json"));
+}
+
+#[test]
 fn commands_name_their_assignment_and_a_shell_can_choose_one() {
     let settings = format!("{BY_HAND}{TORONTO_DEADLINE}{PRODUCT}{LAB2}{TORONTO_DEADLINE}");
     let project = graded(&settings);
@@ -229,6 +300,8 @@ fn one_roster_serves_every_assignment_that_has_none() {
         project.ok("marks roster all.csv --course").says("lab2 keeps a roster of its own");
     replaced.says("New: joined.").says("No longer on it: away.");
     assert_eq!([absent(""), absent("--assignment lab2")], [["joined=0"], ["new=null"]]);
+    project.refused("marks roster --undo");
+    assert_eq!(absent(""), ["joined=0"]);
     project.ok("marks roster --undo --assignment lab2").says("it uses the course's");
     project.ok("marks roster --course --undo");
     assert!(absent("--assignment lab2").is_empty());
