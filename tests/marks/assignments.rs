@@ -100,15 +100,9 @@ fn a_download_for_another_assignment_is_refused_with_its_name() {
     let project = graded(&format!("{BY_HAND}{PRODUCT}{LAB2}"));
     project.ok("report");
     write_products(&project, "work");
-    // Its programs have the first assignment's name, so only its own name tells.
-    project.write("Lab 2 Download/right/Sum.java", java("Sum", ""));
     let before = files_in(&project.path("results"));
-    for (line, why) in [
-        ("grade work", "it holds programs for product"),
-        ("grade work --afresh", "it holds programs for product"),
-        ("grade 'Lab 2 Download'", "it is called \"Lab 2 Download\""),
-    ] {
-        let refusal = project.refused(line).says("looks like work for `lab2`, not `lab`").says(why);
+    for line in ["grade work", "grade work --afresh"] {
+        let refusal = project.refused(line).says("looks like work for `lab2`, not `lab`");
         refusal.says("--assignment lab2").never_says("--merge").never_says("--afresh");
     }
     project.refused("grade work --assignment lab").says("grader grade work --assignment lab2");
@@ -201,6 +195,9 @@ fn programs_count_for_more_than_a_downloads_name() {
     project.write("final-try/right/Sum.java", java("Sum", ""));
     // It stops at the unknown student, after the download has been accepted.
     project.refused("grade final-try --student nobody").says("no student").never_says("looks like");
+    settle_on(&project, &format!("{BY_HAND}{}{LAB2}", PRODUCT.replace("Product", "Sum")));
+    project.write("Lab 2 Download/right/Sum.java", java("Sum", ""));
+    project.refused("grade 'Lab 2 Download'").says("it is called \"Lab 2 Download\"");
 }
 
 #[test]
