@@ -2,7 +2,7 @@
 
 use super::data::{SAMPLE, SECRET, TestData};
 use super::package::cannot_mark;
-use super::share::Share;
+use super::share::ScoreShare;
 use super::yaml::Yaml;
 use crate::author::init::exercise::Exercise;
 use crate::prelude::*;
@@ -12,9 +12,13 @@ const MAXIMUM: [&str; 3] = ["max_score", "scoring.max_score", "scoring.score"];
 const USUAL_MAXIMUM: f64 = 100.0;
 
 /// Those of the secret tests.
-pub fn shares(data: &TestData, has_scores: bool, exercise: &mut Exercise) -> Result<Vec<Share>> {
+pub fn shares(
+    data: &TestData,
+    has_scores: bool,
+    exercise: &mut Exercise,
+) -> Result<Vec<ScoreShare>> {
     let shares = of_folder(data, SECRET, Some(USUAL_MAXIMUM), has_scores)?;
-    let is_lowest = |share: &&Share| share.all_or_nothing && share.full_score > 0.0;
+    let is_lowest = |share: &&ScoreShare| share.all_or_nothing && share.full_score > 0.0;
     let lowest = shares.iter().filter(is_lowest).map(|share| &share.path).collect_vec();
     if !lowest.is_empty() {
         exercise.warnings.push(format!(
@@ -32,7 +36,7 @@ fn of_folder(
     path: &str,
     usual: Option<f64>,
     has_scores: bool,
-) -> Result<Vec<Share>> {
+) -> Result<Vec<ScoreShare>> {
     let most = match data.own(path, &MAXIMUM) {
         Some(most) if most.is("unbounded") => None,
         Some(most) => Some(most.amount()?),
@@ -62,11 +66,11 @@ fn of_folder(
             _ => 0.0,
         };
         let all_or_nothing = aggregation == "pass-fail" || (aggregation == "min" && cases > 1);
-        return Ok(vec![Share {
+        return Ok(vec![ScoreShare {
             all_or_nothing,
             needs,
             full_score,
-            ..Share::of(path, Some(most))
+            ..ScoreShare::of(path, Some(most))
         }]);
     }
     if let Some(case) = children.iter().find(|child| data.is_case(child)) {
@@ -83,9 +87,9 @@ fn of_folder(
     let parts: Vec<_> =
         children.iter().map(|child| of_folder(data, child, usual, has_scores)).try_collect()?;
     let mut shares = match aggregation {
-        "min" => vec![Share::lowest(data, path, &parts)?],
-        "pass-fail" => vec![Share { all_or_nothing: true, ..Share::of(path, most) }],
-        _ => [Share::of(path, None)].into_iter().chain(parts.into_iter().flatten()).collect(),
+        "min" => vec![ScoreShare::lowest(data, path, &parts)?],
+        "pass-fail" => vec![ScoreShare { all_or_nothing: true, ..ScoreShare::of(path, most) }],
+        _ => [ScoreShare::of(path, None)].into_iter().chain(parts.into_iter().flatten()).collect(),
     };
     shares[0].needs.extend(needs);
     Ok(shares)

@@ -2,7 +2,7 @@
 
 use super::data::{SAMPLE, SECRET, TestData};
 use super::package::{KattisPackage, cannot_mark};
-use super::share::{Share, cannot_score};
+use super::share::{ScoreShare, cannot_score};
 use super::yaml::{Yaml, amount_in};
 use crate::author::init::exercise::Exercise;
 use crate::prelude::*;
@@ -29,7 +29,7 @@ struct GraderRules {
 
 struct ScoredFolder {
     /// Its own comes first.
-    shares: Vec<Share>,
+    shares: Vec<ScoreShare>,
     /// It is rejected unless these shares pass whole.
     must_pass: Vec<String>,
 }
@@ -48,7 +48,7 @@ pub fn shares(
     data: &TestData,
     has_scores: bool,
     exercise: &mut Exercise,
-) -> Result<Vec<Share>> {
+) -> Result<Vec<ScoreShare>> {
     let mut scores = LegacyScores { package, data, has_scores, exercise };
     let (root, mut secret) = (scores.rules("")?, scores.score(SECRET)?);
     if data.cases_at(SAMPLE).next().is_some() {
@@ -155,10 +155,10 @@ impl LegacyScores<'_> {
             }
             _ => {}
         }
-        let share = Share {
+        let share = ScoreShare {
             all_or_nothing: is_whole || aggregation == Aggregation::Lowest,
             full_score: if is_partial { each } else { 0.0 },
-            ..Share::of(path, Some(each * times))
+            ..ScoreShare::of(path, Some(each * times))
         };
         let must_pass = Vec::from_iter(is_whole.then(|| path.to_owned()));
         Ok(ScoredFolder { shares: vec![share], must_pass })
@@ -211,7 +211,7 @@ impl LegacyScores<'_> {
             }
             Aggregation::Lowest => {
                 let must_pass = Vec::from_iter(rules.is_strict.then(|| path.to_owned()));
-                let shares = vec![Share::lowest(self.data, path, &each)?];
+                let shares = vec![ScoreShare::lowest(self.data, path, &each)?];
                 return Ok(ScoredFolder { shares, must_pass });
             }
         };
@@ -221,8 +221,9 @@ impl LegacyScores<'_> {
                  each group, remove its `needs`"
             ));
         }
-        let scaled = |share: Share| Share { points: share.points.map(|it| it / scale), ..share };
-        let own = Share { needs: must_pass.clone(), ..Share::of(path, None) };
+        let scaled =
+            |share: ScoreShare| ScoreShare { points: share.points.map(|it| it / scale), ..share };
+        let own = ScoreShare { needs: must_pass.clone(), ..ScoreShare::of(path, None) };
         let shares = [own].into_iter().chain(each.into_iter().flatten().map(scaled)).collect();
         Ok(ScoredFolder { shares, must_pass })
     }

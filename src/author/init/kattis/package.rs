@@ -77,7 +77,7 @@ impl KattisPackage {
         let file = self.folder.join(DOMJUDGE_SETTINGS);
         let text = text_of(&file)?.unwrap_or_default();
         let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-        let value = pairs.rfind(|(name, _)| name.trim() == key);
+        let value = pairs.rfind(|(name, _)| name.trim().eq_ignore_ascii_case(key));
         let value = value.and_then(|(_, it)| unless_blank(it.trim().trim_matches(['"', '\''])));
         Ok(value.map(|value| (file, value)))
     }

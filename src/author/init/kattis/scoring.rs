@@ -4,7 +4,7 @@ use toml_edit::value;
 
 use super::data::{SAMPLE, SECRET, TestData};
 use super::package::{KattisPackage, cannot_mark};
-use super::share::Share;
+use super::share::ScoreShare;
 use super::tables::{list, number, subtable};
 use super::{group_scores, legacy_scores};
 use crate::author::init::exercise::Exercise;
@@ -34,13 +34,13 @@ pub fn add(
         Some(_) if is_legacy => legacy_scores::shares(package, data, has_scores, exercise)?,
         Some(_) => group_scores::shares(data, has_scores, exercise)?,
     };
-    let total = (Share::total(&secret) * 1e6).round() / 1e6;
+    let total = (ScoreShare::total(&secret) * 1e6).round() / 1e6;
     if total == 0.0 {
         let cause = "no secret test has a score; give one a score, or make the problem pass-fail";
         return Err(Error::in_file(&data.place(SECRET), cause));
     }
     exercise.settings["marks"] = value(number(total));
-    let sample = data.cases_at(SAMPLE).next().map(|_| Share::of(SAMPLE, Some(0.0)));
+    let sample = data.cases_at(SAMPLE).next().map(|_| ScoreShare::of(SAMPLE, Some(0.0)));
     let shares = sample.into_iter().chain(secret).collect_vec();
     if shares.iter().any(|share| share.full_score > 0.0) {
         exercise.settings["partial_credit"] = value(true);
@@ -65,12 +65,12 @@ fn require_plain_grading(package: &KattisPackage, data: &TestData) -> Result<()>
     refusal.map_or(Ok(()), Err)
 }
 
-fn add_groups(data: &TestData, shares: &[Share], exercise: &mut Exercise) {
+fn add_groups(data: &TestData, shares: &[ScoreShare], exercise: &mut Exercise) {
     let needed = shares.iter().flat_map(|share| &share.needs).collect_vec();
     // A folder that is needed may have been merged into the one above it.
     let unlisted = needed.iter().filter(|path| shares.iter().all(|share| share.path != ***path));
-    let unlisted = unlisted.unique().map(|path| Share::of(path, None)).collect_vec();
-    let matters = |share: &&Share| {
+    let unlisted = unlisted.unique().map(|path| ScoreShare::of(path, None)).collect_vec();
+    let matters = |share: &&ScoreShare| {
         share.points.is_some() || !share.needs.is_empty() || needed.contains(&&share.path)
     };
     let shares = shares.iter().chain(&unlisted).filter(matters).collect_vec();

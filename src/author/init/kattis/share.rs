@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 /// A folder of cases, or one case, as it counts towards the score.
 #[derive(Default)]
-pub struct Share {
+pub struct ScoreShare {
     pub path: String,
     /// `None` where shares inside it have the points.
     pub points: Option<f64>,
@@ -17,7 +17,7 @@ pub struct Share {
     pub full_score: f64,
 }
 
-impl Share {
+impl ScoreShare {
     pub fn of(path: &str, points: Option<f64>) -> Self {
         Self { path: path.to_owned(), points, ..Self::default() }
     }
