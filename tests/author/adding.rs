@@ -87,3 +87,18 @@ fn a_folder_in_a_course_is_a_course_of_its_own_unless_it_is_added() {
     assert!(project.read("bonus/grader.toml").contains("[assignments.week3]\nproblems = [\"p1\"]"));
     assert_eq!(project.read("grader.toml"), "[problems.sum]\n");
 }
+
+#[test]
+fn nothing_is_added_that_another_problem_would_take_for_its_own() {
+    let project = course("[problems.sum]\n");
+    project.write("suites/sum/lab2/b.in", "1 2\n").write("suites/sum/lab2/b.out", "2\n");
+    project.run(&["init", "--add", "suites/sum/lab2"]).exits(2).says("for a test of its own");
+    assert_eq!(project.read("grader.toml"), "[problems.sum]\n");
+
+    // No one pattern fits these, so they would be copied into the first problem's suite.
+    let project = course("[problems.sum]\nsuite = \"suites\"\n");
+    project.write("Lab 2/b.in", "1 2\n").write("Lab 2/b.ans", "2\n");
+    let before = files_in(project.root());
+    project.run(&["init", "--add", "Lab 2"]).exits(2).says("give sum a folder within it");
+    assert_eq!(files_in(project.root()), before);
+}

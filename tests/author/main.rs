@@ -14,3 +14,4 @@ mod own_folders;
 mod projects;
 mod shipped;
 mod starting;
+mod untidy_folders;

@@ -62,6 +62,7 @@ pub fn add_to_course(request: InitRequest<'_>, config: Option<&Path>) -> Result<
             format!("the course has its tests already, in {known}, so nothing was added"),
         ));
     }
+    require_apart(&workspace.course, request.folder, &problems)?;
     warnings.extend(
         unless_blank(&known)
             .map(|ids| format!("left out the tests that the course has already, in {ids}")),
@@ -137,6 +138,38 @@ fn twin_of<'c>(new: &NewProblem, course: &'c Course) -> Option<&'c str> {
             && own.as_deref() == output
     };
     course.assignments.iter().flat_map(|it| &it.problems).find(is_twin).map(|it| it.id.as_str())
+}
+
+/// Refuses to add what a problem of `course` would take for its own tests or data.
+fn require_apart(course: &Course, folder: &Path, new: &[NewProblem]) -> Result<()> {
+    let home = real(folder);
+    let written = new.iter().flat_map(|it| it.exercise.files.keys());
+    let written = written.map(|path| path.under(&real(&course.root))).collect_vec();
+    for old in course.assignments.iter().flat_map(|it| &it.problems) {
+        let id = &old.id;
+        let mut tests = old.output_tests().map(OutputTest::place);
+        let taken = tests.find(|it| it.parent().is_some_and(|it| real(it).starts_with(&home)));
+        if let Some(test) = taken.filter(|_| !real(&old.suite).starts_with(&home)) {
+            let test = relative(test, &course.root);
+            let cause = format!(
+                "{id} takes {} for a test of its own, so nothing was added; move this folder to where the `suite` and `names` of {id} do not reach",
+                test.display()
+            );
+            return Err(Error::in_file(folder, cause));
+        }
+        let suite = [&old.suite].into_iter().filter(|_| old.names.is_none());
+        let mut whole = suite.filter(|_| !old.has_only_unit_tests()).chain(&old.files).map(real);
+        let is_reached = |place: &PathBuf| {
+            !place.starts_with(&home) && written.iter().any(|it| it.starts_with(place))
+        };
+        if let Some(place) = whole.find(is_reached) {
+            let cause = format!(
+                "{id} takes all that this folder holds, and the new files belong there too, so nothing was added; give {id} a folder within it"
+            );
+            return Err(Error::in_file(&place, cause));
+        }
+    }
+    Ok(())
 }
 
 /// An assignment's only problem takes any program, and one of several does not.

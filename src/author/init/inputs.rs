@@ -20,14 +20,17 @@ const ROLE_WORDS: [(CaseFile, &str); 5] = [
     (CaseFile::Stderr, "err stderr"),
 ];
 /// These mean an output only as the one word of a name, as in `solution1.txt`.
-const OUTPUT_NAMES: &str = "correct solution sol";
+pub const OUTPUT_NAMES: &str = "correct solution solutions sol soln";
 /// Endings that say nothing of a file's part.
 const DATA_ENDINGS: &str = "txt dat data csv";
 const OTHER_ENDINGS: &str = "md rst tex htm html sh bat ps1 toml lock mk cmake log desc hint";
 const OTHER_NAMES: &str =
     "readme notes license licence todo requirements cmakelists makefile handout statement";
 const BUILT_FOLDERS: &str = "target build bin node_modules venv";
-const STUDENTS_FOLDERS: &str = "submissions students class handins";
+/// These mean students' work anywhere in a folder's name, and the next only at its end.
+const DOWNLOAD_WORDS: &str = "submissions handins download downloads uploads";
+const STUDENTS_FOLDERS: &str = "students class";
+const TESTS_FOLDERS: &str = "test tests testcases cases suite suites";
 const MOST_DEPTH: usize = 6;
 
 /// What a file may be to a test.
@@ -60,7 +63,8 @@ pub fn list(folder: &Path, taken: &[PathBuf]) -> Result<FolderFiles> {
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
         let inside = path.strip_prefix(folder).ok().and_then(|it| RelPath::new(it.to_str()?));
         let name = entry.file_name().to_string_lossy();
-        if is_folder && (!is_searched(path) || taken.iter().any(|it| it == path)) {
+        let is_wanted = || is_searched(path) || (entry.depth() > 1 && groups_tests(path));
+        if is_folder && (!is_wanted() || taken.iter().any(|it| it == path)) {
             entries.skip_current_dir();
             found.skipped.push(path.to_owned());
         } else if taken.iter().any(|it| it == path) {
@@ -83,10 +87,25 @@ pub fn is_searched(folder: &Path) -> bool {
     let has_results = |folder: &Path| ResultsFolder::is_in_use(folder);
     !(kinds::clutter(&name, true).is_some()
         || is_one_of(BUILT_FOLDERS, &name)
-        || words(&name).last().is_some_and(|word| is_one_of(STUDENTS_FOLDERS, word))
+        || names_students(&name)
         || folder.join(CONFIG_NAME).exists()
         || has_results(folder)
         || (name == "results" && paths::entries(folder).any(|it| has_results(&it.path()))))
+}
+
+pub fn names_students(folder: &str) -> bool {
+    let words = words(folder);
+    words.iter().any(|word| is_one_of(DOWNLOAD_WORDS, word))
+        || words.last().is_some_and(|word| is_one_of(STUDENTS_FOLDERS, word))
+}
+
+/// `tests/class/` and `tests/build/` are named after what they test.
+fn groups_tests(folder: &Path) -> bool {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut held = WalkDir::new(folder).into_iter().flatten().map(|it| name(it.path()));
+    folder.parent().is_some_and(|it| is_one_of(TESTS_FOLDERS, &name(it).to_lowercase()))
+        && (is_one_of(BUILT_FOLDERS, &name(folder)) || names_students(&name(folder)))
+        && held.all(|it| !lang::is_code(&it) && !lang::is_built(&it))
 }
 
 /// Whether some file's name says that it is a test's input.

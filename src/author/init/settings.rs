@@ -111,3 +111,12 @@ impl SettingsText {
         }
     }
 }
+
+/// `[outer.name]`, made if it is not there.
+pub fn subtable<'t>(settings: &'t mut Table, outer: &str, name: &str) -> &'t mut Table {
+    [outer, name].into_iter().fold(settings, |table, key| {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        table.entry(key).or_insert(Item::Table(new)).as_table_mut().expect("it was made a table")
+    })
+}

@@ -1,5 +1,6 @@
 //! What to look for in a submission.
 
+use super::likeness::is_near;
 use crate::lang::{
     self, Candidate, Libraries, NOT_PROVIDED, Profile, Provided, ProvidedEntry, simple_name,
 };
@@ -70,18 +71,35 @@ impl<'a> Wanted<'a> {
 
     /// Among several problems, `ex1/Main` is the program `ex1` if no other is called so.
     pub fn name_by_folder(&self, submission: &Submission, candidates: &mut [Candidate<'_>]) {
-        let around = submission.wrapper.split('/').chain([submission.identity.id.as_str()]);
+        let around =
+            submission.wrapper.split('/').chain([submission.identity.id.as_str()]).collect_vec();
         let mains = self.main.iter().chain(self.other_mains).filter(|_| !self.only_problem);
         let has = |each: &Candidate<'_>, main: &str| is_called(each.language, &each.names, main);
         let unfound = mains.clone().filter(|main| !candidates.iter().any(|each| has(each, main)));
+        let all = mains.clone().copied().collect_vec();
         for main in unfound.collect_vec() {
-            for each in candidates.iter_mut().filter(|each| each.has_main && !each.is_test) {
+            let is_inside = |each: &Candidate<'_>| {
                 let mut folders =
-                    paths::folder(each.path.as_str()).split('/').chain(around.clone());
-                let is_inside = folders.any(|folder| folder.eq_ignore_ascii_case(main));
-                if is_inside && !mains.clone().any(|main| has(each, main)) {
-                    each.names.push((*main).to_owned());
+                    paths::folder(each.path.as_str()).split('/').chain(around.iter().copied());
+                folders.any(|folder| folder.eq_ignore_ascii_case(main))
+            };
+            let is_taken = |each: &Candidate<'_>| all.iter().any(|main| has(each, main));
+            // An IDE's project may be called so and hold everything, and a name may be misspelt.
+            let casts_doubt = |each: &Candidate<'_>| match is_inside(each) {
+                true => is_taken(each),
+                false => {
+                    !is_taken(each)
+                        && each.may_run()
+                        && each.names.iter().any(|name| is_near(name, main, &all, true))
                 }
+            };
+            if candidates.iter().any(casts_doubt) {
+                continue;
+            }
+            for each in
+                candidates.iter_mut().filter(|it| it.has_main && !it.is_test && is_inside(it))
+            {
+                each.names.push((*main).to_owned());
             }
         }
     }

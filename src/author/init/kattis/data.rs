@@ -4,8 +4,8 @@ use toml_edit::{Table, Value};
 use walkdir::WalkDir;
 
 use super::package::KattisPackage;
-use super::tables::subtable;
 use super::yaml::Yaml;
+use crate::author::init::settings::subtable;
 use crate::paths;
 use crate::prelude::*;
 

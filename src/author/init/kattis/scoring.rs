@@ -5,9 +5,10 @@ use toml_edit::value;
 use super::data::{SAMPLE, SECRET, TestData};
 use super::package::{KattisPackage, cannot_mark};
 use super::share::ScoreShare;
-use super::tables::{list, number, subtable};
+use super::tables::{list, number};
 use super::{group_scores, legacy_scores};
 use crate::author::init::exercise::Exercise;
+use crate::author::init::settings::subtable;
 use crate::prelude::*;
 
 /// With `may_score`, the output validator can write scores.

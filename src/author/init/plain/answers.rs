@@ -4,7 +4,9 @@ use super::pairing::{PairedTest, PairedTests};
 use super::running::RunStyle;
 use super::trial::{SolutionOutput, TrialCourse};
 use crate::author::expected::OutputState;
+use crate::author::init::inputs::role;
 use crate::judge::compare;
+use crate::paths;
 use crate::prelude::*;
 
 /// Gives the files to write. Tests that prove to be none are taken out of `found`.
@@ -16,7 +18,7 @@ pub fn work_out(
 ) -> Result<Vec<SolutionOutput>> {
     let folder = trial.folder;
     let is_open = |test: &&PairedTest| {
-        let is_empty = |it: &str| crate::paths::entries(folder.join(it)).next().is_none();
+        let is_empty = |it: &str| paths::entries(folder.join(it)).next().is_none();
         !test.has_expected() || test.get(CaseFile::Outputs).is_some_and(is_empty)
     };
     let open = found.tests.iter().filter(is_open).cloned().collect_vec();
@@ -64,6 +66,26 @@ fn pair_by_contents(folder: &Path, results: &[SolutionOutput], found: &mut Paire
         found.orphans.retain(|it| *it != path);
         found.tests.retain(|it| it.path() != path);
     }
+}
+
+/// Points out the unused `files` that are named after an input that the solution answered.
+pub fn namesakes(
+    found: &PairedTests,
+    made: &[SolutionOutput],
+    files: &[String],
+    is_data: impl Fn(&str) -> bool,
+) -> Option<String> {
+    let is_made = |test: &&PairedTest| {
+        made.iter().any(|it| it.test == test.name && it.file == CaseFile::Output)
+    };
+    let inputs = found.tests.iter().filter(is_made).map(|test| paths::stem(test.path()));
+    let inputs: HashSet<_> = inputs.collect();
+    let used: HashSet<_> = found.tests.iter().flat_map(|test| test.files.values()).collect();
+    let unused = files.iter().filter(|it| role(it).is_none() && !used.contains(it) && !is_data(it));
+    let named = unless_blank(&listed(unused.filter(|it| inputs.contains(paths::stem(it)))))?;
+    Some(format!(
+        "left out {named}; if one is an expected output, put it in place of the one written"
+    ))
 }
 
 /// Refuses to answer an input while a file of the instructor's may be its answer.

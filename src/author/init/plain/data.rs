@@ -1,5 +1,6 @@
 //! Tells data files from inputs, by what names them.
 
+use super::others;
 use super::pairing::{PairedTest, PairedTests};
 use crate::author::init::inputs::{self, FileRole, role, stem};
 use crate::prelude::*;
@@ -62,6 +63,7 @@ impl DataSearch<'_> {
         if found.tests.len() > 1 {
             found.tests.retain(|test| !is_named(test));
         }
+        others::set_sheets_aside(&mut found);
         if found.tests.is_empty() && found.orphans.is_empty() && !named.is_empty() {
             found.start(CaseFile::Input, named[0].path.clone(), true);
         }

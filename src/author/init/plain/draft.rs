@@ -2,6 +2,7 @@
 
 use toml_edit::{InlineTable, value};
 
+use super::hiding;
 use super::in_place::SuiteInPlace;
 use super::pairing::{PairedTest, PairedTests};
 use super::running::RunStyle;
@@ -29,6 +30,14 @@ pub struct Draft<'a> {
 impl Draft<'_> {
     /// `is_alone` if it is all of a new course.
     pub fn exercise(mut self, id: &str, is_alone: bool) -> Result<Exercise> {
+        let (mut exercise, in_place) = self.laid_out(id, is_alone)?;
+        hiding::hide(&mut exercise, &self.found.tests, |test| {
+            in_place.as_ref().and_then(|suite| suite.name_of(test)).unwrap_or(test.name.clone())
+        });
+        Ok(exercise)
+    }
+
+    fn laid_out(&mut self, id: &str, is_alone: bool) -> Result<(Exercise, Option<SuiteInPlace>)> {
         if self.style.inputs_are_args {
             for PairedTest { files, .. } in &mut self.found.tests {
                 files.remove(&CaseFile::Input).map(|path| files.insert(CaseFile::Args, path));
@@ -61,13 +70,13 @@ impl Draft<'_> {
             exercise.warnings.extend(paths.map(|paths| format!("left out {paths}: {why}")));
         }
         exercise.warnings.append(&mut self.warnings);
-        Ok(exercise)
+        Ok((exercise, in_place))
     }
 
     /// For a problem whose solution is named already. Gives their number too.
     pub fn tests_alone(self, id: &str) -> Result<(Exercise, usize)> {
         let number = self.found.tests.len();
-        Ok((Self { solution: None, ..self }.exercise(id, false)?, number))
+        Ok((Self { solution: None, ..self }.laid_out(id, false)?.0, number))
     }
 
     fn in_place(&self) -> Option<SuiteInPlace> {

@@ -68,9 +68,21 @@ impl SuiteInPlace {
             return Some(format!("{stem}.{}", file.ending()));
         }
         let names = FileNaming::new(self.patterns.clone());
+        Some(paths::join(&self.folder, &names.path(file, self.label_of(test, &names)?)?))
+    }
+
+    /// The name of its case.
+    pub fn name_of(&self, test: &PairedTest) -> Option<String> {
+        if self.patterns.is_empty() {
+            return Some(paths::below(test.path(), &self.folder).rsplit_once('.')?.0.to_owned());
+        }
+        let names = FileNaming::new(self.patterns.clone());
+        Some(names.case_name(self.label_of(test, &names)?))
+    }
+
+    fn label_of<'t>(&self, test: &'t PairedTest, names: &FileNaming) -> Option<&'t str> {
         let (first, path) = test.files.iter().next()?;
-        let (_, label) = names.part_of(paths::below(path, &self.folder), first.is_folder())?;
-        Some(paths::join(&self.folder, &names.path(file, label)?))
+        Some(names.part_of(paths::below(path, &self.folder), first.is_folder())?.1)
     }
 }
 

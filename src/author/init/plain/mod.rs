@@ -3,7 +3,9 @@
 mod answers;
 mod data;
 mod draft;
+mod hiding;
 mod in_place;
+mod others;
 mod pairing;
 mod portions;
 mod running;
@@ -32,14 +34,27 @@ pub struct PlainFolder<'a> {
     /// All but code.
     files: Vec<String>,
     portions: Vec<Portion>,
+    /// The folders that were taken for students' work.
+    classes: Vec<String>,
 }
 
 impl<'a> PlainFolder<'a> {
     /// Leaves out the folders in `taken`.
     pub fn of(site: Site<'a>, taken: &[PathBuf]) -> Result<Self> {
         let folder = site.folder();
-        let listed = inputs::list(&folder, taken)?;
-        let code = FolderCode::of(&folder, &listed)?;
+        let mut listed = inputs::list(&folder, taken)?;
+        let mut code = FolderCode::of(&folder, &listed)?;
+        let mut classes = others::classes(&listed.paths, &code.entries);
+        if !classes.is_empty() {
+            let left = classes.iter().map(|it| folder.join(it)).chain(taken.iter().cloned());
+            listed = inputs::list(&folder, &left.collect_vec())?;
+            code = FolderCode::of(&folder, &listed)?;
+        }
+        let skipped = listed.skipped.iter().filter(|it| it.is_dir() && !taken.contains(it));
+        let skipped =
+            skipped.filter_map(|it| RelPath::new(it.strip_prefix(&folder).ok()?.to_str()?));
+        classes
+            .extend(skipped.filter(|it| inputs::names_students(it.file_name())).map(String::from));
         let is_built =
             |path: &str| paths::file_name(path) == "a.out" && !reads_as_a_text(&folder.join(path));
         let files = listed.paths.into_iter().filter(|it| !lang::is_code(it) && !is_built(it));
@@ -52,7 +67,7 @@ impl<'a> PlainFolder<'a> {
                 portions.push(Portion { labels: Vec::new(), entries, files });
             }
         }
-        Ok(Self { site, folder, code, files, portions })
+        Ok(Self { site, folder, code, files, portions, classes })
     }
 
     /// It has neither code nor tests.
@@ -90,7 +105,14 @@ impl<'a> PlainFolder<'a> {
             "no exercise has that name",
         );
         let programs = left_out(self.code.entries.iter().collect(), "no test has that name");
-        tests.into_iter().chain(programs).filter(|_| self.site.main.is_none()).collect()
+        let classes = self.classes.iter().map(|it| format!("{}/", self.site.setting(it)));
+        let classes = unless_blank(&listed(classes)).map(|folders| {
+            format!(
+                "left out {folders} as students' work; an exercise there needs `grader init --add`"
+            )
+        });
+        let unmatched = tests.into_iter().chain(programs).filter(|_| self.site.main.is_none());
+        unmatched.chain(classes).collect()
     }
 
     /// Reads the exercise at `index` of [`Self::labels`]. An input error says why it makes no problem.
@@ -102,7 +124,11 @@ impl<'a> PlainFolder<'a> {
                 warnings.push(format!("{why}; name the solution as `reference`"));
                 None
             }
-            Err(why) => return Err(Error::input(format!("{why}; name the solution with --main"))),
+            Err(why) => {
+                let fix =
+                    "name the solution with --main, or move the other programs out of the folder";
+                return Err(Error::input(format!("{why}; {fix}")));
+            }
         };
         let main = solution.as_ref().and_then(PlainSolution::main);
         let main = main.or(self.site.main.map(|it| lang::without_extension(it).to_owned()));
@@ -148,14 +174,16 @@ impl<'a> PlainFolder<'a> {
         }
         let is_data = |path: &str| style.data.iter().any(|it| it.path == path);
         found.orphans.retain(|path| !is_data(path));
+        found.unused.retain(|path| !is_data(path));
+        warnings.extend(answers::namesakes(&found, &made, &portion.files, is_data));
         answers::require_no_rival(&found)?;
         let guesses = guesses.iter().map(PairedTest::path).filter(|path| !is_data(path));
         warnings.extend(unless_blank(&listed(guesses)).map(|paths| {
             format!("left out {paths}; give an input its expected output, or list data in `files`")
         }));
-        let place = solution
-            .as_ref()
-            .and_then(|it| self.code.place_of(it, &self.folder, self.site.inside.is_none()));
+        let is_root = self.site.inside.is_none();
+        let place = (solution.as_ref())
+            .and_then(|it| self.code.place_of(it, &self.folder, is_root, &self.classes));
         Ok(Draft { site: self.site, main, solution, place, found, style, made, warnings })
     }
 

@@ -1,5 +1,7 @@
 //! Gathers one exercise's files into tests, by their names.
 
+use std::ops::Range;
+
 use crate::author::init::inputs::{self, FileRole, is_one_of, role, role_named, stem, words};
 use crate::paths;
 use crate::prelude::*;
@@ -60,22 +62,23 @@ impl PairedTests {
         said(CaseFile::Input).into_iter().for_each(|it| found.start(CaseFile::Input, it, false));
         with(Some(FileRole::Unsaid)).for_each(|it| found.start(CaseFile::Input, it, true));
         for file in [CaseFile::Args, CaseFile::Files] {
-            let alone = found.attach(file, said(file), &LIKENESSES[..2]);
+            let alone = found.attach(file, said(file), 0..2);
             alone.into_iter().for_each(|path| found.start(file, path, false));
         }
         let mut outputs = said(CaseFile::Output);
         let is_expected = |path: &String| !words(path).iter().any(|it| is_one_of(NOT_EXPECTED, it));
         // Beside `a.expected`, `a.out` is what a program printed.
         outputs.sort_by_key(|path| (!is_expected(path), !says_expected(path)));
-        let outputs = found.attach(CaseFile::Output, outputs, &LIKENESSES[..2]);
+        let outputs = found.attach(CaseFile::Output, outputs, 0..2);
         let (mut outputs, seconds): (Vec<_>, Vec<_>) =
             (outputs.into_iter()).partition(|path| is_expected(path) && !found.has_answered(path));
         found.unused = seconds;
         let mut others = with(None).filter(|path| inputs::may_be_of_a_test(path)).collect_vec();
         found.pair_unknown_endings(&mut outputs, &mut others);
-        found.orphans = found.attach(CaseFile::Output, outputs, &LIKENESSES[2..]);
+        found.orphans = found.attach(CaseFile::Output, outputs, 2..4);
+        found.pair_solved();
         for file in [CaseFile::Outputs, CaseFile::Status, CaseFile::Stderr] {
-            let alone = found.attach(file, said(file), &LIKENESSES[..3]);
+            let alone = found.attach(file, said(file), 0..3);
             found.unused.extend(alone);
         }
         found
@@ -90,14 +93,14 @@ impl PairedTests {
         self.tests.push(PairedTest { name, files: [(file, path)].into(), is_guess });
     }
 
-    /// Gives those of `paths` that fit no test, or several.
+    /// Gives those of `paths` that fit no test, or several, by the likenesses of these `ranks`.
     fn attach(
         &mut self,
         file: CaseFile,
         mut paths: Vec<String>,
-        likenesses: &[fn(&str) -> String],
+        ranks: Range<usize>,
     ) -> Vec<String> {
-        for (rank, likeness) in likenesses.iter().enumerate() {
+        for (rank, likeness) in ranks.map(|rank| (rank, LIKENESSES[rank])) {
             let open = self.tests.iter().enumerate().filter(|(_, test)| test.get(file).is_none());
             let mut open = grouped(open.map(|(index, test)| (likeness(test.path()), index)));
             // `input.txt` goes with `output.txt`, but files without numbers are not all alike.
@@ -140,6 +143,27 @@ impl PairedTests {
             self.tests.last_mut().map(|test| test.files.insert(CaseFile::Output, output.clone()));
             false
         });
+    }
+
+    /// `a_correct.txt` and `solutions/a.txt` are outputs where there is an input `a` to go with.
+    fn pair_solved(&mut self) {
+        let says_it = |word: &String| is_one_of(inputs::OUTPUT_NAMES, word);
+        let is_solved = |test: &PairedTest| words(test.path()).iter().any(says_it);
+        let key = |test: &PairedTest| {
+            let mut words = words(&without_roles(paths::file_name(test.path())));
+            words.retain(|word| !says_it(word));
+            words
+        };
+        let solved = self.tests.iter().filter(|it| it.is_guess && it.files.len() == 1);
+        for output in solved.filter(|it| is_solved(it)).cloned().collect_vec() {
+            // Both may lie in a folder that is called so.
+            let said = |test: &PairedTest| words(test.path()).into_iter().filter(says_it).count();
+            let open = self.tests.iter_mut().filter(|it| !it.has_expected());
+            let open = open.filter(|it| said(it) < said(&output) && key(it) == key(&output));
+            let Ok(test) = open.exactly_one() else { continue };
+            test.files.insert(CaseFile::Output, output.path().to_owned());
+            self.tests.retain(|it| it.path() != output.path());
+        }
     }
 
     /// A lone output belongs to the lone input, whatever their names, or to a test with no input.
@@ -205,6 +229,9 @@ mod tests {
             ("a.args a.err a.expected a.rc", "a.args+a.expected+a.rc+a.err"),
             ("maze1.txt maze2.txt answer2.txt", "maze1.txt maze2.txt+answer2.txt"),
             ("puzzle1.txt solution1.txt", "puzzle1.txt+solution1.txt"),
+            ("t1.txt t1_correct.txt", "t1.txt+t1_correct.txt"),
+            ("solutions/a.txt tests/a.in tests/b.in", "tests/a.in+solutions/a.txt tests/b.in"),
+            ("sol/a.in sol/a_sol.txt sol/b.txt", "sol/a.in+sol/a_sol.txt sol/b.txt"),
             ("1.in 1.sol 2.maze 2.out", "1.in+1.sol 2.maze+2.out"),
             ("tests/a.txt expected/a.txt", "tests/a.txt+expected/a.txt"),
             ("data.txt expected_output.txt", "data.txt+expected_output.txt"),

@@ -137,7 +137,7 @@ fn home_of(path: &str) -> Vec<String> {
     folders[..own].iter().chain(below).map(|part| (*part).to_owned()).collect()
 }
 
-fn is_numbered(label: &str) -> bool {
+pub fn is_numbered(label: &str) -> bool {
     matches!(&words(label)[..], [word, number, ..] if is_one_of(EXERCISE_WORDS, word) && is_number(number))
 }
 

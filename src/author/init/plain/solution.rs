@@ -115,13 +115,15 @@ impl FolderCode {
         solution: &PlainSolution,
         folder: &Path,
         is_root: bool,
+        classes: &[String],
     ) -> Option<String> {
         let own = solution.files.keys().map(RelPath::as_str).collect_vec();
         if !own.iter().all(|path| folder.join(path).is_file()) {
             return None;
         }
         let holds_no_other = |home: &&str| {
-            !self.entries.iter().any(|it| paths::is_within(it, home) && !own.contains(&&**it))
+            let mut others = self.entries.iter().filter(|it| !own.contains(&&***it)).chain(classes);
+            !others.any(|it| paths::is_within(it, home))
         };
         let (inner, top) = (common_folder(&own), own.first()?.split_once('/').map(|it| it.0));
         let top = top.filter(|top| !inner.is_empty() && labels_of(top).is_empty());
