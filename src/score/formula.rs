@@ -19,10 +19,16 @@ pub fn weigh<'a>(problem: &Problem, cases: impl IntoIterator<Item = &'a str>) ->
     weighted + Marks::from(plain)
 }
 
+pub(super) fn has_weights(problem: &Problem) -> bool {
+    problem.cases.iter().any(|case| !case.weight.is_one())
+}
+
 /// Shares a problem's marks among the cases of one program's results.
 pub struct Formula<'a> {
     problem: &'a Problem,
     cases: &'a [CaseRecord],
+    /// Without weights, cases are only counted, which spares a large class many look-ups.
+    has_weights: bool,
     pub possible: Marks,
     pub lost: Vec<LostGroup<'a>>,
 }
@@ -30,9 +36,10 @@ pub struct Formula<'a> {
 impl<'a> Formula<'a> {
     /// `None` if the cases weigh nothing, and so give no mark.
     pub fn over(problem: &'a Problem, cases: &'a [CaseRecord]) -> Option<Self> {
-        let possible = weigh(problem, cases.iter().map(|case| &*case.name));
-        let lost = LostGroup::all(problem, cases);
-        Some(Self { problem, cases, possible, lost }).filter(|it| !it.possible.is_zero())
+        let (has_weights, lost) = (has_weights(problem), LostGroup::all(problem, cases));
+        let mut formula = Self { problem, cases, has_weights, possible: Marks::zero(), lost };
+        formula.possible = formula.weight_of(cases);
+        Some(formula).filter(|it| !it.possible.is_zero())
     }
 
     pub fn weight_earned(&self) -> Marks {
@@ -50,7 +57,12 @@ impl<'a> Formula<'a> {
 
     /// The most that they could add.
     pub fn worth_of<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
-        self.scaled(&weigh(self.problem, cases.into_iter().map(|case| &*case.name)))
+        self.scaled(&self.weight_of(cases))
+    }
+
+    fn weight_of<'c>(&self, cases: impl IntoIterator<Item = &'c CaseRecord>) -> Marks {
+        let names = cases.into_iter().map(|case| &*case.name);
+        if self.has_weights { weigh(self.problem, names) } else { names.count().into() }
     }
 
     fn scaled(&self, weight: &Marks) -> Marks {
@@ -63,8 +75,7 @@ impl<'a> Formula<'a> {
             cases.into_iter().filter(counts).partition(|case| case.verdict == Verdict::Passed);
         let in_part =
             |case: &&CaseRecord| Some(case.credit()?.share() * weigh(self.problem, [&*case.name]));
-        let whole = weigh(self.problem, passed.iter().map(|case| &*case.name));
-        whole + failed.iter().filter_map(in_part).sum()
+        failed.iter().filter_map(in_part).fold(self.weight_of(passed), |sum, part| sum + part)
     }
 }
 
@@ -76,6 +87,6 @@ pub fn marks_for(problem: &Problem, cases: &[CaseRecord]) -> Marks {
 /// The most that these cases can earn, in the suite as it is now.
 pub fn worth<'n>(problem: &Problem, cases: impl IntoIterator<Item = &'n str>) -> Marks {
     let possible = weigh(problem, problem.cases.iter().map(|case| &*case.name));
-    let formula = Formula { problem, cases: &[], possible, lost: Vec::new() };
+    let formula = Formula { problem, cases: &[], has_weights: true, possible, lost: Vec::new() };
     if formula.possible.is_zero() { Marks::zero() } else { formula.scaled(&weigh(problem, cases)) }
 }

@@ -1,7 +1,7 @@
 //! The mark that one problem's tests give.
 
 use super::case_groups::group_losses;
-use super::formula::{Formula, weigh};
+use super::formula::{Formula, has_weights, weigh};
 use super::{Flag, FlagKind, ProblemMarks};
 use crate::prelude::*;
 
@@ -14,7 +14,7 @@ pub(super) struct ProblemScorer<'a> {
 
 impl<'a> ProblemScorer<'a> {
     pub fn new(problem: &'a Problem, record: &'a RunRecord) -> Self {
-        let has_weights = problem.cases.iter().any(|case| case.weight != 1_u32.into());
+        let has_weights = has_weights(problem);
         Self { problem, latest_suite: record.suites.get(&problem.id), has_weights }
     }
 

@@ -177,6 +177,9 @@ fn in_builds(all: &[&ProblemRecord]) -> Option<Doubt> {
 
 fn in_runs(all: &[&ProblemRecord]) -> Option<Doubt> {
     let results = those(all, has_run);
+    // Usually no failure shows any sign, and a large class's tests need not be sorted.
+    let mut failures = results.iter().flat_map(|it| &it.cases).flat_map(|case| &case.failure);
+    failures.find(|failure| !failure.outside.is_empty())?;
     let by_test = by_test(&results);
     let failed_by_all = by_test.iter().filter_map(|(name, cases)| {
         let causes: Option<Vec<_>> =

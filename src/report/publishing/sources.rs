@@ -23,7 +23,11 @@ pub fn shared(class: &Class<'_>) -> Digest {
         let output_tests = problem.output_tests().map(|test| &test.name).collect_vec();
         (&problem.id, &problem.cases, &problem.groups, output_tests)
     });
-    Digest::of_value(&(*BINARY, name, revision, suites.collect_vec(), &class.record))
+    let RunRecord { format, assignment, origins, suites: graded, students } = &class.record;
+    // One at a time, so that the record is never held twice.
+    let students = students.iter().map(Digest::of_value).collect_vec();
+    let record = (format, assignment, origins, graded, students);
+    Digest::of_value(&(*BINARY, name, revision, suites.collect_vec(), record))
 }
 
 /// Each submission's marks, its members, and the code that comments point into.
