@@ -11,6 +11,7 @@ mod spliced;
 pub mod terminal;
 mod unit;
 mod visibility;
+mod way;
 
 pub use publishing::{Edition, publish};
 pub use visibility::Reader;

@@ -8,17 +8,17 @@ use crate::store::atomic;
 
 /// Where a piece starts in its file, and where it ends.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Piece(u64, u64);
+pub struct PieceSpan(u64, u64);
 
 /// The file that is being replaced.
 pub struct Earlier {
     file: File,
     /// Each with whether it is still right.
-    pieces: Vec<(Piece, bool)>,
+    pieces: Vec<(PieceSpan, bool)>,
 }
 
 impl Earlier {
-    pub fn open(path: &Path, pieces: Vec<(Piece, bool)>) -> Option<Self> {
+    pub fn open(path: &Path, pieces: Vec<(PieceSpan, bool)>) -> Option<Self> {
         Some(Self { file: File::open(path).ok()?, pieces })
     }
 
@@ -29,11 +29,11 @@ impl Earlier {
         let last = self.pieces.last().map_or(end, |(piece, _)| piece.1);
         let outdated = self.pieces.iter().filter(|(_, is_right)| !is_right);
         let pieces: Vec<_> = outdated.map(|(piece, _)| self.read(*piece)).try_collect()?;
-        let (before, after) = (self.read(Piece(0, first))?, self.read(Piece(last, end))?);
+        let (before, after) = (self.read(PieceSpan(0, first))?, self.read(PieceSpan(last, end))?);
         Ok([before, pieces.join(separator), after].concat())
     }
 
-    fn read(&self, Piece(start, end): Piece) -> io::Result<Vec<u8>> {
+    fn read(&self, PieceSpan(start, end): PieceSpan) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; usize::try_from(end - start).map_err(io::Error::other)?];
         (&self.file).seek(SeekFrom::Start(start))?;
         (&self.file).read_exact(&mut bytes).map(|()| bytes)
@@ -44,7 +44,7 @@ impl Earlier {
 pub struct Splicer<'a> {
     out: &'a mut dyn Write,
     written: u64,
-    pieces: Vec<Piece>,
+    pieces: Vec<PieceSpan>,
     earlier: Option<Earlier>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Splicer<'a> {
             Some((bytes, true)) => self.write_all(&bytes)?,
             old => make(self, old.map(|(bytes, _)| bytes))?,
         }
-        self.pieces.push(Piece(start, self.written));
+        self.pieces.push(PieceSpan(start, self.written));
         Ok(())
     }
 }
@@ -87,7 +87,7 @@ pub fn replace(
     path: &Path,
     earlier: Option<Earlier>,
     fill: impl FnOnce(&mut Splicer<'_>) -> io::Result<()>,
-) -> Result<Vec<Piece>> {
+) -> Result<Vec<PieceSpan>> {
     let mut pieces = Vec::new();
     atomic::replace(path, |file| {
         let mut splicer = Splicer::new(file, earlier);

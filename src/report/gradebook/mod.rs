@@ -11,7 +11,7 @@ pub use explain::explanation;
 pub use json::write_json;
 pub use table::marking_sheet;
 
-use super::spliced::{self, Earlier, Piece};
+use super::spliced::{self, Earlier, PieceSpan};
 use super::visibility::Reader;
 use crate::prelude::*;
 use crate::score::Class;
@@ -22,7 +22,7 @@ pub(super) fn write(
     class: &Class<'_>,
     folder: &ResultsFolder,
     earlier: Option<Earlier>,
-) -> Result<Vec<Piece>> {
+) -> Result<Vec<PieceSpan>> {
     atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class))?;
     spliced::replace(&results_path(folder), earlier, |out| {
         json::write_in_pieces(class, Reader::Staff, None, out)

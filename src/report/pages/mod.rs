@@ -12,7 +12,7 @@ pub mod wording;
 pub use feedback::feedback_of;
 pub(super) use feedback::{feedback_paths, quoted_sources, write_feedback};
 
-use super::spliced::{self, Earlier, Piece};
+use super::spliced::{self, Earlier, PieceSpan};
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
@@ -22,7 +22,7 @@ pub(super) fn write_report(
     class: &Class<'_>,
     folder: &ResultsFolder,
     earlier: Option<Earlier>,
-) -> Result<Vec<Piece>> {
+) -> Result<Vec<PieceSpan>> {
     spliced::replace(&report_path(folder), earlier, |out| overview::write(class, out))
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::paths::file_facts;
 use crate::prelude::*;
-use crate::report::spliced::Piece;
+use crate::report::spliced::PieceSpan;
 use crate::store::{ResultsFolder, atomic};
 
 /// It has no format number, since `basis` covers the binary that wrote it.
@@ -15,7 +15,7 @@ pub struct Ledger {
     /// The [`fingerprint`] of each of the two large files.
     pub results: Digest,
     pub report: Digest,
-    pub report_details: Piece,
+    pub report_details: PieceSpan,
     /// In the record's order.
     pub students: Vec<LedgerLine>,
 }
@@ -25,8 +25,8 @@ pub struct LedgerLine {
     pub key: Digest,
     /// The [`fingerprint`] of their feedback.
     pub feedback: Digest,
-    pub results: Piece,
-    pub report: Piece,
+    pub results: PieceSpan,
+    pub report: PieceSpan,
 }
 
 impl Ledger {

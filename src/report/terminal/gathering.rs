@@ -1,8 +1,8 @@
 //! One program's failed tests, gathered by their cause.
 
 use crate::prelude::*;
-use crate::report::pages::groups::Way;
 use crate::report::visibility::{CaseDetails, ShownCase};
+use crate::report::way::Way;
 
 /// A failed test that may be shown whole.
 pub struct ToldFailure<'a> {
