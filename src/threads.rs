@@ -41,6 +41,12 @@ pub fn map_until<I: Sync, S: Send, O: Send>(
     done.take(end.into_inner()).map(|(_, result)| result).collect()
 }
 
+/// Maps small jobs in order, on a few threads.
+pub fn map_each<I: Sync, O: Send>(items: &[I], each: impl Fn(&I) -> O + Sync) -> Vec<O> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    map_until(items, std::iter::repeat_n((), cores.min(4)), |(), item| each(item), |_| false)
+}
+
 /// Does jobs that write files, a few at a time. The first failure in their order ends the list.
 pub fn try_each<I: Sync, E: Send>(
     items: &[I],

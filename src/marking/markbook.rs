@@ -79,8 +79,8 @@ impl<'w> Markbook<'w> {
         let edition = Edition::of(&class, folder)?;
         let changes = edition.changes();
         edition.publish()?;
-        // The command is about to end, and freeing a large record takes longer than the edit did.
-        std::mem::forget(class.record);
+        // The command is about to end, and freeing a large class piece by piece takes a while.
+        std::mem::forget((class.record, class.manual, self.marker));
         Ok(Some((before, class.gradebook, changes)))
     }
 }

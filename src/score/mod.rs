@@ -36,6 +36,7 @@ pub use stamp::{STAMP_TITLE, Stamp};
 use submission::Scorer;
 
 use crate::prelude::*;
+use crate::threads::map_each;
 
 #[cfg(test)]
 mod formula_tests;
@@ -67,19 +68,18 @@ impl Gradebook {
     fn build<'a>(
         scorer: Scorer<'_>,
         manual: &ManualMarks,
-        known: impl Fn(usize) -> Option<&'a StudentMarks>,
+        known: impl Fn(usize) -> Option<&'a StudentMarks> + Sync,
     ) -> Self {
         let untouched = StudentWork::default();
-        let work = |id| manual.students.get(id).unwrap_or(&untouched);
-        let mut students: Vec<StudentMarks> = (scorer.record.students.iter().enumerate())
-            .map(|(index, student)| {
-                let anew = || scorer.mark(student, work(&student.identity.id));
-                let mut marks = known(index).map_or_else(anew, StudentMarks::clone);
-                // These depend on the rest of the class, and are raised again below.
-                marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
-                marks
-            })
-            .collect();
+        let work = |id: &StudentId| manual.students.get(id).unwrap_or(&untouched);
+        let places = scorer.record.students.iter().enumerate().collect_vec();
+        let mut students = map_each(&places, |&(index, student)| {
+            let anew = || scorer.mark(student, work(&student.identity.id));
+            let mut marks = known(index).map_or_else(anew, StudentMarks::clone);
+            // These depend on the rest of the class, and are raised again below.
+            marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
+            marks
+        });
         let people = people::list(scorer.record, &mut students, manual);
 
         let known: BTreeSet<&StudentId> = (students.iter().map(|student| &student.id))

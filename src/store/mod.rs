@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod cache;
 pub mod exports;
 pub mod hunts;
+mod large_record;
 pub mod marks;
 mod owner;
 mod results;

@@ -5,7 +5,7 @@ use std::io;
 
 use serde::de::DeserializeOwned;
 
-use super::{Owner, atomic, sources};
+use super::{Owner, atomic, large_record, sources};
 use crate::lms;
 use crate::prelude::*;
 
@@ -163,7 +163,7 @@ impl ResultsFolder {
 
     /// The saved results, if there are any. Another assignment's are refused.
     pub fn saved_record(&self) -> Result<Option<RunRecord>> {
-        let Some(mut record) = read_versioned::<RunRecord>(&self.record_path(), RECORD_FORMAT)?
+        let Some(mut record) = read_json(&self.record_path(), RECORD_FORMAT, large_record::parse)?
         else {
             // A second marker's copy has the marks before it has a record.
             let label = Owner::on_label(&self.root)?.filter(|_| self.usual_marks().exists());
@@ -270,6 +270,15 @@ pub fn save_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault
 
 /// Reads one of our JSON files, or `None` if it does not exist.
 pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<Option<T>> {
+    read_json(path, supported, |_| None)
+}
+
+/// What `quickly` cannot read is read in the usual way, which says what is wrong with it.
+fn read_json<T: DeserializeOwned>(
+    path: &Path,
+    supported: u32,
+    quickly: fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
@@ -287,7 +296,8 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
         let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
         check_format(path, format, supported)?;
     }
-    str::from_utf8(&bytes)
-        .map_or_else(|_| serde_json::from_slice(&bytes), serde_json::from_str)
-        .map_err(damaged)
+    match str::from_utf8(&bytes).ok().and_then(quickly) {
+        None => serde_json::from_slice(&bytes).map_err(damaged),
+        read => Ok(read),
+    }
 }

@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::report::pages::quoted_sources;
 use crate::score::{Class, StudentMarks};
 use crate::store::ResultsFolder;
+use crate::threads::map_each;
 
 /// Taken once, since a marking page may outlive the file that it was started from.
 static BINARY: LazyLock<Digest> = LazyLock::new(|| {
@@ -25,7 +26,7 @@ pub fn shared(class: &Class<'_>) -> Digest {
     });
     let RunRecord { format, assignment, origins, suites: graded, students } = &class.record;
     // One at a time, so that the record is never held twice.
-    let students = students.iter().map(Digest::of_value).collect_vec();
+    let students = map_each(students, Digest::of_value);
     let record = (format, assignment, origins, graded, students);
     Digest::of_value(&(*BINARY, name, revision, suites.collect_vec(), record))
 }
@@ -33,11 +34,11 @@ pub fn shared(class: &Class<'_>) -> Digest {
 /// Each submission's marks, its members, and the code that comments point into.
 pub fn of_each(class: &Class<'_>, folder: &ResultsFolder) -> Result<Vec<Digest>> {
     let members = class.gradebook.members();
-    let key = |(student, marks): (&StudentRecord, &StudentMarks)| {
+    let key = |&(student, marks): &(&StudentRecord, &StudentMarks)| {
         let members = members.get(&marks.id).into_iter().flatten();
         let members = members.map(|it| (&it.id, &it.name, &it.total, it.excused, &it.reason));
         let sources = quoted_sources(student, marks, folder)?;
         Ok(Digest::of_value(&(marks, members.collect_vec(), sources)))
     };
-    class.students().map(key).collect()
+    map_each(&class.students().collect_vec(), key).into_iter().collect()
 }

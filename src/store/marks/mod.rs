@@ -20,7 +20,7 @@ use crate::score::{
     self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Rubric, Split,
     StudentWork,
 };
-use crate::threads::{lock, map_until};
+use crate::threads::{lock, map_each};
 
 const FORMAT: u32 = 1;
 /// Of a student's file with a key that format 1 lacks. The others stay readable by any release.
@@ -105,8 +105,7 @@ impl MarksStore {
             ..ManualMarks::default()
         };
         let mut faults = Vec::new();
-        let (files, threads) = (self.student_files()?, [(); 4].into_iter());
-        for read in map_until(&files, threads, |(), path| self.read_once(path), |_| false) {
+        for read in map_each(&self.student_files()?, |path| self.read_once(path)) {
             match read {
                 Ok((Some(id), work)) => drop(manual.students.insert(id, work)),
                 Ok((None, _)) => {}
