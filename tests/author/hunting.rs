@@ -39,6 +39,7 @@ fn numbers(report: &Value) -> Vec<i64> {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_find_shrinks_as_far_as_the_validator_allows() {
     let report = hunt(&course(VALIDATOR), "a > 6 ? 0 : a + b", &["--json"]).exits(1).json();
     assert_eq!(
@@ -59,6 +60,7 @@ fn a_hunt_is_seeded_and_shows_only_generated_inputs_without_a_validator() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_right_program_agrees_on_every_input() {
     let project = course("");
     let report = hunt(&project, "b + a", &["--json"]).exits(0).json();
@@ -158,6 +160,7 @@ fn grading_with_a_hunt_names_who_is_still_wrong_and_changes_no_mark() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_find_goes_when_what_caused_it_is_corrected() {
     let project = course("");
     let (config, wrong) = (project.read("grader.toml"), java_printing("Sum", "7070707"));

@@ -17,6 +17,7 @@ fn work(results: &Value) -> (u64, u64, Vec<f64>) {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_regrade_reruns_only_what_changed() {
     let project = Project::sum("");
     project

@@ -126,6 +126,7 @@ fn loses_a_word(case: &Case, directions: usize, columns: usize) -> bool {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/20-course.sh"]
 fn the_brock_class_gets_the_marks_that_its_behaviour_earns() {
     let class = [
         ("drjava-project", [Right]),

@@ -76,6 +76,7 @@ fn assert_withheld(results: &Value) {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn groups_add_up_and_no_visible_score_tells_how_a_hidden_test_went() {
     let settings = "cases.big.hidden = true\n\
         groups.large = { cases = ['big', 'small'], all_or_nothing = true }\n\

@@ -22,6 +22,7 @@ fn junit_keeps_student_text_as_text_and_hidden_tests_hidden() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn watching_reruns_when_the_work_a_test_or_the_settings_change_and_survives_errors() {
     let project = Project::sum("");
     let settings = project.read("grader.toml");

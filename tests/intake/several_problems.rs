@@ -25,6 +25,7 @@ fn using_helper(class: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn each_problem_gets_its_own_helpers() {
     let project = two_problems("");
     let class = files![
