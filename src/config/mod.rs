@@ -29,7 +29,7 @@ pub use contents::{
 pub use data::{is_data_clutter, list_data};
 use file::{AssignmentTable, CourseFile};
 pub use names::{NamedFiles, named_files};
-pub use problem::OUTPUT_KEYS;
+pub use problem::{DEFAULT_INPUT_FILE, OUTPUT_KEYS};
 pub use suite::usual_files;
 pub use toml_file::{TomlFile, text_if_present};
 pub use unit_suite::AUTOGRADER;

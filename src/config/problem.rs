@@ -8,7 +8,7 @@ use crate::lang;
 use crate::prelude::*;
 
 const DEFAULT_MARKS: u32 = 100;
-const DEFAULT_INPUT_FILE: &str = "input.txt";
+pub const DEFAULT_INPUT_FILE: &str = "input.txt";
 
 /// How a program is run and its output judged, which means nothing to a unit test.
 pub const OUTPUT_KEYS: [&str; 16] = [

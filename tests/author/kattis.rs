@@ -180,7 +180,7 @@ fn a_package_is_graded_and_audited_where_it_lies() {
         ],
     );
     assert_writes(&project, &["reference = \"submissions/accepted/loud.py\""])
-        .says("left out input_validators/format.ctd")
+        .says("Left out input_validators/format.ctd")
         .says("2 accepted solutions cannot be run here (add.go and old.py)")
         .says("that the slowest accepted solution, loud.py, takes")
         .never_says("warning");

@@ -114,6 +114,8 @@ fn running_the_solution_shows_how_it_takes_its_input() {
     for (solution, settings) in [
         (total("open(sys.argv[1]).read()"), &[r#"args = ["{input}"]"#][..]),
         (total("open('numbers.txt').read()"), &[r#"input_file = "numbers.txt""#]),
+        (total("open('input.txt').read()"), &[r#"input_file = "input.txt""#]),
+        (total("open((sys.argv + ['input.txt'])[1]).read()"), &[r#"args = ["{input}"]"#]),
         (total("' '.join(sys.argv[1:])"), &[r#"args = "input*.txt""#]),
         (total("(open('zero.txt').read() + input())"), &[r#"files = ["zero.txt"]"#]),
         (total("(open('data/one.csv').read() + '-1 ' + input())"), &[r#"files = ["files/p1"]"#]),

@@ -66,7 +66,7 @@ fn derived_time(rule: &TimeRule, passed: &[(&str, Trial)], exercise: &mut Exerci
         }
         None => (Limits::default().cpu_ms as f64 / 1000.0, "grader's default".to_owned()),
     };
-    exercise.notes.push(format!("the package gives no time limit, so it is {seconds} s: {how}"));
+    exercise.notes.push(format!("The package gives no time limit, so it is {seconds} s: {how}."));
     seconds
 }
 
@@ -115,7 +115,7 @@ fn try_out<'p>(
     if !left_out.is_empty() {
         exercise.notes.push(format!(
             "{} cannot be run here ({}); work in such a language gets no mark until you define or \
-             install it",
+             install it.",
             count(left_out.len(), "accepted solution"),
             listed(left_out)
         ));

@@ -43,7 +43,7 @@ pub fn add_included(
         let code = folder.file_name().unwrap_or_default().to_string_lossy();
         let folder = paths::join("include", &code);
         if code != "default" && id_for(&code).is_none() {
-            exercise.notes.push(format!("left out {folder}/, whose language is unknown"));
+            exercise.notes.push(format!("Left out {folder}/, whose language is unknown."));
             continue;
         }
         let place = sources::setting(site, package, &folder, exercise)?;

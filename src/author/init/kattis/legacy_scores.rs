@@ -57,7 +57,7 @@ pub fn shares(
             secret.shares[0].needs.push(SAMPLE.to_owned());
         }
         if !root.ignores_sample && scores.accept_score(SAMPLE)? > 0.0 {
-            let note = "the samples earn nothing here, though the package gives them a score";
+            let note = "The samples earn nothing here, though the package gives them a score.";
             scores.exercise.notes.push(note.to_owned());
         }
     }

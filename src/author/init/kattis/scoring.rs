@@ -20,8 +20,8 @@ pub fn add(
 ) -> Result<()> {
     require_plain_grading(package, data)?;
     if !package.is("scoring") {
-        let note = "each test earns an equal share of the marks, where Kattis would accept a \
-                    program only if all pass";
+        let note = "Each test earns an equal share of the marks, where Kattis would accept a \
+                    program only if all pass.";
         exercise.notes.extend((data.cases.len() > 1).then(|| note.to_owned()));
         return Ok(());
     }

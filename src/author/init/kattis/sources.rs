@@ -47,8 +47,8 @@ pub fn setting(
     let copy_of = |path: &str| site.setting(&paths::join(COPIES, path));
     if exercise.files.is_empty() {
         exercise.notes.push(format!(
-            "the programs that use the package's constants are copied to {}/, with the values \
-             filled in",
+            "The programs that use the package's constants are copied to {}/, with the values \
+             filled in.",
             site.setting(COPIES)
         ));
     }

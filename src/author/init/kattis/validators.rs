@@ -59,13 +59,13 @@ impl PackageValidators<'_> {
         let (programs, others) = self.programs(folder)?;
         if !others.is_empty() {
             let names = listed(others);
-            exercise.notes.push(format!("left out {names}, which grader cannot run"));
+            exercise.notes.push(format!("Left out {names}, which grader cannot run."));
         }
         let Some((first, more)) = programs.split_first() else { return Ok(()) };
         if !more.is_empty() {
             let names = listed(more.iter().map(|program| &program.name));
             exercise.notes.push(format!(
-                "a problem has one input validator, so `audit` runs {} and not {names}",
+                "A problem has one input validator, so `audit` runs {} and not {names}.",
                 first.name
             ));
         }

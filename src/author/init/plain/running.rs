@@ -3,6 +3,7 @@
 use toml_edit::{Array, Table, value};
 
 use super::data::DataUse;
+use crate::config::DEFAULT_INPUT_FILE;
 use crate::paths;
 use crate::prelude::*;
 
@@ -63,6 +64,14 @@ impl RunStyle {
             data.retain(|it| ![&*input_file, &*output_file].contains(&&Some(it.name.clone())));
         }
         all
+    }
+
+    /// A solution that opens the usual name for `{input}` must not seem to take it as an argument.
+    pub fn as_tried_among(&self, all: &[Self]) -> Self {
+        let names_it = all.iter().any(|it| it.input_file.as_deref() == Some(DEFAULT_INPUT_FILE));
+        let is_passed = self.input_file.is_none() && self.args.iter().any(|arg| arg == INPUT);
+        let other_name = (names_it && is_passed).then(|| format!("other-{DEFAULT_INPUT_FILE}"));
+        Self { input_file: other_name.or(self.input_file.clone()), ..self.clone() }
     }
 
     /// `files` are where its data lie.

@@ -55,13 +55,13 @@ impl TrialCourse<'_> {
             .iter()
             .all(|test| test.get(CaseFile::Args).is_none() && size(test.path()) <= MOST_ARGS_BYTES);
         let mut best = (0, styles.first().cloned().unwrap_or_default());
-        for (index, style) in styles.into_iter().enumerate() {
+        for (index, style) in styles.iter().enumerate() {
             // Without an output to go by, nothing shows that such a style is the right one.
             let is_bold = style.inputs_are_args || style.data.len() > best.1.data.len();
             if (style.inputs_are_args && !may_be_args) || (is_bold && !is_answered) {
                 continue;
             }
-            let results = match self.run(&style, &sample) {
+            let results = match self.run(&style.as_tried_among(&styles), &sample) {
                 Err(Error::Input(_)) if index > 0 => continue,
                 results => results?,
             };
@@ -72,7 +72,7 @@ impl TrialCourse<'_> {
                 .unique_by(|it| &it.test)
                 .count();
             if good > best.0 {
-                best = (good, style);
+                best = (good, style.clone());
             }
             if good == sample.len() || (good > 0 && (index == 0 || !is_answered)) {
                 break;
