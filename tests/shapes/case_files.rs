@@ -194,7 +194,8 @@ fn regen_speaks_of_a_caught_error_and_of_an_output_over_the_limit() {
     assert!(!project.path("suite/silent.out").exists());
 
     project.write("suite/silent.out", "");
-    (project.run(&["regen"]).exits(0).never_says("silent"))
+    (project.run(&["regen"]).exits(0).never_says("suite/silent"))
+        .says("the expected output is empty in moans.out and silent.out")
         .says("suite/long.out: it is larger than the output limit")
         .says("suite/moans.out: the reference gave no output, and said on standard error: bad line")
         .says("suite/total.out: the reference says that it could not open words.txt");
