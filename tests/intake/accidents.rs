@@ -15,6 +15,7 @@ fn adder(package: &str, operator: char) -> String {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn packaging_is_mended_and_noted_and_the_submissions_are_untouched() {
     let project = course("");
     let accented = format!("// café “quoted”\n{}", right());

@@ -4,6 +4,7 @@ use crate::packing::{files, gzip, patched, seven_z, tar, tar_header, write_all, 
 use crate::{assert_each, course, right};
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn archives_are_known_by_content_and_a_bad_one_costs_only_its_student() {
     let project = course("");
     let plain = files!["Sum.java" => right()];
@@ -103,6 +104,7 @@ fn seven_z_of(header: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn limits_cover_headers_and_lists_of_files() {
     use tar::EntryType::{GNULongLink, GNULongName, GNUSparse, XGlobalHeader, XHeader};
 

@@ -227,6 +227,7 @@ submission_2:
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn git_clones() {
     let download = files![
         "lab-submissions/grades.csv" => "github_username,roster_identifier,student_repository_name,submission_timestamp\n\

@@ -53,6 +53,7 @@ fn each_problem_gets_its_own_helpers() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_near_name_is_doubt_and_another_problems_file_is_not() {
     let project = two_problems("");
     let class = files![

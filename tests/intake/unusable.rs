@@ -84,6 +84,7 @@ fn settling_offers_a_working_program_and_refuses_one_with_no_main() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_skeleton_among_the_libraries_is_never_charged_to_a_student() {
     let project = course("libraries = [\"starter\"]\n");
     let adder = |sum: &str| {

@@ -140,6 +140,7 @@ fn the_file_can_be_written_by_hand_on_windows() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn an_upload_after_the_cut_off_does_not_turn_work_in_time_into_a_zero() {
     let project = course(&policy("due = \"2020-01-23 23:59\"\ncut_off = \"2020-01-23 23:59\"\n"));
     let other = |name: &str| name.replace("1-9", "2-9");

@@ -112,6 +112,7 @@ fn every_file_of_a_case_is_judged_and_a_corrected_one_reruns_nothing() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn students_see_the_command_and_files_of_a_failure_unless_it_is_hidden() {
     let project = course();
     project.write("class/bob/main.rs", careless());

@@ -3,6 +3,7 @@
 use crate::common::assert_example as gives;
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn driver() {
     // Four tests of 5 marks, one with a tie.
     gives("driver", &[("right", 20.0), ("last-of-a-tie", 15.0), ("no-size", 0.0)]);
@@ -15,12 +16,14 @@ fn rust_driver() {
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn data_files() {
     // Three tests of 5 marks, one with capitals.
     gives("data-files", &[("right", 15.0), ("minds-case", 10.0), ("own-path", 0.0)]);
 }
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn arguments() {
     // Four tests of 2 marks. Two expect status 2, one of them for a count that is no number.
     gives("arguments", &[("right", 8.0), ("exits-with-0", 4.0), ("trusts-the-count", 6.0)]);

@@ -21,6 +21,7 @@ pub const PROVIDED: [(&str, &str); 2] =
     [("driver/Driver.java", DRIVER), ("driver/Book.java", BOOK)];
 
 #[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn a_driver_runs_with_each_students_classes_and_replaces_their_copies() {
     let project = course(SETTINGS, &PROVIDED);
     let shelf = ("Shelf.java", SHELF);
