@@ -202,16 +202,22 @@ pub fn snippet(text: &[u8]) -> String {
     clip(&visible(&text[..text.len().min(QUOTED * 4 + 4)]), QUOTED).into_owned()
 }
 
-/// Runs of letters and runs of digits, in lower case; a capital after a small letter starts a word.
-pub fn name_parts(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
-    let joined = |a: &char, b: &char| {
+/// Where each word lies: a run of letters or of digits. A capital after a small letter starts one.
+pub fn word_places(text: &str) -> Vec<std::ops::Range<usize>> {
+    let characters: Vec<_> = text.char_indices().collect();
+    let joined = |(_, a): &(usize, char), (_, b): &(usize, char)| {
         let are_letters = a.is_alphabetic() && b.is_alphabetic();
         (are_letters && !(a.is_lowercase() && b.is_uppercase()))
             || (a.is_numeric() && b.is_numeric())
     };
-    let runs = characters.chunk_by(joined).filter(|run| run[0].is_alphanumeric());
-    runs.map(|run| run.iter().collect::<String>().to_lowercase()).collect()
+    let runs = characters.chunk_by(joined).filter(|run| run[0].1.is_alphanumeric());
+    runs.map(|run| run[0].0..run[0].0 + run.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
+        .collect()
+}
+
+/// The words at [`word_places`], in lower case.
+pub fn name_parts(name: &str) -> Vec<String> {
+    word_places(name).into_iter().map(|place| name[place].to_lowercase()).collect()
 }
 
 #[cfg(test)]

@@ -71,9 +71,12 @@ impl<'w> Markbook<'w> {
 
     /// Brings the reports up to date. Gives the marks before and after, and a line for each that moved.
     pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
-        let (Some(mut class), folder) = (self.saved, &self.workspace.folder) else {
-            let folder = &self.workspace.folder;
-            return if folder.root().exists() { folder.label() } else { Ok(()) }.map(|()| None);
+        let folder = &self.workspace.folder;
+        let Some(mut class) = self.saved else {
+            if folder.root().exists() {
+                folder.label()?;
+            }
+            return Ok(None);
         };
         let before = class.mark_again(self.marker.store.load()?);
         let edition = Edition::of(&class, folder)?;

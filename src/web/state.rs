@@ -1,8 +1,8 @@
 //! The settings and results being marked, read again whenever their files change.
 
-use std::fs;
 use std::sync::Mutex;
 
+use crate::paths::file_facts;
 use crate::prelude::*;
 use crate::report::pages::groups::failure_groups;
 use crate::store::ResultsFolder;
@@ -123,8 +123,5 @@ fn stamp(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Digest {
 }
 
 fn file_stamp(path: &Path) -> String {
-    let file = fs::metadata(path).ok();
-    // Files are replaced by renaming, so the time of creation moves as well.
-    let facts = file.map(|file| (file.len(), file.modified().ok(), file.created().ok()));
-    format!("{}: {facts:?}\n", path.display())
+    Digest::of_value(&(path, file_facts(path))).to_string()
 }

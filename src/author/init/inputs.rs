@@ -177,19 +177,6 @@ pub fn stem(mut path: &str) -> &str {
     path
 }
 
-/// Where each word lies: a run of letters or of digits. A capital after a small letter starts one.
-pub fn word_places(text: &str) -> Vec<std::ops::Range<usize>> {
-    let characters = text.char_indices().collect_vec();
-    let joined = |(_, a): &(usize, char), (_, b): &(usize, char)| {
-        let are_letters = a.is_alphabetic() && b.is_alphabetic();
-        (are_letters && !(a.is_lowercase() && b.is_uppercase()))
-            || (a.is_numeric() && b.is_numeric())
-    };
-    let runs = characters.chunk_by(joined).filter(|run| run[0].1.is_alphanumeric());
-    runs.map(|run| run[0].0..run[0].0 + run.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
-        .collect()
-}
-
 /// In lower case, and numbers without their leading zeros.
 pub fn words(text: &str) -> Vec<String> {
     let plain = |word: &str| word.parse::<u64>().map_or(word.to_lowercase(), |it| it.to_string());

@@ -4,7 +4,7 @@ use toml_edit::value;
 
 use super::pairing::PairedTest;
 use crate::author::init::exercise::Exercise;
-use crate::author::init::inputs::{is_one_of, word_places, words};
+use crate::author::init::inputs::{is_one_of, words};
 use crate::author::init::settings::subtable;
 use crate::paths;
 use crate::prelude::*;

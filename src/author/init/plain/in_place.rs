@@ -2,7 +2,6 @@
 
 use super::pairing::PairedTest;
 use super::solution::common_folder;
-use crate::author::init::inputs::word_places;
 use crate::config::{NamedFiles, named_files, usual_files};
 use crate::paths;
 use crate::prelude::*;

@@ -1,8 +1,6 @@
 //! Tells a folder's exercises apart, by the names that their solutions and tests share.
 
-use crate::author::init::inputs::{
-    FileRole, is_one_of, is_said, role, role_named, word_places, words,
-};
+use crate::author::init::inputs::{FileRole, is_one_of, is_said, role, role_named, words};
 use crate::paths;
 use crate::prelude::*;
 
