@@ -4,6 +4,7 @@ set -euo pipefail
 
 missing=()
 command -v chromium >/dev/null || missing+=(chromium fonts-dejavu-core)
+command -v pdftotext >/dev/null || missing+=(poppler-utils)
 command -v npm >/dev/null || missing+=(nodejs npm)
 if ((${#missing[@]})); then
   apt-get update -qq
@@ -17,4 +18,4 @@ npm ci --prefix "$tools" --no-audit --no-fund
 
 # The tests' binary serves; `cargo build` would compile it again with other features.
 cargo test --locked --no-run --test pages
-GRADER=$(realpath "${CARGO_TARGET_DIR:-target}/debug/grader") node --test "$tools/pages.test.js"
+GRADER=$(realpath "${CARGO_TARGET_DIR:-target}/debug/grader") node --test --test-concurrency 2 "$tools"/*.test.js

@@ -1,5 +1,6 @@
 //! Shows a graded class: in the terminal, as pages, and as files for other programs.
 
+mod gathering;
 pub mod given;
 pub mod gradebook;
 pub mod gradescope;

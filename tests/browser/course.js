@@ -15,7 +15,7 @@ const PATIENCE_MS = 60_000;
 export const MARKUP = "</script><img src=x onerror=window.injected=1>";
 
 /** @param {string} expression What the program prints. */
-const program = (expression) => `import java.util.Scanner;
+export const program = (expression) => `import java.util.Scanner;
 
 public class Sum {
     public static void main(String[] args) {
@@ -26,7 +26,7 @@ public class Sum {
 }
 `;
 
-const FILES = {
+export const FILES = {
   "grader.toml": '[problems.sum]\nmain = "Sum"\nsuite = "suite"\nmarks = 10\nmanual = { quality = 10 }\n',
   "suite/small.in": "1 2\n",
   "suite/small.out": "3\n",
@@ -49,9 +49,10 @@ export class Course {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   server;
 
-  static graded() {
+  /** @param {Record<string, string>} files */
+  static graded(files = FILES) {
     const course = new Course();
-    for (const [path, text] of Object.entries(FILES)) course.write(path, text);
+    for (const [path, text] of Object.entries(files)) course.write(path, text);
     course.run("grade", "class");
     return course;
   }
@@ -82,7 +83,7 @@ export class Course {
 
   /** @param {string[]} args */
   run(...args) {
-    execFileSync(GRADER, args, { ...this.options, stdio: "pipe" });
+    return execFileSync(GRADER, args, { ...this.options, stdio: "pipe", encoding: "utf8" });
   }
 
   /** Starts `grader mark`, and gives its address. */

@@ -1,9 +1,9 @@
 //! One submission's results, for the student who wrote it.
 
 use super::failure::case_text;
-use super::gathering::{ToldFailure, by_cause};
 use super::{BAD, BOLD, DOUBT, GOOD, WIDTH, indent, styled, wrap};
 use crate::prelude::*;
+use crate::report::gathering::{ToldFailure, by_cause};
 use crate::report::visibility::{Reader, ShownProblem};
 use crate::score::{Class, ProblemMarks};
 

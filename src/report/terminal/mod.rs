@@ -5,7 +5,6 @@
 mod check;
 mod class;
 mod failure;
-mod gathering;
 mod progress;
 
 use anstyle::{AnsiColor, Style};

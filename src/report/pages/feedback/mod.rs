@@ -1,5 +1,6 @@
 //! What each student is told, as a page and as plain text.
 
+mod commented;
 mod page;
 mod plain;
 mod sheet;
@@ -7,8 +8,8 @@ mod sheet;
 use std::ffi::OsString;
 use std::fs;
 
+pub use commented::quoted_sources;
 use sheet::FeedbackSheet;
-pub use sheet::quoted_sources;
 
 use super::document::SIGNATURE;
 use crate::paths;

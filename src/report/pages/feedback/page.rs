@@ -2,10 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::sheet::{
-    CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
-    place,
-};
+use super::commented::{CODE_CHANGED, CommentedFile, place};
+use super::sheet::{FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE};
 use crate::prelude::*;
 use crate::report::pages::document::Document;
 use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};

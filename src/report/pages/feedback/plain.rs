@@ -1,9 +1,7 @@
 //! One student's feedback as plain text.
 
-use super::sheet::{
-    CODE_CHANGED, CommentedFile, FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE,
-    place,
-};
+use super::commented::{CODE_CHANGED, CommentedFile, place};
+use super::sheet::{FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE};
 use crate::prelude::*;
 use crate::report::pages::failure::counterexample_parts;
 use crate::report::pages::wording::{case_words, shown_words, verdict_words};
