@@ -109,9 +109,5 @@ fn show(book: &Markbook<'_>, id: &StudentId) -> Result<Outcome> {
 }
 
 fn command(workspace: &Workspace, id: &StudentId, options: &str) -> String {
-    let who = quoted(id.as_str());
-    match id.as_str().starts_with('-') {
-        true => format!("{} -- {who}", workspace.command(&format!("settle {options}"))),
-        false => workspace.command(&format!("settle {who} {options}")),
-    }
+    StaffCommand::settle(id, options).line(&workspace.options_for(&workspace.assignment().name))
 }

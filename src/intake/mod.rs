@@ -21,7 +21,7 @@ pub use download::{Download, DownloadOptions, Uploads};
 pub use locate::{Located, Wanted, entries, locate};
 pub use provided::load_provided;
 pub use recognise::count_holding;
-pub use settlement::{Settlement, settle_command};
+pub use settlement::Settlement;
 pub use sought::Sought;
 pub use tool::{locate_reference, locate_tool};
 pub use unit_tests::load_tests;

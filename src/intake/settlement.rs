@@ -79,11 +79,3 @@ impl Settlement {
         self.summary().map(|summary| format!("The instructor has decided that {summary}"))
     }
 }
-
-/// The command that settles something for `student`.
-pub fn settle_command(student: &str, options: &str) -> String {
-    match student.starts_with('-') {
-        true => format!("`grader settle {options} -- {}`", quoted(student)),
-        false => format!("`grader settle {} {options}`", quoted(student)),
-    }
-}

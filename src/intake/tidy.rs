@@ -1,6 +1,5 @@
 //! From gathered files to a submission: wrappers removed, code in UTF-8, and each repair noted.
 
-use super::settlement::settle_command;
 use crate::lang::{self, Clutter};
 use crate::paths;
 use crate::prelude::*;
@@ -20,10 +19,10 @@ pub fn submission(
             return Err(Fault::io("write to", &std::env::temp_dir(), cause));
         }
         Err(Refusal::File(why) | Refusal::Said(why)) => {
-            let settle = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
+            let settle = Remedy::settle(&submission.identity.id, PATCHED);
             let what = format!("{why}. Hand in the sources as a plain zip.");
             submission.attention =
-                Some(Explanation::new(what, &format!("put them in a folder and run {settle}")));
+                Some(Explanation::new(what, settle.after("put them in a folder and run ")));
         }
     }
     Ok(submission)

@@ -65,7 +65,7 @@ impl DiskRules {
 pub fn refused_name(name: &str, why: &str) -> BuildFailure {
     let what = format!("The grading machine cannot use the name {}: {why}.", shown(name));
     let remedy = "rename it in a copy, and give that to `grader settle ID --patched FOLDER`";
-    BuildFailure::NeedsAttention(Explanation::new(what, remedy))
+    BuildFailure::NeedsAttention(Explanation::new(what, Remedy::advising(remedy, PATCHED)))
 }
 
 fn is_refused_by_windows(name: &str) -> bool {

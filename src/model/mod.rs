@@ -1,5 +1,6 @@
 //! The types that every layer speaks in. Nothing here does I/O.
 
+mod advice;
 mod course;
 mod digest;
 mod execution;
@@ -17,6 +18,7 @@ mod submission;
 mod suite;
 mod unit;
 
+pub use advice::{PATCHED, Remedy, StaffCommand};
 pub use course::*;
 pub use digest::{Digest, DigestBuilder};
 pub use execution::*;

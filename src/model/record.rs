@@ -187,6 +187,9 @@ pub struct ProblemRecord {
     /// In its place for the student, where it has advice that only staff can follow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
+    /// Of each `grader settle` that `message` advises.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settle_options: Vec<String>,
     /// The [`SuiteRecord::digest`] that it was graded against.
     pub suite: Digest,
     pub program: Option<ProgramRecord>,

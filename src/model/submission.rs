@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::people::Identity;
-use super::{ChosenMains, Digest, FileSet, RelPath};
+use super::{Remedy, ChosenMains, Digest, FileSet, RelPath};
 
 /// The notes about what tools left beside the work, each with the names that it covers.
 pub type ClutterNotes = BTreeMap<String, Vec<String>>;
@@ -59,17 +59,20 @@ pub struct Explanation {
     pub for_all: String,
     /// How an instructor can settle it, which a student is not told.
     pub for_staff: String,
+    /// As [`Remedy::settle_options`].
+    pub settle_options: Vec<String>,
 }
 
 impl Explanation {
-    pub fn new(for_all: String, instructor_can: &str) -> Self {
-        Self { for_all, for_staff: format!("An instructor can {instructor_can}.") }
+    pub fn new(for_all: String, instructor_can: impl Into<Remedy>) -> Self {
+        let Remedy { words, settle_options } = instructor_can.into();
+        Self { for_all, for_staff: format!("An instructor can {words}."), settle_options }
     }
 }
 
 impl From<String> for Explanation {
     fn from(for_all: String) -> Self {
-        Self { for_all, for_staff: String::new() }
+        Self { for_all, for_staff: String::new(), settle_options: Vec::new() }
     }
 }
 

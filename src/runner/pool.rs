@@ -218,6 +218,7 @@ impl Job<'_, '_> {
             student_message: why
                 .filter(|why| !why.for_staff.is_empty())
                 .map(|why| printable(&why.for_all)),
+            settle_options: why.map(|why| why.settle_options.clone()).unwrap_or_default(),
             suite: self.suite.digest,
             program,
             cases,

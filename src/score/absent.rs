@@ -1,6 +1,6 @@
 //! Who on the roster handed in nothing, and whether that is certain enough for a 0.
 
-use super::groups::spellings;
+use super::groups::{listing_members, spellings};
 use super::names::{is_spelling_of, plain_words};
 use super::{Flag, FlagKind, ManualMarks, Match, Person, StudentMarks, match_rows};
 use crate::prelude::*;
@@ -32,7 +32,10 @@ pub(super) fn find(
     for (person, found) in people.iter_mut().zip(&matches) {
         let Some(index) = person.submission else { continue };
         let (id, student) = (&person.id, &record.students[index]);
-        let link = "say who it is with `grader marks link`";
+        let to_link = |doubt: String| {
+            let text = format!("{doubt}; say who it is with `grader marks link`");
+            Some((text, StaffCommand::about("marks link", id).argument("KEY")))
+        };
         let in_short_team =
             |&row: &usize| team(&roster[row]).is_some_and(|team| short_teams.contains(&team));
         let may_be_group = person.group.is_none()
@@ -44,18 +47,20 @@ pub(super) fn find(
         let flag = match found {
             Match::Unsure(rows) => {
                 let ids = rows.iter().map(|&row| roster[row].id.as_str()).join(" or ");
-                Some(format!("{id} may be {ids} on the roster; {link}"))
+                to_link(format!("{id} may be {ids} on the roster"))
             }
-            _ if may_be_group && !absent.is_empty() => Some(format!(
-                "{id} may be a group's work; list everyone it is from with `grader marks members`"
-            )),
+            _ if may_be_group && !absent.is_empty() => {
+                let fix = "list everyone it is from with `grader marks members`";
+                Some((format!("{id} may be a group's work; {fix}"), listing_members(&student.identity.id)))
+            }
             Match::Row(_) | Match::Unlisted => None,
-            Match::NotFound => Some(format!("{id} is not on the roster; {link}")),
+            Match::NotFound => to_link(format!("{id} is not on the roster")),
             Match::SameNumber(_) => {
-                Some(format!("{id} is on the roster, but not under this name; {link}"))
+                to_link(format!("{id} is on the roster, but not under this name"))
             }
         };
-        students[index].flags.extend(flag.map(|text| Flag::new(FlagKind::Roster, text)));
+        let flag = flag.map(|(text, fix)| Flag::new(FlagKind::Roster, text).advising([fix]));
+        students[index].flags.extend(flag);
         if may_be_group || matches!(found, Match::NotFound | Match::SameNumber(_)) {
             unless.get_or_insert(format!("{ABSENT}, unless submission {id} is theirs"));
         }

@@ -237,6 +237,9 @@ pub struct Person {
 pub struct Flag {
     pub kind: FlagKind,
     pub text: String,
+    /// The ways to deal with it.
+    #[serde(skip)]
+    pub commands: Vec<StaffCommand>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -262,7 +265,11 @@ impl Flag {
     }
 
     pub(super) fn new(kind: FlagKind, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into() }
+        Self { kind, text: text.into(), commands: Vec::new() }
+    }
+
+    pub(super) fn advising(self, commands: impl IntoIterator<Item = StaffCommand>) -> Self {
+        Self { commands: commands.into_iter().collect(), ..self }
     }
 }
 

@@ -18,6 +18,10 @@ pub(super) fn spellings(name: &str) -> [String; 3] {
     [plain_key(name).split_whitespace().join(" "), words.join(" "), words.concat()]
 }
 
+pub(super) fn listing_members(group: &StudentId) -> StaffCommand {
+    StaffCommand::about("marks members", group).argument("MEMBERS")
+}
+
 impl<'a> Groups<'a> {
     pub fn new(manual: &'a ManualMarks) -> Self {
         let rows = manual.roster.students.iter();

@@ -3,11 +3,9 @@
 use jiff::{Span, Timestamp};
 
 use super::{Dated, Flag, FlagKind, Lateness, StudentWork, Timing};
-use crate::intake::settle_command;
 use crate::prelude::*;
 
 const HOUR_IN_NANOSECONDS: u128 = 3_600_000_000_000;
-const GIVE_THE_TIME: &str = "give the time with `grader marks submitted`";
 
 /// The last moment that is on time, with any extension and the grace period.
 pub fn deadline(policy: &Policy, extension: Option<Deadline>) -> Option<Timestamp> {
@@ -73,10 +71,15 @@ pub(super) fn judge(
         (None, Some(due)) => format!("; due {}", show(due.time)),
         (None, None) => String::new(),
     };
-    let mut doubt = |text: &str, fix: &str| {
+    let mut doubt = |text: &str, (fix, commands): (String, Vec<StaffCommand>)| {
         if work.overrides.penalty.is_none() && work.overrides.total.is_none() {
-            flags.push(Flag::new(FlagKind::Lateness, format!("{text}; {fix}")));
+            flags.push(Flag::new(FlagKind::Lateness, format!("{text}; {fix}")).advising(commands));
         }
+    };
+
+    let give_the_time = |more: &str| {
+        let command = StaffCommand::about("marks submitted", &identity.id).argument("TIME");
+        (format!("give the time with `grader marks submitted`{more}"), vec![command])
     };
 
     let matters = policy.late_penalty.is_some() || cut_off.is_some();
@@ -85,11 +88,11 @@ pub(super) fn judge(
     let (timing, cost, reason) = match submitted {
         _ if let Some(given) = outdated.filter(|_| due.or(cut_off).is_some()) => {
             let text = format!("the time {} was given for work that has changed", show(given.time));
-            doubt(&text, &format!("{GIVE_THE_TIME} again, or take it back with --undo"));
+            doubt(&text, give_the_time(" again, or take it back with --undo"));
             (Timing::Unknown, unknown_cost, untold)
         }
         None if identity.flagged_late => {
-            doubt("the LMS says that it is late, but not by how much", GIVE_THE_TIME);
+            doubt("the LMS says that it is late, but not by how much", give_the_time(""));
             (Timing::Late, unknown_cost, format!("late, at a time that is not known{against}"))
         }
         _ if due.or(cut_off).is_none() => (Timing::NoDeadline, Cost::Nothing, String::new()),
@@ -97,11 +100,11 @@ pub(super) fn judge(
             (Timing::OnTime, Cost::Nothing, "on time, according to the LMS".to_owned())
         }
         None if matters && untimed == Untimed::Unreadable => {
-            doubt("the time in the upload's name cannot be read", GIVE_THE_TIME);
+            doubt("the time in the upload's name cannot be read", give_the_time(""));
             (Timing::Unknown, Cost::Unknown, untold)
         }
         None => {
-            doubt("no time of submission, so no late penalty was applied", GIVE_THE_TIME);
+            doubt("no time of submission, so no late penalty was applied", give_the_time(""));
             (Timing::Unknown, Cost::Nothing, untold)
         }
         Some(time) => {
@@ -116,7 +119,7 @@ pub(super) fn judge(
                         None => (Timing::AfterCutOff, Cost::Everything, reason),
                         Some(upload) => {
                             let text = "an upload after the cut-off displaced one that was in time";
-                            doubt(text, &how_to_choose(student, upload));
+                            doubt(text, how_to_choose(student, upload));
                             let reason = format!("{reason}; an earlier upload was in time");
                             (Timing::AfterCutOff, Cost::Unknown, reason)
                         }
@@ -136,15 +139,17 @@ pub(super) fn judge(
     (Lateness { timing, submitted, due: due.map(|due| due.time), reason }, cost)
 }
 
-fn how_to_choose(student: &StudentRecord, in_time: &DisplacedUpload) -> String {
-    let id = student.identity.id.as_str();
-    let choose = |number: usize| settle_command(id, &format!("--upload {number}"));
-    let earlier = match in_time.number {
-        Some(number) => format!("run {}", choose(number)),
+fn how_to_choose(student: &StudentRecord, in_time: &DisplacedUpload) -> (String, Vec<StaffCommand>) {
+    let choose = |number| StaffCommand::settle(&student.identity.id, &format!("--upload {number}"));
+    let earlier = in_time.number.map(choose);
+    let first = match &earlier {
+        Some(command) => format!("run {}", command.mention()),
         None => "grade a folder that holds both downloads, which will say how".to_owned(),
     };
     let later = choose(student.displaced.last().and_then(|it| it.number).unwrap_or(0) + 1);
-    format!("to count the earlier one, {earlier}; to give 0, run {later}; then grade again")
+    let second = later.mention();
+    let words = format!("to count the earlier one, {first}; to give 0, run {second}; then grade again");
+    (words, earlier.into_iter().chain([later]).collect())
 }
 
 fn price(policy: &Policy, due: Deadline, time: Timestamp) -> (Cost, String) {

@@ -44,7 +44,9 @@ pub(super) fn mark(
         && marking.code.as_ref().is_some_and(|code| *code != part.code(student));
     if code_changed {
         let fix = "look again, then run `grader marks confirm`";
-        flag(FlagKind::CodeChanged, format!("was marked, and the code has changed since; {fix}"));
+        let text = format!("{name} was marked, and the code has changed since; {fix}");
+        let confirm = StaffCommand::about("marks confirm", &student.identity.id).argument(name);
+        flags.push(Flag::new(FlagKind::CodeChanged, text).advising([confirm]));
     }
     PartMarks {
         name: name.clone(),

@@ -1,7 +1,7 @@
 //! From submissions to the people who are owed a mark: members of groups, and absentees.
 
 use super::absent::{self, ABSENT};
-use super::groups::Groups;
+use super::groups::{Groups, listing_members};
 use super::submission::decided;
 use super::{Flag, FlagKind, ManualMarks, Person, StudentMarks};
 use crate::prelude::*;
@@ -42,7 +42,8 @@ pub(super) fn list(
                     "the name of its file reads as student {ids}; check which with \
                      `grader marks roster`"
                 );
-                marks.flags.push(Flag::new(FlagKind::Roster, text));
+                let check = StaffCommand::new("marks roster").argument("FILE");
+                marks.flags.push(Flag::new(FlagKind::Roster, text).advising([check]));
             }
             people.push(person);
         }
@@ -122,7 +123,8 @@ fn withhold_doubles(people: &mut Vec<Person>, students: &mut [StudentMarks], man
             let text = format!("{} is part of two submissions; {fix}", first.id);
             if manual.students.get(&first.id).and_then(decided).is_none() {
                 for index in [first.submission, again.submission].into_iter().flatten() {
-                    students[index].flags.push(Flag::new(FlagKind::Roster, &text));
+                    let list = listing_members(&students[index].id);
+                    students[index].flags.push(Flag::new(FlagKind::Roster, &text).advising([list]));
                 }
                 first.total = None;
                 first.reason = "part of two submissions".to_owned();

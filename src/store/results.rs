@@ -42,6 +42,8 @@ pub struct ResultsFolder {
     problems: BTreeSet<String>,
     marks: PathBuf,
     course_roster: PathBuf,
+    /// What leads a command that is run in the course's folder to these results.
+    pub command_options: String,
 }
 
 /// Held while the record and the files made from it are rewritten.
@@ -51,10 +53,10 @@ pub struct Lock {
 
 impl ResultsFolder {
     /// Touches nothing on disk.
-    pub fn new(root: PathBuf, assignment: &Assignment, course_roster: PathBuf) -> Self {
+    pub fn new(root: PathBuf, assignment: &Assignment, course_roster: PathBuf, command_options: String) -> Self {
         let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join(MARKS_NAME));
         let problems = assignment.problems.iter().map(|problem| problem.id.clone()).collect();
-        Self { root, assignment: assignment.name.clone(), problems, marks, course_roster }
+        Self { root, assignment: assignment.name.clone(), problems, marks, course_roster, command_options }
     }
 
     pub fn root(&self) -> &Path {

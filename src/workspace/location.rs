@@ -74,6 +74,34 @@ impl Homes {
     }
 }
 
+/// The options that lead to an assignment, each after a space.
+pub fn options(course: &Course, assignment: &str, config: Option<&Path>, out: Option<&Path>) -> String {
+    let assignment = Some(Path::new(assignment)).filter(|_| course.assignments.len() > 1);
+    let options = [("--assignment", assignment), ("--config", config), ("--out", out)];
+    let given = options.into_iter().filter_map(|(flag, value)| Some((flag, value?.to_string_lossy())));
+    given.map(|(flag, value)| format!(" {flag} {}", quoted(&value))).collect()
+}
+
+/// Those for a command that is run in the course's folder. They do not depend on how this one was
+/// run, so every command publishes the same report.
+pub fn options_from_course(course: &Course, assignment: &str, results: &Path) -> String {
+    let config = course.config.file_name().filter(|name| *name != CONFIG_NAME).map(Path::new);
+    let (root, results) = (real(&course.root), real_once_made(results));
+    let outer = root.join(DEFAULT_OUT);
+    let is_usual = [outer.join(assignment), outer].iter().any(|it| real_once_made(it) == results);
+    options(course, assignment, config, (!is_usual).then_some(&*relative(&results, &root)))
+}
+
+/// As [`real`], for a folder that may not exist yet.
+fn real_once_made(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |above: &Path| {
+        let rest = path.strip_prefix(above).ok()?;
+        Some(above.canonicalize().ok()?.iter().chain(rest).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.clone())
+}
+
 /// For a command that needs no course, and leaves its mistakes for others to report.
 pub fn course_if_any(named: Option<&Path>) -> Option<Course> {
     let path = named.map(Path::to_owned).or_else(|| nearest_config(None).ok())?;

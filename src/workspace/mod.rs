@@ -81,17 +81,7 @@ impl Workspace {
     pub fn options_for(&self, assignment: &str) -> String {
         let out = Some(self.folder.root())
             .filter(|_| self.has_named_folder() && assignment == self.assignment.name);
-        let options = [
-            (
-                "--assignment",
-                Some(Path::new(assignment)).filter(|_| self.course.assignments.len() > 1),
-            ),
-            ("--config", self.named_config.as_deref()),
-            ("--out", out),
-        ];
-        let given =
-            options.into_iter().filter_map(|(flag, value)| Some((flag, value?.to_string_lossy())));
-        given.map(|(flag, value)| format!(" {flag} {}", quoted(&value))).collect()
+        location::options(&self.course, assignment, self.named_config.as_deref(), out)
     }
 
     /// The assignment named, or all of them.

@@ -1,6 +1,6 @@
 //! Reads the course, chooses the assignment and finds each one's results.
 
-use super::location::{COURSE_ROSTER, DEFAULT_OUT, Homes, nearest_config};
+use super::location::{COURSE_ROSTER, DEFAULT_OUT, Homes, nearest_config, options_from_course};
 use super::{Observer, ResultsPlace, Workspace, graded, owners, position};
 use crate::config;
 use crate::prelude::*;
@@ -93,7 +93,8 @@ fn with_folder(course: &Course, place: &ResultsPlace, index: usize) -> (Assignme
     let mut assignment = course.assignments[index].clone();
     assignment.problems.retain(|it| !place.added_since.contains(&it.id));
     let roster = course.root.join(DEFAULT_OUT).join(COURSE_ROSTER);
-    let folder = ResultsFolder::new(place.root.clone(), &assignment, roster);
+    let options = options_from_course(course, &assignment.name, &place.root);
+    let folder = ResultsFolder::new(place.root.clone(), &assignment, roster, options);
     (assignment, folder)
 }
 

@@ -51,6 +51,7 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         status: Status::GraderFault,
         message: None,
         student_message: None,
+        settle_options: Vec::new(),
         suite: suite.digest,
         program: None,
         cases: Vec::new(),

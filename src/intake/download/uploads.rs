@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::intake::settlement::{Settlement, settle_command};
+use crate::intake::settlement::Settlement;
 use crate::intake::{overlay, tidy};
 use crate::lang::{is_code, is_source};
 use crate::lms::Upload;
@@ -121,10 +121,10 @@ impl Uploads {
         let mut notes: Vec<String> = settlement.note().into_iter().collect();
         if settlement.seen.as_ref().is_some_and(|seen| *seen != self.fingerprint()) {
             if settlement.patched.is_some() {
-                let again = settle_command(submission.identity.id.as_str(), "--patched FOLDER");
+                let again = Remedy::settle(&submission.identity.id, PATCHED);
                 let what = "The instructor's patched copy is of earlier work.".to_owned();
-                let remedy = format!("run {again} again, or drop the copy with --clear");
-                submission.attention.get_or_insert(Explanation::new(what, &remedy));
+                let remedy = again.after("run ").then(" again, or drop the copy with --clear");
+                submission.attention.get_or_insert(Explanation::new(what, remedy));
             }
             notes.push(
                 "Something new was handed in after the instructor's decision, which still \
@@ -153,14 +153,13 @@ impl Uploads {
     }
 
     fn doubt(&self, counted: usize, settlement: &Settlement) -> Result<Option<Explanation>, Fault> {
-        let id = self.all[counted].identity.id.as_str();
-        let choose = settle_command(id, "--upload NUMBER");
+        let choose = Remedy::settle(&self.all[counted].identity.id, "--upload NUMBER");
         if let Some(name) = &settlement.upload {
             let gone = self.position(name).err();
             return Ok(gone.map(|why| {
                 Explanation::new(
                     format!("An upload was chosen, but {why}."),
-                    &format!("run {choose}"),
+                    choose.after("run "),
                 )
             }));
         }
@@ -173,11 +172,11 @@ impl Uploads {
             if self.alone(rival)?.files != self.alone(counted)?.files {
                 let what = "Different uploads have this id, and nothing says which is the latest."
                     .to_owned();
-                let remedy = format!(
-                    "choose with {choose} among {}, or rename one if they are two people's",
+                let remedy = choose.after("choose with ").then(&format!(
+                    " among {}, or rename one if they are two people's",
                     self.numbered()
-                );
-                return Ok(Some(Explanation::new(what, &remedy)));
+                ));
+                return Ok(Some(Explanation::new(what, remedy)));
             }
         }
         Ok(None)
@@ -218,9 +217,9 @@ impl Uploads {
         if self.all.len() > 1 && !is_chosen {
             submission.notes.insert(0, self.rule_note(counted));
             if let Some(why) = &mut submission.attention {
-                let choose = settle_command(submission.identity.id.as_str(), "--upload NUMBER");
-                why.for_staff
-                    .push_str(&format!(" Or choose with {choose} among {}.", self.numbered()));
+                let choose = Remedy::settle(&submission.identity.id, "--upload NUMBER");
+                why.for_staff += &format!(" Or choose with {} among {}.", choose.words, self.numbered());
+                why.settle_options.extend(choose.settle_options);
             }
         }
         if submission.attention.is_none() {

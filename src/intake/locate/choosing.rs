@@ -1,6 +1,6 @@
 //! Which language counts, where a submission has code in several or in one that is not accepted.
 
-use super::doubt::{PATCHED, doubt};
+use super::doubt::doubt;
 use super::{Located, Search, Wanted};
 use crate::lang::{self, Candidate, has_blank_main};
 use crate::prelude::*;
@@ -76,8 +76,8 @@ impl<'a> Search<'a> {
             "The program that was run fails, and {} may be the real program. Hand in only one.",
             shown(rival.as_str())
         );
-        let choices = [rival, entry].map(|it| self.run(&self.choosing_path(it)));
-        Explanation::new(what, &choices.join(", or "))
+        let [one, other] = [rival, entry].map(|it| self.run(&self.choosing_path(it)));
+        Explanation::new(what, one.then(", or ").then(other))
     }
 
     /// The only main may be a script that came with the real work, which has lost its own or
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
             shown(entry.as_str()),
             shown(others.find(|path| !program.sources.contains(path))?.as_str())
         );
-        Some(Explanation::new(what, &self.or_missing(&self.choosing_path(entry))))
+        Some(Explanation::new(what, self.or_missing(&self.choosing_path(entry))))
     }
 
     /// For `suspects` that may be the work, if some are in a language that the problem refuses.
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         let what =
             format!("{} is in {used}, and {problem} takes only {}", shown(path), listed(accepted));
         let remedy =
-            format!("add it to `languages` and grade again, or {}", self.or_missing(PATCHED));
+            self.or_missing(PATCHED).after("add it to `languages` and grade again, or ");
         Some(doubt(what, &format!("Hand in {}", self.expected_files()), remedy))
     }
 

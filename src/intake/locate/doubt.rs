@@ -2,7 +2,6 @@
 
 use super::likeness::is_near;
 use super::{Located, Search, Wanted};
-use crate::intake::settlement::settle_command;
 use crate::lang::{Candidate, Clash, languages, simple_name};
 use crate::paths;
 use crate::prelude::*;
@@ -30,7 +29,7 @@ impl<'a> Search<'a> {
         };
         let (wanted, choose) = (self.expected_files(), self.or_missing("--upload NUMBER"));
         let what = format!("The upload that counts has no {wanted}, but an earlier one does");
-        let remedy = format!("set `uploads = \"overlay\"` in the settings, or {choose}");
+        let remedy = choose.after("set `uploads = \"overlay\"` in the settings, or ");
         Some(doubt(what, "Hand in every file each time", remedy))
     }
 
@@ -86,7 +85,7 @@ impl<'a> Search<'a> {
         }
         let names = listed(parts.iter().map(|path| path.as_str()));
         let what = format!("The program seems to need {names}, which {}", which.0);
-        let remedy = format!("{}mend a copy and {}", which.1, self.run(PATCHED));
+        let remedy = self.run(PATCHED).after("mend a copy and ").after(which.1);
         (!parts.is_empty()).then(|| doubt(what, "Hand in all of its sources together", remedy))
     }
 
@@ -123,7 +122,7 @@ impl<'a> Search<'a> {
         let (problem, found) = (self.wanted.problem, paths(candidates));
         let what = format!("Different programs could be the one for {problem}: {found}");
         let remedy =
-            format!("choose one, and {} or the like", self.run(&self.choosing(candidates[0])));
+            self.choose_one(&self.choosing(candidates[0]));
         doubt(what, "Remove or rename all but one", remedy)
     }
 
@@ -131,7 +130,7 @@ impl<'a> Search<'a> {
         let (name, found) = (shown(&clash.name), listed(clash.paths.iter().map(RelPath::as_str)));
         let what =
             format!("The program needs {name}, and there are different versions of it: {found}");
-        doubt(what, "Remove all but one", format!("do that in a copy and {}", self.run(PATCHED)))
+        doubt(what, "Remove all but one", self.run(PATCHED).after("do that in a copy and "))
     }
 
     pub(super) fn driven(&self, named: &Candidate<'a>, drivers: &[&Candidate<'a>]) -> Located {
@@ -146,7 +145,7 @@ impl<'a> Search<'a> {
             None => (String::new(), PATCHED.to_owned()),
         };
         let what = format!("{file} has no main{others}. Give the problem's program a main.");
-        Explanation::new(what, &self.or_missing(&options))
+        Explanation::new(what, self.or_missing(&options))
     }
 
     /// Those with a main come first, led by one that compiles.
@@ -182,7 +181,7 @@ impl<'a> Search<'a> {
         let what =
             format!("The instructor chose {choice} for {problem}, but it is not among the sources");
         let found = if sources.is_empty() { "none".into() } else { paths(&sources) };
-        doubt(what, &format!("They are: {found}"), self.run(&format!("--main {problem}=FILE")))
+        doubt(what, &format!("They are: {found}"), self.run(&format!("--main {}=FILE", quoted(problem))))
     }
 
     /// Names only the languages that the problem lists, or of which the submission shows some sign.
@@ -207,13 +206,17 @@ impl<'a> Search<'a> {
             .unwrap_or(main.map_or("source file".into(), |it| format!("source file for {it}")))
     }
 
-    pub(super) fn run(&self, options: &str) -> String {
-        format!("run {}", settle_command(self.submission.identity.id.as_str(), options))
+    pub(super) fn run(&self, options: &str) -> Remedy {
+        Remedy::settle(&self.submission.identity.id, options).after("run ")
     }
 
-    pub(super) fn or_missing(&self, options: &str) -> String {
+    pub(super) fn choose_one(&self, options: &str) -> Remedy {
+        self.run(options).after("choose one, and ").then(" or the like")
+    }
+
+    pub(super) fn or_missing(&self, options: &str) -> Remedy {
         let missing = format!("--missing {}", quoted(self.wanted.problem));
-        format!("{}, or {}", self.run(options), self.run(&missing))
+        self.run(options).then(", or ").then(self.run(&missing))
     }
 
     /// A file with no main could only score 0, so it has to be mended instead.
@@ -240,8 +243,6 @@ fn paths(candidates: &[&Candidate<'_>]) -> String {
     }))
 }
 
-pub(super) const PATCHED: &str = "--patched FOLDER";
-
-pub(super) fn doubt(what: String, fix: &str, instructor_can: String) -> Located {
-    Located::NeedsAttention(Explanation::new(format!("{what}. {fix}."), &instructor_can))
+pub(super) fn doubt(what: String, fix: &str, instructor_can: Remedy) -> Located {
+    Located::NeedsAttention(Explanation::new(format!("{what}. {fix}."), instructor_can))
 }

@@ -1,6 +1,6 @@
 //! Finding a student's work where the problem starts in provided code.
 
-use super::doubt::{PATCHED, doubt};
+use super::doubt::doubt;
 use super::likeness::is_near;
 use super::{Located, Search};
 use crate::lang::{self, Assembled, Clash, Driven};
@@ -39,7 +39,7 @@ impl<'a> Search<'a> {
                     self.wanted.provided.title(),
                     shown(chosen.as_str())
                 );
-                let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
+                let remedy = self.or_missing(PATCHED).after("mend a copy and ");
                 return Some(doubt(what, "Give it the name that the course asks for", remedy));
             }
         }
@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
         let (name, found) = (shown(&clash.name), listed(clash.paths.iter().map(RelPath::as_str)));
         let what = format!("There are different versions of {name}: {found}");
         let choose = self.choosing_part(first);
-        let remedy = format!("choose one, and {} or the like", self.run(&choose));
+        let remedy = self.choose_one(&choose);
         doubt(what, "Remove or rename all but one", remedy)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
              the course asks for.",
             self.wanted.provided.title()
         );
-        Some(Explanation::new(what, &format!("mend a copy and {}", self.run(PATCHED))))
+        Some(Explanation::new(what, self.run(PATCHED).after("mend a copy and ")))
     }
 
     pub(super) fn expected_parts(&self) -> String {

@@ -1,6 +1,6 @@
 //! Code that was handed in, though not as source that we can compile.
 
-use super::doubt::{PATCHED, doubt};
+use super::doubt::doubt;
 use super::likeness::is_near;
 use super::{Located, Search};
 use crate::lang::{self, is_built, is_source, profiles, simple_name};
@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
             suspects.iter().map(|it| format!("{it}{}", if is_empty(it) { " (empty)" } else { "" }));
         let (wanted, found) = (self.expected_files(), listed(named));
         let what = format!("There is no {wanted} with code in it, but there is {found}");
-        let remedy = format!("mend a copy and {}", self.or_missing(PATCHED));
+        let remedy = self.or_missing(PATCHED).after("mend a copy and ");
         (!suspects.is_empty()).then(|| doubt(what, "Hand in the source under that name", remedy))
     }
 
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
             self.expected_files()
         );
         let choose = self.run(&format!("--main {}=FILE", quoted(self.wanted.problem)));
-        Some(Explanation::new(what, &format!("{choose} to count the one that was run")))
+        Some(Explanation::new(what, choose.then(" to count the one that was run")))
     }
 
     /// The wanted source is there under another ending, so no other main should stand in for it.

@@ -1,7 +1,6 @@
 //! Provided code replaces the student's copies of it. Where it holds something that students must
 //! write, that is a mistake in the set-up, and it is never charged to the student.
 
-use super::doubt::PATCHED;
 use super::{Located, Search, Wanted};
 use crate::lang::{self, Replaced};
 use crate::prelude::*;
@@ -44,8 +43,8 @@ impl<'a> Search<'a> {
                 shown(copy.by.file_name()),
                 name_of(copy)
             );
-            let keep = format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
-            Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}"))
+            let keep = self.run(PATCHED).after(" or, if it is right, remove it from a copy and ");
+            Explanation::new(what, keep.after(TAKE_IT_OUT))
         });
         let filled_in = filled_in.or_else(|| {
             self.replaced()
@@ -113,12 +112,11 @@ impl<'a> Search<'a> {
             self.wanted.provided.title(),
             listed(edited.iter().map(|copy| name_of(copy)))
         );
-        let remedy = format!(
-            "take any file that students must write out of `{}` and grade again; or {}",
+        let remedy = self.or_missing(PATCHED).after(&format!(
+            "take any file that students must write out of `{}` and grade again; or ",
             if self.wanted.provided.test_entry.is_some() { "unit_tests" } else { "provided" },
-            self.or_missing(PATCHED)
-        );
-        (!edited.is_empty()).then(|| Located::NeedsAttention(Explanation::new(what, &remedy)))
+        ));
+        (!edited.is_empty()).then(|| Located::NeedsAttention(Explanation::new(what, remedy)))
     }
 
     /// `main` names no provided program, the student has no main of that name either, and a
@@ -145,8 +143,8 @@ impl<'a> Search<'a> {
         let what = "The course provides a program that uses this work, but does not run it. This \
                     may be a mistake in the course's set-up.";
         let remedy =
-            format!("set `main = \"{name}\"` and grade again, or {}", self.or_missing(PATCHED));
-        Some(Explanation::new(what.to_owned(), &remedy))
+            self.or_missing(PATCHED).after(&format!("set `main = \"{name}\"` and grade again, or "));
+        Some(Explanation::new(what.to_owned(), remedy))
     }
 }
 

@@ -1,7 +1,6 @@
 //! A problem's `libraries` replace the student's copies. Where they hold a class that students
 //! must write, that is a mistake in the set-up, and it is never charged to the student.
 
-use super::doubt::PATCHED;
 use super::{Located, Search, Wanted};
 use crate::lang::{self, Libraries, Provided, languages};
 use crate::prelude::*;
@@ -56,8 +55,8 @@ impl Search<'_> {
                     shown(own.as_str())
                 );
                 let keep =
-                    format!("or, if it is right, remove it from a copy and {}", self.run(PATCHED));
-                Some(Explanation::new(what, &format!("{TAKE_IT_OUT} {keep}")))
+                    self.run(PATCHED).after(" or, if it is right, remove it from a copy and ");
+                Some(Explanation::new(what, keep.after(TAKE_IT_OUT)))
             })
         })
     }

@@ -203,5 +203,5 @@ pub fn snooping(program: &Program) -> Option<BuildFailure> {
         shown(path.as_str())
     );
     let remedy = "read it, take that out of a copy, and use `grader settle --patched`";
-    Some(BuildFailure::NeedsAttention(Explanation::new(what, remedy)))
+    Some(BuildFailure::NeedsAttention(Explanation::new(what, Remedy::advising(remedy, PATCHED))))
 }

@@ -148,7 +148,7 @@ fn unmade(recipe: &CRecipe) -> BuildFailure {
         shown(recipe.units[0].0.as_str())
     );
     let remedy = "mend or remove the Makefile in a copy, and use `grader settle --patched`";
-    BuildFailure::NeedsAttention(Explanation::new(what, remedy))
+    BuildFailure::NeedsAttention(Explanation::new(what, Remedy::advising(remedy, PATCHED)))
 }
 
 impl Toolchain for CToolchain {

@@ -32,7 +32,7 @@ pub fn could_read_hidden_code(program: &Program) -> Option<Explanation> {
         shown(program.original(path).as_str())
     );
     let remedy = "read it, and give a copy without that to `grader settle ID --patched FOLDER`";
-    Some(Explanation::new(what, remedy))
+    Some(Explanation::new(what, Remedy::advising(remedy, PATCHED)))
 }
 
 fn reader_in(program: &Program, path: &RelPath, tokens: &[Token<'_>]) -> Option<String> {
