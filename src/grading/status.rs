@@ -110,7 +110,7 @@ fn standing(workspace: &Workspace, engine: &Engine) -> Result<(Option<ResultsSta
         submissions: records.len(),
         graded: who(&|it| it.automatic.is_some()).len(),
         finished: gradebook.finished(),
-        withheld: who(&|it| it.automatic.is_none() && !it.is_finished()),
+        withheld: who(&StudentMarks::is_withheld),
         absent: has_roster.then(|| gradebook.absent().map(|person| person.id.clone()).collect()),
         late: who(&|it| it.is_late()),
         late_counts: gradebook.late_counts(),
@@ -148,10 +148,7 @@ fn regrade(
 }
 
 fn after_grading(class: &Class<'_>, results: &ResultsStatus, has_undecided: bool) -> Advice {
-    let has_doubt = class
-        .gradebook
-        .students
-        .iter()
+    let has_doubt = (class.gradebook.students.iter().filter(|it| !it.is_decided))
         .any(|it| !it.is_finished() || it.manual.iter().any(|part| part.code_changed));
     let is_held_back = class.gradebook.absent().any(|person| person.is_held_back);
     Some(if let Some(id) = results.withheld.first() {

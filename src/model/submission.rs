@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::people::Identity;
-use super::{Remedy, ChosenMains, Digest, FileSet, RelPath};
+use super::{ChosenMains, Digest, FileSet, RelPath, Remedy};
 
 /// The notes about what tools left beside the work, each with the names that it covers.
 pub type ClutterNotes = BTreeMap<String, Vec<String>>;

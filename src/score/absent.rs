@@ -51,7 +51,10 @@ pub(super) fn find(
             }
             _ if may_be_group && !absent.is_empty() => {
                 let fix = "list everyone it is from with `grader marks members`";
-                Some((format!("{id} may be a group's work; {fix}"), listing_members(&student.identity.id)))
+                Some((
+                    format!("{id} may be a group's work; {fix}"),
+                    listing_members(&student.identity.id),
+                ))
             }
             Match::Row(_) | Match::Unlisted => None,
             Match::NotFound => to_link(format!("{id} is not on the roster")),

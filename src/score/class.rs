@@ -1,7 +1,7 @@
 //! A graded class: saved results joined with markers' work.
 
 use crate::prelude::*;
-use crate::score::{Gradebook, ManualMarks, Scorer, StudentMarks};
+use crate::score::{Gradebook, ManualMarks, ProblemMarks, Scorer, StudentMarks};
 
 pub struct Class<'a> {
     pub assignment: &'a Assignment,
@@ -41,5 +41,33 @@ impl<'a> Class<'a> {
     /// Each submission's results with its marks.
     pub fn students(&self) -> impl Iterator<Item = (&StudentRecord, &StudentMarks)> {
         self.record.students.iter().zip(&self.gradebook.students)
+    }
+
+    /// The results that no override or excusal has taken the place of. Only these can need a person.
+    pub fn open_results(&self) -> impl Iterator<Item = OpenResult<'_>> {
+        let open = self.students().enumerate().filter(|(_, (_, marks))| !marks.is_decided);
+        open.flat_map(|(submission, (student, marks))| {
+            marks.problems.iter().filter(|it| !it.is_overridden).filter_map(move |marks| {
+                let record = student.problem(&marks.id)?;
+                Some(OpenResult { submission, id: &student.identity.id, record, marks })
+            })
+        })
+    }
+}
+
+pub struct OpenResult<'a> {
+    /// Its place in the record.
+    pub submission: usize,
+    pub id: &'a StudentId,
+    pub record: &'a ProblemRecord,
+    marks: &'a ProblemMarks,
+}
+
+impl<'a> OpenResult<'a> {
+    /// If its mark is withheld: whether that is a doubt or our fault, and why.
+    pub fn withheld(&self) -> Option<(Status, &'a str)> {
+        let status = Some(self.record.status).filter(|it| it.is_withheld());
+        let why = self.record.message.as_deref().unwrap_or(&self.marks.reason);
+        self.marks.marks.is_none().then_some((status.unwrap_or(Status::GraderFault), why))
     }
 }

@@ -21,7 +21,7 @@ pub struct Gradebook {
     pub maximum: Marks,
 }
 
-/// Of the marks from tests that are not withheld.
+/// Of people's marks from tests, so a group's counts for each member.
 pub struct Averages {
     pub mean: Marks,
     pub median: Marks,
@@ -62,9 +62,14 @@ impl Gradebook {
         }
     }
 
+    /// Their own or their group's mark from tests.
+    pub fn automatic(&self, person: &Person) -> Option<&Marks> {
+        self.students[person.submission?].automatic.as_ref()
+    }
+
     pub fn averages(&self) -> Option<Averages> {
-        let mut marks: Vec<Marks> =
-            self.students.iter().filter_map(|it| it.automatic.clone()).collect();
+        let mut marks =
+            self.people.iter().filter_map(|it| self.automatic(it).cloned()).collect_vec();
         marks.sort();
         let (lowest, highest) = (marks.first()?.clone(), marks.last()?.clone());
         let median = (&marks[(marks.len() - 1) / 2] + &marks[marks.len() / 2]) / Marks::from(2_u32);
@@ -126,6 +131,9 @@ pub struct StudentMarks {
     pub total: Option<Marks>,
     /// Why the total is missing or is not raw less penalty; otherwise empty.
     pub reason: String,
+    /// No mark of its own can move anybody's total: an override, an excusal or the cut-off has
+    /// settled that, for a group as a whole or for each member. It then waits for nobody.
+    pub is_decided: bool,
     pub flags: Vec<Flag>,
 }
 
@@ -139,6 +147,7 @@ pub struct ProblemMarks {
     pub marks: Option<Marks>,
     pub maximum: Marks,
     pub reason: String,
+    pub is_overridden: bool,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -218,6 +227,8 @@ pub struct Person {
     pub excused: bool,
     /// As [`StudentMarks::reason`].
     pub reason: String,
+    /// Their total is overridden, or they are excused, under their own id rather than a submission's.
+    pub has_own_decision: bool,
     /// The ids by which a gradebook may know them.
     pub keys: Vec<String>,
     /// The download's id for them appears in no gradebook, so their name may have to serve.
@@ -288,7 +299,12 @@ pub struct AccountLine<'a> {
 
 impl StudentMarks {
     pub fn is_finished(&self) -> bool {
-        self.total.is_some() || self.excused
+        self.total.is_some() || self.is_decided
+    }
+
+    /// A mark from tests is missing, and somebody's total waits for it.
+    pub fn is_withheld(&self) -> bool {
+        self.automatic.is_none() && !self.is_decided
     }
 
     pub fn is_late(&self) -> bool {

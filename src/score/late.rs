@@ -139,7 +139,10 @@ pub(super) fn judge(
     (Lateness { timing, submitted, due: due.map(|due| due.time), reason }, cost)
 }
 
-fn how_to_choose(student: &StudentRecord, in_time: &DisplacedUpload) -> (String, Vec<StaffCommand>) {
+fn how_to_choose(
+    student: &StudentRecord,
+    in_time: &DisplacedUpload,
+) -> (String, Vec<StaffCommand>) {
     let choose = |number| StaffCommand::settle(&student.identity.id, &format!("--upload {number}"));
     let earlier = in_time.number.map(choose);
     let first = match &earlier {
@@ -148,7 +151,8 @@ fn how_to_choose(student: &StudentRecord, in_time: &DisplacedUpload) -> (String,
     };
     let later = choose(student.displaced.last().and_then(|it| it.number).unwrap_or(0) + 1);
     let second = later.mention();
-    let words = format!("to count the earlier one, {first}; to give 0, run {second}; then grade again");
+    let words =
+        format!("to count the earlier one, {first}; to give 0, run {second}; then grade again");
     (words, earlier.into_iter().chain([later]).collect())
 }
 

@@ -22,7 +22,7 @@ mod stamp;
 mod submission;
 
 pub use case_groups::{LostGroup, group_losses};
-pub use class::Class;
+pub use class::{Class, OpenResult};
 pub use decided::{Decided, FormerDecision, signed};
 pub use directory::{Directory, FoundStudent};
 pub use formula::{Formula, marks_for, weigh, worth};
@@ -75,12 +75,19 @@ impl Gradebook {
         let places = scorer.record.students.iter().enumerate().collect_vec();
         let mut students = map_each(&places, |&(index, student)| {
             let anew = || scorer.mark(student, work(&student.identity.id));
-            let mut marks = known(index).map_or_else(anew, StudentMarks::clone);
+            // A decision may have been a member's, which `known` does not cover.
+            let known = known(index).filter(|marks| !marks.is_decided);
+            let mut marks = known.map_or_else(anew, StudentMarks::clone);
             // These depend on the rest of the class, and are raised again below.
             marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
             marks
         });
         let people = people::list(scorer.record, &mut students, manual);
+        let members = people.iter().filter_map(|it| Some((it.submission?, it.has_own_decision)));
+        for (index, _) in grouped(members).iter().filter(|(_, own)| !own.contains(&false)) {
+            let student = &scorer.record.students[*index];
+            scorer.close(student, work(&student.identity.id), &mut students[*index]);
+        }
 
         let known: BTreeSet<&StudentId> = (students.iter().map(|student| &student.id))
             .chain(people.iter().map(|person| &person.id))

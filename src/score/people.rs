@@ -109,7 +109,14 @@ impl Person {
     fn with_own_decisions(self, manual: &ManualMarks) -> Self {
         let Some(work) = manual.students.get(&self.id) else { return self };
         let Some((total, reason)) = decided(work) else { return self };
-        Self { total, reason, excused: work.excused.is_some(), is_held_back: false, ..self }
+        Self {
+            total,
+            reason,
+            excused: work.excused.is_some(),
+            is_held_back: false,
+            has_own_decision: true,
+            ..self
+        }
     }
 }
 

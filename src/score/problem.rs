@@ -39,6 +39,7 @@ impl<'a> ProblemScorer<'a> {
             marks,
             maximum: self.problem.marks.clone(),
             reason,
+            is_overridden: false,
         }
     }
 

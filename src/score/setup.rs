@@ -135,7 +135,7 @@ fn in_copies(all: &[&ProblemRecord]) -> Option<Doubt> {
     Some(Doubt::new(advice(copies[0]), is_marked_code))
 }
 
-fn is_nearly_all(some: usize, all: usize) -> bool {
+pub fn is_nearly_all(some: usize, all: usize) -> bool {
     some >= FEWEST_STUDENTS && some * 5 >= all * 4
 }
 

@@ -65,15 +65,17 @@ impl<'a> Scorer<'a> {
             None => cost.of(raw.as_ref(), &self.maximum),
         };
 
-        let (total, reason) = match (decided(work), &raw, &penalty) {
-            (Some(decided), ..) => decided,
-            _ if matches!(cost, Cost::Everything) && work.overrides.penalty.is_none() => {
-                (Some(Marks::zero()), "handed in after the cut-off".to_owned())
-            }
+        let is_too_late = matches!(cost, Cost::Everything) && work.overrides.penalty.is_none();
+        let decision = decided(work).or_else(|| {
+            is_too_late.then(|| (Some(Marks::zero()), "handed in after the cut-off".to_owned()))
+        });
+        let is_decided = decision.is_some();
+        let (total, reason) = match (decision, &raw, &penalty) {
+            (Some(decision), ..) => decision,
             (None, Some(raw), Some(penalty)) => (Some(raw - penalty), String::new()),
             _ => (None, unfinished(&problems, &manual)),
         };
-        StudentMarks {
+        let mut marks = StudentMarks {
             id: student.identity.id.clone(),
             name: student.identity.name.clone(),
             level: if forfeit_reason.is_some() { None } else { self.level(student, &problems) },
@@ -87,7 +89,22 @@ impl<'a> Scorer<'a> {
             excused: work.excused.is_some(),
             total,
             reason,
+            is_decided: false,
             flags,
+        };
+        if is_decided {
+            self.close(student, work, &mut marks);
+        }
+        marks
+    }
+
+    /// Drops the flags that no total depends on any more. Whose work it is still matters, and so
+    /// does a doubt about the decision itself.
+    pub fn close(&self, student: &StudentRecord, work: &StudentWork, marks: &mut StudentMarks) {
+        marks.is_decided = true;
+        marks.flags.retain(|flag| flag.kind == FlagKind::Roster);
+        if !marks.excused {
+            marks.flags.splice(..0, self.misfits(student, work));
         }
     }
 
@@ -116,6 +133,7 @@ impl<'a> Scorer<'a> {
             if let Some(decision) = work.overrides.problems.get(id) {
                 problem.marks = Some(decision.mark.clone());
                 problem.reason = overridden(decision);
+                problem.is_overridden = true;
                 return problem;
             }
             if let Some(reason) = forfeit_reason.filter(|_| problem.status == Status::Graded) {

@@ -53,10 +53,22 @@ pub struct Lock {
 
 impl ResultsFolder {
     /// Touches nothing on disk.
-    pub fn new(root: PathBuf, assignment: &Assignment, course_roster: PathBuf, command_options: String) -> Self {
+    pub fn new(
+        root: PathBuf,
+        assignment: &Assignment,
+        course_roster: PathBuf,
+        command_options: String,
+    ) -> Self {
         let marks = assignment.marks_folder.clone().unwrap_or_else(|| root.join(MARKS_NAME));
         let problems = assignment.problems.iter().map(|problem| problem.id.clone()).collect();
-        Self { root, assignment: assignment.name.clone(), problems, marks, course_roster, command_options }
+        Self {
+            root,
+            assignment: assignment.name.clone(),
+            problems,
+            marks,
+            course_roster,
+            command_options,
+        }
     }
 
     pub fn root(&self) -> &Path {

@@ -75,10 +75,16 @@ impl Homes {
 }
 
 /// The options that lead to an assignment, each after a space.
-pub fn options(course: &Course, assignment: &str, config: Option<&Path>, out: Option<&Path>) -> String {
+pub fn options(
+    course: &Course,
+    assignment: &str,
+    config: Option<&Path>,
+    out: Option<&Path>,
+) -> String {
     let assignment = Some(Path::new(assignment)).filter(|_| course.assignments.len() > 1);
     let options = [("--assignment", assignment), ("--config", config), ("--out", out)];
-    let given = options.into_iter().filter_map(|(flag, value)| Some((flag, value?.to_string_lossy())));
+    let given =
+        options.into_iter().filter_map(|(flag, value)| Some((flag, value?.to_string_lossy())));
     given.map(|(flag, value)| format!(" {flag} {}", quoted(&value))).collect()
 }
 

@@ -157,10 +157,7 @@ impl Uploads {
         if let Some(name) = &settlement.upload {
             let gone = self.position(name).err();
             return Ok(gone.map(|why| {
-                Explanation::new(
-                    format!("An upload was chosen, but {why}."),
-                    choose.after("run "),
-                )
+                Explanation::new(format!("An upload was chosen, but {why}."), choose.after("run "))
             }));
         }
         if settlement.patched.is_some() {
@@ -218,7 +215,8 @@ impl Uploads {
             submission.notes.insert(0, self.rule_note(counted));
             if let Some(why) = &mut submission.attention {
                 let choose = Remedy::settle(&submission.identity.id, "--upload NUMBER");
-                why.for_staff += &format!(" Or choose with {} among {}.", choose.words, self.numbered());
+                why.for_staff +=
+                    &format!(" Or choose with {} among {}.", choose.words, self.numbered());
                 why.settle_options.extend(choose.settle_options);
             }
         }

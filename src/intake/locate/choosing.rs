@@ -114,8 +114,7 @@ impl<'a> Search<'a> {
         let accepted = lang::profiles().filter(|it| languages.accepts(it.id)).map(|it| it.name);
         let what =
             format!("{} is in {used}, and {problem} takes only {}", shown(path), listed(accepted));
-        let remedy =
-            self.or_missing(PATCHED).after("add it to `languages` and grade again, or ");
+        let remedy = self.or_missing(PATCHED).after("add it to `languages` and grade again, or ");
         Some(doubt(what, &format!("Hand in {}", self.expected_files()), remedy))
     }
 

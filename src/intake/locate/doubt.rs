@@ -121,8 +121,7 @@ impl<'a> Search<'a> {
         let candidates = &self.best_first(candidates);
         let (problem, found) = (self.wanted.problem, paths(candidates));
         let what = format!("Different programs could be the one for {problem}: {found}");
-        let remedy =
-            self.choose_one(&self.choosing(candidates[0]));
+        let remedy = self.choose_one(&self.choosing(candidates[0]));
         doubt(what, "Remove or rename all but one", remedy)
     }
 
@@ -181,7 +180,11 @@ impl<'a> Search<'a> {
         let what =
             format!("The instructor chose {choice} for {problem}, but it is not among the sources");
         let found = if sources.is_empty() { "none".into() } else { paths(&sources) };
-        doubt(what, &format!("They are: {found}"), self.run(&format!("--main {}=FILE", quoted(problem))))
+        doubt(
+            what,
+            &format!("They are: {found}"),
+            self.run(&format!("--main {}=FILE", quoted(problem))),
+        )
     }
 
     /// Names only the languages that the problem lists, or of which the submission shows some sign.

@@ -142,8 +142,9 @@ impl<'a> Search<'a> {
             })?;
         let what = "The course provides a program that uses this work, but does not run it. This \
                     may be a mistake in the course's set-up.";
-        let remedy =
-            self.or_missing(PATCHED).after(&format!("set `main = \"{name}\"` and grade again, or "));
+        let remedy = self
+            .or_missing(PATCHED)
+            .after(&format!("set `main = \"{name}\"` and grade again, or "));
         Some(Explanation::new(what.to_owned(), remedy))
     }
 }

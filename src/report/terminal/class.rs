@@ -7,7 +7,9 @@ use comfy_table::{Cell, CellAlignment, Color, ContentArrangement, Table, presets
 use super::{BOLD, DOUBT, WIDTH, styled, wrap};
 use crate::prelude::*;
 use crate::report::languages::{by_language, failing_on_warnings};
-use crate::score::{Averages, Class, FlagKind, ProblemMarks, StudentMarks, marks_for, setup};
+use crate::score::{
+    Averages, Class, FlagKind, OpenResult, ProblemMarks, StudentMarks, marks_for, setup,
+};
 
 /// Longer lists are in the report.
 const LISTED: usize = 12;
@@ -44,9 +46,10 @@ fn table(class: &Class<'_>) -> String {
     for student in &gradebook.students {
         let mut row = vec![Cell::new(who(student))];
         row.extend(student.problems.iter().map(problem_cell));
-        row.push(
-            student.automatic.as_ref().map_or(Cell::new("withheld").fg(Color::Yellow), Cell::new),
-        );
+        row.push(match &student.automatic {
+            _ if student.is_withheld() => Cell::new("withheld").fg(Color::Yellow),
+            automatic => automatic.as_ref().map_or(Cell::new("-"), Cell::new),
+        });
         row.extend(has_totals.then(|| student.total.as_ref().map_or(Cell::new("-"), Cell::new)));
         row.extend(has_levels.then(|| Cell::new(student.level.as_deref().unwrap_or("-"))));
         table.add_row(row);
@@ -78,14 +81,18 @@ fn problem_cell(problem: &ProblemMarks) -> Cell {
 fn summary(class: &Class<'_>) -> String {
     let students = &class.gradebook.students;
 
-    let mut first = styled(BOLD, count(students.len(), "student"));
+    let people = class.gradebook.people.len();
+    let mut first = styled(BOLD, count(people, "student"));
+    if people != students.len() {
+        first += &format!(", {}", count(students.len(), "submission"));
+    }
     if let Some(Averages { mean, median, lowest, highest }) = class.gradebook.averages() {
         first += &format!(
             ": mean {mean}, median {median}, lowest {lowest}, highest {highest} of {}",
             class.gradebook.automatic_maximum
         );
     }
-    let withheld = students.iter().filter(|student| student.automatic.is_none()).count();
+    let withheld = students.iter().filter(|student| student.is_withheld()).count();
     if withheld > 0 {
         first += &styled(DOUBT, format!("; {withheld} withheld"));
     }
@@ -125,11 +132,10 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
     let mut add = |is_minor, why, id: &'a StudentId| {
         reasons.entry((is_minor, why)).or_default().insert(id.as_str());
     };
-    for (id, record) in results(class) {
-        if record.status.is_withheld() {
-            let why =
-                format!("{}: {}", record.status, record.message.as_deref().unwrap_or_default());
-            add(false, why, id);
+    for result in class.open_results() {
+        let OpenResult { id, record, .. } = result;
+        if let Some((status, why)) = result.withheld() {
+            add(false, format!("{status}: {why}"), id);
         }
         if record.is_near_limit() {
             let text = format!("passed {} close to the time limit", record.id);
