@@ -124,6 +124,11 @@ pub fn both_ends(bytes: &[u8], lines: usize, width: usize) -> String {
     }
 }
 
+/// Whether [`clip`], [`excerpt`] or [`both_ends`] left something out of it.
+pub fn is_cut(text: &str) -> bool {
+    text.lines().any(|line| line.ends_with('…') || line.starts_with("… "))
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -146,7 +146,20 @@ pub fn merge(
             && run.students.iter().any(|student| student.origin == origin.path)
     };
     run.origins = saved.origins.iter().filter(still_used).chain(&run.origins).cloned().collect();
+    keep_earlier_suites(saved, &mut run);
     (run, notes)
+}
+
+/// Those who were not graded again must still be shown the inputs that they ran on.
+fn keep_earlier_suites(saved: &RunRecord, run: &mut RunRecord) {
+    for (id, suite) in &mut run.suites {
+        let results = run.students.iter().filter_map(|student| student.problem(id));
+        let in_use: HashSet<Digest> = results.map(|result| result.suite).collect();
+        suite.earlier = (saved.suites.get(id).into_iter().flat_map(SuiteRecord::versions))
+            .filter(|old| old.digest != suite.digest && in_use.contains(&old.digest))
+            .map(|old| SuiteRecord { earlier: Vec::new(), ..old.clone() })
+            .collect();
+    }
 }
 
 /// A hunt holds for as long as the program, the tests and its basis are the same. The basis is

@@ -114,6 +114,16 @@ pub struct SuiteRecord {
     /// By case name, for those that are given more than an input.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub given: BTreeMap<String, GivenRecord>,
+    /// Its earlier versions, for as long as somebody's result is of one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<SuiteRecord>,
+}
+
+impl SuiteRecord {
+    /// Itself, and then those that are kept with it.
+    pub fn versions(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.earlier)
+    }
 }
 
 /// What one case gives a program, beside its input and the problem's data files.
@@ -150,6 +160,9 @@ pub struct StudentRecord {
 }
 
 impl StudentRecord {
+    /// Starts the one note that is for staff alone, since it names another student.
+    pub const NOTE_ON_OTHERS: &str = "Graded apart from";
+
     /// With no problem graded yet.
     pub fn of(submission: &Submission, origin: &str) -> Self {
         Self {
@@ -311,6 +324,9 @@ pub struct Hunt {
     /// Of the instructor's programs and the settings that it was made with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis: Option<Digest>,
+    /// Its find is, or may be, a hidden test's input.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_secret: bool,
 }
 
 /// A small input that the program gets wrong.

@@ -3,22 +3,39 @@
 use crate::prelude::*;
 
 pub const DIALOGUE: &str = "Console, with the input as it was typed";
+const NOT_KEPT: &str = "(Not shown, because the tests have changed since this one was run.)";
 
 /// A list of files has one a line if it is wider than this, and is cut short after this many.
 const WIDTH: usize = 72;
 const MOST_FILES: usize = 12;
 
 /// Students get one only from [`super::visibility`].
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct ShownGiven<'a> {
     pub input: Option<&'a str>,
     pub args: &'a [String],
     own_files: &'a [String],
     shared_files: &'a [String],
     excerpts: Option<&'a BTreeMap<String, String>>,
+    /// The test has been given something else since.
+    pub has_changed: bool,
 }
 
 impl<'a> ShownGiven<'a> {
+    /// What it was given for this result, which may be of an earlier version of the `suite`.
+    pub fn as_run(suite: Option<&'a SuiteRecord>, result: &ProblemRecord, case: &str) -> Self {
+        let now = Self::of(suite, case);
+        match suite.and_then(|it| it.versions().find(|it| it.digest == result.suite)) {
+            Some(own) => {
+                let then = Self::of(Some(own), case);
+                Self { has_changed: then != now, ..then }
+            }
+            None if now.input.is_some() => Self { has_changed: true, ..Self::default() },
+            None => Self::default(),
+        }
+    }
+
+    /// In the latest version of the `suite`.
     pub fn of(suite: Option<&'a SuiteRecord>, case: &str) -> Self {
         let Some(suite) = suite else { return Self::default() };
         let given = suite.given.get(case);
@@ -28,6 +45,7 @@ impl<'a> ShownGiven<'a> {
             own_files: given.map_or(&[], |it| &it.files),
             shared_files: &suite.files,
             excerpts: given.map(|it| &it.excerpts),
+            has_changed: false,
         }
     }
 
@@ -60,6 +78,17 @@ impl<'a> ShownGiven<'a> {
         // An empty input is worth a mention only if the test has nothing else.
         let input = self.input.filter(|input| !input.is_empty() || listings.is_empty());
         listings.extend(input.map(|input| ("Input".to_owned(), input.to_owned())));
-        listings
+        if self.has_changed && listings.is_empty() {
+            return vec![("Input".to_owned(), NOT_KEPT.to_owned())];
+        }
+        let when = if self.has_changed { ", before the test was changed" } else { "" };
+        let in_full =
+            |(caption, text): (String, String)| (of_excerpt(&(caption + when), &text), text);
+        listings.into_iter().map(in_full).collect()
     }
+}
+
+/// The caption, saying so if the text under it is not whole.
+pub fn of_excerpt(caption: &str, text: &str) -> String {
+    format!("{caption}{}", if is_cut(text) { " (cut short at each …)" } else { "" })
 }

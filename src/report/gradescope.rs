@@ -57,7 +57,7 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
     if !withheld.is_empty() {
         lines.push(format!("{NOT_A_MARK} It leaves out {}; see why below.", withheld.join(", ")));
     }
-    let notes = class.record.students.iter().flat_map(|student| &student.notes);
+    let notes = class.record.students.iter().flat_map(|it| Reader::Student.notes(it));
     lines.extend(notes.map(|note| format!("Note: {note}")));
     json!({
         "score": marks().filter_map(|problem| problem.marks.clone()).sum::<Marks>().rounded(2),

@@ -62,6 +62,13 @@ impl Reader {
         withheld.map(|it| Flag::withheld(&it.problem.id, it.message())).collect()
     }
 
+    /// On what they handed in.
+    pub fn notes(self, student: &StudentRecord) -> Vec<&str> {
+        let may_see =
+            |note: &&str| self == Self::Staff || !note.starts_with(StudentRecord::NOTE_ON_OTHERS);
+        student.notes.iter().map(String::as_str).filter(may_see).collect()
+    }
+
     /// In the assignment's order, and only those that have been graded.
     pub fn problems<'a>(
         self,
@@ -87,8 +94,7 @@ impl<'a> ShownProblem<'a> {
             Reader::Staff => message.as_deref(),
             Reader::Student if *status == Status::GraderFault => None,
             _ if *status != Status::NeedsAttention => message.as_deref(),
-            // Format 1 also allows the advice to staff to follow in the same text.
-            _ => student_message.as_ref().or(message.as_ref())?.split(" An instructor can ").next(),
+            _ => student_message.as_deref().or(message.as_deref()).map(before_advice),
         }
     }
 
@@ -127,15 +133,7 @@ impl<'a> ShownProblem<'a> {
 
     /// What the hunt came to, unless its find is a hidden test.
     pub fn hunt(self) -> Option<&'a Hunt> {
-        let gives_a_test_away = |found: &Counterexample| {
-            let mut hidden = self.record.cases.iter().filter(|case| self.problem.hides(&case.name));
-            hidden
-                .any(|case| self.input(case).is_some_and(|text| text.trim() == found.input.trim()))
-        };
-        let may_see = |hunt: &&Hunt| {
-            self.reader == Reader::Staff || !hunt.found.iter().any(gives_a_test_away)
-        };
-        self.record.hunt.as_ref().filter(may_see)
+        self.record.hunt.as_ref().filter(|hunt| self.reader == Reader::Staff || !hunt.is_secret)
     }
 
     fn details(self, case: &'a CaseRecord) -> CaseDetails<'a> {
@@ -146,10 +144,13 @@ impl<'a> ShownProblem<'a> {
                 (failure.staff_message, failure.outside) = (None, Vec::new());
             }
         }
-        CaseDetails { record, given: ShownGiven::of(self.suite, &case.name) }
+        CaseDetails { record, given: ShownGiven::as_run(self.suite, self.record, &case.name) }
     }
+}
 
-    fn input(self, case: &CaseRecord) -> Option<&'a str> {
-        self.suite?.inputs.get(&case.name).map(String::as_str)
-    }
+/// Format 1 also allows the advice to staff to follow in the same text.
+fn before_advice(message: &str) -> &str {
+    const STARTS: [&str; 3] = ["An instructor can ", "Or choose with `grader ", "; grade with "];
+    let end = STARTS.iter().filter_map(|start| message.find(start)).min();
+    end.map_or(message, |end| message[..end].trim_end())
 }

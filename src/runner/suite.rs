@@ -141,6 +141,7 @@ impl<'a> Suite<'a> {
             inputs: inputs.collect(),
             files: self.judge.data.keys().map(|name| visible(name.as_str())).collect(),
             given: self.output_tests().filter_map(LoadedOutputTest::given).collect(),
+            earlier: Vec::new(),
         }
     }
 

@@ -8,6 +8,7 @@ mod large_record;
 pub mod marks;
 mod owner;
 mod results;
+pub mod secrets;
 mod sources;
 
 pub use marks::{deadlines, mark};

@@ -68,7 +68,7 @@ fn tests(
         .filter_map(|case| Some((case, *patterns.median_cpu_ms.get(&case.name)?)))
         .collect();
     let notes = result.cases.iter().filter_map(|case| Some(&case.note.as_ref()?.text)).unique();
-    let given = |name: &str| ShownGiven::of(suite, name);
+    let given = |name: &str| ShownGiven::as_run(suite, result, name);
     html! {
         h3.row {
             (result.id) " tests"

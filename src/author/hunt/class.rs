@@ -2,10 +2,12 @@
 
 use super::adopt::add_find;
 use super::{Budget, Oracle, Report, hunt, program_for};
+use crate::config;
 use crate::exec::interrupt;
 use crate::prelude::*;
 use crate::runner::{Batch, Engine, Suite};
 use crate::store::hunts;
+use crate::store::secrets::Secrets;
 use crate::threads::Memo;
 use crate::workspace::Workspace;
 
@@ -34,6 +36,17 @@ pub fn after_grading(
             workspace.warn(format!("the hunt of {id} failed, which changes no mark: {error}"));
         }
     }
+    if hunting.add.is_some() {
+        secrets_now(workspace).conceal(students);
+    }
+}
+
+/// Only reading the settings again tells whether they hide a test that was just added.
+fn secrets_now(workspace: &Workspace) -> Secrets {
+    let Ok((course, _)) = config::load(&workspace.course.config) else { return Secrets::unknown() };
+    let problems = course.assignments.iter().flat_map(|each| &each.problems);
+    let own = problems.filter(|problem| workspace.assignment().problem(&problem.id).is_ok());
+    Secrets::in_suites(own.unique_by(|problem| &problem.id))
 }
 
 fn hunt_problem(

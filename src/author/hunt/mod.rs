@@ -81,7 +81,7 @@ impl Report {
     /// For the saved results, bounded and printable.
     pub fn record(&self) -> Hunt {
         let found = self.found.as_ref().map(Find::counterexample);
-        Hunt { agreed: self.agreed, found, basis: None }
+        Hunt { agreed: self.agreed, found, basis: None, is_secret: false }
     }
 
     /// What the instructor should know about how far it can be trusted.

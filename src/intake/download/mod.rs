@@ -97,8 +97,8 @@ impl Download {
         let alike: Vec<&str> =
             ids.filter(|each| *each != id && each.eq_ignore_ascii_case(id)).collect();
         if !alike.is_empty() {
-            let alike = listed(alike);
-            submission.notes.push(format!("Graded apart from {alike}, which differs only in case"));
+            let (start, alike) = (StudentRecord::NOTE_ON_OTHERS, listed(alike));
+            submission.notes.push(format!("{start} {alike}, which differs only in case"));
         }
         Ok(submission)
     }

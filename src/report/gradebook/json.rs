@@ -169,7 +169,7 @@ fn student<'a>(
         "due": marks.lateness.due,
         "lateness": marks.lateness.timing,
         "submission": record.digest,
-        "notes": record.notes,
+        "notes": reader.notes(record),
         "flags": reader.flags(class, record, marks),
         "members": members.iter().copied().map(person).collect_vec(),
         "manual": marks.manual.iter().map(part).collect_vec(),

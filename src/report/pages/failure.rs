@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::wording::{case_words, verdict_line, verdict_words};
 use crate::prelude::*;
-use crate::report::given::{DIALOGUE, ShownGiven};
+use crate::report::given::{DIALOGUE, ShownGiven, of_excerpt};
 use crate::report::unit::FailureParts;
 
 pub fn failure_html(failure: &Failure) -> Markup {
@@ -104,16 +104,17 @@ fn marked(line: &Option<String>, other: &Option<String>) -> Markup {
     }
 }
 
-pub fn counterexample_parts(found: &Counterexample) -> [(&'static str, &str); 3] {
+pub fn counterexample_parts(found: &Counterexample) -> [(String, &str); 3] {
     [("Input", &found.input), ("Expected", &found.expected), ("Printed", &found.actual)]
         .map(|(caption, text)| (caption, if text.trim().is_empty() { "(nothing)" } else { text }))
+        .map(|(caption, text)| (of_excerpt(caption, text), text))
 }
 
 pub fn counterexample_html(found: &Counterexample) -> Markup {
     html! {
         p.message { strong { (verdict_words(found.verdict)) ": " } (found.message) }
         .side-by-side {
-            @for (caption, text) in counterexample_parts(found) { (listing(caption, text)) }
+            @for (caption, text) in counterexample_parts(found) { (listing(&caption, text)) }
         }
     }
 }

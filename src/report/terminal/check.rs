@@ -88,7 +88,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
 /// Where to find what the report has no room for.
 fn places(problem: &Problem, failure: &ToldFailure<'_>) -> String {
     let test = problem.output_tests().find(|test| test.name == failure.name);
-    let is_cut = failure.details.given.input.is_some_and(|input| input.contains('…'));
+    let is_cut = failure.details.given.input.is_some_and(is_cut);
     let places = [
         (CaseFile::Input, "The whole input is in", is_cut),
         (CaseFile::Files, "The test's own files are in", true),

@@ -394,6 +394,7 @@ fn check_work(work: &StudentWork) -> Result<(), String> {
 /// Applies to saved results what depends on today's settings, or on the class as a whole.
 pub fn bring_up_to_date(assignment: &Assignment, record: &mut RunRecord) {
     super::hunts::drop_outdated(assignment, record);
+    super::secrets::conceal_finds(&assignment.problems, record);
     score::setup::review(assignment, record);
 }
 

@@ -8,7 +8,7 @@ import { Grid } from "./grid.js";
  * @typedef {{ name: string, heading: string, hidden: boolean, input: number }} Test
  * @typedef {{ id: string, tests: Test[] }} Problem
  * @typedef {{ status: string, words: string, marks: number | null, signs: string,
- *   details: Record<number, number | undefined>, summary: number }} Outcome
+ *   details: Record<number, number | undefined>, inputs: Record<number, number | undefined>, summary: number }} Outcome
  * @typedef {{ id: string, name: string, stem: string, automatic: number | null,
  *   total: number | null, results: Outcome[] }} Student
  * @typedef {import("./grid.js").Column<Student>} StudentColumn
@@ -82,7 +82,7 @@ function openResult(student, problem, column) {
   }
   const { name, hidden, input } = tests[column];
   const note = hidden && element("p", { class: "soft" }, "A hidden test: students see its verdict and nothing else.");
-  openDetail(student, `${id} · ${name}: ${words}`, note, fragment(result.details[column]), fragment(input));
+  openDetail(student, `${id} · ${name}: ${words}`, note, fragment(result.details[column]), fragment(result.inputs[column] ?? input));
 }
 
 /**

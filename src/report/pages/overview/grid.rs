@@ -127,7 +127,7 @@ fn write_details(
     let problems: Vec<Value> = columns.try_collect()?;
     // As text at once, which a large class holds in far less memory.
     let row = |(student, marks)| {
-        row(student, tallies, &mut fragments).map(|row| with_marks(row, marks, tallies))
+        row(class, student, tallies, &mut fragments).map(|row| with_marks(row, marks, tallies))
     };
     let rows = class.students().map(row).try_collect()?;
     let signs: BTreeMap<_, _> = (VERDICTS.into_iter())
@@ -171,6 +171,7 @@ fn columns(
 
 /// With gaps for [`with_marks`] to fill.
 fn row(
+    class: &Class<'_>,
     student: &StudentRecord,
     tallies: &[Tally<'_>],
     fragments: &mut Fragments<'_, impl Write>,
@@ -183,6 +184,8 @@ fn row(
             .map(|case| (case.name.as_str(), case))
             .collect();
         let (mut signs, mut details) = (String::new(), BTreeMap::new());
+        let (suite, mut inputs) = (class.record.suites.get(&tally.problem.id), BTreeMap::new());
+        let outdated = result.filter(|it| suite.is_some_and(|suite| suite.digest != it.suite));
         for (column, name) in tally.tests.keys().enumerate() {
             let case = cases.get(name);
             signs += match case {
@@ -193,6 +196,10 @@ fn row(
             if let Some(detail) = case.and_then(|case| case_detail(case)) {
                 details.insert(column, fragments.add(detail)?);
             }
+            let given = outdated.map(|result| ShownGiven::as_run(suite, result, name));
+            if let Some(given) = given.filter(|it| it.has_changed) {
+                inputs.insert(column, fragments.add(given_html(&given))?);
+            }
         }
         results.push(json!({
             "status": status,
@@ -200,6 +207,7 @@ fn row(
             "marks": null,
             "signs": signs,
             "details": details,
+            "inputs": inputs,
             "summary": fragments.add(result.map(|it| summary(tally.problem, it)).unwrap_or_default())?,
         }));
     }
