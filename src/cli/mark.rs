@@ -26,6 +26,9 @@ pub struct Args {
     /// Your name, kept with your marks [default: GRADER_MARKER, or your login]
     #[arg(long, value_name = "NAME")]
     marker: Option<String>,
+    /// Start with students' names hidden
+    #[arg(long)]
+    hide_names: bool,
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
@@ -48,10 +51,10 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             ));
         }
     });
-    say(server.url());
+    let url = format!("{}{}", server.url(), if args.hide_names { "&hide=true" } else { "" });
+    say(&url);
     note(greeting);
     if !args.no_open && io::stdout().is_terminal() && has_a_desktop() {
-        let url = server.url().to_owned();
         thread::spawn(move || {
             open_browser(&url).map_err(|_| note("open that address in a browser"))
         });

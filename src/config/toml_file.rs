@@ -220,11 +220,13 @@ fn keep_comments(old: &Table, new: &mut Table) {
             }
             (Item::Table(old), Item::Table(new)) => keep_comments(old, new),
             (Item::ArrayOfTables(old), Item::ArrayOfTables(new)) => {
-                let name = |table: &Table| {
-                    ["id", "text"].iter().find_map(|key| Some(table.get(key)?.as_str()?.to_owned()))
+                // By the first name that both have, since an entry may gain an id.
+                let is_same = |old: &Table, new: &Table| {
+                    let names = |key| old.get(key)?.as_str().zip(new.get(key)?.as_str());
+                    ["id", "text"].into_iter().find_map(names).is_none_or(|(old, new)| old == new)
                 };
                 for new in new.iter_mut() {
-                    if let Some(old) = old.iter().find(|old| name(old) == name(new)) {
+                    if let Some(old) = old.iter().find(|old| is_same(old, new)) {
                         keep_comments(old, new);
                     }
                 }

@@ -1,6 +1,5 @@
-//! Comments and private notes, for one student or for a group.
+//! Comments and private notes, for one student.
 
-use super::deductions::Deductions;
 use super::marker::{Marker, deduction, words};
 use crate::prelude::*;
 use crate::score::{Comment, Part, maximum};
@@ -10,10 +9,17 @@ use crate::score::{Comment, Part, maximum};
 pub enum CommentEdit {
     /// On the whole, on a file or on a line.
     AddComment { text: String, deduct: String, file: Option<FileChoice>, line: Option<u32> },
-    /// The comment at this place in the list.
-    EditComment { index: usize, text: String, deduct: String },
-    /// The comment at this place in the list.
-    DeleteComment { index: usize },
+    /// If it was a group's, it becomes this student's own.
+    EditComment {
+        #[serde(flatten)]
+        which: CommentChoice,
+        text: String,
+        deduct: String,
+    },
+    DeleteComment {
+        #[serde(flatten)]
+        which: CommentChoice,
+    },
     /// Every comment with this text.
     DeleteText { text: String },
     /// Replaces all the private notes.
@@ -22,6 +28,24 @@ pub enum CommentEdit {
     AddPrivate { text: String },
     /// Takes this line out of the private notes.
     DeletePrivate { text: String },
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CommentChoice {
+    Id(String),
+    /// Its place in the list.
+    Index(usize),
+}
+
+impl CommentChoice {
+    pub fn place_in(&self, comments: &[Comment]) -> Result<usize> {
+        let place = match self {
+            Self::Id(id) => comments.iter().position(|comment| comment.id == *id),
+            Self::Index(index) => Some(*index).filter(|&index| index < comments.len()),
+        };
+        place.ok_or_else(|| Error::input("that comment is no longer there"))
+    }
 }
 
 #[derive(Clone, Deserialize)]
@@ -44,21 +68,24 @@ impl Marker<'_> {
         (comments, private): (&mut Vec<Comment>, &mut String),
         edit: CommentEdit,
     ) -> Result<Absent> {
-        let gone = || Error::input("that comment is no longer there");
         match edit {
             CommentEdit::AddComment { text, deduct, file, line } => {
                 let line = line.filter(|&line| line > 0 && file.is_some());
                 let file = file.map(|file| self.source(student, &file, line)).transpose()?;
                 let comment = Comment { file, line, ..self.comment(part, &text, &deduct)? };
-                comments.extend((!comments.contains(&comment)).then_some(comment));
+                if !comments.iter().any(|other| other.is_like(&comment)) {
+                    comments.push(comment);
+                }
             }
-            CommentEdit::EditComment { index, text, deduct } => {
-                let new = self.comment(part, &text, &deduct)?;
-                let old = comments.get_mut(index).ok_or_else(gone)?;
-                *old = Comment { file: old.file.take(), line: old.line, ..new };
+            CommentEdit::EditComment { which, text, deduct } => {
+                let place = which.place_in(comments)?;
+                if comments[place].reword(&self.comment(part, &text, &deduct)?) {
+                    comments[place].group = false;
+                }
             }
-            CommentEdit::DeleteComment { index } if index >= comments.len() => return Err(gone()),
-            CommentEdit::DeleteComment { index } => drop(comments.remove(index)),
+            CommentEdit::DeleteComment { which } => {
+                comments.remove(which.place_in(comments)?);
+            }
             CommentEdit::DeleteText { text } => {
                 let text = words(&text)?;
                 let deleted = comments.extract_if(.., |each| each.text == text).count();
@@ -77,43 +104,7 @@ impl Marker<'_> {
         Ok(None)
     }
 
-    /// Gives one comment to several students, or takes it away. It touches nothing else, so it
-    /// needs no revision, and it marks nobody: their code is unread.
-    pub fn comment_to_all(
-        &self,
-        students: BTreeSet<&StudentId>,
-        part: Option<&str>,
-        (text, deduct): (&str, &str),
-        remove: bool,
-    ) -> Result<()> {
-        let part = part.map(|name| self.part(name)).transpose()?;
-        let shared = self.comment(part.as_ref(), text, deduct)?;
-        let is_shared = |comment: &Comment| comment.text == shared.text && comment.file.is_none();
-        let fix = "delete it for the group first, or word this one differently";
-        let change = |comments: &mut Vec<Comment>| {
-            match comments.iter().find(|comment| is_shared(comment)) {
-                _ if remove => comments.retain(|comment| !is_shared(comment)),
-                None => comments.push(shared.clone()),
-                Some(given) if given.deduct == shared.deduct => {}
-                Some(Comment { deduct, .. }) => {
-                    let what = "someone in the group has this comment with a deduction of";
-                    return Err(Error::input(format!("{what} {deduct}; {fix}")));
-                }
-            }
-            Ok(())
-        };
-        let rubric = self.store.rubric()?.value;
-        self.store.update_students(students, |_, work| {
-            let Some(part) = &part else { return change(&mut work.comments) };
-            let marking = work.marking(&part.name);
-            let before = Deductions::of(marking, &rubric);
-            change(&mut marking.comments)?;
-            marking.done &= !Deductions::of(marking, &rubric).lack_the_last_of(&before);
-            Ok(())
-        })
-    }
-
-    fn comment(&self, part: Option<&Part>, text: &str, deduct: &str) -> Result<Comment> {
+    pub(super) fn comment(&self, part: Option<&Part>, text: &str, deduct: &str) -> Result<Comment> {
         let maximum = part.map_or_else(|| maximum(self.assignment), |part| part.maximum.clone());
         let (text, deduct) = (words(text)?, deduction(deduct, &maximum)?);
         Ok(Comment { text, deduct, by: Some(self.name.clone()), ..Comment::default() })

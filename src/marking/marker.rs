@@ -59,6 +59,12 @@ pub fn words(typed: &str) -> Result<String> {
 pub fn deduction(typed: &str, maximum: &Marks) -> Result<Marks> {
     match typed.trim() {
         "" => Ok(Marks::zero()),
+        typed if typed.trim_start_matches(['-', '−']).starts_with('+') => {
+            Err(Error::input(format!(
+                "`{typed}` looks like a bonus, but this can only take marks off; leave out the \
+                 plus sign, or give the mark directly"
+            )))
+        }
         typed => parse_mark(typed.strip_prefix(['-', '−']).unwrap_or(typed), maximum, false)
             .map_err(|cause| Error::input(format!("the deduction {cause}"))),
     }

@@ -3,6 +3,7 @@
 mod comments;
 mod decisions;
 mod deductions;
+mod group_comments;
 mod history;
 mod import;
 mod markbook;
@@ -12,10 +13,12 @@ mod roster;
 mod rubric;
 mod settlements;
 mod split;
+mod undo;
 mod work;
 
-pub use comments::{CommentEdit, FileChoice};
+pub use comments::{CommentChoice, CommentEdit, FileChoice};
 pub use decisions::{Exception, Overridden};
+pub use group_comments::holders_of;
 pub use import::ImportSummary;
 pub use markbook::Markbook;
 pub use marker::{Marker, marker_name};

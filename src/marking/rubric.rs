@@ -2,7 +2,7 @@
 
 use super::marker::{Marker, deduction, words};
 use crate::prelude::*;
-use crate::score::{Part, Rubric, RubricItem};
+use crate::score::{ManualMarks, Part, Rubric, RubricItem, maximum};
 use crate::store::marks::Update;
 
 /// The page sends these as JSON.
@@ -30,7 +30,6 @@ impl Marker<'_> {
         edit: RubricEdit,
         revision: Option<Digest>,
     ) -> Result<(Update, String)> {
-        let deduction = |typed: &str| deduction(typed, &Marks::from(1_000_000_u32));
         let place = |rubric: &Rubric, id: &str| {
             let ids = rubric.items.iter().map(|item| item.id.as_str());
             ids.clone()
@@ -44,35 +43,59 @@ impl Marker<'_> {
         let update = self.store.update_rubric(revision, |rubric| {
             changed = match edit {
                 RubricEdit::Add { part, text, deduct, id } => {
-                    let (text, deduct) = (words(&text)?, deduction(&deduct)?);
+                    let (text, is_named) = (words(&text)?, id.is_some());
                     let id = id.unwrap_or_else(|| rubric.fresh_id(&text));
-                    let mut item = RubricItem { id: id.clone(), part, text, deduct };
-                    if !Part::all(self.assignment).iter().any(|part| item.applies_to(&part.name)) {
+                    let mut item = RubricItem { id, part, text, deduct: Marks::zero() };
+                    if self.most_for(&item).is_none() {
                         item.part = self.part(&item.part)?.name;
                     }
-                    rubric.items.push(item);
-                    id
+                    item.deduct = deduction(&deduct, &self.most_for(&item).unwrap_or_default())?;
+                    // Saving again after a lost answer must not add a second.
+                    let twin = rubric.items.iter().find(|it| {
+                        (&it.part, &it.text, &it.deduct) == (&item.part, &item.text, &item.deduct)
+                    });
+                    match twin.filter(|_| !is_named) {
+                        Some(twin) => twin.id.clone(),
+                        None => {
+                            rubric.items.push(item.clone());
+                            item.id
+                        }
+                    }
                 }
                 RubricEdit::Edit { id, text, deduct } => {
                     let item = place(rubric, &id).map(|place| &mut rubric.items[place])?;
                     item.text = text.map_or(Ok(item.text.clone()), |text| words(&text))?;
-                    item.deduct =
-                        deduct.map_or(Ok(item.deduct.clone()), |typed| deduction(&typed))?;
+                    if let Some(typed) = deduct {
+                        let most = self.most_for(item).unwrap_or_else(|| maximum(self.assignment));
+                        // One that is over already can still be reworded.
+                        item.deduct = deduction(&typed, &most.max(item.deduct.clone()))?;
+                    }
                     id
                 }
-                // Counted and not named, since the page may be hiding names.
-                RubricEdit::Delete { id } => match manual.unwrap_or_default().users(&id).count() {
-                    0 => rubric.items.remove(place(rubric, &id)?).id,
-                    users => {
-                        let cause = format!("`{id}` is applied to {}", count(users, "student"));
-                        return Err(Error::input(
-                            cause + "; take it off first, or make it deduct 0",
-                        ));
-                    }
-                },
+                RubricEdit::Delete { id } => {
+                    check_unused(&manual.unwrap_or_default(), &id)?;
+                    rubric.items.remove(place(rubric, &id)?).id
+                }
             };
             Ok(())
         })?;
         Ok((update, changed))
+    }
+
+    /// The largest maximum among the parts that an item is for.
+    fn most_for(&self, item: &RubricItem) -> Option<Marks> {
+        let parts = Part::all(self.assignment).into_iter();
+        parts.filter(|part| item.applies_to(&part.name)).map(|part| part.maximum).max()
+    }
+}
+
+/// Its users are counted and not named, since the page may be hiding names.
+pub(super) fn check_unused(manual: &ManualMarks, id: &String) -> Result<()> {
+    match manual.users(id).count() {
+        0 => Ok(()),
+        users => Err(Error::input(format!(
+            "`{id}` is applied to {}; take it off first, or make it deduct 0",
+            count(users, "student")
+        ))),
     }
 }

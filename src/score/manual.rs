@@ -100,6 +100,11 @@ impl StudentWork {
         self.parts.entry(part.to_owned()).or_default()
     }
 
+    /// The comments on a part, or else on the submission as a whole.
+    pub fn comments_on(&self, part: Option<&str>) -> &[Comment] {
+        part.map_or(&self.comments, |part| self.parts.get(part).map_or(&[], |it| &it.comments))
+    }
+
     pub fn is_empty(&self) -> bool {
         is_default(self)
     }
@@ -138,6 +143,12 @@ impl Marking {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Comment {
+    /// Tells it from the others on its part, and outlasts edits. The store gives it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// It was sent to a group, whose members all have it under this id.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub group: bool,
     pub text: String,
     #[serde(default, skip_serializing_if = "Marks::is_zero")]
     pub deduct: Marks,
@@ -146,6 +157,24 @@ pub struct Comment {
     /// From 1.
     pub line: Option<u32>,
     pub by: Option<String>,
+}
+
+impl Comment {
+    /// The same words, deduction, place and author.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.text, &self.deduct, &self.file, self.line, &self.by)
+            == (&other.text, &other.deduct, &other.file, other.line, &other.by)
+    }
+
+    /// Takes the words, deduction and author of `new`, unless it says just that already.
+    pub fn reword(&mut self, new: &Self) -> bool {
+        let differs = (&self.text, &self.deduct) != (&new.text, &new.deduct);
+        if differs {
+            let Self { text, deduct, by, .. } = new.clone();
+            (self.text, self.deduct, self.by) = (text, deduct, by);
+        }
+        differs
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -206,7 +235,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// Who marks whom.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Split {
     /// Each student's marker.

@@ -1,5 +1,6 @@
 //! The changes that the page may ask for. Each is on the disk before it is answered.
 
+use super::edit_log::EditLog;
 use super::state::{Snapshot, key};
 use crate::marking::{Marker, RubricEdit, WorkEdit, deal};
 use crate::prelude::*;
@@ -14,6 +15,9 @@ pub struct StudentRequest {
     #[serde(rename = "component")]
     part: Option<String>,
     change: WorkEdit,
+    /// Edits or deletes a comment for all who have it.
+    #[serde(default)]
+    everyone: bool,
 }
 
 pub fn student(results: &Snapshot, marker: &Marker<'_>, request: StudentRequest) -> Result<Update> {
@@ -21,7 +25,13 @@ pub fn student(results: &Snapshot, marker: &Marker<'_>, request: StudentRequest)
     if student.digest != request.submission {
         return Ok(Update::Conflict);
     }
-    marker.edit(student, vec![(request.part.as_deref(), request.change)], Some(request.revision))
+    let (part, revision) = (request.part.as_deref(), Some(request.revision));
+    match request.change {
+        WorkEdit::Comment(edit) if request.everyone => {
+            marker.edit_for_everyone(&student.identity.id, part, edit, revision)
+        }
+        edit => marker.edit(student, vec![(part, edit)], revision),
+    }
 }
 
 #[derive(Deserialize)]
@@ -33,10 +43,15 @@ pub struct GroupRequest {
     deduct: String,
     /// Takes the comment away instead.
     remove: bool,
+    /// The results in which these students failed alike.
+    results: Option<Digest>,
 }
 
 pub fn group(results: &Snapshot, marker: &Marker<'_>, request: GroupRequest) -> Result<Update> {
-    let GroupRequest { students, part, text, deduct, remove } = request;
+    let GroupRequest { students, part, text, deduct, remove, results: seen } = request;
+    if seen.is_some_and(|stamp| stamp != results.stamp) {
+        return Ok(Update::Conflict);
+    }
     let ids =
         students.iter().map(|key| Ok(&results.student(key)?.identity.id)).collect::<Result<_>>()?;
     marker.comment_to_all(ids, part.as_deref(), (&text, &deduct), remove).map(|()| Update::Saved)
@@ -59,10 +74,21 @@ pub struct SplitRequest {
     markers: Vec<String>,
 }
 
-pub fn split(results: &Snapshot, request: SplitRequest) -> Result<Update> {
+pub fn split(results: &Snapshot, marker: &Marker<'_>, request: SplitRequest) -> Result<Update> {
     let mut ids: Vec<&StudentId> =
         results.record.students.iter().map(|student| &student.identity.id).collect();
     // Not in alphabetical order, which would give away hidden names.
     ids.sort_by_cached_key(|id| key(id));
-    deal(&results.store, ids, &request.markers, request.revision)
+    deal(&marker.store, ids, &request.markers, request.revision)
+}
+
+#[derive(Deserialize)]
+pub struct UndoRequest {
+    /// The name that the page gave the edit.
+    edit: String,
+}
+
+pub fn undo(log: &EditLog, marker: &Marker<'_>, request: UndoRequest) -> Result<Update> {
+    let unknown = "it was never saved, or `grader mark` has been started again since";
+    marker.undo(log.changes(&request.edit).ok_or_else(|| Error::input(unknown))?)
 }

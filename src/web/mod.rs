@@ -5,6 +5,7 @@
 
 mod code;
 mod edit;
+mod edit_log;
 mod guard;
 mod http;
 mod mask;
@@ -56,7 +57,8 @@ impl Server {
             format!("http://{}/?token={}", listener.local_addr().map_err(refuse)?, guard.token);
         let state = Arc::new(state);
         let publisher = Publisher::start(Arc::clone(&state));
-        Ok(Self { listener, app: Arc::new(App { state, guard, publisher }), url })
+        let app = App { state, guard, publisher, log: Default::default() };
+        Ok(Self { listener, app: Arc::new(app), url })
     }
 
     /// The page's address, with the token.

@@ -1,5 +1,8 @@
 //! Which request does what. No part of an address ever names a file.
 
+use std::sync::Mutex;
+
+use super::edit_log::EditLog;
 use super::guard::Guard;
 use super::http::{HttpRequest, HttpStatus, Response};
 use super::mask::Mask;
@@ -8,12 +11,14 @@ use super::{PageState, code, edit, page, progress, work};
 use crate::marking::Marker;
 use crate::prelude::*;
 use crate::store::marks::Update;
+use crate::threads::lock;
 use crate::token::random_hex;
 
 pub struct App {
     pub state: Arc<PageState>,
     pub guard: Guard,
     pub publisher: Arc<Publisher>,
+    pub log: Mutex<EditLog>,
 }
 
 impl App {
@@ -42,24 +47,40 @@ impl App {
                 Response::json(&code::view(&results, results.position(key)?, &mask)?)
             }
             "/api/work" => Response::json(&work::view(&results, results.student(key)?)?),
+            "/api/holders" => {
+                let [part, id] = ["part", "id"].map(|name| request.parameter(name));
+                let (part, id) = (part.and_then(|it| it.parse().ok()), id.unwrap_or_default());
+                Response::json(&work::holders(&results, results.student(key)?, part, id)?)
+            }
             _ => return Err(not_found()),
         })
     }
 
+    /// An edit that the page has named is made once, however often it is sent, and can be undone.
+    /// The answer to it is the number of files that it changed.
     fn change(&self, request: &mut HttpRequest<'_>) -> Result<Response, Response> {
+        let name = request.parameter("edit").map(str::to_owned);
+        // Held throughout, since a second sending may overtake the first.
+        let mut log = lock(&self.log);
+        if let Some(changes) = name.as_ref().and_then(|name| log.changes(name)) {
+            return Ok(Response::json(&changes.len()));
+        }
         let results = self.state.results()?;
         let marker = &Marker::new(&results.assignment, &results.folder, self.state.marker.clone());
         let saved = match request.path {
             "/api/work" => edit::student(&results, marker, request.json()?),
             "/api/group" => edit::group(&results, marker, request.json()?),
             "/api/rubric" => edit::rubric(marker, request.json()?),
-            "/api/split" => edit::split(&results, request.json()?),
+            "/api/split" => edit::split(&results, marker, request.json()?),
+            "/api/undo" => edit::undo(&log, marker, request.json()?),
             _ => return Err(not_found()),
         }?;
         self.publisher.nudge();
         let conflict = "this was changed elsewhere in the meantime; the page now shows that change";
         Ok(match saved {
-            Update::Saved => Response::json(&()),
+            Update::Saved => {
+                Response::json(&name.map(|name| log.add(name, marker.store.take_changes()).len()))
+            }
             Update::Conflict => Response::text(HttpStatus::Conflict, conflict),
         })
     }

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::state::Snapshot;
+use crate::marking::holders_of;
 use crate::prelude::*;
 use crate::score::{
-    Comment, FlagKind, Gradebook, Marking, PartMarks, Rubric, RubricItem, StudentMarks,
+    Comment, FlagKind, Gradebook, Marking, Part, PartMarks, Rubric, RubricItem, StudentMarks,
 };
 use crate::store::marks::Stored;
 
@@ -23,10 +24,13 @@ pub fn view(results: &Snapshot, student: &StudentRecord) -> Result<Value> {
     let Stored { value: rubric, revision: rubric_revision } = results.store.rubric()?;
     let marks = Gradebook::of_one(&results.assignment, &results.record, student, &rubric, &work);
     let files = results.folder.sources(student)?;
-    let comment = |Comment { text, deduct, file, line, by }: &Comment| {
+    let comment = |Comment { id, group, text, deduct, file, line, by }: &Comment| {
         // By position, since a path may give a name away.
         let file = files.keys().position(|path| Some(path.as_str()) == file.as_deref());
-        json!({ "text": text, "deduct": deduct, "file": file, "line": line, "by": by })
+        json!({
+            "id": id, "group": group,
+            "text": text, "deduct": deduct, "file": file, "line": line, "by": by,
+        })
     };
     let part = |marks, reason, marking: Marking, offered: Vec<RubricItem>| {
         json!({
@@ -56,6 +60,20 @@ pub fn view(results: &Snapshot, student: &StudentRecord) -> Result<Value> {
         "parts": parts.chain([part(&marks.total, &marks.reason, whole, Vec::new())]).collect_vec(),
         "standing": standing(&marks),
     }))
+}
+
+/// How many students have one of this student's comments. The part goes by position.
+pub fn holders(
+    results: &Snapshot,
+    student: &StudentRecord,
+    part: Option<usize>,
+    id: &str,
+) -> Result<usize> {
+    let parts = Part::all(&results.assignment);
+    let part = part.and_then(|place| parts.get(place)).map(|part| &*part.name);
+    let work = results.store.student(&student.identity.id)?.value;
+    let comment = work.comments_on(part).iter().find(|comment| comment.id == id);
+    comment.map_or(Ok(0), |comment| Ok(holders_of(&results.store, part, comment)?.len()))
 }
 
 /// The page shows changed code in its own way, and the other kinds may name the student.

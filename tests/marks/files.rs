@@ -57,7 +57,8 @@ fn the_starting_rubric_is_used_and_never_changed() {
     assert_eq!(project.total("broken"), Some(1.0));
     project.refused("marks deduct broken sum.quality a");
     project.refused("marks rubric remove a").says("applies to broken");
-    project.ok("marks rubric edit a --deduct 9").says("total 1 → 0");
+    project.refused("marks rubric edit a --deduct 9").says("outside 0 to 4");
+    project.ok("marks rubric edit a --deduct 4").says("total 1 → 0");
     assert_eq!(project.read("start.toml"), start);
 }
 

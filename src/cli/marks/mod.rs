@@ -1,5 +1,6 @@
 //! `grader marks`.
 
+mod comments;
 mod decisions;
 mod marking;
 mod roster;
@@ -46,6 +47,7 @@ enum MarksCommand {
     Set(marking::SetArgs),
     Deduct(marking::DeductArgs),
     Comment(marking::CommentArgs),
+    Comments(comments::Args),
     Confirm(marking::ConfirmArgs),
     Rubric(rubric::Args),
     /// Give a student a later due date
@@ -67,6 +69,7 @@ impl MarksCommand {
         match self {
             Self::Status | Self::Sheet(_) => true,
             Self::Import(args) => args.dry_run,
+            Self::Comments(args) => args.only_lists(),
             Self::Rubric(args) => args.only_lists(),
             Self::Roster(args) => args.only_shows(),
             _ => false,
@@ -104,6 +107,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         Set(args) => saved(marking::set(args, &book)?),
         Deduct(args) => saved(marking::deduct(args, &book)?),
         Comment(args) => saved(marking::comment(args, &book)?),
+        Comments(args) => comments::run(args, &book)?,
         Confirm(args) => saved(marking::confirm(args, &book)?),
         Rubric(args) => rubric::run(args, &book)?,
         Extend(args) => saved(book.extend(&args.common.exception(), args.time.as_deref())?),

@@ -2,9 +2,11 @@
 //!
 //! Every change reads the file afresh under a lock, and is on the disk when it returns.
 
+mod comment_ids;
 mod history;
 mod journal;
 mod roster;
+mod student_file;
 
 use std::fs::{self, File};
 use std::sync::Mutex;
@@ -12,19 +14,17 @@ use std::sync::Mutex;
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
+use self::student_file::{ParsedWork, STUDENT_FORMAT, parse_student, student_file};
 use super::{ResultsFolder, atomic};
 use crate::config::{TomlFile, text_if_present};
 use crate::paths::sorted_entries;
 use crate::prelude::*;
 use crate::score::{
-    self, Class, Dated, Decided, FormerDecision, ManualMarks, Marking, Part, Rubric, Split,
-    StudentWork,
+    self, Class, Dated, Decided, FormerDecision, ManualMarks, Part, Rubric, Split, StudentWork,
 };
 use crate::threads::{lock, map_each};
 
 const FORMAT: u32 = 1;
-/// Of a student's file with a key that format 1 lacks. The others stay readable by any release.
-const STUDENT_FORMAT: u32 = 2;
 const SPLIT: &str = "split.toml";
 const STUDENTS: &str = "students";
 const RUBRIC: &str = "rubric.toml";
@@ -39,12 +39,10 @@ pub struct MarksStore {
     editor: (String, Timestamp),
     /// What those changes have replaced so far.
     replaced: Mutex<Vec<Decided>>,
+    changes: Mutex<Vec<MarksChange>>,
     /// Each student's file as it was last loaded, and what that text said.
     parsed: Mutex<HashMap<PathBuf, (Option<String>, ParsedWork)>>,
 }
-
-/// The id is `None` only if there is no such file.
-type ParsedWork = (Option<StudentId>, StudentWork);
 
 /// A file's contents, with the hash that tells whether anyone has changed it since.
 #[derive(Debug, Clone)]
@@ -60,6 +58,14 @@ pub enum Update {
     Conflict,
 }
 
+/// What one file held before and after it was saved.
+#[derive(Debug)]
+pub enum MarksChange {
+    Work(StudentId, Box<[StudentWork; 2]>),
+    Rubric([Rubric; 2]),
+    Split([Split; 2]),
+}
+
 impl MarksStore {
     /// Touches nothing on disk.
     pub fn new(assignment: &Assignment, folder: &ResultsFolder) -> Self {
@@ -70,6 +76,7 @@ impl MarksStore {
             parts: Part::all(assignment),
             editor: Default::default(),
             replaced: Mutex::default(),
+            changes: Mutex::default(),
             parsed: Mutex::default(),
         }
     }
@@ -82,6 +89,17 @@ impl MarksStore {
     /// The decisions that changes through this store have replaced or taken back.
     pub fn replaced(&self) -> Vec<Decided> {
         lock(&self.replaced).clone()
+    }
+
+    /// What has been saved through this store since this was last asked.
+    pub fn take_changes(&self) -> Vec<MarksChange> {
+        std::mem::take(&mut lock(&self.changes))
+    }
+
+    fn note<T: PartialEq>(&self, states: [T; 2], change: impl FnOnce([T; 2]) -> MarksChange) {
+        if states[0] != states[1] {
+            lock(&self.changes).push(change(states));
+        }
     }
 
     /// A student's replaced decisions, oldest first.
@@ -210,9 +228,11 @@ impl MarksStore {
         if expected.is_some_and(|revision| revision != source.revision()) {
             return Ok(Update::Conflict);
         }
+        let before = value.clone();
         change(&mut value)?;
         value.check().map_err(Error::input)?;
         atomic::write_durably(&self.folder.join(RUBRIC), source.rewritten(FORMAT, &value))?;
+        self.note([before, value], MarksChange::Rubric);
         Ok(Update::Saved)
     }
 
@@ -232,8 +252,10 @@ impl MarksStore {
         if source.revision() != expected {
             return Ok(Update::Conflict);
         }
-        let text = source.rewritten(FORMAT, &change(&source.parse()?));
-        atomic::write_durably(&self.folder.join(SPLIT), text)?;
+        let before = source.parse()?;
+        let after = change(&before);
+        atomic::write_durably(&self.folder.join(SPLIT), source.rewritten(FORMAT, &after))?;
+        self.note([before, after], MarksChange::Split);
         Ok(Update::Saved)
     }
 
@@ -267,16 +289,10 @@ impl MarksStore {
     ) -> Result<Vec<journal::PendingWrite>> {
         let mut work = before.clone();
         change(&mut work)?;
-        check_work(&work).map_err(Error::input)?;
+        student_file::tidy(&mut work).map_err(Error::input)?;
         let history = self.history_write(id, before.decisions_lost_in(&work))?;
-        // With a heading for every part, git can merge work on different ones.
-        for part in &self.parts {
-            work.marking(&part.name);
-        }
-        let mut times = work.extension.iter().chain(&work.submitted);
-        let has_new_key = times.any(|dated| dated.to_the_second || dated.work.is_some());
-        let format = if has_new_key { STUDENT_FORMAT } else { FORMAT };
-        let text = source.rewritten(format, &StudentFile { student: id, work });
+        let text = student_file::rewritten(source, id, work.clone(), &self.parts);
+        self.note([before, work], |states| MarksChange::Work(id.clone(), Box::new(states)));
         let own =
             journal::PendingWrite { file: student_file(id), replaces: source.revision(), text };
         Ok(history.into_iter().chain([own]).collect())
@@ -335,17 +351,6 @@ impl MarksStore {
     }
 }
 
-fn student_file(id: &StudentId) -> RelPath {
-    RelPath::new(&format!("{STUDENTS}/{}.toml", id.file_stem())).expect("a file stem is one name")
-}
-
-#[derive(Serialize)]
-struct StudentFile<'a> {
-    student: &'a StudentId,
-    #[serde(flatten)]
-    work: StudentWork,
-}
-
 fn parse<T: DeserializeOwned>(source: &TomlFile) -> Result<T> {
     if source.exists && source.get("format").is_none() {
         let cause = format!("it must start with the line `format = {FORMAT}`");
@@ -354,41 +359,6 @@ fn parse<T: DeserializeOwned>(source: &TomlFile) -> Result<T> {
     // A roster's `student` is a list, and stays.
     let is_a_students = source.get("student").is_some_and(|student| student.is_str());
     source.parse_without(if is_a_students { &["student"] } else { &[] })
-}
-
-fn parse_student(source: &TomlFile) -> Result<ParsedWork> {
-    let (path, mut work): (_, StudentWork) = (&source.path, parse(source)?);
-    let id = source.get("student").and_then(|id| id.as_str()).map(|id| StudentId(id.to_owned()));
-    match &id {
-        None if source.exists => {
-            return Err(Error::in_file(path, "it needs a line such as `student = \"ID\"`"));
-        }
-        Some(id) if !path.ends_with(student_file(id).as_str()) => {
-            let cause = format!(
-                "it holds the marks of `{id}`, which belong in {}; merge or rename it",
-                student_file(id)
-            );
-            return Err(Error::in_file(path, cause));
-        }
-        _ => {}
-    }
-    check_work(&work).map_err(in_file(path))?;
-    work.parts.retain(|_, marking| *marking != Marking::default());
-    Ok((id, work))
-}
-
-fn check_work(work: &StudentWork) -> Result<(), String> {
-    let comments = work.parts.values().flat_map(|marking| &marking.comments);
-    if comments.chain(&work.comments).any(|comment| comment.deduct.is_negative()) {
-        return Err("a comment deducts less than 0; leave out the minus sign".to_owned());
-    }
-    let overrides = &work.overrides;
-    let mut all =
-        overrides.total.iter().chain(&overrides.penalty).chain(overrides.problems.values());
-    if all.any(|decision| decision.mark.is_negative()) {
-        return Err("an override is less than 0".to_owned());
-    }
-    Ok(())
 }
 
 /// Applies to saved results what depends on today's settings, or on the class as a whole.
