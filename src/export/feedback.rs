@@ -7,8 +7,8 @@ use zip::write::SimpleFileOptions;
 use super::plan::{ExportPlan, MarkChange, PlannedMark, came_from};
 use crate::lms::{FeedbackFile, LmsSheet};
 use crate::prelude::*;
-use crate::report::pages::feedback_of;
-use crate::score::{Class, Match};
+use crate::report::pages::{Addressee, feedback_of};
+use crate::score::{Class, Match, Person};
 use crate::store::ResultsFolder;
 
 pub struct Feedback<'a> {
@@ -36,17 +36,20 @@ pub fn archive(
     let mut files = BTreeMap::new();
     let mut skipped = Vec::new();
     let LmsSheet { format, sheet, students, .. } = plan.sheet;
+    // The gradebook may show members that the roster does not, and the other way round.
+    let people = plan.entries.iter().map(|entry| &entry.person).chain(&class.gradebook.people);
+    let members = people.filter(|person| person.group.is_some());
+    let members = grouped(members.filter_map(|person| Some((person.submission?, person))));
     for PlannedMark { person, found, outcome } in &plan.entries {
         let is_exported = person.total.is_some() && !matches!(outcome, MarkChange::LeftOut(_));
-        let (Some(feedback), Some(index), Match::Row(row), true) =
-            (feedback, person.submission, found, is_exported)
-        else {
+        let (Some(feedback), Match::Row(row), true) = (feedback, found, is_exported) else {
             continue;
         };
-        let student = &class.record.students[index];
+        let absentee = Identity::new(person.id.as_str(), "");
+        let work = person.submission.map(|index| &class.record.students[index]);
         let file = FeedbackFile {
             name: &format!("feedback.{}", feedback.ending),
-            identity: &student.identity,
+            identity: work.map_or(&absentee, |work| &work.identity),
             is_own_download: came_from(class, plan.sheet, person),
             row: &students[*row],
             sheet,
@@ -54,10 +57,10 @@ pub fn archive(
         };
         match format.feedback_path.and_then(|path_for| path_for(&file)) {
             Some(path) => {
-                let page = feedback_of(class, index, folder, feedback.ending)?;
-                files.insert(path, page.into_bytes());
+                let to = addressee(class, plan.sheet, person, &members);
+                files.insert(path, feedback_of(class, &to, folder, feedback.ending)?.into_bytes());
             }
-            None => skipped.push(person.id.to_string()),
+            None => skipped.extend(work.map(|_| person.id.to_string())),
         }
     }
     let pages = files.len();
@@ -67,6 +70,20 @@ pub fn archive(
     }
     let bytes = zip(&files).map_err(|cause| Fault::new(format!("cannot zip feedback: {cause}")))?;
     Ok(Some(Archive { bytes, pages, skipped }))
+}
+
+/// The whole group, where its `members` would all be sent the one file.
+fn addressee<'a>(
+    class: &'a Class<'_>,
+    sheet: &LmsSheet,
+    person: &'a Person,
+    members: &BTreeMap<usize, Vec<&'a Person>>,
+) -> Addressee<'a> {
+    let is_shared = sheet.lists_groups() || !sheet.format.feedback_by_row;
+    match person.submission.and_then(|index| members.get_key_value(&index)).filter(|_| is_shared) {
+        Some((index, all)) => Addressee::group(&class.gradebook, *index, all.iter().copied()),
+        None => Addressee::person(&class.gradebook, person),
+    }
 }
 
 fn zip(files: &BTreeMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {

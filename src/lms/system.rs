@@ -77,6 +77,8 @@ pub struct GradebookFormat {
     pub bare: Option<BareEdits>,
     /// Where a student's feedback goes in the archive; `None` if the LMS takes no archive.
     pub feedback_path: Option<fn(&FeedbackFile<'_>) -> Option<String>>,
+    /// That place follows from their row. Otherwise it follows from the work, so a group has one.
+    pub feedback_by_row: bool,
     /// Where the gradebook goes in that archive, for an LMS that takes the two together.
     pub path_in_archive: Option<fn(&Sheet) -> String>,
 }
@@ -107,6 +109,7 @@ impl GradebookFormat {
         shares_ids: false,
         bare: None,
         feedback_path: None,
+        feedback_by_row: false,
         path_in_archive: None,
     };
 }

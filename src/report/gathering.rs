@@ -16,7 +16,7 @@ pub fn by_cause<'a>(
     problem: &Problem,
     cases: impl Iterator<Item = ShownCase<'a>>,
 ) -> Vec<Vec<ToldFailure<'a>>> {
-    let failed = cases.filter(|it| !matches!(it.verdict, Verdict::Passed | Verdict::GraderFault));
+    let failed = cases.filter(ShownCase::has_failed);
     let told = failed.filter_map(|case| {
         Some(ToldFailure { name: case.name, verdict: case.short_verdict(), details: case.details? })
     });

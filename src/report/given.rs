@@ -82,13 +82,11 @@ impl<'a> ShownGiven<'a> {
             return vec![("Input".to_owned(), NOT_KEPT.to_owned())];
         }
         let when = if self.has_changed { ", before the test was changed" } else { "" };
-        let in_full =
-            |(caption, text): (String, String)| (of_excerpt(&(caption + when), &text), text);
-        listings.into_iter().map(in_full).collect()
+        listings.into_iter().map(|(caption, text)| (caption + when, text)).collect()
     }
 }
 
 /// The caption, saying so if the text under it is not whole.
 pub fn of_excerpt(caption: &str, text: &str) -> String {
-    format!("{caption}{}", if is_cut(text) { " (cut short at each …)" } else { "" })
+    format!("{caption}{}", if is_cut(text) { ", cut short at …" } else { "" })
 }

@@ -36,6 +36,11 @@ pub struct ShownCase<'a> {
 }
 
 impl ShownCase<'_> {
+    /// Through the student's doing.
+    pub fn has_failed(&self) -> bool {
+        !matches!(self.verdict, Verdict::Passed | Verdict::GraderFault)
+    }
+
     /// As it is stored, unless it has words of its own.
     pub fn short_verdict(&self) -> String {
         self.own_words.map_or(self.verdict.to_string(), str::to_owned)

@@ -103,6 +103,11 @@ impl ResultsFolder {
         self.root.join(RECORD_NAME)
     }
 
+    /// Whether its file system takes `A` and `a` for one name, as those of macOS and Windows do.
+    pub fn ignores_case(&self) -> bool {
+        self.root.join(RECORD_NAME.to_uppercase()).exists()
+    }
+
     /// Makes the folder and waits for any other grader that is writing to it, calling
     /// `on_wait` first if there is one. The system releases the lock however we end.
     pub fn lock(&self, on_wait: impl FnOnce()) -> Result<Lock, Fault> {

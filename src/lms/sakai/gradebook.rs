@@ -19,6 +19,7 @@ pub const FORMAT: GradebookFormat = GradebookFormat {
     // Each note on a student takes a cell, under the one title.
     has_long_rows: |titles| titles.cells.len() > 7,
     feedback_path: Some(feedback_path),
+    feedback_by_row: true,
     path_in_archive: Some(|sheet| format!("{}/grades.csv", root(sheet))),
     ..GradebookFormat::USUAL
 };

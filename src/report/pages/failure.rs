@@ -6,14 +6,32 @@ use super::wording::{case_words, verdict_line, verdict_words};
 use crate::prelude::*;
 use crate::report::given::{DIALOGUE, ShownGiven, of_excerpt};
 use crate::report::unit::FailureParts;
+use crate::report::visibility::CaseDetails;
 
 pub fn failure_html(failure: &Failure) -> Markup {
+    explained(failure, "", html! {})
+}
+
+/// One test from its input on, for a reader who has been told what is `said`.
+pub fn example_html(details: &CaseDetails<'_>, said: &str) -> Markup {
+    given_and_failure(&details.record, &details.given, said)
+}
+
+fn given_and_failure(case: &CaseRecord, given: &ShownGiven<'_>, said: &str) -> Markup {
+    match &case.failure {
+        Some(failure) => explained(failure, said, given_html(given)),
+        None => given_html(given),
+    }
+}
+
+fn explained(failure: &Failure, said: &str, given: Markup) -> Markup {
     let FailureParts { hints, before, difference, actual, after } = FailureParts::of(failure);
     html! {
-        p.message { (failure.message) }
+        @if failure.message != said { p.message { (failure.message) } }
         @if let Some(credit) = failure.credit { p { "Partial credit: " (credit) } }
         @for hint in &hints { (hint_html(hint)) }
         @for (caption, text) in before { (listing(&caption, &text)) }
+        (given)
         @if let Some(difference) = difference { (difference_html(difference, actual)) }
         (listing(DIALOGUE, &failure.dialogue))
         @for (caption, text) in after { (listing(&caption, &text)) }
@@ -27,8 +45,7 @@ pub fn case_html(case: &CaseRecord, given: &ShownGiven<'_>, open: bool) -> Marku
         details open[open] {
             summary { (verdict_line(&case.name, case.verdict, case_words(case))) }
             .stack {
-                @if let Some(failure) = &case.failure { (failure_html(failure)) }
-                (given_html(given))
+                (given_and_failure(case, given, ""))
             }
         }
     }
@@ -48,7 +65,7 @@ pub fn hint_html(hint: &Hint) -> Markup {
 
 /// Text under a caption; nothing if it is blank.
 pub fn listing(caption: &str, text: &str) -> Markup {
-    html! { @if !text.trim().is_empty() { (captioned(caption, html! { (text) })) } }
+    html! { @if !text.trim().is_empty() { (captioned(&of_excerpt(caption, text), html! { (text) })) } }
 }
 
 fn captioned(caption: &str, content: Markup) -> Markup {
@@ -74,7 +91,7 @@ fn difference_html(difference: &Difference, actual: &str) -> Markup {
     };
     html! {
         (captioned(&place(difference), pair))
-        @if adds_context(difference) { (captioned(&format!("Diff (- expected, + {actual})"), diff)) }
+        @if adds_context(difference) { (captioned(&of_excerpt(&format!("Diff (- expected, + {actual})"), &difference.diff), diff)) }
     }
 }
 
@@ -104,17 +121,16 @@ fn marked(line: &Option<String>, other: &Option<String>) -> Markup {
     }
 }
 
-pub fn counterexample_parts(found: &Counterexample) -> [(String, &str); 3] {
+pub fn counterexample_parts(found: &Counterexample) -> [(&'static str, &str); 3] {
     [("Input", &found.input), ("Expected", &found.expected), ("Printed", &found.actual)]
         .map(|(caption, text)| (caption, if text.trim().is_empty() { "(nothing)" } else { text }))
-        .map(|(caption, text)| (of_excerpt(caption, text), text))
 }
 
 pub fn counterexample_html(found: &Counterexample) -> Markup {
     html! {
         p.message { strong { (verdict_words(found.verdict)) ": " } (found.message) }
         .side-by-side {
-            @for (caption, text) in counterexample_parts(found) { (listing(&caption, text)) }
+            @for (caption, text) in counterexample_parts(found) { (listing(caption, text)) }
         }
     }
 }

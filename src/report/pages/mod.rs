@@ -9,8 +9,8 @@ mod overview;
 pub mod similarity;
 pub mod wording;
 
-pub use feedback::feedback_of;
-pub(super) use feedback::{feedback_paths, quoted_sources, write_feedback};
+pub use feedback::{Addressee, feedback_of};
+pub(super) use feedback::{FeedbackFiles, quoted_sources, write_feedback};
 
 use super::spliced::{self, Earlier, PieceSpan};
 use crate::prelude::*;

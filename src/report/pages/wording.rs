@@ -70,3 +70,35 @@ pub fn status_words(status: Status) -> &'static str {
         Status::GraderFault => "grader fault",
     }
 }
+
+/// What to try about a limit that was reached, where no hint can tell its cause.
+pub fn advice(verdict: Verdict) -> Option<&'static str> {
+    match verdict {
+        Verdict::TimeLimit => Some(
+            "If your program never ends, look for a loop or a recursion that does not reach its \
+             end, or a read that waits for more input. If it ends but is slow, time it on a large \
+             input, and look for work that it repeats, such as a search inside a loop.",
+        ),
+        Verdict::MemoryLimit => Some(
+            "Look for a list that grows in a loop that never ends, or for a table that is far \
+             larger than the input needs.",
+        ),
+        Verdict::OutputLimit => {
+            Some("Look for a loop that prints and never ends, or for debugging output.")
+        }
+        _ => None,
+    }
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// With a full stop. Only a plain word gains a capital, since the first may be a file's name.
+pub fn sentence(words: &str) -> String {
+    let is_plain = words.split(' ').next().is_some_and(|it| it.chars().all(char::is_alphabetic));
+    let words = if is_plain { capitalised(words) } else { words.to_owned() };
+    let is_ended = words.is_empty() || words.ends_with(['.', '!', '?', ':']);
+    if is_ended { words } else { words + "." }
+}

@@ -18,16 +18,18 @@ pub struct Ledger {
     pub report_details: PieceSpan,
     /// In the record's order.
     pub students: Vec<LedgerLine>,
+    pub feedback: FeedbackLedger,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct LedgerLine {
     pub key: Digest,
-    /// The [`fingerprint`] of their feedback.
-    pub feedback: Digest,
     pub results: PieceSpan,
     pub report: PieceSpan,
 }
+
+/// By the hash of what somebody's feedback was made from, the [`fingerprint`] of its files.
+pub type FeedbackLedger = Vec<(Digest, Digest)>;
 
 impl Ledger {
     /// Its first line is the hash of the rest.

@@ -3,6 +3,7 @@
 //! A ledger says what each student's share of them was made from, and what the files looked like
 //! afterwards. What it cannot vouch for is made again, so it is safe to damage or delete.
 
+mod feedback;
 mod ledger;
 mod sources;
 
@@ -51,28 +52,20 @@ impl<'a> Edition<'a> {
     /// Gives the same files as [`publish`], but makes only what differs.
     pub fn publish(self) -> Result<()> {
         let Self { class, folder, basis, .. } = self;
-        let feedback = |index: usize| {
-            fingerprint(&pages::feedback_paths(&class.record.students[index], folder))
-        };
         let (results, report, pages) = std::thread::scope(|scope| {
             let results = scope.spawn(|| gradebook::write(class, folder, self.results()));
             let report = scope.spawn(|| pages::write_report(class, folder, self.report()));
-            let intact = |index: usize| {
-                let line = &self.earlier.as_ref()?.students[index];
-                Some(line.feedback).filter(|it| self.is_same(index) && *it == feedback(index))
-            };
-            let intact = (0..self.keys.len()).map(intact).collect_vec();
-            let pages = pages::write_feedback(class, folder, |index| intact[index].is_none());
+            let earlier = self.earlier.as_ref().map(|it| &it.feedback);
+            let pages = feedback::publish(class, folder, &self.keys, earlier);
             let [results, report] = [results, report]
                 .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            (results, report, pages.map(|()| intact))
+            (results, report, pages)
         });
-        let (results, mut report, intact) = (results?, report?, pages?);
+        let (results, mut report, feedback) = (results?, report?, pages?);
         let report_rows = report.split_off(1);
         let pieces = results.into_iter().zip(report_rows).enumerate();
         let students = pieces.map(|(index, (results, report))| LedgerLine {
             key: self.keys[index],
-            feedback: intact[index].unwrap_or_else(|| feedback(index)),
             results,
             report,
         });
@@ -82,6 +75,7 @@ impl<'a> Edition<'a> {
             report: fingerprint(&[report_path(folder)]),
             report_details: report.remove(0),
             students: students.collect(),
+            feedback,
         };
         ledger.save(folder);
         Ok(())

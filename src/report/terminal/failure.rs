@@ -2,27 +2,37 @@
 
 use super::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 use crate::prelude::*;
-use crate::report::given::{DIALOGUE, ShownGiven};
+use crate::report::given::{DIALOGUE, ShownGiven, of_excerpt};
 use crate::report::unit::{FailureParts, Listing};
 use crate::report::visibility::CaseDetails;
 
 /// Everything below a test's name and verdict, indented by two.
 pub fn case_text(details: &CaseDetails<'_>) -> String {
-    details.record.failure.as_ref().map(|it| failure_text(it, &details.given)).unwrap_or_default()
+    example_text(details, "")
+}
+
+/// The same, for a reader who has been told what is `said`.
+pub fn example_text(details: &CaseDetails<'_>, said: &str) -> String {
+    let failure = details.record.failure.as_ref();
+    failure.map(|it| explained(it, &details.given, said)).unwrap_or_default()
 }
 
 pub fn failure_text(failure: &Failure, given: &ShownGiven<'_>) -> String {
-    let mut parts = vec![wrap(&failure.message, 2, 2)];
+    explained(failure, given, "")
+}
+
+fn explained(failure: &Failure, given: &ShownGiven<'_>, said: &str) -> String {
+    let mut parts = Vec::from_iter((failure.message != said).then(|| wrap(&failure.message, 2, 2)));
     parts.extend(failure.credit.map(|credit| format!("  Partial credit: {credit}")));
     let FailureParts { hints, before, difference, actual, after } = FailureParts::of(failure);
     for hint in hints {
         let label = styled(DOUBT, hint.label());
         parts.push(wrap(&format!("{label} {}", hint.text), 2, 4));
     }
-    let listing = |(caption, text): Listing| section(&caption, &text);
+    let listing = |(caption, text): Listing| section(&of_excerpt(&caption, &text), &text);
     parts.extend(before.into_iter().chain(given.listings()).map(listing));
     if !failure.dialogue.is_empty() {
-        parts.push(section(DIALOGUE, &failure.dialogue));
+        parts.push(listing((DIALOGUE.to_owned(), failure.dialogue.clone())));
     }
     parts.extend(difference.map(|it| difference_against(it, actual)));
     parts.extend(after.into_iter().map(listing));

@@ -10,7 +10,7 @@ mod progress;
 use anstyle::{AnsiColor, Style};
 pub use check::check_report;
 pub use class::class_report;
-pub use failure::{case_text, difference_text, failure_text};
+pub use failure::{case_text, difference_text, example_text, failure_text};
 pub use progress::{Progress, spinner};
 use textwrap::{Options, WordSplitter};
 

@@ -3,49 +3,140 @@
 use maud::{Markup, html};
 
 use super::commented::{CODE_CHANGED, CommentedFile, place};
-use super::sheet::{FeedbackSheet, ProblemSheet, SMALLEST_INPUT, SMALLEST_INPUT_NOTE};
+use super::headline::Headline;
+use super::mistakes::{Example, Mistake};
+use super::sheet::{
+    ALL_PASSED, FeedbackSheet, ProblemSheet, SIMPLEST, TO_FIX, WorkSheet, is_only_comments,
+};
 use crate::prelude::*;
 use crate::report::pages::document::Document;
-use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
+use crate::report::pages::failure::{
+    case_html, counterexample_html, example_html, listing, losses_html,
+};
 use crate::report::pages::highlight::highlight;
-use crate::report::pages::wording::{shown_words, verdict_line};
+use crate::report::pages::wording::{shown_words, verdict_badge, verdict_line};
+use crate::report::visibility::ShownCase;
 use crate::score::{AccountLine, Remark};
 
 const STYLE: &str = include_str!("../assets/feedback.css");
-const FAILURES_OPEN: usize = 2;
+/// The examples of any further mistakes are folded away.
+const EXAMPLES_OPEN: usize = 4;
 /// Names up to this long fit in columns.
 const SHORT_NAME: usize = 28;
 
 pub fn render(sheet: &FeedbackSheet<'_>) -> String {
     let title = format!("{} · {}", sheet.student, sheet.assignment);
+    let work = sheet.work.as_ref();
     Document { title: &title, styles: &[STYLE], script: None }.around(html! {
         header {
-            div { p.eyebrow { (sheet.assignment) } h1 { (sheet.student) } }
-            p.total {
-                @if let Some(total) = sheet.lines.last().filter(|line| line.marks.is_some()) {
-                    (out_of(total))
-                }
-                @if let Some(level) = sheet.level { " " span.tag { "level " (level) } }
-            }
+            p.eyebrow { (sheet.assignment) }
+            h1 { (sheet.student) }
+            @if let Some(group) = work.and_then(|it| it.group.as_ref()) { p.soft { (group) } }
         }
         main.stack {
-            section.card { h2 { "Marks" } table { @for line in &sheet.lines { (account(line)) } } }
-            @if !sheet.notes.is_empty() {
-                section.card.stack {
-                    h2 { "Notes on what you handed in" }
-                    ul.notes { @for note in sheet.notes { li { (note) } } }
-                }
+            section.card.stack {
+                (headline(&sheet.headline, work.and_then(|it| it.level)))
+                @if let Some(work) = work { (overview(work)) }
             }
-            @if !sheet.files.is_empty() {
-                section.card.stack {
-                    h2 { "Comments in your code" }
-                    @if sheet.code_changed { p.hint { (CODE_CHANGED) } }
-                    @for file in &sheet.files { (commented(file)) }
-                }
-            }
-            @for problem in &sheet.problems { (results(problem)) }
+            @if let Some(work) = work { (sections(work)) }
         }
     })
+}
+
+fn headline(headline: &Headline, level: Option<&str>) -> Markup {
+    html! {
+        div {
+            h2.eyebrow { (headline.label) }
+            p.total.final[headline.is_final] {
+                b { (headline.figure) } span.soft { (headline.out_of) }
+                @if let Some(level) = level { " " span.tag { "level " (level) } }
+            }
+            @if !headline.note.is_empty() { p.prose { (headline.note) } }
+        }
+    }
+}
+
+/// What a phone's first screen must hold, beside the mark.
+fn overview(work: &WorkSheet<'_>) -> Markup {
+    html! {
+        @for waiting in &work.waiting {
+            .hint.stack.waiting {
+                p { strong { (waiting.title) ". " } (waiting.why) }
+                (listing("Details", waiting.quoted))
+            }
+        }
+        @if work.passes_all { p { (verdict_badge(Verdict::Passed)) " " (ALL_PASSED) } }
+        @if work.mistakes.len() > 1 {
+            nav aria-label=(TO_FIX) {
+                @for (mistake, number) in work.mistakes.iter().zip(1..) {
+                    a.heading href={ "#fix-" (number) } { (heading(work, mistake)) }
+                }
+            }
+        }
+    }
+}
+
+fn sections(work: &WorkSheet<'_>) -> Markup {
+    html! {
+        @if !work.mistakes.is_empty() {
+            section.card.stack #fix {
+                h2 { (TO_FIX) }
+                @for (each, number) in work.mistakes.iter().zip(1..) { (mistake(work, each, number)) }
+            }
+        }
+        section.card { h2 { "Marks" } table { @for line in &work.lines { (account(line)) } } }
+        @if !work.files.is_empty() {
+            section.card.stack {
+                h2 { "Comments in your code" }
+                @if work.code_changed { p.hint { (CODE_CHANGED) } }
+                @for file in &work.files { (commented(file)) }
+            }
+        }
+        @if !work.notes.is_empty() {
+            section.card.stack {
+                h2 { "Notes on what you handed in" }
+                ul.notes { @for note in &work.notes { li { (note) } } }
+            }
+        }
+        @for problem in &work.problems { (results(problem)) }
+    }
+}
+
+fn heading(work: &WorkSheet<'_>, mistake: &Mistake<'_>) -> Markup {
+    html! {
+        (verdict_badge(mistake.verdict)) " " span.what { (work.heading(mistake)) } " "
+        span.tag { (mistake.cost()) }
+    }
+}
+
+fn mistake(work: &WorkSheet<'_>, mistake: &Mistake<'_>, number: usize) -> Markup {
+    let folded = |caption: &str, content: Markup| {
+        html! {
+            details.example open[number <= EXAMPLES_OPEN] { summary { (caption) } .stack { (content) } }
+        }
+    };
+    html! {
+        article.stack.mistake id={ "fix-" (number) } {
+            h3.heading { (heading(work, mistake)) }
+            @if !mistake.lead.is_empty() { p.prose { (mistake.lead) } }
+            @for advice in &mistake.advice { p.remark { (advice) } }
+            @match &mistake.example {
+                Example::None | Example::Hidden => {}
+                Example::Compiler(message) => (listing("The compiler says", message)),
+                Example::Find(found) => (folded("The input", counterexample_html(found))),
+                Example::Tests(simplest, others) => div {
+                    @let caption = format!("{SIMPLEST}: {}", simplest.record.name);
+                    (folded(&caption, example_html(simplest, &mistake.lead)))
+                    @if !others.is_empty() {
+                        details.others {
+                            summary { (count(others.len(), "more test")) }
+                            div { @for it in others { (case_html(&it.record, &it.given, false)) } }
+                        }
+                    }
+                },
+            }
+        }
+    }
 }
 
 fn out_of(line: &AccountLine<'_>) -> Markup {
@@ -61,7 +152,7 @@ fn account(line: &AccountLine<'_>) -> Markup {
             tr {
                 th scope="row" { (line.label) }
                 td.soft { (line.reason) }
-                td.number { (out_of(line)) }
+                td.number { @if !is_only_comments(line) { (out_of(line)) } }
             }
             @for remark in line.remarks {
                 tr.deduction {
@@ -102,24 +193,24 @@ fn results(problem: &ProblemSheet<'_>) -> Markup {
     html! {
         section.card.stack {
             div { h2 { (problem.title) } p.soft { (problem.summary) } }
-            (listing("Details", problem.message.unwrap_or_default()))
             (losses_html(&problem.remarks))
-            @if let Some(found) = problem.smallest_input {
-                .stack.smallest {
-                    div { h3 { (SMALLEST_INPUT) } p.soft { (SMALLEST_INPUT_NOTE) } }
-                    (counterexample_html(found))
-                }
-            }
-            @if !problem.failures.is_empty() {
+            @if problem.not_passed.len() + problem.passed.len() > 0 {
                 div {
-                    @for (index, failed) in problem.failures.iter().enumerate() {
-                        (case_html(&failed.record, &failed.given, index < FAILURES_OPEN))
-                    }
+                    (verdicts(&problem.not_passed, "not passed"))
+                    (verdicts(&problem.passed, "passed"))
                 }
             }
-            @if !problem.verdicts.is_empty() {
-                ul.verdicts.wide[problem.verdicts.iter().any(|test| test.name.len() > SHORT_NAME)] {
-                    @for test in &problem.verdicts {
+        }
+    }
+}
+
+fn verdicts(tests: &[ShownCase<'_>], outcome: &str) -> Markup {
+    html! {
+        @if !tests.is_empty() {
+            details {
+                summary { (count(tests.len(), "test")) " " (outcome) }
+                ul.verdicts.wide[tests.iter().any(|test| test.name.len() > SHORT_NAME)] {
+                    @for test in tests {
                         li {
                             (verdict_line(test.name, test.verdict, shown_words(test)))
                             @if test.hidden { " " span.tag { "hidden" } }

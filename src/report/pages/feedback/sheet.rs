@@ -1,95 +1,180 @@
 //! What one student is told. Both forms of feedback are made from this alone.
 
+use super::addressee::{Addressee, Role, Standing};
 use super::commented::{CommentedFile, commented_files, quoted_sources};
+use super::headline::Headline;
+use super::mistakes::Mistake;
 use crate::prelude::*;
-use crate::report::pages::wording::status_words;
-use crate::report::visibility::{CaseDetails, Reader, ShownCase, ShownProblem};
-use crate::score::{AccountLine, Class, StudentMarks};
+use crate::report::pages::wording::{sentence, status_words};
+use crate::report::visibility::{Reader, ShownCase, ShownProblem};
+use crate::score::{AccountLine, Class, ProblemMarks, StudentMarks};
 use crate::store::ResultsFolder;
+
+pub const TO_FIX: &str = "What to fix";
+pub const ALL_PASSED: &str = "Every test passed.";
+pub const SIMPLEST: &str = "Simplest example";
 
 pub struct FeedbackSheet<'a> {
     pub assignment: &'a str,
     /// The name and id.
     pub student: String,
+    pub headline: Headline,
+    /// `None` if they handed in nothing.
+    pub work: Option<WorkSheet<'a>>,
+}
+
+pub struct WorkSheet<'a> {
+    /// For a member, says whose work it is.
+    pub group: Option<String>,
     pub level: Option<&'a str>,
-    /// The account of the mark. The last line is the total.
+    pub waiting: Vec<Waiting<'a>>,
+    pub mistakes: Vec<Mistake<'a>>,
+    pub passes_all: bool,
+    /// The account of the mark.
     pub lines: Vec<AccountLine<'a>>,
-    pub notes: &'a [String],
+    pub notes: Vec<&'a str>,
     pub files: Vec<CommentedFile<'a>>,
     /// Some comments were made on an earlier version of the code.
     pub code_changed: bool,
     pub problems: Vec<ProblemSheet<'a>>,
 }
 
+/// A problem whose mark is withheld.
+pub struct Waiting<'a> {
+    pub title: String,
+    pub why: String,
+    /// Such as a compiler's.
+    pub quoted: &'a str,
+}
+
 pub struct ProblemSheet<'a> {
     pub title: String,
     pub summary: String,
-    pub message: Option<&'a str>,
     /// What groups cost, and what the runs showed beside their verdicts.
     pub remarks: Vec<String>,
-    pub smallest_input: Option<&'a Counterexample>,
-    pub failures: Vec<CaseDetails<'a>>,
-    /// Tests that passed, and those of which only the verdict may be told.
-    pub verdicts: Vec<ShownCase<'a>>,
+    pub passed: Vec<ShownCase<'a>>,
+    pub not_passed: Vec<ShownCase<'a>>,
 }
 
 impl<'a> FeedbackSheet<'a> {
     pub fn new(
         class: &'a Class<'_>,
-        student: &'a StudentRecord,
-        marks: &'a StudentMarks,
+        to: &Addressee<'a>,
         folder: &ResultsFolder,
     ) -> Result<Self, Fault> {
-        let id = &student.identity.id;
-        let name = student.identity.name.as_ref().filter(|name| *name != id.as_str());
-        let who = name.map_or(id.to_string(), |name| format!("{name} ({id})"));
-        let lines = marks.lines(&class.gradebook);
-        let problems = Reader::Student.problems(class, student).map(ProblemSheet::new);
+        let name = to.name.filter(|name| *name != to.id.as_str());
+        let who = name.map_or(to.id.to_string(), |name| format!("{name} ({})", to.id));
         Ok(Self {
             assignment: &class.assignment.title,
             student: visible(&who),
-            level: marks.level.as_deref(),
-            notes: &student.notes,
-            files: commented_files(&lines, quoted_sources(student, marks, folder)?),
-            code_changed: marks.manual.iter().any(|part| part.code_changed),
-            problems: problems.collect(),
-            lines,
+            headline: Headline::new(&class.gradebook, to),
+            work: to.submission.map(|index| WorkSheet::new(class, to, index, folder)).transpose()?,
         })
     }
 }
 
-impl<'a> ProblemSheet<'a> {
-    fn new(shown: ShownProblem<'a>) -> Self {
-        let problem = shown.problem;
-        let (mut failures, mut verdicts) = (Vec::new(), Vec::new());
-        for case in shown.cases() {
-            match case.details {
-                Some(details) if case.verdict != Verdict::Passed => failures.push(details),
-                _ => verdicts.push(case),
-            }
+impl<'a> WorkSheet<'a> {
+    fn new(
+        class: &'a Class<'_>,
+        to: &Addressee<'a>,
+        index: usize,
+        folder: &ResultsFolder,
+    ) -> Result<Self, Fault> {
+        let (student, marks) = (&class.record.students[index], &class.gradebook.students[index]);
+        let lines = account(class, marks, to.standing);
+        let problems = Reader::Student.problems(class, student).filter_map(|shown| {
+            Some((shown, marks.problems.iter().find(|it| it.id == shown.problem.id)?))
+        });
+        let problems = problems.collect_vec();
+        let withheld = problems.iter().filter(|it| it.1.marks.is_none() && !to.standing.is_settled());
+        let group = marks.name.as_deref().unwrap_or(marks.id.as_str());
+        let is_solved = |it: &ProblemMarks| it.status == Status::Graded && it.passed == it.tests;
+        Ok(Self {
+            group: (to.role == Role::Member).then(|| format!("Group work: {}", visible(group))),
+            level: marks.level.as_deref(),
+            waiting: withheld.map(|(shown, _)| Waiting::new(*shown)).collect(),
+            mistakes: Mistake::all(problems.iter().map(|(shown, it)| (*shown, it.is_overridden))),
+            passes_all: marks.problems.iter().all(is_solved),
+            notes: Reader::Student.notes(student),
+            files: commented_files(&lines, quoted_sources(student, marks, folder)?),
+            code_changed: marks.manual.iter().any(|part| part.code_changed),
+            problems: problems.iter().map(|(shown, it)| ProblemSheet::new(*shown, it)).collect(),
+            lines,
+        })
+    }
+
+    /// Names its problem, if there are several.
+    pub fn heading(&self, mistake: &Mistake<'_>) -> String {
+        match self.problems.len() {
+            1 => mistake.title.clone(),
+            _ => format!("{}: {}", mistake.problem.id, mistake.title),
         }
-        let passed = verdicts.iter().filter(|case| case.verdict == Verdict::Passed).count();
+    }
+}
+
+/// The work's, down to the reader's own total.
+fn account<'a>(
+    class: &'a Class<'_>,
+    marks: &'a StudentMarks,
+    standing: Standing<'a>,
+) -> Vec<AccountLine<'a>> {
+    let mut lines = marks.lines(&class.gradebook);
+    let total = lines.pop();
+    let parts = lines.iter_mut().filter(|line| line.marks.is_none() && line.maximum.is_some());
+    parts.filter(|_| standing.is_settled()).for_each(|line| line.reason = "not needed");
+    let (own, reason) = match standing {
+        Standing::Final(total, reason) => (Some(total.clone()), reason),
+        Standing::Excused => (None, "excused"),
+        Standing::InDoubt(reason) => (None, reason),
+        Standing::Unfinished | Standing::Absent => (None, &*marks.reason),
+        Standing::EachTheirOwn => (None, "given to each member"),
+    };
+    lines.extend(total.map(|line| AccountLine { marks: own, reason, ..line }));
+    lines
+}
+
+/// Whether a line is only the sum of its comments, each of which shows its own deduction.
+pub fn is_only_comments(line: &AccountLine<'_>) -> bool {
+    line.maximum.is_none() && !line.remarks.is_empty()
+}
+
+impl<'a> Waiting<'a> {
+    fn new(shown: ShownProblem<'a>) -> Self {
+        let message = shown.message().unwrap_or_default();
+        let (first, quoted) = message.split_once('\n').unwrap_or((message, ""));
+        let what_next = match shown.status() {
+            Status::NeedsAttention => "Your instructor will look at it.",
+            _ => "The grader failed, not your code. Your instructor will run it again.",
+        };
+        let why = format!("{} {what_next} Until then it has no mark, which is not a 0.", sentence(first));
+        let title = format!("{} is not marked yet", shown.problem.id);
+        Self { title, why: why.trim_start().to_owned(), quoted }
+    }
+}
+
+impl<'a> ProblemSheet<'a> {
+    fn new(shown: ShownProblem<'a>, marks: &ProblemMarks) -> Self {
+        let problem = shown.problem;
+        let (passed, not_passed): (Vec<_>, Vec<_>) =
+            shown.cases().partition(|case| case.verdict == Verdict::Passed);
+        let result = match shown.status() {
+            Status::Graded => {
+                Some(format!("{} of {} passed", marks.passed, count(marks.tests, "test")))
+            }
+            status if !status.is_withheld() => Some(status_words(status).to_owned()),
+            _ => (!marks.is_overridden).then(|| "no mark from tests".to_owned()),
+        };
+        let given = marks.marks.as_ref().filter(|_| marks.is_overridden);
+        let given = given.map(|mark| format!("{mark} / {}, {}", marks.maximum, marks.reason));
         Self {
             title: match problem.title == problem.id {
                 true => problem.id.clone(),
                 false => format!("{}: {}", problem.id, problem.title),
             },
-            summary: match shown.status() {
-                Status::Graded => {
-                    format!("{passed} of {} passed", count(failures.len() + verdicts.len(), "test"))
-                }
-                Status::NeedsAttention => "not marked yet: your instructor must look at it".into(),
-                Status::GraderFault => "not marked yet: the grader failed, not your code".into(),
-                status => status_words(status).into(),
-            },
-            message: shown.message(),
+            summary: result.into_iter().chain(given).join("; "),
             remarks: [shown.group_losses(), shown.notes()].concat(),
-            smallest_input: shown.hunt().and_then(|hunt| hunt.found.as_ref()),
-            failures,
-            verdicts,
+            passed,
+            not_passed,
         }
     }
 }
-
-pub const SMALLEST_INPUT: &str = "A small input that your program gets wrong";
-pub const SMALLEST_INPUT_NOTE: &str = "This input was found to help you. It costs no marks.";
