@@ -75,7 +75,7 @@ impl<'w> ClassRun<'w> {
             origin: &download.origin().path,
             load: &|index| {
                 let submission = download.load(places[index])?;
-                workspace.folder.save_sources(&submission.files).map(|()| submission)
+                workspace.folder.keep_for_markers(&submission).map(|()| submission)
             },
         };
         let mut students =

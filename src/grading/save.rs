@@ -83,6 +83,7 @@ pub fn save<'w>(
     let replaced = replaced.flatten();
     if let Some(earlier) = saved.as_ref().or(replaced.as_ref()) {
         MarksStore::new(assignment, folder).tie_times_to_work(earlier, &record)?;
+        folder.remember_versions(earlier, &record)?;
     }
     let class = store::mark(assignment, record, folder)?;
     let changes = saved.map(|saved| changes(&class, &saved, folder));

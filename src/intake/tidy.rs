@@ -80,6 +80,12 @@ fn fill(submission: &mut Submission, gathered: Gathered) {
         }
         submission.files.insert(path, bytes);
     }
+    let Documents { read, unread } = gathered.for_markers.documents;
+    let inside = |path: RelPath| unwrapped(path.as_str()).unwrap_or(path);
+    submission.documents = Documents {
+        read: read.into_iter().map(|(path, bytes)| (inside(path), bytes)).collect(),
+        unread: unread.into_iter().map(|(path, facts)| (inside(path), facts)).collect(),
+    };
     submission.wrapper = wrapper;
 }
 

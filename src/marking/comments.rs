@@ -1,8 +1,10 @@
 //! Comments and private notes, for one student.
 
+use super::file_choice::FileChoice;
 use super::marker::{Marker, deduction, words};
 use crate::prelude::*;
 use crate::score::{Comment, Part, maximum};
+use crate::store::Placer;
 
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -48,15 +50,6 @@ impl CommentChoice {
     }
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(untagged)]
-pub enum FileChoice {
-    /// Among the student's sources, since a path may give a hidden name away.
-    Position(usize),
-    /// A path, or the end of one.
-    Named(String),
-}
-
 /// What an edit was to take back, if that was not there.
 pub type Absent = Option<String>;
 
@@ -71,9 +64,14 @@ impl Marker<'_> {
         match edit {
             CommentEdit::AddComment { text, deduct, file, line } => {
                 let line = line.filter(|&line| line > 0 && file.is_some());
-                let file = file.map(|file| self.source(student, &file, line)).transpose()?;
-                let comment = Comment { file, line, ..self.comment(part, &text, &deduct)? };
-                if !comments.iter().any(|other| other.is_like(&comment)) {
+                let mut placer = Placer::new(self.folder, student);
+                let place = file
+                    .map(|file| file.anchored(student, &placer.current_files()?, line))
+                    .transpose()?;
+                let (file, anchor) = place.unzip();
+                let comment = Comment { file, line, anchor, ..self.comment(part, &text, &deduct)? };
+                let others: Vec<_> = comments.iter().map(|it| placer.placed(it)).try_collect()?;
+                if !others.iter().any(|other| other.is_like(&comment)) {
                     comments.push(comment);
                 }
             }
@@ -108,35 +106,5 @@ impl Marker<'_> {
         let maximum = part.map_or_else(|| maximum(self.assignment), |part| part.maximum.clone());
         let (text, deduct) = (words(text)?, deduction(deduct, &maximum)?);
         Ok(Comment { text, deduct, by: Some(self.name.clone()), ..Comment::default() })
-    }
-
-    /// Its path in the submission.
-    fn source(
-        &self,
-        student: &StudentRecord,
-        file: &FileChoice,
-        line: Option<u32>,
-    ) -> Result<String> {
-        let sources = self.folder.sources(student)?;
-        let (path, bytes) = match file {
-            FileChoice::Position(index) => sources
-                .iter()
-                .nth(*index)
-                .ok_or_else(|| Error::input("that file is no longer there"))?,
-            FileChoice::Named(given) => {
-                let exact = sources.iter().find(|(path, _)| path.as_str() == given);
-                let ends_so =
-                    |(path, _): &(&RelPath, _)| path.as_str().ends_with(&format!("/{given}"));
-                let found = exact.or_else(|| sources.iter().filter(ends_so).exactly_one().ok());
-                found.ok_or_else(|| {
-                    Error::input(no_such("source file", given, sources.keys().map(RelPath::as_str)))
-                })?
-            }
-        };
-        let lines = decode_lines(bytes).lines().count().max(1);
-        if line.is_some_and(|line| line as usize > lines) {
-            return Err(Error::input(format!("the file ends at line {lines}")));
-        }
-        Ok(path.to_string())
     }
 }

@@ -4,6 +4,7 @@ use super::markbook::Markbook;
 use super::marks_sheet::{SheetRow, read_marks};
 use crate::prelude::*;
 use crate::score::{Class, Directory, Part, StudentMarks};
+use crate::store::Placer;
 
 /// In place of the hash of code that has since been replaced, so that the mark is flagged.
 const EARLIER_CODE: &str = "earlier";
@@ -65,6 +66,7 @@ impl Markbook<'_> {
         if !dry_run {
             self.marker.store.update_students(new.keys().copied(), |id, work| {
                 for &NewMark { part, mark, student, is_of_earlier_code } in &new[id] {
+                    Placer::new(self.marker.folder, student).anchor_older(work)?;
                     let marking = work.marking(&part.name);
                     marking.mark = Some(mark.clone());
                     self.marker.sign(marking, part, student);

@@ -78,7 +78,7 @@ impl<'w> Markbook<'w> {
             }
             return Ok(None);
         };
-        let before = class.mark_again(self.marker.store.load()?);
+        let before = class.mark_again(self.marker.store.load_placed(&class.record)?);
         let edition = Edition::of(&class, folder)?;
         let changes = edition.changes();
         edition.publish()?;

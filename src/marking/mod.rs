@@ -3,6 +3,7 @@
 mod comments;
 mod decisions;
 mod deductions;
+mod file_choice;
 mod group_comments;
 mod history;
 mod import;
@@ -16,8 +17,9 @@ mod split;
 mod undo;
 mod work;
 
-pub use comments::{CommentChoice, CommentEdit, FileChoice};
+pub use comments::{CommentChoice, CommentEdit};
 pub use decisions::{Exception, Overridden};
+pub use file_choice::FileChoice;
 pub use group_comments::holders_of;
 pub use import::ImportSummary;
 pub use markbook::Markbook;

@@ -6,6 +6,7 @@ use super::marker::{Marker, deduction, undone};
 use crate::prelude::*;
 use crate::score::{Marking, Part};
 use crate::sheet::parse_mark;
+use crate::store::Placer;
 use crate::store::marks::Update;
 
 /// Numbers come as they were typed. The page sends these as JSON.
@@ -32,6 +33,7 @@ impl Marker<'_> {
         revision: Option<Digest>,
     ) -> Result<Update> {
         self.store.update_student(&student.identity.id, revision, |work| {
+            Placer::new(self.folder, student).anchor_older(work)?;
             for (part, edit) in edits {
                 let part = part.map(|name| self.part(name)).transpose()?;
                 let absent = match (&part, edit) {

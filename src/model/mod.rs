@@ -3,6 +3,7 @@
 mod advice;
 mod course;
 mod digest;
+mod documents;
 mod execution;
 mod failure;
 mod files;
@@ -21,6 +22,7 @@ mod unit;
 pub use advice::{PATCHED, Remedy, StaffCommand};
 pub use course::*;
 pub use digest::{Digest, DigestBuilder};
+pub use documents::*;
 pub use execution::*;
 pub use failure::*;
 pub use files::*;

@@ -148,6 +148,9 @@ pub struct StudentRecord {
     pub origin: String,
     /// Of the whole submission, after repairs.
     pub digest: Digest,
+    /// Of its [`super::Documents`], which `digest` leaves out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents: Option<Digest>,
     /// Where a patched copy was graded, the digest that the student's own files have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unpatched: Option<Digest>,
@@ -169,11 +172,18 @@ impl StudentRecord {
             identity: submission.identity.clone(),
             origin: origin.to_owned(),
             digest: digest_files(&submission.files),
+            documents: submission.documents.digest(),
             unpatched: submission.unpatched,
             displaced: submission.displaced.clone(),
             notes: Vec::new(),
             problems: Vec::new(),
         }
+    }
+
+    /// Of all that markers are shown, documents included.
+    pub fn hand_in(&self) -> Digest {
+        let with = |documents| Digest::builder("hand-in").field(self.digest).field(documents);
+        self.documents.map_or(self.digest, |documents| with(documents).finish())
     }
 
     /// The short hash of what the student handed in, which an instructor's patch does not change.

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::people::Identity;
-use super::{ChosenMains, Digest, FileSet, RelPath, Remedy};
+use super::{ChosenMains, Digest, Documents, FileSet, RelPath, Remedy};
 
 /// The notes about what tools left beside the work, each with the names that it covers.
 pub type ClutterNotes = BTreeMap<String, Vec<String>>;
@@ -17,6 +17,8 @@ pub type ClutterNotes = BTreeMap<String, Vec<String>>;
 pub struct Submission {
     pub identity: Identity,
     pub files: FileSet,
+    /// For markers alone.
+    pub documents: Documents,
     /// The folders around all of `files`, which their paths leave out.
     pub wrapper: String,
     /// Repairs and other things worth knowing, in sentences for the student.
@@ -26,7 +28,7 @@ pub struct Submission {
     /// Why a person must look before any problem can be graded.
     pub attention: Option<Explanation>,
     pub chosen_mains: ChosenMains,
-    /// Files handed in but not kept, such as documents and compiled classes.
+    /// Files handed in but not among `files`, such as documents and compiled classes.
     pub left_out: Vec<RelPath>,
     /// Sources that are only in uploads that do not count.
     pub superseded: FileSet,

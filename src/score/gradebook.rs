@@ -4,7 +4,7 @@
 
 use jiff::Timestamp;
 
-use super::Part;
+use super::{CommentPlace, Part};
 use crate::prelude::*;
 
 #[derive(Debug, Clone)]
@@ -185,10 +185,8 @@ pub struct Remark {
     pub deduct: Marks,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u32>,
+    #[serde(flatten)]
+    pub place: CommentPlace,
 }
 
 #[derive(Debug, Clone, Default, Hash)]

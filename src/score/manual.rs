@@ -4,7 +4,7 @@
 
 use jiff::Timestamp;
 
-use super::{Roster, Rubric};
+use super::{Anchor, CommentPlace, Roster, Rubric};
 use crate::prelude::*;
 
 /// Everything in the marks folder.
@@ -105,6 +105,18 @@ impl StudentWork {
         part.map_or(&self.comments, |part| self.parts.get(part).map_or(&[], |it| &it.comments))
     }
 
+    /// Every comment, with the name of any part that it is on.
+    pub fn comments_by_part(&mut self) -> impl Iterator<Item = (Option<&str>, &mut Comment)> {
+        let lists = self.parts.iter_mut().map(|(name, it)| (Some(&**name), &mut it.comments));
+        let lists = lists.chain([(None, &mut self.comments)]);
+        lists.flat_map(|(part, comments)| comments.iter_mut().map(move |it| (part, it)))
+    }
+
+    pub fn points_into_files(&self) -> bool {
+        let comments = self.parts.values().flat_map(|marking| &marking.comments);
+        comments.chain(&self.comments).any(|comment| comment.file.is_some())
+    }
+
     pub fn is_empty(&self) -> bool {
         is_default(self)
     }
@@ -152,18 +164,29 @@ pub struct Comment {
     pub text: String,
     #[serde(default, skip_serializing_if = "Marks::is_zero")]
     pub deduct: Marks,
-    /// A path in the submission.
+    /// A path in the version that it was made on. To show a comment, ask [`Self::place`].
     pub file: Option<String>,
     /// From 1.
     pub line: Option<u32>,
     pub by: Option<String>,
+    /// The store keeps it in a file of its own.
+    #[serde(skip)]
+    pub anchor: Option<Anchor>,
+    /// Where it has gone since a resubmission. The store works it out.
+    #[serde(skip)]
+    pub followed: Option<CommentPlace>,
 }
 
 impl Comment {
+    pub fn place(&self) -> CommentPlace {
+        let as_made = || CommentPlace { file: self.file.clone(), line: self.line, adrift: None };
+        self.followed.clone().unwrap_or_else(as_made)
+    }
+
     /// The same words, deduction, place and author.
     pub fn is_like(&self, other: &Self) -> bool {
-        (&self.text, &self.deduct, &self.file, self.line, &self.by)
-            == (&other.text, &other.deduct, &other.file, other.line, &other.by)
+        (&self.text, &self.deduct, self.place(), &self.by)
+            == (&other.text, &other.deduct, other.place(), &other.by)
     }
 
     /// Takes the words, deduction and author of `new`, unless it says just that already.

@@ -1,6 +1,7 @@
 //! Turns verdicts, policy and markers' work into exact marks.
 
 mod absent;
+mod anchor;
 mod case_groups;
 mod class;
 mod decided;
@@ -8,6 +9,7 @@ mod directory;
 mod formula;
 mod gradebook;
 mod groups;
+mod landmarks;
 mod late;
 mod manual;
 mod names;
@@ -21,6 +23,7 @@ mod setup_advice;
 mod stamp;
 mod submission;
 
+pub use anchor::{Adrift, Anchor, CommentPlace, ReadableFile, shared_ending};
 pub use case_groups::{LostGroup, group_losses};
 pub use class::{Class, OpenResult};
 pub use decided::{Decided, FormerDecision, signed};

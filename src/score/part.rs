@@ -85,7 +85,7 @@ fn remarks(marking: &Marking, rubric: &Rubric) -> Vec<Remark> {
 
 impl From<&Comment> for Remark {
     fn from(comment: &Comment) -> Self {
-        let Comment { text, deduct, file, line, .. } = comment.clone();
-        Self { text, deduct, item: None, file, line }
+        let (text, deduct) = (comment.text.clone(), comment.deduct.clone());
+        Self { text, deduct, item: None, place: comment.place() }
     }
 }

@@ -33,6 +33,7 @@ mod tests {
             identity: Identity::new(name, name),
             origin: String::new(),
             digest: Digest::of(name),
+            documents: None,
             unpatched: None,
             displaced: Vec::new(),
             notes: vec![name.clone()],

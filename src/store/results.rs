@@ -5,6 +5,7 @@ use std::io;
 
 use serde::de::DeserializeOwned;
 
+use super::attachments::Attachments;
 use super::{Owner, atomic, large_record, sources};
 use crate::lms;
 use crate::prelude::*;
@@ -261,24 +262,39 @@ impl ResultsFolder {
         save_json(&self.root.join(IMPORTED_NAME), &Imported { format: IMPORTED_FORMAT, cells })
     }
 
-    /// Keeps a submission's source files for marking. They are filed by its digest, so that a
+    /// Keeps a submission's files for marking. They are filed by its digest, so that a
     /// run that is interrupted leaves the saved record with the code that it describes.
-    pub fn save_sources(&self, files: &FileSet) -> Result<(), Fault> {
-        self.save_sources_of(digest_files(files), files)
+    pub fn keep_for_markers(&self, submission: &Submission) -> Result<(), Fault> {
+        let student = StudentRecord::of(submission, "");
+        self.save_sources_of(student.digest, &submission.files)?;
+        self.attachments().keep(student.hand_in(), submission)
     }
 
-    /// The same, where `files` are only the sources of the submission with this digest.
+    /// Keeps the sources among `files`, as those of the submission with this digest.
     pub fn save_sources_of(&self, submission: Digest, files: &FileSet) -> Result<(), Fault> {
         sources::save(&self.sources_folder(submission), files)
     }
 
     /// Every source file that a student handed in, after repairs.
     pub fn sources(&self, student: &StudentRecord) -> Result<FileSet, Fault> {
-        sources::read(&self.sources_folder(student.digest))
+        self.sources_of(student.digest)
+    }
+
+    pub(super) fn sources_of(&self, submission: Digest) -> Result<FileSet, Fault> {
+        sources::read(&self.sources_folder(submission))
+    }
+
+    pub fn attachments(&self) -> Attachments {
+        Attachments { folder: self.kept() }
     }
 
     fn sources_folder(&self, submission: Digest) -> PathBuf {
-        self.root.join("sources").join(&submission.to_string()[..24])
+        self.kept().join(&submission.to_string()[..24])
+    }
+
+    /// Holds all that is kept of students' work.
+    pub(super) fn kept(&self) -> PathBuf {
+        self.root.join("sources")
     }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::archive::{self, ArchiveFormat};
 use super::budget::ArchiveBudget;
+use super::documents::DocumentReader;
 use super::entry::{ArchiveEntry, EntryKind, Refusal};
 use super::file_count::{FileCount, at_most};
 use super::limits::{self, MIB};
@@ -26,6 +27,7 @@ pub enum Omission {
 #[derive(Default)]
 pub struct Gathered {
     pub files: FileSet,
+    pub for_markers: DocumentReader,
     pub omitted: BTreeMap<Omission, BTreeSet<String>>,
     /// Each archive's path, and whether it was inside another.
     pub archives: BTreeMap<String, bool>,
@@ -56,6 +58,7 @@ impl Gathered {
         for (why, paths) in later.omitted {
             self.omitted.entry(why).or_default().extend(paths);
         }
+        self.for_markers.absorb(later.for_markers);
         self.archives.extend(later.archives);
         self.straying.extend(later.straying);
         (self.source_bytes, self.other_bytes) = (later.source_bytes, later.other_bytes);
@@ -140,7 +143,11 @@ impl Gathered {
         self.unpacked = self.unpacked.saturating_add(size);
         if kinds::is_document(path) {
             self.omit(Omission::Document, path);
-            return self.file_count.add_bytes(size);
+            self.file_count.add_bytes(size)?;
+            if let Some(name) = confined(path) {
+                self.for_markers.add(name, size, content);
+            }
+            return Ok(());
         }
         let head = archive::read_head(content).map_err(Refusal::damaged)?;
         let format = archive::recognise(&head).filter(|_| !lang::is_built(path));
@@ -210,6 +217,9 @@ impl Gathered {
             self.insert(path, bytes);
         } else if size.max(length) > most {
             self.omit(Omission::TooLarge, path);
+            if let Some(name) = confined(path) {
+                self.for_markers.list(name, size.max(length), NotKept::TooLarge);
+            }
         } else if let Some(name) = self.insert(path, bytes) {
             self.make_room((length, name));
         }
@@ -230,6 +240,7 @@ impl Gathered {
             self.other_bytes -= largest.0;
             self.files.remove(&largest.1);
             self.omit(Omission::TooLarge, largest.1.as_str());
+            self.for_markers.list(largest.1.clone(), largest.0, NotKept::NoRoom);
             self.first_without_room =
                 self.first_without_room.take().into_iter().chain([largest]).min();
         }

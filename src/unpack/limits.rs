@@ -33,6 +33,12 @@ pub const LIBRARY: u64 = 16 * MIB;
 pub const RESOURCE: u64 = MIB;
 pub const LIBRARIES_AND_RESOURCES: u64 = 32 * MIB;
 
+// Beyond these, markers see only a file's name and size.
+pub const DOCUMENT: u64 = 10 * MIB;
+pub const DOCUMENTS: u64 = 40 * MIB;
+/// All the text that is not source code.
+pub const SHOWN_TEXT: u64 = 2 * MIB;
+
 /// A whole download that is a tar or 7z, and so has to be unpacked into a scratch file.
 pub const DOWNLOAD: u64 = 16 * 1024 * MIB;
 /// Files in a whole download that is an archive.

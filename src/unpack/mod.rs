@@ -2,6 +2,7 @@
 
 mod archive;
 mod budget;
+mod documents;
 mod entry;
 mod file_count;
 mod from_disk;

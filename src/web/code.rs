@@ -4,30 +4,27 @@ use itertools::chain;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
+use super::attachments;
+use super::listing::ShownText;
 use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
 use crate::prelude::*;
 use crate::report::given::ShownGiven;
 use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
 use crate::report::pages::groups::failed;
-use crate::report::pages::highlight::{highlight, source_text};
 use crate::report::pages::wording::{status_words, verdict_badge};
 use crate::score::group_losses;
-
-/// No person reads more, and a generated file must not stall the page.
-const MOST_CHARACTERS: usize = 300_000;
+use crate::store::WorkVersion;
 
 /// In the types of `assets/server.js`. Comments and problems name files by their position.
 pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
     let students = &results.record.students;
     let student = &students[position];
-    let sources = results.folder.sources(student)?;
-    let files = sources.iter().map(|(path, bytes)| {
-        let source = source_text(bytes);
-        let lines =
-            highlight(path, &clip(&source, MOST_CHARACTERS), |kind, text| mask.token(kind, text));
+    let sources = results.folder.readable(&WorkVersion::of(student))?;
+    let files = sources.iter().map(|file| {
+        let ShownText { lines, cut, .. } = ShownText::of(file, mask);
         let lines = lines.into_iter().map(Markup::into_string).collect_vec();
-        json!({ "name": mask.path(path), "lines": lines })
+        json!({ "name": mask.path(&file.0), "lines": lines, "cut": cut })
     });
     let problems = student.problems.iter().filter_map(|result| {
         let patterns = results.patterns.get(&result.id)?;
@@ -39,14 +36,21 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
             json!({ "summary": summary, "members": keys.collect_vec() })
         });
         let (id, suite) = (&result.id, results.record.suites.get(&result.id));
-        let files = own_sources.filter_map(|own| sources.keys().position(|path| path == own));
+        let files = own_sources.filter_map(|own| sources.iter().position(|(path, _)| path == own));
         let (files, summary) = (files.collect_vec(), summary(result));
         let losses = group_losses(results.assignment.problem(id).ok()?, result);
         let html = tests(result, &losses, suite, patterns, mask).into_string();
         Some(json!({ "id": id, "files": files, "summary": summary, "html": html, "group": group }))
     });
     let notes = student.notes.iter().map(|note| mask.text(note)).collect_vec();
-    Ok(json!({ "notes": notes, "files": files.collect_vec(), "problems": problems.collect_vec() }))
+    Ok(json!({
+        "notes": notes,
+        "files": files.collect_vec(),
+        "problems": problems.collect_vec(),
+        "attachments": attachments::view(results, student, &sources, mask)?,
+        "version": student.hand_in().short(),
+        "earlier_versions": results.folder.earlier_versions(student)?.len(),
+    }))
 }
 
 fn summary(result: &ProblemRecord) -> String {

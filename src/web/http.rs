@@ -29,16 +29,16 @@ pub struct Response {
     pub content_type: &'static str,
     /// The content security policy, where the default of allowing nothing will not do.
     pub policy: Option<String>,
-    pub body: String,
+    pub body: Vec<u8>,
 }
 
 impl Response {
     pub fn text(status: HttpStatus, body: impl Into<String>) -> Self {
-        Self { status, content_type: "text/plain", policy: None, body: body.into() }
+        Self { status, content_type: "text/plain", policy: None, body: body.into().into_bytes() }
     }
 
     pub fn json(value: &impl Serialize) -> Self {
-        let body = serde_json::to_string(value).expect("views are plain data");
+        let body = serde_json::to_vec(value).expect("views are plain data");
         Self { status: HttpStatus::Ok, content_type: "application/json", policy: None, body }
     }
 }
@@ -138,15 +138,17 @@ fn send(mut stream: &TcpStream, response: &Response) -> io::Result<()> {
     let Response { status, content_type, policy, body } = response;
     let (code, length) = (*status as u16, body.len());
     let policy = policy.as_deref().unwrap_or("default-src 'none'");
-    let message = format!(
+    let is_text = content_type.starts_with("text/") || content_type.ends_with("json");
+    let charset = if is_text { "; charset=utf-8" } else { "" };
+    let head = format!(
         "HTTP/1.1 {code} {status:?}\r\n\
-         Content-Type: {content_type}; charset=utf-8\r\n\
+         Content-Type: {content_type}{charset}\r\n\
          Content-Length: {length}\r\n\
          Content-Security-Policy: {policy}; frame-ancestors 'none'\r\n\
          Cache-Control: no-store\r\n\
          Referrer-Policy: same-origin\r\n\
          X-Content-Type-Options: nosniff\r\n\
-         Connection: close\r\n\r\n{body}"
+         Connection: close\r\n\r\n"
     );
-    stream.write_all(message.as_bytes())
+    stream.write_all(&[head.as_bytes(), body].concat())
 }

@@ -3,11 +3,15 @@
 //! The server keeps no marks of its own: each request reads or changes the markers' files, and
 //! a background thread rewrites the reports whenever those files or the results change.
 
+mod attachments;
+mod changes;
 mod code;
+mod difference;
 mod edit;
 mod edit_log;
 mod guard;
 mod http;
+mod listing;
 mod mask;
 mod page;
 mod progress;

@@ -7,18 +7,21 @@ use crate::prelude::*;
 use crate::report::pages::document::{CONTROLS_STYLE, Document, Script, dialog, key_table};
 
 const STYLE: &str = include_str!("assets/mark.css");
-const MODULES: [&str; 8] = [
+const READING_STYLE: &str = include_str!("assets/reading.css");
+const MODULES: [&str; 10] = [
     include_str!("assets/server.js"),
     include_str!("assets/session.js"),
     include_str!("assets/form.js"),
     include_str!("assets/actions.js"),
     include_str!("assets/roster.js"),
+    include_str!("assets/attachments.js"),
+    include_str!("assets/changes.js"),
     include_str!("assets/source.js"),
     include_str!("assets/panel.js"),
     include_str!("assets/mark.js"),
 ];
 
-const KEYS: [(&str, &str); 17] = [
+const KEYS: [(&str, &str); 19] = [
     ("1 … 9 0", "Apply a rubric item, or take it off"),
     ("f", "Finish: the mark stands as it is, which is full if nothing was deducted"),
     ("u", "Make it unmarked again"),
@@ -32,6 +35,8 @@ const KEYS: [(&str, &str); 17] = [
     ("p", "Private note, which the student never sees"),
     ("d", "Give a mark directly"),
     ("a", "Add a rubric item"),
+    ("o", "Open the next file that is not source code, such as a README or a PDF"),
+    ("v", "See what has changed since it was marked"),
     ("t", "Go to the test results; Esc returns to the code"),
     ("s", "Progress, and splitting the class"),
     ("h", "Hide or show names"),
@@ -41,11 +46,11 @@ const KEYS: [(&str, &str); 17] = [
 pub fn render(assignment: &Assignment, nonce: &str) -> Response {
     let document = Document {
         title: &format!("Marking · {}", assignment.title),
-        styles: &[CONTROLS_STYLE, STYLE],
+        styles: &[CONTROLS_STYLE, STYLE, READING_STYLE],
         script: Some(Script { modules: &MODULES, nonce }),
     };
     let (body, policy) = (document.around(frame(assignment)), Some(document.policy()));
-    Response { status: HttpStatus::Ok, content_type: "text/html", policy, body }
+    Response { status: HttpStatus::Ok, content_type: "text/html", policy, body: body.into() }
 }
 
 fn frame(assignment: &Assignment) -> Markup {
@@ -75,6 +80,7 @@ fn frame(assignment: &Assignment) -> Markup {
         }
         (dialog("editor", "", html! { form #form.stack {} }))
         (dialog("progress", "Progress", html! { #progress-body.stack {} }))
+        (dialog("changes", "", html! { #changes-body.stack tabindex="0" {} }))
         (dialog("help", "Keys", key_table(&KEYS)))
     }
 }

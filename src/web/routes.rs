@@ -7,7 +7,7 @@ use super::guard::Guard;
 use super::http::{HttpRequest, HttpStatus, Response};
 use super::mask::Mask;
 use super::publisher::Publisher;
-use super::{PageState, code, edit, page, progress, work};
+use super::{PageState, attachments, changes, code, edit, page, progress, work};
 use crate::marking::Marker;
 use crate::prelude::*;
 use crate::store::marks::Update;
@@ -35,6 +35,7 @@ impl App {
         let results = self.state.results()?;
         let hide_names = request.parameter("hide") == Some("true");
         let key = request.parameter("student").unwrap_or_default();
+        let mask = || results.student(key).map(|it| Mask::new(&it.identity, hide_names));
         Ok(match request.path {
             "/" => page::render(&results.assignment, &random_hex().map_err(Error::from)?),
             "/api/class" => {
@@ -42,11 +43,16 @@ impl App {
                 let unless = request.parameter("unless");
                 Response::json(&progress::view(&results, marker, trouble, hide_names, unless)?)
             }
-            "/api/code" => {
-                let mask = Mask::new(&results.student(key)?.identity, hide_names);
-                Response::json(&code::view(&results, results.position(key)?, &mask)?)
+            "/api/code" => Response::json(&code::view(&results, results.position(key)?, &mask()?)?),
+            "/api/work" => Response::json(&work::view(&results, results.student(key)?, &mask()?)?),
+            "/api/changes" => {
+                let wanted = (request.parameter("part"), request.parameter("since"));
+                Response::json(&changes::view(&results, results.student(key)?, wanted, &mask()?)?)
             }
-            "/api/work" => Response::json(&work::view(&results, results.student(key)?)?),
+            "/api/file" => {
+                let [version, file] = ["version", "file"].map(|name| request.parameter(name));
+                attachments::contents(&results, results.student(key)?, version, file)?
+            }
             "/api/holders" => {
                 let [part, id] = ["part", "id"].map(|name| request.parameter(name));
                 let (part, id) = (part.and_then(|it| it.parse().ok()), id.unwrap_or_default());

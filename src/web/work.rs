@@ -2,12 +2,16 @@
 
 use serde_json::{Value, json};
 
+use super::mask::Mask;
 use super::state::Snapshot;
 use crate::marking::holders_of;
 use crate::prelude::*;
+use crate::report::pages::highlight::Colour;
 use crate::score::{
-    Comment, FlagKind, Gradebook, Marking, Part, PartMarks, Rubric, RubricItem, StudentMarks,
+    Adrift, Comment, CommentPlace, FlagKind, Gradebook, Marking, Part, PartMarks, Rubric,
+    RubricItem, StudentMarks,
 };
+use crate::store::Placer;
 use crate::store::marks::Stored;
 
 /// How far each part has got.
@@ -19,16 +23,20 @@ pub fn standing(marks: &StudentMarks) -> Value {
     marks.manual.iter().map(progress).collect()
 }
 
-pub fn view(results: &Snapshot, student: &StudentRecord) -> Result<Value> {
-    let Stored { value: work, revision } = results.store.student(&student.identity.id)?;
+pub fn view(results: &Snapshot, student: &StudentRecord, mask: &Mask) -> Result<Value> {
+    let Stored { value: mut work, revision } = results.store.student(&student.identity.id)?;
     let Stored { value: rubric, revision: rubric_revision } = results.store.rubric()?;
     let marks = Gradebook::of_one(&results.assignment, &results.record, student, &rubric, &work);
-    let files = results.folder.sources(student)?;
-    let comment = |Comment { id, group, text, deduct, file, line, by }: &Comment| {
+    let mut placer = Placer::new(&results.folder, student);
+    placer.place(&mut work)?;
+    let files = placer.current_files()?;
+    let comment = |comment: &Comment| {
+        let Comment { id, group, text, deduct, by, .. } = comment;
+        let CommentPlace { file, line, adrift } = comment.place();
         // By position, since a path may give a name away.
-        let file = files.keys().position(|path| Some(path.as_str()) == file.as_deref());
+        let file = files.iter().position(|(path, _)| Some(path.as_str()) == file.as_deref());
         json!({
-            "id": id, "group": group,
+            "id": id, "group": group, "adrift": adrift.map(|it| warning(&it, mask)),
             "text": text, "deduct": deduct, "file": file, "line": line, "by": by,
         })
     };
@@ -60,6 +68,16 @@ pub fn view(results: &Snapshot, student: &StudentRecord) -> Result<Value> {
         "parts": parts.chain([part(&marks.total, &marks.reason, whole, Vec::new())]).collect_vec(),
         "standing": standing(&marks),
     }))
+}
+
+fn warning(adrift: &Adrift, mask: &Mask) -> Value {
+    let since = match adrift {
+        Adrift::Lost { submission, .. } => Some(submission),
+        Adrift::MayHaveMoved => None,
+    };
+    // A quoted line may be a comment or prose, in which the most is covered.
+    let words = adrift.in_words(|text| mask.token(Colour::Comment, text).into_owned());
+    json!({ "words": words, "since": since })
 }
 
 /// How many students have one of this student's comments. The part goes by position.

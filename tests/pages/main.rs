@@ -5,7 +5,9 @@ mod common;
 
 mod client;
 mod feedback;
+mod following;
 mod guards;
+mod hand_in;
 mod marking;
 mod parity;
 mod report;

@@ -55,7 +55,9 @@ pub fn merge_shards<'w>(
     refuse_outdated(workspace, &shards[0].0, &shards[0].1.setup)?;
     let students: Vec<Identity> = record.students.iter().map(|it| it.identity.clone()).collect();
     refuse_mixing(workspace, joining, &record.origins, &students)?;
-    shards.into_iter().try_for_each(|(_, shard)| shard.restore_sources(&workspace.folder))?;
+    shards
+        .into_iter()
+        .try_for_each(|(path, shard)| shard.restore_files(&path, &workspace.folder))?;
     warn_of_mixed_toolchains(workspace, &record);
     save(workspace, joining, record, &students)
 }

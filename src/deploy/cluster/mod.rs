@@ -1,5 +1,6 @@
 //! One class on many machines: each grades a shard into a file, and the files are joined.
 
+mod attached;
 mod join;
 mod merge;
 mod setup;

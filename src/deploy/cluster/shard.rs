@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Setup;
+use super::attached::Attached;
 use crate::paths;
 use crate::prelude::*;
 use crate::store::{ResultsFolder, hunts, read_versioned, save_json};
@@ -87,6 +88,16 @@ pub struct Shard {
     pub record: RunRecord,
     /// The code that markers read.
     sources: BTreeMap<StudentId, BTreeMap<RelPath, String>>,
+    /// It can be large, so it is read one shard at a time, and only to be restored.
+    #[serde(skip_deserializing)]
+    attached: Attached,
+}
+
+/// What reading a [`Shard`] passes over.
+#[derive(Deserialize)]
+struct RestOfShard {
+    #[serde(default)]
+    attached: Attached,
 }
 
 impl Shard {
@@ -103,7 +114,8 @@ impl Shard {
             let texts = files.map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into()));
             sources.insert(student.identity.id.clone(), texts.collect());
         }
-        Ok(Self { format: FORMAT, share, setup, record, sources })
+        let attached = Attached::of(&record, folder)?;
+        Ok(Self { format: FORMAT, share, setup, record, sources, attached })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -121,14 +133,16 @@ impl Shard {
             && !hunts::drop_outdated(assignment, &mut self.record.clone())
     }
 
-    pub fn restore_sources(&self, folder: &ResultsFolder) -> Result<(), Fault> {
+    /// Keeps its students' files for markers. `path` is where it was read from.
+    pub fn restore_files(&self, path: &Path, folder: &ResultsFolder) -> Result<()> {
         for student in &self.record.students {
             let texts = self.sources.get(&student.identity.id).into_iter().flatten();
             let files: FileSet =
                 texts.map(|(path, text)| (path.clone(), text.as_bytes().into())).collect();
             folder.save_sources_of(student.digest, &files)?;
         }
-        Ok(())
+        let rest = read_versioned::<RestOfShard>(path, FORMAT)?;
+        rest.map_or(Ok(()), |rest| rest.attached.restore(path, folder))
     }
 }
 

@@ -200,7 +200,8 @@ impl Uploads {
         if let Some(patched) = settlement.patched_path() {
             // A patched source replaces its namesake. Anything else replaces the submission.
             if !is_source(&patched.to_string_lossy()) || outcome.is_err() {
-                earlier = std::mem::take(&mut gathered).files;
+                let own = std::mem::take(&mut gathered);
+                (earlier, gathered.for_markers) = (own.files, own.for_markers);
             }
             outcome = gather_patched(&patched).map(|later| overlay::apply(&mut gathered, later));
         } else if !is_chosen {

@@ -106,13 +106,10 @@ fn failures(class: &Class<'_>, record: &ProblemRecord) -> Vec<String> {
     message.map(str::to_owned).chain(lines).chain(losses).collect()
 }
 
-fn remark(Remark { text, deduct, file, line, .. }: &Remark) -> String {
+fn remark(Remark { text, deduct, place, .. }: &Remark) -> String {
     let cost = if deduct.is_zero() { String::new() } else { format!("-{deduct} ") };
-    match (file, line) {
-        (Some(file), Some(line)) => format!("{cost}{text} ({file}:{line})"),
-        (Some(file), None) => format!("{cost}{text} ({file})"),
-        _ => format!("{cost}{text}"),
-    }
+    let place = place.in_words(":").map(|place| format!(" ({place})")).unwrap_or_default();
+    format!("{cost}{text}{place}")
 }
 
 fn decisions(policy: &Policy, work: &StudentWork) -> Vec<String> {

@@ -29,11 +29,13 @@ pub struct Script<'a> {
 impl Document<'_> {
     /// Nothing is fetched from elsewhere, and no script runs but ours.
     pub fn policy(&self) -> String {
-        let scripts = (self.script.as_ref())
-            .map(|script| format!("; script-src 'nonce-{}'; connect-src 'self'", script.nonce));
+        // Only a script can make a blob, which is how the marking page shows an image or a PDF.
+        let scripts = self.script.as_ref().map(|Script { nonce, .. }| {
+            format!(" blob:; frame-src blob:; script-src 'nonce-{nonce}'; connect-src 'self'")
+        });
         format!(
-            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; \
-             form-action 'none'{}",
+            "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; \
+             img-src data:{}",
             scripts.unwrap_or_default()
         )
     }

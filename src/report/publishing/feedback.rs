@@ -15,7 +15,8 @@ pub fn publish(
     earlier: Option<&FeedbackLedger>,
 ) -> Result<FeedbackLedger, Fault> {
     let earlier: HashMap<Digest, Digest> = earlier.into_iter().flatten().copied().collect();
-    let (all, files) = (Addressee::all(&class.gradebook), FeedbackFiles::new(&class.gradebook, folder));
+    let (all, files) =
+        (Addressee::all(&class.gradebook), FeedbackFiles::new(&class.gradebook, folder));
     let lines = map_each(&all, |to| {
         let paths = files.paths(to.id);
         let key = Digest::of_value(&(to, to.submission.map(|index| keys[index])));

@@ -2,9 +2,12 @@
 //!
 //! Every change reads the file afresh under a lock, and is on the disk when it returns.
 
+mod anchors;
 mod comment_ids;
 mod history;
 mod journal;
+mod line_files;
+mod placed;
 mod roster;
 mod student_file;
 
@@ -32,6 +35,7 @@ const RUBRIC: &str = "rubric.toml";
 #[derive(Debug)]
 pub struct MarksStore {
     folder: PathBuf,
+    results: ResultsFolder,
     starting_rubric: Option<PathBuf>,
     course_roster: PathBuf,
     parts: Vec<Part>,
@@ -71,6 +75,7 @@ impl MarksStore {
     pub fn new(assignment: &Assignment, folder: &ResultsFolder) -> Self {
         Self {
             folder: folder.marks().to_owned(),
+            results: folder.clone(),
             starting_rubric: assignment.rubric.clone(),
             course_roster: folder.course_roster().to_owned(),
             parts: Part::all(assignment),
@@ -135,7 +140,8 @@ impl MarksStore {
 
     pub fn mark<'a>(&self, assignment: &'a Assignment, mut record: RunRecord) -> Result<Class<'a>> {
         bring_up_to_date(assignment, &mut record);
-        Ok(Class::new(assignment, record, self.load()?))
+        let manual = self.load_placed(&record)?;
+        Ok(Class::new(assignment, record, manual))
     }
 
     /// Parsing is most of the cost of a large class's files, and few change between two loads.
@@ -266,7 +272,8 @@ impl MarksStore {
     fn read_student(&self, id: &StudentId) -> Result<(TomlFile, StudentWork)> {
         let source =
             TomlFile::read_or_empty(&student_file(id).under(&self.folder), STUDENT_FORMAT)?;
-        let (_, work) = parse_student(&source)?;
+        let (_, mut work) = parse_student(&source)?;
+        anchors::attach(&self.folder, id, &mut work)?;
         Ok((source, work))
     }
 
@@ -279,7 +286,7 @@ impl MarksStore {
         Ok((source, rubric))
     }
 
-    /// The student's file after `change`, and their history if that replaces a decision.
+    /// The student's file after `change`, its new anchors, and their history if a decision is replaced.
     fn student_writes(
         &self,
         id: &StudentId,
@@ -291,11 +298,12 @@ impl MarksStore {
         change(&mut work)?;
         student_file::tidy(&mut work).map_err(Error::input)?;
         let history = self.history_write(id, before.decisions_lost_in(&work))?;
+        let anchors = anchors::saving(&self.folder, id, &work)?;
         let text = student_file::rewritten(source, id, work.clone(), &self.parts);
         self.note([before, work], |states| MarksChange::Work(id.clone(), Box::new(states)));
         let own =
             journal::PendingWrite { file: student_file(id), replaces: source.revision(), text };
-        Ok(history.into_iter().chain([own]).collect())
+        Ok(history.into_iter().chain(anchors).chain([own]).collect())
     }
 
     fn history_write(
@@ -344,8 +352,9 @@ impl MarksStore {
             let patterns = format!(".marks.lock\n.pending.json\n{}*\n", atomic::PARTIAL_PREFIX);
             atomic::write(&ignored, patterns)?;
         }
-        atomic::remove_partial_files(&self.folder.join(STUDENTS));
-        atomic::remove_partial_files(&self.folder.join(history::FOLDER));
+        for folder in [STUDENTS, history::FOLDER, anchors::FOLDER] {
+            atomic::remove_partial_files(&self.folder.join(folder));
+        }
         journal::finish(&self.folder)?;
         Ok(lock)
     }

@@ -2,11 +2,12 @@
 
 import { byId, element, fill, isShortcut } from "../../report/pages/assets/dom.js";
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
+import { showChanges } from "./changes.js";
 import { ITEM_KEYS, drawPanel, drawStudent, drawTests } from "./panel.js";
 import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, search, share, showProgress, stepStudent } from "./roster.js";
 import { memory } from "./server.js";
 import { adopt, banner, catchUp, currentProblems, inTurn, isBusy, isMoving, move, newerClass, openStudent, reason, session } from "./session.js";
-import { commentAtCursor, drawLineComments, drawSource, moveCursor, source } from "./source.js";
+import { commentAtCursor, drawLineComments, drawSource, moveCursor, nextAttachment, source } from "./source.js";
 
 const WATCH_INTERVAL_MS = 2000;
 const LINES_WITH_SHIFT = 10;
@@ -88,6 +89,8 @@ const shortcuts = {
   d: () => whenSettled(giveMark),
   a: () => whenSettled(editItem),
   t: () => byId("tests", HTMLElement).querySelector("summary")?.focus(),
+  o: () => inTurn(nextAttachment),
+  v: () => showChanges(),
   s: showProgress,
   h: toggleNames,
   "/": () => search.focus(),

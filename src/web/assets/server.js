@@ -10,10 +10,15 @@
  *
  * @typedef {{ summary: string, members: string[] }} Group
  * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null }} ProblemView
- * @typedef {{ notes: string[], files: { name: string, lines: string[] }[], problems: ProblemView[] }} CodeView
+ * @typedef {{ position: number, name: string, size: string, form: "text" | "image" | "pdf" | "other" | "listed",
+ *   why: string | null, file: number | null, minor: boolean }} Attachment
+ * @typedef {{ notes: string[], files: { name: string, lines: string[], cut: string | null }[], problems: ProblemView[],
+ *   attachments: Attachment[], version: string, earlier_versions: number }} CodeView
+ * @typedef {{ versions: { id: string, number: number, marked: boolean, chosen: boolean }[], html: string }} ChangesView
  *
  * @typedef {{ id: string, component: string, text: string, deduct: number }} Item
- * @typedef {{ text: string, deduct: number, file: number | null, line: number | null, by: string | null }} Remark
+ * @typedef {{ text: string, deduct: number, file: number | null, line: number | null, by: string | null,
+ *   adrift: { words: string, since: string | null } | null }} Remark
  * @typedef {{ marks: number | null, reason: string, direct: number | null, rubric: Item[],
  *   applied: string[], comments: Remark[], private: string }} PartView
  * @typedef {{ revision: string, submission: string, rubric_revision: string, rubric_label: string,
@@ -28,17 +33,19 @@ const PATIENCE_MS = 30_000;
  * @param {string} route
  * @param {Record<string, string>} parameters
  * @param {object} [body] Makes it a change.
- * @returns {Promise<unknown>}
  */
-export async function ask(route, parameters, body) {
+export async function fetched(route, parameters, body) {
   const address = `/api/${route}?${new URLSearchParams({ ...parameters, token })}`;
   const change = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(address, { ...change, signal: AbortSignal.timeout(PATIENCE_MS) }).catch((cause) => {
     throw new Error("the server does not answer; is `grader mark` still running?", { cause });
   });
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  return response;
 }
+
+/** @type {(...request: Parameters<typeof fetched>) => Promise<unknown>} The same, for an answer in JSON. */
+export const ask = async (...request) => (await fetched(...request)).json();
 
 /** What this browser remembers between visits. It does without, if storage is refused or full. */
 export const memory = {

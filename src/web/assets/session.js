@@ -143,7 +143,7 @@ export async function openStudent(key) {
 async function loadWork() {
   const { open } = session;
   if (!open) return;
-  const work = /** @type {WorkView} */ (await ask("work", { student: open.key }));
+  const work = /** @type {WorkView} */ (await ask("work", { student: open.key, hide: `${session.hideNames}` }));
   if (work.submission !== open.work.submission) return openStudent(open.key);
   if (JSON.stringify(work) !== JSON.stringify(open.work)) open.work = work;
   noteStanding(open);

@@ -1,7 +1,9 @@
 // The student's code, with the comments at their lines.
 
-import { byId, element, fill, rendered } from "../../report/pages/assets/dom.js";
+import { byId, count, element, fill, rendered } from "../../report/pages/assets/dom.js";
 import { addComment, editComment } from "./actions.js";
+import { attachmentBoxes } from "./attachments.js";
+import { showChanges } from "./changes.js";
 import { currentProblems, partName, session } from "./session.js";
 
 /** @import { CodeView, Remark } from "./server.js" */
@@ -21,7 +23,7 @@ const lineElement = (file, line) => document.getElementById(`line-${file}-${line
  * @param {boolean} open
  */
 function fileBox(code, file, open) {
-  const { name, lines } = code.files[file];
+  const { name, lines, cut } = code.files[file];
   const body = element("div", { class: "lines" });
   const drawLines = () => {
     const rows = lines.map((html, index) =>
@@ -33,6 +35,7 @@ function fileBox(code, file, open) {
       ),
     );
     for (const row of rows) body.append(row);
+    if (cut) body.append(element("p", { class: "hint" }, cut));
   };
   const toggle = () => {
     if (body.hasChildNodes()) return;
@@ -40,8 +43,44 @@ function fileBox(code, file, open) {
     drawLineComments();
   };
   if (open) drawLines();
-  const title = element("summary", {}, name, element("small", { class: "soft" }, ` ${lines.length} lines`));
+  const title = element("summary", {}, name, element("small", { class: "soft" }, ` ${count(lines.length, "line")}`));
   return element("details", { open, toggle }, title, body);
+}
+
+/** @type {HTMLDetailsElement[]} What else was handed in. */
+let otherBoxes = [];
+
+/** @param {HTMLDetailsElement} box */
+function goToBox(box) {
+  for (const other of otherBoxes) other.toggleAttribute("data-chosen", other === box);
+  box.open = true;
+  // Text is drawn as the box opens, and until then there may be no room to scroll.
+  box.dispatchEvent(new Event("toggle"));
+  box.scrollIntoView();
+  session.cursor = undefined;
+  drawCursor();
+  source.focus({ preventScroll: true });
+}
+
+/** After the last of them, it returns to the source. */
+export function nextAttachment() {
+  const next = otherBoxes.at(otherBoxes.findIndex((box) => box.hasAttribute("data-chosen")) + 1);
+  if (next) return goToBox(next);
+  otherBoxes.at(-1)?.removeAttribute("data-chosen");
+  source.scrollTop = 0;
+}
+
+/**
+ * The line above the source that leads to the other files, and to earlier versions.
+ * @param {{ name: string, box: HTMLDetailsElement }[]} others
+ * @param {boolean} hasEarlier
+ */
+function contents(others, hasEarlier) {
+  const hint = element("span", { class: "soft" }, element("kbd", {}, "o"), " Also handed in");
+  const buttons = others.map(({ name, box }) => element("button", { type: "button", click: () => goToBox(box) }, name));
+  const changes = element("button", { type: "button", class: "push", click: () => showChanges() }, element("kbd", {}, "v"), " What changed");
+  const items = [...(others.length > 0 ? [hint, ...buttons] : []), ...(hasEarlier ? [changes] : [])];
+  return items.length > 0 && element("nav", { class: "contents row", "aria-label": "Other files and versions" }, ...items);
 }
 
 /**
@@ -51,11 +90,25 @@ function fileBox(code, file, open) {
 export function drawSource(code) {
   const own = new Set(currentProblems().flatMap(({ files }) => files));
   const showAll = own.size === 0 || !session.view.parts[session.part].problem;
-  const order = [...new Set([...own, ...code.files.keys()])];
-  fill(source, ...order.map((file) => fileBox(code, file, showAll || own.has(file))));
-  if (order.length === 0) fill(source, element("p", { class: "empty soft" }, "No source files were handed in."));
+  const attached = new Set(code.attachments.map(({ file }) => file));
+  const order = [...new Set([...own, ...code.files.keys()])].filter((file) => !attached.has(file));
+  const others = attachmentBoxes(code, order.length === 0, (file, open) => fileBox(code, file, open));
+  otherBoxes = others.map(({ box }) => box);
+  fill(
+    source,
+    contents(others, code.earlier_versions > 0),
+    order.length === 0 && element("p", { class: "empty soft" }, "No source files were handed in."),
+    ...order.map((file) => fileBox(code, file, showAll || own.has(file))),
+    ...otherBoxes,
+  );
   source.scrollTop = 0;
   drawCursor();
+}
+
+/** @param {NonNullable<Remark["adrift"]>} adrift */
+function driftNote({ words, since }) {
+  const old = element("button", { type: "button", class: "link", click: () => showChanges(since ?? undefined) }, "See what changed");
+  return element("small", { class: "drift" }, `${words[0].toUpperCase()}${words.slice(1)}\n`, old);
 }
 
 /**
@@ -68,13 +121,14 @@ export function commentBox(comment, part, place) {
   const byline = [place, part !== session.part && partName(session.view.parts[part]), comment.by].filter(Boolean).join(" · ");
   return element(
     "div",
-    { class: "remark" },
+    { class: comment.adrift ? "remark adrift" : "remark" },
     element(
       "p",
       { class: "prose" },
       comment.deduct > 0 && element("b", { class: "lost" }, `−${comment.deduct} `),
       comment.text,
       element("small", { class: "soft" }, byline),
+      comment.adrift && driftNote(comment.adrift),
     ),
     part === session.part && element("button", { type: "button", id, class: "quiet", click: () => editComment(comment) }, "Edit"),
   );
@@ -107,7 +161,7 @@ function putCursor(line) {
  * @param {number} by
  */
 export function moveCursor(by) {
-  const lines = [...source.querySelectorAll("details[open] .line")];
+  const lines = [...source.querySelectorAll(".line:not(details:not([open]) .line)")];
   const here = lines.findIndex((line) => line.hasAttribute("aria-current"));
   const top = source.getBoundingClientRect().top;
   const line =

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use crate::report::pages::highlight::source_text;
 use crate::score::{AccountLine, Remark, StudentMarks};
-use crate::store::ResultsFolder;
+use crate::store::{ResultsFolder, WorkVersion};
 
 /// Lines of source shown on either side of a comment.
 const CONTEXT: usize = 3;
@@ -15,15 +15,15 @@ pub struct CommentedFile<'a> {
     pub shown: BTreeMap<usize, Vec<&'a Remark>>,
 }
 
-/// The student's code, if any comment points into it.
+/// The student's code and other text, if any comment points into them.
 pub fn quoted_sources(
     student: &StudentRecord,
     marks: &StudentMarks,
     folder: &ResultsFolder,
 ) -> Result<FileSet, Fault> {
     let mut remarks = marks.manual.iter().flat_map(|part| &part.remarks).chain(&marks.remarks);
-    match remarks.any(|remark| remark.file.is_some() && remark.line.is_some()) {
-        true => folder.sources(student),
+    match remarks.any(|remark| remark.place.sure_line().is_some()) {
+        true => folder.readable(&WorkVersion::of(student)).map(FileSet::from_iter),
         false => Ok(FileSet::new()),
     }
 }
@@ -31,11 +31,13 @@ pub fn quoted_sources(
 pub fn commented_files<'a>(lines: &[AccountLine<'a>], sources: FileSet) -> Vec<CommentedFile<'a>> {
     let placed: Vec<(RelPath, usize, &Remark)> = (lines.iter().flat_map(|line| line.remarks))
         .filter_map(|remark| {
-            Some((RelPath::new(remark.file.as_ref()?)?, remark.line? as usize, remark))
+            let (file, line) = remark.place.sure_line()?;
+            Some((RelPath::new(file)?, line as usize, remark))
         })
         .collect();
     let mut files = Vec::new();
-    for (path, bytes) in sources {
+    let is_commented = |(path, _): &(RelPath, _)| placed.iter().any(|(file, ..)| file == path);
+    for (path, bytes) in sources.into_iter().filter(is_commented) {
         let source = source_text(&bytes);
         let last = source.lines().count();
         let mut shown: BTreeMap<usize, Vec<&Remark>> = BTreeMap::new();
@@ -53,14 +55,7 @@ pub fn commented_files<'a>(lines: &[AccountLine<'a>], sources: FileSet) -> Vec<C
     files
 }
 
-/// The file and line, for a comment that has a place.
+/// The file and line, for a comment that has a place, or why it has lost it.
 pub fn place(remark: &Remark) -> Option<String> {
-    let file = visible(remark.file.as_ref()?);
-    Some(match remark.line {
-        Some(line) => format!("{file}, line {line}"),
-        None => file,
-    })
+    remark.place.in_words(", line ")
 }
-
-pub const CODE_CHANGED: &str =
-    "Your code has changed since it was marked, so a comment may have moved from its line.";

@@ -61,7 +61,8 @@ impl Headline {
 
 /// What is earned and out of what, unless that would read as a zero; and what is still to come.
 fn so_far(marks: &StudentMarks) -> (Option<(Marks, Marks)>, String) {
-    let tests = marks.problems.iter().map(|it| (format!("{} tests", it.id), &it.marks, &it.maximum));
+    let tests =
+        marks.problems.iter().map(|it| (format!("{} tests", it.id), &it.marks, &it.maximum));
     let by_hand = marks.manual.iter().map(|it| (it.name.clone(), &it.marks, &it.maximum));
     let (decided, open): (Vec<_>, Vec<_>) = tests.chain(by_hand).partition(|it| it.1.is_some());
     let [decided_maximum, open_maximum]: [Marks; 2] =

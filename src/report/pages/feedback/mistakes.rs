@@ -7,7 +7,8 @@ use crate::report::gathering::{ToldFailure, by_cause};
 use crate::report::pages::wording::{advice, capitalised, case_words, shown_words, status_words};
 use crate::report::visibility::{CaseDetails, ShownProblem};
 
-const MISSING_ADVICE: &str = "If you did hand it in, check the file's name and tell your instructor.";
+const MISSING_ADVICE: &str =
+    "If you did hand it in, check the file's name and tell your instructor.";
 const HIDDEN: &str = "A hidden test shows only its verdict. Try cases that the other tests leave \
                       out, such as the smallest and the largest that the assignment allows.";
 
@@ -89,7 +90,8 @@ impl<'a> Mistake<'a> {
         let messages = others.iter().map(|it| it.record.failure.as_ref().map(|it| &it.message));
         let has_one_message = { messages }.all_equal();
         let (tests, mut simplest) = (others.len(), others.remove(0));
-        let mistake = Self::new(shown, simplest.record.verdict, case_words(&simplest.record), tests);
+        let mistake =
+            Self::new(shown, simplest.record.verdict, case_words(&simplest.record), tests);
         let lead = match simplest.record.to_mut().failure.as_deref_mut() {
             Some(Failure { unit: None, hints, .. }) if !hints.is_empty() => {
                 let hint = hints.remove(0);

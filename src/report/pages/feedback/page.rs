@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::commented::{CODE_CHANGED, CommentedFile, place};
+use super::commented::{CommentedFile, place};
 use super::headline::Headline;
 use super::mistakes::{Example, Mistake};
 use super::sheet::{
@@ -88,7 +88,6 @@ fn sections(work: &WorkSheet<'_>) -> Markup {
         @if !work.files.is_empty() {
             section.card.stack {
                 h2 { "Comments in your code" }
-                @if work.code_changed { p.hint { (CODE_CHANGED) } }
                 @for file in &work.files { (commented(file)) }
             }
         }

@@ -1,6 +1,6 @@
 //! One student's feedback as plain text.
 
-use super::commented::{CODE_CHANGED, CommentedFile, place};
+use super::commented::{CommentedFile, place};
 use super::headline::Headline;
 use super::mistakes::{Example, Mistake};
 use super::sheet::{
@@ -27,7 +27,8 @@ fn sections(work: &WorkSheet<'_>) -> Vec<String> {
     let mut parts = work.waiting.iter().map(waiting).collect_vec();
     parts.extend(work.passes_all.then(|| ALL_PASSED.to_owned()));
     if !work.mistakes.is_empty() {
-        let mut all = work.mistakes.iter().zip(1..).map(|(each, number)| mistake(work, each, number));
+        let mut all =
+            work.mistakes.iter().zip(1..).map(|(each, number)| mistake(work, each, number));
         parts.push(section(TO_FIX, &all.join("\n\n")));
     }
     let width = work.lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
@@ -35,8 +36,7 @@ fn sections(work: &WorkSheet<'_>) -> Vec<String> {
     marks.extend(work.level.map(|level| format!("Level reached: {level}")));
     parts.push(section("Marks", &marks.join("\n")));
     if !work.files.is_empty() {
-        let warning = work.code_changed.then(|| wrap(CODE_CHANGED, 0, 0));
-        let files = warning.into_iter().chain(work.files.iter().map(commented)).join("\n\n");
+        let files = work.files.iter().map(commented).join("\n\n");
         parts.push(section("Comments in your code", &files));
     }
     if !work.notes.is_empty() {
@@ -62,7 +62,9 @@ fn mistake(work: &WorkSheet<'_>, mistake: &Mistake<'_>, number: usize) -> String
     let mut parts = vec![format!("{number}. {} ({})", work.heading(mistake), mistake.cost())];
     let said = [&*mistake.lead].into_iter().chain(mistake.advice.iter().copied());
     parts.extend(said.filter(|text| !text.is_empty()).map(|text| wrap(text, 2, 2)));
-    let listing = |caption: &str, text: &str| format!("  {}:\n{}", of_excerpt(caption, text), indent(text, 4));
+    let listing = |caption: &str, text: &str| {
+        format!("  {}:\n{}", of_excerpt(caption, text), indent(text, 4))
+    };
     match &mistake.example {
         Example::None | Example::Hidden => {}
         Example::Compiler(message) => parts.push(listing("The compiler says", message)),

@@ -34,8 +34,6 @@ pub struct WorkSheet<'a> {
     pub lines: Vec<AccountLine<'a>>,
     pub notes: Vec<&'a str>,
     pub files: Vec<CommentedFile<'a>>,
-    /// Some comments were made on an earlier version of the code.
-    pub code_changed: bool,
     pub problems: Vec<ProblemSheet<'a>>,
 }
 
@@ -68,7 +66,10 @@ impl<'a> FeedbackSheet<'a> {
             assignment: &class.assignment.title,
             student: visible(&who),
             headline: Headline::new(&class.gradebook, to),
-            work: to.submission.map(|index| WorkSheet::new(class, to, index, folder)).transpose()?,
+            work: to
+                .submission
+                .map(|index| WorkSheet::new(class, to, index, folder))
+                .transpose()?,
         })
     }
 }
@@ -86,7 +87,8 @@ impl<'a> WorkSheet<'a> {
             Some((shown, marks.problems.iter().find(|it| it.id == shown.problem.id)?))
         });
         let problems = problems.collect_vec();
-        let withheld = problems.iter().filter(|it| it.1.marks.is_none() && !to.standing.is_settled());
+        let withheld =
+            problems.iter().filter(|it| it.1.marks.is_none() && !to.standing.is_settled());
         let group = marks.name.as_deref().unwrap_or(marks.id.as_str());
         let is_solved = |it: &ProblemMarks| it.status == Status::Graded && it.passed == it.tests;
         Ok(Self {
@@ -97,7 +99,6 @@ impl<'a> WorkSheet<'a> {
             passes_all: marks.problems.iter().all(is_solved),
             notes: Reader::Student.notes(student),
             files: commented_files(&lines, quoted_sources(student, marks, folder)?),
-            code_changed: marks.manual.iter().any(|part| part.code_changed),
             problems: problems.iter().map(|(shown, it)| ProblemSheet::new(*shown, it)).collect(),
             lines,
         })
@@ -146,7 +147,8 @@ impl<'a> Waiting<'a> {
             Status::NeedsAttention => "Your instructor will look at it.",
             _ => "The grader failed, not your code. Your instructor will run it again.",
         };
-        let why = format!("{} {what_next} Until then it has no mark, which is not a 0.", sentence(first));
+        let why =
+            format!("{} {what_next} Until then it has no mark, which is not a 0.", sentence(first));
         let title = format!("{} is not marked yet", shown.problem.id);
         Self { title, why: why.trim_start().to_owned(), quoted }
     }
