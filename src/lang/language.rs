@@ -72,6 +72,11 @@ pub trait Language: Sync {
     /// Causes that show in the source, or in what the runtime said.
     fn explain(&self, run: &FailedRun<'_>) -> Vec<Hint>;
 
+    /// The first error of a compiler's message, as it is and without the student's own names.
+    fn compile_error(&self, message: &str) -> (String, String) {
+        super::gist::compile_error(message)
+    }
+
     /// Whether the runtime gave this exit status for an error that the program did not handle.
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool;
 

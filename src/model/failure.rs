@@ -124,11 +124,18 @@ pub struct Hint {
     pub certain: bool,
     /// The `grader.toml` line that would forgive it.
     pub forgiven_by: Option<String>,
+    /// The runtime's error, without this run's values and place. Students are grouped by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 impl Hint {
     pub fn new(kind: &str, certain: bool, text: impl Into<String>) -> Self {
-        Self { kind: kind.to_owned(), text: text.into(), certain, forgiven_by: None }
+        Self { kind: kind.to_owned(), text: text.into(), certain, forgiven_by: None, error: None }
+    }
+
+    pub fn about(self, error: String) -> Self {
+        Self { error: Some(error), ..self }
     }
 
     pub fn label(&self) -> &'static str {

@@ -10,8 +10,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Credit, Digest, DisplacedUpload, Failure, Hint, Identity, OutsideCause, RelPath, StudentId,
-    Submission, Tier, digest_files,
+    Credit, Digest, DigestBuilder, DisplacedUpload, Failure, Hint, Identity, OutsideCause, RelPath,
+    StudentId, Submission, Tier, digest_files,
 };
 
 pub const RECORD_FORMAT: u32 = 1;
@@ -228,6 +228,9 @@ pub struct ProblemRecord {
     /// For a program that compiles once warnings are not errors, how its tests then go.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub if_warnings_forgiven: Vec<CaseRecord>,
+    /// Where it is withheld with no program, the [`digest_code`] of each source alone; sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Digest>,
 }
 
 /// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.
@@ -268,6 +271,11 @@ impl ProblemRecord {
     pub fn passes_but_is_wrong(&self) -> bool {
         self.is_solved() && self.hunt.iter().any(|hunt| hunt.found.is_some())
     }
+}
+
+/// Of the sources' contents, whatever their names.
+pub fn digest_code(sources: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Digest {
+    sources.into_iter().fold(Digest::builder("code"), DigestBuilder::field).finish()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -146,7 +146,7 @@ impl<'a> Builds<'a> {
         let sources = earlier.iter().flat_map(|it| &it.sources).chain(&program.sources);
         let sources = sources.unique().cloned().collect_vec();
         let contents = sources.iter().filter_map(|path| submission.files.get(path));
-        let digest = contents.fold(Digest::builder("code"), DigestBuilder::field).finish();
+        let digest = digest_code(contents);
         let whole =
             earlier.as_ref().and_then(|it| it.whole_digest).map_or(program.digest(), |it| {
                 Digest::builder("builds").field(it).field(program.digest()).finish()

@@ -12,6 +12,7 @@ use std::thread;
 use super::judge::Judge;
 use super::{Builds, Engine, Suite, TestSessions};
 use crate::intake::{Located, Sought, Wanted};
+use crate::lang;
 use crate::prelude::*;
 use crate::threads::lock;
 
@@ -178,14 +179,16 @@ impl<'s, 'a> Work<'s, 'a> {
     fn into_record(self) -> StudentRecord {
         let (blank, mut notes) =
             (StudentRecord::of(&self.submission, self.batch.origin), self.submission.notes);
-        let problems = self.jobs.into_iter().map(|job| job.into_record(&mut notes)).collect();
+        let files = &self.submission.files;
+        let problems =
+            self.jobs.into_iter().map(|job| job.into_record(files, &mut notes)).collect();
         let notes = notes.iter().unique().map(printable).collect();
         StudentRecord { notes, problems, ..blank }
     }
 }
 
 impl Job<'_, '_> {
-    fn into_record(self, notes: &mut Vec<String>) -> ProblemRecord {
+    fn into_record(self, files: &FileSet, notes: &mut Vec<String>) -> ProblemRecord {
         let builds = self.builds.into_inner().unwrap_or_default();
         let program = builds.record();
         let Builds { notes: own_notes, doubt, outside, stopped, has_only_warnings, .. } = builds;
@@ -211,9 +214,13 @@ impl Job<'_, '_> {
             (stopped, cases) = (Some((Status::NeedsAttention, doubt)), Vec::new());
         }
         let why = stopped.as_ref().map(|(_, why)| why);
+        let status = stopped.as_ref().map_or(Status::Graded, |(status, _)| *status);
+        let is_open = status.is_withheld() && program.is_none();
+        let sources = files.iter().filter(|(path, _)| is_open && lang::is_source(path.as_str()));
         ProblemRecord {
+            candidates: sources.map(|(_, source)| digest_code([source])).sorted().dedup().collect(),
             id: self.suite.problem.id.clone(),
-            status: stopped.as_ref().map_or(Status::Graded, |(status, _)| *status),
+            status,
             message: why.map(|why| printable(why.to_string().trim_end())),
             student_message: why
                 .filter(|why| !why.for_staff.is_empty())

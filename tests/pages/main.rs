@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod causes;
 mod client;
 mod feedback;
 mod following;

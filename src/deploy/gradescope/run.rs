@@ -59,5 +59,6 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         outside: Vec::new(),
         before_doubt: None,
         if_warnings_forgiven: Vec::new(),
+        candidates: Vec::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::incident::{AT, HEADINGS};
 use crate::lang::code::quote;
+use crate::lang::gist::without_values;
 use crate::lang::language::FailedRun;
 use crate::prelude::*;
 
@@ -15,17 +16,15 @@ pub fn from_account(program: &Program, stderr: &[u8]) -> Option<Hint> {
     };
     let mut traces = lines.split(|line| !line.starts_with(AT));
     let place = traces.next()?.iter().find_map(own_place);
+    let error = heading.trim_end_matches(", allocated").trim_end_matches(", which showed");
     let mut text = match place {
         Some(place) => format!("{heading} at {place}."),
-        None => format!(
-            "{}.",
-            heading.trim_end_matches(", allocated").trim_end_matches(", which showed")
-        ),
+        None => format!("{error}."),
     };
     for (lead, trace) in lines.iter().filter(|line| !line.starts_with(AT)).zip(traces) {
         text.extend(trace.iter().find_map(own_place).map(|place| format!(" {lead} at {place}.")));
     }
-    Some(Hint::new(kind, true, text))
+    Some(Hint::new(kind, true, text).about(without_values(&snippet(error.as_bytes()))))
 }
 
 /// Its heading, its kind of hint, and its other lines.

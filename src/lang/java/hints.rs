@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::profile::PROFILE;
 use crate::lang::code::{Code, last_word, quote, trace_from};
+use crate::lang::gist::{self, without_values};
 use crate::lang::language::FailedRun;
 use crate::paths;
 use crate::prelude::*;
@@ -54,12 +55,12 @@ pub fn thrown(run: &FailedRun<'_>) -> Option<Hint> {
         let frame = memmem::find(run.stderr, b"\n\tat ")?;
         Some(memchr::memrchr(b'\n', &run.stderr[..frame]).map_or(0, |at| at + 1))
     };
-    let text = exception(run.program, &trace_from(run.stderr, uncaught.or_else(caught)?))?;
-    Some(Hint::new("exceptions", run.crashed && uncaught.is_some(), text))
+    let trace = trace_from(run.stderr, uncaught.or_else(caught)?);
+    exception(run.program, &trace, run.crashed && uncaught.is_some())
 }
 
 /// The deepest cause that has a frame of the student's.
-fn exception(program: &Program, trace: &str) -> Option<String> {
+fn exception(program: &Program, trace: &str, certain: bool) -> Option<Hint> {
     let trace = match trace.strip_prefix(UNCAUGHT) {
         Some(rest) => rest.split_once("\" ")?.1,
         None => trace,
@@ -75,7 +76,24 @@ fn exception(program: &Program, trace: &str) -> Option<String> {
     };
     let meaning = MEANINGS.iter().find(|(ending, _)| class.ends_with(ending));
     let meaning = meaning.map_or(String::new(), |(_, meaning)| format!(" {meaning}"));
-    Some(format!("{class}{message} was thrown at {place}.{meaning}"))
+    let text = format!("{class}{message} was thrown at {place}.{meaning}");
+    Some(Hint::new("exceptions", certain, text).about(class + &without_values(&message)))
+}
+
+/// `javac` quotes no names, and says on a later line which symbol it cannot find.
+pub fn compile_error(message: &str) -> (String, String) {
+    let (mut error, _) = gist::compile_error(message);
+    let symbol = message.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
+    if let Some(symbol) = symbol.filter(|_| error == "cannot find symbol") {
+        error = format!("{error}: {}", symbol.trim());
+    }
+    let pairs = [""].into_iter().chain(error.split(' ')).tuple_windows();
+    let unnamed = |(before, word)| match before {
+        "variable" | "method" | "constructor" => "…",
+        _ => word,
+    };
+    let gist = without_values(&pairs.map(unnamed).join(" "));
+    (error, gist)
 }
 
 /// Reads `at pkg.Class.method(File.java:12)`.

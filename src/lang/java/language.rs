@@ -67,6 +67,10 @@ impl Language for Java {
             .collect()
     }
 
+    fn compile_error(&self, message: &str) -> (String, String) {
+        hints::compile_error(message)
+    }
+
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
         hints::has_crashed(status, stderr)
     }

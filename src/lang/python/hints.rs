@@ -5,6 +5,7 @@ use super::outline::PythonOutline;
 use super::profile::PROFILE;
 use super::traceback::PythonTraceback;
 use crate::lang::code::{Code, quote};
+use crate::lang::gist::without_values;
 use crate::lang::language::FailedRun;
 use crate::prelude::*;
 
@@ -67,7 +68,7 @@ pub fn raised(run: &FailedRun<'_>) -> Option<Hint> {
     let said = unless_blank(&message).map(|it| format!(" ({})", visible(&*clip(&it, 120))));
     let (kind, said) = (snippet(kind.as_bytes()), said.unwrap_or_default());
     let text = format!("{kind}{said} was raised at {place}. {}", meaning.unwrap_or_default());
-    Some(Hint::new("exceptions", run.crashed, text.trim_end()))
+    Some(Hint::new("exceptions", run.crashed, text.trim_end()).about(kind + &without_values(&said)))
 }
 
 /// A file such as `random.py` is imported in place of the standard module.

@@ -4,10 +4,13 @@ use memchr::memmem;
 
 use super::profile::PROFILE;
 use crate::lang::code::{Code, quote, trace_from};
+use crate::lang::gist::without_values;
 use crate::lang::language::FailedRun;
 use crate::prelude::*;
 
 const PANICKED: &str = " panicked at ";
+/// Enough to reach the kind of error that `unwrap` met.
+const LONGEST_ERROR: usize = 160;
 
 pub fn has_crashed(status: i32, stderr: &[u8]) -> bool {
     status == 101 && memmem::find(stderr, PANICKED.as_bytes()).is_some()
@@ -15,32 +18,32 @@ pub fn has_crashed(status: i32, stderr: &[u8]) -> bool {
 
 pub fn crash(run: &FailedRun<'_>) -> Option<Hint> {
     if run.crashed && memmem::find(run.stderr, b"has overflowed its stack").is_some() {
-        return Some(Hint::new(
-            "stack-overflow",
-            true,
-            "A recursion went too deep, or never ends.",
-        ));
+        let hint = Hint::new("stack-overflow", true, "A recursion went too deep, or never ends.");
+        return Some(hint.about("stack overflow".to_owned()));
     }
     let at = memmem::find(run.stderr, PANICKED.as_bytes())? + PANICKED.len();
-    Some(Hint::new("panics", run.crashed, panic(run.program, &trace_from(run.stderr, at))?))
+    panic(run.program, &trace_from(run.stderr, at), run.crashed)
 }
 
 /// `report` starts with `FILE:LINE:COLUMN:`, and has the message on its next line.
-fn panic(program: &Program, report: &str) -> Option<String> {
+fn panic(program: &Program, report: &str, certain: bool) -> Option<Hint> {
     let mut lines = report.lines();
     let mut place = lines.next()?.trim_end_matches(':').rsplitn(3, ':').skip(1);
     let (number, file) = (place.next()?, place.next()?.replace('\\', "/"));
-    let message = snippet(lines.next().unwrap_or_default().as_bytes());
+    let said = lines.next().unwrap_or_default();
+    let message = snippet(said.as_bytes());
     // Cargo names files from the package's folder.
     let is_named = |own: &str| own == file || own.ends_with(&format!("/{file}"));
     let own = program.texts().find(|(own, _)| is_named(own.as_str()));
-    Some(match own.and_then(|(own, source)| quote(own.as_str(), source, number)) {
+    let text = match own.and_then(|(own, source)| quote(own.as_str(), source, number)) {
         Some(place) => format!("The program panicked ({message}) at {place}."),
         None if program.provided.iter().any(|path| is_named(path.as_str())) => {
             format!("The program panicked ({message}) in the provided code.")
         }
         None => format!("The program panicked ({message}) in a call to the standard library."),
-    })
+    };
+    let error = without_values(&clip(&visible(said), LONGEST_ERROR));
+    Some(Hint::new("panics", certain, text).about(error))
 }
 
 /// It failed on a line that takes an argument, or just past the end of those that it was given.

@@ -5,6 +5,7 @@ pub mod failure;
 mod feedback;
 pub mod groups;
 pub mod highlight;
+mod identical;
 mod overview;
 pub mod similarity;
 pub mod wording;

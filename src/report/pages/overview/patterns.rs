@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use super::{folded_list, names};
 use crate::prelude::*;
 use crate::report::pages::failure::hint_html;
-use crate::report::pages::groups::{FailureGroup, failed, failure_groups, identical};
+use crate::report::pages::groups::{FailureGroup, failed, failure_groups};
+use crate::report::pages::identical::identical;
 use crate::score::Class;
 
 /// Beyond this many groups, a student who fails like nobody else is left to the grid.
@@ -19,7 +20,7 @@ pub fn failures(class: &Class<'_>) -> Markup {
             failure_groups(record, &problem.id).into_iter().map(move |group| (index, group))
         })
         .collect();
-    groups.sort_by_key(|(_, group)| std::cmp::Reverse(group.members.len()));
+    groups.sort_by_key(|(_, group)| group.rank());
     let items: Vec<Markup> = (groups.iter().enumerate())
         .filter(|(rank, (_, group))| *rank < MOST_GROUPS || group.members.len() > 1)
         .map(|(_, (problem, group))| group_item(record, *problem, group))
