@@ -69,7 +69,12 @@ pub(super) fn find(
         }
         if let &Match::Row(row) = found {
             person.keys.extend(roster[row].keys().cloned());
-            person.name = person.name.take().or_else(|| roster[row].name.clone());
+            if let Some(name) = &roster[row].name {
+                person.name_in_download = person.name.replace(name.clone());
+            }
+            if person.group.is_none() {
+                students[index].name.clone_from(&person.name);
+            }
         }
     }
 

@@ -58,7 +58,8 @@ impl<'a> Directory<'a> {
                 Some(person) => person.name.as_ref(),
                 None => entry.submission.and_then(|group| group.name.as_ref()),
             };
-            name.iter().for_each(|name| add(3, &plain_name(name)));
+            let other = entry.person.and_then(|person| person.name_in_download.as_ref());
+            name.into_iter().chain(other).for_each(|name| add(3, &plain_name(name)));
         }
         Self { gradebook, entries, indexes }
     }

@@ -111,6 +111,7 @@ impl Gradebook {
 #[derive(Debug, Clone, Hash)]
 pub struct StudentMarks {
     pub id: StudentId,
+    /// As [`Person::name`], or a group's own.
     pub name: Option<String>,
     /// In the assignment's order.
     pub problems: Vec<ProblemMarks>,
@@ -215,7 +216,10 @@ pub enum Timing {
 #[derive(Debug, Clone, Default)]
 pub struct Person {
     pub id: StudentId,
+    /// The roster's or, failing that, the download's.
     pub name: Option<String>,
+    /// Where the roster's has taken its place.
+    pub name_in_download: Option<String>,
     /// Their own or their group's place in [`Gradebook::students`]; `None` if they handed in
     /// nothing.
     pub submission: Option<usize>,

@@ -127,6 +127,8 @@ pub(super) fn judge(
                 }
                 (None, Some(due)) if Some(time) > deadline => {
                     let (cost, why) = price(policy, due, time);
+                    // The policy's price would be a second account of the penalty.
+                    let why = if work.overrides.penalty.is_some() { "late" } else { &why };
                     (Timing::Late, cost, format!("{handed_in}; {why}"))
                 }
                 (None, Some(_)) => {

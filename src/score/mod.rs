@@ -83,6 +83,7 @@ impl Gradebook {
             let mut marks = known.map_or_else(anew, StudentMarks::clone);
             // These depend on the rest of the class, and are raised again below.
             marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
+            marks.name.clone_from(&student.identity.name);
             marks
         });
         let people = people::list(scorer.record, &mut students, manual);

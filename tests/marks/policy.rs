@@ -38,6 +38,16 @@ fn lateness_is_priced_from_the_due_date_once_the_grace_period_is_over() {
 }
 
 #[test]
+fn an_overridden_penalty_does_not_quote_the_policys() {
+    let project = graded(&format!("{TESTS_ONLY}{TORONTO_DEADLINE}"));
+    project.ok("marks submitted partial '2027-01-30 16:01'");
+    assert!(project.read("results/feedback/partial.txt").contains('%'));
+    project.ok("marks override partial 0.5 --penalty --reason outage");
+    let feedback = project.read("results/feedback/partial.txt");
+    assert!(feedback.contains("outage") && !feedback.contains('%'), "{feedback}");
+}
+
+#[test]
 fn the_summary_counts_late_work() {
     graded(TESTS_ONLY).ok("report").never_says("Handed in:");
     let project = graded(&format!("{TESTS_ONLY}{TORONTO_DEADLINE}"));
