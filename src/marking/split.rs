@@ -14,19 +14,24 @@ pub fn deal(
 ) -> Result<Update> {
     store.update_split(revision, |old| {
         let names = markers.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+        let names = names.unique_by(|name| plain_key(name)).collect_vec();
+        let had = |id: &StudentId| {
+            let marker = plain_key(old.students.get(id)?);
+            names.iter().copied().find(|name| plain_key(name) == marker)
+        };
         let mut shares: BTreeMap<&str, Vec<&StudentId>> =
-            names.map(|name| (name, Vec::new())).collect();
+            names.iter().map(|&name| (name, Vec::new())).collect();
 
         let fair = order.len() / shares.len().max(1);
         let mut loose = Vec::new();
         for id in order {
-            match old.students.get(id).and_then(|marker| shares.get_mut(marker.as_str())) {
+            match had(id).and_then(|marker| shares.get_mut(marker)) {
                 Some(share) if share.len() < fair => share.push(id),
                 _ => loose.push(id),
             }
         }
         for id in loose {
-            let had = old.students.get(id).map(String::as_str);
+            let had = had(id);
             let lightest =
                 shares.iter_mut().min_by_key(|(name, share)| (share.len(), Some(**name) != had));
             if let Some((_, share)) = lightest {

@@ -33,7 +33,7 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
             .find(|(_, members)| members.len() > 1 && members.contains(&position));
         let group = group.map(|(summary, members)| {
             let keys = members.iter().map(|&index| key(&students[index].identity.id));
-            json!({ "summary": summary, "members": keys.collect_vec() })
+            json!({ "summary": mask.text(summary), "members": keys.collect_vec() })
         });
         let (id, suite) = (&result.id, results.record.suites.get(&result.id));
         let files = own_sources.filter_map(|own| sources.iter().position(|(path, _)| path == own));

@@ -8,14 +8,16 @@ use crate::report::pages::document::{CONTROLS_STYLE, Document, Script, dialog, k
 
 const STYLE: &str = include_str!("assets/mark.css");
 const READING_STYLE: &str = include_str!("assets/reading.css");
-const MODULES: [&str; 10] = [
+const MODULES: &[&str] = &[
     include_str!("assets/server.js"),
     include_str!("assets/session.js"),
     include_str!("assets/form.js"),
     include_str!("assets/actions.js"),
+    include_str!("assets/people.js"),
     include_str!("assets/roster.js"),
     include_str!("assets/attachments.js"),
     include_str!("assets/changes.js"),
+    include_str!("assets/progress.js"),
     include_str!("assets/source.js"),
     include_str!("assets/panel.js"),
     include_str!("assets/mark.js"),
@@ -47,7 +49,7 @@ pub fn render(assignment: &Assignment, nonce: &str) -> Response {
     let document = Document {
         title: &format!("Marking · {}", assignment.title),
         styles: &[CONTROLS_STYLE, STYLE, READING_STYLE],
-        script: Some(Script { modules: &MODULES, nonce }),
+        script: Some(Script { modules: MODULES, nonce }),
     };
     let (body, policy) = (document.around(frame(assignment)), Some(document.policy()));
     Response { status: HttpStatus::Ok, content_type: "text/html", policy, body: body.into() }
@@ -71,9 +73,11 @@ fn frame(assignment: &Assignment) -> Markup {
                 input #search type="search" placeholder="Find a student" aria-label="Find a student";
                 select #share aria-label="Whose students" hidden {}
                 ul #roster role="listbox" aria-label="Students" tabindex="-1" {}
+                details #absent hidden {}
             }
             .reading {
                 #student.row {}
+                ul #people aria-label="Whose work this is" hidden {}
                 #source tabindex="0" role="group" aria-label="Source code" {}
             }
             aside.judging aria-label="Marks and tests" { #panel.stack {} #tests.stack {} }

@@ -5,7 +5,6 @@ use std::sync::Mutex;
 use super::edit_log::EditLog;
 use super::guard::Guard;
 use super::http::{HttpRequest, HttpStatus, Response};
-use super::mask::Mask;
 use super::publisher::Publisher;
 use super::{PageState, attachments, changes, code, edit, page, progress, work};
 use crate::marking::Marker;
@@ -35,7 +34,7 @@ impl App {
         let results = self.state.results()?;
         let hide_names = request.parameter("hide") == Some("true");
         let key = request.parameter("student").unwrap_or_default();
-        let mask = || results.student(key).map(|it| Mask::new(&it.identity, hide_names));
+        let mask = || results.mask(key, hide_names);
         Ok(match request.path {
             "/" => page::render(&results.assignment, &random_hex().map_err(Error::from)?),
             "/api/class" => {

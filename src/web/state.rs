@@ -1,10 +1,13 @@
 //! The settings and results being marked, read again whenever their files change.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
+use super::mask::Mask;
+use super::mask::vocabulary::{self, Vocabulary};
 use crate::paths::file_facts;
 use crate::prelude::*;
 use crate::report::pages::groups::failure_groups;
+use crate::score::Gradebook;
 use crate::store::ResultsFolder;
 use crate::store::marks::MarksStore;
 use crate::threads::lock;
@@ -27,6 +30,9 @@ pub struct Snapshot {
     positions: HashMap<String, usize>,
     /// By problem id.
     pub patterns: BTreeMap<String, Patterns>,
+    /// It names everyone, so that hiding names need not score the class at each key.
+    last_gradebook: Mutex<Option<Arc<Gradebook>>>,
+    vocabulary: OnceLock<Arc<Vocabulary>>,
 }
 
 /// What the class as a whole did on one problem.
@@ -79,7 +85,38 @@ impl Snapshot {
             .collect();
         let store = MarksStore::new(&assignment, &folder);
         let positions = keys.zip(0..).collect();
-        Ok(Self { assignment, folder, store, record, stamp, positions, patterns })
+        let (last_gradebook, vocabulary) = Default::default();
+        Ok(Self {
+            assignment,
+            folder,
+            store,
+            record,
+            stamp,
+            positions,
+            patterns,
+            last_gradebook,
+            vocabulary,
+        })
+    }
+
+    /// With the markers' work as it is now.
+    pub fn gradebook(&self) -> Result<Arc<Gradebook>> {
+        let gradebook = Gradebook::new(&self.assignment, &self.record, &self.store.load()?);
+        Ok(Arc::clone(lock(&self.last_gradebook).insert(Arc::new(gradebook))))
+    }
+
+    /// For the student with this key.
+    pub fn mask(&self, key: &str, hide_names: bool) -> Result<Mask> {
+        let position = self.position(key)?;
+        if !hide_names {
+            return Ok(Mask::default());
+        }
+        let last = lock(&self.last_gradebook).clone();
+        let gradebook = last.map_or_else(|| self.gradebook(), Ok)?;
+        let people = gradebook.people.iter().filter(|it| it.submission == Some(position));
+        let common = || Arc::new(vocabulary::of_class(&self.record, &self.folder));
+        let common = Arc::clone(self.vocabulary.get_or_init(common));
+        Ok(Mask::hiding(&self.record.students[position].identity, people, common))
     }
 
     pub fn position(&self, key: &str) -> Result<usize> {
@@ -110,9 +147,9 @@ impl Patterns {
             times.sort_unstable();
             (name.to_owned(), times[times.len() / 2])
         };
-        // Programs that never ran have nothing in common that one comment could address.
+        // Work that was not handed in has nothing for a comment to address.
         let groups = (failure_groups(record, problem).into_iter())
-            .filter(|group| group.example.status == Status::Graded)
+            .filter(|group| group.example.status != Status::Missing)
             .map(|group| (group.summary(), group.members));
         Self { groups: groups.collect(), median_cpu_ms: times.into_iter().map(median).collect() }
     }

@@ -16,9 +16,13 @@ use crate::store::marks::Stored;
 
 /// How far each part has got.
 pub fn standing(marks: &StudentMarks) -> Value {
+    let is_finished = marks.is_finished();
     let progress = |part: &PartMarks| {
-        let PartMarks { state, marks, by, code_changed, .. } = part;
-        json!({ "state": state, "marks": rounded(marks), "by": by, "changed": code_changed })
+        let PartMarks { state, marks, by, code_changed: changed, .. } = part;
+        // An excusal or an override gives the total without it.
+        let waived = is_finished && marks.is_none();
+        let marks = rounded(marks);
+        json!({ "state": state, "marks": marks, "by": by, "changed": changed, "waived": waived })
     };
     marks.manual.iter().map(progress).collect()
 }

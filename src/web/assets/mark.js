@@ -4,7 +4,8 @@ import { byId, element, fill, isShortcut } from "../../report/pages/assets/dom.j
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
 import { showChanges } from "./changes.js";
 import { ITEM_KEYS, drawPanel, drawStudent, drawTests } from "./panel.js";
-import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, search, share, showProgress, stepStudent } from "./roster.js";
+import { showProgress } from "./progress.js";
+import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, search, share, stepStudent } from "./roster.js";
 import { memory } from "./server.js";
 import { adopt, banner, catchUp, currentProblems, inTurn, isBusy, isMoving, move, newerClass, openStudent, reason, session } from "./session.js";
 import { commentAtCursor, drawLineComments, drawSource, moveCursor, nextAttachment, source } from "./source.js";

@@ -2,7 +2,8 @@
 
 import { byId, count, element, fill, rendered } from "../../report/pages/assets/dom.js";
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
-import { nextUnmarked, stepStudent } from "./roster.js";
+import { drawPeople } from "./people.js";
+import { isSameMarker, nextUnmarked, stepStudent } from "./roster.js";
 import { currentProblems, partName, session } from "./session.js";
 import { commentBox } from "./source.js";
 
@@ -25,12 +26,13 @@ function keyButton(key, label, action, look = "") {
 export function drawStudent() {
   const row = session.view.students.find(({ key }) => key === session.open?.key);
   const problems = currentProblems();
+  drawPeople(row);
   fill(
     byId("student", HTMLElement),
     element("h2", {}, row?.name ?? "No students yet"),
     element("span", { class: "soft" }, row?.id),
     problems.length === 1 && element("span", { class: "tag" }, problems[0].summary),
-    row?.marker && row.marker !== session.view.marker && element("span", { class: "tag" }, `share of ${row.marker}`),
+    row?.marker && !isSameMarker(row.marker, session.view.marker) && element("span", { class: "tag" }, `share of ${row.marker}`),
     keyButton("k", "Previous", () => stepStudent(-1), "quiet push"),
     keyButton("j", "Next", () => stepStudent(1), "quiet"),
     keyButton("n", "Next unmarked", nextUnmarked),

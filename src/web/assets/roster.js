@@ -1,7 +1,7 @@
-// The class list, the part tabs, and progress.
+// The class list and the part tabs.
 
-import { byId, element, fill, folded, meter } from "../../report/pages/assets/dom.js";
-import { splitClass } from "./actions.js";
+import { byId, element, fill, finder, meter } from "../../report/pages/assets/dom.js";
+import { drawAbsentees, decision } from "./people.js";
 import { banner, move, openStudent, partName, session } from "./session.js";
 
 /** @import { Row, Standing } from "./server.js" */
@@ -10,7 +10,17 @@ export const search = byId("search", HTMLInputElement);
 export const share = byId("share", HTMLSelectElement);
 
 /** @param {Standing | undefined} standing */
-const needsMarker = (standing) => Boolean(standing && (standing.marks === null || standing.changed));
+export const needsMarker = (standing) => Boolean(standing && !standing.waived && (standing.marks === null || standing.changed));
+
+/**
+ * `--marker sam` is the "Sam" of the split.
+ * @param {string | null} one
+ * @param {string | null} other
+ */
+export const isSameMarker = (one, other) => one?.toLowerCase() === other?.toLowerCase();
+
+/** @param {string[]} markers */
+export const eachOnce = (markers) => markers.filter((name, index) => markers.findIndex((other) => isSameMarker(name, other)) === index);
 
 /** @param {Row} row On the overall tab, any part counts. */
 export function isToDo(row) {
@@ -18,12 +28,15 @@ export function isToDo(row) {
 }
 
 /** A student who came after the split is in everybody's share, so that nobody is missed. */
-const inShare = () => session.view.students.filter(({ marker }) => !share.value || !marker || marker === share.value);
+const inShare = () => session.view.students.filter(({ marker }) => !share.value || !marker || isSameMarker(marker, share.value));
 
-export function listed() {
-  const wanted = folded(search.value.trim());
-  return inShare().filter(({ name, id }) => !wanted || folded(`${name} ${id}`).includes(wanted));
+/** @param {Row[]} rows Those that the search finds are kept. */
+export function found(rows) {
+  const isFound = finder(search.value);
+  return rows.filter(({ name, id, also_known_as }) => isFound(`${name} ${id} ${also_known_as}`));
 }
+
+export const listed = () => found(inShare());
 
 /** @param {1 | -1} direction */
 export function stepStudent(direction) {
@@ -58,7 +71,7 @@ export function choosePart(choose) {
  * @param {Row[]} rows
  * @param {number} part
  */
-const finished = (rows, part) => rows.filter(({ standing }) => !needsMarker(standing[part])).length;
+export const finished = (rows, part) => rows.filter(({ standing }) => !needsMarker(standing[part])).length;
 
 export function drawParts() {
   const rows = inShare();
@@ -75,18 +88,20 @@ export function drawParts() {
 }
 
 export function drawShares() {
-  const { markers, marker } = session.view;
+  const { marker } = session.view;
+  const markers = eachOnce(session.view.markers);
   const offered = [...share.options].slice(1).map(({ value }) => value);
   if (offered.join("\n") === markers.join("\n")) return;
   const options = markers.map((name) => element("option", { value: name }, `Share of ${name}`));
   fill(share, element("option", { value: "" }, "Whole class"), ...options);
-  share.value = markers.find((name) => folded(name) === folded(marker)) ?? "";
+  share.value = markers.find((name) => isSameMarker(name, marker)) ?? "";
   share.hidden = markers.length === 0;
 }
 
 /** @param {Row} row */
 function badge(row) {
   const standing = row.standing[session.part];
+  if (standing ? standing.waived : row.standing.some(({ waived }) => waived)) return decision(row);
   if (!standing) return row.standing.length === 0 ? "" : isToDo(row) ? "to do" : "✓";
   if (standing.changed) return "changed";
   return standing.state === "in-doubt" ? "check" : standing.marks === null ? "to do" : `✓ ${standing.marks}`;
@@ -98,12 +113,17 @@ const rowsDrawn = new Map();
 /** @param {Row} row */
 function rosterItem(row) {
   const selected = row.key === session.open?.key;
-  const look = [row.name, badge(row), selected].join("\n");
+  const look = [row.name, row.has_namesake, badge(row), selected].join("\n");
   const drawn = rowsDrawn.get(row.key);
   if (drawn?.look === look) return drawn.item;
   const item = drawn?.item ?? element("li", { role: "option", click: () => move(() => openStudent(row.key)) });
   item.setAttribute("aria-selected", `${selected}`);
-  fill(item, element("span", { title: row.name }, row.name), element("small", { class: isToDo(row) ? "to-do" : "done" }, badge(row)));
+  fill(
+    item,
+    element("span", { title: `${row.name} ${row.id}` }, row.name),
+    row.has_namesake && element("small", { class: "id" }, row.id),
+    element("small", { class: isToDo(row) ? "to-do" : "done" }, badge(row)),
+  );
   rowsDrawn.set(row.key, { look, item });
   return item;
 }
@@ -112,48 +132,8 @@ export function drawRoster() {
   const list = byId("roster", HTMLElement);
   const before = list.querySelector("[aria-selected=true]");
   const items = listed().map(rosterItem);
+  drawAbsentees(search.value);
   if (items.length !== list.children.length || items.some((item, index) => item !== list.children[index])) fill(list, ...items);
   const selected = list.querySelector("[aria-selected=true]");
   if (selected !== before) selected?.scrollIntoView({ block: "nearest" });
-}
-
-/**
- * @param {string[]} headings
- * @param {import("../../report/pages/assets/dom.js").Child[][]} rows
- */
-function table(headings, rows) {
-  const head = element("tr", { class: "soft" }, ...headings.map((heading) => element("th", {}, heading)));
-  return element("table", {}, head, ...rows.map((cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))));
-}
-
-export function showProgress() {
-  const { parts, students, markers, marker } = session.view;
-  const components = parts.filter(({ component }) => component);
-  const byComponent = components.map((part, index) => {
-    const done = finished(students, index);
-    return [partName(part), meter(done / (students.length || 1)), `${done} of ${students.length}`];
-  });
-  const signers = students.flatMap(({ standing }) => standing.flatMap(({ state, by }) => (state === "marked" && by ? [by] : [])));
-  const byMarker = [...new Set([marker, ...markers, ...signers])].sort().map((name) => {
-    const own = students.filter((student) => student.marker === name);
-    const ownDone = own.filter(({ standing }) => !standing.some(needsMarker)).length;
-    const marked = components.map((_, index) => {
-      const given = students.map(({ standing }) => standing[index]).filter(({ state, by }) => state === "marked" && by === name);
-      const mean = given.reduce((sum, { marks }) => sum + (marks ?? 0), 0) / given.length;
-      return given.length === 0 ? "–" : `${given.length} (mean ${mean.toFixed(1)})`;
-    });
-    return [name === marker ? `${name} (you)` : name, own.length > 0 ? `${ownDone} of ${own.length}` : "–", ...marked];
-  });
-  const dialog = byId("progress", HTMLDialogElement);
-  const split = () => {
-    dialog.close();
-    splitClass();
-  };
-  fill(
-    byId("progress-body", HTMLElement),
-    table(["Part", "", "Finished"], byComponent),
-    table(["Marker", "Share finished", ...components.map(partName)], byMarker),
-    element("div", {}, element("button", { type: "button", click: split }, "Split the class…")),
-  );
-  dialog.showModal();
 }

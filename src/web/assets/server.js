@@ -2,11 +2,13 @@
 
 /**
  * @typedef {{ state: "unmarked" | "marked" | "forfeited" | "in-doubt", marks: number | null,
- *   by: string | null, changed: boolean }} Standing
+ *   by: string | null, changed: boolean, waived: boolean }} Standing
  * @typedef {{ component: string | null, problem: string | null, maximum: number }} Part
- * @typedef {{ key: string, name: string, id: string, marker: string | null, standing: Standing[] }} Row
+ * @typedef {{ name: string, id: string, total: number | null, excused: boolean, reason: string, in_group: boolean }} Person
+ * @typedef {{ key: string, name: string, id: string, has_namesake: boolean, also_known_as: string,
+ *   marker: string | null, standing: Standing[], people: Person[] }} Row
  * @typedef {{ marker: string, stamp: string, trouble: string | null, results: string, parts: Part[],
- *   markers: string[], split_revision: string, students: Row[] }} ClassView
+ *   markers: string[], split_revision: string, students: Row[], absent: Person[] }} ClassView
  *
  * @typedef {{ summary: string, members: string[] }} Group
  * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null }} ProblemView

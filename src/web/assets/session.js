@@ -12,7 +12,7 @@ import { ask, memory } from "./server.js";
 
 export const session = {
   /** @type {ClassView} */
-  view: { marker: "", stamp: "", trouble: null, results: "", parts: [], markers: [], split_revision: "", students: [] },
+  view: { marker: "", stamp: "", trouble: null, results: "", parts: [], markers: [], split_revision: "", students: [], absent: [] },
   /** @type {Open | undefined} The student on the screen. */
   open: undefined,
   /** A position in `view.parts`. */

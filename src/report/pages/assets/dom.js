@@ -70,6 +70,22 @@ export function count(number, noun) {
 export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /**
+ * Tells the texts that hold every word of a search, in any order and with any punctuation.
+ * @param {string} search
+ * @returns {(text: string) => boolean}
+ */
+export function finder(search) {
+  /** @param {string} text */
+  const plain = (text) => folded(text).replace(/['’]/g, "");
+  const words = plain(search).split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+  if (words.length === 0) return (text) => text.includes(search.trim());
+  return (text) => {
+    const letters = plain(text).replace(/[^\p{L}\p{N} ]/gu, "");
+    return words.every((word) => letters.includes(word));
+  };
+}
+
+/**
  * Whether a key press is meant for the page, rather than for a field, a dialog or the browser.
  * @param {KeyboardEvent} event
  */
