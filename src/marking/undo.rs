@@ -83,7 +83,13 @@ fn put_back_marking(now: &mut Marking, states: [&Marking; 2], rubric: &Rubric) -
 }
 
 fn put_back_comments(now: &mut Vec<Comment>, states: [&[Comment]; 2]) -> Result<()> {
-    put_back_each(now, states, |comment| &comment.id)
+    put_back_each(now, states, |comment| &comment.id)?;
+    // An edit anchors older comments on its way, and an anchor once saved stays.
+    for comment in now.iter_mut().filter(|comment| comment.anchor.is_none()) {
+        let edited = states[1].iter().find(|other| other.id == comment.id);
+        comment.anchor = edited.and_then(|other| other.anchor.clone());
+    }
+    Ok(())
 }
 
 /// For a list whose entries have ids. One that comes back takes its old place.

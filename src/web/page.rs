@@ -10,8 +10,12 @@ const STYLE: &str = include_str!("assets/mark.css");
 const READING_STYLE: &str = include_str!("assets/reading.css");
 const MODULES: &[&str] = &[
     include_str!("assets/server.js"),
+    include_str!("assets/notices.js"),
+    include_str!("assets/typing.js"),
+    include_str!("assets/queue.js"),
     include_str!("assets/session.js"),
     include_str!("assets/form.js"),
+    include_str!("assets/saving.js"),
     include_str!("assets/actions.js"),
     include_str!("assets/people.js"),
     include_str!("assets/roster.js"),
@@ -23,10 +27,11 @@ const MODULES: &[&str] = &[
     include_str!("assets/mark.js"),
 ];
 
-const KEYS: [(&str, &str); 19] = [
+const KEYS: &[(&str, &str)] = &[
     ("1 … 9 0", "Apply a rubric item, or take it off"),
     ("f", "Finish: the mark stands as it is, which is full if nothing was deducted"),
     ("u", "Make it unmarked again"),
+    ("z y", "Undo your last change, whoever it was to; redo it"),
     ("n", "Next student who is unmarked, or whose code has changed"),
     ("j k", "Next or previous student"),
     ("] [", "Next or previous part"),
@@ -61,6 +66,7 @@ fn frame(assignment: &Assignment) -> Markup {
             h1 { (assignment.title) }
             nav #parts.row aria-label="Parts" {}
             span #status.push role="status" {}
+            button #undo.quiet type="button" disabled { kbd { "z" } " Undo" }
             button #hide-names.quiet type="button" {}
             button #show-progress.quiet type="button" { kbd { "s" } " Progress" }
             button #show-help.quiet type="button" { kbd { "?" } " Keys" }
@@ -68,7 +74,8 @@ fn frame(assignment: &Assignment) -> Markup {
         p #alert.prose role="alert" hidden {}
         p #trouble.prose role="alert" hidden {}
         noscript { p { "This page needs JavaScript. `grader marks` does without." } }
-        main {
+        p #notice role="status" {}
+        main #marking {
             aside.class aria-label="Students" {
                 input #search type="search" placeholder="Find a student" aria-label="Find a student";
                 select #share aria-label="Whose students" hidden {}
@@ -76,15 +83,15 @@ fn frame(assignment: &Assignment) -> Markup {
                 details #absent hidden {}
             }
             .reading {
-                #student.row {}
+                #student {}
                 ul #people aria-label="Whose work this is" hidden {}
                 #source tabindex="0" role="group" aria-label="Source code" {}
             }
-            aside.judging aria-label="Marks and tests" { #panel.stack {} #tests.stack {} }
+            aside #judging.judging aria-label="Marks and tests" { #panel.stack {} #tests.stack {} }
         }
         (dialog("editor", "", html! { form #form.stack {} }))
         (dialog("progress", "Progress", html! { #progress-body.stack {} }))
         (dialog("changes", "", html! { #changes-body.stack tabindex="0" {} }))
-        (dialog("help", "Keys", key_table(&KEYS)))
+        (dialog("help", "Keys", key_table(KEYS)))
     }
 }

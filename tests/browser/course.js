@@ -86,9 +86,12 @@ export class Course {
     return execFileSync(GRADER, args, { ...this.options, stdio: "pipe", encoding: "utf8" });
   }
 
-  /** Starts `grader mark`, and gives its address. */
-  async serve(port = "0") {
-    const server = spawn(GRADER, ["mark", "--port", port, "--marker", "tester"], this.options);
+  /**
+   * Starts `grader mark`, and gives its address.
+   * @param {string[]} flags
+   */
+  async serve(port = "0", ...flags) {
+    const server = spawn(GRADER, ["mark", "--port", port, "--marker", "tester", ...flags], this.options);
     this.server = server;
     const [line] = await once(server.stdout, "data", { signal: AbortSignal.timeout(PATIENCE_MS) });
     return String(line).trim();

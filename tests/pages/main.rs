@@ -5,6 +5,7 @@ mod common;
 
 mod causes;
 mod client;
+mod edits;
 mod feedback;
 mod following;
 mod guards;

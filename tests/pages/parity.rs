@@ -19,8 +19,22 @@ enum Edit {
     Item(&'static str, bool),
     Done(bool),
     Direct(Option<&'static str>),
-    Comment { on_part: bool, text: &'static str, deduct: &'static str, line: Option<u32> },
-    DeleteComment { on_part: bool, text: &'static str },
+    Comment {
+        on_part: bool,
+        text: &'static str,
+        deduct: &'static str,
+        line: Option<u32>,
+    },
+    DeleteComment {
+        on_part: bool,
+        text: &'static str,
+    },
+    /// The part's comment at this place, by its id. Without new words and a deduction, it is deleted.
+    ChangeComment {
+        place: usize,
+        to: Option<(&'static str, &'static str)>,
+        everyone: bool,
+    },
     Note(&'static str),
     AddItem(&'static str),
     ChangeItem(&'static str, &'static str),
@@ -40,6 +54,8 @@ fn edits() -> impl Strategy<Value = Vec<(&'static str, Edit)>> {
         4 => (any::<bool>(), text(), deduct, line)
             .prop_map(|(on_part, text, deduct, line)| Edit::Comment { on_part, text, deduct, line }),
         3 => (any::<bool>(), text()).prop_map(|(on_part, text)| Edit::DeleteComment { on_part, text }),
+        3 => (0..2_usize, prop::option::weighted(0.7, (text(), number())), any::<bool>())
+            .prop_map(|(place, to, everyone)| Edit::ChangeComment { place, to, everyone }),
         1 => select(&TEXTS[..2]).prop_map(Edit::Note),
         1 => number().prop_map(Edit::AddItem),
         1 => (item(), number()).prop_map(|(id, deduct)| Edit::ChangeItem(id, deduct)),
@@ -65,6 +81,20 @@ fn on_the_command_line(project: &Project, student: &str, edit: &Edit) {
         }
         Edit::DeleteComment { on_part, text } => {
             command.args(["comment", student, text, "--undo"]).args(part(on_part))
+        }
+        Edit::ChangeComment { place, to, everyone } => {
+            let listed = project.run(&["marks", "comments", student]).exits(0).stdout;
+            let of_part = listed.split_once(PART).unwrap_or_default().1;
+            let id =
+                of_part.lines().skip(1).filter_map(|it| it.split_whitespace().next()).nth(place);
+            command.args(["comments", student, id.unwrap_or("none"), "--part", PART]);
+            command.arg(if everyone { "--everyone" } else { "--alone" });
+            match to {
+                Some((text, deduct)) => {
+                    command.args(["--text", text, &format!("--deduct={deduct}")])
+                }
+                None => command.arg("--delete"),
+            }
         }
         Edit::Note(text) => command.args(["comment", student, text, "--private", "--part", PART]),
         Edit::AddItem(deduct) => {
@@ -108,6 +138,18 @@ fn on_the_page(server: &Server, student: &str, edit: &Edit) {
                 change(on_part, json!({ "kind": "delete-comment", "index": index }));
             }
         }
+        Edit::ChangeComment { place, to, everyone } => {
+            let id = work["parts"][0]["comments"][place]["id"].as_str().unwrap_or("none");
+            let change = match to {
+                Some((text, deduct)) => {
+                    json!({ "kind": "edit-comment", "id": id, "text": text, "deduct": deduct })
+                }
+                None => json!({ "kind": "delete-comment", "id": id }),
+            };
+            let mut request = server.edit(student, change);
+            request["everyone"] = json!(everyone);
+            assert!([200, 400].contains(&server.post("work", &request).status), "{request}");
+        }
         Edit::Note(text) => {
             let notes =
                 format!("{}\n{}", work["parts"][0]["private"].as_str().unwrap(), text.trim());
@@ -125,13 +167,17 @@ fn on_the_page(server: &Server, student: &str, edit: &Edit) {
     }
 }
 
-/// Without the times of marking, which the clock decides.
+/// Without the times of marking, which the clock decides, or groups' ids, which chance does.
 fn markers_files(project: &Project) -> String {
     let files =
         STUDENTS.map(|id| format!("students/{id}.toml")).into_iter().chain(["rubric.toml".into()]);
     let text: String = files.map(|file| project.read(&format!("results/marks/{file}"))).collect();
     text.lines()
-        .map(|line| if line.starts_with("at = ") { "at" } else { line })
+        .map(|line| match line.split_once(" = ") {
+            Some((key @ "at", _)) => key,
+            Some((key @ "id", _)) if text.contains(&format!("{line}\ngroup = true")) => key,
+            _ => line,
+        })
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -3,8 +3,9 @@
 // The page fetches a file and shows its own copy, so no address that a PDF can read holds the token.
 
 import { count, element, fill } from "../../report/pages/assets/dom.js";
+import { reason } from "./notices.js";
 import { fetched } from "./server.js";
-import { reason, session } from "./session.js";
+import { session } from "./session.js";
 
 /** @import { Attachment, CodeView } from "./server.js" */
 

@@ -1,8 +1,9 @@
 // The window that shows what a student has changed since an earlier version.
 
 import { byId, element, fill, rendered } from "../../report/pages/assets/dom.js";
+import { inTurn } from "./queue.js";
 import { ask } from "./server.js";
-import { inTurn, session } from "./session.js";
+import { session } from "./session.js";
 
 /** @import { ChangesView } from "./server.js" */
 

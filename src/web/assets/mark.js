@@ -3,32 +3,39 @@
 import { byId, element, fill, isShortcut } from "../../report/pages/assets/dom.js";
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
 import { showChanges } from "./changes.js";
+import { banner, endOutage, reason } from "./notices.js";
 import { ITEM_KEYS, drawPanel, drawStudent, drawTests } from "./panel.js";
 import { showProgress } from "./progress.js";
-import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, search, share, stepStudent } from "./roster.js";
+import { inTurn, queue } from "./queue.js";
+import { choosePart, drawParts, drawRoster, drawShares, isToDo, listed, nextUnmarked, openFound, search, share, stepStudent } from "./roster.js";
+import { drawUndo, takeBack } from "./saving.js";
 import { memory } from "./server.js";
-import { adopt, banner, catchUp, currentProblems, inTurn, isBusy, isMoving, move, newerClass, openStudent, reason, session } from "./session.js";
+import { adopt, catchUp, fetchNewer, move, openStudent, rowOf, session } from "./session.js";
 import { commentAtCursor, drawLineComments, drawSource, moveCursor, nextAttachment, source } from "./source.js";
+import { keyName, pressAgain } from "./typing.js";
 
 const WATCH_INTERVAL_MS = 2000;
 const LINES_WITH_SHIFT = 10;
 
 /** @type {{ code?: object, work?: object, part?: number }} */
 let onScreen = {};
+let hasStarted = false;
 
-session.draw = () => {
+queue.draw = () => {
   const { open, part } = session;
   const focused = document.activeElement;
   drawShares();
   drawParts();
   drawRoster();
   drawStudent();
+  drawUndo();
   fill(byId("hide-names", HTMLElement), element("kbd", {}, "h"), session.hideNames ? " Show names" : " Hide names");
   if (open) {
     const moved = onScreen.code !== open.code || onScreen.part !== part;
     if (moved) {
       drawSource(open.code);
       drawTests(open.code);
+      byId("judging", HTMLElement).scrollTop = 0;
       history.replaceState(null, "", `#${open.key}/${part}`);
     }
     if (moved || onScreen.work !== open.work) {
@@ -36,6 +43,9 @@ session.draw = () => {
       drawLineComments();
     }
     onScreen = { ...open, part };
+  } else {
+    for (const id of ["source", "panel", "tests"]) fill(byId(id, HTMLElement));
+    onScreen = {};
   }
   // Drawing replaces buttons; the keyboard should stay where it was.
   if (focused && !focused.isConnected) (document.getElementById(focused.id) ?? source).focus({ preventScroll: true });
@@ -53,58 +63,42 @@ function toggleNames() {
 
 const showHelp = () => byId("help", HTMLDialogElement).showModal();
 
-/** @type {string | undefined} Typed for a form that is still waiting for its student to load. */
-let typedAhead;
-
-/**
- * Opens a form once the right student is on the screen. Letters typed meanwhile go into it,
- * rather than being taken for shortcuts.
- * @param {() => void} open
- */
-async function whenSettled(open) {
-  if (!isMoving()) return open();
-  typedAhead = "";
-  if (await inTurn(() => {})) open();
-  const field = document.querySelector("#editor[open] :is(textarea, input)");
-  if (typedAhead && (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement)) {
-    field.setRangeText(typedAhead, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  typedAhead = undefined;
-}
-
 /** @type {Record<string, (() => void) | undefined>} */
 const shortcuts = {
-  ...Object.fromEntries([...ITEM_KEYS].map((key, index) => [key, () => toggleItem(({ rubric }) => rubric[index]?.id)])),
+  ...Object.fromEntries([...ITEM_KEYS].map((key, index) => [key, () => toggleItem(index)])),
   f: () => setDone(true),
   u: () => setDone(false),
+  z: () => takeBack("undo"),
+  y: () => takeBack("redo"),
   n: nextUnmarked,
   j: () => stepStudent(1),
   k: () => stepStudent(-1),
   "]": () => choosePart((part) => part + 1),
   "[": () => choosePart((part) => part - 1),
-  c: () => whenSettled(commentAtCursor),
-  m: () => whenSettled(addComment),
-  g: () => whenSettled(() => commentToGroup(currentProblems().find(({ group }) => group))),
-  p: () => whenSettled(editPrivateNote),
-  d: () => whenSettled(giveMark),
-  a: () => whenSettled(editItem),
+  c: commentAtCursor,
+  m: addComment,
+  g: commentToGroup,
+  p: editPrivateNote,
+  d: giveMark,
+  a: editItem,
   t: () => byId("tests", HTMLElement).querySelector("summary")?.focus(),
   o: () => inTurn(nextAttachment),
   v: () => showChanges(),
   s: showProgress,
   h: toggleNames,
-  "/": () => search.focus(),
+  "/": () => {
+    search.focus();
+    search.select();
+  },
   "?": showHelp,
 };
 
 document.addEventListener("keydown", (event) => {
-  if (!isShortcut(event) || !session.open) return;
+  if (!isShortcut(event) || !hasStarted) return;
   const lines = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const action = shortcuts[event.key.toLowerCase()];
   const isReadingTests = event.target instanceof Element && event.target.closest("#tests");
-  if (typedAhead !== undefined) typedAhead += event.key.length === 1 ? event.key : "";
-  else if (event.key === "Escape") source.focus();
+  if (event.key === "Escape") source.focus();
   else if (lines && !isReadingTests) moveCursor(lines * (event.shiftKey ? LINES_WITH_SHIFT : 1));
   else if (!action) return;
   // A key held down must not flick an item on and off.
@@ -113,44 +107,69 @@ document.addEventListener("keydown", (event) => {
 });
 
 search.addEventListener("input", drawRoster);
-search.addEventListener("keydown", ({ key }) => {
-  const [first] = listed();
-  if (key === "Enter" && first) move(() => openStudent(first.key));
-  if (key === "Enter" || key === "Escape") source.focus();
+search.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    search.value = "";
+    source.focus();
+    drawRoster();
+  } else if (event.key === "Enter" && !event.isComposing) openFound();
 });
-share.addEventListener("change", session.draw);
+share.addEventListener("change", () => {
+  source.focus();
+  queue.draw();
+});
+// The menu keeps only the keys that work it.
+share.addEventListener("keydown", (event) => {
+  if (!shortcuts[keyName(event)] && event.key !== "Escape") return;
+  event.preventDefault();
+  source.focus();
+  pressAgain(event);
+});
+// The second click of a double one would land on whatever the first had put there.
+byId("panel", HTMLElement).addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+byId("undo", HTMLElement).addEventListener("click", () => takeBack("undo"));
 byId("hide-names", HTMLElement).addEventListener("click", toggleNames);
 byId("show-progress", HTMLElement).addEventListener("click", showProgress);
 byId("show-help", HTMLElement).addEventListener("click", showHelp);
-addEventListener("beforeunload", (event) => {
-  if (byId("status", HTMLElement).dataset.kind === "saving") event.preventDefault();
-});
 
-/** While a form is open the page keeps its old revision, so that saving notices any clash. */
+/**
+ * What it finds is shown only if the marker has begun nothing meanwhile. So an open form keeps its
+ * old revision, and saving notices any clash.
+ */
 async function watch() {
-  const isIdle = () => !isBusy() && !byId("editor", HTMLDialogElement).open;
+  const isIdle = () => !queue.isBusy && !byId("editor", HTMLDialogElement).open;
   try {
-    const asked = session.view;
-    const view = document.hidden || !isIdle() ? null : await newerClass();
-    if (view && isIdle() && asked === session.view) await inTurn(() => adopt(view), (message) => banner("trouble", message));
-    const { trouble } = session.view;
-    if (isIdle()) banner("trouble", trouble && `Marks are saved, but marks.csv and the feedback are behind: ${trouble}`);
+    if (!hasStarted && isIdle()) inTurn(start);
+    else if (!document.hidden && isIdle()) {
+      const { turns } = queue;
+      const loaded = await fetchNewer();
+      if (isIdle() && turns === queue.turns) {
+        endOutage();
+        if (loaded) inTurn(() => adopt(loaded));
+      }
+      const { trouble } = loaded?.view ?? session.view;
+      banner("trouble", trouble && `Marks are saved, but marks.csv and the feedback are behind: ${trouble}`);
+    }
   } catch (error) {
     banner("trouble", `This page may be out of date: ${reason(error)}`);
   }
   setTimeout(watch, WATCH_INTERVAL_MS);
 }
 
-move(async () => {
+async function start() {
+  await catchUp();
   const draftPlace = memory.get("draft-place");
   const place = location.hash || draftPlace || "";
   const [key, part] = place.slice(1).split("/");
-  if (place === draftPlace) banner("alert", "You left a draft here. Open the same comment or note again to save or discard it.");
-  memory.set("draft-place", null);
-  await catchUp();
   if (session.view.parts[Number(part)]) session.part = Number(part);
   drawShares();
-  const first = session.view.students.find((row) => row.key === key) ?? listed().find(isToDo) ?? listed()[0];
+  const first = rowOf(key) ?? listed().find(isToDo) ?? listed()[0];
   if (first) await openStudent(first.key);
+  hasStarted = true;
+  banner("alert", place === draftPlace ? "You left a draft here. Open the same comment or note again to save or discard it." : null);
+  memory.set("draft-place", null);
   source.focus({ preventScroll: true });
-}).then(watch);
+}
+
+if (session.hideNames) memory.set("hide", "true");
+watch();

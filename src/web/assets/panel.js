@@ -4,7 +4,7 @@ import { byId, count, element, fill, rendered } from "../../report/pages/assets/
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
 import { drawPeople } from "./people.js";
 import { isSameMarker, nextUnmarked, stepStudent } from "./roster.js";
-import { currentProblems, partName, session } from "./session.js";
+import { currentProblems, partName, rowOf, session } from "./session.js";
 import { commentBox } from "./source.js";
 
 /** @import { CodeView, Item, PartView, Remark, Standing } from "./server.js" */
@@ -24,18 +24,26 @@ function keyButton(key, label, action, look = "") {
 }
 
 export function drawStudent() {
-  const row = session.view.students.find(({ key }) => key === session.open?.key);
+  const row = rowOf(session.open?.key);
   const problems = currentProblems();
   drawPeople(row);
   fill(
     byId("student", HTMLElement),
-    element("h2", {}, row?.name ?? "No students yet"),
-    element("span", { class: "soft" }, row?.id),
-    problems.length === 1 && element("span", { class: "tag" }, problems[0].summary),
-    row?.marker && !isSameMarker(row.marker, session.view.marker) && element("span", { class: "tag" }, `share of ${row.marker}`),
-    keyButton("k", "Previous", () => stepStudent(-1), "quiet push"),
-    keyButton("j", "Next", () => stepStudent(1), "quiet"),
-    keyButton("n", "Next unmarked", nextUnmarked),
+    element("h2", { title: row?.name }, row?.name ?? (session.view.students.length > 0 ? "No student is open" : "No students yet")),
+    element(
+      "p",
+      {},
+      row?.id && element("span", { class: "soft" }, row.id),
+      problems.length === 1 && element("span", { class: "tag" }, problems[0].summary),
+      row?.marker && !isSameMarker(row.marker, session.view.marker) && element("span", { class: "tag" }, `share of ${row.marker}`),
+    ),
+    element(
+      "nav",
+      { "aria-label": "Other students" },
+      keyButton("k", "Previous", () => stepStudent(-1), "quiet"),
+      keyButton("j", "Next", () => stepStudent(1), "quiet"),
+      keyButton("n", "Next unmarked", nextUnmarked),
+    ),
   );
 }
 
@@ -63,7 +71,7 @@ function rubricRow(part, item, index) {
   const applied = part.applied.includes(item.id);
   const toggle = element(
     "button",
-    { type: "button", id: `item-${index}`, class: "item", "aria-pressed": `${applied}`, click: () => toggleItem(() => item.id) },
+    { type: "button", id: `item-${index}`, class: "item", "aria-pressed": `${applied}`, click: () => toggleItem(item.id) },
     element("kbd", {}, ITEM_KEYS[index] ?? "·"),
     element("span", {}, item.text),
     element("b", { class: "number" }, applied && "✓ ", `−${item.deduct}`),
@@ -80,7 +88,7 @@ function rubricRow(part, item, index) {
 function rubric(part, standing, label) {
   const untouched = part.applied.length === 0 && part.comments.every(({ deduct }) => deduct === 0);
   const finish = standing.changed ? "Keep this mark" : untouched ? "Full marks" : "Finish";
-  const isSettled = standing.state === "marked" && !standing.changed;
+  const isSettled = standing.state === "forfeited" || (standing.state === "marked" && !standing.changed);
   return [
     standing.changed && element("p", { class: "hint" }, element("b", {}, "The code has changed since it was marked. "), "Look at it again."),
     element("ul", { class: "rubric", "aria-label": "Rubric" }, ...part.rubric.map((item, index) => rubricRow(part, item, index))),
@@ -109,7 +117,7 @@ export function drawPanel({ work, code }) {
     byId("panel", HTMLElement),
     score(part, standing),
     ...work.flags.map((flag) => element("p", { class: "hint" }, flag)),
-    ...(standing && (standing.state !== "forfeited" || part.applied.length > 0) ? rubric(part, standing, work.rubric_label) : []),
+    ...(standing && (standing.state !== "forfeited" || part.applied.length > 0 || part.direct !== null) ? rubric(part, standing, work.rubric_label) : []),
     ...part.comments.map((comment) => commentBox(comment, session.part, place(comment))),
     ...notes,
     element("div", { class: "row" }, keyButton("m", "Comment", addComment), keyButton("p", "Private note", editPrivateNote)),

@@ -1,8 +1,9 @@
 // The class list and the part tabs.
 
-import { byId, element, fill, finder, meter } from "../../report/pages/assets/dom.js";
+import { byId, element, fill, finder, folded, meter } from "../../report/pages/assets/dom.js";
 import { drawAbsentees, decision } from "./people.js";
-import { banner, move, openStudent, partName, session } from "./session.js";
+import { DeadEnd } from "./queue.js";
+import { move, openStudent, partName, session } from "./session.js";
 
 /** @import { Row, Standing } from "./server.js" */
 
@@ -43,7 +44,8 @@ export function stepStudent(direction) {
   move(async () => {
     const rows = listed();
     const next = rows[rows.findIndex(({ key }) => key === session.open?.key) + direction];
-    if (next) await openStudent(next.key);
+    if (!next) throw new DeadEnd(`Nobody comes ${direction > 0 ? "after" : "before"} this student in the list.`);
+    await openStudent(next.key);
   });
 }
 
@@ -53,8 +55,23 @@ export function nextUnmarked() {
     const rows = listed();
     const here = rows.findIndex(({ key }) => key === session.open?.key);
     const next = [...rows.slice(here + 1), ...rows.slice(0, Math.max(here, 0))].find(isToDo);
-    banner("alert", next ? null : `Nobody else in this list is left to mark for ${partName(session.view.parts[session.part])}.`);
-    if (next) await openStudent(next.key);
+    if (!next) throw new DeadEnd(`Nobody else in this list is left to mark for ${partName(session.view.parts[session.part])}.`);
+    await openStudent(next.key);
+  });
+}
+
+/** Opens the best match for the search, looking beyond the marker's share if need be. */
+export function openFound() {
+  move(async () => {
+    const wanted = search.value.trim();
+    const [own, all] = [listed(), found(session.view.students)];
+    const isExact = (/** @type {Row} */ { name, id }) => [name, id].map(folded).includes(folded(wanted));
+    const best = own.find(isExact) ?? all.find(isExact) ?? own[0] ?? all[0];
+    if (wanted && !best) throw new Error(`Nobody in the class matches “${wanted}”${session.hideNames ? ", while names are hidden" : ""}.`);
+    if (wanted) await openStudent(best.key);
+    // Several matches stay listed, for `j` to go through.
+    if (own.length < 2) search.value = "";
+    byId("source", HTMLElement).focus();
   });
 }
 

@@ -19,7 +19,7 @@
  * @typedef {{ versions: { id: string, number: number, marked: boolean, chosen: boolean }[], html: string }} ChangesView
  *
  * @typedef {{ id: string, component: string, text: string, deduct: number }} Item
- * @typedef {{ text: string, deduct: number, file: number | null, line: number | null, by: string | null,
+ * @typedef {{ id: string, group: boolean, text: string, deduct: number, file: number | null, line: number | null, by: string | null,
  *   adrift: { words: string, since: string | null } | null }} Remark
  * @typedef {{ marks: number | null, reason: string, direct: number | null, rubric: Item[],
  *   applied: string[], comments: Remark[], private: string }} PartView
@@ -30,6 +30,14 @@
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const PATIENCE_MS = 30_000;
 
+/** The request may or may not have arrived. */
+export class NoAnswer extends Error {}
+
+/** @param {unknown} cause */
+function noAnswer(cause) {
+  return Promise.reject(new NoAnswer("the server does not answer; is `grader mark` still running?", { cause }));
+}
+
 /**
  * Gives the answer, or throws an error whose message is fit to show.
  * @param {string} route
@@ -39,22 +47,23 @@ const PATIENCE_MS = 30_000;
 export async function fetched(route, parameters, body) {
   const address = `/api/${route}?${new URLSearchParams({ ...parameters, token })}`;
   const change = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(address, { ...change, signal: AbortSignal.timeout(PATIENCE_MS) }).catch((cause) => {
-    throw new Error("the server does not answer; is `grader mark` still running?", { cause });
-  });
+  const response = await fetch(address, { ...change, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(noAnswer);
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
 /** @type {(...request: Parameters<typeof fetched>) => Promise<unknown>} The same, for an answer in JSON. */
-export const ask = async (...request) => (await fetched(...request)).json();
+export const ask = async (...request) => (await fetched(...request)).json().catch(noAnswer);
 
-/** What this browser remembers between visits. It does without, if storage is refused or full. */
-export const memory = {
+/**
+ * It does without, if storage is refused or full.
+ * @param {() => Storage} storage
+ */
+const memoryIn = (storage) => ({
   /** @param {string} name */
   get(name) {
     try {
-      return localStorage.getItem(`${document.title}/${name}`);
+      return storage().getItem(`${document.title}/${name}`);
     } catch {
       return null;
     }
@@ -65,10 +74,15 @@ export const memory = {
    */
   set(name, value) {
     try {
-      if (value === null) localStorage.removeItem(`${document.title}/${name}`);
-      else localStorage.setItem(`${document.title}/${name}`, value);
+      if (value === null) storage().removeItem(`${document.title}/${name}`);
+      else storage().setItem(`${document.title}/${name}`, value);
     } catch {
       // The form still holds what was typed.
     }
   },
-};
+});
+
+/** What this browser remembers between visits. */
+export const memory = memoryIn(() => localStorage);
+/** What this tab remembers when it is reloaded. */
+export const tabMemory = memoryIn(() => sessionStorage);

@@ -86,14 +86,18 @@ export function finder(search) {
 }
 
 /**
+ * Many layouts need AltGr, which Windows reports as Ctrl+Alt, to type a bracket.
+ * @param {KeyboardEvent} event
+ */
+export const isChord = (event) => (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+
+/**
  * Whether a key press is meant for the page, rather than for a field, a dialog or the browser.
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
   const inField = event.target instanceof Element && event.target.matches("input, textarea, select");
-  // Many layouts need AltGr, which Windows reports as Ctrl+Alt, to type a bracket.
-  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  return !inField && !chord && !document.querySelector("dialog[open]");
+  return !inField && !isChord(event) && !document.querySelector("dialog[open]");
 }
 
 for (const button of document.querySelectorAll("dialog [data-close]")) {
