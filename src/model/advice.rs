@@ -12,7 +12,8 @@ pub const PATCHED: &str = "--patched FOLDER";
 pub struct StaffCommand {
     /// Such as `marks link`.
     pub verb: &'static str,
-    /// Not yet quoted. A student's id is the first.
+    pub student: Option<StudentId>,
+    /// Those after the student, not yet quoted.
     pub arguments: Vec<String>,
     /// Already quoted.
     pub options: String,
@@ -24,7 +25,7 @@ impl StaffCommand {
     }
 
     pub fn about(verb: &'static str, student: &StudentId) -> Self {
-        Self::new(verb).argument(student.as_str())
+        Self { student: Some(student.clone()), ..Self::new(verb) }
     }
 
     pub fn settle(student: &StudentId, options: &str) -> Self {
@@ -42,9 +43,10 @@ impl StaffCommand {
 
     /// As it is typed. `course_options` choose the assignment.
     pub fn line(&self, course_options: &str) -> String {
-        let arguments = self.arguments.iter().map(|it| quoted(it)).collect::<Vec<_>>().join(" ");
+        let given = || self.student.iter().map(|id| &id.0).chain(&self.arguments);
+        let arguments = given().map(|it| quoted(it)).collect::<Vec<_>>().join(" ");
         let (options, course) = (self.options.as_str(), course_options.trim_start());
-        let parts = match self.arguments.iter().any(|it| it.starts_with('-')) {
+        let parts = match given().any(|it| it.starts_with('-')) {
             true => [options, course, "--", &arguments],
             false => [&arguments, options, course, ""],
         };

@@ -32,7 +32,7 @@ pub use formula::{Formula, marks_for, weigh, worth};
 pub use gradebook::*;
 pub use late::{deadline, show_time};
 pub use manual::*;
-use names::plain_name;
+pub use names::plain_name;
 pub use roster::*;
 pub use rubric::{Rubric, RubricItem};
 pub use stamp::{STAMP_TITLE, Stamp};

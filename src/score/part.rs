@@ -83,6 +83,16 @@ fn remarks(marking: &Marking, rubric: &Rubric) -> Vec<Remark> {
     items.chain(marking.comments.iter().map(Remark::from)).collect()
 }
 
+/// Such as "-2 Off by one (Sum.java:12)".
+impl std::fmt::Display for Remark {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { text, deduct, place, .. } = self;
+        let cost = if deduct.is_zero() { String::new() } else { format!("-{deduct} ") };
+        let place = place.in_words(":").map(|place| format!(" ({place})")).unwrap_or_default();
+        write!(f, "{cost}{text}{place}")
+    }
+}
+
 impl From<&Comment> for Remark {
     fn from(comment: &Comment) -> Self {
         let (text, deduct) = (comment.text.clone(), comment.deduct.clone());

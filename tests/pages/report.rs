@@ -3,6 +3,8 @@ use serde_json::{Value, json};
 use crate::common::Project;
 use crate::{MARKUP_ID, alter_record, assert_in_order, graded, result_of};
 
+const DEADLINE: &str = "time_zone = \"UTC\"\ndue = \"2027-02-01 16:00\"\n";
+
 fn between(project: &Project, start: &str, end: &str) -> String {
     let page = project.read("results/report.html");
     page.split_once(start).unwrap().1.split_once(end).unwrap().0.to_owned()
@@ -46,6 +48,62 @@ fn another_output_is_another_way_to_fail_unless_the_cause_is_known() {
 }
 
 #[test]
+fn what_a_hint_says_of_one_member_is_not_said_of_the_group() {
+    let project = graded();
+    alter_record(&project, |students| {
+        for (id, setting) in [("quillon", json!("ignore_case = true")), ("subtracts", json!(null))]
+        {
+            let text = format!("The prompt of {id} is not expected.");
+            let hint =
+                json!({ "kind": "prompt", "text": text, "certain": true, "forgiven_by": setting });
+            result_of(students, id)["cases"][1]["failure"]["hints"] = json!([hint]);
+        }
+    });
+    project.run(&["report"]).exits(0);
+    let groups = section(&project, "groups");
+    assert_in_order(&groups, &["For quillon", "The prompt of quillon", ">quillon, subtracts<"]);
+    assert!(!groups.contains("ignore_case"), "{groups}");
+}
+
+#[test]
+fn a_fault_is_told_whole_and_its_commands_lead_to_these_results() {
+    let project = graded();
+    let message =
+        format!("{}; see `grader doctor` or `rm -r class`\nits last line", "long ".repeat(200));
+    alter_record(&project, |students| {
+        let faulty = result_of(students, "broken");
+        (faulty["status"], faulty["message"]) = (json!("grader-fault"), json!(message));
+    });
+    std::fs::rename(project.path("results"), project.path("old results")).unwrap();
+    project.run(&["report", "--out", "./old results"]);
+    let told = ["<code>grader doctor</code> or `rm -r class`", "its last line"];
+    let commands = ["<code>grader doctor --out", "<code>grader grade class --out 'old results'<"];
+    assert_in_order(&project.read("old results/report.html"), &[told, commands].concat());
+}
+
+#[test]
+fn a_flag_has_a_command_for_each_student_unless_they_are_many() {
+    let project = graded();
+    let settings = project.read("grader.toml");
+    project.write("grader.toml", format!("{settings}[assignments.lab]\n{DEADLINE}"));
+    project.run(&["marks", "excuse", "broken", "--reason", "ill"]).exits(0);
+    let attention = section(&project, "attention");
+    assert_eq!(attention.matches("no time of submission").count(), 1);
+    assert!(attention.contains("submitted quillon TIME") && !attention.contains("broken"));
+    alter_record(&project, |students| {
+        let mut copy = students.last().unwrap().clone();
+        students.extend((100..150).map(|number| {
+            copy["identity"]["id"] = json!(format!("z{number}"));
+            copy.clone()
+        }));
+    });
+    project.run(&["report"]).exits(0);
+    let attention = section(&project, "attention");
+    assert_eq!(attention.matches(" TIME<").count(), 1);
+    assert!(attention.contains("grader marks submitted ID TIME"), "{attention}");
+}
+
+#[test]
 fn only_exact_copies_are_called_identical() {
     let copies = section(&graded(), "identical");
     assert!(copies.contains(">right, right-copy<") && !copies.contains("subtracts"), "{copies}");
@@ -55,7 +113,7 @@ fn only_exact_copies_are_called_identical() {
 fn what_needs_a_person_comes_first() {
     let project = graded();
     let attention = section(&project, "attention");
-    assert!(attention.contains("not in Java: right (Rust), right-copy (Rust)."), "{attention}");
+    assert_in_order(&attention, &["not in Java.", "right (Rust), right-copy (Rust)"]);
     alter_record(&project, |students| {
         for id in ["right", "right-copy"] {
             result_of(students, id)["program"]["language"] = json!("java");
@@ -77,7 +135,7 @@ fn what_needs_a_person_comes_first() {
     project.run(&["report"]);
     let concerns = [
         ["two mains", ">broken<"],
-        ["nearly all fail", "negative (1 of 5 pass)."],
+        ["nearly all fail", "negative</a> (1 of 5 pass)"],
         ["near the time limit", ">right<"],
         ["wrong, yet passes", ">right-copy<"],
     ];

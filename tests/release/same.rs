@@ -41,7 +41,10 @@ fn differences(released: &Value, now: &Value, path: &str, ignored: &[&str]) -> V
         (Value::Object(old), Value::Object(_)) => {
             let id = old.get("id").and_then(Value::as_str);
             let label = id.map(|id| format!("{id}: ")).unwrap_or_default();
+            // The release still asked for a person after an excusal had settled the matter.
+            let is_settled = old.get("excused") == Some(&Value::Bool(true));
             (old.iter())
+                .filter(|(key, _)| !(is_settled && *key == "flags"))
                 .flat_map(|(key, old)| {
                     differences(old, &now[key], &format!("{path}.{key}"), ignored)
                 })

@@ -78,7 +78,7 @@ impl Page {
             self.add(&format!("{label:width$} {mark:>6} {out_of:6}  {reason}"), 2, reasons_at);
             let problem = tests_of.and_then(|id| record.problem(id));
             let failures = problem.into_iter().flat_map(|problem| failures(class, problem));
-            for detail in failures.chain(remarks.iter().map(remark)) {
+            for detail in failures.chain(remarks.iter().map(Remark::to_string)) {
                 self.add(&detail, reasons_at, reasons_at + 2);
             }
         }
@@ -104,12 +104,6 @@ fn failures(class: &Class<'_>, record: &ProblemRecord) -> Vec<String> {
     let message = record.message.iter().filter_map(|message| message.lines().next());
     let losses = problem.into_iter().flat_map(|problem| group_losses(problem, record));
     message.map(str::to_owned).chain(lines).chain(losses).collect()
-}
-
-fn remark(Remark { text, deduct, place, .. }: &Remark) -> String {
-    let cost = if deduct.is_zero() { String::new() } else { format!("-{deduct} ") };
-    let place = place.in_words(":").map(|place| format!(" ({place})")).unwrap_or_default();
-    format!("{cost}{text}{place}")
 }
 
 fn decisions(policy: &Policy, work: &StudentWork) -> Vec<String> {

@@ -5,6 +5,7 @@ import { element, fill } from "./dom.js";
 /**
  * @template Row
  * @typedef {object} Column
+ * @property {string} key Names it in the page's address.
  * @property {string} heading
  * @property {string} [name] In full, if the heading is cut short.
  * @property {string} kind The class of its heading and cells.
@@ -24,14 +25,19 @@ export class Grid {
   /** @type {Column<Row>[]} */ columns = [];
   /** @type {Column<Row> | undefined} */ sortedBy;
   descending = false;
+  /** @type {Column<Row> | undefined} The one that the rows were chosen by. */ picked;
   at = { row: 0, column: 0 };
   /** @type {Map<number, HTMLElement>} */ drawn = new Map();
   head = element("div", { class: "grid-head", role: "row", "aria-rowindex": 1 });
   body = element("div", { class: "grid-body", role: "rowgroup" });
 
-  /** @param {HTMLElement} box */
-  constructor(box) {
+  /**
+   * @param {HTMLElement} box
+   * @param {() => void} onSort
+   */
+  constructor(box, onSort) {
     this.box = box;
+    this.onSort = onSort;
     box.style.setProperty("--row", `${ROW_HEIGHT}px`);
     fill(box, this.head, this.body);
     box.addEventListener("scroll", () => this.drawRows());
@@ -47,8 +53,11 @@ export class Grid {
   show(rows, columns) {
     if (!this.sortedBy || !columns.includes(this.sortedBy)) [this.sortedBy, this.descending] = [columns[0], false];
     [this.rows, this.columns] = [rows, columns];
-    this.at = { row: Math.min(0, rows.length - 1), column: 0 };
+    this.at = { row: Math.min(0, rows.length - 1), column: this.picked ? Math.max(0, columns.indexOf(this.picked)) : 0 };
     this.draw();
+    const heading = this.head.children[this.at.column];
+    // By hand, since `scrollIntoView` would move the page too.
+    if (heading instanceof HTMLElement && this.picked) this.box.scrollLeft = heading.offsetLeft - this.box.clientWidth * 0.7;
   }
 
   draw() {
@@ -71,7 +80,7 @@ export class Grid {
   heading(column) {
     const sort = column === this.sortedBy && (this.descending ? "descending" : "ascending");
     const attributes = { class: column.kind, role: "columnheader", "aria-sort": sort, title: `Sort by ${column.name ?? column.heading}` };
-    return element("div", attributes, element("span", {}, column.heading));
+    return element("div", { ...attributes, "data-picked": column === this.picked }, element("span", {}, column.heading));
   }
 
   drawRows() {
@@ -88,6 +97,7 @@ export class Grid {
       const cells = this.columns.map((column) => {
         const cell = column.cell(this.rows[index]);
         cell.classList.add(column.kind);
+        cell.toggleAttribute("data-picked", column === this.picked);
         cell.setAttribute("role", "gridcell");
         return cell;
       });
@@ -133,6 +143,7 @@ export class Grid {
     this.descending = column === this.sortedBy && !this.descending;
     this.sortedBy = column;
     this.draw();
+    this.onSort();
   }
 
   /** @param {KeyboardEvent} event */

@@ -2,77 +2,86 @@
 
 use maud::{Markup, html};
 
-use super::{Tally, folded_list, positions};
+use super::roll::{Roll, Subset};
+use super::{Tally, folded_list, test_link};
 use crate::prelude::*;
-use crate::score::{Class, StudentMarks};
+use crate::score::{Gradebook, Person};
 
 /// Each covers a tenth of the maximum. Full marks get one more.
 const BANDS: usize = 10;
 
-pub fn distributions(class: &Class<'_>) -> Markup {
-    let book = &class.gradebook;
-    let totals_differ = book
-        .students
-        .iter()
-        .any(|student| student.total.is_some() && student.total != student.automatic);
+/// Of the `automatic` and `total` columns of `marks.csv`.
+pub fn distributions(book: &Gradebook) -> Markup {
+    let totals_differ = (book.people.iter())
+        .any(|it| it.excused || (it.total.is_some() && it.total.as_ref() != book.automatic(it)));
     html! {
         .columns {
-            (histogram(class, "From tests", &book.automatic_maximum, |student| &student.automatic))
+            (histogram(book, "From tests", &book.automatic_maximum, |it| {
+                book.automatic(it).ok_or(if it.submission.is_some() { NO_MARK } else { "absent" })
+            }))
             @if totals_differ {
-                (histogram(class, "Total", &book.maximum, |student| &student.total))
+                (histogram(book, "Total", &book.maximum, |it| {
+                    it.total.as_ref().ok_or(if it.excused { "excused" } else { NO_MARK })
+                }))
             }
         }
     }
 }
 
-fn histogram(
-    class: &Class<'_>,
+const NO_MARK: &str = "without a mark";
+
+/// `mark` gives a person's mark, or what to call them for having none.
+fn histogram<'a>(
+    book: &'a Gradebook,
     title: &str,
     maximum: &Marks,
-    mark: impl Fn(&StudentMarks) -> &Option<Marks>,
+    mark: impl Fn(&'a Person) -> Result<&'a Marks, &'static str>,
 ) -> Markup {
     let floors: Vec<Marks> =
         (0..=BANDS).map(|band| maximum * &Marks::from(band) / Marks::from(BANDS)).collect();
     let mut bands = vec![Vec::new(); floors.len()];
-    let mut unmarked = 0;
-    for (position, student) in class.gradebook.students.iter().enumerate() {
-        match mark(student) {
-            Some(mark) => {
-                let band = floors.iter().rposition(|floor| floor <= mark).unwrap_or(0);
-                bands[band].push(position);
+    let mut left_out: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (place, person) in book.people.iter().enumerate() {
+        match mark(person) {
+            Ok(mark) => {
+                bands[floors.iter().rposition(|floor| floor <= mark).unwrap_or(0)].push(place)
             }
-            None => unmarked += 1,
+            Err(why) => left_out.entry(why).or_default().push(place),
         }
     }
     let tallest = bands.iter().map(Vec::len).max().unwrap_or(0).max(1);
+    let button = |class, which: &str, people: &[usize], content| {
+        let label = format!("{title}: {which}");
+        Subset { label: &label, problem: None, people: people.to_vec() }.button(class, "", content)
+    };
     html! {
         .card {
             h3 {
                 (title) span.soft { ", out of " (maximum) }
-                @if unmarked > 0 { " " span.tag { (unmarked) " without a mark" } }
+                @for (why, people) in &left_out {
+                    " " (button("tag", why, people, html! { (people.len()) " " (why) }))
+                }
             }
             .histogram {
-                @for (band, members) in bands.iter().enumerate() {
-                    @let label = match floors.get(band + 1) {
-                        Some(next) => format!("{title}: {} to under {next}", floors[band]),
-                        None => format!("{title}: full marks"),
+                @for (band, people) in bands.iter().enumerate() {
+                    @let which = match floors.get(band + 1) {
+                        Some(next) => format!("{} to under {next}", floors[band]),
+                        None => "full marks".to_owned(),
                     };
-                    @let spoken = format!("{label}, {}", count(members.len(), "student"));
-                    button type="button" data-students=(positions(members)) data-label=(label)
-                        title=(spoken) aria-label=(spoken) disabled[members.is_empty()] {
-                        @if !members.is_empty() { b { (members.len()) } }
-                        span.bar style={ "--share:" (members.len() * 100 / tallest) } {}
+                    (button("band", &which, people, html! {
+                        @if !people.is_empty() { b { (people.len()) } }
+                        span.bar style={ "--share:" (people.len() * 100 / tallest) } {}
                         span.axis { (floors[band]) @if band < BANDS { "+" } }
-                    }
+                    }))
                 }
             }
         }
     }
 }
 
-pub fn pass_rates(tallies: &[Tally<'_>]) -> Markup {
+pub fn pass_rates(tallies: &[Tally<'_>], roll: &Roll<'_>) -> Markup {
     html! {
-        p.soft { "Of the programs that ran, hardest test first." }
+        p.soft { "Of the programs that ran, hardest test first." (roll.note_on_groups()) }
         .columns {
             @for (index, tally) in tallies.iter().enumerate() {
                 .card {
@@ -93,8 +102,7 @@ fn rate_rows(problem: usize, tally: &Tally<'_>) -> Vec<Markup> {
             let percent = rate.passed * 100 / rate.judged.max(1);
             html! {
                 li.rate {
-                    button.link type="button" data-failing={ (problem) " " (test) }
-                        title={ "Show who fails " (name) } { (name) }
+                    (test_link(problem, test, name))
                     span.meter aria-hidden="true" { span style={ "width:" (percent) "%" } {} }
                     span.number { (rate.passed) span.soft { " / " (rate.judged) } }
                 }

@@ -2,37 +2,50 @@
 
 mod attention;
 mod charts;
+mod data;
 mod grid;
 mod patterns;
+mod roll;
 
 use std::io::{self, Write};
 
+use attention::Attention;
 use maud::{Markup, html};
+use roll::Roll;
 
 use super::document::{CONTROLS_STYLE, Document, Script};
 use crate::prelude::*;
 use crate::report::spliced::Splicer;
-use crate::score::Class;
+use crate::score::{Class, Gradebook};
 
-const STYLE: &str = include_str!("../assets/report.css");
-const MODULES: [&str; 2] = [include_str!("../assets/grid.js"), include_str!("../assets/report.js")];
-const NAMES_SHOWN: usize = 6;
+const STYLES: [&str; 3] =
+    [CONTROLS_STYLE, include_str!("../assets/report.css"), include_str!("../assets/paper.css")];
+const MODULES: [&str; 7] = [
+    include_str!("../assets/grid.js"),
+    include_str!("../assets/results.js"),
+    include_str!("../assets/detail.js"),
+    include_str!("../assets/columns.js"),
+    include_str!("../assets/paper.js"),
+    include_str!("../assets/commands.js"),
+    include_str!("../assets/report.js"),
+];
 
-/// Streams the page, since a large class's diffs come to many megabytes.
-pub fn write(class: &Class<'_>, out: &mut Splicer<'_>) -> io::Result<()> {
+/// Streams the page, since a large class's diffs come to many megabytes. `options` lead a
+/// command to these results.
+pub fn write(class: &Class<'_>, options: &str, out: &mut Splicer<'_>) -> io::Result<()> {
     let tallies: Vec<Tally<'_>> =
         class.assignment.problems.iter().map(|problem| Tally::of(&class.record, problem)).collect();
     // Made from the code, so that the same results always give the same file.
     let nonce = Digest::of(MODULES.concat()).short();
     let document = Document {
         title: &format!("{} · class report", class.assignment.title),
-        styles: &[CONTROLS_STYLE, STYLE],
+        styles: &STYLES,
         script: Some(Script { modules: &MODULES, nonce: &nonce }),
     };
-    let page = document.around(body(class, &tallies));
+    let page = document.around(body(class, &tallies, options));
     let (top, bottom) = page.split_at(page.rfind("</body>").unwrap_or(page.len()));
     out.write_all(top.as_bytes())?;
-    grid::write_data(class, &tallies, out)?;
+    data::write(class, &tallies, out)?;
     out.write_all(bottom.as_bytes())
 }
 
@@ -68,19 +81,21 @@ impl<'a> Tally<'a> {
     }
 }
 
-fn body(class: &Class<'_>, tallies: &[Tally<'_>]) -> Markup {
+fn body(class: &Class<'_>, tallies: &[Tally<'_>], options: &str) -> Markup {
+    let roll = Roll::of(&class.gradebook);
+    let attention = Attention::of(class, &roll, tallies, options);
     let sections = [
-        ("attention", "Needs a person", attention::section(class, tallies)),
-        ("marks", "Marks", charts::distributions(class)),
-        ("tests", "Pass rates", charts::pass_rates(tallies)),
+        ("attention", "Needs a person", attention.section()),
+        ("marks", "Marks", charts::distributions(&class.gradebook)),
+        ("tests", "Pass rates", charts::pass_rates(tallies, &roll)),
         ("students", "Students", grid::section(tallies)),
-        ("groups", "Failure groups", patterns::failures(class)),
-        ("identical", "Identical code", patterns::copies(&class.record)),
+        ("groups", "Failure groups", patterns::failures(class, &roll)),
+        ("identical", "Identical code", patterns::copies(&class.record, &roll)),
     ];
     html! {
         header.masthead {
             div { p.eyebrow { "Class report · for staff only" } h1 { (class.assignment.title) } }
-            (figures(class))
+            (figures(&class.gradebook, attention.total()))
         }
         nav aria-label="Sections" {
             @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } }
@@ -95,42 +110,30 @@ fn body(class: &Class<'_>, tallies: &[Tally<'_>]) -> Markup {
     }
 }
 
-fn figures(class: &Class<'_>) -> Markup {
-    let book = &class.gradebook;
-
-    let finished = book.students.iter().filter(|student| student.total.is_some()).count();
+fn figures(book: &Gradebook, need_a_person: usize) -> Markup {
+    let (people, submissions) = (book.people.len(), book.students.len());
+    let finished = book.people.iter().filter(|it| it.total.is_some() || it.excused).count();
     let out_of = html! { small { " / " (book.automatic_maximum) } };
     html! {
         dl.figures {
-            div { dt { "Students" } dd { (book.students.len()) } }
+            div.pressing[need_a_person > 0] { dt { "Need a person" } dd { (need_a_person) } }
+            div {
+                dt { "Students" }
+                dd { (people) @if people != submissions { small { " · " (count(submissions, "submission")) } } }
+            }
             @if let Some(averages) = book.averages() {
                 div { dt { "Median on tests" } dd { (averages.median) (out_of) } }
                 div { dt { "Mean on tests" } dd { (averages.mean) (out_of) } }
             }
-            div { dt { "Fully marked" } dd { (finished) small { " / " (book.students.len()) } } }
+            div { dt { "Fully marked" } dd { (finished) small { " / " (people) } } }
         }
     }
 }
 
-fn display_name(identity: &Identity) -> String {
-    visible(identity.name.as_deref().unwrap_or(identity.id.as_str()))
-}
-
-/// The `data-students` of a button that narrows the grid.
-fn positions(members: &[usize]) -> String {
-    members.iter().map(usize::to_string).join(" ")
-}
-
-/// The first few of `members`, on a button that shows them all in the grid under `label`.
-fn names(record: &RunRecord, members: &[usize], label: &str) -> Markup {
-    let name = |&index: &usize| display_name(&record.students[index].identity);
-    let shown: Vec<String> = members.iter().take(NAMES_SHOWN).map(name).collect();
+/// It shows the test's column in the grid, with those who fail it.
+fn test_link(problem: usize, column: usize, name: &str) -> Markup {
     html! {
-        button.link type="button" data-students=(positions(members)) data-label=(label)
-            title="Show in the grid" {
-            (shown.join(", "))
-            @if members.len() > shown.len() { " and " (count(members.len() - shown.len(), "other")) }
-        }
+        a href="#students" data-failing={ (problem) " " (column) } title={ "Show who fails " (name) } { (name) }
     }
 }
 
