@@ -48,10 +48,10 @@ pub fn map_each<I: Sync, O: Send>(items: &[I], each: impl Fn(&I) -> O + Sync) ->
 }
 
 /// Does jobs that write files, a few at a time. The first failure in their order ends the list.
-pub fn try_each<I: Sync, E: Send>(
+pub fn try_each<I: Sync, O: Send, E: Send>(
     items: &[I],
-    each: impl Fn(&I) -> Result<(), E> + Sync,
-) -> Result<(), E> {
+    each: impl Fn(&I) -> Result<O, E> + Sync,
+) -> Result<Vec<O>, E> {
     map_until(items, [(); 4].into_iter(), |(), item| each(item), Result::is_err)
         .into_iter()
         .collect()

@@ -11,6 +11,7 @@ mod history;
 mod import;
 mod journeys;
 mod lms_files;
+mod own_feedback;
 mod people;
 mod places;
 mod policy;

@@ -6,8 +6,10 @@ use crate::{MARKUP, alter_record, assert_in_order, feedback_of, graded, result_o
 fn a_failure_shows_its_input_difference_and_stderr() {
     let project = graded();
     let [page, text] = feedback_of(&project, "subtracts");
-    assert_in_order(&page, &["negative", "<mark>3</mark>", "<mark>5</mark>", "read -4", "-4 1"]);
-    assert_in_order(&text, &["2.5 / 10", "negative: wrong output", "-4 1", "-3", "-5", "read -4"]);
+    assert_in_order(&page, &["negative", "-4 1", "<mark>3</mark>", "<mark>5</mark>", "read -4"]);
+    let top = ["2.5 of the 10 decided", "Wrong output (cost 2 tests)", "Simplest example, small"];
+    let rest = ["Hidden tests (cost 1 test)", "2.5 / 10", "Passed: zero", "-4 1", "-3", "read -4"];
+    assert_in_order(&text, &[&top[..], &rest].concat());
     assert!(feedback_of(&project, "broken").iter().all(|form| form.contains("unfinished = ;")));
 }
 
@@ -64,7 +66,7 @@ fn hints_notes_and_the_hunts_input_reach_the_student() {
     project.run(&["report"]).exits(0);
     for form in feedback_of(&project, "subtracts") {
         let hints = ["Cause:", "surely this", "Likely cause:", "perhaps that"];
-        assert_in_order(&form, &[&["it was repaired", "0 17", "-17"], &hints[..]].concat());
+        assert_in_order(&form, &[&hints[..], &["0 17", "-17", "it was repaired"]].concat());
     }
 }
 
@@ -118,4 +120,26 @@ fn only_the_feedback_of_those_who_left_is_removed() {
     let exists = |name: &str| project.path(&format!("results/feedback/{name}")).exists();
     assert!(!exists("broken.html") && !exists("broken.txt") && exists("letter.html"));
     assert_eq!(written().unwrap(), before);
+}
+
+#[test]
+fn advice_to_staff_in_a_released_record_stays_out() {
+    let project = graded();
+    for advice in [
+        " An instructor can run `grader settle right --missing sum`.",
+        "\nAn instructor can run `grader settle right --missing sum`.",
+        " Or choose with `grader settle right --upload NUMBER` among 1 and 2.",
+        "; grade with a newer JDK.",
+    ] {
+        alter_record(&project, |students| {
+            let result = result_of(students, "right");
+            (result["status"], result["cases"]) = (json!("needs-attention"), json!([]));
+            result["message"] = json!(format!("It is in doubt{advice}"));
+        });
+        project.run(&["report"]);
+        for form in feedback_of(&project, "right") {
+            assert!(form.contains("It is in doubt. Your instructor will"), "{form}");
+            assert!(!form.contains("settle") && !form.contains("grade with"), "{form}");
+        }
+    }
 }

@@ -13,6 +13,7 @@ mod hand_in;
 mod marking;
 mod parity;
 mod report;
+mod secrets;
 mod similarity;
 
 use std::fs;
