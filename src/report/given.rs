@@ -88,5 +88,5 @@ impl<'a> ShownGiven<'a> {
 
 /// The caption, saying so if the text under it is not whole.
 pub fn of_excerpt(caption: &str, text: &str) -> String {
-    format!("{caption}{}", if is_cut(text) { ", cut short at …" } else { "" })
+    format!("{caption}{}", if is_cut(text) { " (cut short)" } else { "" })
 }

@@ -2,7 +2,7 @@
 //!
 //! The suite is read as it is now, since a test may be added or hidden long after the hunt.
 
-use crate::config::read_input;
+use crate::config::{self, read_input};
 use crate::prelude::*;
 
 /// Where an excerpt stops being the text itself: at a cut, or at a character that was spelled out.
@@ -10,11 +10,11 @@ const BREAKS: [&str; 4] = ["…", "\\r", "\\u", "\\x"];
 
 /// Sets [`Hunt::is_secret`], and never takes it back: a test that has left the suite stays hidden.
 pub fn conceal_finds(problems: &[Problem], record: &mut RunRecord) {
-    let hunts = || record.results().flat_map(|result| &result.hunt);
-    if hunts().all(|hunt| hunt.found.is_none() || hunt.is_secret) {
+    if !has_open_find(&record.students) {
         return;
     }
-    let concealed = hunts().filter(|hunt| hunt.is_secret).flat_map(|hunt| &hunt.found);
+    let hunts = record.results().flat_map(|result| &result.hunt);
+    let concealed = hunts.filter(|hunt| hunt.is_secret).flat_map(|hunt| &hunt.found);
     let recorded = problems.iter().flat_map(|problem| {
         let suites = record.suites.get(&problem.id).into_iter().flat_map(SuiteRecord::versions);
         suites.flat_map(|suite| &suite.inputs).filter(|(name, _)| problem.hides(name))
@@ -25,11 +25,29 @@ pub fn conceal_finds(problems: &[Problem], record: &mut RunRecord) {
     secrets.conceal(&mut record.students);
 }
 
+/// For when tests may have been added since the settings at `path` were read, as `assignment`.
+pub fn conceal_afresh(path: &Path, assignment: &Assignment, students: &mut [StudentRecord]) {
+    if !has_open_find(students) {
+        return;
+    }
+    let secrets = config::load(path).map_or(Secrets(vec![InputWords::UNKNOWN]), |(course, _)| {
+        let problems = course.assignments.iter().flat_map(|each| &each.problems);
+        let own = problems.filter(|problem| assignment.problem(&problem.id).is_ok());
+        Secrets::in_suites(own.unique_by(|problem| &problem.id))
+    });
+    secrets.conceal(students);
+}
+
+fn has_open_find(students: &[StudentRecord]) -> bool {
+    let mut hunts = students.iter().flat_map(|it| &it.problems).flat_map(|result| &result.hunt);
+    hunts.any(|hunt| hunt.found.is_some() && !hunt.is_secret)
+}
+
 /// The inputs of hidden tests.
-pub struct Secrets(Vec<InputWords>);
+struct Secrets(Vec<InputWords>);
 
 impl Secrets {
-    pub fn in_suites<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Self {
+    fn in_suites<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Self {
         let inputs = problems.into_iter().flat_map(|problem| {
             let hidden = problem.output_tests().filter(|test| problem.hides(&test.name));
             hidden.filter(|test| test.has(CaseFile::Input)).map(|test| {
@@ -39,12 +57,7 @@ impl Secrets {
         Self(inputs.collect())
     }
 
-    /// For when the suites cannot be read: any input may be a hidden test's.
-    pub fn unknown() -> Self {
-        Self(vec![InputWords::UNKNOWN])
-    }
-
-    pub fn conceal(&self, students: &mut [StudentRecord]) {
+    fn conceal(&self, students: &mut [StudentRecord]) {
         let results = students.iter_mut().flat_map(|student| &mut student.problems);
         for Hunt { found, is_secret, .. } in results.flat_map(|result| &mut result.hunt) {
             let Some(own) = found.as_ref().map(|it| InputWords::of_excerpt(&it.input)) else {
@@ -63,6 +76,7 @@ struct InputWords {
 }
 
 impl InputWords {
+    /// What cannot be read may be any input.
     const UNKNOWN: Self = Self { start: String::new(), is_whole: false };
 
     fn of(input: &[u8]) -> Self {

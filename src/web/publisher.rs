@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::PageState;
 use crate::prelude::*;
 use crate::report::Edition;
+use crate::store::secrets::conceal_afresh;
 use crate::threads::lock;
 
 /// How often to look for changes made by others.
@@ -71,7 +72,9 @@ impl Publisher {
         // Read again: whoever held the lock may have regraded.
         let results = self.state.results()?;
         let stamp = results.stamp_with_marks();
-        let class = results.store.mark(&results.assignment, results.record.clone())?;
+        let mut record = results.record.clone();
+        conceal_afresh(&self.state.config, &results.assignment, &mut record.students);
+        let class = results.store.mark(&results.assignment, record)?;
         Edition::of(&class, &results.folder)?.publish()?;
         *published = Some(stamp);
         Ok(())

@@ -14,7 +14,7 @@ use crate::threads::lock;
 use crate::workspace::{Selection, Silent, Workspace};
 
 pub struct PageState {
-    config: PathBuf,
+    pub config: PathBuf,
     pub marker: String,
     latest: Mutex<Arc<Snapshot>>,
 }

@@ -70,8 +70,8 @@ const scrolling = (page) =>
 
 scenario("the first screen has the mark so far, and what went wrong with its cost", async (course, page) => {
   const text = await read(page, course, "mixed");
-  assert.match(text, /Mark so far, not final\s+1 of the 9 decided\s+Still to be marked, and worth 11/);
-  const things = await page.locator("nav a").allInnerTexts();
+  assert.match(text, /Mark so far, not final\s+1 of the 9 marked\s+Still to be marked, and worth 11/);
+  const things = await page.locator("nav .heading").allInnerTexts();
   assert.deepEqual(things.map((thing) => thing.slice(1).trim().replace(/\s+/g, " ")), [
     "Wrong output cost 5 tests",
     "Crashed cost 1 test",
@@ -116,7 +116,7 @@ scenario("a withheld problem is a wrapped sentence for the student, until it is 
 scenario("a general deduction shows once", async (course, page) => {
   course.run("marks", "comment", "mixed", "No name in the file", "--deduct", "0.25");
   const text = await read(page, course, "mixed");
-  assert.match(text, /0\.75 of the 9 decided/);
+  assert.match(text, /0\.75 of the 9 marked/);
   for (const form of [text, course.read("results/feedback/mixed.txt")]) assert.equal(form.match(/0\.25/g)?.length, 1);
 });
 

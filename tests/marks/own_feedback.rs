@@ -25,8 +25,8 @@ fn assert_tells(forms: &[String], told: &[&str], untold: &[&str]) {
 fn team() -> Project {
     let project = marked(&["team/a.txt"], &[]);
     project.write("roster.csv", "Student,Name\nann,Ann Ames\nbob,Bob Bell\ncy,Cy Cole\n");
-    project.ok("marks roster roster.csv --zeros");
     project.ok("marks members team ann bob");
+    project.ok("marks roster roster.csv --zeros");
     project.ok("marks override team 6.25 --problem sum --reason 'sent by mail'");
     project.ok("marks override bob 2.75 --reason 'did less'");
     project

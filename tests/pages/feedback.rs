@@ -7,7 +7,7 @@ fn a_failure_shows_its_input_difference_and_stderr() {
     let project = graded();
     let [page, text] = feedback_of(&project, "subtracts");
     assert_in_order(&page, &["negative", "-4 1", "<mark>3</mark>", "<mark>5</mark>", "read -4"]);
-    let top = ["2.5 of the 10 decided", "Wrong output (cost 2 tests)", "Simplest example, small"];
+    let top = ["2.5 of the 10 marked", "Wrong output (cost 2 tests)", "Simplest example, small"];
     let rest = ["Hidden tests (cost 1 test)", "2.5 / 10", "Passed: zero", "-4 1", "-3", "read -4"];
     assert_in_order(&text, &[&top[..], &rest].concat());
     assert!(feedback_of(&project, "broken").iter().all(|form| form.contains("unfinished = ;")));

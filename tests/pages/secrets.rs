@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::client::{Server, eventually};
 use crate::common::Project;
 use crate::{alter_record, feedback_of, graded, result_of};
 
@@ -13,11 +14,38 @@ fn is_find_shown(project: &Project, id: &str, answer: &str) -> bool {
     in_page
 }
 
+/// The student `right` has a find with this input, and any test `secret-*` is hidden.
+fn with_find(input: &str) -> Project {
+    let project = graded();
+    let hiding = "[problems.sum.cases.\"secret-*\"]\nhidden = true\n";
+    project.write("grader.toml", project.read("grader.toml") + hiding);
+    alter_record(&project, |students| {
+        let found = json!({
+            "input": input, "expected": ANSWER, "actual": "0", "message": "",
+            "verdict": "wrong-output",
+        });
+        result_of(students, "right")["hunt"] = json!({ "agreed": 0, "found": found });
+    });
+    project
+}
+
+fn add_hidden_test(project: &Project, input: &str) {
+    project.write("suite/secret-1.out", "1\n").write("suite/secret-1.in", input);
+}
+
+#[test]
+fn a_running_marking_page_does_not_bring_a_hidden_find_back() {
+    let project = with_find("5 6");
+    let server = Server::start(&project);
+    eventually(|| feedback_of(&project, "right").iter().all(|form| form.contains(ANSWER)));
+    add_hidden_test(&project, "5 6\n");
+    server.change("right", json!({ "kind": "direct", "mark": "8.75" })).is(200);
+    eventually(|| feedback_of(&project, "right").iter().all(|form| form.contains("18.75")));
+    assert!(!is_find_shown(&project, "right", ANSWER));
+}
+
 #[test]
 fn a_find_goes_once_a_hidden_test_has_its_words() {
-    let project = graded();
-    let settings =
-        project.read("grader.toml") + "[problems.sum.cases.\"secret-*\"]\nhidden = true\n";
     let lines = |count, end| (0..count).map(|it| format!("{it} 7{end}")).collect::<String>();
     let (long, wide) = (lines(80, "\n") + "… 20 more lines", "12 ".repeat(200));
     for (find, hidden, is_shown) in [
@@ -27,15 +55,9 @@ fn a_find_goes_once_a_hidden_test_has_its_words() {
         (&long, &lines(100, "\r\n"), false),
         (&format!("{}…", &wide[..239]), &wide, false),
     ] {
-        alter_record(&project, |students| {
-            let found = json!({
-                "input": find, "expected": ANSWER, "actual": "0", "message": "",
-                "verdict": "wrong-output",
-            });
-            result_of(students, "right")["hunt"] = json!({ "agreed": 0, "found": found });
-        });
-        project.write("suite/secret-1.in", hidden).write("suite/secret-1.out", "1\n");
-        project.write("grader.toml", &settings).run(&["report"]).exits(0);
+        let project = with_find(find);
+        add_hidden_test(&project, hidden);
+        project.run(&["report"]).exits(0);
         assert_eq!(is_find_shown(&project, "right", ANSWER), is_shown, "{hidden:?}");
         assert!(project.read("results/report.html").contains(ANSWER));
     }

@@ -2,12 +2,11 @@
 
 use super::adopt::add_find;
 use super::{Budget, Oracle, Report, hunt, program_for};
-use crate::config;
 use crate::exec::interrupt;
 use crate::prelude::*;
 use crate::runner::{Batch, Engine, Suite};
 use crate::store::hunts;
-use crate::store::secrets::Secrets;
+use crate::store::secrets::conceal_afresh;
 use crate::threads::Memo;
 use crate::workspace::Workspace;
 
@@ -37,16 +36,8 @@ pub fn after_grading(
         }
     }
     if hunting.add.is_some() {
-        secrets_now(workspace).conceal(students);
+        conceal_afresh(&workspace.course.config, workspace.assignment(), students);
     }
-}
-
-/// Only reading the settings again tells whether they hide a test that was just added.
-fn secrets_now(workspace: &Workspace) -> Secrets {
-    let Ok((course, _)) = config::load(&workspace.course.config) else { return Secrets::unknown() };
-    let problems = course.assignments.iter().flat_map(|each| &each.problems);
-    let own = problems.filter(|problem| workspace.assignment().problem(&problem.id).is_ok());
-    Secrets::in_suites(own.unique_by(|problem| &problem.id))
 }
 
 fn hunt_problem(

@@ -6,6 +6,7 @@ use crate::report::pages::wording::sentence;
 use crate::score::{Gradebook, StudentMarks};
 
 const NO_MARK: &str = "No mark yet";
+const IF_HANDED_IN: &str = "If you did hand something in, tell your instructor.";
 
 pub struct Headline {
     pub label: &'static str,
@@ -28,12 +29,19 @@ impl Headline {
             is_final: false,
             note: note.to_owned(),
         };
+        let of_total = |total: &Marks| Self {
+            out_of: format!(" / {}", gradebook.maximum),
+            is_final: true,
+            ..in_words(&total.to_string(), "")
+        };
         match (to.standing, to.submission) {
-            (Standing::Final(total, reason), _) => Self {
-                out_of: format!(" / {}", gradebook.maximum),
-                is_final: true,
-                ..in_words(&total.to_string(), &sentence(reason))
-            },
+            (Standing::Final(total, reason), None) if total.is_zero() => {
+                let note = format!("{} {IF_HANDED_IN}", sentence(reason));
+                Self { note, ..of_total(total) }
+            }
+            (Standing::Final(total, reason), _) => {
+                Self { note: sentence(reason), ..of_total(total) }
+            }
             (Standing::Excused, _) => in_words("Excused", "You need no mark for this assignment."),
             (Standing::EachTheirOwn, _) => in_words(
                 "Given to each member",
@@ -47,14 +55,13 @@ impl Headline {
                 let (so_far, note) = so_far(&gradebook.students[index]);
                 so_far.map_or(in_words(NO_MARK, &note), |(earned, decided)| Self {
                     label: "Mark so far, not final",
-                    out_of: format!(" of the {decided} decided"),
+                    out_of: format!(" of the {decided} marked"),
                     ..in_words(&earned.to_string(), &note)
                 })
             }
-            (Standing::Absent | Standing::Unfinished, _) => in_words(
-                NO_MARK,
-                "No work was found under your name. If you handed some in, tell your instructor.",
-            ),
+            (Standing::Absent | Standing::Unfinished, _) => {
+                in_words(NO_MARK, &format!("No work was found under your name. {IF_HANDED_IN}"))
+            }
         }
     }
 }

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 
 use crate::prelude::*;
 use crate::report::gathering::{ToldFailure, by_cause};
-use crate::report::pages::wording::{advice, capitalised, case_words, shown_words, status_words};
+use crate::report::pages::wording::{
+    advice, capitalised, case_words, sentence, shown_words, status_words,
+};
 use crate::report::visibility::{CaseDetails, ShownProblem};
 
 const MISSING_ADVICE: &str =
     "If you did hand it in, check the file's name and tell your instructor.";
-const HIDDEN: &str = "A hidden test shows only its verdict. Try cases that the other tests leave \
-                      out, such as the smallest and the largest that the assignment allows.";
+const HIDDEN: &str = "Try cases that the other tests leave out, such as the smallest and the \
+                      largest that the assignment allows.";
 
 pub struct Mistake<'a> {
     pub problem: &'a Problem,
@@ -31,7 +33,6 @@ pub enum Example<'a> {
     /// The simplest, without what the lead has said; then the rest.
     Tests(CaseDetails<'a>, Vec<CaseDetails<'a>>),
     Find(&'a Counterexample),
-    Hidden,
 }
 
 impl<'a> Mistake<'a> {
@@ -43,8 +44,8 @@ impl<'a> Mistake<'a> {
             all.extend(few_causes(shown).into_iter().map(|tests| Self::of_tests(shown, tests)));
             all.extend(Self::of_find(shown).into_iter().chain(Self::of_hidden(shown)));
         }
-        // Nothing can be done about hidden tests until all else is mended.
-        all.sort_by_key(|it| (matches!(it.example, Example::Hidden), Reverse(it.tests)));
+        // What has an example can be worked on at once.
+        all.sort_by_key(|it| (matches!(it.example, Example::None), Reverse(it.tests)));
         all
     }
 
@@ -79,7 +80,7 @@ impl<'a> Mistake<'a> {
                 ..whole
             }),
             Status::Missing if !is_overridden => {
-                Some(Self { lead: message.to_owned(), advice: vec![MISSING_ADVICE], ..whole })
+                Some(Self { lead: format!("{} {MISSING_ADVICE}", sentence(message)), ..whole })
             }
             _ => None,
         }
@@ -100,7 +101,14 @@ impl<'a> Mistake<'a> {
             Some(Failure { message, .. }) if has_one_message => message.clone(),
             _ => String::new(),
         };
-        Self { lead, example: Example::Tests(simplest, others), ..mistake }
+        let CaseRecord { name, verdict, failure, .. } = &*simplest.record;
+        // A unit test's name says what it checks, and its verdict says next to nothing.
+        let is_unit = failure.as_ref().is_some_and(|it| it.unit.is_some());
+        let title = match is_unit && *verdict == Verdict::WrongOutput {
+            true => format!("{name} failed"),
+            false => mistake.title,
+        };
+        Self { title, lead, example: Example::Tests(simplest, others), ..mistake }
     }
 
     fn of_find(shown: ShownProblem<'a>) -> Option<Self> {
@@ -119,9 +127,8 @@ impl<'a> Mistake<'a> {
         let verdicts = by_verdict.keys().map(|(verdict, _)| *verdict);
         let tests = by_verdict.values().map(Vec::len).sum();
         Some(Self {
-            lead: format!("{}.", counts.format(", ")),
+            lead: format!("{}. Only their verdicts are shown.", counts.format(", ")),
             advice: [HIDDEN].into_iter().chain(verdicts.clone().filter_map(advice)).collect(),
-            example: Example::Hidden,
             ..Self::new(shown, verdicts.min()?, "Hidden tests", tests)
         })
     }

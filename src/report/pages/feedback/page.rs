@@ -21,6 +21,9 @@ use crate::score::{AccountLine, Remark};
 const STYLE: &str = include_str!("../assets/feedback.css");
 /// The examples of any further mistakes are folded away.
 const EXAMPLES_OPEN: usize = 4;
+/// The overview has this many mistakes, and this many characters on each.
+const MOST_LISTED: usize = 6;
+const GIST: usize = 80;
 /// Names up to this long fit in columns.
 const SHORT_NAME: usize = 28;
 
@@ -68,8 +71,16 @@ fn overview(work: &WorkSheet<'_>) -> Markup {
         @if work.passes_all { p { (verdict_badge(Verdict::Passed)) " " (ALL_PASSED) } }
         @if work.mistakes.len() > 1 {
             nav aria-label=(TO_FIX) {
-                @for (mistake, number) in work.mistakes.iter().zip(1..) {
-                    a.heading href={ "#fix-" (number) } { (heading(work, mistake)) }
+                @for (mistake, number) in work.mistakes.iter().zip(1..=MOST_LISTED) {
+                    a href={ "#fix-" (number) } {
+                        span.heading { (heading(work, mistake)) }
+                        span.gist { (clip(&mistake.lead, GIST)) }
+                    }
+                }
+                @if work.mistakes.len() > MOST_LISTED {
+                    a href={ "#fix-" (MOST_LISTED + 1) } {
+                        "and " (work.mistakes.len() - MOST_LISTED) " more"
+                    }
                 }
             }
         }
@@ -79,7 +90,7 @@ fn overview(work: &WorkSheet<'_>) -> Markup {
 fn sections(work: &WorkSheet<'_>) -> Markup {
     html! {
         @if !work.mistakes.is_empty() {
-            section.card.stack #fix {
+            section.card.stack {
                 h2 { (TO_FIX) }
                 @for (each, number) in work.mistakes.iter().zip(1..) { (mistake(work, each, number)) }
             }
@@ -97,7 +108,7 @@ fn sections(work: &WorkSheet<'_>) -> Markup {
                 ul.notes { @for note in &work.notes { li { (note) } } }
             }
         }
-        @for problem in &work.problems { (results(problem)) }
+        section.card.stack { h2 { "Tests" } @for problem in &work.problems { (results(problem)) } }
     }
 }
 
@@ -111,16 +122,20 @@ fn heading(work: &WorkSheet<'_>, mistake: &Mistake<'_>) -> Markup {
 fn mistake(work: &WorkSheet<'_>, mistake: &Mistake<'_>, number: usize) -> Markup {
     let folded = |caption: &str, content: Markup| {
         html! {
-            details.example open[number <= EXAMPLES_OPEN] { summary { (caption) } .stack { (content) } }
+            @if content.0.is_empty() {
+                p.soft { (caption) }
+            } @else {
+                details open[number <= EXAMPLES_OPEN] { summary { (caption) } .stack { (content) } }
+            }
         }
     };
     html! {
-        article.stack.mistake id={ "fix-" (number) } {
+        article.stack id={ "fix-" (number) } {
             h3.heading { (heading(work, mistake)) }
             @if !mistake.lead.is_empty() { p.prose { (mistake.lead) } }
             @for advice in &mistake.advice { p.remark { (advice) } }
             @match &mistake.example {
-                Example::None | Example::Hidden => {}
+                Example::None => {}
                 Example::Compiler(message) => (listing("The compiler says", message)),
                 Example::Find(found) => (folded("The input", counterexample_html(found))),
                 Example::Tests(simplest, others) => div {
@@ -190,8 +205,8 @@ fn commented(file: &CommentedFile<'_>) -> Markup {
 
 fn results(problem: &ProblemSheet<'_>) -> Markup {
     html! {
-        section.card.stack {
-            div { h2 { (problem.title) } p.soft { (problem.summary) } }
+        article.stack {
+            div { h3 { (problem.title) } p.soft { (problem.summary) } }
             (losses_html(&problem.remarks))
             @if problem.not_passed.len() + problem.passed.len() > 0 {
                 div {

@@ -66,7 +66,7 @@ fn mistake(work: &WorkSheet<'_>, mistake: &Mistake<'_>, number: usize) -> String
         format!("  {}:\n{}", of_excerpt(caption, text), indent(text, 4))
     };
     match &mistake.example {
-        Example::None | Example::Hidden => {}
+        Example::None => {}
         Example::Compiler(message) => parts.push(listing("The compiler says", message)),
         Example::Find(found) => {
             parts.push(wrap(&format!("{}: {}", verdict_words(found.verdict), found.message), 2, 2));

@@ -63,7 +63,10 @@ impl<'a> FeedbackSheet<'a> {
         let name = to.name.filter(|name| *name != to.id.as_str());
         let who = name.map_or(to.id.to_string(), |name| format!("{name} ({})", to.id));
         Ok(Self {
-            assignment: &class.assignment.title,
+            assignment: match &*class.assignment.title {
+                DEFAULT_ASSIGNMENT => "Your assignment",
+                title => title,
+            },
             student: visible(&who),
             headline: Headline::new(&class.gradebook, to),
             work: to
