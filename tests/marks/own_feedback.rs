@@ -5,7 +5,7 @@ use crate::support::*;
 
 const CANVAS: &str = "Student,ID,SIS Login ID,Section,Lab (10)\n\
     \"Ames, Ann\",5001,ann,S,_\n\"Bell, Bob\",5002,bob,S,_\n\"Cole, Cy\",1,cy,S,_\n";
-const SAKAI: &str = "Lab,SCORE\n\"\"\nDisplay ID,ID,Last Name,First Name,grade\n\
+const SAKAI: &str = "Essay,SCORE\n\"\"\nDisplay ID,ID,Last Name,First Name,grade\n\
     ann,ann,Ames,Ann,_\nbob,bob,Bell,Bob,_\ncy,cy,Cole,Cy,_\n";
 
 fn both_forms(project: &Project, id: &str) -> [String; 2] {
