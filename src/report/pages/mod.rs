@@ -24,9 +24,7 @@ pub(super) fn write_report(
     folder: &ResultsFolder,
     earlier: Option<Earlier>,
 ) -> Result<Vec<PieceSpan>> {
-    spliced::replace(&report_path(folder), earlier, |out| {
-        overview::write(class, &folder.command_options, out)
-    })
+    spliced::replace(&report_path(folder), earlier, |out| overview::write(class, folder, out))
 }
 
 pub(super) fn report_path(folder: &ResultsFolder) -> PathBuf {

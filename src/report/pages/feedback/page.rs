@@ -204,21 +204,24 @@ fn commented(file: &CommentedFile<'_>) -> Markup {
 }
 
 fn results(problem: &ProblemSheet<'_>) -> Markup {
+    let (failed, not_run): (Vec<_>, Vec<_>) =
+        problem.not_passed.iter().partition(|it| it.has_failed());
     html! {
         article.stack {
             div { h3 { (problem.title) } p.soft { (problem.summary) } }
             (losses_html(&problem.remarks))
             @if problem.not_passed.len() + problem.passed.len() > 0 {
                 div {
-                    (verdicts(&problem.not_passed, "not passed"))
-                    (verdicts(&problem.passed, "passed"))
+                    (verdicts(&failed, "failed"))
+                    (verdicts(&not_run, "that the grader could not run"))
+                    (verdicts(&problem.passed.iter().collect_vec(), "passed"))
                 }
             }
         }
     }
 }
 
-fn verdicts(tests: &[ShownCase<'_>], outcome: &str) -> Markup {
+fn verdicts(tests: &[&ShownCase<'_>], outcome: &str) -> Markup {
     html! {
         @if !tests.is_empty() {
             details {

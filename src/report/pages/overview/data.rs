@@ -14,6 +14,7 @@ use crate::report::pages::document::script_json;
 use crate::report::pages::failure::{
     counterexample_html, failure_html, given_html, listing, losses_html,
 };
+use crate::report::pages::feedback::FeedbackFiles;
 use crate::report::pages::wording::{VERDICTS, status_words, verdict_sign};
 use crate::report::spliced::Splicer;
 use crate::score::{AccountLine, Class, Gradebook, Person, StudentMarks, group_losses};
@@ -40,7 +41,12 @@ impl<W: Write> Fragments<'_, W> {
 
 /// A piece of HTML is given by its position in the list of fragments. A submission's row depends on
 /// its own marks alone, so that it can be copied. The people are few bytes each, and always written.
-pub fn write(class: &Class<'_>, tallies: &[Tally<'_>], out: &mut Splicer<'_>) -> io::Result<()> {
+pub fn write(
+    class: &Class<'_>,
+    tallies: &[Tally<'_>],
+    feedback: &FeedbackFiles,
+    out: &mut Splicer<'_>,
+) -> io::Result<()> {
     let mut rows = Vec::new();
     // No mark has any part in this piece.
     out.piece(|out, _| write_details(class, tallies, out).map(|made| rows = made))?;
@@ -57,7 +63,8 @@ pub fn write(class: &Class<'_>, tallies: &[Tally<'_>], out: &mut Splicer<'_>) ->
         })?;
     }
     let book = &class.gradebook;
-    let people = book.people.iter().map(|person| PersonRow::of(person, book)).collect_vec();
+    let people =
+        book.people.iter().map(|person| PersonRow::of(person, book, feedback)).collect_vec();
     write!(out, r#"],"students":{}}}</script>"#, script_json(&people))
 }
 
@@ -82,7 +89,7 @@ struct PersonRow {
 }
 
 impl PersonRow {
-    fn of(person: &Person, book: &Gradebook) -> Self {
+    fn of(person: &Person, book: &Gradebook, feedback: &FeedbackFiles) -> Self {
         let marks = person.submission.map(|index| &book.students[index]);
         let group = marks.filter(|_| person.group.is_some());
         let is_own =
@@ -90,7 +97,7 @@ impl PersonRow {
         Self {
             id: visible(person.id.as_str()),
             name: visible(name_of(person)),
-            stem: person.id.file_stem(),
+            stem: feedback.stem(&person.id),
             submission: person.submission,
             total: rounded(&person.total),
             excused: person.excused,

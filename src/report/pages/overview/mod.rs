@@ -14,9 +14,11 @@ use maud::{Markup, html};
 use roll::Roll;
 
 use super::document::{CONTROLS_STYLE, Document, Script};
+use super::feedback::FeedbackFiles;
 use crate::prelude::*;
 use crate::report::spliced::Splicer;
 use crate::score::{Class, Gradebook};
+use crate::store::ResultsFolder;
 
 const STYLES: [&str; 3] =
     [CONTROLS_STYLE, include_str!("../assets/report.css"), include_str!("../assets/paper.css")];
@@ -30,9 +32,8 @@ const MODULES: [&str; 7] = [
     include_str!("../assets/report.js"),
 ];
 
-/// Streams the page, since a large class's diffs come to many megabytes. `options` lead a
-/// command to these results.
-pub fn write(class: &Class<'_>, options: &str, out: &mut Splicer<'_>) -> io::Result<()> {
+/// Streams the page, since a large class's diffs come to many megabytes.
+pub fn write(class: &Class<'_>, folder: &ResultsFolder, out: &mut Splicer<'_>) -> io::Result<()> {
     let tallies: Vec<Tally<'_>> =
         class.assignment.problems.iter().map(|problem| Tally::of(&class.record, problem)).collect();
     // Made from the code, so that the same results always give the same file.
@@ -42,10 +43,10 @@ pub fn write(class: &Class<'_>, options: &str, out: &mut Splicer<'_>) -> io::Res
         styles: &STYLES,
         script: Some(Script { modules: &MODULES, nonce: &nonce }),
     };
-    let page = document.around(body(class, &tallies, options));
+    let page = document.around(body(class, &tallies, &folder.command_options));
     let (top, bottom) = page.split_at(page.rfind("</body>").unwrap_or(page.len()));
     out.write_all(top.as_bytes())?;
-    data::write(class, &tallies, out)?;
+    data::write(class, &tallies, &FeedbackFiles::new(&class.gradebook, folder), out)?;
     out.write_all(bottom.as_bytes())
 }
 
