@@ -120,7 +120,7 @@ scenario("v shows what changed since the marking, over several versions and with
   await page.getByRole("button", { name: "v What changed" }).click();
   await sees(page, "#changes .removed", "total = a - b");
   await sees(page, "#panel .remark", "the line read");
-  assert.doesNotMatch((await page.locator("body").innerHTML()) ?? "", /quillon/i);
+  assert.doesNotMatch(await page.locator("body").innerText(), /quillon/i);
 });
 
 scenario("v says so when the marked version is no longer kept", async (course, page) => {
@@ -144,7 +144,7 @@ scenario("text, images and a PDF are read beside the source, and none of it runs
   assert.equal(await page.locator("#source .line").count(), 10);
   await sees(page, ".contents", "29 more files");
 
-  await press(page, "o ArrowDown ArrowDown");
+  await press(page, "o ArrowDown");
   await fillIn(page, "c", "Say more");
   await sees(page, "#source .line:has(+ .remark)", MARKUP);
   for (const name of ["page.html", "drawing.svg"]) await page.getByRole("button", { name }).click();

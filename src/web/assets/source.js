@@ -56,9 +56,9 @@ function goToBox(box) {
   box.open = true;
   // Text is drawn as the box opens, and until then there may be no room to scroll.
   box.dispatchEvent(new Event("toggle"));
+  const first = box.querySelector(":scope > .lines > .line");
+  if (first instanceof HTMLElement) putCursor(first);
   box.scrollIntoView();
-  session.cursor = undefined;
-  drawCursor();
   source.focus({ preventScroll: true });
 }
 
