@@ -68,6 +68,14 @@ pub fn printable(text: impl AsRef<[u8]>) -> String {
     escape(text.as_ref(), |c| matches!(c, '\n' | '\t')).replace("\\r\n", "\n")
 }
 
+/// As [`printable`], but keeps the spaces and joiners that word processors and some scripts use.
+pub fn printable_prose(text: &str) -> String {
+    let is_space = |c: char| c.is_whitespace() && !c.is_control();
+    escape(text.as_bytes(), |c| {
+        is_space(c) || matches!(c, '\n' | '\t' | '\u{AD}' | '\u{200B}'..='\u{200F}')
+    })
+}
+
 fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

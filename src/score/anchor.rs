@@ -4,6 +4,7 @@
 //! same place. Where it cannot tell which line is meant, it names none.
 
 use super::landmarks::{Surroundings, fingerprints};
+use crate::lang;
 use crate::prelude::*;
 
 const QUOTED_CHARACTERS: usize = 200;
@@ -71,7 +72,8 @@ impl Anchor {
             path != own && (shared_ending(path.as_str(), file) > 0 || has_the_line())
         };
         let lookalikes = files.iter().filter(is_alike).map(|(path, _)| path.clone()).collect();
-        let quote = line.map(|_| clip(&printable(lines[index].trim()), QUOTED_CHARACTERS).into());
+        let quote =
+            line.map(|_| clip(&shown_text(own, lines[index].trim()), QUOTED_CHARACTERS).into());
         Some(Self::Known { submission: submission.short(), quote, surroundings, lookalikes })
     }
 
@@ -118,7 +120,7 @@ impl CommentPlace {
     pub fn in_words(&self, before_line: &str) -> Option<String> {
         let file = self.file.as_ref().filter(|_| !matches!(self.adrift, Some(Adrift::Lost { .. })));
         let line = self.line.map(|line| format!("{before_line}{line}")).unwrap_or_default();
-        let warning = self.adrift.as_ref().map(|adrift| adrift.in_words(str::to_owned));
+        let warning = self.adrift.as_ref().map(Adrift::in_words);
         unless_blank(&file.map(|file| visible(file) + &line).into_iter().chain(warning).join("; "))
     }
 
@@ -129,22 +131,27 @@ impl CommentPlace {
 }
 
 impl Adrift {
-    /// For the student and the marker alike. `cover` may hide names in what it is given.
-    pub fn in_words(&self, cover: impl Fn(&str) -> String) -> String {
+    /// For the student and the marker alike.
+    pub fn in_words(&self) -> String {
         let Self::Lost { file, line, quote, .. } = self else {
             return "the code has changed since this comment was made, so it may have moved".into();
         };
-        let name = cover(&visible(crate::paths::file_name(file)));
+        let name = visible(crate::paths::file_name(file));
         let Some(line) = line else {
             return format!("made on {name}, which is not in the latest version");
         };
         let quote = quote.as_deref().and_then(unless_blank);
-        let quote = quote.map_or("was blank".to_owned(), |it| format!("read: {}", cover(&it)));
+        let quote = quote.map_or("was blank".to_owned(), |it| format!("read “{it}”"));
         format!(
             "made on line {line} of an earlier {name}, and could not be followed to the latest \
              version; the line {quote}"
         )
     }
+}
+
+/// Code has every invisible character spelled out. Prose is left as its writer saw it.
+pub fn shown_text(path: &RelPath, text: &str) -> String {
+    if lang::is_source(path.as_str()) { printable(text) } else { printable_prose(text) }
 }
 
 /// How many folder and file names two paths share at their ends. The same path beats all others.

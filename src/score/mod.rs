@@ -23,7 +23,7 @@ mod setup_advice;
 mod stamp;
 mod submission;
 
-pub use anchor::{Adrift, Anchor, CommentPlace, ReadableFile, shared_ending};
+pub use anchor::{Adrift, Anchor, CommentPlace, ReadableFile, shared_ending, shown_text};
 pub use case_groups::{LostGroup, group_losses};
 pub use class::{Class, OpenResult};
 pub use decided::{Decided, FormerDecision, signed};

@@ -8,7 +8,7 @@ use std::fs;
 use super::atomic;
 use crate::lang;
 use crate::prelude::*;
-use crate::unpack::limits;
+use crate::unpack::{kinds, limits};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Attachment {
@@ -57,18 +57,15 @@ impl Attachments {
     }
 
     pub fn save_list(&self, hand_in: Digest, list: &[Attachment]) -> Result<(), Fault> {
-        if list.is_empty() {
-            return Ok(());
-        }
         let json = serde_json::to_vec(list).expect("a list is plain data");
         atomic::write(&self.list_path(hand_in), json)
     }
 
-    /// Sorted by path.
-    pub fn list(&self, hand_in: Digest) -> Result<Vec<Attachment>, Fault> {
+    /// Sorted by path; `None` for work of which grading kept only the sources, or nothing.
+    pub fn list(&self, hand_in: Digest) -> Result<Option<Vec<Attachment>>, Fault> {
         let path = self.list_path(hand_in);
         let list = read_if_present(&path)?.map(|json| serde_json::from_slice(&json));
-        Ok(list.transpose().map_err(cannot("read", &path))?.unwrap_or_default())
+        list.transpose().map_err(cannot("read", &path))
     }
 
     /// `None` if it was not kept, or has been deleted.
@@ -108,7 +105,7 @@ fn sort_out(submission: &Submission) -> (Vec<Attachment>, Vec<&[u8]>) {
             Some(media) if media.starts_with("image/") => AttachmentForm::Image(digest),
             Some(_) => AttachmentForm::Pdf(digest),
             None if is_built(path, bytes) => AttachmentForm::Listed(NotKept::Built),
-            None if !may_be_text || !reads_as_text(bytes) => AttachmentForm::Other(digest),
+            None if !may_be_text || !is_shown_as_text(path, bytes) => AttachmentForm::Other(digest),
             None if size > text_room => AttachmentForm::Listed(NotKept::NoRoom),
             None => {
                 text_room -= size;
@@ -124,6 +121,11 @@ fn sort_out(submission: &Submission) -> (Vec<Attachment>, Vec<&[u8]>) {
     }
     list.sort_by(|a, b| a.path.cmp(&b.path));
     (list, contents)
+}
+
+/// A stray control character should not hide a written answer.
+fn is_shown_as_text(path: &RelPath, bytes: &[u8]) -> bool {
+    kinds::is_prose(path.as_str()) || reads_as_text(bytes)
 }
 
 fn is_built(path: &RelPath, bytes: &[u8]) -> bool {

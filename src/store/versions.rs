@@ -40,7 +40,7 @@ impl ResultsFolder {
     pub fn readable(&self, version: &WorkVersion) -> Result<Vec<ReadableFile>, Fault> {
         let mut files = self.sources_of(version.submission)?.into_iter().collect_vec();
         let attachments = self.attachments();
-        for attachment in attachments.list(version.hand_in)? {
+        for attachment in attachments.list(version.hand_in)?.unwrap_or_default() {
             if let AttachmentForm::Text(_) = attachment.form {
                 let bytes = attachments.read(&attachment)?.unwrap_or_default();
                 files.push((attachment.path, bytes.into()));
@@ -62,12 +62,19 @@ impl ResultsFolder {
         let now: HashMap<_, _> = versions.collect();
         for student in &saved.students {
             let version = WorkVersion::of(student);
-            if now.get(&student.identity.id) != Some(&version) {
+            if self.is_replaced(&version, now.get(&student.identity.id))? {
                 let earlier = [self.earlier_versions(student)?, vec![version]].concat();
                 save_json(&self.versions_path(student), &VersionsFile { format: FORMAT, earlier })?;
             }
         }
         Ok(())
+    }
+
+    /// Where only the sources had been kept, documents beside the same code are nothing new.
+    fn is_replaced(&self, old: &WorkVersion, new: Option<&WorkVersion>) -> Result<bool, Fault> {
+        let same_code = new.filter(|it| it.submission == old.submission && it.code == old.code);
+        let Some(new) = same_code else { return Ok(true) };
+        Ok(new.hand_in != old.hand_in && self.attachments().list(old.hand_in)?.is_some())
     }
 
     fn versions_path(&self, student: &StudentRecord) -> PathBuf {

@@ -47,3 +47,8 @@ pub fn is_document(path: &str) -> bool {
     let ending = ending(path);
     ENDINGS.split(' ').any(|each| each == ending)
 }
+
+/// Named as plain text for a person to read.
+pub fn is_prose(path: &str) -> bool {
+    matches!(&*ending(path), "txt" | "md")
+}

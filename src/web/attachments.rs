@@ -13,6 +13,8 @@ use crate::{lang, paths};
 
 /// Should an address be opened by hand, what it gives has no origin and runs no script.
 const POLICY: &str = "sandbox; default-src 'none'";
+/// A folder with more text files than this is taken to hold data.
+const FEW: usize = 5;
 
 /// Most likely meant for the marker first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -22,23 +24,25 @@ enum Interest {
     Prose,
     Image,
     Text,
-    /// Settings, the course's own data, and what tools made.
+    /// Settings, data, and what tools made.
     Minor,
 }
 
 /// In the types of `assets/server.js`. `files` are those that take comments.
 pub fn view(
     results: &Snapshot,
-    student: &StudentRecord,
+    list: &[Attachment],
     files: &[ReadableFile],
     mask: &Mask,
-) -> Result<Vec<Value>> {
-    let list = results.folder.attachments().list(student.hand_in())?;
+) -> Vec<Value> {
+    let crowds = list.iter().counts_by(|it| paths::folder(it.path.as_str()));
     let given = results.record.suites.values().flat_map(|suite| &suite.files);
     let given: HashSet<&str> = given.map(|path| paths::file_name(path)).collect();
     let texts: HashMap<&RelPath, usize> = files.iter().map(|(path, _)| path).zip(0..).collect();
-    let ranked =
-        list.iter().zip(0_usize..).map(|(it, position)| (interest(it, &given), position, it));
+    let ranked = list
+        .iter()
+        .zip(0_usize..)
+        .map(|(it, position)| (interest(it, &given, &crowds), position, it));
     let ranked = ranked.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(interest, position, attachment)| {
         let Attachment { path, size, form } = attachment;
         let (form, why) = match *form {
@@ -53,7 +57,7 @@ pub fn view(
             "form": form, "why": why, "file": texts.get(path), "minor": interest == Interest::Minor,
         })
     });
-    Ok(ranked.collect())
+    ranked.collect()
 }
 
 /// The attachment at `position`, if the page still has the student's `version`.
@@ -67,7 +71,7 @@ pub fn contents(
         return Ok(Response::text(HttpStatus::Conflict, "this student has been graded again"));
     }
     let kept = results.folder.attachments();
-    let list = kept.list(student.hand_in())?;
+    let list = kept.list(student.hand_in())?.unwrap_or_default();
     let attachment = position.and_then(|position| list.get(position.parse::<usize>().ok()?));
     let Some(body) = attachment.map(|it| kept.read(it)).transpose()?.flatten() else {
         return Ok(Response::text(HttpStatus::NotFound, "that file is not kept; grade again"));
@@ -76,9 +80,14 @@ pub fn contents(
     Ok(Response { status: HttpStatus::Ok, content_type, policy: Some(POLICY.into()), body })
 }
 
-fn interest(Attachment { path, form, .. }: &Attachment, given: &HashSet<&str>) -> Interest {
-    let (name, is_text) = (path.file_name(), matches!(form, AttachmentForm::Text(_)));
-    let is_at_the_top = paths::folder(path.as_str()).is_empty();
+/// `given` are the names of the course's data files, and `crowds` how many files each folder has.
+fn interest(
+    Attachment { path, form, .. }: &Attachment,
+    given: &HashSet<&str>,
+    crowds: &HashMap<&str, usize>,
+) -> Interest {
+    let (name, folder) = (path.file_name(), paths::folder(path.as_str()));
+    let is_data = !folder.is_empty() && crowds[folder] > FEW;
     match form {
         _ if name.starts_with('.') || lang::is_code(name) || given.contains(name) => {
             Interest::Minor
@@ -87,7 +96,8 @@ fn interest(Attachment { path, form, .. }: &Attachment, given: &HashSet<&str>) -
         AttachmentForm::Image(_) => Interest::Image,
         AttachmentForm::Pdf(_) => Interest::Document,
         _ if kinds::is_document(name) => Interest::Document,
-        _ if is_text && (is_at_the_top || paths::ending(name) == "md") => Interest::Prose,
+        _ if is_data => Interest::Minor,
+        _ if kinds::is_prose(name) => Interest::Prose,
         AttachmentForm::Listed(NotKept::Built) | AttachmentForm::Other(_) => Interest::Minor,
         _ => Interest::Text,
     }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::difference::{pair_html, pairs};
 use super::mask::Mask;
 use super::state::Snapshot;
+use crate::lang;
 use crate::prelude::*;
 use crate::score::Part;
 use crate::store::WorkVersion;
@@ -68,19 +69,26 @@ fn compare(
     mask: &Mask,
 ) -> Result<Option<Markup>> {
     let (folder, kept) = (&results.folder, results.folder.attachments());
-    let (old_files, new_files) = (folder.readable(old)?, folder.readable(new)?);
-    let (old_list, new_list) = (kept.list(old.hand_in)?, kept.list(new.hand_in)?);
-    if old_files.is_empty() && old_list.is_empty() && old.hand_in != digest_files(&FileSet::new()) {
-        return Ok(None);
+    let (mut old_files, mut new_files) = (folder.readable(old)?, folder.readable(new)?);
+    let lists = kept.list(old.hand_in)?.zip(kept.list(new.hand_in)?);
+    if lists.is_none() {
+        if old_files.is_empty() {
+            return Ok(None);
+        }
+        for files in [&mut old_files, &mut new_files] {
+            files.retain(|(path, _)| lang::is_source(path.as_str()));
+        }
     }
     let (same, changed): (Vec<_>, Vec<_>) =
         pairs(&old_files, &new_files).into_iter().partition(|pair| pair.old == pair.new);
-    let documents = document_changes(&old_list, &new_list, mask);
+    let documents =
+        lists.iter().flat_map(|(old, new)| document_changes(old, new, mask)).collect_vec();
     Ok(Some(html! {
         @if changed.is_empty() && documents.is_empty() { p { "The files are the same." } }
         @for pair in &changed { (pair_html(pair, mask)) }
         @for change in &documents { p { (change) } }
-        @if !same.is_empty() && !changed.is_empty() { p.soft { (count(same.len(), "other file")) " did not change." } }
+        @if lists.is_none() { p.soft { "Only the sources of that version were kept." } }
+        @else if !same.is_empty() && !changed.is_empty() { p.soft { "No other file changed." } }
     }))
 }
 

@@ -16,6 +16,8 @@ use crate::report::pages::wording::{status_words, verdict_badge};
 use crate::score::group_losses;
 use crate::store::WorkVersion;
 
+const NOT_ALL_KEPT: &str = "Grade again to see any files that are not shown here";
+
 /// In the types of `assets/server.js`. Comments and problems name files by their position.
 pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
     let students = &results.record.students;
@@ -42,12 +44,14 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
         let html = tests(result, &losses, suite, patterns, mask).into_string();
         Some(json!({ "id": id, "files": files, "summary": summary, "html": html, "group": group }))
     });
-    let notes = student.notes.iter().map(|note| mask.text(note)).collect_vec();
+    let others = results.folder.attachments().list(student.hand_in())?;
+    let notes = student.notes.iter().map(|note| mask.text(note));
+    let notes = notes.chain(others.is_none().then(|| NOT_ALL_KEPT.into())).collect_vec();
     Ok(json!({
         "notes": notes,
         "files": files.collect_vec(),
         "problems": problems.collect_vec(),
-        "attachments": attachments::view(results, student, &sources, mask)?,
+        "attachments": attachments::view(results, &others.unwrap_or_default(), &sources, mask),
         "version": student.hand_in().short(),
         "earlier_versions": results.folder.earlier_versions(student)?.len(),
     }))

@@ -21,7 +21,7 @@ pub struct ShownText {
 
 impl ShownText {
     pub fn of((path, bytes): &ReadableFile, mask: &Mask) -> Self {
-        let whole = source_text(bytes);
+        let whole = source_text(path, bytes);
         let text = clip(&whole, MOST_CHARACTERS).into_owned();
         // Prose gives a name away as a comment does.
         let is_source = lang::is_source(path.as_str());

@@ -40,7 +40,7 @@ pub fn view(results: &Snapshot, student: &StudentRecord, mask: &Mask) -> Result<
         // By position, since a path may give a name away.
         let file = files.iter().position(|(path, _)| Some(path.as_str()) == file.as_deref());
         json!({
-            "id": id, "group": group, "adrift": adrift.map(|it| warning(&it, mask)),
+            "id": id, "group": group, "adrift": adrift.map(|it| warning(it, mask)),
             "text": text, "deduct": deduct, "file": file, "line": line, "by": by,
         })
     };
@@ -74,14 +74,15 @@ pub fn view(results: &Snapshot, student: &StudentRecord, mask: &Mask) -> Result<
     }))
 }
 
-fn warning(adrift: &Adrift, mask: &Mask) -> Value {
-    let since = match adrift {
-        Adrift::Lost { submission, .. } => Some(submission),
-        Adrift::MayHaveMoved => None,
-    };
-    // A quoted line may be a comment or prose, in which the most is covered.
-    let words = adrift.in_words(|text| mask.token(Colour::Comment, text).into_owned());
-    json!({ "words": words, "since": since })
+fn warning(mut adrift: Adrift, mask: &Mask) -> Value {
+    let mut since = None;
+    if let Adrift::Lost { submission, file, quote, .. } = &mut adrift {
+        since = Some(submission.clone());
+        *file = RelPath::new(file).map(|path| mask.path(&path)).unwrap_or_default();
+        // The line may be a comment or prose, in which the most is covered.
+        *quote = quote.as_ref().map(|quote| mask.token(Colour::Comment, quote).into_owned());
+    }
+    json!({ "words": adrift.in_words(), "since": since })
 }
 
 /// How many students have one of this student's comments. The part goes by position.

@@ -92,7 +92,7 @@ scenario("a comment follows its line when lines and a folder are added, also aft
 scenario("a comment whose line was edited says so, and leads to the old code", async (course, page) => {
   await commentOnLine7(course, page);
   resubmit(course, { "sum.py": ABOVE + CODE.replace("a - b", "a + b") });
-  await sees(page, "#panel .remark", "the line read: total = a - b");
+  await sees(page, "#panel .remark", "the line read “total = a - b");
   assert.equal(await page.locator("#source .remark").count(), 0);
   await press(page, "f");
   await sees(page, "#panel", "Unmark");
@@ -130,7 +130,7 @@ scenario("v says so when the marked version is no longer kept", async (course, p
   resubmit(course, { "sum.py": ABOVE + CODE });
   await openMarking(page, await course.serve());
   await sees(page, "#line-0-10 + .remark", "Wrong sign");
-  await press(page, "v");
+  await page.getByRole("button", { name: "v What changed" }).click();
   await sees(page, "#changes", "The version that was marked is no longer kept");
 });
 
@@ -142,7 +142,7 @@ scenario("text, images and a PDF are read beside the source, and none of it runs
   const url = await course.serve();
   await openMarking(page, url);
   assert.equal(await page.locator("#source .line").count(), 10);
-  await sees(page, ".contents", "29 more files");
+  await sees(page, ".contents", "30 more files");
 
   await press(page, "o ArrowDown");
   await fillIn(page, "c", "Say more");

@@ -76,6 +76,7 @@ fn assert_at(project: &Project, file: &str, line: u32) {
     assert_in_order(&text, &[&format!("{line} |     {LINE}\n      ^ [-2] Wrong sign")]);
     assert!(!text.contains("may have moved"), "{text}");
     project.run(&["explain", "ada"]).says(&format!("({file}:{line})"));
+    project.run(&["marks", "comments", "ada"]).says(&format!("{file}, line {line}"));
     assert_eq!(on_the_page(project)["line"], line);
 }
 

@@ -47,9 +47,11 @@ fn text_in_any_encoding_comes_after_the_sources_and_takes_comments() {
     (project.write("class/ada/ANSWERS", [b"\xFF\xFE", &wide[..]].concat()))
         .write("class/ada/a.html", answer)
         .write("class/ada/b.txt", b"Q1\nCaf\xE9 <b>\x93so\x94</b>\n")
+        .write("class/ada/c.txt", "No\u{A0}break\0")
         .grade("class");
     let server = Server::start(&project);
     let code = code(&server, "ada");
+    assert_eq!(code["files"][4]["lines"], json!(["No\u{A0}break\\u{0}"]));
     assert_eq!(
         (&code["files"][0]["name"], &code["problems"][0]["files"]),
         (&json!("sum.py"), &json!([0]))
@@ -175,4 +177,23 @@ fn each_student_has_their_own_documents_after_a_merge_and_after_a_resubmission()
     assert_eq!(fetch(&server, "ada", "report.pdf").body, "%PDF-new");
     let changes = server.get("changes", &format!("student={}", server.key("ada")));
     assert!(changes["html"].to_string().contains("report.pdf was replaced"), "{changes}");
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn files_that_an_older_grader_did_not_keep_are_not_taken_for_new_ones() {
+    let project = course();
+    project.write("class/ada/README", "Notes").grade("class");
+    fs::remove_dir_all(project.path("results/sources/lists")).unwrap();
+    let server = Server::start(&project);
+    assert!(code(&server, "ada")["notes"].to_string().contains("Grade again"));
+
+    project.write("class/ada/report.pdf", "%PDF-").grade("class");
+    assert_eq!(code(&server, "ada")["earlier_versions"], 0);
+
+    fs::remove_dir_all(project.path("results/sources/lists")).unwrap();
+    project.write("class/ada/sum.py", format!("# Mended\n{CODE}")).grade("class");
+    let html = server.get("changes", &format!("student={}", server.key("ada")))["html"].to_string();
+    assert!(html.contains("Mended") && html.contains("Only the sources"), "{html}");
+    assert!(!html.contains("README") && !html.contains("report.pdf"), "{html}");
 }

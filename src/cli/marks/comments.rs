@@ -5,6 +5,7 @@ use crate::cli::output::{list, tell};
 use crate::marking::{CommentChoice, CommentEdit, Markbook, WorkEdit};
 use crate::prelude::*;
 use crate::score::{Comment, StudentWork};
+use crate::store::Placer;
 
 /// List a student's comments, or edit or delete one
 #[derive(Debug, clap::Args)]
@@ -45,7 +46,8 @@ const OVERALL: &str = "overall";
 
 pub fn run(args: &Args, book: &Markbook<'_>) -> Result<Effect> {
     let (student, marker) = (book.submission(&args.student)?, &book.marker);
-    let work = marker.store.student(&student.identity.id)?.value;
+    let mut work = marker.store.student(&student.identity.id)?.value;
+    Placer::new(marker.folder, student).place(&mut work)?;
     let Some(id) = &args.id else { return Ok(show(&work)) };
     let (part, old) = find(&work, id, args.part.as_deref())?;
     let which = CommentChoice::Id(id.clone());
@@ -100,11 +102,11 @@ fn show(work: &StudentWork) -> Effect {
     Effect::Nothing
 }
 
-fn describe(Comment { id, group, text, deduct, file, line, by, .. }: &Comment) -> String {
+fn describe(comment: &Comment) -> String {
+    let Comment { id, group, text, deduct, by, .. } = comment;
     let facts = [
         Some(format!("-{deduct}")),
-        file.clone(),
-        line.map(|line| format!("line {line}")),
+        comment.place().in_words(", line "),
         group.then(|| "to a group".to_owned()),
         by.as_ref().map(|by| format!("by {by}")),
     ];

@@ -47,7 +47,7 @@ pub struct CommentArgs {
     /// Take this many marks off; the part then counts as marked
     #[arg(long, value_name = "N", value_parser = not_blank)]
     deduct: Option<String>,
-    /// The source file that it is about
+    /// The source or text file that it is about
     #[arg(long)]
     file: Option<String>,
     /// The line that it is about

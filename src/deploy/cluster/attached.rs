@@ -18,13 +18,13 @@ impl Attached {
     pub fn of(record: &RunRecord, folder: &ResultsFolder) -> Result<Self, Fault> {
         let (kept, mut attached) = (folder.attachments(), Self::default());
         for hand_in in record.students.iter().map(StudentRecord::hand_in) {
-            let list = kept.list(hand_in)?;
+            let list = kept.list(hand_in)?.unwrap_or_default();
             for attachment in &list {
                 if let Some((digest, bytes)) = attachment.contents().zip(kept.read(attachment)?) {
                     attached.contents.insert(digest, BASE64_STANDARD.encode(bytes));
                 }
             }
-            attached.lists.extend((!list.is_empty()).then_some((hand_in, list)));
+            attached.lists.insert(hand_in, list);
         }
         Ok(attached)
     }

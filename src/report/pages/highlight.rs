@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use crate::lang::{self, Lexeme, Syntax};
 use crate::prelude::*;
+use crate::score::shown_text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Colour {
@@ -30,9 +31,9 @@ impl Colour {
     }
 }
 
-/// A source file as it is shown: lines counted as a compiler counts them, nothing invisible.
-pub fn source_text(bytes: &[u8]) -> String {
-    printable(decode_lines(bytes))
+/// A file as it is shown, with its lines counted as a compiler counts them.
+pub fn source_text(path: &RelPath, bytes: &[u8]) -> String {
+    shown_text(path, &decode_lines(bytes))
 }
 
 /// Each line of `source`, coloured. `reword` may change a token's text, but not its line breaks.

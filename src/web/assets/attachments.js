@@ -18,6 +18,15 @@ const MOST_LISTED = 300;
 let copies = [];
 
 /**
+ * Scrolls its pane alone, where `scrollIntoView` would move a narrow page as well.
+ * @param {Element} box
+ */
+export function bringToTop(box) {
+  const pane = box.closest("#source");
+  pane?.scrollBy(0, box.getBoundingClientRect().top - pane.getBoundingClientRect().top);
+}
+
+/**
  * @param {CodeView} code
  * @param {Attachment} attachment
  * @param {HTMLElement} body
@@ -32,16 +41,18 @@ async function showCopy(code, { position, name, form }, body) {
     const address = URL.createObjectURL(copy);
     copies.push(address);
     const broken = () => body.firstElementChild?.replaceWith(element("p", { class: "hint" }, "This image is damaged, and cannot be shown."));
+    // Until now there may have been no room to scroll to it.
+    const load = () => body.parentElement?.hasAttribute("data-chosen") && bringToTop(body.parentElement);
     const save = element("a", { href: address, download: name }, "Save a copy");
     const apart = element("a", { href: address, target: "_blank", rel: "noopener" }, "Open in a tab of its own");
     fill(
       body,
-      form === "image" && element("img", { src: address, alt: name, error: broken }),
+      form === "image" && element("img", { src: address, alt: name, load, error: broken }),
       form === "pdf" && navigator.pdfViewerEnabled && element("iframe", { src: `${address}#navpanes=0&view=FitH`, title: name }),
       element("p", { class: "row" }, form !== "other" && apart, save),
     );
     if (form === "other") save.click();
-    else if (body.parentElement?.hasAttribute("data-chosen")) body.parentElement.scrollIntoView();
+    else load();
   } catch (error) {
     fill(body, element("p", { class: "hint" }, `It cannot be shown: ${reason(error)}.`));
   }

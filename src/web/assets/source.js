@@ -2,7 +2,7 @@
 
 import { byId, count, element, fill, rendered } from "../../report/pages/assets/dom.js";
 import { addComment, editComment } from "./actions.js";
-import { attachmentBoxes } from "./attachments.js";
+import { attachmentBoxes, bringToTop } from "./attachments.js";
 import { showChanges } from "./changes.js";
 import { currentProblems, partName, session } from "./session.js";
 
@@ -58,7 +58,7 @@ function goToBox(box) {
   box.dispatchEvent(new Event("toggle"));
   const first = box.querySelector(":scope > .lines > .line");
   if (first instanceof HTMLElement) putCursor(first);
-  box.scrollIntoView();
+  bringToTop(box);
   source.focus({ preventScroll: true });
 }
 
@@ -96,7 +96,7 @@ export function drawSource(code) {
   otherBoxes = others.map(({ box }) => box);
   fill(
     source,
-    contents(others, code.earlier_versions > 0),
+    contents(others, code.earlier_versions > 0 || Boolean(session.open?.work.standing.some(({ changed }) => changed))),
     order.length === 0 && element("p", { class: "empty soft" }, "No source files were handed in."),
     ...order.map((file) => fileBox(code, file, showAll || own.has(file))),
     ...otherBoxes,

@@ -38,7 +38,7 @@ pub fn commented_files<'a>(lines: &[AccountLine<'a>], sources: FileSet) -> Vec<C
     let mut files = Vec::new();
     let is_commented = |(path, _): &(RelPath, _)| placed.iter().any(|(file, ..)| file == path);
     for (path, bytes) in sources.into_iter().filter(is_commented) {
-        let source = source_text(&bytes);
+        let source = source_text(&path, &bytes);
         let last = source.lines().count();
         let mut shown: BTreeMap<usize, Vec<&Remark>> = BTreeMap::new();
         for (_, line, remark) in placed.iter().filter(|(file, ..)| *file == path) {
