@@ -40,7 +40,8 @@ fn shards_run_at_once_and_merge_to_what_one_machine_gives() {
     assert_eq!(merged["students"].as_array().unwrap().len(), 8);
     assert_eq!(project.read("joined/marks.csv"), project.read("results/marks.csv"));
     let sources = files_in(&project.path("joined/sources"));
-    assert_eq!((sources.len(), sources), (2, files_in(&project.path("results/sources"))));
+    // Two programs, the notes that six students share, and a list for each of the three hand-ins.
+    assert_eq!((sources.len(), sources), (6, files_in(&project.path("results/sources"))));
 }
 
 #[test]

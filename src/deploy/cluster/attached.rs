@@ -7,14 +7,14 @@ use crate::store::ResultsFolder;
 use crate::store::attachments::Attachment;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Attached {
+pub struct ShardAttachments {
     /// By [`StudentRecord::hand_in`].
     lists: BTreeMap<Digest, Vec<Attachment>>,
     /// In Base64, by their digests.
     contents: BTreeMap<Digest, String>,
 }
 
-impl Attached {
+impl ShardAttachments {
     pub fn of(record: &RunRecord, folder: &ResultsFolder) -> Result<Self, Fault> {
         let (kept, mut attached) = (folder.attachments(), Self::default());
         for hand_in in record.students.iter().map(StudentRecord::hand_in) {

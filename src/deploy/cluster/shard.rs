@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Setup;
-use super::attached::Attached;
+use super::attached::ShardAttachments;
 use crate::paths;
 use crate::prelude::*;
 use crate::store::{ResultsFolder, hunts, read_versioned, save_json};
@@ -90,14 +90,14 @@ pub struct Shard {
     sources: BTreeMap<StudentId, BTreeMap<RelPath, String>>,
     /// It can be large, so it is read one shard at a time, and only to be restored.
     #[serde(skip_deserializing)]
-    attached: Attached,
+    attached: ShardAttachments,
 }
 
 /// What reading a [`Shard`] passes over.
 #[derive(Deserialize)]
 struct RestOfShard {
     #[serde(default)]
-    attached: Attached,
+    attached: ShardAttachments,
 }
 
 impl Shard {
@@ -114,7 +114,7 @@ impl Shard {
             let texts = files.map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into()));
             sources.insert(student.identity.id.clone(), texts.collect());
         }
-        let attached = Attached::of(&record, folder)?;
+        let attached = ShardAttachments::of(&record, folder)?;
         Ok(Self { format: FORMAT, share, setup, record, sources, attached })
     }
 
