@@ -65,11 +65,13 @@ fn frame(assignment: &Assignment) -> Markup {
         header.row {
             h1 { (assignment.title) }
             nav #parts.row aria-label="Parts" {}
-            span #status.push role="status" {}
-            button #undo.quiet type="button" disabled { kbd { "z" } " Undo" }
-            button #hide-names.quiet type="button" {}
-            button #show-progress.quiet type="button" { kbd { "s" } " Progress" }
-            button #show-help.quiet type="button" { kbd { "?" } " Keys" }
+            .tools.push {
+                span #status role="status" {}
+                button #undo.quiet type="button" disabled { kbd { "z" } " Undo" }
+                button #hide-names.quiet type="button" {}
+                button #show-progress.quiet type="button" { kbd { "s" } " Progress" }
+                button #show-help.quiet type="button" { kbd { "?" } " Keys" }
+            }
         }
         p #alert.prose role="alert" hidden {}
         p #trouble.prose role="alert" hidden {}

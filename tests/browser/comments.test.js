@@ -112,7 +112,8 @@ scenario("an edit whose answer is lost is made once, and can be undone", async (
   await sees(page, "#form .hint", "does not answer");
   await typeAhead(page, "\n");
   assert.deepEqual(items(), ["Long", "Terse"]);
-  await typeAhead(page, "zz");
+  await press(page, "z Control+z");
+  await settled(page);
   assert.equal(items(), null);
 });
 

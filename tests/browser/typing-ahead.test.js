@@ -146,8 +146,12 @@ scenario("the panel starts at its top for each student, and the buttons stay put
   await shows(page, LONG_NAME);
   assert.deepEqual(await page.locator("#key-n").boundingBox(), place);
 
-  await page.setViewportSize({ width: 375, height: 667 });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+  for (const width of [683, 375]) {
+    await page.setViewportSize({ width, height: 667 });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    const score = await page.locator("#score").boundingBox();
+    assert.ok(width === 375 || (score && score.y < 300), "half a screen has the mark beside the code");
+  }
 });
 
 scenario("with --hide-names no name is ever sent, and the choice is remembered", async (course, page) => {

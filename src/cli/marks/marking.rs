@@ -56,7 +56,7 @@ pub struct CommentArgs {
     /// Keep it from the student
     #[arg(long, conflicts_with_all = ["deduct", "file"])]
     private: bool,
-    /// Remove the comment or note with this text
+    /// Remove this student's comments, or note, with this text; `marks comments` picks out one
     #[arg(long, conflicts_with_all = ["deduct", "file"])]
     undo: bool,
 }

@@ -1,7 +1,7 @@
 // The window in which markers type. What is typed stays, as a draft, until it has been saved.
 
 import { byId, element, fill } from "../../report/pages/assets/dom.js";
-import { alertFailure, reason, showStatus } from "./notices.js";
+import { alertFailure, notify, reason, showStatus } from "./notices.js";
 import { inTurn } from "./queue.js";
 import { memory } from "./server.js";
 
@@ -127,6 +127,7 @@ export function openForm({ title, draft, spare, about, fields, saved, submit, ot
   for (const input of inputs) if (input.type !== "checkbox") input.value = values[input.name] ?? "";
   for (const box of boxes) box.checked = Boolean(values[box.name]);
   if (kept) tell("This is a draft that you have not saved.");
+  notify();
   editor.showModal();
   inputs[0].focus();
   if (fields[0].kind === "number") inputs[0].select();

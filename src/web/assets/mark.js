@@ -12,7 +12,7 @@ import { drawUndo, takeBack } from "./saving.js";
 import { memory } from "./server.js";
 import { adopt, catchUp, fetchNewer, move, openStudent, rowOf, session } from "./session.js";
 import { commentAtCursor, drawLineComments, drawSource, moveCursor, nextAttachment, source } from "./source.js";
-import { keyName, pressAgain } from "./typing.js";
+import { isInField, keyName, pressAgain } from "./typing.js";
 
 const WATCH_INTERVAL_MS = 2000;
 const LINES_WITH_SHIFT = 10;
@@ -56,6 +56,8 @@ function toggleNames() {
     session.hideNames = !session.hideNames;
     memory.set("hide", `${session.hideNames}`);
     search.value = "";
+    // A closed window still holds what it last showed.
+    for (const id of ["editor-title", "form", "changes-body"]) fill(byId(id, HTMLElement));
     session.view = { ...session.view, stamp: "", results: "" };
     await catchUp();
   });
@@ -94,6 +96,7 @@ const shortcuts = {
 };
 
 document.addEventListener("keydown", (event) => {
+  if (keyName(event) === "Ctrl+z" && !event.shiftKey && !event.repeat && !isInField() && !document.querySelector("dialog[open]")) takeBack("undo");
   if (!isShortcut(event) || !hasStarted) return;
   const lines = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const action = shortcuts[event.key.toLowerCase()];

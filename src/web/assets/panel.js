@@ -108,7 +108,7 @@ export function drawPanel({ work, code }) {
   const part = work.parts[session.part];
   const standing = work.standing.at(session.part);
   /** @param {Remark} comment */
-  const place = ({ file, line }) => (file === null ? "general" : `${code.files[file]?.name}${line ? `:${line}` : ""}`);
+  const place = ({ group, file, line }) => (group ? "to a group" : file === null ? "general" : `${code.files[file]?.name}${line ? `:${line}` : ""}`);
   const notes = work.parts.map((each, index) => {
     const label = element("b", {}, `Private, ${partName(session.view.parts[index])}: `);
     return each.private && element("p", { class: "private prose" }, label, each.private);

@@ -114,8 +114,7 @@ export async function save(route, body, deed) {
     keepDeed("undo", { ...deed, edit });
     deeds.redo = [];
   });
-  closeForm();
-  await showSaved(deed.target && !deed.isShared ? reloadStudent : catchUp);
+  await showSaved(deed.target && !deed.isShared ? reloadStudent : catchUp).finally(closeForm);
   // The keys that follow were meant for the same code.
   const { target } = deed;
   if (target && session.open?.work.submission !== target.submission) throw new Error("That was saved, but the student has been graded again since.");
