@@ -113,7 +113,7 @@ fn only_exact_copies_are_called_identical() {
 fn what_needs_a_person_comes_first() {
     let project = graded();
     let attention = section(&project, "attention");
-    assert_in_order(&attention, &["not in Java.", "right (Rust), right-copy (Rust)"]);
+    assert_in_order(&attention, &["not in Java.", "Handed in: Rust", ">right, right-copy<"]);
     alter_record(&project, |students| {
         for id in ["right", "right-copy"] {
             result_of(students, id)["program"]["language"] = json!("java");

@@ -33,35 +33,33 @@ pub fn all(class: &Class<'_>, roll: &Roll<'_>) -> Vec<Concern> {
     for problem in &class.assignment.problems {
         let results = class.open_results().filter(|it| it.record.id == problem.id);
         let open: BTreeMap<usize, _> = results.map(|it| (it.submission, it.record)).collect();
-        let mut add = |tag, heading: &str, parties: Vec<Party>| {
+        let mut add = |tag, heading: &str, parties: Vec<(Party, String)>| {
             found.push(((tag, heading.to_owned(), parties), problem.id.clone()));
         };
         for (tag, heading, applies) in SIGNS {
             let showing = open.iter().filter(|(_, record)| applies(record));
-            add(tag, heading, showing.map(|(index, _)| roll.waiting_on(*index)).collect());
+            add(
+                tag,
+                heading,
+                showing.map(|(at, _)| (roll.waiting_on(*at), String::new())).collect(),
+            );
         }
-        let with_details = |odd: &OddOnes| {
-            let detailed = |(index, detail): &(usize, String)| {
-                let party = roll.waiting_on(*index);
-                Party { name: format!("{} ({detail})", party.name), ..party }
-            };
-            odd.students
-                .iter()
-                .filter(|(index, _)| open.contains_key(index))
-                .map(detailed)
-                .collect()
+        let with_details = |odd: OddOnes, lead: &str| {
+            let waiting = odd.students.into_iter().filter(|(at, _)| open.contains_key(at));
+            waiting.map(|(at, detail)| (roll.waiting_on(at), format!("{lead}{detail}"))).collect()
         };
         if let Some(odd) = failing_on_warnings(&class.record, problem) {
-            let heading = format!("these fail {}. They would have scored:", odd.what);
-            add("only warnings", &heading, with_details(&odd));
+            let heading = format!("these fail {}.", odd.what);
+            add("only warnings", &heading, with_details(odd, "Would have scored "));
         }
         for odd in by_language(&class.record, problem) {
-            add("language", &format!("{}.", odd.what), with_details(&odd));
+            add("language", &format!("{}.", odd.what), with_details(odd, "Handed in: "));
         }
     }
     found.retain(|((.., parties), _)| !parties.is_empty());
     let concerns = grouped(found).into_iter().map(|((tag, heading, parties), problems)| {
-        let affected = parties.into_iter().map(Affected::new).collect();
+        let affected = |(party, reason)| Affected { reason, ..Affected::new(party) };
+        let affected = parties.into_iter().map(affected).collect();
         Concern { problems, ..Concern::new(Urgency::Notable, tag, &heading, affected) }
     });
     concerns.collect()
