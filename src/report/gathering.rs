@@ -1,5 +1,6 @@
 //! One program's failed tests, gathered by their cause.
 
+use crate::lang;
 use crate::prelude::*;
 use crate::report::visibility::{CaseDetails, ShownCase};
 use crate::report::way::Way;
@@ -71,7 +72,16 @@ impl<'a> Symptom<'a> {
                 let frames = stderr.lines().filter(|line| line.starts_with([' ', '\t']));
                 symptom.words = frames.dedup().collect();
             }
-            Way::Unknown => symptom.words = vec![message, stderr],
+            Way::Unknown => {
+                // One error at one place is one cause, whichever values it quotes.
+                let is_place = |word: &&str| word.split(':').any(lang::is_source);
+                symptom.words = match hints.iter().find_map(|hint| hint.error.as_deref()) {
+                    Some(error) => {
+                        stderr.split_whitespace().filter(is_place).chain([error]).collect()
+                    }
+                    None => vec![message, stderr],
+                };
+            }
             // A likely cause is one cause too, where it is given in the very same words.
             Way::Printed { .. } if !hints.is_empty() => {
                 symptom.way = Way::Causes(hints.iter().map(|hint| &*hint.text).collect());

@@ -83,7 +83,7 @@ fn remarks(marking: &Marking, rubric: &Rubric) -> Vec<Remark> {
     items.chain(marking.comments.iter().map(Remark::from)).collect()
 }
 
-/// Such as "-2 Off by one (Sum.java:12)".
+/// Such as "-2 Off by one (FILE:12)".
 impl std::fmt::Display for Remark {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { text, deduct, place, .. } = self;

@@ -20,7 +20,7 @@ pub fn conceal_finds(problems: &[Problem], record: &mut RunRecord) {
         suites.flat_map(|suite| &suite.inputs).filter(|(name, _)| problem.hides(name))
     });
     let excerpts = concealed.map(|found| &found.input).chain(recorded.map(|(_, input)| input));
-    let mut secrets = Secrets::in_suites(problems);
+    let mut secrets = HiddenInputs::in_suites(problems);
     secrets.0.extend(excerpts.unique().map(|text| InputWords::of_excerpt(text)));
     secrets.conceal(&mut record.students);
 }
@@ -30,11 +30,12 @@ pub fn conceal_afresh(path: &Path, assignment: &Assignment, students: &mut [Stud
     if !has_open_find(students) {
         return;
     }
-    let secrets = config::load(path).map_or(Secrets(vec![InputWords::UNKNOWN]), |(course, _)| {
-        let problems = course.assignments.iter().flat_map(|each| &each.problems);
-        let own = problems.filter(|problem| assignment.problem(&problem.id).is_ok());
-        Secrets::in_suites(own.unique_by(|problem| &problem.id))
-    });
+    let secrets =
+        config::load(path).map_or(HiddenInputs(vec![InputWords::UNKNOWN]), |(course, _)| {
+            let problems = course.assignments.iter().flat_map(|each| &each.problems);
+            let own = problems.filter(|problem| assignment.problem(&problem.id).is_ok());
+            HiddenInputs::in_suites(own.unique_by(|problem| &problem.id))
+        });
     secrets.conceal(students);
 }
 
@@ -44,9 +45,9 @@ fn has_open_find(students: &[StudentRecord]) -> bool {
 }
 
 /// The inputs of hidden tests.
-struct Secrets(Vec<InputWords>);
+struct HiddenInputs(Vec<InputWords>);
 
-impl Secrets {
+impl HiddenInputs {
     fn in_suites<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Self {
         let inputs = problems.into_iter().flat_map(|problem| {
             let hidden = problem.output_tests().filter(|test| problem.hides(&test.name));

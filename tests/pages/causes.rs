@@ -1,7 +1,7 @@
 //! A failure group holds only students with one cause, and names it.
 
 use crate::client::Server;
-use crate::common::{Project, java};
+use crate::common::{Project, java, rust_printing};
 use crate::{alter_record, graded, result_of};
 
 /// Each group that has several students, as the marking page has it: their ids, and its summary.
@@ -58,7 +58,7 @@ fn rust_students_are_grouped_by_their_panic_or_their_compile_error() {
             ("type", main("let _: String = n;")),
         ],
     );
-    project.write("class/right/sum.rs", crate::common::rust_printing("a + b")).grade("class");
+    project.write("class/right/sum.rs", rust_printing("a + b")).grade("class");
     assert_groups(
         &project,
         &[
@@ -169,4 +169,18 @@ fn a_withheld_student_can_have_identical_code() {
     let copies =
         page.split_once(r#" id="identical">"#).unwrap().1.split_once("</section>").unwrap().0;
     crate::assert_in_order(copies, &["copied, graded", "twin-1, twin-2"]);
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn one_panic_is_one_thing_to_fix_whatever_its_values_and_another_line_is_another() {
+    let indexes = "[0][a.unsigned_abs() as usize + 1]";
+    let on_two_lines = format!("if a < 0 {{ {indexes} }} else {{\n{indexes} + b }}");
+    let programs = [("one", indexes), ("two", &on_two_lines)];
+    let project = class_of("sum.rs", &programs.map(|(id, it)| (id, rust_printing(it))));
+    project.write("class/right/sum.rs", rust_printing("a + b")).grade("class");
+    for (id, causes) in [("one", 1), ("two", 2)] {
+        let text = project.read(&format!("results/feedback/{id}.txt"));
+        assert_eq!(text.matches("(cost ").count(), causes, "{text}");
+    }
 }

@@ -14,7 +14,7 @@ fn section(project: &Project, id: &str) -> String {
     between(project, &format!(r#" id="{id}">"#), "</section>")
 }
 
-fn island(project: &Project, id: &str) -> Value {
+pub fn island(project: &Project, id: &str) -> Value {
     serde_json::from_str(&between(project, &format!(r#" id="{id}">"#), "</script>")).unwrap()
 }
 

@@ -45,7 +45,7 @@ impl FailureGroup<'_> {
 
 /// What two students' failures of one test must share.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness<'a> {
+struct Resemblance<'a> {
     test: &'a str,
     verdict: Verdict,
     way: Way<'a>,
@@ -55,7 +55,7 @@ struct Likeness<'a> {
     account: Option<String>,
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> Resemblance<'a> {
     fn of(case: &'a CaseRecord) -> Self {
         let (test, verdict, way) = (&*case.name, case.verdict, Way::of(case));
         let Some(failure) = &case.failure else {
@@ -88,7 +88,7 @@ pub fn failure_groups<'a>(record: &'a RunRecord, problem: &str) -> Vec<FailureGr
     });
     let keyed = failing.map(|(index, result)| {
         let (error, gist) = compile_error(result).unzip();
-        let failures = failed(result).map(Likeness::of).collect_vec();
+        let failures = failed(result).map(Resemblance::of).collect_vec();
         ((result.status, gist, failures), (index, result, error))
     });
     let groups = grouped(keyed).into_iter().map(|((_, gist, _), members)| {

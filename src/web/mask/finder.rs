@@ -38,7 +38,7 @@ pub struct Finder {
 }
 
 /// A run of letters or of digits.
-struct Piece {
+struct NamePiece {
     place: Range<usize>,
     plain: String,
     stripped: String,
@@ -50,7 +50,7 @@ impl Finder {
         let piece = |place: Range<usize>| {
             let text = &line[place.clone()];
             let end = line.len() - line[place.end..].trim_start_matches(is_combining_mark).len();
-            Piece { plain: plain(text), stripped: stripped(text), place: place.start..end }
+            NamePiece { plain: plain(text), stripped: stripped(text), place: place.start..end }
         };
         let pieces = word_places(line).into_iter().map(piece).collect_vec();
         let is_signed = kind == TextKind::FileName
@@ -59,10 +59,11 @@ impl Finder {
         let mut found = Vec::new();
         for (index, first) in pieces.iter().enumerate() {
             let rest = &pieces[index..pieces.len().min(index + MOST_PIECES)];
-            let is_near = |pair: &[Piece]| pair[1].place.start <= pair[0].place.end + WIDEST_GAP;
+            let is_near =
+                |pair: &[NamePiece]| pair[1].place.start <= pair[0].place.end + WIDEST_GAP;
             let near = 1 + rest.windows(2).take_while(|pair| is_near(pair)).count();
             let run = (2..=near).rev().map(|length| &rest[..length]).find(|run| self.spells(run));
-            let last = run.and_then(<[Piece]>::last);
+            let last = run.and_then(<[NamePiece]>::last);
             let last = last.or_else(|| self.is_name(line, first, kind, is_signed).then_some(first));
             found.extend(last.map(|last| first.place.start..last.place.end));
         }
@@ -74,9 +75,9 @@ impl Finder {
     }
 
     /// Whether the pieces together are a name or an id, whichever of its words comes first.
-    fn spells(&self, run: &[Piece]) -> bool {
+    fn spells(&self, run: &[NamePiece]) -> bool {
         let Spellings { wholes, words, .. } = &self.spellings;
-        let forms: [fn(&Piece) -> &str; 2] = [|it| &it.plain, |it| &it.stripped];
+        let forms: [fn(&NamePiece) -> &str; 2] = [|it| &it.plain, |it| &it.stripped];
         forms.iter().any(|form| {
             let length: usize = run.iter().map(|it| form(it).len()).sum();
             let turned = |at: usize| run[at..].iter().chain(&run[..at]).map(form).join("");
@@ -88,7 +89,7 @@ impl Finder {
         })
     }
 
-    fn is_name(&self, line: &str, piece: &Piece, kind: TextKind, is_signed: bool) -> bool {
+    fn is_name(&self, line: &str, piece: &NamePiece, kind: TextKind, is_signed: bool) -> bool {
         let Spellings { wholes, words, initialled, id_words, unspaced } = &self.spellings;
         let (text, word) = (&line[piece.place.clone()], &piece.plain);
         let is_word =

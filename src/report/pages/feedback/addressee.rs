@@ -10,12 +10,12 @@ pub struct Addressee<'a> {
     pub name: Option<&'a str>,
     /// As [`Person::submission`].
     pub submission: Option<usize>,
-    pub(super) role: Role,
+    pub(super) role: Recipient,
     pub(super) standing: Standing<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) enum Role {
+pub(super) enum Recipient {
     Alone,
     Member,
     Group,
@@ -56,7 +56,7 @@ impl<'a> Addressee<'a> {
             id: &person.id,
             name: person.name.as_deref(),
             submission: person.submission,
-            role: if person.group.is_some() { Role::Member } else { Role::Alone },
+            role: if person.group.is_some() { Recipient::Member } else { Recipient::Alone },
             standing: Standing::of_person(gradebook, person),
         }
     }
@@ -73,7 +73,7 @@ impl<'a> Addressee<'a> {
             id: &marks.id,
             name: marks.name.as_deref(),
             submission: Some(submission),
-            role: Role::Group,
+            role: Recipient::Group,
             standing: each.reduce(Standing::shared_with).unwrap_or(Standing::of_work(marks)),
         }
     }

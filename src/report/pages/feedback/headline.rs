@@ -1,6 +1,6 @@
 //! The mark as it stands, which feedback opens with.
 
-use super::addressee::{Addressee, Role, Standing};
+use super::addressee::{Addressee, Recipient, Standing};
 use crate::prelude::*;
 use crate::report::pages::wording::sentence;
 use crate::score::{Gradebook, StudentMarks};
@@ -21,7 +21,7 @@ pub struct Headline {
 
 impl Headline {
     pub fn new(gradebook: &Gradebook, to: &Addressee<'_>) -> Self {
-        let label = if to.role == Role::Group { "Your group's mark" } else { "Your mark" };
+        let label = if to.role == Recipient::Group { "Your group's mark" } else { "Your mark" };
         let in_words = |figure: &str, note: &str| Self {
             label,
             figure: figure.to_owned(),

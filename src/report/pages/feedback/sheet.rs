@@ -1,6 +1,6 @@
 //! What one student is told. Both forms of feedback are made from this alone.
 
-use super::addressee::{Addressee, Role, Standing};
+use super::addressee::{Addressee, Recipient, Standing};
 use super::commented::{CommentedFile, commented_files, quoted_sources};
 use super::headline::Headline;
 use super::mistakes::Mistake;
@@ -95,7 +95,8 @@ impl<'a> WorkSheet<'a> {
         let group = marks.name.as_deref().unwrap_or(marks.id.as_str());
         let is_solved = |it: &ProblemMarks| it.status == Status::Graded && it.passed == it.tests;
         Ok(Self {
-            group: (to.role == Role::Member).then(|| format!("Group work: {}", visible(group))),
+            group: (to.role == Recipient::Member)
+                .then(|| format!("Group work: {}", visible(group))),
             level: marks.level.as_deref(),
             waiting: withheld.map(|(shown, _)| Waiting::new(*shown)).collect(),
             mistakes: Mistake::all(problems.iter().map(|(shown, it)| (*shown, it.is_overridden))),
