@@ -31,12 +31,15 @@ pub fn view(
         gradebook.students.iter().filter_map(|it| it.name.as_deref().map(plain)).counts();
     let students = gradebook.students.iter().enumerate().map(|(index, marks)| {
         let people = people_of(Some(index));
-        let (name, id) = name_and_id(&marks.id, marks.name.as_deref(), hide_names);
+        let in_download = results.record.students[index].identity.name.as_deref();
+        let (name, id) = name_and_id(&marks.id, in_download, hide_names);
+        let (shown_name, shown_id) = name_and_id(&marks.id, marks.name.as_deref(), hide_names);
         let has_namesake = marks.name.as_deref().is_some_and(|name| namesakes[&plain(name)] > 1);
         json!({
             "key": key(&marks.id),
             "name": name,
             "id": id,
+            "shown": { "name": shown_name, "id": shown_id },
             "has_namesake": has_namesake && !hide_names,
             "also_known_as": if hide_names { String::new() } else { other_names(marks, people) },
             "marker": split.value.students.get(&marks.id),
@@ -45,7 +48,8 @@ pub fn view(
         })
     });
     // By name even when hidden: the aliases then shuffle the class.
-    let by_name = |row: &Value| row["name"].as_str().map(str::to_lowercase);
+    let by_name =
+        |row: &Value| row.get("shown").unwrap_or(row)["name"].as_str().map(str::to_lowercase);
     let absent = people_of(None).iter().map(|it| person(it, hide_names));
     let parts = gradebook
         .parts

@@ -65,7 +65,8 @@ fn from_json(person: &Value) -> [String; 3] {
         Value::String(total) => total.clone(),
         total => total.as_f64().unwrap().to_string(),
     };
-    [person["id"].as_str().unwrap().into(), person["name"].as_str().unwrap().into(), total]
+    let name = person.get("shown_name").unwrap_or(&person["name"]);
+    [person["id"].as_str().unwrap().into(), name.as_str().unwrap().into(), total]
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -132,8 +133,12 @@ fn a_class_with_a_group_absentees_overrides_and_excusals_is_the_same_everywhere(
     let archive = std::fs::File::open(project.path("up-feedback.zip")).unwrap();
     let mut archive = zip::ZipArchive::new(archive).unwrap();
     for [id, ..] in PEOPLE.iter().filter(|it| it[2] != EXCUSED) {
-        let name =
-            archive.file_names().flatten().find(|name| name.contains(&format!("({id})"))).unwrap().into_owned();
+        let name = archive
+            .file_names()
+            .flatten()
+            .find(|name| name.contains(&format!("({id})")))
+            .unwrap()
+            .into_owned();
         let mut packed = String::new();
         archive.by_name(&name).unwrap().read_to_string(&mut packed).unwrap();
         assert_eq!(packed, project.read(&format!("results/feedback/{id}.html")), "{id}");

@@ -77,7 +77,7 @@ impl Server {
             .as_array()
             .unwrap()
             .iter()
-            .find(|row| row["name"] == name)
+            .find(|row| row["name"] == name || row["shown"]["name"] == name)
             .unwrap()
             .clone()
     }

@@ -65,7 +65,10 @@ pub fn marks_csv(project: &Project, assignment: &str) {
     let path = format!("results/{assignment}/marks.csv");
     let now = columns(&project.read(&path));
     let [released, corrected] = <[_; 2]>::from(crate::SHARED_ID).map(|id| format!("{id},Absent"));
-    let before = fixture(&path).replace(&released, &corrected);
+    // The release named these two as Canvas squashes a name into a file's, and not as the roster does.
+    let before = (fixture(&path).replace(&released, &corrected))
+        .replace(",prompt,", ",\"Example, Prompt\",")
+        .replace(",tardy,", ",\"Example, Tardy\",");
     for column in columns(&before).iter().filter(|column| column[0] != "remarks") {
         assert_eq!(now.iter().find(|it| it[0] == column[0]), Some(column), "{path}");
     }

@@ -157,7 +157,8 @@ fn student<'a>(
 ) -> StudentJson<'a> {
     let fields = json!({
         "id": marks.id,
-        "name": marks.name,
+        "name": record.identity.name,
+        "shown_name": marks.name,
         "automatic": rounded(&marks.automatic),
         "total": rounded(&marks.total),
         "raw": rounded(&marks.raw),
@@ -182,8 +183,14 @@ fn student<'a>(
 }
 
 fn person(person: &Person) -> Value {
-    let Person { id, name, total, excused, reason, .. } = person;
-    json!({ "id": id, "name": name, "total": rounded(total), "excused": excused, "reason": reason })
+    json!({
+        "id": person.id,
+        "name": person.name_in_download.as_ref().or(person.name.as_ref()),
+        "shown_name": person.name,
+        "total": rounded(&person.total),
+        "excused": person.excused,
+        "reason": person.reason,
+    })
 }
 
 fn part(part: &PartMarks) -> Value {

@@ -25,7 +25,7 @@ const currentPart = () => session.open?.work.parts[session.part];
 const partAt = (target) => openAt(target).work.parts[session.part];
 
 /** @param {Target} target */
-const whose = (target) => `${rowOf(target.key)?.name}, ${partName(target)}`;
+const whose = (target) => `${rowOf(target.key)?.shown.name}, ${partName(target)}`;
 
 /** @param {string} text */
 const quotedStart = (text) => `“${text.trim().slice(0, QUOTED_CHARACTERS)}${text.trim().length > QUOTED_CHARACTERS ? "…" : ""}”`;

@@ -29,11 +29,11 @@ export function drawStudent() {
   drawPeople(row);
   fill(
     byId("student", HTMLElement),
-    element("h2", { title: row?.name }, row?.name ?? (session.view.students.length > 0 ? "No student is open" : "No students yet")),
+    element("h2", { title: row?.shown.name }, row?.shown.name ?? (session.view.students.length > 0 ? "No student is open" : "No students yet")),
     element(
       "p",
       {},
-      row?.id && element("span", { class: "soft" }, row.id),
+      row?.shown.id && element("span", { class: "soft" }, row.shown.id),
       problems.length === 1 && element("span", { class: "tag" }, problems[0].summary),
       row?.marker && !isSameMarker(row.marker, session.view.marker) && element("span", { class: "tag" }, `share of ${row.marker}`),
     ),

@@ -34,7 +34,7 @@ const inShare = () => session.view.students.filter(({ marker }) => !share.value 
 /** @param {Row[]} rows Those that the search finds are kept. */
 export function found(rows) {
   const isFound = finder(search.value);
-  return rows.filter(({ name, id, also_known_as }) => isFound(`${name} ${id} ${also_known_as}`));
+  return rows.filter(({ shown, also_known_as }) => isFound(`${shown.name} ${shown.id} ${also_known_as}`));
 }
 
 export const listed = () => found(inShare());
@@ -65,7 +65,7 @@ export function openFound() {
   move(async () => {
     const wanted = search.value.trim();
     const [own, all] = [listed(), found(session.view.students)];
-    const isExact = (/** @type {Row} */ { name, id }) => [name, id].map(folded).includes(folded(wanted));
+    const isExact = (/** @type {Row} */ { shown }) => [shown.name, shown.id].map(folded).includes(folded(wanted));
     const best = own.find(isExact) ?? all.find(isExact) ?? own[0] ?? all[0];
     if (wanted && !best) throw new Error(`Nobody in the class matches “${wanted}”${session.hideNames ? ", while names are hidden" : ""}.`);
     if (wanted) await openStudent(best.key);
@@ -130,15 +130,15 @@ const rowsDrawn = new Map();
 /** @param {Row} row */
 function rosterItem(row) {
   const selected = row.key === session.open?.key;
-  const look = [row.name, row.has_namesake, badge(row), selected].join("\n");
+  const look = [row.shown.name, row.has_namesake, badge(row), selected].join("\n");
   const drawn = rowsDrawn.get(row.key);
   if (drawn?.look === look) return drawn.item;
   const item = drawn?.item ?? element("li", { role: "option", click: () => move(() => openStudent(row.key)) });
   item.setAttribute("aria-selected", `${selected}`);
   fill(
     item,
-    element("span", { title: `${row.name} ${row.id}` }, row.name),
-    row.has_namesake && element("small", { class: "id" }, row.id),
+    element("span", { title: `${row.shown.name} ${row.shown.id}` }, row.shown.name),
+    row.has_namesake && element("small", { class: "id" }, row.shown.id),
     element("small", { class: isToDo(row) ? "to-do" : "done" }, badge(row)),
   );
   rowsDrawn.set(row.key, { look, item });

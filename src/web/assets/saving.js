@@ -49,7 +49,7 @@ export function openAt({ key, component, submission }) {
   const { open, view, part } = session;
   if (!rowOf(key)) throw new Error("Not saved: that student is no longer in the results");
   if (open?.key !== key || view.parts[part].component !== component) {
-    throw new Error(`Not saved: it was meant for ${rowOf(key)?.name} in ${partName({ component })}, and the page has moved on`);
+    throw new Error(`Not saved: it was meant for ${rowOf(key)?.shown.name} in ${partName({ component })}, and the page has moved on`);
   }
   if (open.work.submission !== submission) {
     throw new Error("Not saved: their code has changed since you began; look at the new code, then begin again");
@@ -140,7 +140,7 @@ export function saveWork(target, change, what, everyone = false) {
 function describeDeed({ what, target, isShared }, students) {
   if (!target) return what;
   const shared = students === undefined ? "a group" : count(students, "student");
-  return `${what}, for ${isShared ? shared : (rowOf(target.key)?.name ?? "a student who has left")} in ${partName(target)}`;
+  return `${what}, for ${isShared ? shared : (rowOf(target.key)?.shown.name ?? "a student who has left")} in ${partName(target)}`;
 }
 
 /**

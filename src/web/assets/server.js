@@ -5,7 +5,7 @@
  *   by: string | null, changed: boolean, waived: boolean }} Standing
  * @typedef {{ component: string | null, problem: string | null, maximum: number }} Part
  * @typedef {{ name: string, id: string, total: number | null, excused: boolean, reason: string, in_group: boolean }} Person
- * @typedef {{ key: string, name: string, id: string, has_namesake: boolean, also_known_as: string,
+ * @typedef {{ key: string, shown: { name: string, id: string }, has_namesake: boolean, also_known_as: string,
  *   marker: string | null, standing: Standing[], people: Person[] }} Row
  * @typedef {{ marker: string, stamp: string, trouble: string | null, results: string, parts: Part[],
  *   markers: string[], split_revision: string, students: Row[], absent: Person[] }} ClassView

@@ -70,7 +70,7 @@ export async function openStudent(key) {
   try {
     showStudent(await fetchStudent(key));
   } catch (error) {
-    throw await afterFailure(`Could not open ${rowOf(key)?.name ?? "that student"}: ${reason(error)}`);
+    throw await afterFailure(`Could not open ${rowOf(key)?.shown.name ?? "that student"}: ${reason(error)}`);
   }
 }
 
@@ -84,7 +84,7 @@ export async function fetchNewer() {
 
 /** @param {Loaded} loaded */
 export function adopt({ view, open }) {
-  const [was, name] = [session.open, rowOf(session.open?.key)?.name];
+  const [was, name] = [session.open, rowOf(session.open?.key)?.shown.name];
   const part = view.parts.findIndex(({ component }) => component === session.view.parts[session.part]?.component);
   session.view = view;
   session.part = Math.max(part, 0);
