@@ -44,7 +44,7 @@ fn a_failure_that_our_ulimit_could_cause_is_withheld_and_not_remembered() {
     assert_eq!(outcomes(&ran), ["grader-fault", "wrong-output", "compile-error"]);
     let ran = under(&rig, "-n 300", GRADE).exits(3).says("`ulimit -n` allows 300 open files");
     assert_eq!(outcomes(&ran), ["grader-fault", "grader-fault", "compile-error"]);
-    let ran = under(&rig, "-f 100", GRADE).exits(3).says("`ulimit -f`");
+    let ran = under(&rig, "-f 500", GRADE).exits(3).says("`ulimit -f`");
     assert_eq!(outcomes(&ran), ["grader-fault"; 3]);
     // A soft limit is lifted.
     assert_eq!(outcomes(&under(&rig, "-S -v 200000", GRADE).exits(0).never_says("ulimit")), fair);

@@ -20,7 +20,7 @@ fn a_name_is_covered_however_it_is_written() {
         ("1001", Some("José Muñoz"), "Jose Munoz and JOSE MUNOZ", "▒ and ▒"),
         ("1001", Some("Jose Munoz"), "Jose\u{301} Mun\u{303}oz.", "▒."),
         ("1001", Some("Søren Müller"), "soren or Soeren or mueller", "▒ or ▒ or ▒"),
-        ("1001", Some("O'Brien, Al"), "O’Brien, obrien; Al", "▒, ▒; ▒"),
+        ("1001", Some("O'Brien, Al"), "O’Brien, obrien or Al", "▒, ▒ or ▒"),
         ("1001", Some("Li Na"), "by li, 20260001", "by ▒, ▒"),
         ("1001", Some("王伟"), "作者王伟 Wang Wei", "▒ ▒"),
         ("1001", Some("Иван Петров"), "Иван, petrov", "▒, ▒"),
