@@ -4,6 +4,7 @@ use super::is_source;
 use crate::prelude::*;
 
 const BLANK: &str = "…";
+const ASIDES: [&str; 2] = ["warning: ", "note: "];
 /// How compilers quote a name.
 const QUOTES: [(char, char); 4] = [('`', '`'), ('`', '\''), ('‘', '’'), ('\'', '\'')];
 
@@ -49,7 +50,10 @@ fn first_error(message: &str) -> &str {
         })
     });
     let unlabelled = || {
-        let line = said().find(|line| !line.ends_with(':'))?;
+        // A linker labels no error, and its words follow the compiler's warnings.
+        let is_aside =
+            |line: &str| line.ends_with(':') || ASIDES.iter().any(|it| line.contains(it));
+        let line = said().find(|line| !is_aside(line)).or_else(|| said().next())?;
         let placed = line.split_once(": ").filter(|(place, _)| place.split(':').any(is_source));
         Some(placed.map_or(line, |(_, error)| error))
     };
@@ -98,6 +102,11 @@ mod tests {
             (
                 "in function `main':\na.c:1: undefined reference to `f'",
                 "undefined reference to `…'",
+            ),
+            (
+                "a.c:1:2: warning: unused ‘n’\n  1 | int n;\na.c:1:1: note: here\n\
+                 warning: relocation against `z'\nin function `main':\na.c:1: multiple definition of `z'",
+                "multiple definition of `…'",
             ),
             (
                 "File \"a.py\", line 2\n    print(\"Error: x\"\nSyntaxError: bad on line 1",

@@ -59,8 +59,10 @@ impl Marker<'_> {
         }
         let id = sent_before.map_or_else(new_group_id, Ok)?;
         self.change_each(students, part.as_ref(), |comments| {
+            let has_reworded_it = comments.iter().any(|comment| comment.id == id);
             match comments.iter_mut().find(|comment| has_its_words(comment)) {
                 _ if remove => comments.retain(|comment| !has_its_words(comment)),
+                None if has_reworded_it => {}
                 None => comments.push(Comment { id: id.clone(), group: true, ..new.clone() }),
                 Some(given) if given.deduct == new.deduct => {
                     (given.id, given.group) = (id.clone(), true);

@@ -163,6 +163,8 @@ pub struct PartMarks {
     /// The rubric items that apply, then the comments.
     pub remarks: Vec<Remark>,
     pub by: Option<String>,
+    /// The marker gave the number itself, so nothing is deducted from it.
+    pub is_direct: bool,
     /// It was marked, and the code has changed since.
     pub code_changed: bool,
 }

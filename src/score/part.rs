@@ -57,6 +57,7 @@ pub(super) fn mark(
         reason,
         remarks,
         by: marking.by.clone(),
+        is_direct: marking.mark.is_some(),
         code_changed,
     }
 }

@@ -22,7 +22,10 @@ pub fn standing(marks: &StudentMarks) -> Value {
         // An excusal or an override gives the total without it.
         let waived = is_finished && marks.is_none();
         let marks = rounded(marks);
-        json!({ "state": state, "marks": marks, "by": by, "changed": changed, "waived": waived })
+        json!({
+            "state": state, "marks": marks, "by": by, "changed": changed, "waived": waived,
+            "direct": part.is_direct,
+        })
     };
     marks.manual.iter().map(progress).collect()
 }

@@ -157,3 +157,15 @@ scenario("an undo leaves another marker's later change alone", async (course, pa
   assert.deepEqual(qualities(course), [null, 20, null, null]);
   assert.match(marksFile(course, "ann"), /Neat/);
 });
+
+scenario("a group's deduction is never doubled by sending it again, nor passed over in silence", async (course, page) => {
+  await startMarking(course, page);
+  await typeAhead(page, "/dan\nd15\n/bob\ngMinus\t2\nf");
+  await edit(page, "Minus");
+  await page.getByLabel("For all 3 students").uncheck();
+  await page.fill("#form textarea", "Only Bob");
+  await typeAhead(page, "\njgMinus\t2\n");
+  await sees(page, "#notice", "deducts nothing from: dan");
+  await typeAhead(page, "f");
+  assert.deepEqual(qualities(course), [null, 23, 23, 15]);
+});

@@ -78,6 +78,7 @@ scenario("the first screen has the mark so far, and what went wrong with its cos
     "Out of time cost 1 test",
     "Hidden tests cost 1 test",
   ]);
+  assert.equal(await page.locator("nav .gist").first().innerText(), "In e-least, “1” should be “3”.");
   const list = await page.locator("nav").boundingBox();
   assert.ok(list && list.y + list.height < PHONE.height);
   assert.match(text, /Simplest example: e-least.*1 2.*expected 3.*IndexError.*look for a loop.*999.*1 wrong output/s);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Course } from "./course.js";
 import { fillIn, openMarking, press, scenariosOn, sees } from "./driver.js";
+import { marksFile, neverPause, startMarking, typeAhead } from "./edited-class.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -111,4 +112,26 @@ scenario("an excused or overridden student is no longer to do", async (course, p
   assert.match((await listed(page)).join(), /haddadpriya\s+excused,liwei\s+1005\s+decided/);
   await press(page, "k");
   await sees(page, "#people", /total 13.*appeal/);
+});
+
+const lookalikes = Course.graded({
+  ...SETTINGS,
+  ...Object.fromEntries(["s1", "s2", "s3", "s40", "red"].map((id) => [`class/${id}/sum.py`, ADDS])),
+  "roster.csv": "student,name,group\ns1,Bob Chandler,\ns2,Liam Weiss,\ns3,Wei Li,\ns4,Lia Weis,\ns40,Ty Zed,\ns5,Bo Chan,red\ns6,Cy Dunn,red\n",
+});
+lookalikes.run("marks", "roster", "roster.csv");
+
+scenariosOn(lookalikes)("a mark typed after a search goes to the person named, or to nobody", async (course, page) => {
+  await startMarking(course, page, 80);
+  await neverPause(page);
+  await typeAhead(page, "/Bo Chan\nd1\n/Li, Wei\nd2\n");
+  for (const [typed, refusal] of [["Lia Weis", "Lia Weis handed in nothing"], ["s4", "Lia Weis handed in nothing"], ["cha", "2 students match"]]) {
+    await typeAhead(page, `/${typed}\nd3\n`);
+    await sees(page, "#alert", new RegExp(`${refusal}.*dropped: d3 Enter`, "s"));
+    await page.click("#source");
+    await page.fill("#search", "");
+    await page.focus("#source");
+  }
+  const marked = ["red", "s1", "s2", "s3", "s40"].map((id) => marksFile(course, id).match(/^mark = (.*)/m)?.[1]);
+  assert.deepEqual(marked, ["1", undefined, undefined, "2", undefined]);
 });

@@ -159,3 +159,17 @@ scenario("300 students print whole", async (course, page) => {
   assert.ok(picture.includes(Buffer.concat(Array(10).fill(barColour))), "no bar is printed");
   assert.equal(await page.locator("#paper tr, details[open]").count(), 0);
 });
+
+scenario("words stay in their place, with few tests and on a phone", async (course, page) => {
+  await page.setViewportSize(PHONE);
+  await page.goto(reportUrl(course));
+  /** @type {(left: import("playwright-core").Locator, right: import("playwright-core").Locator) => Promise<boolean>} */
+  const areApart = async (left, right) => {
+    const [one, other] = [await left.boundingBox(), await right.boundingBox()];
+    return Boolean(one && other && (one.x + one.width <= other.x || one.y + one.height <= other.y));
+  };
+  const absentee = page.locator(".grid-body > *", { hasText: "O'Fay" });
+  assert.ok(await areApart(absentee.locator(".not-run span").first(), absentee.locator(".problem").nth(1)));
+  const copies = page.locator(".group", { hasText: "Identical code for" });
+  assert.ok(await areApart(copies.locator(".size"), copies.locator("p").first()));
+});

@@ -176,3 +176,18 @@ scenario("an error about a git conflict goes when the file is mended", async (co
   for (const banner of ["#alert", "#trouble"]) await page.locator(banner).waitFor({ state: "hidden" });
   await sees(page, "#roster", "✓ 2");
 });
+
+scenario("words typed ahead never join an old draft, and a deduction that cannot count is refused", async (course, page) => {
+  await startMarking(course, page, 80);
+  await neverPause(page);
+  await typeAhead(page, "mWrong student\t5");
+  await press(page, "Escape");
+  await typeAhead(page, "jkmNice\n");
+  await sees(page, "#form .hint", /draft.*dropped: Nice Enter/s);
+  assert.equal(marksFile(course, "ann"), "");
+  await page.getByRole("button", { name: "Discard" }).click();
+
+  await typeAhead(page, "/eve\nmSyntax\t3\n");
+  await sees(page, "#form .hint", "is 0 whatever a marker gives");
+  assert.equal(marksFile(course, LONG_NAME), "");
+});

@@ -50,10 +50,13 @@ function checkIsPart({ component }) {
  * @param {ErrorConstructor | typeof DeadEnd} Refusal
  */
 function checkCounts(target, Refusal) {
-  if (openAt(target).work.standing[session.part].state !== "forfeited") return;
+  if (openAt(target).work.standing[session.part]?.state !== "forfeited") return;
   const fix = "For a mark to count here, first give the problem's tests one with `grader marks override`.";
   throw new Refusal(`Not saved: ${partName(target)} is 0 whatever a marker gives (${partAt(target).reason}). ${fix}`);
 }
+
+/** @param {string} typed The server reads the number, and refuses a bad one. */
+const deducts = (typed) => /[1-9]/.test(typed);
 
 /** @param {string | number} choice The item's id, or its position. */
 export function toggleItem(choice) {
@@ -90,7 +93,10 @@ export function addComment(place) {
       about: place && file && element("pre", {}, element("code", {}, rendered(file.lines[place.line - 1]))),
       fields: COMMENT_FIELDS,
       saved: () => ({}),
-      submit: (values) => saveWork(target, { kind: "add-comment", ...values, ...place }, `the comment ${quotedStart(values.text)}`),
+      submit: (values) => {
+        if (deducts(values.deduct)) checkCounts(target, Error);
+        return saveWork(target, { kind: "add-comment", ...values, ...place }, `the comment ${quotedStart(values.text)}`);
+      },
     });
   });
 }
@@ -105,6 +111,7 @@ export function editComment({ id, group, file }) {
     /** @type {Submit} */
     const edit = ({ text, deduct, everyone }) => {
       if (!partAt(target).comments.some(isMeant)) throw new Error("Not saved: that comment has been deleted elsewhere; to give it again, close this and begin a new comment");
+      if (deducts(deduct) && !partAt(target).comments.find(isMeant)?.deduct) checkCounts(target, Error);
       return saveWork(target, { kind: "edit-comment", id, text, deduct }, `editing the comment ${quotedStart(text)}`, Boolean(everyone));
     };
     /** @type {Submit} */
@@ -138,10 +145,13 @@ export function commentToGroup(chosen) {
       about: `Each has, in ${problem.id}, ${summary}. The comment goes under ${partName(target)}.`,
       fields: COMMENT_FIELDS,
       saved: () => ({}),
-      submit: (values) => {
+      submit: async (values) => {
+        if (deducts(values.deduct)) checkCounts(target, Error);
         if (session.view.results !== results) throw new Error("Not saved: the class was graded again, so the group may differ; close this, and begin again");
         const body = { ...values, students, remove: false, component: target.component, results };
-        return save("group", body, { what: `the comment ${quotedStart(values.text)}`, target, isShared: true });
+        await save("group", body, { what: `the comment ${quotedStart(values.text)}`, target, isShared: true });
+        const spared = students.flatMap((key) => rowOf(key) ?? []).filter(({ standing }) => standing[session.part]?.direct);
+        if (deducts(values.deduct) && spared.length > 0) notify(`A direct mark stands, so this deducts nothing from: ${spared.map(({ shown }) => shown.name).join("; ")}.`);
       },
     });
   });

@@ -2,7 +2,7 @@
 
 import { byId, element, fill } from "../../report/pages/assets/dom.js";
 import { alertFailure, notify, reason, showStatus } from "./notices.js";
-import { inTurn } from "./queue.js";
+import { haltKeys, inTurn } from "./queue.js";
 import { memory } from "./server.js";
 
 /**
@@ -126,7 +126,8 @@ export function openForm({ title, draft, spare, about, fields, saved, submit, ot
   const values = kept ? JSON.parse(kept) : saved();
   for (const input of inputs) if (input.type !== "checkbox") input.value = values[input.name] ?? "";
   for (const box of boxes) box.checked = Boolean(values[box.name]);
-  if (kept) tell("This is a draft that you have not saved.");
+  // Words typed ahead would be joined to it, and saved with its deduction.
+  if (kept) haltKeys("This is a draft that you have not saved.", (words, dropped) => tell(`${words}`, dropped));
   notify();
   editor.showModal();
   inputs[0].focus();

@@ -28,9 +28,14 @@ export function drawPeople(row) {
 }
 
 /** @param {string} search */
-export function drawAbsentees(search) {
+export function foundAbsent(search) {
   const isFound = finder(search);
-  const absent = session.view.absent.filter(({ name, id }) => isFound(`${name} ${id}`));
+  return session.view.absent.filter(({ name, id }) => isFound(`${name} ${id}`));
+}
+
+/** @param {string} search */
+export function drawAbsentees(search) {
+  const absent = foundAbsent(search);
   const box = byId("absent", HTMLDetailsElement);
   const look = JSON.stringify([absent, search]);
   if (box.dataset.look === look) return;

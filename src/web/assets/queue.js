@@ -61,10 +61,7 @@ async function runSteps() {
     try {
       await step.run();
     } catch (error) {
-      halt = { error, report: step.report, dropped: [], at: Date.now() };
-      step.report(error, "");
-      if (movesOn(steps[0]?.key)) halt = undefined;
-      else for (const { key } of steps.splice(0)) drop(key ?? "(a click)");
+      haltKeys(error, step.report);
     }
     // A mistake in drawing must not leave the keys held for ever.
     try {
@@ -74,6 +71,18 @@ async function runSteps() {
     }
   }
   setBusy(false);
+}
+
+/**
+ * Reports what the marker could not foresee, and drops what they typed without having seen it.
+ * @param {unknown} error
+ * @param {Report} report
+ */
+export function haltKeys(error, report) {
+  halt = { error, report, dropped: [], at: Date.now() };
+  report(error, "");
+  if (movesOn(steps[0]?.key)) halt = undefined;
+  else for (const { key } of steps.splice(0)) drop(key ?? "(a click)");
 }
 
 /** @param {string | undefined} key */

@@ -1,7 +1,7 @@
 // The class list and the part tabs.
 
-import { byId, element, fill, finder, folded, meter } from "../../report/pages/assets/dom.js";
-import { drawAbsentees, decision } from "./people.js";
+import { byId, element, fill, finder, hasSameWords, meter } from "../../report/pages/assets/dom.js";
+import { drawAbsentees, decision, foundAbsent } from "./people.js";
 import { DeadEnd } from "./queue.js";
 import { move, openStudent, partName, session } from "./session.js";
 
@@ -60,18 +60,29 @@ export function nextUnmarked() {
   });
 }
 
-/** Opens the best match for the search, looking beyond the marker's share if need be. */
+/**
+ * Whom a search may mean. A whole name or id comes before a part of one, and then the marker's share before the rest.
+ * @param {string} wanted
+ */
+function meantBy(wanted) {
+  const isWhole = (/** @type {{ name: string, id: string }} */ { name, id }) => [name, id, `${name} ${id}`].some((it) => it && hasSameWords(it, wanted));
+  const [own, all, absent] = [listed(), found(session.view.students), foundAbsent(wanted)];
+  const whole = { rows: [...new Set([...own, ...all])].filter(({ shown, people }) => [shown, ...people].some(isWhole)), absent: absent.filter(isWhole) };
+  return whole.rows.length + whole.absent.length > 0 ? whole : { rows: own.length > 0 ? own : all, absent };
+}
+
 export function openFound() {
   move(async () => {
     const wanted = search.value.trim();
-    const [own, all] = [listed(), found(session.view.students)];
-    const isExact = (/** @type {Row} */ { shown }) => [shown.name, shown.id].map(folded).includes(folded(wanted));
-    const best = own.find(isExact) ?? all.find(isExact) ?? own[0] ?? all[0];
-    if (wanted && !best) throw new Error(`Nobody in the class matches “${wanted}”${session.hideNames ? ", while names are hidden" : ""}.`);
-    if (wanted) await openStudent(best.key);
+    const { rows, absent } = wanted ? meantBy(wanted) : { rows: [], absent: [] };
+    if (rows.length === 0 && absent.length > 0) throw new Error(`${absent.length > 1 ? `All who match “${wanted}”` : absent[0].name} handed in nothing, so there is nothing to open.`);
+    if (rows.length === 0 && wanted) throw new Error(`Nobody in the class matches “${wanted}”${session.hideNames ? ", while names are hidden" : ""}.`);
+    if (wanted) await openStudent(rows[0].key);
     // Several matches stay listed, for `j` to go through.
-    if (own.length < 2) search.value = "";
+    const matches = rows.length + absent.length;
+    if (matches < 2) search.value = "";
     byId("source", HTMLElement).focus();
+    if (matches > 1) throw new DeadEnd(`${matches} students match “${wanted}”, and this is the first. Check that it is the one you mean.`);
   });
 }
 

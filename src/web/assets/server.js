@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{ state: "unmarked" | "marked" | "forfeited" | "in-doubt", marks: number | null,
- *   by: string | null, changed: boolean, waived: boolean }} Standing
+ *   by: string | null, direct: boolean, changed: boolean, waived: boolean }} Standing
  * @typedef {{ component: string | null, problem: string | null, maximum: number }} Part
  * @typedef {{ name: string, id: string, total: number | null, excused: boolean, reason: string, in_group: boolean }} Person
  * @typedef {{ key: string, shown: { name: string, id: string }, has_namesake: boolean, also_known_as: string,

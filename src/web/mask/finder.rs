@@ -17,6 +17,8 @@ const TELLING_END: usize = 4;
 const STUDENT_NUMBER_DIGITS: usize = 6;
 /// As in "Jean-Luc O'Neil, Jr".
 const MOST_PIECES: usize = 6;
+/// A comment of so few words may be a signature, however it is written.
+const BRIEF_WORDS: usize = 3;
 const WIDEST_GAP: usize = 3;
 const SIGNING_WORDS: [&str; 8] =
     ["author", "authors", "by", "name", "student", "copyright", "login", "id"];
@@ -56,6 +58,7 @@ impl Finder {
         let is_signed = kind == TextKind::FileName
             || (kind != TextKind::Code
                 && pieces.iter().any(|it| SIGNING_WORDS.contains(&&*it.plain)));
+        let is_brief = kind == TextKind::Comment && pieces.len() <= BRIEF_WORDS;
         let mut found = Vec::new();
         for (index, first) in pieces.iter().enumerate() {
             let rest = &pieces[index..pieces.len().min(index + MOST_PIECES)];
@@ -64,7 +67,8 @@ impl Finder {
             let near = 1 + rest.windows(2).take_while(|pair| is_near(pair)).count();
             let run = (2..=near).rev().map(|length| &rest[..length]).find(|run| self.spells(run));
             let last = run.and_then(<[NamePiece]>::last);
-            let last = last.or_else(|| self.is_name(line, first, kind, is_signed).then_some(first));
+            let is_name = || self.is_name(line, first, kind, is_signed, is_brief);
+            let last = last.or_else(|| is_name().then_some(first));
             found.extend(last.map(|last| first.place.start..last.place.end));
         }
         if kind == TextKind::Comment || is_signed {
@@ -89,7 +93,14 @@ impl Finder {
         })
     }
 
-    fn is_name(&self, line: &str, piece: &NamePiece, kind: TextKind, is_signed: bool) -> bool {
+    fn is_name(
+        &self,
+        line: &str,
+        piece: &NamePiece,
+        kind: TextKind,
+        is_signed: bool,
+        is_brief: bool,
+    ) -> bool {
         let Spellings { wholes, words, initialled, id_words, unspaced } = &self.spellings;
         let (text, word) = (&line[piece.place.clone()], &piece.plain);
         let is_word =
@@ -108,7 +119,14 @@ impl Finder {
         let is_capitalised =
             text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
         let starts_a_name = !line[..piece.place.start].ends_with(|c: char| c.is_alphanumeric());
-        let looks_like_one = is_capitalised && (kind != TextKind::Code || starts_a_name);
+        let looks_like_one = match kind {
+            TextKind::Code => is_capitalised && starts_a_name,
+            _ => {
+                is_brief
+                    || is_capitalised
+                    || (word.len() > 1 && text.starts_with(char::is_uppercase))
+            }
+        };
         let is_login =
             line[piece.place.end..].starts_with(|c: char| c == '@' || c.is_ascii_digit());
         let is_an_end = |whole: &String, end: &str| {
@@ -124,7 +142,7 @@ impl Finder {
         let is_written = matches!(kind, TextKind::Comment | TextKind::Prose) && is_capitalised;
         (is_word && (word.len() >= TELLING || looks_like_one))
             || (initialled.contains(word)
-                && (word.len() >= TELLING || is_login || is_signed && word.len() > 3))
+                && (word.len() >= TELLING || is_login || (is_signed || is_brief) && word.len() > 2))
             || wholes.iter().any(|whole| whole.len() >= inside && word.contains(whole))
             || words.iter().any(|own| own.len() >= TELLING_INSIDE && is_an_end(word, own))
             || (id_words.contains(word) && (is_signed || is_written))

@@ -80,6 +80,8 @@ function testColumn(problem, column) {
     heading,
     name,
     kind: "test",
+    // Together they must hold words such as "handed in nothing".
+    minWidth: `${7.5 / tests.length}rem`,
     // Failures first, then passes, then those that did not run.
     order(student) {
       const sign = workOf(student).results[problem].signs[column];

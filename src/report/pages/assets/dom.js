@@ -67,7 +67,17 @@ export function count(number, noun) {
 }
 
 /** @param {string} text Loses its case and accents, for searching. */
-export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {string} text */
+const searchWords = (text) => folded(text).replace(/['’]/g, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+
+/**
+ * In any order, and with any punctuation.
+ * @param {string} one
+ * @param {string} other
+ */
+export const hasSameWords = (one, other) => `${searchWords(one).sort()}` === `${searchWords(other).sort()}`;
 
 /**
  * Tells the texts that hold every word of a search, in any order and with any punctuation.
@@ -75,12 +85,10 @@ export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toL
  * @returns {(text: string) => boolean}
  */
 export function finder(search) {
-  /** @param {string} text */
-  const plain = (text) => folded(text).replace(/['’]/g, "");
-  const words = plain(search).split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+  const words = searchWords(search);
   if (words.length === 0) return (text) => text.includes(search.trim());
   return (text) => {
-    const letters = plain(text).replace(/[^\p{L}\p{N} ]/gu, "");
+    const letters = folded(text).replace(/[^\p{L}\p{N} ]/gu, "");
     return words.every((word) => letters.includes(word));
   };
 }

@@ -9,6 +9,7 @@ import { element, fill } from "./dom.js";
  * @property {string} heading
  * @property {string} [name] In full, if the heading is cut short.
  * @property {string} kind The class of its heading and cells.
+ * @property {string} [minWidth]
  * @property {(row: Row) => string | number} order
  * @property {(row: Row) => HTMLElement} cell
  * @property {(row: Row) => void} open
@@ -80,7 +81,7 @@ export class Grid {
   heading(column) {
     const sort = column === this.sortedBy && (this.descending ? "descending" : "ascending");
     const attributes = { class: column.kind, role: "columnheader", "aria-sort": sort, title: `Sort by ${column.name ?? column.heading}` };
-    return element("div", { ...attributes, "data-picked": column === this.picked }, element("span", {}, column.heading));
+    return element("div", { ...attributes, style: column.minWidth && `min-width: ${column.minWidth}`, "data-picked": column === this.picked }, element("span", {}, column.heading));
   }
 
   drawRows() {
@@ -97,6 +98,7 @@ export class Grid {
       const cells = this.columns.map((column) => {
         const cell = column.cell(this.rows[index]);
         cell.classList.add(column.kind);
+        cell.style.minWidth = column.minWidth ?? "";
         cell.toggleAttribute("data-picked", column === this.picked);
         cell.setAttribute("role", "gridcell");
         return cell;

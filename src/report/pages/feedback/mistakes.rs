@@ -56,6 +56,19 @@ impl<'a> Mistake<'a> {
         }
     }
 
+    /// One line for the list at the top: the lead or, failing that, the simplest example.
+    pub fn gist(&self) -> String {
+        let Example::Tests(simplest, _) = &self.example else { return self.lead.clone() };
+        let CaseRecord { name, failure, .. } = &*simplest.record;
+        match failure.as_ref().and_then(|failure| failure.difference.as_ref()) {
+            _ if !self.lead.is_empty() => self.lead.clone(),
+            Some(Difference { actual: Some(actual), expected: Some(expected), .. }) => {
+                format!("In {name}, “{actual}” should be “{expected}”.")
+            }
+            _ => format!("The simplest example is {name}."),
+        }
+    }
+
     fn new(shown: ShownProblem<'a>, verdict: Verdict, title: &str, tests: usize) -> Self {
         Self {
             problem: shown.problem,

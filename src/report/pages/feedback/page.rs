@@ -74,7 +74,7 @@ fn overview(work: &WorkSheet<'_>) -> Markup {
                 @for (mistake, number) in work.mistakes.iter().zip(1..=MOST_LISTED) {
                     a href={ "#fix-" (number) } {
                         span.heading { (heading(work, mistake)) }
-                        span.gist { (clip(&mistake.lead, GIST)) }
+                        span.gist { (clip(&mistake.gist(), GIST)) }
                     }
                 }
                 @if work.mistakes.len() > MOST_LISTED {

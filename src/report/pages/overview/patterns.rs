@@ -30,7 +30,7 @@ pub fn failures(class: &Class<'_>, roll: &Roll<'_>) -> Markup {
         p.soft { "Students who fail the same tests in the same way, largest group first. \
                   " code { "grader mark" } " can give a whole group one comment." (roll.note_on_groups()) }
         .card {
-            @if items.is_empty() { p { "Nobody fails a test." } }
+            @if items.is_empty() { p { "Nobody whose tests were marked fails one." } }
             (folded_list(&items, 8, "group"))
             @if groups.len() > items.len() {
                 p.soft { "Not listed: " (count(groups.len() - items.len(), "more group"))
@@ -113,7 +113,7 @@ pub fn copies(record: &RunRecord, roll: &Roll<'_>) -> Markup {
             html! {
                 li.group {
                     (size(roll, parties.len()))
-                    div { p { b { (label) } } (names(&label, None, &parties[0].name, &parties)) }
+                    .stack { p { b { (label) } } (names(&label, None, &parties[0].name, &parties)) }
                 }
             }
         })

@@ -81,8 +81,8 @@ impl Attention {
             } @else {
                 p #attention-total {
                     b { @if self.totals.len() > 1 { (self.total()) " in all: " } (parts) ". " }
-                    span.soft { "The most pressing come first. Run a command in the course's folder, \
-                                 with your own words for those in capitals." }
+                    span.soft { "The most pressing come first. Where there is a command, run it in the \
+                                 course's folder, with your own words for those in capitals." }
                 }
                 .card {
                     (folded_list(&self.items.iter().map(item).collect_vec(), pressing.max(ITEMS_SHOWN), "item"))
