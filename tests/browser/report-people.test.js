@@ -171,5 +171,5 @@ scenario("words stay in their place, with few tests and on a phone", async (cour
   const absentee = page.locator(".grid-body > *", { hasText: "O'Fay" });
   assert.ok(await areApart(absentee.locator(".not-run span").first(), absentee.locator(".problem").nth(1)));
   const copies = page.locator(".group", { hasText: "Identical code for" });
-  assert.ok(await areApart(copies.locator(".size"), copies.locator("p").first()));
+  assert.ok(await areApart(copies.locator(".size"), copies.getByText("Identical code for")));
 });

@@ -142,7 +142,9 @@ impl Finder {
         let is_written = matches!(kind, TextKind::Comment | TextKind::Prose) && is_capitalised;
         (is_word && (word.len() >= TELLING || looks_like_one))
             || (initialled.contains(word)
-                && (word.len() >= TELLING || is_login || (is_signed || is_brief) && word.len() > 2))
+                && (word.len() >= TELLING
+                    || is_login
+                    || (is_signed || looks_like_one) && word.len() > 2))
             || wholes.iter().any(|whole| whole.len() >= inside && word.contains(whole))
             || words.iter().any(|own| own.len() >= TELLING_INSIDE && is_an_end(word, own))
             || (id_words.contains(word) && (is_signed || is_written))

@@ -36,7 +36,7 @@ fn a_name_is_covered_however_it_is_written() {
             "this will be slow for long words",
         ),
         ("1001", Some("Li Na"), "by li, 20260001", "by ▒, ▒"),
-        ("1001", Some("王伟"), "作者王伟 Wang Wei", "▒ ▒"),
+        ("1001", Some("王伟"), "作者王伟 or Wang Wei", "▒ or ▒"),
         ("1001", Some("Иван Петров"), "Иван, petrov", "▒, ▒"),
         ("priya-haddad", None, "Haddad, Priya; adapted from Priya", "▒; adapted from ▒"),
         ("ada", Some("Ada Lovelace"), "see myadalovelacecode", "see ▒"),
