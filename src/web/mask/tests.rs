@@ -37,7 +37,7 @@ fn a_name_is_covered_however_it_is_written() {
         ),
         ("1001", Some("Li Na"), "by li, 20260001", "by ▒, ▒"),
         ("1001", Some("王伟"), "作者王伟 or Wang Wei", "▒ or ▒"),
-        ("1001", Some("Иван Петров"), "Иван, petrov", "▒, ▒"),
+        ("1001", Some("Иван Петров"), "Иван or petrov", "▒ or ▒"),
         ("priya-haddad", None, "Haddad, Priya; adapted from Priya", "▒; adapted from ▒"),
         ("ada", Some("Ada Lovelace"), "see myadalovelacecode", "see ▒"),
     ] {
