@@ -48,6 +48,7 @@ mod report;
 mod workspace;
 
 mod author;
+mod diagnose;
 mod export;
 mod grading;
 mod marking;

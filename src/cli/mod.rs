@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod choosing;
+mod diagnose;
 mod doctor;
 mod explain;
 mod export;
@@ -71,6 +72,7 @@ enum GraderCommand {
     Regen(regen::Args),
     Audit(audit::Args),
     Hunt(hunt::Args),
+    Diagnose(diagnose::Args),
     Pack(pack::Args),
     Gradescope(gradescope::Args),
     Merge(merge::Args),
@@ -140,6 +142,7 @@ fn dispatch(Cli { command, globals }: &Cli) -> Result<Outcome> {
         Regen(args) => regen::run(args, globals),
         Audit(args) => audit::run(args, globals),
         Hunt(args) => hunt::run(args, globals),
+        Diagnose(args) => diagnose::run(args, globals),
         Pack(args) => pack::run(args, globals),
         Gradescope(args) => gradescope::run(args, globals),
         Merge(args) => merge::run(args, globals),

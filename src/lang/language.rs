@@ -77,6 +77,11 @@ pub trait Language: Sync {
         super::gist::compile_error(message)
     }
 
+    /// The lines that would bring in what a compiler's or a runtime's message misses.
+    fn missing_imports(&self, _message: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether the runtime gave this exit status for an error that the program did not handle.
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool;
 

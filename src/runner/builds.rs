@@ -23,21 +23,33 @@ pub struct Builds<'a> {
     runnables: BTreeMap<BuildKind, Runnable<'a>>,
     /// Why the cases of one build fail, where others can run.
     lost: BTreeMap<BuildKind, Failure>,
+    is_a_trial: bool,
 }
 
 impl<'a> Builds<'a> {
     /// `mains` is what every problem in the assignment looks for.
     pub fn of(suite: &Suite<'a>, submission: &Submission, mains: &[Sought]) -> Self {
-        Self::of_kinds(suite, submission, mains, suite.kinds())
+        Self::default().with_kinds(suite, submission, mains, suite.kinds())
+    }
+
+    /// For one of many edited copies, which the cache is spared.
+    pub fn for_a_trial(suite: &Suite<'a>, copy: &Submission, mains: &[Sought]) -> Self {
+        Self { is_a_trial: true, ..Self::default() }.with_kinds(suite, copy, mains, suite.kinds())
+    }
+
+    /// Gives a trial's next runs at most this much time.
+    pub fn hurry(&mut self, most_cpu_ms: u64) {
+        self.runnables.values_mut().for_each(|runnable| runnable.hurry(most_cpu_ms));
     }
 
     /// Those of the unit tests alone, for a solution that is known to be for this problem.
     pub fn of_unit_tests(suite: &Suite<'a>, solution: &Submission) -> Self {
         let kinds = suite.kinds().filter(|kind| *kind != BuildKind::Program);
-        Self::of_kinds(suite, solution, &[], kinds)
+        Self::default().with_kinds(suite, solution, &[], kinds)
     }
 
-    fn of_kinds(
+    fn with_kinds(
+        self,
         suite: &Suite<'a>,
         submission: &Submission,
         mains: &[Sought],
@@ -46,7 +58,7 @@ impl<'a> Builds<'a> {
         if let Some(why) = &submission.attention {
             return Self::stopped((Status::NeedsAttention, why.clone()));
         }
-        let (mut builds, mut stops) = (Self::default(), Vec::new());
+        let (mut builds, mut stops) = (self, Vec::new());
         for kind in kinds {
             let signs = builds.outside.len();
             let Err(stop) = builds.add(suite, kind, submission, mains) else { continue };
@@ -115,6 +127,9 @@ impl<'a> Builds<'a> {
         let settings = judge.problem.languages.settings_of(program.language);
         let runnable = Runnable::new(judge.engine, program, libraries, settings).map_err(fault)?;
         let runnable = self.runnables.entry(kind).or_insert(runnable);
+        if self.is_a_trial {
+            runnable.hurry(u64::MAX);
+        }
         match runnable.compile().map_err(fault)? {
             Ok(()) => {
                 self.doubt = self.doubt.take().or(runnable.doubt().map_err(fault)?.map(Box::new));
@@ -129,6 +144,7 @@ impl<'a> Builds<'a> {
             }
             Err(BuildFailure::Rejected(message, outside)) => {
                 let forgiven = runnable.forgiving_warnings().filter(|_| suite.kinds().count() == 1);
+                let forgiven = forgiven.filter(|_| !self.is_a_trial);
                 let Some(forgiven) = forgiven.filter(|it| it.compile().is_ok_and(|it| it.is_ok()))
                 else {
                     self.outside.extend(outside);

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{PoisonError, RwLock};
 
+use serde::de::DeserializeOwned;
+
 use super::low_limits::LowLimits;
 use crate::exec::{self, Containment, Sandbox};
 use crate::lang::{Session, Toolchains};
@@ -82,6 +84,24 @@ impl Engine {
         let mut stats = serde_json::json!(self.stats);
         self.toolchains.counters().for_each(|(language, counters)| stats[language] = counters);
         stats
+    }
+
+    /// What `search` came to before, if that was worth keeping. `key` covers all that it reads.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Digest,
+        search: impl FnOnce() -> Result<T>,
+        worth_keeping: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        let key = Digest::builder("finding").field(self.identity).field(key).finish();
+        let log = self.cache.log(key, self.settings);
+        let keep = |finding: &T| {
+            exec::interrupt::checkpoint();
+            if worth_keeping(finding) {
+                log.keep_finding(finding);
+            }
+        };
+        log.finding().map_or_else(|| search().inspect(keep), Ok)
     }
 
     /// Runs `work` beside other jobs' work. Never nest it, or it could wait on [`Engine::alone`].

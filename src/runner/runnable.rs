@@ -48,6 +48,8 @@ pub struct Runnable<'a> {
     /// It has run out of time with the machine to itself.
     known_slow: AtomicBool,
     weakest_tier: Mutex<Option<Tier>>,
+    /// As [`Runnable::hurry`] set it.
+    most_cpu_ms: Option<u64>,
 }
 
 impl<'a> Runnable<'a> {
@@ -82,6 +84,7 @@ impl<'a> Runnable<'a> {
             log,
             executable: OnceLock::new(),
             weakest_tier: Mutex::new(None),
+            most_cpu_ms: None,
         }
     }
 
@@ -89,6 +92,13 @@ impl<'a> Runnable<'a> {
     pub fn forgiving_warnings(&self) -> Option<Self> {
         let toolchain = self.toolchain.forgiving_warnings()?;
         Some(Self::with_toolchain(self.engine, self.program.clone(), &self.libraries, toolchain))
+    }
+
+    /// For a search that confirms what it finds: nothing is cached from now on, and each run is
+    /// taken as it comes, with at most this much time.
+    pub(super) fn hurry(&mut self, most_cpu_ms: u64) {
+        self.log.detach();
+        self.most_cpu_ms = Some(most_cpu_ms);
     }
 
     /// Call it once, before any run.
@@ -226,6 +236,12 @@ impl<'a> Runnable<'a> {
     ) -> Result<Execution, Fault> {
         let executable = self.executable()?;
         let limits = invocation.limits;
+        if let Some(most) = self.most_cpu_ms {
+            let short = Limits { cpu_ms: most, wall_ms: None, ..limits };
+            let limits = if most < limits.cpu_ms { short } else { limits };
+            let invocation = Invocation { limits, ..invocation };
+            return self.engine.beside_others(|| executable.run(session, invocation));
+        }
         let lenient = limits.with_spare_cpu();
         let shortfalls = self.engine.low_limits.of_run(limits);
         let mut run =

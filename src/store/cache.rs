@@ -8,6 +8,8 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::sync::Mutex;
 
+use serde::de::DeserializeOwned;
+
 use super::atomic;
 use crate::prelude::*;
 use crate::threads::{Memo, lock};
@@ -107,6 +109,8 @@ enum Content {
 enum LogEntry {
     Build(KeptBuild),
     Run(Digest, KeptRun),
+    /// What a search of many runs came to.
+    Finding(serde_json::Value),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -130,6 +134,7 @@ struct KeptRun {
 struct KeptWork {
     build: Option<KeptBuild>,
     runs: HashMap<Digest, KeptRun>,
+    finding: Option<serde_json::Value>,
 }
 
 impl KeptWork {
@@ -137,6 +142,7 @@ impl KeptWork {
         match entry {
             LogEntry::Build(build) => self.build = Some(build),
             LogEntry::Run(key, run) => drop(self.runs.insert(key, run)),
+            LogEntry::Finding(finding) => self.finding = Some(finding),
         }
     }
 }
@@ -198,6 +204,19 @@ impl ProgramLog {
             };
             LogEntry::Run(key, run)
         });
+    }
+
+    pub fn finding<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_value(lock(&self.known).finding.clone()?).ok()
+    }
+
+    pub fn keep_finding(&self, finding: &impl Serialize) {
+        self.append(|| LogEntry::Finding(serde_json::json!(finding)));
+    }
+
+    /// From now on it knows nothing, and keeps nothing.
+    pub fn detach(&mut self) {
+        (self.path, self.known) = (None, Mutex::default());
     }
 
     fn append(&self, entry: impl FnOnce() -> LogEntry) {

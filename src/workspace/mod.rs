@@ -114,6 +114,18 @@ impl Workspace {
         Ok((assignment.unwrap_or(self.assignment()), problem))
     }
 
+    /// As [`Workspace::problem`], but the id may be left out where the assignment has only one.
+    pub fn one_problem(&self, id: Option<&str>) -> Result<(&Assignment, &Problem)> {
+        match (id, &self.whole_assignment().problems[..]) {
+            (Some(id), _) => self.problem(id),
+            (None, [only]) => Ok((self.whole_assignment(), only)),
+            (None, several) => {
+                let ids = several.iter().map(|problem| problem.id.as_str()).join(", ");
+                Err(Error::input(format!("choose one of {ids} with --problem")))
+            }
+        }
+    }
+
     /// Every file and folder that belongs to the course or its results, and so to no student.
     fn course_paths(&self) -> Vec<PathBuf> {
         let marks = self.course.assignments.iter().flat_map(|each| &each.marks_folder);

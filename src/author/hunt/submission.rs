@@ -16,14 +16,7 @@ pub fn hunt_submission<'w>(
     budget: Budget,
     options: RunOptions,
 ) -> Result<(&'w Problem, Report)> {
-    let (assignment, problem) = match (problem, &workspace.whole_assignment().problems[..]) {
-        (Some(id), _) => workspace.problem(id)?,
-        (None, [only]) => (workspace.whole_assignment(), only),
-        (None, several) => {
-            let ids = several.iter().map(|problem| problem.id.as_str()).join(", ");
-            return Err(Error::input(format!("choose one of {ids} with --problem")));
-        }
-    };
+    let (assignment, problem) = workspace.one_problem(problem)?;
     if let Some(why) = Oracle::lack(problem) {
         return Err(Error::in_file(&workspace.course.config, why));
     }

@@ -54,3 +54,10 @@ pub fn crashed_in_provided(run: &FailedRun<'_>) -> bool {
 pub fn wants_arguments(run: &FailedRun<'_>) -> bool {
     run.crashed && from_account(run.program, run.stderr).is_some_and(|it| it.text.contains("argv["))
 }
+
+/// The compilers' notes name the header in angle brackets.
+pub fn missing_imports(message: &str) -> Vec<String> {
+    let notes = message.lines().filter(|line| line.contains("note: ") && line.contains("include"));
+    let headers = notes.filter_map(|note| Some(note.rsplit_once('<')?.1.split_once('>')?.0));
+    headers.map(|header| format!("#include <{header}>")).unique().collect()
+}

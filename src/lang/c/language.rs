@@ -83,6 +83,10 @@ impl Language for Dialect {
         hints::from_account(run.program, run.stderr).filter(|_| run.crashed).into_iter().collect()
     }
 
+    fn missing_imports(&self, message: &str) -> Vec<String> {
+        hints::missing_imports(message)
+    }
+
     /// A crash is a signal, but for Windows, where it is a status with its top bits set.
     fn has_crashed(&self, status: i32, _: &[u8]) -> bool {
         cfg!(windows) && status.cast_unsigned() >> 24 == 0xC0

@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::parts::jdk_packages_with;
 use super::profile::PROFILE;
 use crate::lang::code::{Code, last_word, quote, trace_from};
 use crate::lang::gist::{self, without_values};
@@ -192,4 +193,15 @@ pub fn unflushed_writer(program: &Program) -> Option<String> {
 fn places_of<'a>(sources: &'a [Code], patterns: &[&'static str]) -> Vec<(&'a Code, usize)> {
     let pairs = sources.iter().cartesian_product(patterns);
     pairs.flat_map(|(code, it)| code.find(it).map(move |at| (code, at))).take(MOST_PLACES).collect()
+}
+
+/// For each class that `javac` cannot find: that alone, and all of its package.
+pub fn missing_imports(message: &str) -> Vec<String> {
+    let symbols = message.lines().filter_map(|line| line.trim().strip_prefix("symbol:"));
+    let classes = symbols.filter_map(|symbol| symbol.split_whitespace().nth(1));
+    let both = |class| {
+        jdk_packages_with(class)
+            .flat_map(move |it| [class, "*"].map(|name| format!("import {it}.{name};")))
+    };
+    classes.flat_map(both).unique().collect()
 }

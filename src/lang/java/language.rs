@@ -71,6 +71,10 @@ impl Language for Java {
         hints::compile_error(message)
     }
 
+    fn missing_imports(&self, message: &str) -> Vec<String> {
+        hints::missing_imports(message)
+    }
+
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
         hints::has_crashed(status, stderr)
     }

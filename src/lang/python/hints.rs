@@ -104,3 +104,9 @@ pub fn abrupt_exit(program: &Program) -> Option<String> {
         "`os._exit` at {place} ends the program before its output is written. Use `sys.exit`."
     ))
 }
+
+/// For a module of the standard library that is used without its import.
+pub fn missing_imports(message: &str) -> Vec<String> {
+    let names = message.split("name '").filter_map(|it| it.split_once("' is not defined"));
+    names.filter(|(name, _)| is_standard(name)).map(|(name, _)| format!("import {name}")).collect()
+}

@@ -66,6 +66,10 @@ impl Language for Python {
         hints::raised(run).or_else(|| hints::never_called(run)).into_iter().collect()
     }
 
+    fn missing_imports(&self, message: &str) -> Vec<String> {
+        hints::missing_imports(message)
+    }
+
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
         status == 1 && PythonTraceback::last_in(stderr).is_some()
     }

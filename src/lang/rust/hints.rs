@@ -73,3 +73,9 @@ pub fn unflushed_writer(program: &Program) -> Option<String> {
         "The exit at {exit} ends the program before its BufWriter is flushed. Call flush() first."
     ))
 }
+
+/// `rustc` suggests them as lines to add.
+pub fn missing_imports(message: &str) -> Vec<String> {
+    let added = message.lines().filter_map(|line| Some(line.split_once(" + use ")?.1));
+    added.map(|path| format!("use {path}")).unique().collect()
+}

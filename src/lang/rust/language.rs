@@ -92,6 +92,10 @@ impl Language for Rust {
         hints::crash(run).into_iter().collect()
     }
 
+    fn missing_imports(&self, message: &str) -> Vec<String> {
+        hints::missing_imports(message)
+    }
+
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {
         hints::has_crashed(status, stderr)
     }
