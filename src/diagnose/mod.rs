@@ -8,7 +8,7 @@ mod trials;
 pub use finding::{Diagnosis, Mend};
 pub use search::Effort;
 use search::Search;
-use trials::Bench;
+use trials::Workbench;
 
 use crate::author::hunt::Oracle;
 use crate::intake::Sought;
@@ -31,7 +31,7 @@ pub fn diagnose_submission<'w>(
     let diagnosis = {
         let _spinner = workspace.observer.progress(format!("diagnosing {}", problem.id), None);
         let (suite, mains) = (&Suite::load(&engine, problem)?, &Sought::in_assignment(assignment));
-        let bench = &Bench { suite, mains, threads: engine.jobs };
+        let bench = &Workbench { suite, mains, threads: engine.jobs };
         let builds = bench.build(submission);
         let before = match &builds.stopped {
             None => Ok(bench.run_all(&builds, false)?),

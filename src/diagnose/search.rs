@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::edits::{self, Clues, Edit};
 use super::finding::{ChangedLines, Diagnosis, Mend, Score};
-use super::trials::{Bench, Screening, passed};
+use super::trials::{Screening, Workbench, passed};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;
 use crate::paths;
@@ -35,7 +35,7 @@ impl Effort {
 }
 
 pub struct Search<'a, 's> {
-    pub bench: &'a Bench<'s>,
+    pub bench: &'a Workbench<'s>,
     pub oracle: Option<&'a Oracle<'s>>,
     pub submission: &'a Submission,
     /// The student's own, by their paths in the submission.

@@ -12,14 +12,14 @@ use crate::threads::map_until;
 const SLOWER_BY: u64 = 4;
 const SPARE_CPU_MS: u64 = 200;
 
-pub struct Bench<'a> {
+pub struct Workbench<'a> {
     pub suite: &'a Suite<'a>,
     /// What every problem in the assignment looks for.
     pub mains: &'a [Sought],
     pub threads: usize,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Workbench<'a> {
     pub fn build(&self, submission: &Submission) -> Builds<'a> {
         Builds::of(self.suite, submission, self.mains)
     }
@@ -46,7 +46,7 @@ pub fn passed<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> usize {
 
 /// Tells quickly whether a copy does better than the program. Nothing that it says is final.
 pub struct Screening<'a, 's> {
-    bench: &'a Bench<'s>,
+    bench: &'a Workbench<'s>,
     /// By step; empty if the program does not compile.
     before: &'a [Vec<CaseRecord>],
     /// The steps that it failed, the simplest first.
@@ -56,7 +56,7 @@ pub struct Screening<'a, 's> {
 }
 
 impl<'a, 's> Screening<'a, 's> {
-    pub fn new(bench: &'a Bench<'s>, before: &'a [Vec<CaseRecord>]) -> Self {
+    pub fn new(bench: &'a Workbench<'s>, before: &'a [Vec<CaseRecord>]) -> Self {
         let steps = &bench.suite.problem.steps;
         let is_kept = |&step: &usize| before.get(step).is_some_and(|it| passed(it) == it.len());
         let sizes: HashMap<&str, usize> =

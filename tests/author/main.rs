@@ -5,6 +5,7 @@ mod common;
 
 mod adding;
 mod auditing;
+mod diagnosing;
 mod guide;
 mod hints;
 mod hunting;
