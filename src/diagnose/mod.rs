@@ -6,8 +6,8 @@ mod search;
 mod trials;
 
 pub use finding::{Diagnosis, Mend};
+use search::EditSearch;
 pub use search::Effort;
-use search::Search;
 use trials::Workbench;
 
 use crate::author::hunt::Oracle;
@@ -53,7 +53,7 @@ pub fn diagnose_submission<'w>(
             .value(&can_hunt.then(|| hunts::basis(problem)).transpose()?);
         let search = || {
             let oracle = can_hunt.then(|| Oracle::new(&engine, problem)).transpose()?;
-            Search { bench, oracle: oracle.as_ref(), submission, sources, before, effort }.run()
+            EditSearch { bench, oracle: oracle.as_ref(), submission, sources, before, effort }.run()
         };
         engine.remembered(key.finish(), search, |it| !it.out_of_time)?
     };

@@ -34,7 +34,7 @@ impl Effort {
     pub const DEFAULT: Self = Self { seed: 1, edits: 2000, time: Duration::from_secs(120) };
 }
 
-pub struct Search<'a, 's> {
+pub struct EditSearch<'a, 's> {
     pub bench: &'a Workbench<'s>,
     pub oracle: Option<&'a Oracle<'s>>,
     pub submission: &'a Submission,
@@ -51,7 +51,7 @@ struct FileEdit<'a> {
     edit: Edit,
 }
 
-impl Search<'_, '_> {
+impl EditSearch<'_, '_> {
     pub fn run(&self) -> Result<Diagnosis> {
         let before = self.before.as_deref().unwrap_or_default();
         let mut diagnosis = Diagnosis {
