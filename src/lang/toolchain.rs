@@ -45,6 +45,11 @@ pub trait Executable: Send + Sync {
     /// Running out of heap, or a refused allocation, ends as `MemoryLimit`. Standard error names
     /// the student's own files and no scratch path.
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault>;
+
+    /// How much more CPU time a run may need than an earlier one that found its runtime warm.
+    fn cold_start_cpu_ms(&self) -> u64 {
+        0
+    }
 }
 
 /// What a run showed that is no part of its verdict, such as a leak. It stays with the case.

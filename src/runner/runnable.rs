@@ -95,7 +95,7 @@ impl<'a> Runnable<'a> {
     }
 
     /// For a search that confirms what it finds: nothing is cached from now on, and each run is
-    /// taken as it comes, with at most this much time.
+    /// taken as it comes, with at most this much time beside its start-up.
     pub(super) fn hurry(&mut self, most_cpu_ms: u64) {
         self.log.detach();
         self.most_cpu_ms = Some(most_cpu_ms);
@@ -237,6 +237,7 @@ impl<'a> Runnable<'a> {
         let executable = self.executable()?;
         let limits = invocation.limits;
         if let Some(most) = self.most_cpu_ms {
+            let most = most.saturating_add(executable.cold_start_cpu_ms());
             let short = Limits { cpu_ms: most, wall_ms: None, ..limits };
             let limits = if most < limits.cpu_ms { short } else { limits };
             let invocation = Invocation { limits, ..invocation };

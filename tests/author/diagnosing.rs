@@ -77,6 +77,19 @@ fn a_hunt_tells_a_true_fix_from_one_that_only_fits_the_tests() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/70-audit.sh"]
+fn a_copy_has_time_to_start_however_soon_the_program_failed() {
+    let project = Project::sum("");
+    let body = "Scanner in = new Scanner(System.in); int a = in.nextInt(), b = in.nextInt();
+        if (a != b) return;
+        for (long end = System.nanoTime() + 400_000_000L; System.nanoTime() < end;) {}
+        System.out.println(a + b);";
+    project.write("work/Sum.java", java("Sum", body));
+    let report = diagnose(&project, &["--json", "--budget", "20"]).exits(0).json();
+    assert_eq!(report["edit"]["after"], "        if (a == b) return;", "{report}");
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn other_languages_are_mended_too() {
     let python = "a, b = map(int, input().split())\nprint(a - b)\n";
     let c = "int main(void) {\n  int a, b;\n  scanf(\"%d %d\", &a, &b);\n  printf(\"%d\\n\", a + b)\n}\n";

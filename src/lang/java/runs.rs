@@ -15,6 +15,10 @@ const LARGE_INPUT_BYTES: usize = 2 << 20;
 const START_UP_MS: u64 = 250;
 
 impl Executable for Application {
+    fn cold_start_cpu_ms(&self) -> u64 {
+        warm::ROOMY_CPU_MS
+    }
+
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
         let mut execution = match self.run_warm(session, invocation) {
             Some(execution) => execution,

@@ -58,10 +58,14 @@ pub struct WarmJvm {
     programs: Vec<Arc<Reusable>>,
 }
 
+/// Ample for a fresh JVM to start in.
+pub const ROOMY_CPU_MS: u64 = 1000;
+
 /// The most CPU time that a warm run may take. `None` if the limits are so tight that a fresh
 /// JVM's start-up could decide the verdict.
 pub fn budget_ms(limits: &Limits) -> Option<u64> {
-    let is_roomy = limits.cpu_ms >= 1000 && limits.memory_mib >= 32 && limits.processes >= 1;
+    let is_roomy =
+        limits.cpu_ms >= ROOMY_CPU_MS && limits.memory_mib >= 32 && limits.processes >= 1;
     is_roomy.then(|| (limits.cpu_ms / 4).min(750))
 }
 

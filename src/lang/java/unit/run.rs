@@ -9,6 +9,7 @@ use super::mending::Unbuilt;
 use super::resources::RESOURCES;
 use super::selector::{Selector, TestEngine};
 use crate::lang::java::class_path::ClassPath;
+use crate::lang::java::warm::ROOMY_CPU_MS;
 use crate::lang::java::{JavaToolchain, usable_jars};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
 use crate::lang::unit::{UnitOutcome, UnitReport, quote};
@@ -54,6 +55,10 @@ pub fn install(
 }
 
 impl Executable for BuiltTests {
+    fn cold_start_cpu_ms(&self) -> u64 {
+        ROOMY_CPU_MS
+    }
+
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
         let (mut reports, mut wanted) = (Vec::new(), Vec::new());
         for written in invocation.args {
