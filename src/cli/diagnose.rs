@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{self, say};
-use super::running::RunArgs;
+use super::running::{ProgramArgs, RunArgs};
 use crate::diagnose::{Diagnosis, Effort, Mend, diagnose_submission};
 use crate::prelude::*;
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
@@ -26,11 +26,8 @@ Examples:
   grader diagnose submissions/48213 --problem p1
   grader diagnose work.zip --problem p1 --json")]
 pub struct Args {
-    /// A folder, an archive or one source file
-    path: PathBuf,
-    /// The problem [default: the assignment's only one]
-    #[arg(long, value_name = "ID")]
-    problem: Option<String>,
+    #[command(flatten)]
+    program: ProgramArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -50,12 +47,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open_outside(&args.path)?;
+    let workspace = globals.open_outside(&args.program.path)?;
     let time = Duration::from_secs(args.give_up_after);
     let (only, effort) =
-        (args.problem.as_deref(), Effort { seed: args.seed, edits: args.budget, time });
+        (args.program.problem.as_deref(), Effort { seed: args.seed, edits: args.budget, time });
     let (problem, diagnosis) =
-        diagnose_submission(&workspace, &args.path, only, effort, args.running.options())?;
+        diagnose_submission(&workspace, &args.program.path, only, effort, args.running.options())?;
     if args.json {
         output::json(&as_json(problem, effort, &diagnosis))?;
     } else {

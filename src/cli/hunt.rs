@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Outcome;
 use super::globals::Globals;
 use super::output::{self, say, warn};
-use super::running::RunArgs;
+use super::running::{ProgramArgs, RunArgs};
 use crate::author::hunt::{
     Budget, ClassHunt, Find, Report, add_find, check_case_name, hunt_submission,
 };
@@ -32,11 +32,8 @@ Examples:
   grader hunt submissions/48213 --problem p1
   grader hunt work.zip --problem p1 --add off-by-one    and make it a test")]
 pub struct Args {
-    /// A folder, an archive or one source file
-    path: PathBuf,
-    /// The problem [default: the assignment's only one]
-    #[arg(long, value_name = "ID")]
-    problem: Option<String>,
+    #[command(flatten)]
+    program: ProgramArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -98,10 +95,10 @@ impl From<BudgetArgs> for Budget {
 }
 
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
-    let workspace = globals.open_outside(&args.path)?;
-    let (only, budget) = (args.problem.as_deref(), Budget::from(args.budget));
+    let workspace = globals.open_outside(&args.program.path)?;
+    let (only, budget) = (args.program.problem.as_deref(), Budget::from(args.budget));
     let (problem, report) =
-        hunt_submission(&workspace, &args.path, only, budget, args.running.options())?;
+        hunt_submission(&workspace, &args.program.path, only, budget, args.running.options())?;
     report.doubts().iter().for_each(warn);
     if args.json {
         output::json(&as_json(problem, budget, &report))?;

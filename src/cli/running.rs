@@ -5,6 +5,16 @@ use std::num::NonZeroUsize;
 use crate::prelude::*;
 use crate::workspace::RunOptions;
 
+/// For a command that looks at one submission's program for one problem.
+#[derive(Debug, clap::Args)]
+pub struct ProgramArgs {
+    /// A folder, an archive or one source file
+    pub path: PathBuf,
+    /// The problem [default: the assignment's only one]
+    #[arg(long, value_name = "ID")]
+    pub problem: Option<String>,
+}
+
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunArgs {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::edits::{self, Clues, Edit};
 use super::finding::{ChangedLines, Diagnosis, Mend, Score};
-use super::trials::{Screening, Workbench, passed};
+use super::trials::{Screening, Workbench};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;
 use crate::paths;
@@ -166,7 +166,7 @@ impl EditSearch<'_, '_> {
 
     fn score(&self, steps: &[Vec<CaseRecord>]) -> Score {
         let cases = steps.concat();
-        Score { passed: passed(&cases), marks: marks_for(self.bench.suite.problem, &cases) }
+        Score { passed: count_passed(&cases), marks: marks_for(self.bench.suite.problem, &cases) }
     }
 
     /// On the whole suite in fresh processes, where it must gain a test and lose none.
@@ -179,8 +179,8 @@ impl EditSearch<'_, '_> {
         let score = self.score(&after);
         if let Ok(before) = &self.before {
             let mut pairs = before.iter().flatten().zip(after.iter().flatten());
-            let has_lost = pairs.any(|(old, new)| passed([old]) > passed([new]));
-            if has_lost || score.passed <= passed(before.iter().flatten()) {
+            let has_lost = pairs.any(|(old, new)| count_passed([old]) > count_passed([new]));
+            if has_lost || score.passed <= count_passed(before.iter().flatten()) {
                 return Ok(None);
             }
         }

@@ -40,10 +40,6 @@ impl<'a> Workbench<'a> {
     }
 }
 
-pub fn passed<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> usize {
-    cases.into_iter().filter(|case| case.verdict == Verdict::Passed).count()
-}
-
 /// Tells quickly whether a copy does better than the program. Nothing that it says is final.
 pub struct Screening<'a, 's> {
     bench: &'a Workbench<'s>,
@@ -58,7 +54,8 @@ pub struct Screening<'a, 's> {
 impl<'a, 's> Screening<'a, 's> {
     pub fn new(bench: &'a Workbench<'s>, before: &'a [Vec<CaseRecord>]) -> Self {
         let steps = &bench.suite.problem.steps;
-        let is_kept = |&step: &usize| before.get(step).is_some_and(|it| passed(it) == it.len());
+        let is_kept =
+            |&step: &usize| before.get(step).is_some_and(|it| count_passed(it) == it.len());
         let sizes: HashMap<&str, usize> =
             bench.suite.output_tests().map(|it| (&*it.test.name, it.given.input.len())).collect();
         let in_order = (0..steps.len()).sorted_by_key(|&step| {
@@ -80,12 +77,12 @@ impl<'a, 's> Screening<'a, 's> {
         }
         let mut run = |step: usize, is_hurried: bool| {
             builds.hurry(if is_hurried { self.patience(step) } else { u64::MAX });
-            passed(&suite.run(step, builds.get(suite.kind_of(step)), sessions, false))
+            count_passed(&suite.run(step, builds.get(suite.kind_of(step)), sessions, false))
         };
         if self.before.is_empty() {
             return Some(self.failed.iter().map(|&step| run(step, false)).sum());
         }
-        let had = |step: usize| passed(&self.before[step]);
+        let had = |step: usize| count_passed(&self.before[step]);
         let (&simplest, others) = self.failed.split_first()?;
         let mut total = Some(run(simplest, true)).filter(|&now| now > had(simplest))?;
         let sharpest = self.kept.iter().sorted_by_cached_key(|it| usize::MAX - it.1.load(Relaxed));

@@ -244,7 +244,7 @@ pub struct BeforeDoubt {
 
 impl ProblemRecord {
     pub fn passed(&self) -> usize {
-        self.cases.iter().filter(|case| case.verdict == Verdict::Passed).count()
+        count_passed(&self.cases)
     }
 
     /// Graded, with every test passed.
@@ -311,6 +311,10 @@ pub struct CaseRecord {
     /// What the run showed that is no part of its verdict, such as a leak.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<Box<Hint>>,
+}
+
+pub fn count_passed<'a>(cases: impl IntoIterator<Item = &'a CaseRecord>) -> usize {
+    cases.into_iter().filter(|case| case.verdict == Verdict::Passed).count()
 }
 
 impl CaseRecord {

@@ -1,7 +1,7 @@
 //! Edits within an expression: operators, constants, bounds, conditions and the order of values.
 
 use super::EditKind::{Bound, Condition, Constant, Operator, Order};
-use super::source::{EditableSource, TokenSpan};
+use super::source::{EditableSource, TokenSpan, is_type};
 use super::{Edit, EditKind};
 use crate::prelude::*;
 
@@ -61,8 +61,6 @@ fn operators(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
     let (token, next) = (source.at(at), source.at(at + 1));
     let is_binary =
         at > 0 && (source.ends_value(at - 1) || source.syntax.is_keyword(source.before(at)));
-    let is_type =
-        |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
     let is_tight = source.gap_before(at).is_empty();
     let others = match token {
         "<" if is_tight && is_type(source.before(at)) => "",
@@ -98,10 +96,9 @@ fn is_in_condition(source: &EditableSource<'_>, at: usize) -> bool {
 fn constants(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
     let Ok(number) = source.at(at).parse::<i32>().map(i64::from) else { return Vec::new() };
     let is_offset = at > 1 && matches!(source.before(at), "+" | "-") && source.ends_value(at - 2);
-    let dropped = is_offset.then(|| source.remove(Bound, at - 1..at + 1));
-    let dropped = dropped.map(|edit| {
-        let start = source.tokens[at - 2].place.end;
-        Edit { place: start..source.tokens[at].place.end, ..edit }
+    let dropped = is_offset.then(|| {
+        let place = source.tokens[at - 2].place.end..source.tokens[at].place.end;
+        Edit { kind: Bound, place, text: String::new() }
     });
     let others = [number + 1, number - 1, 0, 1].into_iter().unique().filter(|&other| {
         other != number && (other > 0 || !is_offset) && (other >= 0 || source.before(at) != "-")

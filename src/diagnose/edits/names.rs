@@ -2,7 +2,7 @@
 
 use super::Edit;
 use super::EditKind::{Order, Spelling, Variable};
-use super::source::EditableSource;
+use super::source::{EditableSource, is_type};
 use crate::prelude::*;
 
 /// How far above a place a variable is taken to be in scope, in lines.
@@ -34,10 +34,9 @@ pub fn swapped(source: &EditableSource<'_>) -> Vec<Edit> {
 
 fn is_variable(source: &EditableSource<'_>, at: usize) -> bool {
     let (name, next) = (source.at(at), source.at(at + 1));
-    let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
     let is_member = matches!(source.before(at), "." | "::");
     source.is_name(at)
-        && !is_type
+        && !is_type(name)
         && !is_member
         && !matches!(next, "(" | "!" | "::")
         && !source.is_name(at + 1)

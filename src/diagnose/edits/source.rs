@@ -35,6 +35,10 @@ pub struct EditableSource<'a> {
     pub has_braces: bool,
 }
 
+pub fn is_type(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
+}
+
 impl<'a> EditableSource<'a> {
     pub fn new(text: &'a str, syntax: &'a Syntax) -> Self {
         let (mut tokens, mut open) = (Vec::<PlacedToken<'a>>::new(), Vec::<usize>::new());

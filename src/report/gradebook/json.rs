@@ -233,7 +233,7 @@ fn problem<'a>(
         fields["passed_over"] = json!(program.passed_over);
     }
     if let Some((shown, cases)) = shown.zip(shown.and_then(ShownProblem::despite_warnings)) {
-        let passed = cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+        let passed = count_passed(cases);
         let marks = marks_for(shown.problem, cases).rounded(2);
         fields["if_warnings_forgiven"] = json!({ "passed": passed, "marks": marks });
     }
