@@ -205,7 +205,9 @@ impl Memory {
     fn own_part_kib(&self) -> u64 {
         let parts = read(format!("{}/smaps_rollup", self.task));
         let part = field(&parts, "Pss_Anon:").zip(field(&parts, "Pss_Shmem:"));
-        part.map_or(self.private_kib, |(anonymous, shared)| anonymous + shared)
+        // It may have ended since it was listed, and then holds nothing.
+        let whole = || Self::read(self.task.clone()).private_kib;
+        part.map_or_else(whole, |(anonymous, shared)| anonymous + shared)
     }
 }
 
@@ -276,4 +278,18 @@ fn word(text: &str, index: usize) -> u64 {
 
 fn field(text: &str, name: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(name)).map(|rest| word(rest, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_that_ends_during_a_sample_is_charged_nothing() {
+        let mut child = std::process::Command::new("sleep").arg("30").spawn().unwrap();
+        let memory = Memory::read(format!("/proc/{}", child.id()));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(Memory { private_kib: 5000, ..memory }.own_part_kib(), 0);
+    }
 }
