@@ -9,7 +9,7 @@ use super::Outcome;
 use super::globals::Globals;
 use super::output::{self, say};
 use super::running::{ProgramArgs, RunArgs};
-use crate::diagnose::{Diagnosis, Effort, Mend, diagnose_submission};
+use crate::diagnose::{Effort, diagnose_submission};
 use crate::prelude::*;
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 

@@ -140,6 +140,7 @@ pub fn check(
         validator: table.validator.as_ref().map(|setting| tool(at, setting)),
         solutions: table.solutions.as_deref().map(|path| at.path(path)),
         trust_setup: table.trust_setup,
+        style: Vec::new(),
     })
 }
 

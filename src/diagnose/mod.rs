@@ -1,11 +1,9 @@
 //! Looks for one small edit that mends a program, by trying edits on a copy. No mark changes.
 
 mod edits;
-mod finding;
 mod search;
 mod trials;
 
-pub use finding::{Diagnosis, Mend};
 use search::EditSearch;
 pub use search::Effort;
 use trials::Workbench;

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::edits::{self, Clues, Edit};
-use super::finding::{ChangedLines, Diagnosis, Mend, Score};
 use super::trials::{Screening, Workbench};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;

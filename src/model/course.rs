@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::names::FileNaming;
 use super::suite::{Case, CaseGroup, OutputTest, Step};
 use super::{
-    DataSources, Digest, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, UnitSuite,
+    DataSources, Digest, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, StyleChecker,
+    UnitSuite,
 };
 use crate::text::no_such;
 
@@ -205,6 +206,7 @@ pub struct Problem {
     pub solutions: Option<PathBuf>,
     /// A failure that the whole class shares is theirs, whatever its cause seems to be.
     pub trust_setup: bool,
+    pub style: Vec<StyleChecker>,
 }
 
 impl Problem {

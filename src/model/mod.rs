@@ -2,6 +2,7 @@
 
 mod advice;
 mod course;
+mod diagnosis;
 mod digest;
 mod documents;
 mod execution;
@@ -15,12 +16,14 @@ mod people;
 mod program;
 mod record;
 mod setting;
+mod style;
 mod submission;
 mod suite;
 mod unit;
 
 pub use advice::{PATCHED, Remedy, StaffCommand};
 pub use course::*;
+pub use diagnosis::*;
 pub use digest::{Digest, DigestBuilder};
 pub use documents::*;
 pub use execution::*;
@@ -34,6 +37,7 @@ pub use people::*;
 pub use program::*;
 pub use record::*;
 pub use setting::SettingPlace;
+pub use style::*;
 pub use submission::{ClutterNotes, DisplacedUpload, Explanation, Submission};
 pub use suite::*;
 pub use unit::*;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Credit, Digest, DigestBuilder, DisplacedUpload, Failure, Hint, Identity, OutsideCause, RelPath,
-    StudentId, Submission, Tier, digest_files,
+    StudentId, StyleReport, Submission, Tier, digest_files,
 };
 
 pub const RECORD_FORMAT: u32 = 1;
@@ -231,6 +231,9 @@ pub struct ProblemRecord {
     /// Where it is withheld with no program, the [`digest_code`] of each source alone; sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Digest>,
+    /// From each of the problem's style checkers that reads the program's language.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub style: Vec<StyleReport>,
 }
 
 /// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.

@@ -233,6 +233,7 @@ impl Job<'_, '_> {
             outside,
             before_doubt: None,
             if_warnings_forgiven,
+            style: Vec::new(),
         }
     }
 }

@@ -56,6 +56,7 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         program: None,
         cases: Vec::new(),
         hunt: None,
+        style: Vec::new(),
         outside: Vec::new(),
         before_doubt: None,
         if_warnings_forgiven: Vec::new(),

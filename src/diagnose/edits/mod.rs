@@ -15,52 +15,6 @@ use source::EditableSource;
 use crate::lang;
 use crate::prelude::*;
 
-/// In the order in which they are tried: the smallest and likeliest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum EditKind {
-    Import,
-    Punctuation,
-    Spelling,
-    Literal,
-    Operator,
-    Bound,
-    Constant,
-    Condition,
-    Moved,
-    Returned,
-    Removed,
-    Call,
-    Order,
-    Variable,
-}
-
-impl EditKind {
-    /// It makes a source say what its writer meant, whether or not that is right.
-    pub fn is_a_repair(self) -> bool {
-        self <= Self::Spelling
-    }
-
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Import => "an import is missing",
-            Self::Punctuation => "a mark is missing or misplaced",
-            Self::Spelling => "a name is misspelt",
-            Self::Literal => "the text differs from what is expected",
-            Self::Operator => "another operator or word is needed",
-            Self::Bound => "a value is off by one",
-            Self::Constant => "another number is needed",
-            Self::Condition => "the condition has a part too many",
-            Self::Moved => "a statement is in the wrong block",
-            Self::Returned => "a value is not returned",
-            Self::Removed => "a statement is one too many",
-            Self::Call => "a call is one too many",
-            Self::Order => "two things are the wrong way round",
-            Self::Variable => "another variable is needed",
-        }
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Edit {
     pub kind: EditKind,

@@ -1,9 +1,11 @@
-//! What a diagnosis comes to.
+//! What the search for a mending edit comes to.
 
-use super::edits::EditKind;
-use crate::prelude::*;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+use super::{Hunt, Marks};
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub compiles: bool,
     /// Without any edit.
@@ -16,14 +18,14 @@ pub struct Diagnosis {
     pub out_of_time: bool,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Score {
     pub passed: usize,
     pub marks: Marks,
 }
 
 /// An edit that helps, as the whole suite showed in fresh processes.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Mend {
     pub edit: ChangedLines,
     pub score: Score,
@@ -32,7 +34,7 @@ pub struct Mend {
 }
 
 /// Whole lines, so that replacing the one text by the other makes the edit.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ChangedLines {
     pub file: String,
     /// The first, from 1.
@@ -61,6 +63,52 @@ impl ChangedLines {
 impl Mend {
     pub fn only_fits_the_tests(&self) -> bool {
         self.hunt.as_ref().is_some_and(|hunt| hunt.found.is_some())
+    }
+}
+
+/// In the order in which they are tried: the smallest and likeliest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EditKind {
+    Import,
+    Punctuation,
+    Spelling,
+    Literal,
+    Operator,
+    Bound,
+    Constant,
+    Condition,
+    Moved,
+    Returned,
+    Removed,
+    Call,
+    Order,
+    Variable,
+}
+
+impl EditKind {
+    /// It makes a source say what its writer meant, whether or not that is right.
+    pub fn is_a_repair(self) -> bool {
+        self <= Self::Spelling
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Import => "an import is missing",
+            Self::Punctuation => "a mark is missing or misplaced",
+            Self::Spelling => "a name is misspelt",
+            Self::Literal => "the text differs from what is expected",
+            Self::Operator => "another operator or word is needed",
+            Self::Bound => "a value is off by one",
+            Self::Constant => "another number is needed",
+            Self::Condition => "the condition has a part too many",
+            Self::Moved => "a statement is in the wrong block",
+            Self::Returned => "a value is not returned",
+            Self::Removed => "a statement is one too many",
+            Self::Call => "a call is one too many",
+            Self::Order => "two things are the wrong way round",
+            Self::Variable => "another variable is needed",
+        }
     }
 }
 
