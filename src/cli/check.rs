@@ -96,5 +96,8 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     if let Some(path) = &args.junit {
         atomic::write(path, junit::document(&class)?)?;
     }
-    Ok(Outcome::of(class.record.has_fault(), !class.record.results().all(ProblemRecord::is_solved)))
+    let mut problems = class.gradebook.students.iter().flat_map(|student| &student.problems);
+    let has_failed = !class.record.results().all(ProblemRecord::is_solved)
+        || problems.any(|problem| !problem.deducted.is_zero());
+    Ok(Outcome::of(class.record.has_fault(), has_failed))
 }

@@ -11,6 +11,7 @@ use super::output::{self, say};
 use super::running::{ProgramArgs, RunArgs};
 use crate::diagnose::{Effort, diagnose_submission};
 use crate::prelude::*;
+use crate::report::findings::diagnosis_json;
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 
 const SHOWN_LINES: usize = 12;
@@ -46,6 +47,31 @@ pub struct Args {
     running: RunArgs,
 }
 
+/// The options of `grade --diagnose`.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Diagnosing")]
+pub struct ClassArgs {
+    /// Also look for one small edit that mends each failing program; no mark changes
+    #[arg(long)]
+    diagnose: bool,
+    /// How many edits to try on each at most
+    #[arg(long, value_name = "EDITS", requires = "diagnose", default_value_t = Effort::DEFAULT.edits)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
+    diagnose_budget: usize,
+    /// Try no more edits on a program after this long
+    #[arg(long, value_name = "SECONDS", requires = "diagnose")]
+    #[arg(default_value_t = Effort::DEFAULT.time.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    diagnose_for: u64,
+}
+
+impl ClassArgs {
+    pub fn effort(&self) -> Option<Effort> {
+        let (edits, time) = (self.diagnose_budget, Duration::from_secs(self.diagnose_for));
+        self.diagnose.then_some(Effort { edits, time, ..Effort::DEFAULT })
+    }
+}
+
 pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let workspace = globals.open_outside(&args.program.path)?;
     let time = Duration::from_secs(args.give_up_after);
@@ -62,31 +88,13 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
 }
 
 fn as_json(problem: &Problem, effort: Effort, diagnosis: &Diagnosis) -> serde_json::Value {
-    let (found, before) = (diagnosis.found.as_ref(), &diagnosis.before);
-    let after = found.map_or(before, |mend| &mend.score);
-    let hunt = found.and_then(|mend| mend.hunt.as_ref()).map(|hunt| {
-        json!({ "agreed": hunt.agreed, "failing_input": hunt.found.as_ref().map(|it| &it.input) })
-    });
-    json!({
-        "format": 1,
-        "problem": problem.id,
-        "edit": found.map(|mend| &mend.edit),
-        "passed": after.passed,
-        "tests": diagnosis.tests,
-        "marks": after.marks.rounded(2),
-        "maximum": problem.marks.rounded(2),
-        "unedited": {
-            "compiles": diagnosis.compiles,
-            "passed": before.passed,
-            "marks": before.marks.rounded(2),
-        },
-        "hunt": hunt,
-        "edits": diagnosis.candidates,
-        "tried": diagnosis.tried,
-        "seed": effort.seed,
-        "budget": effort.edits,
-        "out_of_time": diagnosis.out_of_time,
-    })
+    let mut json = diagnosis_json(diagnosis);
+    json["format"] = 1.into();
+    json["problem"] = json!(problem.id);
+    json["maximum"] = json!(problem.marks.rounded(2));
+    json["seed"] = effort.seed.into();
+    json["budget"] = effort.edits.into();
+    json
 }
 
 fn as_text(problem: &Problem, diagnosis: &Diagnosis) -> String {

@@ -7,7 +7,7 @@ use super::globals::Globals;
 use super::output::{self, note, tell};
 use super::running::RunArgs;
 use super::saving::{self, SaveArgs};
-use super::{Outcome, hunt};
+use super::{Outcome, diagnose, hunt};
 use crate::deploy::cluster::{
     MOST_SHARDS, Share, SlurmEnd, SlurmOptions, TASK_VARIABLE, discard_shards, grade_shard,
     granted_cores, merge_shards, submit,
@@ -44,6 +44,8 @@ pub struct Args {
     running: RunArgs,
     #[command(flatten)]
     hunt: hunt::GradeArgs,
+    #[command(flatten)]
+    diagnose: diagnose::ClassArgs,
     #[command(flatten)]
     cluster: ClusterArgs,
 }
@@ -84,6 +86,7 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             ..args.running.options()
         },
         hunting: args.hunt.hunting(),
+        diagnosing: args.diagnose.effort(),
     };
     let run = ClassRun::new(&workspace, &options, download)?;
     if options.running.no_cache && (share.is_some() || !slurm) {

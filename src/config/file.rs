@@ -139,6 +139,20 @@ pub struct ProblemTable {
     /// Give marks even if the whole class fails in a way that suggests a mistake in these settings.
     #[serde(default)]
     pub trust_setup: bool,
+    /// Names or pieces of code that a program may not use, such as "ArrayList" or "unsafe".
+    #[serde(default)]
+    pub forbid: Vec<String>,
+    /// Those that it must use.
+    #[serde(default)]
+    pub require: Vec<String>,
+    /// Marks lost for each broken rule; none unless given.
+    pub rule_deduction: Option<Amount>,
+    /// The large cases, by names or patterns, on which markers see each program's speed.
+    #[serde(default)]
+    pub timed: Vec<String>,
+    /// What students' feedback tells of an edit that `grade --diagnose` found.
+    #[serde(default)]
+    pub show_diagnosis: DiagnosisShown,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]

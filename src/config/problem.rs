@@ -3,7 +3,9 @@
 use super::file::ProblemTable;
 use super::suite::SuiteSettings;
 use super::values::{PathOr, ProvidedTable, ToolTable};
-use super::{Table, cases, comparison, data, groups, languages, names, suite, unit_suite};
+use super::{
+    Table, cases, comparison, data, groups, languages, names, rules, suite, timed, unit_suite,
+};
 use crate::lang;
 use crate::prelude::*;
 
@@ -92,6 +94,7 @@ pub fn check(
     let mut cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
     let groups = groups::check(at, &table.groups, &cases, warnings)?;
     groups::weigh(at, &table.groups, &groups, &mut cases)?;
+    let timed = timed::check(at, &table.timed, (&cases, &steps), warnings);
 
     let main = entry_name(at, "main", table.main.as_deref())?;
     let reference_main = entry_name(at, "reference_main", table.reference_main.as_deref())?;
@@ -141,6 +144,9 @@ pub fn check(
         solutions: table.solutions.as_deref().map(|path| at.path(path)),
         trust_setup: table.trust_setup,
         style: Vec::new(),
+        rules: rules::check(at, table, warnings)?,
+        timed,
+        show_diagnosis: table.show_diagnosis,
     })
 }
 

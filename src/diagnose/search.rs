@@ -7,7 +7,6 @@ use super::edits::{self, Clues, Edit};
 use super::trials::{Screening, Workbench};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;
-use crate::paths;
 use crate::prelude::*;
 use crate::runner::{BuildKind, TestSessions};
 use crate::score::marks_for;
@@ -34,7 +33,7 @@ impl Effort {
 }
 
 pub struct EditSearch<'a, 's> {
-    pub bench: &'a Workbench<'s>,
+    pub bench: &'a Workbench<'a, 's>,
     pub oracle: Option<&'a Oracle<'s>>,
     pub submission: &'a Submission,
     /// The student's own, by their paths in the submission.
@@ -61,6 +60,7 @@ impl EditSearch<'_, '_> {
             candidates: 0,
             tried: 0,
             out_of_time: false,
+            basis: None,
         };
         let tests = diagnosis.tests;
         if diagnosis.before.passed == tests {
@@ -189,8 +189,7 @@ impl EditSearch<'_, '_> {
         let budget = Budget { seed: self.effort.seed, inputs: HUNTED_INPUTS, ..Budget::DEFAULT };
         let hunt = program.map(|(oracle, it)| hunt::hunt(oracle, it, budget, self.bench.threads));
         let FileEdit { path, text, edit } = found;
-        let file = paths::join(&self.submission.wrapper, path.as_str());
-        let edit = ChangedLines::between(file, text, &edit.applied_to(text), edit.kind);
+        let edit = ChangedLines::between(path.to_string(), text, &edit.applied_to(text), edit.kind);
         Ok(Some(Mend { edit, score, hunt: hunt.transpose()?.map(|report| report.record()) }))
     }
 }

@@ -12,15 +12,15 @@ use crate::threads::map_until;
 const SLOWER_BY: u64 = 4;
 const SPARE_CPU_MS: u64 = 200;
 
-pub struct Workbench<'a> {
-    pub suite: &'a Suite<'a>,
+pub struct Workbench<'a, 's> {
+    pub suite: &'a Suite<'s>,
     /// What every problem in the assignment looks for.
     pub mains: &'a [Sought],
     pub threads: usize,
 }
 
-impl<'a> Workbench<'a> {
-    pub fn build(&self, submission: &Submission) -> Builds<'a> {
+impl<'s> Workbench<'_, 's> {
+    pub fn build(&self, submission: &Submission) -> Builds<'s> {
         Builds::of(self.suite, submission, self.mains)
     }
 
@@ -42,7 +42,7 @@ impl<'a> Workbench<'a> {
 
 /// Tells quickly whether a copy does better than the program. Nothing that it says is final.
 pub struct Screening<'a, 's> {
-    bench: &'a Workbench<'s>,
+    bench: &'a Workbench<'a, 's>,
     /// By step; empty if the program does not compile.
     before: &'a [Vec<CaseRecord>],
     /// The steps that it failed, the simplest first.
@@ -52,7 +52,7 @@ pub struct Screening<'a, 's> {
 }
 
 impl<'a, 's> Screening<'a, 's> {
-    pub fn new(bench: &'a Workbench<'s>, before: &'a [Vec<CaseRecord>]) -> Self {
+    pub fn new(bench: &'a Workbench<'a, 's>, before: &'a [Vec<CaseRecord>]) -> Self {
         let steps = &bench.suite.problem.steps;
         let is_kept =
             |&step: &usize| before.get(step).is_some_and(|it| count_passed(it) == it.len());

@@ -3,6 +3,8 @@
 use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
 use crate::author::leniency;
+use crate::diagnose::{Effort, diagnose_class};
+use crate::exec::interrupt;
 use crate::intake::Download;
 use crate::intake::Sought;
 use crate::prelude::*;
@@ -16,6 +18,7 @@ pub struct GradeOptions<'a> {
     pub joining: Joining,
     pub running: RunOptions,
     pub hunting: Option<ClassHunt>,
+    pub diagnosing: Option<Effort>,
 }
 
 /// A download that has been opened and checked, with nothing run yet.
@@ -58,11 +61,16 @@ impl<'w> ClassRun<'w> {
     }
 
     pub fn suites(&self) -> Result<Vec<Suite<'_>>> {
-        Suite::load_all(&self.engine, &self.workspace.assignment().problems)
+        let suites = Suite::load_all(&self.engine, &self.workspace.assignment().problems)?;
+        Ok(suites.into_iter().map(Suite::timed).collect())
     }
 
     /// Those of the chosen students who are `wanted`.
-    pub fn grade(&self, suites: &[Suite<'_>], wanted: impl Fn(&StudentId) -> bool) -> RunRecord {
+    pub fn grade<'s>(
+        &'s self,
+        suites: &[Suite<'s>],
+        wanted: impl Fn(&StudentId) -> bool,
+    ) -> RunRecord {
         let Self { workspace, download, engine, .. } = self;
         let chosen = self.chosen.iter().map(|&index| (index, download.students()[index].clone()));
         let (places, students): (Vec<usize>, Vec<Identity>) =
@@ -83,7 +91,31 @@ impl<'w> ClassRun<'w> {
         if let Some(hunting) = &self.options.hunting {
             after_grading(workspace, hunting, engine, &batch, &mut students);
         }
-        Suite::run_record(suites, workspace.assignment(), vec![download.origin().clone()], students)
+        if let Some(effort) = self.options.diagnosing {
+            diagnose_class(workspace, effort, engine, &batch, &mut students);
+        }
+        let origins = vec![download.origin().clone()];
+        let mut record = Suite::run_record(suites, workspace.assignment(), origins, students);
+        self.time_references(suites, &mut record);
+        record
+    }
+
+    /// Only where somebody has a time to compare.
+    fn time_references(&self, suites: &[Suite<'_>], record: &mut RunRecord) {
+        let timed = record.results().filter(|it| it.cases.iter().any(|case| case.timed));
+        let timed: HashSet<&String> = timed.map(|it| &it.id).collect();
+        let suites = suites.iter().filter(|it| timed.contains(&it.problem.id)).collect_vec();
+        let times = self.engine.map(&suites, |_, suite| suite.time_reference());
+        interrupt::checkpoint();
+        for (id, times) in suites.iter().map(|it| &it.problem.id).zip(times) {
+            match (record.suites.get_mut(id), times) {
+                (Some(suite), Ok(times)) => suite.reference_times = times,
+                (_, Err(error)) => self.workspace.warn(format!(
+                    "the reference of {id} was not timed, which changes no mark: {error}"
+                )),
+                (None, _) => {}
+            }
+        }
     }
 }
 

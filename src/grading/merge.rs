@@ -150,9 +150,13 @@ pub fn merge(
     (run, notes)
 }
 
-/// Those who were not graded again must still be shown the inputs that they ran on.
+/// Those who were not graded again must still be shown the inputs that they ran on, and the
+/// reference's times.
 fn keep_earlier_suites(saved: &RunRecord, run: &mut RunRecord) {
     for (id, suite) in &mut run.suites {
+        let same = saved.suites.get(id).filter(|old| old.digest == suite.digest);
+        let times = same.and_then(|old| old.reference_times.clone());
+        suite.reference_times = suite.reference_times.take().or(times);
         let results = run.students.iter().filter_map(|student| student.problem(id));
         let in_use: HashSet<Digest> = results.map(|result| result.suite).collect();
         suite.earlier = (saved.suites.get(id).into_iter().flat_map(SuiteRecord::versions))
@@ -162,14 +166,18 @@ fn keep_earlier_suites(saved: &RunRecord, run: &mut RunRecord) {
     }
 }
 
-/// A hunt holds for as long as the program, the tests and its basis are the same. The basis is
+/// A hunt or a diagnosis holds for as long as the program, the tests and its basis are the same. The basis is
 /// checked whenever a record is marked, so a hunt that has none cannot be kept.
 fn keep_findings(old: &StudentRecord, new: &mut StudentRecord) {
     let program = |problem: &ProblemRecord| problem.program.as_ref()?.whole_digest;
-    for problem in new.problems.iter_mut().filter(|problem| problem.hunt.is_none()) {
+    for problem in &mut new.problems {
         let is_alike =
             |old: &&ProblemRecord| old.suite == problem.suite && program(old) == program(problem);
-        let hunt = old.problem(&problem.id).filter(is_alike).and_then(|old| old.hunt.clone());
-        problem.hunt = hunt.filter(|hunt| hunt.basis.is_some());
+        let Some(old) = old.problem(&problem.id).filter(is_alike) else { continue };
+        let hunt = old.hunt.clone().filter(|hunt| hunt.basis.is_some());
+        problem.hunt = problem.hunt.take().or(hunt);
+        let is_as_it_was = old.status == problem.status && old.passed() == problem.passed();
+        let diagnosis = old.diagnosis.clone().filter(|_| is_as_it_was);
+        problem.diagnosis = problem.diagnosis.take().or(diagnosis);
     }
 }

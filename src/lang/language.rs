@@ -82,6 +82,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// Where what it builds tells which names a program uses.
+    fn uses_reader(&self) -> Option<UsesReader> {
+        None
+    }
+
     /// Whether the runtime gave this exit status for an error that the program did not handle.
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool;
 
@@ -130,6 +135,19 @@ pub trait Language: Sync {
     fn idle_counters(&self) -> Option<serde_json::Value> {
         None
     }
+}
+
+/// Lists them, from a program and what its build gave.
+pub type UsesReader = fn(&Program, &FileSet) -> Vec<NameUse>;
+
+/// A class, field or method that compiled code refers to.
+pub struct NameUse {
+    pub package: Vec<String>,
+    /// The class, any classes within it, and perhaps a member.
+    pub names: Vec<String>,
+    /// The student declared it.
+    pub is_own: bool,
+    pub place: CodeLine,
 }
 
 pub struct FailedRun<'a> {

@@ -78,6 +78,17 @@ impl Syntax {
         })
     }
 
+    /// Each with the line, from 1, on which it starts.
+    pub fn tokens_by_line<'a>(&self, source: &'a str) -> Vec<(Token<'a>, u32)> {
+        let (mut line, mut counted) = (1, 0);
+        let with_line = |(token, place): (Token<'a>, Range<usize>)| {
+            line += source[counted..place.start].matches('\n').count() as u32;
+            counted = place.start;
+            (token, line)
+        };
+        self.placed_tokens(source).map(with_line).collect()
+    }
+
     pub fn is_keyword(&self, word: &str) -> bool {
         self.keywords.split(' ').any(|keyword| keyword == word)
     }

@@ -22,6 +22,7 @@ mod project;
 mod provided;
 mod python;
 mod registry;
+mod rules;
 mod rust;
 mod settings;
 mod skeleton;
@@ -45,6 +46,7 @@ pub use profile::{Clutter, Profile, ReleaseFlag};
 pub use project::{ProjectRules, SourceRole};
 pub use provided::{NOT_PROVIDED, Provided, ProvidedContext, ProvidedEntry, is_edited};
 pub use registry::*;
+pub use rules::{BuiltProgram, check_rules};
 pub use settings::{GRADESCOPE_PACKAGES, SettingKey, SettingKind};
 pub use skeleton::{fills_in, has_blank_main, is_unfinished};
 pub use survey::{

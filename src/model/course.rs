@@ -1,6 +1,6 @@
 //! A validated `grader.toml`. Paths here are absolute.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::names::FileNaming;
 use super::suite::{Case, CaseGroup, OutputTest, Step};
 use super::{
-    DataSources, Digest, Limits, Marks, ProblemLanguages, SettingPlace, SettingsById, StyleChecker,
-    UnitSuite,
+    CodeRules, DataSources, DiagnosisShown, Digest, Limits, Marks, ProblemLanguages, ProblemRecord,
+    SettingPlace, SettingsById, StyleChecker, UnitSuite,
 };
 use crate::text::no_such;
 
@@ -207,6 +207,10 @@ pub struct Problem {
     /// A failure that the whole class shares is theirs, whatever its cause seems to be.
     pub trust_setup: bool,
     pub style: Vec<StyleChecker>,
+    pub rules: CodeRules,
+    /// The cases by which programs' speeds are compared.
+    pub timed: BTreeSet<String>,
+    pub show_diagnosis: DiagnosisShown,
 }
 
 impl Problem {
@@ -229,6 +233,15 @@ impl Problem {
     /// Whether its expected outputs are the author's own, which a reference may only confirm.
     pub fn keeps_outputs_of(&self, test: &OutputTest) -> bool {
         test.is_sample() || self.layout == SuiteLayout::Kattis || test.has_own_output()
+    }
+
+    /// Those that read the language of this result's program.
+    pub fn style_checkers_of<'a>(
+        &'a self,
+        result: &'a ProblemRecord,
+    ) -> impl Iterator<Item = &'a StyleChecker> {
+        let language = result.program.as_ref().map(|program| program.language.as_str());
+        self.style.iter().filter(move |checker| Some(&*checker.language) == language)
     }
 
     pub fn has_only_unit_tests(&self) -> bool {

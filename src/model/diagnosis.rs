@@ -1,9 +1,10 @@
 //! What the search for a mending edit comes to.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Hunt, Marks};
+use super::{Digest, Hunt, Marks};
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Diagnosis {
@@ -16,6 +17,20 @@ pub struct Diagnosis {
     pub candidates: usize,
     pub tried: usize,
     pub out_of_time: bool,
+    /// Of the settings and the instructor's programs that it was made with.
+    pub basis: Option<Digest>,
+}
+
+/// How much of a mending edit a student is told.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DiagnosisShown {
+    #[default]
+    Nothing,
+    /// Where it is, and what it gains.
+    Line,
+    /// The edit too.
+    Edit,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -36,6 +51,7 @@ pub struct Mend {
 /// Whole lines, so that replacing the one text by the other makes the edit.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ChangedLines {
+    /// By its path in the submission.
     pub file: String,
     /// The first, from 1.
     pub line: usize,

@@ -10,8 +10,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Credit, Digest, DigestBuilder, DisplacedUpload, Failure, Hint, Identity, OutsideCause, RelPath,
-    StudentId, StyleReport, Submission, Tier, digest_files,
+    Credit, Diagnosis, Digest, DigestBuilder, DisplacedUpload, Failure, Hint, Identity,
+    OutsideCause, RelPath, RuleCheck, StudentId, StyleChecker, StyleReport, Submission, Tier,
+    digest_files,
 };
 
 pub const RECORD_FORMAT: u32 = 1;
@@ -117,6 +118,15 @@ pub struct SuiteRecord {
     /// Its earlier versions, for as long as somebody's result is of one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<SuiteRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference_times: Option<ReferenceTimes>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ReferenceTimes {
+    pub language: String,
+    /// For each timed case that it passes.
+    pub cpu_ms: BTreeMap<String, u64>,
 }
 
 impl SuiteRecord {
@@ -234,6 +244,12 @@ pub struct ProblemRecord {
     /// From each of the problem's style checkers that reads the program's language.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub style: Vec<StyleReport>,
+    /// For a program that compiles, one for each rule that the problem had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleCheck>,
+    /// What `grade --diagnose` came to, if it ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<Box<Diagnosis>>,
 }
 
 /// What a result was before doubt about the set-up withheld it, so that the doubt can be lifted.
@@ -276,6 +292,13 @@ impl ProblemRecord {
     }
 }
 
+impl StyleChecker {
+    /// Its report on a program, unless that was made with other settings.
+    pub fn report_in<'a>(&self, result: &'a ProblemRecord) -> Option<&'a StyleReport> {
+        result.style.iter().find(|it| it.checker == self.id && it.settings == self.digest)
+    }
+}
+
 /// Of the sources' contents, whatever their names.
 pub fn digest_code(sources: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Digest {
     sources.into_iter().fold(Digest::builder("code"), DigestBuilder::field).finish()
@@ -309,6 +332,9 @@ pub struct CaseRecord {
     /// Passed, but close to the time limit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub near_limit: bool,
+    /// It had a new process, so its time can be compared with others'.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub timed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
     /// What the run showed that is no part of its verdict, such as a leak.
@@ -335,6 +361,7 @@ impl CaseRecord {
             cpu_ms: 0,
             peak_memory_kib: 0,
             near_limit: false,
+            timed: false,
             failure,
             note: None,
         }

@@ -46,7 +46,13 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
         let record = class.record.results().find(|record| record.id == marks.id);
         match marks.marks.as_ref().zip(record) {
             Some((earned, record)) if shown.status() == Status::Graded => {
-                tests.extend(cases(shown, &record.cases, earned, hidden_tests));
+                tests.extend(cases(
+                    shown,
+                    &record.cases,
+                    &(earned + &marks.deducted),
+                    hidden_tests,
+                ));
+                tests.extend(code_entry(shown, marks));
             }
             _ => tests.push(whole_problem(shown, marks)),
         }
@@ -110,6 +116,19 @@ fn cases(
         tests.push(scores.entry(held_back_name, output, &held_back, hidden_tests));
     }
     tests
+}
+
+/// Broken rules, and the style findings that cost marks.
+fn code_entry(shown: ShownProblem<'_>, marks: &ProblemMarks) -> Option<TestJson> {
+    let output = unless_blank(&shown.code_remarks().join("\n"))?;
+    Some(TestJson {
+        name: format!("{}: rules and style", marks.id),
+        score: Some(Marks::zero() - marks.deducted.rounded(4)),
+        max_score: Some(Marks::zero()),
+        status: "failed",
+        output,
+        visibility: Visibility::Visible,
+    })
 }
 
 struct Scores<'a> {

@@ -1,5 +1,7 @@
 //! Shows a graded class: in the terminal, as pages, and as files for other programs.
 
+pub mod efficiency;
+pub mod findings;
 mod gathering;
 pub mod given;
 pub mod gradebook;

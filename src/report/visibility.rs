@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::findings::{FoundEdit, StyleGroup, style_by_rule, style_gap};
 use super::given::ShownGiven;
 use super::unit::own_words;
 use crate::prelude::*;
-use crate::score::{Class, Flag, StudentMarks, group_losses};
+use crate::score::{Class, Flag, FlagKind, StudentMarks, group_losses};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -53,7 +54,7 @@ pub struct CaseDetails<'a> {
 }
 
 impl Reader {
-    /// Flags are advice to staff. Others learn only why a mark is withheld.
+    /// Flags are advice to staff. Others learn only why a mark is withheld, and of broken rules.
     pub fn flags(
         self,
         class: &Class<'_>,
@@ -64,7 +65,8 @@ impl Reader {
             return marks.flags.clone();
         }
         let withheld = self.problems(class, student).filter(|it| it.status().is_withheld());
-        withheld.map(|it| Flag::withheld(&it.problem.id, it.message())).collect()
+        let rules = marks.flags.iter().filter(|flag| flag.kind == FlagKind::Rule).cloned();
+        withheld.map(|it| Flag::withheld(&it.problem.id, it.message())).chain(rules).collect()
     }
 
     /// On what they handed in.
@@ -139,6 +141,48 @@ impl<'a> ShownProblem<'a> {
     /// What the hunt came to, unless its find is a hidden test.
     pub fn hunt(self) -> Option<&'a Hunt> {
         self.record.hunt.as_ref().filter(|hunt| self.reader == Reader::Staff || !hunt.is_secret)
+    }
+
+    /// A sentence or two on each broken rule, and on each rule of style.
+    pub fn code_remarks(self) -> Vec<String> {
+        let rules = self.broken_rules().map(|it| format!("Your program {}.", it.in_words()));
+        rules.chain(self.style().iter().map(StyleGroup::in_words)).collect()
+    }
+
+    pub fn broken_rules(self) -> impl Iterator<Item = &'a RuleCheck> {
+        self.problem.rules.broken(&self.record.rules)
+    }
+
+    /// Feedback has only the findings that cost marks; the rest are for a marker to judge.
+    fn sees(self, checker: &StyleChecker) -> bool {
+        self.reader != Reader::Student || checker.scoring.is_some()
+    }
+
+    pub fn style(self) -> Vec<StyleGroup<'a>> {
+        let mut groups = style_by_rule(self.problem, self.record);
+        groups.retain(|group| self.sees(group.checker));
+        groups
+    }
+
+    pub fn style_reports(self) -> impl Iterator<Item = &'a StyleReport> {
+        let seen = self.problem.style_checkers_of(self.record).filter(move |it| self.sees(it));
+        seen.filter_map(move |checker| checker.report_in(self.record))
+    }
+
+    /// Why findings are missing. Like a fault's account, it may quote the course's own files.
+    pub fn style_gaps(self) -> Vec<String> {
+        let checkers = self.problem.style_checkers_of(self.record);
+        let gaps = checkers.filter_map(|checker| style_gap(checker, self.record));
+        gaps.filter(|_| self.reader != Reader::Student).collect()
+    }
+
+    pub fn diagnosis(self) -> Option<&'a Diagnosis> {
+        self.record.diagnosis.as_deref().filter(|_| self.reader == Reader::Staff)
+    }
+
+    /// As much of a mending edit as the course shows to students.
+    pub fn edit_in_words(self) -> Option<String> {
+        FoundEdit::of(self.record)?.told(self.problem.show_diagnosis)
     }
 
     fn details(self, case: &'a CaseRecord) -> CaseDetails<'a> {

@@ -3,6 +3,7 @@
 use super::runnable::Runnable;
 use super::suite::{BuildKind, Suite};
 use crate::intake::{Located, Sought, Wanted};
+use crate::lang::{self, BuiltProgram};
 use crate::prelude::*;
 
 const ONLY_WARNINGS: &str = "These are warnings, which this course counts as errors.";
@@ -95,6 +96,15 @@ impl<'a> Builds<'a> {
         let sandbox = self.runnables.values().filter_map(Runnable::tier).min();
         let toolchain = self.runnables.values().next().map(|it| it.version.clone());
         Some(ProgramRecord { sandbox, toolchain, ..self.program.clone()? })
+    }
+
+    /// Over all that was built.
+    pub(super) fn check_rules(&self, rules: &[CodeRule]) -> Result<Vec<RuleCheck>, Fault> {
+        let mut builds: Vec<BuiltProgram<'_>> = Vec::new();
+        for (_, it) in self.runnables.iter().filter(|(kind, _)| !self.lost.contains_key(kind)) {
+            builds.push((&it.program, Box::new(|| it.built_files())));
+        }
+        lang::check_rules(rules, &builds)
     }
 
     fn add(

@@ -14,6 +14,7 @@ mod request;
 mod runnable;
 mod sessions;
 mod suite;
+mod timing;
 mod unit_doubt;
 mod unit_failure;
 mod unit_test;

@@ -23,6 +23,8 @@ pub struct LoadedOutputTest<'a> {
     pub given: Stimulus,
     pub expected: Expected,
     pub hidden: bool,
+    /// It always gets a new process, so that everyone's time is measured alike.
+    pub is_timed: bool,
     /// Leaves out the name and what is expected.
     run_key: Digest,
 }
@@ -34,7 +36,14 @@ impl<'a> LoadedOutputTest<'a> {
         let (given, expected) = (Stimulus::of(problem, test)?, read_all_expected(problem, test)?);
         check_expected(problem, test, &given, &expected)?;
         let run_key = given.request(test.limits, false).key();
-        Ok(Self { test, given, expected, hidden: problem.hides(&test.name), run_key })
+        Ok(Self {
+            test,
+            given,
+            expected,
+            hidden: problem.hides(&test.name),
+            is_timed: false,
+            run_key,
+        })
     }
 
     /// Adds all that could change its verdict.
@@ -59,9 +68,10 @@ impl<'a> LoadedOutputTest<'a> {
     /// A hidden test's output may come from a process that saw others, so it never stands for a
     /// visible test's, even with the same input.
     fn cache_key(&self) -> Digest {
-        match self.hidden {
-            true => Digest::builder("hidden").field(self.run_key).finish(),
-            false => self.run_key,
+        match (self.is_timed, self.hidden) {
+            (true, _) => Digest::builder("timed").field(self.run_key).finish(),
+            (_, true) => Digest::builder("hidden").field(self.run_key).finish(),
+            _ => self.run_key,
         }
     }
 
@@ -101,7 +111,7 @@ impl<'a> LoadedOutputTest<'a> {
         fresh: bool,
     ) -> Result<CaseRecord, Fault> {
         let (input, expected, limits) = (&self.given.input, &self.expected, self.test.limits);
-        let request = self.given.request(limits, fresh);
+        let request = self.given.request(limits, fresh || self.is_timed);
         let (student, instructor) = sessions.for_test(self.hidden);
         let execution = &match fresh {
             true => runnable.run(student, request)?,
@@ -128,6 +138,7 @@ impl<'a> LoadedOutputTest<'a> {
             cpu_ms: execution.usage.cpu_ms,
             peak_memory_kib: execution.usage.peak_memory_kib,
             near_limit: verdict == Verdict::Passed && limits.is_near(&execution.usage),
+            timed: self.is_timed,
             failure: failure.map(Box::new),
             note: CaseNote::of(execution).map(|it| Hint { text: printable(it.text), ..it }.into()),
         })

@@ -189,8 +189,13 @@ impl<'s, 'a> Work<'s, 'a> {
 
 impl Job<'_, '_> {
     fn into_record(self, files: &FileSet, notes: &mut Vec<String>) -> ProblemRecord {
-        let builds = self.builds.into_inner().unwrap_or_default();
+        let mut builds = self.builds.into_inner().unwrap_or_default();
         let program = builds.record();
+        let rules = if builds.stopped.is_none() { &*self.suite.problem.rules.list } else { &[] };
+        let rules = builds.check_rules(rules).unwrap_or_else(|Fault(why)| {
+            builds.stopped = Some((Status::GraderFault, why.into()));
+            Vec::new()
+        });
         let Builds { notes: own_notes, doubt, outside, stopped, has_only_warnings, .. } = builds;
         notes.extend(own_notes);
         let cases = self.cases.into_iter().filter_map(OnceLock::into_inner).flatten();
@@ -234,6 +239,8 @@ impl Job<'_, '_> {
             before_doubt: None,
             if_warnings_forgiven,
             style: Vec::new(),
+            rules,
+            diagnosis: None,
         }
     }
 }

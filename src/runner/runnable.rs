@@ -285,12 +285,14 @@ impl<'a> Runnable<'a> {
     }
 
     fn executable(&self) -> Result<&dyn Executable, Fault> {
-        let restore =
-            || match self.log.built_files().map_or_else(|| self.build(), |files| Ok(Ok(files)))? {
-                Ok(files) => self.install(&files),
-                Err(why) => Err(Fault::new(format!("it compiled before, but not now: {why}"))),
-            };
+        let restore = || self.install(&self.built_files()?);
         self.executable.get_or_init(restore).as_deref().map_err(Fault::clone)
+    }
+
+    /// For one that compiles.
+    pub(super) fn built_files(&self) -> Result<FileSet, Fault> {
+        let built = self.log.built_files().map_or_else(|| self.build(), |files| Ok(Ok(files)))?;
+        built.map_err(|why| Fault::new(format!("it compiled before, but not now: {why}")))
     }
 
     fn build(&self) -> Result<Build<FileSet>, Fault> {

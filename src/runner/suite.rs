@@ -123,6 +123,16 @@ impl<'a> Suite<'a> {
         problems.iter().map(|problem| Self::load(engine, problem)).collect()
     }
 
+    /// For grading a class, whose times on the problem's `timed` cases are compared.
+    pub fn timed(mut self) -> Self {
+        for step in &mut self.steps {
+            if let LoadedStep::Output(it) = step {
+                it.is_timed = self.problem.timed.contains(&it.test.name);
+            }
+        }
+        self
+    }
+
     pub fn run_record(
         suites: &[Self],
         assignment: &Assignment,
@@ -142,6 +152,7 @@ impl<'a> Suite<'a> {
             files: self.judge.data.keys().map(|name| visible(name.as_str())).collect(),
             given: self.output_tests().filter_map(LoadedOutputTest::given).collect(),
             earlier: Vec::new(),
+            reference_times: None,
         }
     }
 

@@ -94,6 +94,7 @@ fn record(
         verdict,
         cpu_ms: usage.cpu_ms,
         peak_memory_kib: usage.peak_memory_kib,
+        timed: false,
         near_limit: verdict == Verdict::Passed && limits.is_near(&usage),
         failure: failure.map(Box::new),
         note: None,

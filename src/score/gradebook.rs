@@ -148,6 +148,8 @@ pub struct ProblemMarks {
     pub marks: Option<Marks>,
     pub maximum: Marks,
     pub reason: String,
+    /// What broken rules and style findings took from the tests' marks.
+    pub deducted: Marks,
     pub is_overridden: bool,
 }
 
@@ -271,6 +273,8 @@ pub enum FlagKind {
     Lateness,
     /// The submission cannot be tied to a row of the roster.
     Roster,
+    /// The program uses what is forbidden, or lacks what is required.
+    Rule,
 }
 
 impl Flag {

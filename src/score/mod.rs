@@ -4,6 +4,7 @@ mod absent;
 mod anchor;
 mod case_groups;
 mod class;
+mod code_costs;
 mod decided;
 mod directory;
 mod formula;

@@ -1,6 +1,7 @@
 //! The mark that one problem's tests give.
 
 use super::case_groups::group_losses;
+use super::code_costs::code_costs;
 use super::formula::{Formula, has_weights, weigh};
 use super::{Flag, FlagKind, ProblemMarks};
 use crate::prelude::*;
@@ -20,7 +21,7 @@ impl<'a> ProblemScorer<'a> {
 
     pub fn mark(&self, record: Option<&ProblemRecord>, flags: &mut Vec<Flag>) -> ProblemMarks {
         let id = &self.problem.id;
-        let (marks, reason) = match record {
+        let (mut marks, mut reason) = match record {
             Some(record) => self.judge(record, flags),
             None => {
                 let text = format!("{id} has not been graded; run `grader grade` again");
@@ -28,6 +29,21 @@ impl<'a> ProblemScorer<'a> {
                 (None, "not graded yet".to_owned())
             }
         };
+        let mut deducted = Marks::zero();
+        if let Some(record) = record.filter(|it| it.status == Status::Graded)
+            && let Some(earned) = marks.take()
+        {
+            match code_costs(self.problem, record, flags) {
+                Some(costs) => {
+                    costs
+                        .iter()
+                        .for_each(|(cost, why)| reason += &format!("; less {cost} for {why}"));
+                    deducted = costs.into_iter().map(|it| it.0).sum::<Marks>().min(earned.clone());
+                    marks = Some(&earned - &deducted);
+                }
+                None => reason = "withheld: it must be graded again".to_owned(),
+            }
+        }
         ProblemMarks {
             id: id.clone(),
             status: record.map_or(Status::NeedsAttention, |record| record.status),
@@ -39,6 +55,7 @@ impl<'a> ProblemScorer<'a> {
             marks,
             maximum: self.problem.marks.clone(),
             reason,
+            deducted,
             is_overridden: false,
         }
     }

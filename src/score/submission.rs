@@ -133,11 +133,11 @@ impl<'a> Scorer<'a> {
             if let Some(decision) = work.overrides.problems.get(id) {
                 problem.marks = Some(decision.mark.clone());
                 problem.reason = overridden(decision);
-                problem.is_overridden = true;
+                (problem.is_overridden, problem.deducted) = (true, Marks::zero());
                 return problem;
             }
             if let Some(reason) = forfeit_reason.filter(|_| problem.status == Status::Graded) {
-                problem.marks = Some(Marks::zero());
+                (problem.marks, problem.deducted) = (Some(Marks::zero()), Marks::zero());
                 problem.reason = reason.to_owned();
             }
             flags.append(&mut own_flags);

@@ -1,4 +1,4 @@
-//! A saved hunt holds only while the instructor's side of it stays the same.
+//! A saved hunt or diagnosis holds only while the instructor's side of it stays the same.
 
 use crate::config::read_data;
 use crate::intake;
@@ -28,15 +28,22 @@ pub fn basis(problem: &Problem) -> Result<Digest> {
     Ok(hash.finish())
 }
 
+/// A diagnosis has a hunt and marks in it, and may quote any test that was not hidden.
+pub fn diagnosis_basis(problem: &Problem) -> Digest {
+    Digest::of_value(&(basis(problem).ok(), &problem.marks, &problem.cases, &problem.groups))
+}
+
 /// Whether there were any. A hunt that was saved without its basis stays until it is regraded.
 pub fn drop_outdated(assignment: &Assignment, record: &mut RunRecord) -> bool {
     let mut has_dropped = false;
     for problem in &assignment.problems {
         let now = std::cell::LazyCell::new(|| basis(problem).ok());
+        let for_diagnoses = std::cell::LazyCell::new(|| Some(diagnosis_basis(problem)));
         let results = record.students.iter_mut().flat_map(|student| &mut student.problems);
         for result in results.filter(|result| result.id == problem.id) {
             let is_outdated = |hunt: &mut Hunt| hunt.basis.is_some() && hunt.basis != *now;
             has_dropped |= result.hunt.take_if(is_outdated).is_some();
+            has_dropped |= result.diagnosis.take_if(|it| it.basis != *for_diagnoses).is_some();
         }
     }
     has_dropped

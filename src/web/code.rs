@@ -4,10 +4,10 @@ use itertools::chain;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::attachments;
 use super::listing::ShownText;
 use super::mask::Mask;
 use super::state::{Patterns, Snapshot, key};
+use super::{attachments, efficiency, findings};
 use crate::prelude::*;
 use crate::report::given::ShownGiven;
 use crate::report::pages::failure::{case_html, counterexample_html, listing, losses_html};
@@ -40,9 +40,13 @@ pub fn view(results: &Snapshot, position: usize, mask: &Mask) -> Result<Value> {
         let (id, suite) = (&result.id, results.record.suites.get(&result.id));
         let files = own_sources.filter_map(|own| sources.iter().position(|(path, _)| path == own));
         let (files, summary) = (files.collect_vec(), summary(result));
-        let losses = group_losses(results.assignment.problem(id).ok()?, result);
+        let problem = results.assignment.problem(id).ok()?;
+        let losses = group_losses(problem, result);
         let html = tests(result, &losses, suite, patterns, mask).into_string();
-        Some(json!({ "id": id, "files": files, "summary": summary, "html": html, "group": group }))
+        Some(json!({
+            "id": id, "files": files, "summary": summary, "html": html, "group": group,
+            "findings": findings::view(problem, result, &sources, mask),
+        }))
     });
     let others = results.folder.attachments().list(student.hand_in())?;
     let notes = student.notes.iter().map(|note| mask.text(note));
@@ -71,10 +75,7 @@ fn tests(
     patterns: &Patterns,
     mask: &Mask,
 ) -> Markup {
-    let passed: Vec<(&CaseRecord, u64)> = (result.cases.iter())
-        .filter(|case| case.verdict == Verdict::Passed)
-        .filter_map(|case| Some((case, *patterns.median_cpu_ms.get(&case.name)?)))
-        .collect();
+    let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Passed).collect_vec();
     let notes = result.cases.iter().filter_map(|case| Some(&case.note.as_ref()?.text)).unique();
     let given = |name: &str| ShownGiven::as_run(suite, result, name);
     html! {
@@ -85,7 +86,7 @@ fn tests(
         (listing("Message", &mask.text(result.message.as_deref().unwrap_or_default())))
         (losses_html(losses))
         @for note in notes { p.hint { "At no cost in marks: " (mask.text(note)) } }
-        @if !passed.is_empty() { (cpu_time(&passed)) }
+        (efficiency::figure(&patterns.times, result))
         div {
             @if let Some(found) = result.hunt.as_ref().and_then(|hunt| hunt.found.as_ref()) {
                 details {
@@ -99,38 +100,14 @@ fn tests(
     }
 }
 
-/// Only tests that the student passed are counted, so that failing early does not look fast.
-fn cpu_time(passed: &[(&CaseRecord, u64)]) -> Markup {
-    let own: u64 = passed.iter().map(|(case, _)| case.cpu_ms).sum();
-    let usual: u64 = passed.iter().map(|(_, median)| median).sum();
-    html! {
-        figure {
-            figcaption { "CPU time on the tests passed" }
-            @for (who, time) in [("This program", own), ("Class median", usual)] {
-                .timing {
-                    span { (who) }
-                    span.meter aria-hidden="true" {
-                        span style={ "width:" (time * 100 / own.max(usual).max(1)) "%" } {}
-                    }
-                    span.number { (time) " ms" }
-                }
-            }
-        }
-    }
-}
-
-fn passed_tests(passed: &[(&CaseRecord, u64)]) -> Markup {
+/// Without their times, of which some come from a process that was already warm.
+fn passed_tests(passed: &[&CaseRecord]) -> Markup {
     html! {
         details {
             summary { (verdict_badge(Verdict::Passed)) " " (count(passed.len(), "test")) " passed" }
-            table {
-                tr.soft { th { "Test" } th.number { "CPU" } th.number { "Class" } }
-                @for (case, median) in passed {
-                    tr {
-                        td { (case.name) @if case.near_limit { " " span.tag { "near the limit" } } }
-                        td.number { (case.cpu_ms) " ms" }
-                        td.number { (median) " ms" }
-                    }
+            ul {
+                @for case in passed {
+                    li { (case.name) @if case.near_limit { " " span.tag { "near the limit" } } }
                 }
             }
         }

@@ -9,6 +9,8 @@ mod code;
 mod difference;
 mod edit;
 mod edit_log;
+mod efficiency;
+mod findings;
 mod guard;
 mod http;
 mod listing;

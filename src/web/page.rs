@@ -17,6 +17,7 @@ const MODULES: &[&str] = &[
     include_str!("assets/form.js"),
     include_str!("assets/saving.js"),
     include_str!("assets/actions.js"),
+    include_str!("assets/findings.js"),
     include_str!("assets/people.js"),
     include_str!("assets/roster.js"),
     include_str!("assets/attachments.js"),
@@ -29,6 +30,8 @@ const MODULES: &[&str] = &[
 
 const KEYS: &[(&str, &str)] = &[
     ("1 … 9 0", "Apply a rubric item, or take it off"),
+    ("e", "Apply the rubric item that the style findings suggest"),
+    ("b", "Make a comment of the edit that mends the bug"),
     ("f", "Finish: the mark stands as it is, which is full if nothing was deducted"),
     ("u", "Make it unmarked again"),
     ("z y", "Undo your last change, whoever it was to; redo it"),

@@ -6,6 +6,7 @@ use super::mask::Mask;
 use super::mask::vocabulary::{self, Vocabulary};
 use crate::paths::file_facts;
 use crate::prelude::*;
+use crate::report::efficiency::ClassTimes;
 use crate::report::pages::groups::failure_groups;
 use crate::score::Gradebook;
 use crate::store::ResultsFolder;
@@ -39,8 +40,7 @@ pub struct Snapshot {
 pub struct Patterns {
     /// Each failure group's summary and members.
     pub groups: Vec<(String, Vec<usize>)>,
-    /// For each test, over the students who passed it.
-    pub median_cpu_ms: BTreeMap<String, u64>,
+    pub times: ClassTimes,
 }
 
 /// Stands for a student in the page, and gives nothing away when names are hidden.
@@ -140,18 +140,11 @@ impl Snapshot {
 
 impl Patterns {
     fn of(record: &RunRecord, problem: &str) -> Self {
-        let cases = record.results().filter(|it| it.id == problem).flat_map(|it| &it.cases);
-        let passed = cases.filter(|case| case.verdict == Verdict::Passed);
-        let times = grouped(passed.map(|case| (&*case.name, case.cpu_ms)));
-        let median = |(name, mut times): (&str, Vec<u64>)| {
-            times.sort_unstable();
-            (name.to_owned(), times[times.len() / 2])
-        };
         // Work that was not handed in has nothing for a comment to address.
         let groups = (failure_groups(record, problem).into_iter())
             .filter(|group| group.example.status != Status::Missing)
             .map(|group| (group.summary(), group.members));
-        Self { groups: groups.collect(), median_cpu_ms: times.into_iter().map(median).collect() }
+        Self { groups: groups.collect(), times: ClassTimes::of(record, problem) }
     }
 }
 

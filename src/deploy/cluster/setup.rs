@@ -34,7 +34,9 @@ impl Setup {
                 let weights: Vec<_> =
                     problem.cases.iter().map(|case| (case.weight.to_f64(), case.hidden)).collect();
                 let hash = hash.field(&problem.id).value(&problem.marks).value(&weights);
-                problem.groups.iter().fold(hash, DigestBuilder::value)
+                let hash = problem.groups.iter().fold(hash, DigestBuilder::value);
+                let hash = problem.rules.list.iter().fold(hash, DigestBuilder::value);
+                problem.timed.iter().fold(hash, DigestBuilder::field)
             });
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -57,9 +59,9 @@ impl Setup {
         } else if let Some(id) = changed {
             format!("with different suites or settings for {id}")
         } else if self.marking != other.marking {
-            "with different settings for marks, weights or hidden tests".to_owned()
+            "with different settings for marks, weights or hidden tests, or for rules, style or timing".to_owned()
         } else if self.options != other.options {
-            "with different settings for --sandbox, --fresh-jvm or --hunt".to_owned()
+            "with different settings for --sandbox, --fresh-jvm, --hunt or --diagnose".to_owned()
         } else if self.download != other.download {
             "from different downloads, or a submission changed in between".to_owned()
         } else {
@@ -78,11 +80,13 @@ fn spelled_out(options: &GradeOptions<'_>) -> String {
     };
     let Budget { seed, inputs, max_size, time } =
         options.hunting.as_ref().map_or(Budget::DEFAULT, |it| it.budget);
+    let diagnosing = options.diagnosing.map(|it| format!(" {} {}", it.edits, it.time.as_secs()));
     format!(
         "({tier}, {}, GradeArgs {{ hunt: {}, add: None, budget: BudgetArgs {{ seed: {seed}, \
-         budget: {inputs}, max_size: {max_size}, give_up_after: {} }} }})",
+         budget: {inputs}, max_size: {max_size}, give_up_after: {} }} }}){}",
         options.running.always_fresh,
         options.hunting.is_some(),
-        time.as_secs()
+        time.as_secs(),
+        diagnosing.unwrap_or_default()
     )
 }

@@ -57,6 +57,8 @@ fn unfinished(suite: &Suite<'_>) -> ProblemRecord {
         cases: Vec::new(),
         hunt: None,
         style: Vec::new(),
+        rules: Vec::new(),
+        diagnosis: None,
         outside: Vec::new(),
         before_doubt: None,
         if_warnings_forgiven: Vec::new(),

@@ -17,6 +17,9 @@ const PROBLEM_KEYS: &[&str] = &[
     "output_limit",
     "process_limit",
     "disk_limit",
+    "forbid",
+    "require",
+    "rule_deduction",
 ];
 const UNIT_KEYS: [&str; 2] = ["run_disabled", "shared_state"];
 const ASSIGNMENT_KEYS: [&str; 2] = ["title", "compile_failure"];
@@ -159,6 +162,8 @@ mod tests {
             "validator",
             "solutions",
             "trust_setup",
+            "timed",
+            "show_diagnosis",
         ];
         let schema = crate::config::schema().to_value();
         let keys_of = |table: &str| -> Vec<&str> {

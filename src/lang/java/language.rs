@@ -6,7 +6,7 @@ use super::source_file::matches_its_package;
 use super::survey::JavaSurvey;
 use super::{Counters, JavaToolchain, hints};
 use crate::exec::Sandbox;
-use crate::lang::language::{FailedRun, Language};
+use crate::lang::language::{FailedRun, Language, UsesReader};
 use crate::lang::lexer::Token;
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
@@ -73,6 +73,10 @@ impl Language for Java {
 
     fn missing_imports(&self, message: &str) -> Vec<String> {
         hints::missing_imports(message)
+    }
+
+    fn uses_reader(&self) -> Option<UsesReader> {
+        Some(super::uses::read)
     }
 
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {

@@ -43,6 +43,7 @@ mod source_file;
 mod splice;
 mod survey;
 mod unit;
+mod uses;
 mod warm;
 
 use std::ffi::OsString;

@@ -170,7 +170,7 @@ impl Move<'_> {
                 causes.push(format!("now out of {}, not {}", problem.marks, old.maximum));
             }
         }
-        if causes.is_empty() {
+        if causes.is_empty() || !now.deducted.is_zero() {
             causes.push(now.reason.clone());
         }
         causes

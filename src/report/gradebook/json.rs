@@ -6,6 +6,7 @@ use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 use crate::prelude::*;
+use crate::report::findings::diagnosis_json;
 use crate::report::spliced::Splicer;
 use crate::report::visibility::{Reader, ShownCase, ShownProblem};
 use crate::score::{
@@ -44,6 +45,11 @@ pub(super) fn write_in_pieces(
         });
         if let Some(digest) = groups_digest(problem) {
             scheme["groups"] = json!(digest);
+        }
+        if let Some(times) =
+            record.suites.get(&problem.id).and_then(|it| it.reference_times.as_ref())
+        {
+            scheme["reference_times"] = json!(times);
         }
         scheme
     };
@@ -137,6 +143,8 @@ struct DetailsJson {
     cpu_ms: u64,
     peak_memory_kib: u64,
     near_limit: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    timed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<Box<Hint>>,
     #[serde(flatten)]
@@ -229,6 +237,9 @@ fn problem<'a>(
     if let Some(hunt) = shown.and_then(ShownProblem::hunt) {
         fields["hunt"] = json!({ "agreed": hunt.agreed, "found": hunt.found });
     }
+    if let Some(shown) = shown {
+        add_findings(&mut fields, marks, shown);
+    }
     if let Some(program) = program.filter(|it| !it.passed_over.is_empty()) {
         fields["passed_over"] = json!(program.passed_over);
     }
@@ -246,6 +257,25 @@ fn problem<'a>(
     }
     let cases = shown.iter().flat_map(|it| it.cases().map(|each| case(it.problem, each)));
     ProblemJson { fields, cases: cases.collect() }
+}
+
+/// Each field is there only if it has something to say.
+fn add_findings(fields: &mut Value, marks: &ProblemMarks, shown: ShownProblem<'_>) {
+    let style = shown.style_reports().map(|StyleReport { checker, findings, total, trouble, .. }| {
+        json!({ "checker": checker, "findings": findings, "total": total, "trouble": trouble })
+    });
+    let rules = shown.broken_rules().map(|check| json!(check)).collect_vec();
+    for (key, list) in [("broken_rules", rules), ("style", style.collect())] {
+        if !list.is_empty() {
+            fields[key] = list.into();
+        }
+    }
+    if !marks.deducted.is_zero() {
+        fields["deducted"] = json!(marks.deducted.rounded(2));
+    }
+    if let Some(diagnosis) = shown.diagnosis() {
+        fields["diagnosis"] = diagnosis_json(diagnosis);
+    }
 }
 
 fn groups(problem: &Problem, cases: &[CaseRecord]) -> Value {
@@ -266,7 +296,7 @@ fn groups(problem: &Problem, cases: &[CaseRecord]) -> Value {
 
 fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
     let details = case.details.map(|details| {
-        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, failure, note, .. } =
+        let CaseRecord { cpu_ms, peak_memory_kib, near_limit, timed, failure, note, .. } =
             details.record.into_owned();
         let (args, files) = match failure {
             Some(_) => {
@@ -274,7 +304,7 @@ fn case<'a>(problem: &Problem, case: ShownCase<'a>) -> CaseJson<'a> {
             }
             None => Default::default(),
         };
-        DetailsJson { cpu_ms, peak_memory_kib, near_limit, note, failure, args, files }
+        DetailsJson { cpu_ms, peak_memory_kib, near_limit, timed, note, failure, args, files }
     });
     // This field reports the setting, which a case that has left the suite does not have.
     let hidden = case.hidden && problem.case(case.name).is_some();

@@ -22,7 +22,8 @@ pub fn shared(class: &Class<'_>) -> Digest {
     let Assignment { name, revision, problems, .. } = class.assignment;
     let suites = problems.iter().map(|problem| {
         let output_tests = problem.output_tests().map(|test| &test.name).collect_vec();
-        (&problem.id, &problem.cases, &problem.groups, output_tests)
+        let style = problem.style.iter().map(|checker| checker.digest).collect_vec();
+        (&problem.id, &problem.cases, &problem.groups, output_tests, style)
     });
     let RunRecord { format, assignment, origins, suites: graded, students } = &class.record;
     // One at a time, so that the record is never held twice.

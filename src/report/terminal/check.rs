@@ -3,6 +3,7 @@
 use super::failure::case_text;
 use super::{BAD, BOLD, DOUBT, GOOD, WIDTH, indent, styled, wrap};
 use crate::prelude::*;
+use crate::report::findings::StyleGroup;
 use crate::report::gathering::{ToldFailure, by_cause};
 use crate::report::visibility::{Reader, ShownProblem};
 use crate::score::{Class, ProblemMarks};
@@ -78,6 +79,16 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
     if !notes.is_empty() {
         blocks.push(format!("{}\n{notes}", heading(DOUBT, &problem.id, &"also found")));
     }
+    let rules =
+        shown.broken_rules().map(|it| wrap(&format!("It {}.", it.in_words()), 2, 4)).join("\n");
+    if !rules.is_empty() {
+        blocks.push(format!("{}\n{rules}", heading(BAD, &problem.id, &"breaks a rule")));
+    }
+    let style = shown.style().iter().map(StyleGroup::in_words).collect_vec();
+    let style = style.iter().chain(&shown.style_gaps()).map(|it| wrap(it, 2, 4)).join("\n");
+    if !style.is_empty() {
+        blocks.push(format!("{}\n{style}", heading(DOUBT, &problem.id, &"style")));
+    }
     let losses = shown.group_losses().iter().map(|loss| wrap(loss, 2, 4)).join("\n");
     if !losses.is_empty() {
         blocks.push(format!("{}\n{losses}", styled(BOLD, format!("{} groups:", problem.id))));
@@ -149,5 +160,8 @@ fn outcome(problem: &Problem, record: &ProblemRecord, marks: &ProblemMarks) -> S
     let earned = marks.marks.as_ref().map_or("mark withheld".to_owned(), |earned| {
         format!("{earned} of {} marks", problem.marks)
     });
-    format!("{what}; {earned}")
+    let broken = problem.rules.broken(&record.rules).count();
+    let rules = (broken > 0).then(|| styled(BAD, format!("breaks {}", count(broken, "rule"))));
+    let lost = (!marks.deducted.is_zero()).then(|| format!("{} deducted", marks.deducted));
+    [what].into_iter().chain(rules).chain(lost).chain([earned]).join("; ")
 }

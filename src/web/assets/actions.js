@@ -65,10 +65,19 @@ export function toggleItem(choice) {
     const { rubric, applied: ids } = partAt(target);
     const item = rubric.find(({ id }, index) => choice === id || choice === index);
     if (!item) throw new Error(`Not saved: ${partName(target)} has no such rubric item; it has ${count(rubric.length, "item")}.`);
-    const applied = !ids.includes(item.id);
-    if (applied) checkCounts(target, DeadEnd);
-    return saveWork(target, { kind: "item", id: item.id, applied }, `${applied ? "applying" : "taking off"} ${quotedStart(item.text)}`);
+    return applyItem(target, item, !ids.includes(item.id));
   });
+}
+
+/**
+ * Call it within a step.
+ * @param {Target} target
+ * @param {Item} item
+ * @param {boolean} applied
+ */
+export function applyItem(target, { id, text }, applied) {
+  if (applied) checkCounts(target, DeadEnd);
+  return saveWork(target, { kind: "item", id, applied }, `${applied ? "applying" : "taking off"} ${quotedStart(text)}`);
 }
 
 /** @param {boolean} done */

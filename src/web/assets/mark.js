@@ -3,6 +3,7 @@
 import { byId, element, fill, isShortcut } from "../../report/pages/assets/dom.js";
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
 import { showChanges } from "./changes.js";
+import { acceptEdit, acceptSuggestion } from "./findings.js";
 import { banner, endOutage, reason } from "./notices.js";
 import { ITEM_KEYS, drawPanel, drawStudent, drawTests } from "./panel.js";
 import { showProgress } from "./progress.js";
@@ -68,6 +69,8 @@ const showHelp = () => byId("help", HTMLDialogElement).showModal();
 /** @type {Record<string, (() => void) | undefined>} */
 const shortcuts = {
   ...Object.fromEntries([...ITEM_KEYS].map((key, index) => [key, () => toggleItem(index)])),
+  e: acceptSuggestion,
+  b: () => acceptEdit(),
   f: () => setDone(true),
   u: () => setDone(false),
   z: () => takeBack("undo"),

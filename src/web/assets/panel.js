@@ -2,10 +2,11 @@
 
 import { byId, count, element, fill, rendered } from "../../report/pages/assets/dom.js";
 import { addComment, commentToGroup, editItem, editPrivateNote, giveMark, setDone, toggleItem } from "./actions.js";
+import { findingsList, nextSuggestion, reasonsFor } from "./findings.js";
 import { drawPeople } from "./people.js";
 import { isSameMarker, nextUnmarked, stepStudent } from "./roster.js";
 import { currentProblems, partName, rowOf, session } from "./session.js";
-import { commentBox } from "./source.js";
+import { commentBox, goToLine } from "./source.js";
 
 /** @import { CodeView, Item, PartView, Remark, Standing } from "./server.js" */
 /** @import { Open } from "./session.js" */
@@ -69,11 +70,13 @@ function score(part, standing) {
  */
 function rubricRow(part, item, index) {
   const applied = part.applied.includes(item.id);
+  const reasons = applied ? "" : reasonsFor(item.id).join(", ");
+  const suggestion = reasons && element("small", { class: "suggested" }, item === nextSuggestion(part) && element("kbd", {}, "e"), ` Suggested by ${reasons}`);
   const toggle = element(
     "button",
     { type: "button", id: `item-${index}`, class: "item", "aria-pressed": `${applied}`, click: () => toggleItem(item.id) },
     element("kbd", {}, ITEM_KEYS[index] ?? "·"),
-    element("span", {}, item.text),
+    element("span", {}, item.text, suggestion),
     element("b", { class: "number" }, applied && "✓ ", `−${item.deduct}`),
   );
   const edit = { type: "button", id: `edit-${index}`, class: "quiet", title: "Edit this item", "aria-label": `Edit: ${item.text}` };
@@ -121,6 +124,7 @@ export function drawPanel({ work, code }) {
     ...part.comments.map((comment) => commentBox(comment, session.part, place(comment))),
     ...notes,
     element("div", { class: "row" }, keyButton("m", "Comment", addComment), keyButton("p", "Private note", editPrivateNote)),
+    findingsList(goToLine),
   );
 }
 

@@ -11,7 +11,12 @@
  *   markers: string[], split_revision: string, students: Row[], absent: Person[] }} ClassView
  *
  * @typedef {{ summary: string, members: string[] }} Group
- * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null }} ProblemView
+ * @typedef {{ file: number, line: number, text: string }} Finding
+ * @typedef {Finding & { worth: string }} FoundEdit
+ * @typedef {{ rule: string | null, title: string, item: string | null, places: Finding[] }} FindingGroup
+ *   `rule` is a style checker's, or null for a rule of the course.
+ * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null,
+ *   findings: { edit: FoundEdit | null, groups: FindingGroup[], notes: string[] } }} ProblemView
  * @typedef {{ position: number, name: string, size: string, form: "text" | "image" | "pdf" | "other" | "listed",
  *   why: string | null, file: number | null, minor: boolean }} Attachment
  * @typedef {{ notes: string[], files: { name: string, lines: string[], cut: string | null }[], problems: ProblemView[],

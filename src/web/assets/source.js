@@ -1,9 +1,10 @@
-// The student's code, with the comments at their lines.
+// The student's code, with the comments and findings at their lines.
 
 import { byId, count, element, fill, rendered } from "../../report/pages/assets/dom.js";
 import { addComment, editComment } from "./actions.js";
 import { attachmentBoxes, bringToTop } from "./attachments.js";
 import { showChanges } from "./changes.js";
+import { findingBoxes } from "./findings.js";
 import { currentProblems, partName, session } from "./session.js";
 
 /** @import { CodeView, Remark } from "./server.js" */
@@ -44,7 +45,7 @@ function fileBox(code, file, open) {
   };
   if (open) drawLines();
   const title = element("summary", {}, name, element("small", { class: "soft" }, ` ${count(lines.length, "line")}`));
-  return element("details", { open, toggle }, title, body);
+  return element("details", { open, toggle, id: `file-${file}` }, title, body);
 }
 
 /** @type {HTMLDetailsElement[]} What else was handed in. */
@@ -135,7 +136,8 @@ export function commentBox(comment, part, place) {
 }
 
 export function drawLineComments() {
-  for (const old of source.querySelectorAll(".remark")) old.remove();
+  for (const old of source.querySelectorAll(".remark, .finding")) old.remove();
+  for (const { file, line, box } of findingBoxes().reverse()) lineElement(file, line)?.after(box);
   session.open?.work.parts.forEach(({ comments }, part) => {
     for (const comment of [...comments].reverse()) {
       if (comment.file !== null && comment.line !== null) lineElement(comment.file, comment.line)?.after(commentBox(comment, part));
@@ -154,6 +156,20 @@ function drawCursor() {
 function putCursor(line) {
   session.cursor = { file: Number(line.dataset.file), line: Number(line.dataset.line) };
   drawCursor();
+}
+
+/**
+ * @param {number} file
+ * @param {number} line
+ */
+export function goToLine(file, line) {
+  const box = document.getElementById(`file-${file}`);
+  box?.setAttribute("open", "");
+  box?.dispatchEvent(new Event("toggle"));
+  session.cursor = { file, line };
+  drawCursor();
+  lineElement(file, line)?.scrollIntoView({ block: "center" });
+  source.focus({ preventScroll: true });
 }
 
 /**

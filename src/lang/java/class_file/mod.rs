@@ -1,5 +1,6 @@
 //! Reads as much of a class file as tells what it refers to (JVM specification, chapter 4).
 
+mod origins;
 mod pool_edits;
 #[cfg(test)]
 mod tests;
@@ -55,6 +56,7 @@ pub struct ClassFile<'a> {
     /// The superclass, then the interfaces.
     parents: Vec<u16>,
     pub members: Vec<Declaration<'a>>,
+    members_end: usize,
 }
 
 impl<'a> ClassFile<'a> {
@@ -68,7 +70,7 @@ impl<'a> ClassFile<'a> {
         let pool_end = input.at;
         let (flags, _own_name) = (input.u16()?, input.u16()?);
         let (parents, members) = (Vec::new(), Vec::new());
-        let mut class = Self { bytes, pool, pool_end, flags, parents, members };
+        let mut class = Self { bytes, pool, pool_end, flags, parents, members, members_end: 0 };
         class.parents.push(input.u16()?);
         for _ in 0..input.u16()? {
             class.parents.push(input.u16()?);
@@ -79,6 +81,7 @@ impl<'a> ClassFile<'a> {
                 class.members.push(member);
             }
         }
+        class.members_end = input.at;
         class.is_consistent().then_some(class)
     }
 

@@ -6,7 +6,8 @@ use super::commented::{CommentedFile, place};
 use super::headline::Headline;
 use super::mistakes::{Example, Mistake};
 use super::sheet::{
-    ALL_PASSED, FeedbackSheet, ProblemSheet, SIMPLEST, TO_FIX, WorkSheet, is_only_comments,
+    ALL_PASSED, FOUND_IN_CODE, FeedbackSheet, ProblemSheet, SIMPLEST, TO_FIX, WorkSheet,
+    is_only_comments,
 };
 use crate::prelude::*;
 use crate::report::pages::document::Document;
@@ -89,6 +90,12 @@ fn overview(work: &WorkSheet<'_>) -> Markup {
 
 fn sections(work: &WorkSheet<'_>) -> Markup {
     html! {
+        @if !work.found_in_code.is_empty() {
+            section.card.stack {
+                h2 { (FOUND_IN_CODE) }
+                @for found in &work.found_in_code { p.remark.prose { (found) } }
+            }
+        }
         @if !work.mistakes.is_empty() {
             section.card.stack {
                 h2 { (TO_FIX) }

@@ -4,7 +4,8 @@ use super::commented::{CommentedFile, place};
 use super::headline::Headline;
 use super::mistakes::{Example, Mistake};
 use super::sheet::{
-    ALL_PASSED, FeedbackSheet, ProblemSheet, SIMPLEST, TO_FIX, Waiting, WorkSheet, is_only_comments,
+    ALL_PASSED, FOUND_IN_CODE, FeedbackSheet, ProblemSheet, SIMPLEST, TO_FIX, Waiting, WorkSheet,
+    is_only_comments,
 };
 use crate::prelude::*;
 use crate::report::given::of_excerpt;
@@ -26,6 +27,10 @@ pub fn render(sheet: &FeedbackSheet<'_>) -> String {
 fn sections(work: &WorkSheet<'_>) -> Vec<String> {
     let mut parts = work.waiting.iter().map(waiting).collect_vec();
     parts.extend(work.passes_all.then(|| ALL_PASSED.to_owned()));
+    if !work.found_in_code.is_empty() {
+        let found = work.found_in_code.iter().map(|it| wrap(&format!("- {it}"), 0, 2)).join("\n");
+        parts.push(section(FOUND_IN_CODE, &found));
+    }
     if !work.mistakes.is_empty() {
         let mut all =
             work.mistakes.iter().zip(1..).map(|(each, number)| mistake(work, each, number));

@@ -11,6 +11,7 @@ use crate::score::{AccountLine, Class, ProblemMarks, StudentMarks};
 use crate::store::ResultsFolder;
 
 pub const TO_FIX: &str = "What to fix";
+pub const FOUND_IN_CODE: &str = "Found in your code";
 pub const ALL_PASSED: &str = "Every test passed.";
 pub const SIMPLEST: &str = "Simplest example";
 
@@ -30,6 +31,8 @@ pub struct WorkSheet<'a> {
     pub waiting: Vec<Waiting<'a>>,
     pub mistakes: Vec<Mistake<'a>>,
     pub passes_all: bool,
+    /// A mending edit, broken rules and style findings, as far as the course shows them.
+    pub found_in_code: Vec<String>,
     /// The account of the mark.
     pub lines: Vec<AccountLine<'a>>,
     pub notes: Vec<&'a str>,
@@ -101,6 +104,10 @@ impl<'a> WorkSheet<'a> {
             waiting: withheld.map(|(shown, _)| Waiting::new(*shown)).collect(),
             mistakes: Mistake::all(problems.iter().map(|(shown, it)| (*shown, it.is_overridden))),
             passes_all: marks.problems.iter().all(is_solved),
+            found_in_code: problems
+                .iter()
+                .flat_map(|it| found_in_code(it.0, problems.len()))
+                .collect(),
             notes: Reader::Student.notes(student),
             files: commented_files(&lines, quoted_sources(student, marks, folder)?),
             problems: problems.iter().map(|(shown, it)| ProblemSheet::new(*shown, it)).collect(),
@@ -115,6 +122,11 @@ impl<'a> WorkSheet<'a> {
             _ => format!("{}: {}", mistake.problem.id, mistake.title),
         }
     }
+}
+
+fn found_in_code(shown: ShownProblem<'_>, problems: usize) -> impl Iterator<Item = String> {
+    let lead = if problems > 1 { format!("{}: ", shown.problem.id) } else { String::new() };
+    shown.edit_in_words().into_iter().chain(shown.code_remarks()).map(move |it| lead.clone() + &it)
 }
 
 /// The work's, down to the reader's own total.

@@ -4,6 +4,7 @@ mod attention;
 mod charts;
 mod data;
 mod grid;
+mod head_start;
 mod patterns;
 mod roll;
 
@@ -86,13 +87,18 @@ fn body(class: &Class<'_>, tallies: &[Tally<'_>], options: &str) -> Markup {
     let roll = Roll::of(&class.gradebook);
     let attention = Attention::of(class, &roll, tallies, options);
     let sections = [
-        ("attention", "Needs a person", attention.section()),
-        ("marks", "Marks", charts::distributions(&class.gradebook)),
-        ("tests", "Pass rates", charts::pass_rates(tallies, &roll)),
-        ("students", "Students", grid::section(tallies)),
-        ("groups", "Failure groups", patterns::failures(class, &roll)),
-        ("identical", "Identical code", patterns::copies(&class.record, &roll)),
+        ("attention", "Needs a person", Some(attention.section())),
+        ("marks", "Marks", Some(charts::distributions(&class.gradebook))),
+        ("tests", "Pass rates", Some(charts::pass_rates(tallies, &roll))),
+        ("students", "Students", Some(grid::section(tallies))),
+        ("groups", "Failure groups", Some(patterns::failures(class, &roll))),
+        ("edits", "Mending edits", head_start::edits(class, &roll)),
+        ("style", "Style", head_start::style(class, &roll)),
+        ("efficiency", "Efficiency", head_start::efficiency(class, &roll)),
+        ("identical", "Identical code", Some(patterns::copies(&class.record, &roll))),
     ];
+    let sections = sections.into_iter().filter_map(|(id, title, it)| Some((id, title, it?)));
+    let sections = sections.collect_vec();
     html! {
         header.masthead {
             div { p.eyebrow { "Class report · for staff only" } h1 { (class.assignment.title) } }

@@ -101,7 +101,7 @@ fn symptom(case: &CaseRecord) -> Markup {
     }
 }
 
-fn size(roll: &Roll<'_>, submissions: usize) -> Markup {
+pub fn size(roll: &Roll<'_>, submissions: usize) -> Markup {
     html! { p.size { b { (submissions) } (roll.unit()) @if submissions != 1 { "s" } } }
 }
 

@@ -80,10 +80,13 @@ pub fn flags(class: &Class<'_>, roll: &Roll<'_>) -> Vec<Concern> {
     let concerns = grouped(flagged).into_iter().filter_map(|(kind, flags)| {
         let (tag, heading) = match kind {
             FlagKind::Withheld => return None,
-            FlagKind::Outdated => ("out of date", "The tests have changed since grading."),
+            FlagKind::Outdated => {
+                ("out of date", "The tests or settings have changed since grading.")
+            }
             FlagKind::CodeChanged => ("code changed", "The code changed after it was marked."),
             FlagKind::MarksFile => ("manual marks", "A marker's work does not fit."),
             FlagKind::Lateness => ("lateness", "The late penalty is in doubt."),
+            FlagKind::Rule => ("broken rule", "The code breaks one of the course's rules."),
             FlagKind::Roster => ("roster", "It is not certain whose work this is."),
         };
         let affected = flags.into_iter().map(|(index, flag)| Affected {
