@@ -17,6 +17,7 @@ mod places;
 mod policy;
 mod publishing;
 mod regrades;
+mod rules;
 mod status;
 mod support;
 mod term;

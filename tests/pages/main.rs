@@ -11,6 +11,7 @@ mod feedback;
 mod following;
 mod guards;
 mod hand_in;
+mod head_start;
 mod marking;
 mod parity;
 mod report;
