@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
+use crate::lang::{self, Lexeme};
 use crate::prelude::*;
 
-/// Of each side of an edit, in characters.
+/// Of each line of an edit, in characters.
 const MOST_QUOTED: usize = 300;
 const MOST_LINES_QUOTED: usize = 8;
 
@@ -99,20 +100,24 @@ impl<'a> FoundEdit<'a> {
 
     /// For the student, to stand at its line.
     pub fn explained(self) -> String {
-        let ChangedLines { before, after, kind, .. } = &self.mend.edit;
-        let [before, after] = [before, after].map(|text| {
-            let text = textwrap::dedent(text.trim_matches('\n'));
-            excerpt(text.trim_end().as_bytes(), MOST_LINES_QUOTED, MOST_QUOTED)
-        });
-        let change = if after.is_empty() && !before.contains('\n') {
-            format!("Removing `{before}` ")
-        } else if before.contains('\n') || after.contains('\n') {
-            let [before, after] = [before, after].map(|text| textwrap::indent(&text, "    "));
-            format!("Changing\n{before}\nto\n{after}\n")
-        } else {
-            format!("Changing `{before}` to `{after}` ")
+        let ChangedLines { file, before, after, kind, .. } = &self.mend.edit;
+        let side = |(label, text): (&str, &String)| {
+            let code = textwrap::dedent(&without_comments(file, text));
+            match excerpt(
+                code.trim_end().trim_start_matches('\n').as_bytes(),
+                MOST_LINES_QUOTED,
+                MOST_QUOTED,
+            ) {
+                code if code.is_empty() => format!("{label}: nothing"),
+                code if code.contains('\n') => {
+                    format!("{label}:\n{}", textwrap::indent(&code, "    "))
+                }
+                code => format!("{label}: {code}"),
+            }
         };
-        format!("Here {}. {change}{}.{}", kind.in_words(), self.gain(), self.reservation())
+        let [before, after] = [("Before", before), ("After", after)].map(side);
+        let (what, gain, reservation) = (kind.in_words(), self.gain(), self.reservation());
+        format!("Here {what}. This edit {gain}.{reservation}\n{before}\n{after}")
     }
 
     /// For the student, with as much as the course shows.
@@ -169,6 +174,12 @@ impl<'a> FoundEdit<'a> {
         let change = change.map(|it| format!(": {}", snippet(it.as_bytes())));
         format!("{}{}", kind.in_words(), change.unwrap_or_default())
     }
+}
+
+fn without_comments(file: &str, code: &str) -> String {
+    let Some(language) = lang::of_source(file) else { return code.to_owned() };
+    let pieces = language.profile().syntax.lex(code).filter(|(kind, _)| *kind != Lexeme::Comment);
+    pieces.map(|(_, piece)| piece).collect()
 }
 
 /// What is left of each without the words and operators that both start and end with.

@@ -146,6 +146,11 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
             let kind = visible(note.kind.replace('-', " "));
             add(true, format!("passed tests of {} that showed a fault: {kind}", record.id), id);
         }
+        // Without their lines, which would keep students apart.
+        let problem = class.assignment.problem(&record.id);
+        for check in problem.iter().flat_map(|it| it.rules.broken(&record.rules)) {
+            add(false, format!("{} {}", record.id, check.offence()), id);
+        }
         if record.passes_but_is_wrong() {
             let why =
                 format!("passed every test of {}, but the hunt found a failing input", record.id);
@@ -153,7 +158,8 @@ fn attention<'a>(class: &'a Class<'_>) -> Vec<String> {
         }
     }
     for student in &class.gradebook.students {
-        for flag in student.flags.iter().filter(|flag| flag.kind != FlagKind::Withheld) {
+        let is_told = |kind| matches!(kind, FlagKind::Withheld | FlagKind::Rule);
+        for flag in student.flags.iter().filter(|flag| !is_told(flag.kind)) {
             add(false, printable(&flag.text), &student.id);
         }
     }

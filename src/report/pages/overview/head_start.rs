@@ -56,7 +56,7 @@ pub fn edits(class: &Class<'_>, roll: &Roll<'_>) -> Option<Markup> {
     let diagnosed = results(class).filter(|(.., result)| result.diagnosis.is_some()).count();
     let found = results(class).filter_map(|(place, problem, at, result)| {
         let edit = FoundEdit::of(result)?;
-        let example = format!("{} {}", edit.told(DiagnosisShown::Edit)?, edit.worth(problem));
+        let example = format!("{}\n{}", edit.told(DiagnosisShown::Edit)?, edit.worth(problem));
         Some(((place, edit.gist()), (at, example)))
     });
     let found = found.collect_vec();
