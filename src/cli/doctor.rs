@@ -6,7 +6,7 @@ use super::globals::Globals;
 use super::{Outcome, output};
 use crate::exec::{self, Containment, MissingTier, Sandbox, Ulimit};
 use crate::intake::load_libraries;
-use crate::lang::{self, Framework, Toolchains, profiles};
+use crate::lang::{self, Framework, StyleTool, Toolchains, profiles};
 use crate::prelude::*;
 use crate::report::terminal::wrap;
 use crate::runner::LowLimits;
@@ -21,8 +21,9 @@ const LIFT_LIMITS: &str = "Marks are withheld where such a limit could have caus
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Needs no course. In one, it shows the toolchains as the course sets them up, and
-the framework that unit tests would use. Exits with 3 if that is missing, or if
-nothing could be graded on this machine for one of the problems.")]
+the framework that unit tests would use, and the style checkers. Exits with 3 if
+that framework or a scored checker is missing, or if nothing could be graded on
+this machine for one of the problems.")]
 pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
@@ -47,6 +48,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         })
         .collect_vec();
     let frameworks = frameworks(&problems);
+    let checkers = problems.iter().flat_map(|it| &it.style).unique_by(|it| &it.id);
+    let checkers = checkers.map(|it| (it, style_tool(&sandbox, it))).collect_vec();
     if args.json {
         let mut json =
             json!({ "format": FORMAT, "version": env!("CARGO_PKG_VERSION"), "jobs": jobs });
@@ -64,6 +67,12 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
         if !frameworks.is_empty() {
             json["unit_tests"] = frameworks.iter().map(frameworks_json).collect();
         }
+        if !checkers.is_empty() {
+            let each = checkers.iter().map(|(it, found)| {
+                json!({ "id": it.id, "program": found.as_ref().ok(), "problem": problem(found) })
+            });
+            json["style"] = each.collect();
+        }
         output::json(&json)?;
     } else {
         row("grader", env!("CARGO_PKG_VERSION"));
@@ -72,6 +81,10 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             problem(version).iter().for_each(|problem| row("", problem));
         }
         show_frameworks(&frameworks);
+        for (checker, found) in &checkers {
+            row("Style", &format!("{}: {}", checker.id, found.as_deref().unwrap_or("missing")));
+            problem(found).iter().for_each(|problem| row("", problem));
+        }
         row("Jobs", &format!("{jobs} at once, by this machine's cores and memory"));
         row("Sandbox", &tier.as_ref().map_or("none".to_owned(), Tier::to_string));
         row("", tier.as_ref().map_or_else(|fault| &*fault.0, |tier| promise(*tier)));
@@ -88,7 +101,21 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
     let can_grade = |problem: &&Problem| found.clone().any(|id| problem.languages.accepts(id));
     let has_no_toolchain = found.clone().next().is_none() || !problems.iter().all(can_grade);
     let lacks_a_framework = frameworks.iter().any(|(_, found)| found.is_err());
-    Ok(Outcome::of(tier.is_err() || has_no_toolchain || lacks_a_framework, false))
+    let lacks_a_checker = checkers.iter().any(|(it, found)| it.scoring.is_some() && found.is_err());
+    Ok(Outcome::of(
+        tier.is_err() || has_no_toolchain || lacks_a_framework || lacks_a_checker,
+        false,
+    ))
+}
+
+/// Where it is.
+fn style_tool(sandbox: &Sandbox, checker: &StyleChecker) -> Result<String, Fault> {
+    let until_then = match checker.scoring {
+        Some(_) => "marks are withheld",
+        None => "there are no findings, and marks stand",
+    };
+    let found = StyleTool::find(sandbox, checker).map(|tool| tool.place);
+    found.map_err(|why| Fault(format!("It {why} Until that is mended, {until_then}.")))
 }
 
 /// Of each toolchain that the `problems` set up for the language `id`, or else of the usual one.

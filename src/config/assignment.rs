@@ -34,7 +34,7 @@ pub fn check(at: &Table<'_>, table: &AssignmentTable, all: &[Problem]) -> Result
     })
 }
 
-fn select<'a>(
+pub fn select<'a>(
     at: &Table<'_>,
     keys: &[&str],
     ids: &[String],

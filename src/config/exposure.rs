@@ -86,6 +86,11 @@ pub fn check_data(at: &Table<'_>, problem: &Problem, course: &[Problem]) -> Resu
     })
 }
 
+/// The same for other `files` that students are given.
+pub fn check_shared(at: &Table<'_>, files: &DataSources, course: &[Problem]) -> Result<()> {
+    Answers::of(course).refuse(files, true).map_err(|why| at.error("files", why))
+}
+
 #[derive(Default)]
 struct Answers<'a> {
     expected: HashSet<PathBuf>,

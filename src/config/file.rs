@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use super::languages::{LanguageChoice, LanguageTables};
+use super::style_table::StyleTable;
 use super::values::{
     Amount, Count, Moment, PathOr, PathOrList, Positive, ProvidedTable, ToolTable,
 };
@@ -25,6 +26,9 @@ pub struct CourseFile {
     /// Settings for a built-in language, or the definition of another.
     #[serde(default)]
     pub languages: LanguageTables,
+    /// Style checkers, by their ids.
+    #[serde(default)]
+    pub style: BTreeMap<String, StyleTable>,
 }
 
 #[derive(Deserialize, JsonSchema)]

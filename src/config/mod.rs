@@ -15,6 +15,8 @@ mod links;
 mod names;
 mod pitfalls;
 mod problem;
+mod style;
+mod style_table;
 mod suite;
 mod toml_file;
 mod unit_suite;
@@ -69,6 +71,9 @@ pub fn load_with_default(path: &Path, unnamed: &BTreeSet<String>) -> Result<(Cou
         exposure::check_data(&at, problem, &problems)?;
     }
     data::share(path, &mut problems, &mut warnings)?;
+    for (id, table) in source.in_order(&["style"], &file.style) {
+        style::add(&at("style", id), table, &mut problems, &mut warnings)?;
+    }
     let everything = AssignmentTable::default();
     let mut tables = source.in_order(&["assignments"], &file.assignments);
     if tables.is_empty() {

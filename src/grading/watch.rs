@@ -82,7 +82,10 @@ fn tests_and_tools(workspace: &Workspace) -> Vec<PathBuf> {
 
 fn data_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
     let problems = workspace.assignments().iter().flat_map(|assignment| &assignment.problems);
-    problems.flat_map(|problem| problem.files.iter().cloned())
+    let places = problems.flat_map(|problem| {
+        problem.files.iter().chain(problem.style.iter().flat_map(|it| &it.command.places))
+    });
+    places.cloned()
 }
 
 fn unit_test_places(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {

@@ -5,7 +5,7 @@ use super::profile::Profile;
 use super::provided::{ProvidedContext, ProvidedEntry};
 use super::settings::SettingMistake;
 use super::survey::{Clash, Survey};
-use super::toolchain::{Libraries, Toolchain};
+use super::toolchain::{Libraries, ToolHome, Toolchain};
 use super::unit::UnitTesting;
 use crate::exec::Sandbox;
 use crate::prelude::*;
@@ -114,6 +114,17 @@ pub trait Language: Sync {
     /// The course's own scripts that the settings name, which a pack must hold.
     fn scripts_in_course(&self, _: &LanguageSettings) -> Vec<RelPath> {
         Vec::new()
+    }
+
+    /// Its installation, where style checkers run on that.
+    fn tool_home(&self) -> Option<ToolHome> {
+        None
+    }
+
+    /// What style checkers need in their working folder to read `program`, whose own `sources`,
+    /// entry first, lie in `folder` there. None of it lets a student choose what is checked.
+    fn style_project(&self, _program: &Program, _sources: &[RelPath], _folder: &str) -> FileSet {
+        FileSet::new()
     }
 
     /// The options that make JPlag, and Dolos, read its sources.

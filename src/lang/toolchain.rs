@@ -5,6 +5,15 @@ use std::any::{Any, TypeId};
 use crate::exec::Exchange;
 use crate::prelude::*;
 
+/// A language's installation, as other tools need it.
+pub struct ToolHome {
+    pub programs: PathBuf,
+    /// Those that are taken from there, since what is on the `PATH` may be a version manager's shim.
+    pub own: &'static [&'static str],
+    pub readable: Vec<PathBuf>,
+    pub digest: Digest,
+}
+
 /// An installed compiler and runtime, shared by every thread.
 pub trait Toolchain: Send + Sync {
     fn identify(&self) -> ToolchainId;

@@ -1,10 +1,13 @@
 //! A course's style checkers, and what they find.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Marks, RelPath};
+use super::{DataFiles, Digest, Marks, RelPath};
 
 #[derive(Debug, Clone)]
 pub struct StyleChecker {
@@ -17,6 +20,39 @@ pub struct StyleChecker {
     pub rubric: BTreeMap<String, String>,
     /// Without it, findings move no mark.
     pub scoring: Option<StyleScoring>,
+    pub command: Arc<StyleCommand>,
+    /// Ubuntu's, which install it.
+    pub gradescope_packages: Vec<String>,
+}
+
+/// How a checker is run and read.
+#[derive(Debug)]
+pub struct StyleCommand {
+    /// These three are as they were written. There is at least one word.
+    pub words: Vec<String>,
+    pub env: Vec<String>,
+    pub readable: Vec<String>,
+    /// The folder that paths in them start from.
+    pub course: PathBuf,
+    pub format: StyleFormat,
+    pub cpu_ms: u64,
+    /// The course's files in its working folder.
+    pub files: DataFiles,
+    /// Where those lie, and its program if that is the course's own script.
+    pub places: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StyleFormat {
+    /// SARIF 2.1.0.
+    Sarif,
+    /// Checkstyle's XML, which many other tools write too.
+    Checkstyle,
+    /// Clippy's messages as JSON.
+    Clippy,
+    /// A line for each finding: FILE:LINE: MESSAGE.
+    Lines,
 }
 
 /// Taken from the marks for the problem's tests.

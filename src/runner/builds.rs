@@ -90,6 +90,12 @@ impl<'a> Builds<'a> {
         self.lost.get(&kind).map_or_else(|| Ok(&self.runnables[&kind]), Err)
     }
 
+    /// The programs that compiled; none, if it is stopped.
+    pub fn compiled(&self) -> Vec<&Program> {
+        let runs = |kind: &BuildKind| self.stopped.is_none() && !self.lost.contains_key(kind);
+        self.runnables.iter().filter(|(kind, _)| runs(kind)).map(|(_, it)| &it.program).collect()
+    }
+
     /// With what its runs so far have shown.
     pub fn record(&self) -> Option<ProgramRecord> {
         let sandbox = self.runnables.values().filter_map(Runnable::tier).min();

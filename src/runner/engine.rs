@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 
 use super::low_limits::LowLimits;
 use crate::exec::{self, Containment, Sandbox};
-use crate::lang::{Session, Toolchains};
+use crate::lang::{Session, StyleTool, Toolchains};
 use crate::prelude::*;
 use crate::store::cache::Cache;
-use crate::threads::map_until;
+use crate::threads::{Memo, map_until};
 
 pub struct Settings {
     pub containment: Containment,
@@ -31,6 +31,8 @@ pub struct Engine {
     pub(super) stats: Stats,
     pub(super) cache: Cache,
     pub(super) low_limits: LowLimits,
+    /// By id, each sought on first use.
+    pub(super) style_tools: Memo<String, Result<Arc<StyleTool>, String>>,
     /// Both are part of every cache key.
     pub(super) identity: Digest,
     pub(super) settings: Digest,
@@ -67,6 +69,7 @@ impl Engine {
             stats: Stats::default(),
             cache: Cache::new(settings.cache_folder, settings.use_cache),
             low_limits: LowLimits::new(jobs),
+            style_tools: Memo::new(),
             identity,
             settings: Digest::builder("settings")
                 .value(&(settings.containment, settings.always_fresh))
@@ -77,7 +80,10 @@ impl Engine {
 
     /// What the user should know about how programs were run.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.sandbox.notices().chain(self.low_limits.notice())
+        let missing = self.style_tools.finished().into_iter().filter_map(|(id, tool)| {
+            Some(format!("the style checker `{id}` {}", tool.err()?.trim_end_matches('.')))
+        });
+        self.sandbox.notices().chain(self.low_limits.notice()).chain(missing.sorted())
     }
 
     pub fn stats(&self) -> serde_json::Value {

@@ -13,6 +13,7 @@ mod pool;
 mod request;
 mod runnable;
 mod sessions;
+mod style;
 mod suite;
 mod unit_doubt;
 mod unit_failure;

@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::judge::Judge;
-use super::{Builds, Engine, Suite, TestSessions};
+use super::{Builds, Engine, Suite, TestSessions, style};
 use crate::intake::{Located, Sought, Wanted};
 use crate::lang;
 use crate::prelude::*;
@@ -64,6 +64,7 @@ pub fn grade(
             work.run(&mut sessions);
             // No process outlives one student's tests.
             sessions.end_student();
+            work.check_style(engine);
             // The last thread to leave a student writes the record.
             if let Some(work) = Arc::into_inner(work) {
                 let _ = records[index].set(work.into_record());
@@ -107,6 +108,8 @@ struct Job<'s, 'a> {
     hidden: StepQueue,
     /// By step.
     cases: Vec<OnceLock<Vec<CaseRecord>>>,
+    style_claimed: AtomicBool,
+    style: OnceLock<Vec<StyleReport>>,
 }
 
 /// Steps that threads take in turn.
@@ -138,6 +141,8 @@ impl<'s, 'a> Work<'s, 'a> {
             visible: StepQueue::new(suite.steps_that_are(false)),
             hidden: StepQueue::new(suite.steps_that_are(true)),
             cases: suite.problem.steps.iter().map(|_| OnceLock::new()).collect(),
+            style_claimed: AtomicBool::new(false),
+            style: OnceLock::new(),
         });
         Self { batch, on_event, submission, unreadable, jobs: jobs.collect() }
     }
@@ -158,6 +163,15 @@ impl<'s, 'a> Work<'s, 'a> {
                 });
                 (self.on_event)(Event::Tests(cases.len()));
             }
+        }
+    }
+
+    /// Call it after [`Work::run`], which leaves every job built.
+    fn check_style(&self, engine: &Engine) {
+        for job in self.jobs.iter().filter(|job| !job.style_claimed.swap(true, Relaxed)) {
+            let builds = job.builds.get().map(Builds::compiled).unwrap_or_default();
+            let (problem, files) = (job.suite.problem, &self.submission.files);
+            job.style.get_or_init(|| style::reports(engine, problem, &builds, files));
         }
     }
 
@@ -233,7 +247,7 @@ impl Job<'_, '_> {
             outside,
             before_doubt: None,
             if_warnings_forgiven,
-            style: Vec::new(),
+            style: self.style.into_inner().unwrap_or_default(),
         }
     }
 }

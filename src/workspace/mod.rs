@@ -147,6 +147,7 @@ impl Workspace {
                     .cloned(),
             );
             paths.extend(problem.files.iter().cloned());
+            paths.extend(problem.style.iter().flat_map(|it| it.command.places.clone()));
         }
         paths.into_iter().map(real).collect()
     }

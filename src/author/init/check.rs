@@ -60,8 +60,8 @@ fn grade(
 ) -> Result<Option<ProblemRecord>> {
     // The solution may well go by another name than students' programs.
     let main = problem.reference.as_ref().map_or(&problem.main, |tool| &tool.main).clone();
-    let alone =
-        Assignment { problems: vec![Problem { main, ..problem.clone() }], ..assignment.clone() };
+    let problems = vec![Problem { main, style: Vec::new(), ..problem.clone() }];
+    let alone = Assignment { problems, ..assignment.clone() };
     let suites = Suite::load_all(engine, &alone.problems)?;
     let Some(reference) = &problem.reference else { return Ok(None) };
     let submission = workspace.submission(&reference.path)?;

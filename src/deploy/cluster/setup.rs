@@ -12,6 +12,9 @@ pub struct Setup {
     /// Each problem's tests, with all that decides a verdict.
     pub suites: BTreeMap<String, Digest>,
     marking: Digest,
+    /// Each problem that has style checkers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    style: BTreeMap<String, Digest>,
     options: Digest,
     download: Digest,
 }
@@ -41,6 +44,7 @@ impl Setup {
             assignment: assignment.name.clone(),
             suites: suites.iter().map(|suite| (suite.problem.id.clone(), suite.digest)).collect(),
             marking: marking.finish(),
+            style: assignment.problems.iter().filter_map(style_of).collect(),
             options: Digest::of(spelled_out(run.options)),
             download: Digest::builder("download").value(&submissions).finish(),
         }
@@ -58,6 +62,8 @@ impl Setup {
             format!("with different suites or settings for {id}")
         } else if self.marking != other.marking {
             "with different settings for marks, weights or hidden tests".to_owned()
+        } else if self.style != other.style {
+            "with different settings or files for the style checkers".to_owned()
         } else if self.options != other.options {
             "with different settings for --sandbox, --fresh-jvm or --hunt".to_owned()
         } else if self.download != other.download {
@@ -66,6 +72,14 @@ impl Setup {
             return None;
         })
     }
+}
+
+fn style_of(problem: &Problem) -> Option<(String, Digest)> {
+    let hash = problem.style.iter().fold(Digest::builder("style"), |hash, checker| {
+        let scoring = checker.scoring.as_ref().map(|it| (&it.per_finding, &it.most));
+        hash.field(&checker.id).field(checker.digest).value(&scoring)
+    });
+    (!problem.style.is_empty()).then(|| (problem.id.clone(), hash.finish()))
 }
 
 /// The options that change how programs run. Saved shards hold the digest of exactly this text.

@@ -119,6 +119,11 @@ impl Autograder<'_> {
                 ));
             }
             packages.extend(own.into_iter().cloned());
+            let checkers = problems.iter().flat_map(|it| &it.style).filter(|it| it.language == *id);
+            for checker in checkers.unique_by(|it| &it.id) {
+                packages.extend(checker.gradescope_packages.clone());
+                uninstalled(checker).into_iter().for_each(|concern| workspace.warn(concern));
+            }
             let mut wants: Vec<_> =
                 settings().map(|it| language.gradescope_wants(it)).flatten_ok().try_collect()?;
             let suites = problems.iter().flat_map(|it| &it.unit_tests);
@@ -163,4 +168,17 @@ impl Autograder<'_> {
         }
         zip.finish()?.flush()
     }
+}
+
+fn uninstalled(checker: &StyleChecker) -> Option<String> {
+    let StyleCommand { words, course, .. } = &*checker.command;
+    let is_packed = lang::script_in_course(&words[0], course).is_some();
+    let risk = if checker.scoring.is_some() { "marks are withheld" } else { "it finds nothing" };
+    (!is_packed && checker.gradescope_packages.is_empty()).then(|| {
+        format!(
+            "unless `{}` is there already, nothing installs it on Gradescope, and {risk} there; set \
+             `{}` in [style.{}]",
+            words[0], GRADESCOPE_PACKAGES.name, checker.id
+        )
+    })
 }

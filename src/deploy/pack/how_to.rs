@@ -16,6 +16,10 @@ The unit tests are under `unit-tests/`. They are built with your code, so use th
 use. You may add tests of your own there; keep your work outside that folder.
 `grader check --case NAME` runs one test.";
 
+const STYLE: &str = "\
+`grader check` also runs the course's style checkers on code that compiles. `grader doctor` says
+whether they are installed; the tests run without them.";
+
 /// `parts` has the files that each problem needs of students.
 pub fn page(
     assignments: &[Assignment],
@@ -49,6 +53,7 @@ pub fn page(
     let kinds = [
         packed.iter().any(|it| it.suite.is_some()).then_some(OUTPUT_TESTS),
         packed.iter().any(|it| it.unit_tests.is_some()).then_some(UNIT_TESTS),
+        packed.iter().any(|it| !it.problem.style.is_empty()).then_some(STYLE),
     ];
     PAGE.replace("{tests}", &kinds.iter().flatten().join("\n\n"))
         .replace("{problems}", rows.trim_end())

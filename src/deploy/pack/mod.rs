@@ -5,6 +5,7 @@
 //! ```text
 //! grader.toml   suites/PROBLEM/   data/PROBLEM/   libraries/NAME/   checkers/PROBLEM/
 //! provided/PROBLEM/   hidden/PROBLEM/   unit-tests/for-PROBLEM/   frameworks/NAME/   crates/NAME/
+//! style/CHECKER/
 //! ```
 
 mod case_settings;
@@ -15,6 +16,7 @@ mod languages;
 mod provided;
 mod secrets;
 mod settings;
+mod style;
 mod units;
 
 pub use self::folder::is_pack;
@@ -87,6 +89,7 @@ impl Pack {
             };
             return Err(Error::in_file(&course.config, cause));
         }
+        style::checkers(&packed).into_iter().try_for_each(|checker| pack.add_style(checker))?;
         let languages = pack.course_tables(course, &packed);
         let settings = settings::rewrite(course, assignments, &packed, languages)?;
         pack.add("grader.toml", settings.as_bytes())?;
@@ -229,6 +232,7 @@ fn refuse_inside_course(workspace: &Workspace, output: &Path) -> Result<()> {
             .iter()
             .chain(&problem.crates)
             .chain(&problem.files)
+            .chain(problem.style.iter().flat_map(|it| &it.command.places))
             .chain(
                 problem.test_places().filter(|it| problem.names.is_none() || **it != problem.suite),
             )

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use toml_edit::Key;
 
 use super::languages::{self, TablesById};
+use super::style::{self, STYLE_KEYS};
 use super::{Packed, case_settings, problems_of};
 use crate::config::{OUTPUT_KEYS, TomlFile};
 use crate::prelude::*;
@@ -73,6 +74,10 @@ pub fn rewrite(
         let cases = cases.iter().map(|(name, settings)| (&**name, settings.clone().into()));
         text += &table(&["problems", id, "cases"], cases.collect());
         text += &groups(each);
+    }
+    for checker in style::checkers(packed) {
+        let entries = [copied("style", &checker.id, &STYLE_KEYS), style::places(checker, packed)];
+        text += &table(&["style", &checker.id], entries.concat());
     }
     Ok(text)
 }
@@ -173,6 +178,9 @@ mod tests {
         let of_a_case = "args checker_args full_score hidden memory_limit time_limit \
                          validator_args weight";
         assert_eq!(keys_of("CaseTable").join(" "), of_a_case);
+        let others = ["files", "problems", "rubric", "gradescope_packages"];
+        let of_a_checker = STYLE_KEYS.into_iter().chain(others).sorted().collect_vec();
+        assert_eq!(keys_of("StyleTable"), of_a_checker);
         assert_eq!(keys_of("GroupTable"), ["all_or_nothing", "cases", "needs", "weight"]);
     }
 }

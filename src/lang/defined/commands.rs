@@ -34,6 +34,13 @@ impl Placeholders<'_> {
         written.iter().flat_map(filled).collect()
     }
 
+    /// The `PATH`, and then those that are `written` as NAME=VALUE.
+    pub fn variables(&self, path: &OsString, written: &[String]) -> Vec<(String, OsString)> {
+        let own = written.iter().filter_map(|it| it.split_once('='));
+        let own = own.map(|(name, value)| (name.to_owned(), self.word(value)));
+        [("PATH".to_owned(), path.clone())].into_iter().chain(own).collect()
+    }
+
     /// In one pass, so that a placeholder in a student's file name stays text.
     pub fn word(&self, written: &str) -> OsString {
         let entry = self.entry;
@@ -87,14 +94,8 @@ pub fn check(settings: &LanguageSettings) -> Result<(), SettingMistake> {
             "`run` must be the command that runs a program, such as [\"perl\", \"{entry}\"]";
         return Err((RUN, cause.into()));
     }
-    for key in [RUN, BUILD, ENV] {
-        settings.words(key).iter().try_for_each(|it| check_word(it)).map_err(|why| (key, why))?;
-    }
-    for (key, first) in [(RUN, run.first()), (BUILD, build.first())] {
-        if let Some(first) = first.filter(|it| it.contains(' ') && !Path::new(it).is_absolute()) {
-            let words = first.split_whitespace().map(|word| format!("\"{word}\"")).join(", ");
-            return Err((key, format!("there is no shell, so quote each word apart: [{words}]")));
-        }
+    for key in [RUN, BUILD] {
+        check_command(settings.words(key), &NAMES).map_err(|why| (key, why))?;
     }
     let uses = |words: &[String], wanted: &dyn Fn(&str) -> bool| {
         words.iter().flat_map(|word| placeholders_in(word)).any(wanted)
@@ -105,19 +106,35 @@ pub fn check(settings: &LanguageSettings) -> Result<(), SettingMistake> {
     if build.is_empty() && !uses(run, &|name| name != MEMORY) {
         return Err((RUN, "`run` does not name the student's program; add \"{entry}\"".into()));
     }
+    check_variables(settings.words(ENV), &NAMES).map_err(|why| (ENV, why))
+}
+
+/// `names` are the placeholders that it may have.
+pub fn check_command(words: &[String], names: &[&str]) -> Result<(), String> {
+    words.iter().try_for_each(|it| check_word(it, names))?;
+    let Some(first) = words.first().filter(|it| it.contains(' ') && !Path::new(it).is_absolute())
+    else {
+        return Ok(());
+    };
+    let words = first.split_whitespace().map(|word| format!("\"{word}\"")).join(", ");
+    Err(format!("there is no shell, so quote each word apart: [{words}]"))
+}
+
+pub fn check_variables(words: &[String], names: &[&str]) -> Result<(), String> {
+    words.iter().try_for_each(|it| check_word(it, names))?;
     let is_a_variable = |it: &&String| it.split_once('=').is_some_and(|(name, _)| !name.is_empty());
-    match settings.words(ENV).iter().find(|it| !is_a_variable(it)) {
-        Some(word) => Err((ENV, format!("`{word}` sets no variable; write it as NAME=VALUE"))),
+    match words.iter().find(|it| !is_a_variable(it)) {
+        Some(word) => Err(format!("`{word}` sets no variable; write it as NAME=VALUE")),
         None => Ok(()),
     }
 }
 
-fn check_word(word: &str) -> Result<(), String> {
+fn check_word(word: &str, names: &[&str]) -> Result<(), String> {
     if SHELL_WORDS.contains(&word) {
         return Err(format!("`{word}` needs a shell, and there is none; run a script of your own"));
     }
-    match placeholders_in(word).find(|name| !NAMES.contains(name)) {
-        Some(name) => Err(no_such("placeholder", name, NAMES)),
+    match placeholders_in(word).find(|name| !names.contains(name)) {
+        Some(name) => Err(no_such("placeholder", name, names.iter().copied())),
         None if word.contains("{sources}") && word != "{sources}" => {
             Err("{sources} stands for several words, so it must be a word by itself".into())
         }

@@ -9,7 +9,7 @@ use crate::exec::Sandbox;
 use crate::lang::code::quote;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::lexer::{Syntax, Token};
-use crate::lang::locate;
+use crate::lang::named_tools::{check_readable, script_in_course};
 use crate::lang::namesakes::is_same_name;
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
@@ -157,11 +157,7 @@ impl Language for Defined {
 
     fn scripts_in_course(&self, settings: &LanguageSettings) -> Vec<RelPath> {
         let firsts = [BUILD, RUN].into_iter().filter_map(|key| settings.words(key).first());
-        let inside = firsts.filter(|it| locate::is_a_path(it) && Path::new(it).is_relative());
-        inside
-            .filter_map(|it| RelPath::new(it))
-            .filter(|it| it.under(&settings.course).is_file())
-            .collect()
+        firsts.filter_map(|it| script_in_course(it, &settings.course)).collect()
     }
 
     /// Both read any language as plain text.
@@ -171,16 +167,7 @@ impl Language for Defined {
 
     fn check_settings(&self, settings: &LanguageSettings) -> Result<(), SettingMistake> {
         commands::check(settings)?;
-        let holds_the_course = |written: &&String| {
-            settings.course.starts_with(paths::real(locate::course_path(written, settings)))
-        };
-        match settings.words(READABLE).iter().find(holds_the_course) {
-            Some(written) => {
-                let cause = format!("`{written}` holds the course; name only what the tools need");
-                Err((READABLE, cause))
-            }
-            None => Ok(()),
-        }
+        check_readable(settings.words(READABLE), &settings.course).map_err(|why| (READABLE, why))
     }
 }
 

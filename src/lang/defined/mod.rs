@@ -9,5 +9,6 @@ mod survey;
 mod toolchain;
 mod tools;
 
+pub use commands::{Placeholders, check_command, check_variables, placeholders_in};
 pub use definition::Defined;
 pub use keys::{DEFINITION_KEYS, is_a_definition, is_for_whole_course};

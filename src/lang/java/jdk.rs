@@ -5,6 +5,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 use crate::lang::locate;
+use crate::lang::toolchain::ToolHome;
 use crate::paths;
 use crate::prelude::*;
 
@@ -74,6 +75,11 @@ impl Jdk {
 
     pub fn program(&self, name: &str) -> PathBuf {
         locate::program_in(&self.home.join("bin"), name)
+    }
+
+    pub fn tool_home(&self) -> ToolHome {
+        let (programs, readable) = (self.home.join("bin"), self.readable());
+        ToolHome { programs, own: &["java", "javac"], readable, digest: self.digest }
     }
 
     /// The JDK and what it needs from elsewhere: distributions link its settings into `/etc`,

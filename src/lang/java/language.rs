@@ -1,5 +1,6 @@
 //! Java, as the rest of the grader sees it.
 
+use super::jdk::Jdk;
 use super::profile::{JavaEntry, PROFILE};
 use super::release;
 use super::source_file::matches_its_package;
@@ -11,7 +12,7 @@ use crate::lang::lexer::Token;
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey, simple_name};
-use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::lang::toolchain::{Libraries, ToolHome, Toolchain};
 use crate::lang::unit::UnitTesting;
 use crate::prelude::*;
 
@@ -41,6 +42,10 @@ impl Language for Java {
 
     fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
         Some(&super::junit::JUnit)
+    }
+
+    fn tool_home(&self) -> Option<ToolHome> {
+        Some(Jdk::find().ok()?.tool_home())
     }
 
     fn file_for(&self, main: &str) -> String {

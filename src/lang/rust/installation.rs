@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 
 use crate::lang::locate;
+use crate::lang::toolchain::ToolHome;
 use crate::prelude::*;
 
 const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
@@ -41,6 +42,12 @@ impl Installation {
             let rustc = self.rustc.display();
             Fault::new(format!("there is no `cargo` beside {rustc}; {HOW_TO_INSTALL}"))
         })
+    }
+
+    pub fn tool_home(self) -> ToolHome {
+        let own = &["cargo", "cargo-clippy", "clippy-driver", "rustc", "rustfmt"];
+        let programs = self.sysroot.join("bin");
+        ToolHome { programs, own, readable: vec![self.sysroot], digest: self.digest }
     }
 
     /// The `PATH` that a build needs, and the folders that it must read.

@@ -6,14 +6,14 @@ use super::profile::{PROFILE, RustEntry};
 use super::survey::RustSurvey;
 use super::unit::{CargoTests, SurveyWithTests};
 use super::with_provided::SurveyWithProvided;
-use super::{RustToolchain, cargo, gaps, hints};
+use super::{RustToolchain, cargo, gaps, hints, style_package};
 use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::lexer::Token::{self, Mark, Word};
 use crate::lang::profile::Profile;
 use crate::lang::provided::{ProvidedContext, ProvidedEntry};
 use crate::lang::survey::{Clash, Survey};
-use crate::lang::toolchain::{Libraries, Toolchain};
+use crate::lang::toolchain::{Libraries, ToolHome, Toolchain};
 use crate::lang::unit::UnitTesting;
 use crate::paths;
 use crate::prelude::*;
@@ -61,6 +61,14 @@ impl Language for Rust {
     fn includes(&self, source: &str, path: &str) -> bool {
         let named = RustFile::of(source.as_bytes()).named_files;
         named.iter().any(|name| paths::file_name(name) == paths::file_name(path))
+    }
+
+    fn tool_home(&self) -> Option<ToolHome> {
+        Some(Installation::find().ok()?.tool_home())
+    }
+
+    fn style_project(&self, program: &Program, sources: &[RelPath], folder: &str) -> FileSet {
+        style_package::around(program, sources, folder)
     }
 
     fn file_for(&self, main: &str) -> String {

@@ -28,6 +28,7 @@ mod profile;
 mod project;
 mod secrecy;
 mod site;
+mod style_package;
 mod survey;
 mod test_plan;
 mod transcript;
@@ -45,7 +46,7 @@ pub use language::Rust;
 use package::PackageSettings;
 use profile::RustEntry;
 use site::{CompilerRun, RustcSite};
-use transcript::{RustcMessage, Transcript};
+pub use transcript::{RustcMessage, Transcript};
 
 use super::compiling;
 use super::disk::as_argument;

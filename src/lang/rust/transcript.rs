@@ -35,7 +35,7 @@ const OVERRULES_FORBID: &str = "E0453";
 pub struct Transcript {
     pub messages: Vec<RustcMessage>,
     /// All that was not JSON: Cargo's own report, or a crash.
-    plain: String,
+    pub plain: String,
 }
 
 #[derive(Deserialize)]
