@@ -1,5 +1,7 @@
 //! The copy of a program that a checker reads.
 
+use percent_encoding::percent_decode_str;
+
 use super::raw::RawFinding;
 use crate::lang::registry::with_id;
 use crate::paths;
@@ -76,9 +78,10 @@ impl StyleSources {
         found.map(|(_, finding)| finding).collect()
     }
 
-    /// The first line of `text` that names a source.
+    /// The first line of `text` that names a source, by its path or by its URI.
     pub(super) fn named_in<'t>(&self, text: &'t str) -> Option<&'t str> {
-        text.lines().find(|line| self.places.iter().any(|it| line.contains(it.file_name())))
+        let names = |line: &str| self.places.iter().any(|it| line.contains(it.file_name()));
+        text.lines().find(|it| names(it) || names(&percent_decode_str(it).decode_utf8_lossy()))
     }
 
     fn index_of(&self, path: &str) -> Option<usize> {
