@@ -33,9 +33,9 @@ pub fn style_by_rule<'a>(problem: &'a Problem, result: &'a ProblemRecord) -> Vec
 pub fn style_gap(checker: &StyleChecker, result: &ProblemRecord) -> Option<String> {
     let id = &checker.id;
     match checker.report_in(result) {
-        None if result.status != Status::Graded => None,
+        _ if result.status != Status::Graded => None,
         None => Some(format!("{id} has not run with today's settings; grade again.")),
-        Some(StyleReport { trouble: Some(why), .. }) => Some(format!("{id} gave no result: {why}")),
+        Some(StyleReport { trouble: Some(why), .. }) => Some(why.clone()),
         Some(StyleReport { findings, total, .. }) => (findings.len() < *total).then(|| {
             format!("Only the first {} of {total} findings of {id} are kept.", findings.len())
         }),

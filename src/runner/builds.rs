@@ -91,6 +91,16 @@ impl<'a> Builds<'a> {
         self.lost.get(&kind).map_or_else(|| Ok(&self.runnables[&kind]), Err)
     }
 
+    /// The programs that compiled; none, if it is stopped.
+    pub fn compiled(&self) -> Vec<&Program> {
+        self.usable().map(|it| &it.program).collect()
+    }
+
+    fn usable(&self) -> impl Iterator<Item = &Runnable<'a>> {
+        let runs = |kind: &BuildKind| self.stopped.is_none() && !self.lost.contains_key(kind);
+        self.runnables.iter().filter(move |(kind, _)| runs(kind)).map(|(_, it)| it)
+    }
+
     /// With what its runs so far have shown.
     pub fn record(&self) -> Option<ProgramRecord> {
         let sandbox = self.runnables.values().filter_map(Runnable::tier).min();
@@ -98,10 +108,10 @@ impl<'a> Builds<'a> {
         Some(ProgramRecord { sandbox, toolchain, ..self.program.clone()? })
     }
 
-    /// Over all that was built.
+    /// Over all that compiled.
     pub(super) fn check_rules(&self, rules: &[CodeRule]) -> Result<Vec<RuleCheck>, Fault> {
         let mut builds: Vec<BuiltProgram<'_>> = Vec::new();
-        for (_, it) in self.runnables.iter().filter(|(kind, _)| !self.lost.contains_key(kind)) {
+        for it in self.usable() {
             builds.push((&it.program, Box::new(|| it.built_files())));
         }
         lang::check_rules(rules, &builds)

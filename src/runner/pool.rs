@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock, Weak};
 use std::thread;
 
 use super::judge::Judge;
-use super::{Builds, Engine, Suite, TestSessions};
+use super::{Builds, Engine, Suite, TestSessions, style};
 use crate::intake::{Located, Sought, Wanted};
 use crate::lang;
 use crate::prelude::*;
@@ -64,6 +64,7 @@ pub fn grade(
             work.run(&mut sessions);
             // No process outlives one student's tests.
             sessions.end_student();
+            work.check_style(engine);
             // The last thread to leave a student writes the record.
             if let Some(work) = Arc::into_inner(work) {
                 let _ = records[index].set(work.into_record());
@@ -107,6 +108,8 @@ struct Job<'s, 'a> {
     hidden: StepQueue,
     /// By step.
     cases: Vec<OnceLock<Vec<CaseRecord>>>,
+    style_claimed: AtomicBool,
+    style: OnceLock<Vec<StyleReport>>,
 }
 
 /// Steps that threads take in turn.
@@ -138,6 +141,8 @@ impl<'s, 'a> Work<'s, 'a> {
             visible: StepQueue::new(suite.steps_that_are(false)),
             hidden: StepQueue::new(suite.steps_that_are(true)),
             cases: suite.problem.steps.iter().map(|_| OnceLock::new()).collect(),
+            style_claimed: AtomicBool::new(false),
+            style: OnceLock::new(),
         });
         Self { batch, on_event, submission, unreadable, jobs: jobs.collect() }
     }
@@ -158,6 +163,15 @@ impl<'s, 'a> Work<'s, 'a> {
                 });
                 (self.on_event)(Event::Tests(cases.len()));
             }
+        }
+    }
+
+    /// Call it after [`Work::run`], which leaves every job built.
+    fn check_style(&self, engine: &Engine) {
+        for job in self.jobs.iter().filter(|job| !job.style_claimed.swap(true, Relaxed)) {
+            let builds = job.builds.get().map(Builds::compiled).unwrap_or_default();
+            let (problem, files) = (job.suite.problem, &self.submission.files);
+            job.style.get_or_init(|| style::reports(engine, problem, &builds, files));
         }
     }
 
@@ -191,7 +205,7 @@ impl Job<'_, '_> {
     fn into_record(self, files: &FileSet, notes: &mut Vec<String>) -> ProblemRecord {
         let mut builds = self.builds.into_inner().unwrap_or_default();
         let program = builds.record();
-        let rules = if builds.stopped.is_none() { &*self.suite.problem.rules.list } else { &[] };
+        let rules = &self.suite.problem.rules.list;
         let rules = builds.check_rules(rules).unwrap_or_else(|Fault(why)| {
             builds.stopped = Some((Status::GraderFault, why.into()));
             Vec::new()
@@ -218,6 +232,9 @@ impl Job<'_, '_> {
         if let Some(doubt) = doubt.or_else(|| self.suite.doubt_about(&mut cases)) {
             (stopped, cases) = (Some((Status::NeedsAttention, doubt)), Vec::new());
         }
+        let style = self.style.into_inner().unwrap_or_default();
+        let trouble = style::trouble_with_marks(self.suite.problem, &style);
+        let stopped = stopped.or(trouble.map(|why| (Status::GraderFault, why.into())));
         let why = stopped.as_ref().map(|(_, why)| why);
         let status = stopped.as_ref().map_or(Status::Graded, |(status, _)| *status);
         let is_open = status.is_withheld() && program.is_none();
@@ -238,9 +255,9 @@ impl Job<'_, '_> {
             outside,
             before_doubt: None,
             if_warnings_forgiven,
-            style: Vec::new(),
             rules,
             diagnosis: None,
+            style,
         }
     }
 }

@@ -12,6 +12,9 @@ pub struct Setup {
     /// Each problem's tests, with all that decides a verdict.
     pub suites: BTreeMap<String, Digest>,
     marking: Digest,
+    /// Each problem that has style checkers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    style: BTreeMap<String, Digest>,
     options: Digest,
     download: Digest,
 }
@@ -43,6 +46,7 @@ impl Setup {
             assignment: assignment.name.clone(),
             suites: suites.iter().map(|suite| (suite.problem.id.clone(), suite.digest)).collect(),
             marking: marking.finish(),
+            style: assignment.problems.iter().filter_map(style_of).collect(),
             options: Digest::of(spelled_out(run.options)),
             download: Digest::builder("download").value(&submissions).finish(),
         }
@@ -59,7 +63,10 @@ impl Setup {
         } else if let Some(id) = changed {
             format!("with different suites or settings for {id}")
         } else if self.marking != other.marking {
-            "with different settings for marks, weights or hidden tests, or for rules, style or timing".to_owned()
+            "with different settings for marks, weights or hidden tests, or for rules or timing"
+                .to_owned()
+        } else if self.style != other.style {
+            "with different settings or files for the style checkers".to_owned()
         } else if self.options != other.options {
             "with different settings for --sandbox, --fresh-jvm, --hunt or --diagnose".to_owned()
         } else if self.download != other.download {
@@ -68,6 +75,14 @@ impl Setup {
             return None;
         })
     }
+}
+
+fn style_of(problem: &Problem) -> Option<(String, Digest)> {
+    let hash = problem.style.iter().fold(Digest::builder("style"), |hash, checker| {
+        let scoring = checker.scoring.as_ref().map(|it| (&it.per_finding, &it.most));
+        hash.field(&checker.id).field(checker.digest).value(&scoring)
+    });
+    (!problem.style.is_empty()).then(|| (problem.id.clone(), hash.finish()))
 }
 
 /// The options that change how programs run. Saved shards hold the digest of exactly this text.

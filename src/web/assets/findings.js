@@ -88,7 +88,9 @@ export function findingsList(goTo) {
   };
   const edits = openEdits().map((edit) => element("li", {}, element("span", {}, element("kbd", {}, "b"), " One edit helps, at line"), link(edit)));
   const rows = [...edits, ...findingGroups().map(row)];
-  const notes = [...new Set(currentProblems().flatMap(({ findings }) => findings.notes))].map((note) => element("p", { class: "soft" }, note));
+  const known = new Set(session.open?.work.parts.flatMap(({ rubric }) => rubric.map(({ id }) => id)));
+  const untied = findingGroups().flatMap(({ rule, item }) => (item && !known.has(item) ? `${rule} is tied to “${item}”, which is not in the rubric.` : []));
+  const notes = [...new Set([...currentProblems().flatMap(({ findings }) => findings.notes), ...untied])].map((note) => element("p", { class: "soft" }, note));
   if (rows.length + notes.length === 0) return false;
   return element("section", { id: "findings", class: "stack" }, element("h3", {}, "Found in the code"), element("ul", {}, ...rows), ...notes);
 }
