@@ -192,7 +192,8 @@ fn differing(before: &str, after: &str) -> (String, String) {
     };
     let (mut old, mut new) = (pieces(before), pieces(after));
     while !old.is_empty() && old.last() == new.last() {
-        (old.pop(), new.pop());
+        old.pop();
+        new.pop();
     }
     let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     (old[same..].concat().trim().to_owned(), new[same..].concat().trim().to_owned())
