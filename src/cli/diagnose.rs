@@ -11,7 +11,7 @@ use super::output::{self, say};
 use super::running::{ProgramArgs, RunArgs};
 use crate::diagnose::{Effort, diagnose_submission};
 use crate::prelude::*;
-use crate::report::findings::diagnosis_json;
+use crate::report::findings::{before_deductions, diagnosis_json};
 use crate::report::terminal::{BAD, BOLD, DIM, DOUBT, GOOD, indent, styled, wrap};
 
 const SHOWN_LINES: usize = 12;
@@ -124,8 +124,12 @@ fn as_text(problem: &Problem, diagnosis: &Diagnosis) -> String {
     let (edit, after) = (&mend.edit, &mend.score);
     let place = styled(BOLD, format!("{id}: {}, line {}", visible(&edit.file), edit.line));
     let gain = format!(
-        "As it is, {state}, for {} of {} marks. With this edit it passes {} of {tests}, for {}.",
-        before.marks, problem.marks, after.passed, after.marks
+        "As it is, {state}, for {} of {} marks. With this edit it passes {} of {tests}, for {}{}.",
+        before.marks,
+        problem.marks,
+        after.passed,
+        after.marks,
+        before_deductions(problem)
     );
     let parts = [
         wrap(&format!("{place}: {}", edit.kind.in_words()), 0, 2),

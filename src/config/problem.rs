@@ -94,6 +94,7 @@ pub fn check(
     let mut cases = cases::decided_by(&mut steps, units.as_ref(), at, table, warnings)?;
     let groups = groups::check(at, &table.groups, &cases, warnings)?;
     groups::weigh(at, &table.groups, &groups, &mut cases)?;
+    let rules = rules::check(at, table, &languages, warnings)?;
     let timed = timed::check(at, &table.timed, (&cases, &steps), warnings);
 
     let main = entry_name(at, "main", table.main.as_deref())?;
@@ -144,7 +145,7 @@ pub fn check(
         solutions: table.solutions.as_deref().map(|path| at.path(path)),
         trust_setup: table.trust_setup,
         style: Vec::new(),
-        rules: rules::check(at, table, warnings)?,
+        rules,
         timed,
         show_diagnosis: table.show_diagnosis,
     })

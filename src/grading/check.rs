@@ -115,6 +115,9 @@ fn narrow(whole: &Assignment, only: Option<&str>, case: Option<&str>) -> Result<
         problem.steps.retain(|step| step.cases().iter().any(|name| chosen.contains(name)));
         let kept: BTreeSet<&str> =
             problem.steps.iter().flat_map(Step::cases).map(String::as_str).collect();
+        // What the code as a whole costs cannot be taken from a few tests' share.
+        problem.rules.deduction = Marks::zero();
+        problem.style.clear();
         problem.marks = worth(problem, kept.iter().copied());
         // Once it is no case, only the test itself can say that it is hidden.
         let hides: HashMap<_, _> = problem.cases.iter().map(|it| (&it.name, it.hidden)).collect();

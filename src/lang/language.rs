@@ -1,5 +1,7 @@
 //! What the grader asks of a language.
 
+use std::ops::Range;
+
 use super::lexer::Token;
 use super::profile::Profile;
 use super::provided::{ProvidedContext, ProvidedEntry};
@@ -82,6 +84,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// The bytes of a source that are its writer's own tests, and no part of the program.
+    fn tests_in(&self, _source: &str) -> Vec<Range<usize>> {
+        Vec::new()
+    }
+
     /// Where what it builds tells which names a program uses.
     fn uses_reader(&self) -> Option<UsesReader> {
         None
@@ -149,10 +156,10 @@ pub trait Language: Sync {
 }
 
 /// Lists them, from a program and what its build gave.
-pub type UsesReader = fn(&Program, &FileSet) -> Vec<NameUse>;
+pub type UsesReader = fn(&Program, &FileSet) -> Vec<CompiledUse>;
 
 /// A class, field or method that compiled code refers to.
-pub struct NameUse {
+pub struct CompiledUse {
     pub package: Vec<String>,
     /// The class, any classes within it, and perhaps a member.
     pub names: Vec<String>,

@@ -1,7 +1,8 @@
 //! Holds a program to what a course forbids or requires.
 
-use super::language::NameUse;
+use super::language::CompiledUse;
 use super::lexer::{Syntax, Token, is_in_word};
+use super::provided::edited;
 use super::registry::with_id;
 use crate::prelude::*;
 
@@ -27,7 +28,11 @@ pub fn check_rules(
         }
     }
     let texts: BTreeMap<_, _> = builds.iter().flat_map(|(program, _)| program.texts()).collect();
-    let texts = texts.into_iter().map(|(path, text)| (path, decode_lines(text))).collect_vec();
+    let without_tests = |text: String| {
+        edited(&text, language.tests_in(&text).into_iter().map(|it| (it, String::new())))
+    };
+    let texts = texts.into_iter().map(|(path, text)| (path, without_tests(decode_lines(text))));
+    let texts = texts.collect_vec();
     let sources =
         texts.iter().map(|(path, text)| (*path, syntax.tokens_by_line(text))).collect_vec();
     let check = |rule: &CodeRule| {
@@ -46,16 +51,16 @@ pub fn check_rules(
     Ok(rules.iter().map(check).collect())
 }
 
-/// The parts of `a.b.C`, which may end in `.*` or `()`.
+/// The parts of `a.b.C.d`, `C::d` or `C#d`, which may end in `.*` or `()`.
 fn dotted_name<'a>(text: &'a str, syntax: &Syntax) -> Option<Vec<&'a str>> {
     let name = [".*", "()", "("].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text);
     let is_a_name =
         |part: &&str| !part.is_empty() && part.chars().all(is_in_word) && !syntax.is_keyword(part);
-    Some(name.trim_start_matches('.').split('.').collect_vec())
+    Some(name.trim_start_matches('.').split(['.', '#']).flat_map(|it| it.split("::")).collect_vec())
         .filter(|it| it.iter().all(is_a_name))
 }
 
-impl NameUse {
+impl CompiledUse {
     /// `wanted` starts with the whole package, or leaves it out.
     fn is_called(&self, wanted: &[&str]) -> bool {
         let whole = self.package.iter().chain(&self.names).map(String::as_str).collect_vec();
@@ -88,7 +93,7 @@ mod tests {
         let place = CodeLine { file: RelPath::new("a").unwrap(), line: 1 };
         let [package, names] = [&["java", "util"][..], &["Map", "Entry", "getKey"]]
             .map(|parts| parts.iter().map(ToString::to_string).collect());
-        let used = NameUse { package, names, is_own: false, place };
+        let used = CompiledUse { package, names, is_own: false, place };
         let fits = |rule: &str| used.is_called(&rule.split('.').collect_vec());
         assert!(["java.util", "java.util.Map", "Map", "Map.Entry", "getKey"].into_iter().all(fits));
         assert!(!["util", "util.Map", "java.Map", "Map.getKey", "Ma"].into_iter().any(fits));

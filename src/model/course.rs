@@ -235,6 +235,12 @@ impl Problem {
         test.is_sample() || self.layout == SuiteLayout::Kattis || test.has_own_output()
     }
 
+    /// Broken rules or style findings cost marks.
+    pub fn deducts_for_code(&self) -> bool {
+        (!self.rules.list.is_empty() && !self.rules.deduction.is_zero())
+            || self.style.iter().any(|checker| checker.scoring.is_some())
+    }
+
     /// Those that read the language of this result's program.
     pub fn style_checkers_of<'a>(
         &'a self,

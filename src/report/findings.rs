@@ -85,6 +85,11 @@ pub fn diagnosis_json(diagnosis: &Diagnosis) -> Value {
     })
 }
 
+/// Follows the marks of an edited copy, which is not checked for rules or style.
+pub fn before_deductions(problem: &Problem) -> &'static str {
+    if problem.deducts_for_code() { ", before any deduction for rules or style" } else { "" }
+}
+
 /// A diagnosis that found an edit.
 #[derive(Clone, Copy)]
 pub struct FoundEdit<'a> {
@@ -100,7 +105,7 @@ impl<'a> FoundEdit<'a> {
 
     /// For the student, to stand at its line.
     pub fn explained(self) -> String {
-        let ChangedLines { file, before, after, kind, .. } = &self.mend.edit;
+        let ChangedLines { file, before, after, .. } = &self.mend.edit;
         let side = |(label, text): (&str, &String)| {
             let code = textwrap::dedent(&without_comments(file, text));
             match excerpt(
@@ -116,8 +121,13 @@ impl<'a> FoundEdit<'a> {
             }
         };
         let [before, after] = [("Before", before), ("After", after)].map(side);
-        let (what, gain, reservation) = (kind.in_words(), self.gain(), self.reservation());
-        format!("Here {what}. This edit {gain}.{reservation}\n{before}\n{after}")
+        format!("{}\n{before}\n{after}", self.unquoted())
+    }
+
+    /// The same, without any of the code.
+    pub fn unquoted(self) -> String {
+        let (what, gain) = (self.mend.edit.kind.in_words(), self.gain());
+        format!("Here {what}. One small edit {gain}.{}", self.reservation())
     }
 
     /// For the student, with as much as the course shows.
@@ -157,7 +167,8 @@ impl<'a> FoundEdit<'a> {
                 format!("It seems a true fix, on {}.", count(*agreed as usize, "generated input"))
             }
         };
-        format!("The tests would give {} of {} marks. {trust}", score.marks, problem.marks)
+        let (marks, most, caveat) = (&score.marks, &problem.marks, before_deductions(problem));
+        format!("The tests would give {marks} of {most} marks{caveat}. {trust}")
     }
 
     /// What it has in common with other students' edits, whatever their names for things.

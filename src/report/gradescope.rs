@@ -52,7 +52,7 @@ pub fn results(class: &Class<'_>, hidden_tests: Visibility) -> Value {
                     &(earned + &marks.deducted),
                     hidden_tests,
                 ));
-                tests.extend(code_entry(shown, marks));
+                tests.extend(code_entries(shown, marks, hidden_tests));
             }
             _ => tests.push(whole_problem(shown, marks)),
         }
@@ -119,16 +119,25 @@ fn cases(
 }
 
 /// Broken rules, and the style findings that cost marks.
-fn code_entry(shown: ShownProblem<'_>, marks: &ProblemMarks) -> Option<TestJson> {
-    let output = unless_blank(&shown.code_remarks().join("\n"))?;
-    Some(TestJson {
-        name: format!("{}: rules and style", marks.id),
-        score: Some(Marks::zero() - marks.deducted.rounded(4)),
-        max_score: Some(Marks::zero()),
+fn code_entries(
+    shown: ShownProblem<'_>,
+    marks: &ProblemMarks,
+    hidden_tests: Visibility,
+) -> Vec<TestJson> {
+    let Some(output) = unless_blank(&shown.code_remarks().join("\n")) else { return Vec::new() };
+    let entry = |what: &str, output, is_scored: bool, visibility| TestJson {
+        name: format!("{}: {what}", marks.id),
+        score: is_scored.then(|| Marks::zero() - marks.deducted.rounded(4)),
+        max_score: is_scored.then(Marks::zero),
         status: "failed",
         output,
-        visibility: Visibility::Visible,
-    })
+        visibility,
+    };
+    // No more is taken than was earned, so the amount could tell how hidden tests went.
+    let is_secret = hidden_tests != Visibility::Visible && shown.cases().any(|case| case.hidden);
+    let told = entry("rules and style", output, !is_secret, Visibility::Visible);
+    let cost = || entry("marks lost for rules and style", String::new(), true, hidden_tests);
+    [told].into_iter().chain(is_secret.then(cost)).collect()
 }
 
 struct Scores<'a> {

@@ -18,6 +18,11 @@ pub fn document(class: &Class<'_>) -> Result<String, Fault> {
         if shown.status() != Status::Graded {
             tests.push(stopped(shown));
         }
+        let mut marks = class.gradebook.students.iter().flat_map(|student| &student.problems);
+        if marks.any(|it| it.id == problem.id && !it.deducted.is_zero()) {
+            let status = failed(false, "deduction", &shown.code_remarks().join("\n"));
+            tests.push(TestCase::new("(rules and style)", status));
+        }
         for test in &mut tests {
             test.set_classname(&problem.id);
         }

@@ -64,10 +64,12 @@ pub struct OpenResult<'a> {
 }
 
 impl<'a> OpenResult<'a> {
-    /// If its mark is withheld: whether that is a doubt or our fault, and why.
+    /// If its mark is withheld: whether that is a doubt or our fault, and why. One that only
+    /// awaits a regrade has a flag instead.
     pub fn withheld(&self) -> Option<(Status, &'a str)> {
         let status = Some(self.record.status).filter(|it| it.is_withheld());
         let why = self.record.message.as_deref().unwrap_or(&self.marks.reason);
-        self.marks.marks.is_none().then_some((status.unwrap_or(Status::GraderFault), why))
+        (self.marks.marks.is_none() && !self.marks.awaits_regrade)
+            .then_some((status.unwrap_or(Status::GraderFault), why))
     }
 }

@@ -150,6 +150,8 @@ pub struct ProblemMarks {
     pub reason: String,
     /// What broken rules and style findings took from the tests' marks.
     pub deducted: Marks,
+    /// It is withheld only because the rules or a style checker have changed since grading.
+    pub awaits_regrade: bool,
     pub is_overridden: bool,
 }
 

@@ -29,7 +29,7 @@ impl<'a> ProblemScorer<'a> {
                 (None, "not graded yet".to_owned())
             }
         };
-        let mut deducted = Marks::zero();
+        let (mut deducted, mut awaits_regrade) = (Marks::zero(), false);
         if let Some(record) = record.filter(|it| it.status == Status::Graded)
             && let Some(earned) = marks.take()
         {
@@ -41,7 +41,9 @@ impl<'a> ProblemScorer<'a> {
                     deducted = costs.into_iter().map(|it| it.0).sum::<Marks>().min(earned.clone());
                     marks = Some(&earned - &deducted);
                 }
-                None => reason = "withheld: it must be graded again".to_owned(),
+                None => {
+                    (reason, awaits_regrade) = ("withheld: it must be graded again".into(), true)
+                }
             }
         }
         ProblemMarks {
@@ -56,6 +58,7 @@ impl<'a> ProblemScorer<'a> {
             maximum: self.problem.marks.clone(),
             reason,
             deducted,
+            awaits_regrade,
             is_overridden: false,
         }
     }

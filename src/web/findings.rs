@@ -20,7 +20,10 @@ pub fn view(
     };
     let edit = FoundEdit::of(result).and_then(|edit| {
         let ChangedLines { file, line, .. } = &edit.mend.edit;
-        let mut view = place(file, u32::try_from(*line).ok(), &edit.explained())?;
+        let text = edit.explained();
+        let mut view = place(file, u32::try_from(*line).ok(), &text)?;
+        // The student should not be sent the cover over their own name.
+        view["comment"] = if mask.text(&text) == text { text } else { edit.unquoted() }.into();
         view["worth"] = edit.worth(problem).into();
         Some(view)
     });

@@ -100,6 +100,19 @@ fn groups_add_up_and_no_visible_score_tells_how_a_hidden_test_went() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn a_deduction_does_not_tell_how_a_hidden_test_went() {
+    let settings = "cases.big.hidden = true\nforbid = ['Scanner']\nrule_deduction = 9\n";
+    let autograder = Autograder::of(settings, &[]);
+    let run = |expression| autograder.submit("Sum.java", &java_printing("Sum", expression)).run();
+    let (right, wrong) = (run("a + b"), run("(a + b) % 1000"));
+    assert_eq!([&right["score"], &wrong["score"]], [1, 0]);
+    assert_eq!(test(&right, "sum: rules and style"), test(&wrong, "sum: rules and style"));
+    let cost = test(&wrong, "sum: marks lost for rules and style");
+    assert!(cost["score"] == -7.5 && cost["visibility"] != "visible", "{cost}");
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
 fn the_zip_alone_gives_the_score_that_grade_gives() {
     let project = Project::sum("reference = 'answer'\ncases.big = { hidden = true, weight = 4 }\n");
     project.write("answer/Sum.java", java_printing("Sum", "a + b"));

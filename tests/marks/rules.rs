@@ -35,7 +35,8 @@ fn broken(student: &Value) -> String {
 fn java_is_judged_by_what_it_calls_and_not_by_what_it_says() {
     let project = Project::sum(
         r#"forbid = ["java.util.Arrays.sort", "ArrayList", "java.util.stream.*", "reverse",
-                     "StringBuilder", "Iterator", "break"]
+                     "StringBuilder", "Iterator", "break", "Integer#valueOf", "hashCode", "Stack",
+                     "replaceAll"]
            [languages.java]
            release = 8
         "#,
@@ -59,6 +60,28 @@ fn java_is_judged_by_what_it_calls_and_not_by_what_it_says() {
         ),
         ("inner", "", "", "static class L extends java.util.ArrayList<Long> {}", "ArrayList 8"),
         ("stream", "", "java.util.Arrays.stream(v).sum();", "", "java.util.stream.* 5"),
+        ("argument", "", "", "java.util.List<java.util.Stack<Long>> stacks;", "Stack 8"),
+        (
+            "inherited",
+            "interface L extends java.util.List<Long> {}",
+            "",
+            "void f(L l) { l.replaceAll(null); }",
+            "replaceAll 8",
+        ),
+        (
+            "defaulted",
+            "interface R { default void reverse() {} } class T extends Thread implements R {}",
+            "new T().reverse();",
+            "",
+            "",
+        ),
+        (
+            "boxed",
+            "",
+            "Integer n = v[0]; switch (String.valueOf(n)) { case \"a\": }",
+            "public int hashCode() { return 1; }",
+            "",
+        ),
         ("keyword", "", "for (;;) break;", "", "break 5"),
         ("said", "import java.util.ArrayList; // Arrays.sort(v)", "String s = \"break\";", "", ""),
         (
@@ -108,14 +131,22 @@ fn check_shows_a_broken_rule_with_its_line_and_a_deduction_costs_marks() {
         );
         assert_eq!(student["flags"][0]["kind"], "rule");
     }
-    project.write("work/Sum.java", sum("", "add();", "static void add() {}"));
+    project.run(&["check", "work", "--junit", "report.xml"]).exits(1);
+    assert!(project.read("report.xml").contains("name=\"(rules and style)\""));
+    project.run(&["check", "work", "--case", "big"]).exits(0).says("2.5 of 2.5 marks");
+
+    let rules = rules.replace("\"add\"", "\"add\", \"Override\"");
+    project.write("grader.toml", format!("{SUM_CONFIG}{rules}"));
+    let members = "static void add() {} @Override public int hashCode() { return 1; }";
+    project.write("work/Sum.java", sum("", "", members));
     project.run(&["check", "work"]).exits(0).says("10 of 10 marks").never_says("rule");
 }
 
 #[test]
 fn other_languages_go_by_tokens_and_say_so() {
     let project = Project::sum("forbid = [\"unsafe\", \".sort(\"]\n");
-    let source = format!("// unsafe, and v.sort()\n{}", rust_printing("unsafe { a + b }"));
+    let tests = "#[cfg(test)]\nmod tests {\n    fn f(v: &mut [u8]) { v.sort() }\n}";
+    let source = format!("// unsafe, and v.sort()\n{tests}\n{}", rust_printing("unsafe { a + b }"));
     let line = source.lines().position(|line| line.contains("unsafe {")).unwrap() + 1;
     project.write("work/sum.rs", source);
     let ran = project.run(&["check", "work"]).exits(0).says("breaks 1 rule");
@@ -151,6 +182,8 @@ fn a_deduction_is_explained_and_waits_for_a_rule_that_was_never_checked() {
         student(&project.run(&["report", "--json"]).json(), "ann")["total"].clone()
     };
     assert_eq!(total_with("\"sort\", \"Scanner\""), Value::Null);
+    assert!(project.read("results/feedback/ann.txt").contains("checks have changed"));
+    project.run(&["report"]).says("today's rules").never_says("grader-fault");
     assert_eq!(total_with(""), 10);
     project.write("grader.toml", settings("\"sort\", \"Scanner\""));
     assert_eq!(student(&project.grade("class"), "ann")["total"], 4);
@@ -160,6 +193,7 @@ fn a_deduction_is_explained_and_waits_for_a_rule_that_was_never_checked() {
 fn a_mistaken_rule_is_refused_at_its_line() {
     for (settings, cause) in [
         ("forbid = [\" \"]", "a rule is empty"),
+        ("require = [\"/**\"]", "`/**` is a comment in Java"),
         ("forbid = [\"sort\"]\nrequire = [\"sort\"]", "`sort` is forbidden too"),
     ] {
         let project = Project::sum(settings);

@@ -1,5 +1,7 @@
 //! Rust, as the rest of the grader sees it.
 
+use std::ops::Range;
+
 use super::installation::Installation;
 use super::outline::RustFile;
 use super::profile::{PROFILE, RustEntry};
@@ -102,6 +104,10 @@ impl Language for Rust {
 
     fn missing_imports(&self, message: &str) -> Vec<String> {
         hints::missing_imports(message)
+    }
+
+    fn tests_in(&self, source: &str) -> Vec<Range<usize>> {
+        super::unit::own_tests(source)
     }
 
     fn has_crashed(&self, status: i32, stderr: &[u8]) -> bool {

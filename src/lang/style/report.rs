@@ -76,11 +76,14 @@ impl StyleRun<'_> {
         format!("printed what cannot be read in its `format`{}", self.quote(said))
     }
 
-    /// The start of what it said, without the frames of a stack trace.
+    /// The start of what it said; or of a stack trace, the deepest cause that names a source.
     fn quote(&self, said: &str) -> String {
         let said = without_folder(said, self.folder);
         let is_a_frame = |line: &&str| line.starts_with("\tat ") || line.starts_with("\t... ");
-        let start = said.trim().lines().filter(|line| !is_a_frame(line)).take(5).join(" ");
+        let (frames, lines): (Vec<_>, Vec<_>) = said.trim().lines().partition(is_a_frame);
+        let cause = lines.iter().rev().find_map(|line| self.sources.named_in(line));
+        let cause = cause.filter(|_| !frames.is_empty()).map(str::to_owned);
+        let start = cause.unwrap_or_else(|| lines.iter().take(5).join(" "));
         unless_blank(&tidy(&start, LONGEST_QUOTE)).map_or(".".to_owned(), |it| format!(": {it}"))
     }
 }

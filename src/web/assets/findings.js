@@ -34,7 +34,7 @@ export function acceptSuggestion() {
  * The comment that was made of it stands in its place, even if the marker has added to it.
  * @param {FoundEdit} edit
  */
-function isCommented({ file, line, text }) {
+function isCommented({ file, line, comment: text }) {
   const opening = text.slice(0, text.indexOf("."));
   const comments = session.open?.work.parts.flatMap((part) => part.comments) ?? [];
   return comments.some((comment) => comment.file === file && comment.line === line && comment.text.startsWith(opening));
@@ -48,7 +48,7 @@ export function acceptEdit(chosen) {
   onTarget((target) => {
     const edit = openEdits().find((each) => !chosen || each === chosen);
     if (!edit) throw new DeadEnd("There is no mending edit here that is not a comment already.");
-    const { text, file, line } = edit;
+    const { comment: text, file, line } = edit;
     return saveWork(target, { kind: "add-comment", text, deduct: "", file, line }, `the comment on the edit to line ${line}`);
   });
 }

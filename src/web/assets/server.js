@@ -12,7 +12,7 @@
  *
  * @typedef {{ summary: string, members: string[] }} Group
  * @typedef {{ file: number, line: number, text: string }} Finding
- * @typedef {Finding & { worth: string }} FoundEdit
+ * @typedef {Finding & { worth: string, comment: string }} FoundEdit
  * @typedef {{ rule: string | null, title: string, item: string | null, places: Finding[] }} FindingGroup
  *   `rule` is a style checker's, or null for a rule of the course.
  * @typedef {{ id: string, files: number[], summary: string, html: string, group: Group | null,

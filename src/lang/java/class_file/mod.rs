@@ -168,6 +168,10 @@ impl<'a> ClassFile<'a> {
         self.parents.iter().filter_map(|&index| self.class(index))
     }
 
+    pub fn name_of(&self, member: &Declaration<'_>) -> &str {
+        self.text(member.name).unwrap_or_default()
+    }
+
     pub fn declared(&self, name: &str, descriptor: &str) -> Option<&Declaration<'a>> {
         self.members.iter().find(|member| {
             self.text(member.name) == Some(name) && self.text(member.descriptor) == Some(descriptor)

@@ -20,6 +20,7 @@ mod modules;
 mod needs;
 mod own_errors;
 mod own_files;
+mod own_tests;
 mod patterns;
 mod preparing;
 mod protocol;
@@ -33,6 +34,7 @@ mod tests;
 pub use assembly::SurveyWithTests;
 pub use building::build;
 pub use harness::Harnesses;
+pub use own_tests::own_tests;
 
 use super::gaps::MANIFEST;
 use crate::lang::project::ProjectRules;

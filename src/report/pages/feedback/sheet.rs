@@ -101,7 +101,7 @@ impl<'a> WorkSheet<'a> {
             group: (to.role == Recipient::Member)
                 .then(|| format!("Group work: {}", visible(group))),
             level: marks.level.as_deref(),
-            waiting: withheld.map(|(shown, _)| Waiting::new(*shown)).collect(),
+            waiting: withheld.map(|(shown, marks)| Waiting::new(*shown, marks)).collect(),
             mistakes: Mistake::all(problems.iter().map(|(shown, it)| (*shown, it.is_overridden))),
             passes_all: marks.problems.iter().all(is_solved),
             found_in_code: problems
@@ -156,11 +156,14 @@ pub fn is_only_comments(line: &AccountLine<'_>) -> bool {
 }
 
 impl<'a> Waiting<'a> {
-    fn new(shown: ShownProblem<'a>) -> Self {
+    fn new(shown: ShownProblem<'a>, marks: &ProblemMarks) -> Self {
         let message = shown.message().unwrap_or_default();
         let (first, quoted) = message.split_once('\n').unwrap_or((message, ""));
         let what_next = match shown.status() {
             Status::NeedsAttention => "Your instructor will look at it.",
+            _ if marks.awaits_regrade => {
+                "The course's checks have changed, so your instructor will grade it again."
+            }
             _ => "The grader failed, not your code. Your instructor will run it again.",
         };
         let why =
