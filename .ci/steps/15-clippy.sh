@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# Lints the code that only macOS and Windows compile. Nothing is linked or run, so the targets'
-# standard libraries are enough. conda-forge has them, with the compiler that they must match.
+# Lints all of the Rust, and then the code that only macOS and Windows compile.
 set -euo pipefail
 
+cargo clippy --locked --all-targets --target-dir "${CARGO_TARGET_DIR:-target}/clippy" -- -D warnings
+
+# Nothing is linked or run, so the targets' standard libraries are enough. conda-forge has them,
+# with the compiler that they must match.
 rust=1.96
 targets=(aarch64-apple-darwin x86_64-pc-windows-msvc)
 build=$(realpath -m "${CARGO_TARGET_DIR:-target}/platforms")
