@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::edits::{self, Clues, Edit};
-use super::trials::{Screening, Workbench};
+use super::trials::{Screening, Workbench, is_built};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;
 use crate::paths;
@@ -81,14 +81,15 @@ impl EditSearch<'_, '_> {
         let screen = |sessions: &mut TestSessions, edit: &FileEdit<'_>| {
             interrupt::checkpoint();
             let is_in_time = deadline.is_none_or(|deadline| Instant::now() < deadline);
-            is_in_time.then(|| screening.try_copy(&self.copy(edit), sessions))
+            is_in_time.then(|| screening.try_copy(&self.copy(edit), sessions)).transpose()
         };
         let (mut partial, mut hunts) = (Vec::new(), 0);
         while diagnosis.tried < edits.len() && !diagnosis.out_of_time && hunts < MOST_HUNTS {
             let rest = &edits[diagnosis.tried..];
             let sessions = (0..self.bench.threads).map(|_| TestSessions::default());
-            let results =
-                map_until(rest, sessions, screen, |it| it.is_none_or(|it| it == Some(tests)));
+            let goes_on = |it: &_| matches!(it, Ok(Some(passed)) if *passed != Some(tests));
+            let results: Vec<_> =
+                map_until(rest, sessions, screen, |it| !goes_on(it)).into_iter().try_collect()?;
             diagnosis.out_of_time = results.last() == Some(&None);
             diagnosis.tried += results.iter().flatten().count();
             for (edit, passed) in
@@ -171,7 +172,7 @@ impl EditSearch<'_, '_> {
     /// On the whole suite in fresh processes, where it must gain a test and lose none.
     fn confirm(&self, found: &FileEdit<'_>) -> Result<Option<Mend>> {
         let builds = self.bench.build(&self.copy(found));
-        if builds.stopped.is_some() {
+        if !is_built(&builds)? {
             return Ok(None);
         }
         let after = self.bench.run_all(&builds, true)?;

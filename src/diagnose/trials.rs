@@ -32,11 +32,23 @@ impl<'a> Workbench<'a> {
         };
         let sessions = (0..self.threads).map(|_| TestSessions::default());
         let results = map_until(&steps, sessions, run, |_| false);
-        let fault = results.iter().flatten().find(|case| case.verdict == Verdict::GraderFault);
-        match fault.and_then(|case| case.failure.as_ref()) {
-            Some(failure) => Err(Fault::new(failure.message.clone())),
-            None => Ok(results),
-        }
+        results.into_iter().map(without_faults).collect()
+    }
+}
+
+/// A fault of ours is an error, since it says nothing of the copy.
+pub fn is_built(builds: &Builds<'_>) -> Result<bool, Fault> {
+    match &builds.stopped {
+        Some((Status::GraderFault, why)) => Err(Fault::new(why.to_string())),
+        stopped => Ok(stopped.is_none()),
+    }
+}
+
+fn without_faults(cases: Vec<CaseRecord>) -> Result<Vec<CaseRecord>, Fault> {
+    let fault = cases.iter().find(|case| case.verdict == Verdict::GraderFault);
+    match fault.and_then(|case| case.failure.as_ref()) {
+        Some(failure) => Err(Fault::new(failure.message.clone())),
+        None => Ok(cases),
     }
 }
 
@@ -69,40 +81,48 @@ impl<'a, 's> Screening<'a, 's> {
 
     /// How many tests it passes, if that is a gain: it must mend the simplest failure and at least
     /// half of them all, and break nothing. Where the program does not compile, compiling is one.
-    pub fn try_copy(&self, copy: &Submission, sessions: &mut TestSessions) -> Option<usize> {
+    pub fn try_copy(
+        &self,
+        copy: &Submission,
+        sessions: &mut TestSessions,
+    ) -> Result<Option<usize>, Fault> {
         let suite = self.bench.suite;
         let mut builds = Builds::for_a_trial(suite, copy, self.bench.mains);
-        if builds.stopped.is_some() {
-            return None;
+        if !is_built(&builds)? {
+            return Ok(None);
         }
         let mut run = |step: usize, is_hurried: bool| {
             builds.hurry(if is_hurried { self.patience(step) } else { u64::MAX });
-            count_passed(&suite.run(step, builds.get(suite.kind_of(step)), sessions, false))
+            let cases = suite.run(step, builds.get(suite.kind_of(step)), sessions, false);
+            without_faults(cases).map(|cases| count_passed(&cases))
         };
         if self.before.is_empty() {
-            return Some(self.failed.iter().map(|&step| run(step, false)).sum());
+            return self.failed.iter().map(|&step| run(step, false).map(Some)).sum();
         }
         let had = |step: usize| count_passed(&self.before[step]);
-        let (&simplest, others) = self.failed.split_first()?;
-        let mut total = Some(run(simplest, true)).filter(|&now| now > had(simplest))?;
+        let Some((&simplest, others)) = self.failed.split_first() else { return Ok(None) };
+        let mut total = run(simplest, true)?;
+        if total <= had(simplest) {
+            return Ok(None);
+        }
         let sharpest = self.kept.iter().sorted_by_cached_key(|it| usize::MAX - it.1.load(Relaxed));
         for (step, caught) in sharpest {
-            if run(*step, true) < had(*step) {
+            if run(*step, true)? < had(*step) {
                 caught.fetch_add(1, Relaxed);
-                return None;
+                return Ok(None);
             }
             total += had(*step);
         }
         let mut unmended = 0;
         for &step in others {
-            let now = run(step, false);
+            let now = run(step, false)?;
             unmended += usize::from(now == had(step));
             if now < had(step) || unmended * 2 > self.failed.len() {
-                return None;
+                return Ok(None);
             }
             total += now;
         }
-        Some(total)
+        Ok(Some(total))
     }
 
     /// In milliseconds of CPU time.

@@ -55,6 +55,20 @@ fn a_right_program_gets_no_edit_and_a_missing_one_an_error() {
 
 #[test]
 #[ignore = "slow; run by .ci/steps/70-audit.sh"]
+fn a_fault_on_a_copy_is_an_error_and_is_not_remembered() {
+    let project = Project::sum("checker = \"checker\"\n");
+    // It breaks on no answer of the program's, only on one of a copy's.
+    let checker = "import sys\nanswer = int(input())\n\
+        sys.exit(0 if answer == 3 else 42 if answer == int(open(sys.argv[2]).read()) else 43)\n";
+    project.write("checker/check.py", checker);
+    project.write("work/sum.py", "a, b = map(int, input().split())\nprint(a - b)\n");
+    for _ in 0..2 {
+        diagnose(&project, &[]).exits(3).says("must exit 42").never_says("no small edit");
+    }
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/70-audit.sh"]
 fn a_budget_that_runs_out_says_so() {
     let project = Project::sum("");
     project.write("work/Sum.java", java_printing("Sum", "a * b * 7"));
