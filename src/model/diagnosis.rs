@@ -73,6 +73,7 @@ pub enum EditKind {
     Import,
     Punctuation,
     Spelling,
+    Declaration,
     Literal,
     Operator,
     Bound,
@@ -82,14 +83,17 @@ pub enum EditKind {
     Returned,
     Removed,
     Call,
+    Index,
+    Type,
     Order,
+    Missing,
     Variable,
 }
 
 impl EditKind {
     /// It makes a source say what its writer meant, whether or not that is right.
     pub fn is_a_repair(self) -> bool {
-        self <= Self::Spelling
+        self <= Self::Declaration
     }
 
     pub fn in_words(self) -> &'static str {
@@ -97,16 +101,20 @@ impl EditKind {
             Self::Import => "an import is missing",
             Self::Punctuation => "a mark is missing or misplaced",
             Self::Spelling => "a name is misspelt",
+            Self::Declaration => "a declaration is misplaced or unused",
             Self::Literal => "the text differs from what is expected",
             Self::Operator => "another operator or word is needed",
             Self::Bound => "a value is off by one",
             Self::Constant => "another number is needed",
             Self::Condition => "the condition has a part too many",
             Self::Moved => "a statement is in the wrong block",
-            Self::Returned => "a value is not returned",
+            Self::Returned => "the right value is not returned",
             Self::Removed => "a statement is one too many",
-            Self::Call => "a call is one too many",
+            Self::Call => "a call is missing or one too many",
+            Self::Index => "an index is missing or one too many",
+            Self::Type => "a value of another type is needed",
             Self::Order => "two things are the wrong way round",
+            Self::Missing => "a step or a case is missing",
             Self::Variable => "another variable is needed",
         }
     }

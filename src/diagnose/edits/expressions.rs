@@ -6,7 +6,7 @@ use super::{Edit, EditKind};
 use crate::prelude::*;
 
 /// Each token with those that are mistaken for it, the likeliest first.
-const MISTAKEN: [(&str, &str); 38] = [
+const MISTAKEN: [(&str, &str); 40] = [
     ("<", "<= > >= == !="),
     ("<=", "< >= > == !="),
     (">", ">= < <= == !="),
@@ -45,9 +45,12 @@ const MISTAKEN: [(&str, &str); 38] = [
     ("println", "print"),
     ("append", "extend"),
     ("extend", "append"),
+    ("pop", "remove"),
+    ("remove", "pop"),
 ];
 const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "..", "..="];
-const JOINTS: [&str; 4] = ["&&", "||", "and", "or"];
+pub const JOINTS: [&str; 4] = ["&&", "||", "and", "or"];
+const BOTH: [&str; 2] = ["&&", "and"];
 /// What a value stands between, beside brackets and joints.
 const DIVIDERS: [&str; 12] =
     [",", ";", ":", "=", "{", "if", "elif", "while", "return", "else", "for", "+="];
@@ -96,15 +99,32 @@ fn is_in_condition(source: &EditableSource<'_>, at: usize) -> bool {
 fn constants(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
     let Ok(number) = source.at(at).parse::<i32>().map(i64::from) else { return Vec::new() };
     let is_offset = at > 1 && matches!(source.before(at), "+" | "-") && source.ends_value(at - 2);
-    let dropped = is_offset.then(|| {
+    let dropped = |at: usize| {
         let place = source.tokens[at - 2].place.end..source.tokens[at].place.end;
         Edit { kind: Bound, place, text: String::new() }
-    });
+    };
+    let mut edits = Vec::new();
+    if is_offset {
+        // Whoever counts from the wrong number does so for every value on the line.
+        let line = (at..source.tokens.len()).take_while(|&it| it == at || !source.starts_line(it));
+        let alike = line
+            .filter(|&it| (source.before(it), source.at(it)) == (source.before(at), source.at(at)));
+        edits.push(dropped(at));
+        edits.extend(source.together(alike.map(dropped)));
+        let start = value_start(source, at);
+        if source.is_bracketed(at)
+            && source.before(at) == "-"
+            && source.tokens[at].inside.map(|it| it + 1) == Some(start)
+        {
+            // The first where the last was taken.
+            edits.push(source.replace(Constant, start..at + 1, "0"));
+        }
+    }
     let others = [number + 1, number - 1, 0, 1].into_iter().unique().filter(|&other| {
         other != number && (other > 0 || !is_offset) && (other >= 0 || source.before(at) != "-")
     });
     let others = others.map(|other| source.replace(Constant, at..at + 1, other.to_string()));
-    dropped.into_iter().chain(others).collect()
+    edits.into_iter().chain(others).collect()
 }
 
 /// One more or one less, where a value that ends here limits, indexes or answers.
@@ -127,14 +147,27 @@ fn bounds(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
 fn conditions(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
     if source.at(at) == "." && source.at(at + 2) == "(" && at > 0 {
         let call = at..source.skip(at + 2);
-        let is_link = source.before(at) == ")" || source.at(call.end) == ".";
+        let is_link = source.before(at) == ")" || matches!(source.at(call.end), "." | ")");
         return is_link.then(|| source.replace(EditKind::Call, call, "")).into_iter().collect();
     }
     let Some((left, right)) = sides(source, at).filter(|_| JOINTS.contains(&source.at(at))) else {
         return Vec::new();
     };
     let keep = |side| source.replace(Condition, left.start..right.end, source.text_of(side));
-    vec![keep(&left), keep(&right)]
+    let mut edits = vec![keep(&left), keep(&right)];
+    if !BOTH.contains(&source.at(at)) {
+        // `&&` binds tighter, so all that it joins is one side.
+        let (mut start, mut end) = (left.start, right.end);
+        while start > 1 && BOTH.contains(&source.before(start)) {
+            start = value_start(source, start - 2);
+        }
+        while end + 1 < source.tokens.len() && BOTH.contains(&source.at(end)) {
+            end = value_end(source, end + 1);
+        }
+        let keep = |side| source.replace(Condition, start..end, source.text_of(&side));
+        edits.extend([start..at, at + 1..end].map(keep));
+    }
+    edits
 }
 
 /// Two arguments, elements or operands the wrong way round.
@@ -151,7 +184,7 @@ fn orders(source: &EditableSource<'_>, at: usize) -> Vec<Edit> {
 }
 
 /// The values on either side of a token.
-fn sides(source: &EditableSource<'_>, at: usize) -> Option<(TokenSpan, TokenSpan)> {
+pub fn sides(source: &EditableSource<'_>, at: usize) -> Option<(TokenSpan, TokenSpan)> {
     let is_there = at > 0 && at + 1 < source.tokens.len();
     let is_value = |side: usize| !divides(source, side) && !matches!(source.at(side), "(" | "[");
     let closes = matches!(source.at(at + 1), ")" | "]" | "}");
@@ -180,7 +213,7 @@ fn value_start(source: &EditableSource<'_>, mut at: usize) -> usize {
 }
 
 /// Just past its last token.
-fn value_end(source: &EditableSource<'_>, mut at: usize) -> usize {
+pub fn value_end(source: &EditableSource<'_>, mut at: usize) -> usize {
     loop {
         at = source.skip(at);
         let is_over =

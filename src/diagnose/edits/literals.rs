@@ -11,6 +11,18 @@ use crate::prelude::*;
 const NEW_LINE: &str = "\\n";
 /// For each difference and string.
 const PLACES_TRIED: usize = 2;
+/// In a format, each with one that it is mistaken for.
+const CONVERSIONS: [(&str, &str); 9] = [
+    ("%d", "%f"),
+    ("%d", "%ld"),
+    ("%d", "%02d"),
+    ("%2d", "%02d"),
+    ("%f", "%d"),
+    ("%f", "%lf"),
+    ("%f", "%.2f"),
+    ("%c", "%s"),
+    ("%s", "%c"),
+];
 
 /// `differences` are pairs of lines: what was printed, and what was expected.
 pub fn all(source: &EditableSource<'_>, differences: &[(&str, &str)]) -> Vec<Edit> {
@@ -33,6 +45,10 @@ pub fn all(source: &EditableSource<'_>, differences: &[(&str, &str)]) -> Vec<Edi
             texts
                 .push(own.strip_suffix(NEW_LINE).map_or(format!("{own}{NEW_LINE}"), str::to_owned));
             texts.extend(own.strip_prefix(NEW_LINE).map(str::to_owned));
+            texts.extend(own.strip_suffix(' ').map(|it| format!("{it}{NEW_LINE}")));
+        }
+        if source.has_braces {
+            texts.extend(CONVERSIONS.map(|(old, new)| own.replace(old, new)));
         }
         let lead = &whole[..whole.len() - opened.len()];
         let literal = |text: String| {

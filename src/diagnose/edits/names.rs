@@ -2,29 +2,19 @@
 
 use super::Edit;
 use super::EditKind::{Order, Spelling, Variable};
-use super::source::{EditableSource, is_type};
+use super::scopes::{Scopes, is_changed, is_declared};
+use super::source::EditableSource;
 use crate::prelude::*;
 
-/// How far above a place a variable is taken to be in scope, in lines.
-const REACH: usize = 25;
 const NEAREST_VARIABLES: usize = 8;
-/// After these a name is used; after any other word it is declared.
-const BEFORE_A_USE: [&str; 11] =
-    ["return", "in", "not", "and", "or", "is", "if", "elif", "else", "while", "yield"];
 
-pub fn swapped(source: &EditableSource<'_>) -> Vec<Edit> {
-    let variables = source.logic().filter(|&at| is_variable(source, at)).collect_vec();
+pub fn swapped(scopes: &Scopes<'_, '_>) -> Vec<Edit> {
+    let (source, variables) = (scopes.source, &scopes.variables);
     let mut edits = Vec::new();
     for (place, &at) in variables.iter().enumerate().filter(|(_, at)| !is_declared(source, **at)) {
         let (line, own) = (source.tokens[at].line, source.at(at));
-        let above = variables[..place]
-            .iter()
-            .rev()
-            .take_while(|&&it| source.tokens[it].line + REACH >= line);
-        let others = above.map(|&it| source.at(it)).filter(|it| *it != own).unique();
-        edits.extend(
-            others.take(NEAREST_VARIABLES).map(|it| source.replace(Variable, at..at + 1, it)),
-        );
+        let others = scopes.nearest(at).filter(|it| *it != own).take(NEAREST_VARIABLES);
+        edits.extend(others.map(|it| source.replace(Variable, at..at + 1, it)));
         let later = variables[place + 1..].iter().take_while(|&&it| source.tokens[it].line == line);
         let later = later.filter(|&&it| source.at(it) != own && !is_declared(source, it)).take(2);
         edits.extend(later.map(|&it| source.swap(Order, &(at..at + 1), &(it..it + 1))));
@@ -32,31 +22,30 @@ pub fn swapped(source: &EditableSource<'_>) -> Vec<Edit> {
     edits
 }
 
-fn is_variable(source: &EditableSource<'_>, at: usize) -> bool {
-    let (name, next) = (source.at(at), source.at(at + 1));
-    let is_member = matches!(source.before(at), "." | "::");
-    source.is_name(at)
-        && !is_type(name)
-        && !is_member
-        && !matches!(next, "(" | "!" | "::")
-        && !source.is_name(at + 1)
+/// A name that a complaint quotes and that is never set, changed throughout its function.
+pub fn renamed(scopes: &Scopes<'_, '_>, complaint: &str) -> Vec<Edit> {
+    let (source, said) = (scopes.source, words(complaint));
+    let mut edits = Vec::new();
+    for &at in scopes.variables.iter().filter(|&&at| said.contains(source.at(at))) {
+        let uses = scopes.uses(at).collect_vec();
+        let is_given = |&it: &usize| is_declared(source, it) || is_changed(source, it);
+        if uses.first() == Some(&at) && !uses.iter().any(is_given) {
+            let rename = |name| {
+                source.together(uses.iter().map(|&it| source.replace(Variable, it..it + 1, name)))
+            };
+            edits.extend(scopes.nearest(at).take(NEAREST_VARIABLES).filter_map(rename));
+        }
+    }
+    edits
 }
 
-fn is_declared(source: &EditableSource<'_>, at: usize) -> bool {
-    let before = source.before(at);
-    let is_word = before.starts_with(char::is_alphabetic) && !source.starts_line(at);
-    let is_parameter = source.tokens[at]
-        .inside
-        .is_some_and(|open| open > 1 && matches!(source.at(open - 2), "def" | "fn"));
-    (is_word && !BEFORE_A_USE.contains(&before))
-        || is_parameter
-        || (before == "]" && !source.starts_line(at))
+fn words(text: &str) -> BTreeSet<&str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').collect()
 }
 
 /// For the words that a complaint quotes, or that nothing else uses: those that they are nearly.
 pub fn respelt(source: &EditableSource<'_>, complaint: &str) -> Vec<Edit> {
-    let said: BTreeSet<&str> =
-        complaint.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let said = words(complaint);
     let uses = source.all().filter(|&at| source.is_name(at)).map(|at| source.at(at)).counts();
     let known = uses.keys().chain(&said).copied().chain(source.syntax.keywords.split(' '));
     let known: BTreeSet<&str> =

@@ -58,12 +58,30 @@ pub fn marks(source: &EditableSource<'_>, suspects: &[usize]) -> Vec<Edit> {
                 quote.map(|it| Edit { kind: Punctuation, place: end..end, text: it.into() });
             edits.extend(closed.filter(|_| end < token.place.end));
         }
+        if source.has_braces && source.before(at) == "," && source.is_name(at) {
+            edits.push(source.replace(Punctuation, at..at + 1, format!("&{}", token.text)));
+        }
         if source.ends_value(at)
             && !source.ends_line(at)
             && (source.ends_value(at + 1) || source.at(at + 1) == "}")
         {
             edits.extend([ending, ",", " +"].map(|mark| source.append(Punctuation, at, mark)));
         }
+    }
+    edits
+}
+
+/// A comment to the end of a named line as a block comment, which older standards insist on.
+pub fn comments(source: &EditableSource<'_>, named: &[usize]) -> Vec<Edit> {
+    let Some((opening, closing)) = source.syntax.block_comment else { return Vec::new() };
+    let (mut edits, mut start, mut line) = (Vec::new(), 0, 1);
+    for (kind, piece) in source.syntax.lex(source.text) {
+        let words = piece.strip_prefix(source.syntax.line_comment);
+        if let Some(words) = words.filter(|_| kind == Lexeme::Comment && named.contains(&line)) {
+            let text = format!("{opening}{words} {closing}");
+            edits.push(Edit { kind: Punctuation, place: start..start + piece.len(), text });
+        }
+        (start, line) = (start + piece.len(), line + piece.matches('\n').count());
     }
     edits
 }

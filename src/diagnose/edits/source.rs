@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Edit, EditKind};
 use crate::lang::{Lexeme, Syntax};
 
+pub const ONE_LEVEL: &str = "    ";
 /// Longest first.
 const OPERATORS: &str =
     "..= <<= >>= <= >= == != && || ++ -- += -= *= /= %= // .. -> => :: << >> **";
@@ -142,7 +143,8 @@ impl<'a> EditableSource<'a> {
 
     /// The token after this one, and after all that it opens.
     pub fn skip(&self, index: usize) -> usize {
-        self.tokens[index].partner.map_or(index, |partner| partner.max(index)) + 1
+        let partner = self.tokens.get(index).and_then(|it| it.partner);
+        partner.map_or(index, |partner| partner.max(index)) + 1
     }
 
     /// The span must hold a token.
@@ -161,6 +163,38 @@ impl<'a> EditableSource<'a> {
     pub fn append(&self, kind: EditKind, after: usize, text: impl Into<String>) -> Edit {
         let end = self.tokens[after].place.end;
         Edit { kind, place: end..end, text: text.into() }
+    }
+
+    /// A statement after this token, indented as the line of the token `like`.
+    pub fn add_line(&self, kind: EditKind, after: usize, like: usize, statement: &str) -> Edit {
+        let text = format!("\n{}{statement}{}", self.indentation(like), self.statement_end());
+        let mut end = self.tokens[after].place.end;
+        let rest = self.text[end..].split('\n').next().unwrap_or_default();
+        // A comment stays with its own line.
+        if self.ends_line(after) && rest.trim_start().starts_with(self.syntax.line_comment) {
+            end += rest.len();
+        }
+        Edit { kind, place: end..end, text }
+    }
+
+    pub fn statement_end(&self) -> &'static str {
+        if self.has_braces { ";" } else { "" }
+    }
+
+    /// Its words for true and false.
+    pub fn truth_values(&self) -> [&'static str; 2] {
+        if self.syntax.is_keyword("True") { ["True", "False"] } else { ["true", "false"] }
+    }
+
+    /// As one edit, if they are in order and apart.
+    pub fn together(&self, edits: impl IntoIterator<Item = Edit>) -> Option<Edit> {
+        let mut edits = edits.into_iter();
+        let first = edits.next()?;
+        edits.try_fold(first, |so_far, next| {
+            let between = self.text.get(so_far.place.end..next.place.start)?;
+            let text = [&so_far.text, between, &next.text].concat();
+            Some(Edit { kind: so_far.kind, place: so_far.place.start..next.place.end, text })
+        })
     }
 
     /// With the space that would be left over, and with its lines if it fills them.

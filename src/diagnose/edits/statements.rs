@@ -2,10 +2,9 @@
 
 use super::Edit;
 use super::EditKind::{Moved, Order, Removed, Returned};
-use super::source::{EditableSource, TokenSpan};
+use super::source::{EditableSource, ONE_LEVEL, TokenSpan};
 use crate::prelude::*;
 
-const ONE_LEVEL: &str = "    ";
 /// The first words of blocks that a program can do without.
 const BRANCHES: [&str; 3] = ["if", "elif", "else"];
 const LOOPS: [&str; 3] = ["for", "while", "loop"];
@@ -159,10 +158,16 @@ impl<'a> Blocks<'_, 'a> {
         let inner = self.levels_at(index.wrapping_sub(1)).filter(|level| level.len() > own);
         let levels = self.outer_levels(index).chain(inner);
         let is_first = index == 0 || self.last_token(index - 1) == ":";
-        levels
-            .filter(|_| !is_first)
-            .map(|it| self.shifted(index..self.past_body(index), it))
-            .collect()
+        let alone = levels.map(|it| self.shifted(index..self.past_body(index), it));
+        // Or with the rest of its block, where a closing `return` may be in its right place.
+        let is_outside = |&it: &usize| self.indentation(it).len() < own;
+        let end = (index..self.spans.len()).find(is_outside).unwrap_or(self.spans.len());
+        let outer = self.levels_at(index).nth(1).map(|it| self.shifted(index..end, it));
+        let is_returned = self.first_word(end - 1) == "return" && end > index + 1;
+        let inner = self.levels_at(index.wrapping_sub(1)).filter(|level| level.len() > own).last();
+        let inner = inner.map(|it| self.shifted(index..end - usize::from(is_returned), it));
+        let is_nested = self.levels_at(index).nth(2).is_some();
+        alone.chain(outer.filter(|_| is_nested)).chain(inner).filter(|_| !is_first).collect()
     }
 
     /// Those of the blocks that end with this statement.
