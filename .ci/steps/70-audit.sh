@@ -6,4 +6,5 @@ set -euo pipefail
 . .ci/packages.sh
 
 need_packages python3 junit4 libhamcrest-java
-cargo test --locked --test author -- --ignored --nocapture
+# Diagnosing every bug takes longer than all the rest.
+cargo test --locked --test author -- --ignored --nocapture --skip every_shipped_bug

@@ -11,6 +11,7 @@ mod hints;
 mod hunting;
 mod kattis;
 mod line_endings;
+mod mending;
 mod own_folders;
 mod projects;
 mod shipped;
