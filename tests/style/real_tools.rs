@@ -35,7 +35,7 @@ fn checkstyle_finds_faults_and_owns_up_to_what_it_cannot_parse() {
     let expected = ["6 OneStatementPerLine", "7 MagicNumber", "7 MagicNumber"];
     assert_eq!(findings_of(&project, "ann"), expected.map(|it| format!("-é &.java:{it}")));
     let trouble = saved(&project, "bo")["style"][0]["trouble"].to_string();
-    assert!(trouble.contains("while processing src/Sum.java"), "{trouble}");
+    assert!(trouble.contains("src/Sum.java:10:1: expecting EOF"), "{trouble}");
 }
 
 #[test]
