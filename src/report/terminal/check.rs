@@ -3,7 +3,6 @@
 use super::failure::case_text;
 use super::{BAD, BOLD, DOUBT, GOOD, WIDTH, indent, styled, wrap};
 use crate::prelude::*;
-use crate::report::findings::StyleGroup;
 use crate::report::gathering::{ToldFailure, by_cause};
 use crate::report::visibility::{Reader, ShownProblem};
 use crate::score::{Class, ProblemMarks};
@@ -20,6 +19,9 @@ pub fn check_report(class: &Class<'_>, clutter: &ClutterNotes) -> String {
     let problems = || class.assignment.problems.iter().zip(&student.problems);
     let mut blocks: Vec<String> =
         Reader::SelfCheck.problems(class, student).flat_map(explain).collect();
+    // A missing checker is told once, not for each problem.
+    let gaps = Reader::SelfCheck.problems(class, student).flat_map(ShownProblem::style_gaps);
+    blocks.extend(gaps.unique().map(|gap| wrap(&gap, 0, 2)));
     let notes = notes_on_files(student, clutter).join("\n");
     if !notes.is_empty() {
         blocks.push(format!("{}\n{}", styled(BOLD, "Notes on your files"), notes));
@@ -84,8 +86,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
     if !rules.is_empty() {
         blocks.push(format!("{}\n{rules}", heading(BAD, &problem.id, &"breaks a rule")));
     }
-    let style = shown.style().iter().map(StyleGroup::in_words).collect_vec();
-    let style = style.iter().chain(&shown.style_gaps()).map(|it| wrap(it, 2, 4)).join("\n");
+    let style = shown.style().iter().map(|group| wrap(&group.in_words(), 2, 4)).join("\n");
     if !style.is_empty() {
         blocks.push(format!("{}\n{style}", heading(DOUBT, &problem.id, &"style")));
     }
