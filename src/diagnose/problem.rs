@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use super::search::{EditSearch, Effort};
-use super::trials::Workbench;
+use super::trials::{Workbench, stop_of};
 use crate::author::hunt::Oracle;
 use crate::intake::Sought;
 use crate::prelude::*;
 use crate::runner::{Engine, Suite};
-use crate::store::hunts::diagnosis_basis;
+use crate::store::hunts;
 
 pub struct ProblemDiagnoser<'a, 's> {
     engine: &'s Engine,
@@ -26,7 +26,8 @@ impl<'a, 's> ProblemDiagnoser<'a, 's> {
         mains: &'a [Sought],
         threads: usize,
     ) -> Self {
-        let (bench, basis) = (Workbench { suite, mains, threads }, diagnosis_basis(suite.problem));
+        let basis = hunts::diagnosis_basis(suite.problem, hunts::basis(suite.problem).ok());
+        let bench = Workbench { suite, mains, threads };
         Self { engine, bench, basis, oracle: OnceLock::new() }
     }
 
@@ -38,10 +39,9 @@ impl<'a, 's> ProblemDiagnoser<'a, 's> {
     ) -> Result<Result<Diagnosis, String>> {
         let (bench, suite) = (&self.bench, self.bench.suite);
         let builds = bench.build(submission);
-        let before = match &builds.stopped {
+        let before = match stop_of(&builds)? {
             None => Ok(bench.run_all(&builds, false)?),
             Some((Status::CompileError, why)) => Err(why.for_all.clone()),
-            Some((Status::GraderFault, why)) => return Err(Fault::new(why.to_string()).into()),
             Some((_, why)) => {
                 let id = &suite.problem.id;
                 return Ok(Err(format!("there is no program for {id} to diagnose. {why}")));

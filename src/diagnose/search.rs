@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::edits::{self, Clues, Edit};
-use super::trials::{Screening, Workbench, is_built};
+use super::trials::{Screening, Workbench, stop_of};
 use crate::author::hunt::{self, Budget, Oracle};
 use crate::exec::interrupt;
 use crate::prelude::*;
@@ -172,7 +172,7 @@ impl EditSearch<'_, '_> {
     /// On the whole suite in fresh processes, where it must gain a test and lose none.
     fn confirm(&self, found: &FileEdit<'_>) -> Result<Option<Mend>> {
         let builds = self.bench.build(&self.copy(found));
-        if !is_built(&builds)? {
+        if stop_of(&builds)?.is_some() {
             return Ok(None);
         }
         let after = self.bench.run_all(&builds, true)?;

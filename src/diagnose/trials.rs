@@ -36,11 +36,11 @@ impl<'s> Workbench<'_, 's> {
     }
 }
 
-/// A fault of ours is an error, since it says nothing of the copy.
-pub fn is_built(builds: &Builds<'_>) -> Result<bool, Fault> {
+/// Why it cannot run, if it cannot. A fault of ours is an error, since it says nothing of the code.
+pub fn stop_of<'b>(builds: &'b Builds<'_>) -> Result<Option<&'b (Status, Explanation)>, Fault> {
     match &builds.stopped {
         Some((Status::GraderFault, why)) => Err(Fault::new(why.to_string())),
-        stopped => Ok(stopped.is_none()),
+        stopped => Ok(stopped.as_ref()),
     }
 }
 
@@ -88,7 +88,7 @@ impl<'a, 's> Screening<'a, 's> {
     ) -> Result<Option<usize>, Fault> {
         let suite = self.bench.suite;
         let mut builds = Builds::for_a_trial(suite, copy, self.bench.mains);
-        if !is_built(&builds)? {
+        if stop_of(&builds)?.is_some() {
             return Ok(None);
         }
         let mut run = |step: usize, is_hurried: bool| {

@@ -10,7 +10,7 @@ use crate::prelude::*;
 pub struct ClassTimes {
     /// Results of another version of the suite are not compared.
     suite: Option<Digest>,
-    pub reference: Option<ReferenceTimes>,
+    reference: Option<ReferenceTimes>,
     /// By language and case, in order.
     pub cpu_ms: BTreeMap<(String, String), Vec<u64>>,
 }
@@ -47,12 +47,9 @@ impl ClassTimes {
         self.reference.as_ref()?.cpu_ms.get(case).copied()
     }
 
-    /// Names its language, where that is not `language`.
-    pub fn reference_label(&self, language: &str) -> String {
-        match self.reference.as_ref().filter(|it| it.language != language) {
-            Some(other) => format!("Reference ({})", other.language),
-            None => "Reference".to_owned(),
-        }
+    /// The reference's, if that is not `language`.
+    pub fn other_language(&self, language: &str) -> Option<&str> {
+        self.reference.as_ref().map(|it| it.language.as_str()).filter(|other| *other != language)
     }
 
     fn cases<'a>(

@@ -29,8 +29,12 @@ pub fn style_by_rule<'a>(problem: &'a Problem, result: &'a ProblemRecord) -> Vec
     groups.sorted_by_key(|group| Reverse(group.findings.len())).collect()
 }
 
-/// Why a checker's findings are not all there, if they are not.
-pub fn style_gap(checker: &StyleChecker, result: &ProblemRecord) -> Option<String> {
+/// For each checker whose findings are not all there, why not.
+pub fn style_gaps(problem: &Problem, result: &ProblemRecord) -> Vec<String> {
+    problem.style_checkers_of(result).filter_map(|checker| style_gap(checker, result)).collect()
+}
+
+fn style_gap(checker: &StyleChecker, result: &ProblemRecord) -> Option<String> {
     let id = &checker.id;
     match checker.report_in(result) {
         _ if result.status != Status::Graded => None,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::findings::{FoundEdit, StyleGroup, style_by_rule, style_gap};
+use super::findings::{FoundEdit, StyleGroup, style_by_rule, style_gaps};
 use super::given::ShownGiven;
 use super::unit::own_words;
 use crate::prelude::*;
@@ -171,9 +171,10 @@ impl<'a> ShownProblem<'a> {
 
     /// Why findings are missing. Like a fault's account, it may quote the course's own files.
     pub fn style_gaps(self) -> Vec<String> {
-        let checkers = self.problem.style_checkers_of(self.record);
-        let gaps = checkers.filter_map(|checker| style_gap(checker, self.record));
-        gaps.filter(|_| self.reader != Reader::Student).collect()
+        match self.reader {
+            Reader::Student => Vec::new(),
+            _ => style_gaps(self.problem, self.record),
+        }
     }
 
     pub fn diagnosis(self) -> Option<&'a Diagnosis> {

@@ -21,7 +21,7 @@ impl<'a> ProblemScorer<'a> {
 
     pub fn mark(&self, record: Option<&ProblemRecord>, flags: &mut Vec<Flag>) -> ProblemMarks {
         let id = &self.problem.id;
-        let (mut marks, mut reason) = match record {
+        let (marks, reason) = match record {
             Some(record) => self.judge(record, flags),
             None => {
                 let text = format!("{id} has not been graded; run `grader grade` again");
@@ -29,24 +29,7 @@ impl<'a> ProblemScorer<'a> {
                 (None, "not graded yet".to_owned())
             }
         };
-        let (mut deducted, mut awaits_regrade) = (Marks::zero(), false);
-        if let Some(record) = record.filter(|it| it.status == Status::Graded)
-            && let Some(earned) = marks.take()
-        {
-            match code_costs(self.problem, record, flags) {
-                Some(costs) => {
-                    costs
-                        .iter()
-                        .for_each(|(cost, why)| reason += &format!("; less {cost} for {why}"));
-                    deducted = costs.into_iter().map(|it| it.0).sum::<Marks>().min(earned.clone());
-                    marks = Some(&earned - &deducted);
-                }
-                None => {
-                    (reason, awaits_regrade) = ("withheld: it must be graded again".into(), true)
-                }
-            }
-        }
-        ProblemMarks {
+        let mut of_tests = ProblemMarks {
             id: id.clone(),
             status: record.map_or(Status::NeedsAttention, |record| record.status),
             passed: record.map_or(0, ProblemRecord::passed),
@@ -57,10 +40,28 @@ impl<'a> ProblemScorer<'a> {
             marks,
             maximum: self.problem.marks.clone(),
             reason,
-            deducted,
-            awaits_regrade,
+            deducted: Marks::zero(),
+            awaits_regrade: false,
             is_overridden: false,
+        };
+        // Exact sums are slow, and most problems have nothing to deduct for.
+        let reads_code = !self.problem.rules.list.is_empty() || !self.problem.style.is_empty();
+        if let Some(record) = record.filter(|it| reads_code && it.status == Status::Graded) {
+            self.deduct(record, &mut of_tests, flags);
         }
+        of_tests
+    }
+
+    fn deduct(&self, record: &ProblemRecord, from: &mut ProblemMarks, flags: &mut Vec<Flag>) {
+        let Some(earned) = from.marks.take() else { return };
+        let Some(costs) = code_costs(self.problem, record, flags) else {
+            from.reason = "withheld: it must be graded again".to_owned();
+            from.awaits_regrade = true;
+            return;
+        };
+        from.reason.extend(costs.iter().map(|(cost, why)| format!("; less {cost} for {why}")));
+        from.deducted = costs.into_iter().map(|it| it.0).sum::<Marks>().min(earned.clone());
+        from.marks = Some(&earned - &from.deducted);
     }
 
     fn judge(&self, record: &ProblemRecord, flags: &mut Vec<Flag>) -> (Option<Marks>, String) {

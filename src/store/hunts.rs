@@ -29,8 +29,8 @@ pub fn basis(problem: &Problem) -> Result<Digest> {
 }
 
 /// A diagnosis has a hunt and marks in it, and may quote any test that was not hidden.
-pub fn diagnosis_basis(problem: &Problem) -> Digest {
-    Digest::of_value(&(basis(problem).ok(), &problem.marks, &problem.cases, &problem.groups))
+pub fn diagnosis_basis(problem: &Problem, of_hunts: Option<Digest>) -> Digest {
+    Digest::of_value(&(of_hunts, &problem.marks, &problem.cases, &problem.groups))
 }
 
 /// Whether there were any. A hunt that was saved without its basis stays until it is regraded.
@@ -38,7 +38,7 @@ pub fn drop_outdated(assignment: &Assignment, record: &mut RunRecord) -> bool {
     let mut has_dropped = false;
     for problem in &assignment.problems {
         let now = std::cell::LazyCell::new(|| basis(problem).ok());
-        let for_diagnoses = std::cell::LazyCell::new(|| Some(diagnosis_basis(problem)));
+        let for_diagnoses = std::cell::LazyCell::new(|| Some(diagnosis_basis(problem, *now)));
         let results = record.students.iter_mut().flat_map(|student| &mut student.problems);
         for result in results.filter(|result| result.id == problem.id) {
             let is_outdated = |hunt: &mut Hunt| hunt.basis.is_some() && hunt.basis != *now;

@@ -11,7 +11,8 @@ pub fn figure(class: &ClassTimes, result: &ProblemRecord) -> Markup {
     let Some(program) = result.program.as_ref().filter(|_| !times.is_empty()) else {
         return html! {};
     };
-    let label = class.reference_label(&program.language);
+    let other = class.other_language(&program.language);
+    let label = other.map_or("Reference".to_owned(), |other| format!("Reference ({other})"));
     let bars = totals(&times).into_iter().flat_map(|(own, reference, usual)| {
         [("This program", Some(own)), (&*label, reference), ("Class median", Some(usual))]
     });

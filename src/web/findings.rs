@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::mask::Mask;
 use crate::prelude::*;
-use crate::report::findings::{FoundEdit, style_by_rule, style_gap};
+use crate::report::findings::{FoundEdit, style_by_rule, style_gaps};
 use crate::score::ReadableFile;
 
 /// Files go by their position among `sources`, since a path may give a name away.
@@ -43,7 +43,7 @@ pub fn view(
             "places": places.collect_vec(),
         })
     });
-    let gaps = problem.style_checkers_of(result).filter_map(|checker| style_gap(checker, result));
+    let gaps = style_gaps(problem, result).into_iter();
     let fruitless = result.diagnosis.as_ref().filter(|it| it.found.is_none()).map(|it| {
         format!("No small edit was found that helps; {} of {} were tried.", it.tried, it.candidates)
     });

@@ -77,23 +77,16 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         }
     });
     blocks.extend(Some(brief.format("\n").to_string()).filter(|lines| !lines.is_empty()));
-    let notes = shown.notes().iter().map(|note| wrap(note, 2, 4)).join("\n");
-    if !notes.is_empty() {
-        blocks.push(format!("{}\n{notes}", heading(DOUBT, &problem.id, &"also found")));
-    }
-    let rules =
-        shown.broken_rules().map(|it| wrap(&format!("It {}.", it.in_words()), 2, 4)).join("\n");
-    if !rules.is_empty() {
-        blocks.push(format!("{}\n{rules}", heading(BAD, &problem.id, &"breaks a rule")));
-    }
-    let style = shown.style().iter().map(|group| wrap(&group.in_words(), 2, 4)).join("\n");
-    if !style.is_empty() {
-        blocks.push(format!("{}\n{style}", heading(DOUBT, &problem.id, &"style")));
-    }
-    let losses = shown.group_losses().iter().map(|loss| wrap(loss, 2, 4)).join("\n");
-    if !losses.is_empty() {
-        blocks.push(format!("{}\n{losses}", styled(BOLD, format!("{} groups:", problem.id))));
-    }
+    let mut add = |title: String, sentences: Vec<String>| {
+        let lines = sentences.iter().map(|it| wrap(it, 2, 4)).join("\n");
+        blocks.extend((!lines.is_empty()).then(|| format!("{title}\n{lines}")));
+    };
+    add(heading(DOUBT, &problem.id, &"also found"), shown.notes());
+    let rules = shown.broken_rules().map(|it| format!("It {}.", it.in_words()));
+    add(heading(BAD, &problem.id, &"breaks a rule"), rules.collect());
+    let style = shown.style().iter().map(|group| group.in_words()).collect();
+    add(heading(DOUBT, &problem.id, &"style"), style);
+    add(styled(BOLD, format!("{} groups:", problem.id)), shown.group_losses());
     blocks
 }
 

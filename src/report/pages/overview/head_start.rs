@@ -9,7 +9,7 @@ use super::patterns::size;
 use super::roll::{Roll, names};
 use crate::prelude::*;
 use crate::report::efficiency::{ClassTimes, median, totals};
-use crate::report::findings::{FoundEdit, style_by_rule, style_gap};
+use crate::report::findings::{FoundEdit, style_by_rule, style_gaps};
 use crate::score::Class;
 
 /// A program is named as slow if it takes this many times the class's median, and this much more.
@@ -73,8 +73,7 @@ pub fn edits(class: &Class<'_>, roll: &Roll<'_>) -> Option<Markup> {
 pub fn style(class: &Class<'_>, roll: &Roll<'_>) -> Option<Markup> {
     results(class).find(|(_, problem, _, it)| problem.style_checkers_of(it).next().is_some())?;
     let gaps = results(class).flat_map(|(place, problem, at, result)| {
-        let gaps = problem.style_checkers_of(result).filter_map(|it| style_gap(it, result));
-        gaps.map(move |gap| ((place, gap), (at, String::new())))
+        style_gaps(problem, result).into_iter().map(move |gap| ((place, gap), (at, String::new())))
     });
     let found = results(class).flat_map(|(place, problem, at, result)| {
         style_by_rule(problem, result).into_iter().map(move |group| {
@@ -111,12 +110,11 @@ pub fn efficiency(class: &Class<'_>, roll: &Roll<'_>) -> Option<Markup> {
                 tr.soft { th { "Test" } th { "Language" } @for it in columns { th.number { (it) } } }
                 @for (problem, times) in problems.iter().zip(&times) {
                     @for ((language, case), all) in &times.cpu_ms {
-                        @let other = times.reference.as_ref().filter(|it| it.language != *language);
                         tr {
                             td { (problem.id) " " (case) } td { (language) } td.number { (all.len()) }
                             td.number {
                                 @if let Some(time) = times.of_reference(case) {
-                                    @if let Some(other) = other { span.soft { (other.language) " " } }
+                                    @if let Some(other) = times.other_language(language) { span.soft { (other) " " } }
                                     (time)
                                 } @else { "–" }
                             }
