@@ -29,7 +29,7 @@ const WARM: [&str; 17] = [
 ];
 
 /// What it must notice that it cannot settle.
-const FRESH: [&str; 15] = [
+const FRESH: [&str; 16] = [
     "unflushed-byte",
     "cast",
     "initialiser",
@@ -42,6 +42,7 @@ const FRESH: [&str; 15] = [
     "skip",
     "exit-loop",
     "deep",
+    "deep-lock",
     "overflow-caught",
     "large-heap",
     "overflow-swallowed",
@@ -123,6 +124,7 @@ fn a_program_cannot_notice_the_warm_jvm() {
     assert_eq!(printed(case("arguments")), "[one, t w o]");
     assert_eq!(printed(case("exit-finally")), "in");
     assert_eq!(printed(case("overflow-caught")), "100000");
+    assert_eq!(printed(case("deep-lock")), "300000");
     assert_eq!(printed(case("large-heap")), "157286400");
     assert_eq!(case("exit-caught")["verdict"], "crashed");
     assert_eq!(case("heap-caught")["verdict"], "memory-limit");

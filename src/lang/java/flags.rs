@@ -11,7 +11,7 @@ pub const OVERHEAD_MIB: u64 = 192;
 /// The JVM's own threads, and its launcher.
 pub const OWN_THREADS: u64 = 25;
 
-pub const EVERY_JVM: [&str; 25] = [
+const EVERY_JVM: [&str; 25] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseSerialGC",
     "-XX:ActiveProcessorCount=2",
@@ -40,6 +40,17 @@ pub const EVERY_JVM: [&str; 25] = [
     "-Djava.awt.headless=true",
     "-Djava.io.tmpdir=.",
 ];
+
+/// Taking back a lock's bias walks the whole stack, and the JIT may ask for that at any moment. In a
+/// deep recursion it takes enough memory to be judged `memory-limit`.
+const NO_BIASED_LOCKS: &str = "-XX:-UseBiasedLocking";
+
+/// From this release no lock is biased, and naming the option draws a warning.
+const FIRST_WITHOUT_BIAS: u32 = 15;
+
+pub fn every_jvm(release: u32) -> Vec<&'static str> {
+    EVERY_JVM.into_iter().chain((release < FIRST_WITHOUT_BIAS).then_some(NO_BIASED_LOCKS)).collect()
+}
 
 /// Leaving the JDK's class archive where it was made spares each start from rewriting it. The warm
 /// JVM's abort on a stack overflow is a diagnostic option too, and needs the first of these.

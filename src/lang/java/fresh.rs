@@ -48,7 +48,8 @@ pub fn run(
     let class_path =
         [application.libraries.entries(&java.sandbox)?, application.own.entries(&java.sandbox)?]
             .concat();
-    let mut args: Vec<OsString> = flags::EVERY_JVM.map(Into::into).into();
+    let usual = flags::every_jvm(java.jdk.release);
+    let mut args: Vec<OsString> = usual.iter().map(Into::into).collect();
     args.extend(flags::heap(limits.memory_mib).map(Into::into));
     args.extend(flags::generous_stacks().map(Into::into));
     let agent = echoing_agent(java, application, invocation.exchange);
@@ -68,7 +69,7 @@ pub fn run(
     let mut execution = java.sandbox.run(&command, exchange)?;
     // Keeping every message is our choice, so it must not be what runs a program out of time.
     if execution.ending == Ending::CpuLimit && may_throw_often(application) {
-        command.args.insert(flags::EVERY_JVM.len(), flags::FAST_THROW.into());
+        command.args.insert(usual.len(), flags::FAST_THROW.into());
         java.count(|counters| counters.fresh_jvms += 1);
         execution = java.sandbox.run(&command, exchange)?;
     }

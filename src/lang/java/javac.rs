@@ -49,7 +49,7 @@ pub fn compile(
     disk::write_all(&site.path().join(SOURCES), sources)?;
     disk::make_folder(&classes)?;
 
-    let jvm = flags::EVERY_JVM.into_iter().chain(flags::COMPILER_JVM);
+    let jvm = flags::every_jvm(java.jdk.release).into_iter().chain(flags::COMPILER_JVM);
     let mut args: Vec<OsString> = jvm.map(|flag| format!("-J{flag}").into()).collect();
     args.extend(flags::JAVAC.iter().chain(options).map(Into::into));
     args.extend(["-d", "classes", "-sourcepath", SOURCES, "-classpath"].map(Into::into));

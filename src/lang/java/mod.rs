@@ -199,7 +199,8 @@ impl JavaToolchain {
         limits: Limits,
     ) -> Option<Channel> {
         let jar = self.helpers_jar()?;
-        let options = flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).chain(options);
+        let usual = flags::every_jvm(self.jdk.release);
+        let options = usual.iter().chain(&flags::HELPER_JVM).chain(options);
         let mut args: Vec<OsString> = options.map(Into::into).collect();
         args.extend(["-cp".into(), jar.into()]);
         args.extend(main.iter().map(Into::into).chain([folder.into()]));
@@ -228,9 +229,10 @@ impl JavaToolchain {
 impl Toolchain for JavaToolchain {
     fn identify(&self) -> ToolchainId {
         let release = self.release.javac_options();
+        let usual = flags::every_jvm(self.jdk.release);
         let digest = Digest::builder("java")
             .field(self.jdk.digest)
-            .value(&(flags::EVERY_JVM, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
+            .value(&(usual, flags::JAVAC, flags::generous_stacks(), compiling::LIMITS))
             .value(&release)
             .finish();
         let version = ["javac", &self.jdk.version]

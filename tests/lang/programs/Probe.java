@@ -26,6 +26,9 @@ public class Probe {
 
     static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
 
+    /** Hashing a lock that has been held makes a JVM with biased locks walk the stack. */
+    static int hashAt(int n, Object lock) { return n == 0 ? lock.hashCode() & 0 : 1 + hashAt(n - 1, lock); }
+
     static int forever(int n) { return forever(n + 1) + 1; }
 
     @SuppressWarnings("finally")
@@ -82,6 +85,11 @@ public class Probe {
             case "array-text": out.println(new int[1]); break;
             case "skip": out.println(System.in.skip(9) + " " + System.in.skip(9)); break;
             case "deep": out.println(depth(100_000)); break;
+            case "deep-lock":
+                Object lock = new Object();
+                synchronized (lock) { runs++; }
+                out.println(hashAt(300_000, lock));
+                break;
             case "overflow-swallowed": out.println(swallow()); break;
             case "overflow-caught":
                 try { out.println(depth(100_000)); } catch (StackOverflowError e) { out.println("shallow"); }

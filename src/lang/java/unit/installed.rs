@@ -146,8 +146,9 @@ impl InstalledFramework {
             .helpers_jar()
             .ok_or_else(|| Fault::new("cannot write the test runner to the temporary folder"))?;
         let class_path = [std::slice::from_ref(helpers), self.jars.jars_on_disk()].concat();
+        let usual = flags::every_jvm(java.jdk.release);
         let mut args: Vec<OsString> =
-            flags::EVERY_JVM.iter().chain(&flags::HELPER_JVM).map(Into::into).collect();
+            usual.iter().chain(&flags::HELPER_JVM).map(Into::into).collect();
         args.extend(options);
         args.extend(["-cp".into(), join_class_path(&class_path)?, MAIN_CLASS.into()]);
         let readable = [java.readable(), &class_path].concat();
