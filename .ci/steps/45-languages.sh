@@ -24,6 +24,7 @@ strictly=(-Wall -Wextra -Werror -fsyntax-only)
 runtime=src/lang/c/runtime
 gcc "${strictly[@]}" -DPRELOADED "$runtime/watch.c"
 cat "$runtime"/{watch,sanitizers,leaks}.c | gcc "${strictly[@]}" -x c -
+gcc "${strictly[@]}" -DARGUMENT_BYTES=64 src/lang/forking.c
 gcc "${strictly[@]}" "$runtime/start.c" examples/courses/c/class/right/*.c
 g++ "${strictly[@]}" -I examples/courses/cpp/class/right examples/courses/cpp/provided/*.cpp
 

@@ -43,6 +43,21 @@ pub fn write(root: &Path, students: usize, language: Language) -> Course {
     Course::read(root, &root.join("class"), &ids.each_ref().map(String::as_str))
 }
 
+/// Everybody hands in the same programs, so that the first run takes little time.
+pub fn all_wrong(root: &Path, students: usize) -> Course {
+    let course = write(root, students, Language::Java);
+    let body = "for (int n = 0; n < 5; n++) System.out.println(\"The answer is \" + n);";
+    for student in &course.students {
+        for main in programs::MAINS {
+            put(
+                &student.join(format!("{main}.java")),
+                &programs::only_main(Language::Java, main, body),
+            );
+        }
+    }
+    course
+}
+
 /// Each copy has a comment of its own, so that none is answered from the cache.
 pub fn copies_of_the_rust_example(root: &Path, students: usize) -> Course {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));

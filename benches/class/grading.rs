@@ -15,11 +15,15 @@ pub struct Grader<'a> {
     course: &'a Course,
     /// Holds the results and the caches, which start empty.
     root: PathBuf,
+    binary: PathBuf,
 }
 
 pub struct Run {
     pub time: Duration,
+    /// With all that it started, where Linux can say.
+    pub cpu: Option<Duration>,
     pub passes: Passes,
+    pub timeouts: usize,
     pub stats: Value,
     /// Of the grader's own process, where Linux can say.
     pub peak_kib: Option<u64>,
@@ -27,7 +31,14 @@ pub struct Run {
 
 impl<'a> Grader<'a> {
     pub fn new(course: &'a Course, root: &Path) -> Self {
-        Self { course, root: root.to_owned() }
+        Self { course, root: root.to_owned(), binary: env!("CARGO_BIN_EXE_grader").into() }
+    }
+
+    /// With a results folder of its own, and perhaps another binary.
+    pub fn afresh(course: &Course, binary: Option<&Path>) -> Run {
+        let empty = tempfile::tempdir().unwrap();
+        let own = Grader::new(course, empty.path());
+        Grader { binary: binary.map_or(own.binary.clone(), Path::to_owned), ..own }.grade()
     }
 
     pub fn grade(&self) -> Run {
@@ -40,12 +51,12 @@ impl<'a> Grader<'a> {
 
     fn run(&self, verb: &str, path: &Path) -> Run {
         let answer = self.root.join("answer.json");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+        let mut command = Command::new(&self.binary);
         command.arg(verb).arg(path).arg("--json").arg("--config").arg(&self.course.config);
         command.current_dir(&self.root).env("GRADER_CACHE_DIR", self.root.join("user-cache"));
         command.stdin(Stdio::null()).stdout(File::create(&answer).unwrap());
 
-        let start = Instant::now();
+        let (start, cpu_before) = (Instant::now(), cpu_of_children());
         let mut child = command.spawn().unwrap();
         let (id, has_ended) = (child.id(), AtomicBool::new(false));
         let (time, peak_kib) = thread::scope(|scope| {
@@ -61,7 +72,11 @@ impl<'a> Grader<'a> {
         let passes = list(&answer["students"])
             .map(|student| (student["id"].as_str().unwrap().to_owned(), self.passes(student)))
             .collect();
-        Run { time, passes, stats: answer["stats"].take(), peak_kib }
+        let problems = list(&answer["students"]).flat_map(|student| list(&student["problems"]));
+        let cases = problems.flat_map(|problem| list(&problem["cases"]));
+        let timeouts = cases.filter(|case| case["verdict"] == "time-limit").count();
+        let cpu = cpu_of_children().zip(cpu_before).map(|(after, before)| after - before);
+        Run { time, cpu, passes, timeouts, stats: answer["stats"].take(), peak_kib }
     }
 
     fn passes(&self, student: &Value) -> Vec<bool> {
@@ -93,4 +108,8 @@ fn peak_memory_kib(process: u32, has_ended: &AtomicBool) -> Option<u64> {
         thread::sleep(Duration::from_millis(20));
     }
     peak
+}
+
+fn cpu_of_children() -> Option<Duration> {
+    crate::peers::cpu_time("self", 13)
 }

@@ -12,6 +12,8 @@ mod peers;
 mod programs;
 mod pytest;
 mod python;
+mod rust;
+mod stuck;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,10 +38,10 @@ struct Args {
     /// The larger class in `scale`; the smaller is a tenth of it
     #[arg(long, default_value_t = 1000)]
     large: usize,
-    /// The size of the class in `marking`
+    /// The size of the class in `marking` and `memory`
     #[arg(long, default_value_t = 2000)]
     marked: usize,
-    /// Another `grader` for `marking` to measure too, such as an earlier release
+    /// Another `grader` for the parts from `marking` on to measure too, such as an earlier release
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     /// Generate into this folder and keep it, for profiling
@@ -82,8 +84,12 @@ enum Part {
     Scale,
     /// One `marks set` in a large class, against rewriting every file
     Marking,
-    /// Two Rust classes: short generated programs, and solutions to the shipped problems
+    /// The regrade of a large class in which everybody fails every test
+    Memory,
+    /// Rust classes on small tests, and some that need the optimised build
     Rust,
+    /// Classes of which a fifth sleep, or loop, on every test
+    Stuck,
     /// examples/class on the shipped suites, with large cases and endless loops
     Realistic,
 }
@@ -93,6 +99,7 @@ fn main() {
     let temporary = tempfile::tempdir().expect("a temporary folder");
     let root = std::path::absolute(args.keep.as_deref().unwrap_or(temporary.path())).unwrap();
     let wants = |part| args.parts.is_empty() || args.parts.contains(&part);
+    let other = args.against.as_ref().map(|path| std::path::absolute(path).unwrap());
     println!("{} cores; times are wall-clock seconds", peers::cores());
     if wants(Part::Class) || wants(Part::Oj) {
         class(&root.join("java"), &args, wants(Part::Class), wants(Part::Oj));
@@ -125,14 +132,19 @@ fn main() {
         scale(&root, args.large);
     }
     if wants(Part::Marking) {
-        let other = args.against.as_ref().map(|path| std::path::absolute(path).unwrap());
         marking::measure(&root.join("marking"), args.marked, other.as_deref());
     }
     if wants(Part::Rust) {
-        rust(&root.join("rust"), args.sample * 2);
+        rust::measure(&root.join("rust"), args.students, other.as_deref());
+    }
+    if wants(Part::Stuck) {
+        stuck::measure(&root.join("stuck"), other.as_deref());
+    }
+    if wants(Part::Memory) {
+        memory(&root.join("memory"), args.marked);
     }
     if wants(Part::Realistic) {
-        realistic(&root.join("realistic"));
+        realistic(other.as_deref());
     }
 }
 
@@ -230,9 +242,7 @@ fn compiled(root: &Path, language: native::Native, students: usize) {
     println!("\n{name}: {students} students, half with a bug, 20 tests, median of {turns}");
     let peer = format!("{} -O2 and a loop", language.compiler);
     let turn = |_| {
-        let empty = tempfile::tempdir().unwrap();
-        let (run, (plain, passes)) =
-            (Grader::new(&course, empty.path()).grade(), language.plain(&course));
+        let (run, (plain, passes)) = (Grader::afresh(&course, None), language.plain(&course));
         assert_half_fail(&run);
         agree(&peer, &passes, &run.passes);
         (plain, run.time)
@@ -299,38 +309,50 @@ fn scale(root: &Path, large: usize) {
         let root = root.join(format!("scale-{students}"));
         let course = generated::write(&root, students, Language::Java);
         let run = Grader::new(&course, &root).grade();
-        let memory = run.peak_kib.map_or("unknown".to_owned(), |kib| format!("{} MiB", kib >> 10));
-        let each = seconds(run.time / students as u32);
-        let note = format!("{each} a student; the grader's own peak memory is {memory}");
+        let note =
+            format!("{} a student; {}", seconds(run.time / students as u32), own_memory(&run));
         row(&format!("{students} students"), run.time, &note);
     }
 }
 
-fn rust(root: &Path, students: usize) {
-    let (small, shipped) = (root.join("small"), root.join("shipped"));
-    let course = generated::write(&small, students, Language::Rust);
-    println!("\nRust: {students} students, half with a bug, 3 short programs of 20 tests");
-    side_by_side(&course, &small, "rustc -O and a loop");
-
-    let course = generated::copies_of_the_rust_example(&shipped, students);
-    println!("\nRust: {students} copies of examples/class/right-rust on the shipped suites");
-    side_by_side(&course, &shipped, "rustc -O and a loop");
+fn memory(root: &Path, students: usize) {
+    let course = generated::all_wrong(root, students);
+    println!("\nJava: {students} students who fail all 60 tests");
+    let (_, passes) = peers::plain(&course, &course.students[..1]);
+    let grader = Grader::new(&course, root);
+    for title in ["first run", "unchanged regrade"] {
+        let run = grader.grade();
+        assert!(run.passes.values().all(|ours| passes.values().all(|theirs| theirs == ours)));
+        row(title, run.time, &own_memory(&run));
+    }
 }
 
-fn realistic(root: &Path) {
+fn own_memory(run: &Run) -> String {
+    let memory = run.peak_kib.map_or("unknown".to_owned(), |kib| format!("{} MiB", kib >> 10));
+    format!("the grader's own peak memory is {memory}")
+}
+
+fn realistic(other: Option<&Path>) {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
     let course = Course::read(repository, &repository.join("examples/class"), &["p1", "p2", "p3"]);
     println!("\nexamples/class: {} students on the shipped suites", course.students.len());
-    fs::create_dir_all(root).unwrap();
-    side_by_side(&course, root, "plain compilers and a loop");
+    side_by_side(&course, "plain compilers and a loop", other);
 }
 
-fn side_by_side(course: &Course, root: &Path, peer: &str) {
+fn side_by_side(course: &Course, peer: &str, other: Option<&Path>) {
     let (plain, passes) = peers::plain(course, &course.students);
     row(peer, plain, "");
-    let run = Grader::new(course, root).grade();
-    agree(peer, &passes, &run.passes);
-    row("grader, empty cache", run.time, &times(plain, run.time));
+    for (title, binary) in graders(other) {
+        let run = Grader::afresh(course, binary);
+        agree(peer, &passes, &run.passes);
+        row(title, run.time, &times(plain, run.time));
+    }
+}
+
+fn graders(other: Option<&Path>) -> impl Iterator<Item = (&'static str, Option<&Path>)> {
+    [("grader, empty cache", None)]
+        .into_iter()
+        .chain(other.map(|it| ("the other grader", Some(it))))
 }
 
 fn agree(peer: &str, theirs: &Passes, ours: &Passes) {

@@ -141,20 +141,22 @@ pub fn passes(launch: &[String], problem: &Problem, test: &Test) -> bool {
 
 /// The limit is on CPU time where Linux can say, so that a busy machine changes no verdict.
 fn wait_within(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
-    let stat = format!("/proc/{}/stat", child.id());
-    let cpu_time = || {
-        let stat = fs::read_to_string(&stat).ok()?;
-        let ticks =
-            stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).flat_map(str::parse::<u64>);
-        Some(Duration::from_millis(10 * ticks.sum::<u64>()))
-    };
+    let id = child.id().to_string();
     let start = Instant::now();
-    while cpu_time().unwrap_or(start.elapsed()) < limit && start.elapsed() < limit * 30 {
+    while cpu_time(&id, 11).unwrap_or(start.elapsed()) < limit && start.elapsed() < limit * 30 {
         if let Some(status) = child.wait_timeout(Duration::from_millis(100)).unwrap() {
             return Some(status);
         }
     }
     None
+}
+
+/// The user's and the system's share, which start at this `field` after the process's name.
+pub fn cpu_time(process: &str, field: usize) -> Option<Duration> {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let ticks =
+        stat.rsplit_once(") ")?.1.split(' ').skip(field).take(2).flat_map(str::parse::<u64>);
+    Some(Duration::from_millis(10 * ticks.sum::<u64>()))
 }
 
 fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {

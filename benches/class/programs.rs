@@ -1,5 +1,7 @@
 //! Submissions in the styles that beginners write: each student gets a mixture of their own.
 
+use crate::generated::Language;
+
 pub const MAINS: [&str; 3] = ["Summary", "Frequent", "Islands"];
 
 /// What each problem's right code says, and what its bug says instead.
@@ -207,4 +209,13 @@ pub fn rust(problem: usize, student: usize, has_bug: bool) -> String {
     );
     let (right, wrong) = RUST_SLIPS[problem];
     if has_bug { source.replace(right, wrong) } else { source }
+}
+
+pub fn only_main(language: Language, name: &str, body: &str) -> String {
+    match language {
+        Language::Java => format!(
+            "public class {name} {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+        ),
+        Language::Rust => format!("fn main() {{ {body} }}"),
+    }
 }

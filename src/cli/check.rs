@@ -9,7 +9,7 @@ use super::running::RunArgs;
 use crate::author::leniency;
 use crate::deploy::pack::is_pack;
 use crate::exec::interrupt;
-use crate::grading::{CheckedWork, Watch, check_submission, check_work};
+use crate::grading::{CheckScope, CheckedWork, Watch, check_submission, check_work};
 use crate::prelude::*;
 use crate::report::gradebook::write_json;
 use crate::report::terminal::check_report;
@@ -38,6 +38,9 @@ pub struct Args {
     /// Run only the tests with this name; * and ? match anything
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
+    /// Run every test, however many run out of time; --json and --junit always do
+    #[arg(long)]
+    keep_going: bool,
     /// For staff: ignore what `grader settle` has decided about this student
     #[arg(long)]
     as_handed_in: bool,
@@ -82,8 +85,10 @@ fn run_once(args: &Args, workspace: &Workspace) -> Result<Outcome> {
     // Its reader is staff, and a pack's is a student.
     let is_staff = !is_pack(&workspace.course.root);
     let follows = is_staff && !args.as_handed_in;
+    let stops_early = !(args.keep_going || args.json || args.junit.is_some());
+    let scope = CheckScope { problem, case, stops_early };
     let CheckedWork { assignment, record, clutter, stats } =
-        check_submission(workspace, &args.path, follows, problem, case, args.running.options())?;
+        check_submission(workspace, &args.path, follows, scope, args.running.options())?;
     if is_staff {
         leniency::warn(workspace, &assignment.problems);
     }

@@ -61,6 +61,8 @@ pub struct ProblemTable {
     pub manual: BTreeMap<String, Amount>,
     /// CPU seconds a test; 2 unless given.
     pub time_limit: Option<Positive>,
+    /// Once a program has run out of time on this many tests, its later ones fail without being run.
+    pub stop_after_timeouts: Option<Count>,
     /// MiB; for a language with a managed heap, the heap. 256 unless given.
     pub memory_limit: Option<Count>,
     /// MiB of output a test; 8 unless given.

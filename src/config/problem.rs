@@ -128,6 +128,7 @@ pub fn check(
         marks: table.marks.clone().map_or(Marks::from(DEFAULT_MARKS), |marks| marks.0),
         manual: at.manual(&table.manual)?,
         limits,
+        stop_after_timeouts: table.stop_after_timeouts.map(|count| count.0 as usize),
         comparison: comparison::check(at, table, warnings)?,
         partial_credit: table.partial_credit,
         io: io(at, table)?,

@@ -1,11 +1,13 @@
 //! The grader's end of one supervisor.
 
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Mutex, Weak};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::protocol::{self, Message, Plan, READY};
+use super::cores::Cores;
+use super::protocol::{self, ASLEEP, AWAKE, Message, Mode, Plan, READY};
 use super::{Scratch, platform, supervisor};
 use crate::prelude::*;
 use crate::threads::lock;
@@ -22,12 +24,32 @@ struct Supervisor {
 pub struct SupervisorClient {
     supervisor: Arc<Supervisor>,
     pub output: ChildStdout,
-    report: Mutex<Option<BufReader<ChildStderr>>>,
+    report: Mutex<Option<ReportStream>>,
+    cores: Arc<Cores>,
     pub home: Scratch,
 }
 
+enum ReportStream {
+    Unread(BufReader<ChildStderr>),
+    /// A resident's, since the thread that waits for one is reading its output.
+    Followed(JoinHandle<BufReader<ChildStderr>>),
+}
+
+/// Reads up to the report, and lends the program's core for as long as it sleeps.
+fn follow(mut stream: BufReader<ChildStderr>, cores: &Cores) -> BufReader<ChildStderr> {
+    let mut nap = None;
+    loop {
+        match stream.fill_buf().map(|bytes| bytes.first().copied()) {
+            Ok(Some(ASLEEP)) => nap = Some(cores.lend()),
+            Ok(Some(AWAKE)) => nap.take().into_iter().for_each(|nap| nap.wake()),
+            _ => return stream,
+        }
+        stream.consume(1);
+    }
+}
+
 impl SupervisorClient {
-    pub fn start(plan: Plan, home: Scratch) -> Result<Self, Fault> {
+    pub fn start(plan: Plan, home: Scratch, cores: &Arc<Cores>) -> Result<Self, Fault> {
         let cannot_start = |cause| Fault(format!("cannot start the sandbox: {cause}"));
         let mut process = (platform::own_binary().map_err(cannot_start)?)
             .arg(supervisor::ARGUMENT)
@@ -36,15 +58,24 @@ impl SupervisorClient {
             .stderr(Stdio::piped())
             .spawn()
             .map_err(cannot_start)?;
+        let stream = BufReader::new(process.stderr.take().expect("piped above"));
         let client = Self {
             output: process.stdout.take().expect("piped above"),
-            report: Mutex::new(process.stderr.take().map(BufReader::new)),
+            report: Mutex::default(),
+            cores: Arc::clone(cores),
             supervisor: Arc::new(Supervisor {
                 lifeline: Mutex::new(process.stdin.take().map(BufWriter::new)),
                 process: Mutex::new(process),
             }),
             home,
         };
+        *lock(&client.report) = Some(if plan.mode == Mode::Resident {
+            let cores = Arc::clone(cores);
+            let follower = thread::Builder::new().spawn(move || follow(stream, &cores));
+            ReportStream::Followed(follower.map_err(cannot_start)?)
+        } else {
+            ReportStream::Unread(stream)
+        });
         {
             let mut running = lock(&RUNNING);
             let running = running.as_mut().ok_or_else(Fault::interrupted)?;
@@ -66,8 +97,8 @@ impl SupervisorClient {
     /// Waits until a fork server can take a plan, or has failed.
     pub fn is_ready(&self) -> bool {
         let mut said = [0];
-        lock(&self.report).as_mut().is_some_and(|stream| stream.read_exact(&mut said).is_ok())
-            && said == [READY]
+        let Some(ReportStream::Unread(stream)) = &mut *lock(&self.report) else { return false };
+        stream.read_exact(&mut said).is_ok() && said == [READY]
     }
 
     /// Has the program killed, if it is still running.
@@ -77,9 +108,15 @@ impl SupervisorClient {
 
     /// Waits for the program to end.
     pub fn report(&self) -> Result<Execution, Fault> {
-        let mut stream = lock(&self.report).take().ok_or_else(Fault::interrupted)?;
+        let stream = lock(&self.report).take().ok_or_else(Fault::interrupted)?;
+        let mut stream = match stream {
+            ReportStream::Unread(stream) => follow(stream, &self.cores),
+            ReportStream::Followed(follower) => {
+                follower.join().map_err(|_| Fault::interrupted())?
+            }
+        };
         let report = protocol::read_report(&mut stream);
-        *lock(&self.report) = report.is_ok().then_some(stream);
+        *lock(&self.report) = report.is_ok().then_some(ReportStream::Unread(stream));
         if lock(&RUNNING).is_none() {
             return Err(Fault::interrupted());
         }

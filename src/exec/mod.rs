@@ -13,6 +13,7 @@
 mod choice;
 mod client;
 mod command;
+mod cores;
 mod delivery;
 mod fork_server;
 pub mod interrupt;
@@ -30,6 +31,7 @@ use std::process::ExitCode;
 
 pub use choice::Containment;
 pub use command::{Command, EVERY_FILE, Exchange};
+pub use cores::{Cores, Sleepers};
 pub use sandbox::Sandbox;
 
 pub use self::choice::MissingTier;
@@ -60,6 +62,16 @@ pub fn default_jobs(granted: Option<NonZeroUsize>, memory_mib: u64) -> usize {
     let cores = granted.or_else(|| std::thread::available_parallelism().ok());
     let cores = cores.map_or(1, usize::from);
     jobs_within(cores, platform::available_memory_mib(), memory_mib)
+}
+
+/// How many programs of this size the machine has room for, if all but `jobs` of them sleep.
+pub fn most_programs(jobs: usize, memory_mib: u64) -> usize {
+    /// Each takes some work to start, so a core could not keep many more going.
+    const FOR_A_CORE: usize = 16;
+    let most = jobs.saturating_mul(FOR_A_CORE);
+    // Half is left for the rest of the machine, and for what is kept between tests.
+    let fitting = jobs_within(most, platform::available_memory_mib().map(|it| it / 2), memory_mib);
+    fitting.min(inherited_limits(jobs).most_jobs()).max(jobs)
 }
 
 fn jobs_within(cores: usize, available_mib: Option<u64>, memory_mib: u64) -> usize {

@@ -56,6 +56,10 @@ pub enum Mode {
 
 pub const READY: u8 = b'Y';
 
+/// Before its report, a supervisor says when its program stops needing a core, and needs one again.
+pub const ASLEEP: u8 = b'Z';
+pub const AWAKE: u8 = b'W';
+
 impl Plan {
     pub fn echoes(&self) -> bool {
         matches!(self.mode, Mode::Once { echo: true, .. })

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::choice::{Choice, Containment, MissingTier};
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
+use super::cores::Cores;
 use super::delivery::Delivery;
 use super::lending::Lender;
 use super::platform;
@@ -17,6 +18,7 @@ use crate::prelude::*;
 pub struct Sandbox {
     containment: Containment,
     secrets: Vec<PathBuf>,
+    cores: Arc<Cores>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
     lender: OnceLock<Result<Lender, Fault>>,
     choice: OnceLock<Choice>,
@@ -33,6 +35,7 @@ impl Sandbox {
         Self {
             containment,
             secrets: secrets.collect(),
+            cores: Arc::new(Cores::new(1)),
             root: OnceLock::new(),
             lender: OnceLock::new(),
             choice: OnceLock::new(),
@@ -40,6 +43,11 @@ impl Sandbox {
             insists_on_guest: AtomicBool::new(false),
             kept_root: OnceLock::new(),
         }
+    }
+
+    /// Its programs lend their part of these while they sleep.
+    pub fn sharing(self, cores: Arc<Cores>) -> Self {
+        Self { cores, ..self }
     }
 
     /// Makes it a fault, in the limits-only tier, to run a program as the grader's own user.
@@ -144,7 +152,7 @@ impl Sandbox {
         if tier == Tier::LimitsOnly && !is_trial {
             self.check_guest(&plan)?;
         }
-        SupervisorClient::start(plan, home)
+        SupervisorClient::start(plan, home, &self.cores)
     }
 
     pub(super) fn plan(

@@ -12,6 +12,9 @@ const UNTOUCHED_MIB: u64 = 1536;
 /// The threads of a runtime or a compiler, and of the supervisors.
 const TASKS_OF_A_JOB: u64 = 64;
 
+/// Three pipes to each supervisor that it keeps, and room to spare.
+const FILES_OF_A_JOB: u64 = 64;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ulimit {
@@ -112,6 +115,16 @@ impl Inherited {
 
     pub fn short_for_compiler(&self, limits: Limits) -> Vec<Shortfall> {
         self.short_of(|limit| limit.for_compiler(&limits))
+    }
+
+    /// How many programs fit under the limits on processes, and on our own open files.
+    pub(super) fn most_jobs(&self) -> usize {
+        let fitting = self.hard_limits.iter().filter_map(|&(limit, allowed)| match limit {
+            Ulimit::Processes => Some(allowed.saturating_sub(self.other_tasks) / TASKS_OF_A_JOB),
+            Ulimit::OpenFiles => Some(allowed / FILES_OF_A_JOB),
+            _ => None,
+        });
+        fitting.min().map_or(usize::MAX, |it| it.try_into().unwrap_or(usize::MAX))
     }
 
     fn short_of(&self, need: impl Fn(Ulimit) -> u64) -> Vec<Shortfall> {

@@ -15,7 +15,7 @@ pub fn check_download(
 ) -> Result<()> {
     let Some(fit) = sample.better_fit(workspace) else { return Ok(()) };
     let (is_named, has_results) =
-        (workspace.chosen_by == ChosenBy::User, workspace.folder.saved_record()?.is_some());
+        (workspace.chosen_by == ChosenBy::User, workspace.folder.saved_verdicts()?.is_some());
     let refuses = match fit.certainty {
         Certainty::Possible => has_results && !is_named && !sample.is_usual_for(workspace),
         _ if is_named => has_results && joining == Joining::IfRelated,

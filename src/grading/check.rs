@@ -10,6 +10,18 @@ use crate::runner::{self, Batch, Engine, Suite};
 use crate::score::worth;
 use crate::workspace::{Observer, RunOptions, Workspace};
 
+/// A program that has run out of time this often will most likely go on doing so.
+const A_FEW_TIMEOUTS: usize = 3;
+
+/// Which tests a check runs.
+#[derive(Clone, Copy)]
+pub struct CheckScope<'a> {
+    pub problem: Option<&'a str>,
+    pub case: Option<&'a str>,
+    /// A problem stops after [`A_FEW_TIMEOUTS`], unless the course has a rule of its own.
+    pub stops_early: bool,
+}
+
 pub struct CheckedWork {
     /// With only the problem and cases asked for.
     pub assignment: Assignment,
@@ -23,8 +35,7 @@ pub fn check_submission(
     workspace: &Workspace,
     path: &Path,
     follows_decisions: bool,
-    problem: Option<&str>,
-    case: Option<&str>,
+    CheckScope { problem, case, stops_early }: CheckScope<'_>,
     options: RunOptions,
 ) -> Result<CheckedWork> {
     let whole = problem
@@ -36,6 +47,8 @@ pub fn check_submission(
         Some(submission) => Checking::of(workspace, options, submission, whole),
         None => Checking::new(workspace, options, path, whole)?,
     };
+    let checking =
+        Checking { stop_after_timeouts: stops_early.then_some(A_FEW_TIMEOUTS), ..checking };
     let suites = Suite::load_all(&checking.engine, &assignment.problems)?;
     let record = Suite::run_record(&suites, whole, Vec::new(), vec![checking.grade(&suites)]);
     drop(suites);
@@ -49,6 +62,7 @@ pub struct Checking<'a> {
     assignment: &'a Assignment,
     submission: Submission,
     observer: &'static dyn Observer,
+    stop_after_timeouts: Option<usize>,
 }
 
 impl<'a> Checking<'a> {
@@ -68,7 +82,13 @@ impl<'a> Checking<'a> {
         assignment: &'a Assignment,
     ) -> Self {
         let engine = workspace.engine_for_own_code(options);
-        Self { engine, assignment, submission, observer: workspace.observer }
+        Self {
+            engine,
+            assignment,
+            submission,
+            observer: workspace.observer,
+            stop_after_timeouts: None,
+        }
     }
 
     pub fn grade(&self, suites: &[Suite<'_>]) -> StudentRecord {
@@ -76,6 +96,7 @@ impl<'a> Checking<'a> {
             suites,
             mains: Sought::in_assignment(self.assignment),
             tries_despite_warnings: false,
+            stop_after_timeouts: self.stop_after_timeouts,
             students: std::slice::from_ref(&self.submission.identity),
             origin: "",
             load: &|_| Ok(self.submission.clone()),

@@ -1,5 +1,7 @@
 //! Grades a class's download.
 
+use std::sync::Once;
+
 use super::save::{Joining, Saved, refuse_mixing, save};
 use crate::author::hunt::{ClassHunt, after_grading};
 use crate::author::leniency;
@@ -8,7 +10,10 @@ use crate::exec::interrupt;
 use crate::intake::Download;
 use crate::intake::Sought;
 use crate::prelude::*;
-use crate::runner::{self, Batch, Engine, Suite};
+use crate::report::pages::write_report_so_far;
+use crate::runner::{self, Batch, Engine, Pacing, Suite};
+use crate::score::Class;
+use crate::store::atomic;
 use crate::workspace::{RunOptions, Workspace};
 
 pub struct GradeOptions<'a> {
@@ -29,6 +34,8 @@ pub struct ClassRun<'w> {
     /// Places in the download.
     pub chosen: Vec<usize>,
     pub engine: Engine,
+    /// What each student's tests took in the saved results.
+    earlier_cpu_ms: HashMap<StudentId, u64>,
 }
 
 impl<'w> ClassRun<'w> {
@@ -39,25 +46,58 @@ impl<'w> ClassRun<'w> {
     ) -> Result<Self> {
         let chosen = choose(&download, options.students)?;
         let (origin, everyone) = (download.origin(), download.students());
-        if let Some(saved) =
-            refuse_mixing(workspace, options.joining, std::slice::from_ref(origin), everyone)?
-        {
-            warn_of_departed(workspace, &saved, origin, everyone);
+        let saved = workspace.folder.saved_verdicts()?;
+        refuse_mixing(
+            workspace,
+            saved.as_ref(),
+            options.joining,
+            std::slice::from_ref(origin),
+            everyone,
+        )?;
+        if let Some(saved) = saved.as_ref().filter(|_| options.joining != Joining::Replace) {
+            warn_of_departed(workspace, saved, origin, everyone);
         }
+        let earlier_cpu_ms = saved.into_iter().flat_map(|it| it.students).map(|student| {
+            let cases = student.problems.iter().flat_map(|problem| &problem.cases);
+            (student.identity.id, cases.map(|case| case.cpu_ms).sum())
+        });
+        let earlier_cpu_ms = earlier_cpu_ms.collect();
         leniency::warn(workspace, &workspace.assignment().problems);
         // Finds an unwritable folder now, and not after an hour's grading.
         drop(workspace.lock()?);
         workspace.folder.remove_abandoned();
         let engine =
             workspace.engine_for_class(options.running, options.path, workspace.folder.cache());
-        Ok(Self { workspace, options, download, chosen, engine })
+        Ok(Self { workspace, options, download, chosen, engine, earlier_cpu_ms })
     }
 
     /// Gives the engine's statistics too.
     pub fn grade_and_save(self) -> Result<(Saved<'w>, serde_json::Value)> {
-        let record = self.grade(&self.suites()?, |_| true);
-        let stats = self.workspace.finish(self.engine);
-        Ok((save(self.workspace, self.options.joining, record, self.download.students())?, stats))
+        let (workspace, so_far) = (self.workspace, self.workspace.folder.report_so_far());
+        // An interrupted run leaves its own.
+        atomic::remove(&so_far)?;
+        let is_told = Once::new();
+        let record = self.grade(
+            &self.suites()?,
+            |_| true,
+            |record, running| {
+                interrupt::checkpoint();
+                let class = Class::from_tests(workspace.assignment(), record);
+                if write_report_so_far(&class, &workspace.folder, &running).is_ok() {
+                    let (finished, so_far) = (class.record.students.len(), so_far.display());
+                    let all = count(finished + running.len(), "student");
+                    is_told.call_once(|| {
+                        workspace.note(format!(
+                            "{finished} of {all} graded; while the rest run, see {so_far}"
+                        ))
+                    });
+                }
+            },
+        );
+        let stats = workspace.finish(self.engine);
+        let saved = save(workspace, self.options.joining, record, self.download.students())?;
+        atomic::remove(&so_far)?;
+        Ok((saved, stats))
     }
 
     pub fn suites(&self) -> Result<Vec<Suite<'_>>> {
@@ -65,11 +105,13 @@ impl<'w> ClassRun<'w> {
         Ok(suites.into_iter().map(Suite::timed).collect())
     }
 
-    /// Those of the chosen students who are `wanted`.
+    /// Those of the chosen students who are `wanted`. While some hold the run up, `show_so_far` is
+    /// given the others' results now and then.
     pub fn grade<'s>(
         &'s self,
         suites: &[Suite<'s>],
         wanted: impl Fn(&StudentId) -> bool,
+        show_so_far: impl Fn(RunRecord, Vec<&Identity>),
     ) -> RunRecord {
         let Self { workspace, download, engine, .. } = self;
         let chosen = self.chosen.iter().map(|&index| (index, download.students()[index].clone()));
@@ -80,22 +122,35 @@ impl<'w> ClassRun<'w> {
             mains: Sought::in_assignment(workspace.assignment()),
             students: &students,
             tries_despite_warnings: true,
+            stop_after_timeouts: None,
             origin: &download.origin().path,
             load: &|index| {
                 let submission = download.load(places[index])?;
                 workspace.folder.keep_for_markers(&submission).map(|()| submission)
             },
         };
-        let mut students =
-            runner::grade(engine, &batch, &workspace.observer.grading(students.len(), suites));
+        let record_of = |students| {
+            Suite::run_record(
+                suites,
+                workspace.assignment(),
+                vec![download.origin().clone()],
+                students,
+            )
+        };
+        let pacing = Pacing {
+            earlier_cpu_ms: &|id| self.earlier_cpu_ms.get(id).copied().unwrap_or(0),
+            show_finished: &|finished, running| show_so_far(record_of(finished), running),
+        };
+        let progress = workspace.observer.grading(students.len(), suites);
+        let mut students = runner::grade_paced(engine, &batch, &progress, &pacing);
+        drop(progress);
         if let Some(hunting) = &self.options.hunting {
             after_grading(workspace, hunting, engine, &batch, &mut students);
         }
         if let Some(effort) = self.options.diagnosing {
             diagnose_class(workspace, effort, engine, &batch, &mut students);
         }
-        let origins = vec![download.origin().clone()];
-        let mut record = Suite::run_record(suites, workspace.assignment(), origins, students);
+        let mut record = record_of(students);
         self.time_references(suites, &mut record);
         record
     }

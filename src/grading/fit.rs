@@ -168,7 +168,7 @@ impl<'a> WorkSample<'a> {
 
     /// Whether the assignment has been graded from this very place, as by a script that runs again.
     pub fn is_usual_for(&self, workspace: &Workspace) -> bool {
-        let record = workspace.folder.saved_record().ok().flatten();
+        let record = workspace.folder.saved_verdicts().ok().flatten();
         let mut earlier = record.iter().flat_map(|record| &record.origins);
         self.origin.is_some_and(|origin| earlier.any(|it| it.path == origin.path))
     }
@@ -176,7 +176,7 @@ impl<'a> WorkSample<'a> {
     /// What shows that the assignment's saved results are of this download, or of an earlier one like it.
     fn was_graded_for(&self, workspace: &Workspace) -> Option<String> {
         let origin = self.origin?;
-        let record = workspace.folder.saved_record().ok()??;
+        let record = workspace.folder.saved_verdicts().ok()??;
         let is_alike = |old: &Origin| {
             old.layout == origin.layout && old.lms_assignment == origin.lms_assignment
         };

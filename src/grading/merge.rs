@@ -50,7 +50,7 @@ pub struct MergeRules<'a> {
 }
 
 impl MergeRules<'_> {
-    fn prefers_saved(&self, old: &StudentRecord, new: &StudentRecord) -> bool {
+    pub fn prefers_saved(&self, old: &StudentRecord, new: &StudentRecord) -> bool {
         // A download that holds the saved upload has already weighed it against the others.
         let has_weighed_it = match old.identity.upload() == new.identity.upload() {
             true => old.digest == new.digest || old.origin == new.origin,

@@ -14,7 +14,7 @@ mod watch;
 
 pub use aim::{check_download, check_work, take_in_held_problems};
 pub use alternatives::{Alternatives, alternatives};
-pub use check::{CheckedWork, Checking, check_submission};
+pub use check::{CheckScope, CheckedWork, Checking, check_submission};
 pub use class::{ClassRun, GradeOptions};
 pub use fit::WorkSample;
 pub use save::{Joining, Saved, refuse_mixing, republish, save};

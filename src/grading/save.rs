@@ -27,14 +27,13 @@ pub struct Saved<'w> {
 }
 
 /// Stops a run that would mix two classes, or two assignments, in one results folder.
-/// Gives the saved results that the run will join.
 pub fn refuse_mixing(
     workspace: &Workspace,
+    saved: Option<&RunRecord>,
     joining: Joining,
     origins: &[Origin],
     students: &[Identity],
-) -> Result<Option<RunRecord>> {
-    let saved = workspace.folder.saved_record()?.filter(|_| joining != Joining::Replace);
+) -> Result<()> {
     for (saved, origin) in
         saved.iter().flat_map(|saved| origins.iter().map(move |origin| (saved, origin)))
     {
@@ -59,7 +58,7 @@ pub fn refuse_mixing(
             )));
         }
     }
-    Ok(saved)
+    Ok(())
 }
 
 /// `everyone` is the whole download, of which `run` may hold only a few.
@@ -73,18 +72,17 @@ pub fn save<'w>(
         (workspace.assignment(), &workspace.folder, run.has_fault());
     // Read under the lock, since another run may have saved while this one was grading.
     let _lock = workspace.lock()?;
-    let saved = refuse_mixing(workspace, joining, &run.origins, everyone)?;
-    let record = match &saved {
-        None => run,
-        Some(saved) => join(workspace, saved, run)?,
-    };
     // Results that are replaced afresh are read too, since markers' work outlives them.
-    let replaced = (joining == Joining::Replace).then(|| folder.saved_record()).transpose()?;
-    let replaced = replaced.flatten();
-    if let Some(earlier) = saved.as_ref().or(replaced.as_ref()) {
+    let (earlier, record) = match joining {
+        Joining::Replace => (folder.saved_verdicts()?, run),
+        _ => join(workspace, joining, run, everyone)?,
+    };
+    if let Some(earlier) = &earlier {
         MarksStore::new(assignment, folder).tie_times_to_work(earlier, &record)?;
         folder.remember_versions(earlier, &record)?;
     }
+    let (saved, replaced) =
+        if joining == Joining::Replace { (None, earlier) } else { (earlier, None) };
     let class = store::mark(assignment, record, folder)?;
     let changes = saved.map(|saved| changes(&class, &saved, folder));
     folder.save_record(&class.record)?;
@@ -111,14 +109,26 @@ pub fn republish(workspace: &Workspace) -> Result<Saved<'_>> {
     Ok(Saved { class, changes, has_fault: false })
 }
 
-fn join(workspace: &Workspace, saved: &RunRecord, run: RunRecord) -> Result<RunRecord> {
-    let settlements = workspace.folder.settlements();
+/// The saved results, and `run` with those of them that still count.
+fn join(
+    workspace: &Workspace,
+    joining: Joining,
+    run: RunRecord,
+    everyone: &[Identity],
+) -> Result<(Option<RunRecord>, RunRecord)> {
+    let (folder, settlements) = (&workspace.folder, workspace.folder.settlements());
     let rules = MergeRules {
         uploads: workspace.assignment().policy.uploads,
-        deadline: &store::deadlines(workspace.assignment(), &workspace.folder)?,
+        deadline: &store::deadlines(workspace.assignment(), folder)?,
         settlement: &|id| Settlement::read(&settlements, id).unwrap_or_default(),
     };
-    let (record, notes) = merge(saved, run, &rules);
+    let new: HashMap<_, _> = run.students.iter().map(|it| (&it.identity.id, it)).collect();
+    let is_kept = |old: &StudentRecord| {
+        new.get(&old.identity.id).is_none_or(|new| rules.prefers_saved(old, new))
+    };
+    let Some(saved) = folder.saved_record_for(&is_kept)? else { return Ok((None, run)) };
+    refuse_mixing(workspace, Some(&saved), joining, &run.origins, everyone)?;
+    let (record, notes) = merge(&saved, run, &rules);
     notes.iter().for_each(|text| workspace.note(text));
-    Ok(record)
+    Ok((Some(saved), record))
 }

@@ -16,7 +16,7 @@ pub fn exit_code(compiler: &str, ending: Ending) -> Result<Result<i32, String>, 
     let limit = match ending {
         Ending::Exited(code) => return Ok(Ok(code)),
         Ending::CpuLimit => format!("time limit of {} CPU seconds", LIMITS.cpu_ms / 1000),
-        Ending::WallLimit | Ending::OwnTimeout => {
+        Ending::WallLimit | Ending::Asleep | Ending::OwnTimeout => {
             "time limit, waiting without doing any work".to_owned()
         }
         Ending::MemoryLimit => return Ok(Err(out_of_memory())),

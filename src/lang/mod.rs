@@ -9,6 +9,7 @@ mod defined;
 mod disk;
 mod disk_names;
 mod file_names;
+mod forking;
 mod gist;
 mod indented;
 mod installed;

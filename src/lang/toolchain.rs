@@ -40,6 +40,11 @@ pub trait Toolchain: Send + Sync {
         None
     }
 
+    /// A quicker way to build `program`, if a light run of that ends as the usual build's would.
+    fn quick_build(self: Arc<Self>, _program: &Program, _: &Libraries) -> Option<QuickBuild> {
+        None
+    }
+
     /// Many programs may follow, so what pays only over many is worth preparing early.
     fn expect_a_class(&self) {}
 
@@ -47,6 +52,12 @@ pub trait Toolchain: Send + Sync {
     fn counters(&self) -> Option<serde_json::Value> {
         None
     }
+}
+
+pub struct QuickBuild {
+    pub toolchain: Arc<dyn Toolchain>,
+    /// Once its runs have taken this long in all, the usual build is the cheaper way on.
+    pub worth_cpu_ms: u64,
 }
 
 /// A built program, ready to run from any thread.

@@ -208,6 +208,7 @@ pub struct Problem {
     pub trust_setup: bool,
     pub style: Vec<StyleChecker>,
     pub rules: CodeRules,
+    pub stop_after_timeouts: Option<usize>,
     /// The cases by which programs' speeds are compared.
     pub timed: BTreeSet<String>,
     pub show_diagnosis: DiagnosisShown,

@@ -73,6 +73,8 @@ pub enum Ending {
     CpuLimit,
     /// Asleep or stuck until the wall-clock backstop.
     WallLimit,
+    /// The same, and asleep for so much of that time that no load can explain it.
+    Asleep,
     /// A unit test took longer than it allows itself, which is by the wall clock.
     OwnTimeout,
     MemoryLimit,

@@ -352,6 +352,17 @@ impl CaseRecord {
         self.failure.as_ref()?.credit.filter(|_| self.verdict == Verdict::WrongOutput)
     }
 
+    /// Keeps only what a mark is worked out from.
+    pub fn drop_details(&mut self) {
+        let marking = self.failure.take().map(|it| Failure {
+            credit: it.credit,
+            outside: it.outside,
+            ..Failure::default()
+        });
+        self.failure = marking.filter(|it| *it != Failure::default()).map(Box::new);
+        self.note = None;
+    }
+
     /// With no measurements.
     pub fn failed(name: &str, verdict: Verdict, failure: Failure) -> Self {
         let (name, failure) = (name.to_owned(), Some(Box::new(failure)));
@@ -418,7 +429,16 @@ pub enum Verdict {
     MemoryLimit,
     OutputLimit,
     ResourceLimit,
+    /// The program had run out of time too often already.
+    NotRun,
     GraderFault,
+}
+
+impl Verdict {
+    /// It says something of how hard the test is.
+    pub fn is_of_a_run(self) -> bool {
+        !matches!(self, Self::NotRun | Self::GraderFault)
+    }
 }
 
 /// As it is stored.

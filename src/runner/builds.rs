@@ -1,5 +1,6 @@
 //! Finds and builds what one submission has for one problem, up to the point where tests can run.
 
+use super::fair_time::FairTime;
 use super::runnable::Runnable;
 use super::suite::{BuildKind, Suite};
 use crate::intake::{Located, Sought, Wanted};
@@ -91,6 +92,10 @@ impl<'a> Builds<'a> {
         self.lost.get(&kind).map_or_else(|| Ok(&self.runnables[&kind]), Err)
     }
 
+    pub(super) fn times(&self) -> impl Iterator<Item = &FairTime> {
+        self.runnables.values().map(|it| &it.time)
+    }
+
     /// The programs that compiled; none, if it is stopped.
     pub fn compiled(&self) -> Vec<&Program> {
         self.usable().map(|it| &it.program).collect()
@@ -150,7 +155,11 @@ impl<'a> Builds<'a> {
         if self.is_a_trial {
             runnable.hurry(u64::MAX);
         }
-        match runnable.compile().map_err(fault)? {
+        let compiled = match suite.quick_outlook(kind) {
+            Some(outlook) => runnable.compile_quickly(outlook),
+            None => runnable.compile(),
+        };
+        match compiled.map_err(fault)? {
             Ok(()) => {
                 self.doubt = self.doubt.take().or(runnable.doubt().map_err(fault)?.map(Box::new));
                 Ok(())

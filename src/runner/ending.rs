@@ -21,7 +21,7 @@ pub fn describe_ending(ending: Ending, limits: Limits) -> Option<(Verdict, Strin
         Ending::CpuLimit => {
             (Verdict::TimeLimit, format!("used more than its {seconds} s of CPU time"))
         }
-        Ending::WallLimit => (Verdict::TimeLimit, IDLE.to_owned()),
+        Ending::WallLimit | Ending::Asleep => (Verdict::TimeLimit, IDLE.to_owned()),
         Ending::OwnTimeout => {
             (Verdict::TimeLimit, "took longer than the test itself allows".to_owned())
         }

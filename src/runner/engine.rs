@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{PoisonError, RwLock};
 
 use serde::de::DeserializeOwned;
 
 use super::low_limits::LowLimits;
-use crate::exec::{self, Containment, Sandbox};
+use crate::exec::{self, Containment, Cores, Sandbox};
 use crate::lang::{Session, StyleTool, Toolchains};
 use crate::prelude::*;
 use crate::store::cache::Cache;
@@ -22,12 +21,16 @@ pub struct Settings {
     pub use_cache: bool,
     pub always_fresh: bool,
     pub jobs: usize,
+    /// With those that sleep, and so hold no core.
+    pub most_programs: usize,
 }
 
 pub struct Engine {
     pub toolchains: Toolchains,
     pub sandbox: Arc<Sandbox>,
     pub jobs: usize,
+    pub(super) most_programs: usize,
+    pub(super) cores: Arc<Cores>,
     pub(super) stats: Stats,
     pub(super) cache: Cache,
     pub(super) low_limits: LowLimits,
@@ -36,7 +39,6 @@ pub struct Engine {
     /// Both are part of every cache key.
     pub(super) identity: Digest,
     pub(super) settings: Digest,
-    machine: RwLock<()>,
 }
 
 /// How much work a command did, and how much the cache saved it.
@@ -46,6 +48,9 @@ pub struct Stats {
     pub tests_run: AtomicUsize,
     pub tests_from_cache: AtomicUsize,
     pub rerun_alone: AtomicUsize,
+    /// Programs that got a quick build, and those of them that needed the usual one too.
+    pub built_quickly: AtomicUsize,
+    pub built_again: AtomicUsize,
 }
 
 impl Engine {
@@ -53,7 +58,11 @@ impl Engine {
     pub fn new(settings: Settings) -> Self {
         // Even a run that takes everything from the cache clears up after a killed one.
         exec::clear_leftovers();
-        let sandbox = Arc::new(Sandbox::new(settings.containment, settings.secrets));
+        let jobs = settings.jobs.max(1);
+        let cores = Arc::new(Cores::new(jobs));
+        let sandbox = Arc::new(
+            Sandbox::new(settings.containment, settings.secrets).sharing(Arc::clone(&cores)),
+        );
         // The binary itself stands for the version, since a fix need not change the number.
         let mut binary = blake3::Hasher::new();
         let _ = std::env::current_exe()
@@ -61,11 +70,12 @@ impl Engine {
             .and_then(|file| binary.update_reader(file).map(drop));
         let identity =
             Digest::builder(env!("CARGO_PKG_VERSION")).field(binary.finalize().as_bytes()).finish();
-        let jobs = settings.jobs.max(1);
         Self {
             toolchains: Toolchains::new(Arc::clone(&sandbox), settings.always_fresh),
             sandbox,
             jobs,
+            most_programs: settings.most_programs.max(jobs),
+            cores,
             stats: Stats::default(),
             cache: Cache::new(settings.cache_folder, settings.use_cache),
             low_limits: LowLimits::new(jobs),
@@ -74,7 +84,6 @@ impl Engine {
             settings: Digest::builder("settings")
                 .value(&(settings.containment, settings.always_fresh))
                 .finish(),
-            machine: RwLock::new(()),
         }
     }
 
@@ -108,18 +117,6 @@ impl Engine {
             }
         };
         log.finding().map_or_else(|| search().inspect(keep), Ok)
-    }
-
-    /// Runs `work` beside other jobs' work. Never nest it, or it could wait on [`Engine::alone`].
-    pub(super) fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        work()
-    }
-
-    /// Runs `work` once everything else has paused.
-    pub(super) fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        work()
     }
 
     /// Maps `items` on every job's thread, keeping their order. Each thread has a session for

@@ -1,23 +1,19 @@
 //! One program, compiled at most once, whose runs are fair and remembered.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
-use super::Engine;
+use super::engine::{Engine, Stats};
+use super::fair_time::FairTime;
+use super::quick::{QuickOutlook, QuickRuns};
 use super::request::Request;
-use crate::exec;
+use super::trimming::trimmed;
 use crate::lang::{
     DiskRules, Executable, Invocation, Libraries, Session, Toolchain, ToolchainId, refused_name,
 };
 use crate::prelude::*;
 use crate::store::cache::ProgramLog;
 use crate::threads::lock;
-
-/// How much of each end of standard error is kept, and of an output that will not be judged.
-const KEPT_BYTES: usize = 16 << 10;
-
-const SIGKILL: i32 = 9;
 
 /// Room for the instructor's programs, which a student's limits are not meant to bind.
 pub fn tool_limits(student: Limits) -> Limits {
@@ -45,8 +41,9 @@ pub struct Runnable<'a> {
     pub version: String,
     log: ProgramLog,
     executable: OnceLock<Result<Box<dyn Executable>, Fault>>,
-    /// It has run out of time with the machine to itself.
-    known_slow: AtomicBool,
+    /// Serves its light runs, until one needs `executable`.
+    quick: Option<Box<(Self, QuickRuns)>>,
+    pub(super) time: FairTime,
     weakest_tier: Mutex<Option<Tier>>,
     /// As [`Runnable::hurry`] set it.
     most_cpu_ms: Option<u64>,
@@ -80,7 +77,8 @@ impl<'a> Runnable<'a> {
             program,
             toolchain,
             version,
-            known_slow: AtomicBool::new(false),
+            quick: None,
+            time: FairTime::default(),
             log,
             executable: OnceLock::new(),
             weakest_tier: Mutex::new(None),
@@ -107,7 +105,42 @@ impl<'a> Runnable<'a> {
             self.ran_in(tier);
             return Ok(outcome);
         }
-        Ok(self.build()?.map(|files| drop(self.executable.set(self.install(&files)))))
+        let build = self.build()?;
+        self.engine.stats.compiled.fetch_add(1, Relaxed);
+        Ok(build.map(|files| drop(self.executable.set(self.install(&files)))))
+    }
+
+    /// The same, by a quick build if there is one and the `outlook` is that it will be enough.
+    pub(super) fn compile_quickly(
+        &mut self,
+        outlook: &Arc<QuickOutlook>,
+    ) -> Result<Build<()>, Fault> {
+        let offer = || Arc::clone(&self.toolchain).quick_build(&self.program, &self.libraries);
+        let Some(offer) = self.log.build().is_none().then(offer).flatten() else {
+            return self.compile();
+        };
+        let (engine, program) = (self.engine, self.program.clone());
+        let mut quick = Self::with_toolchain(engine, program, &self.libraries, offer.toolchain);
+        self.most_cpu_ms.into_iter().for_each(|most| quick.hurry(most));
+        let is_built = match quick.log.build() {
+            Some((outcome, tier)) => outcome.map(|()| quick.ran_in(tier)).is_ok(),
+            None if outlook.is_worth_a_try() => quick.build_quickly(),
+            None => false,
+        };
+        // The usual build has the last word on a failure.
+        if !is_built {
+            return self.compile();
+        }
+        quick.tier().map(|tier| self.ran_in(tier));
+        self.quick = Some(Box::new((quick, QuickRuns::new(offer.worth_cpu_ms, outlook))));
+        Ok(Ok(()))
+    }
+
+    fn build_quickly(&self) -> bool {
+        let Ok(Ok(files)) = self.build() else { return false };
+        self.engine.stats.compiled.fetch_add(1, Relaxed);
+        self.engine.stats.built_quickly.fetch_add(1, Relaxed);
+        self.executable.set(self.install(&files)).is_ok()
     }
 
     /// What withholds the mark if it fails.
@@ -122,7 +155,16 @@ impl<'a> Runnable<'a> {
 
     /// Runs it without the cache. A timeout is one that load cannot explain.
     pub fn run(&self, session: &mut Session, request: Request<'_>) -> Result<Execution, Fault> {
-        let run = request.invoke(|invocation| self.run_fairly(session, invocation))?;
+        self.run_request(session, request, None)
+    }
+
+    fn run_request(
+        &self,
+        session: &mut Session,
+        request: Request<'_>,
+        test: Option<Digest>,
+    ) -> Result<Execution, Fault> {
+        let run = request.invoke(|invocation| self.run_fairly(session, invocation, test))?;
         Ok(trimmed(run, request.io.check_stderr))
     }
 
@@ -144,8 +186,9 @@ impl<'a> Runnable<'a> {
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
         let executable = self.executable()?;
-        request
-            .invoke(|invocation| self.engine.beside_others(|| executable.run(session, invocation)))
+        request.invoke(|invocation| {
+            self.engine.cores.beside_others(|| executable.run(session, invocation))
+        })
     }
 
     /// A run that decides cases, which is kept however it ends.
@@ -155,7 +198,9 @@ impl<'a> Runnable<'a> {
         key: Digest,
         request: Request<'_>,
     ) -> Result<Execution, Fault> {
-        self.kept_test(key, request.limits, || self.run(session, request))
+        // A reused process would only take part of its time, and then hand the test on.
+        let request = Request { fresh: request.fresh || self.time.seems_stuck(), ..request };
+        self.kept_test(key, request.limits, || self.run_request(session, request, Some(key)))
     }
 
     /// The same for unit tests, whose reports are bounded already. A fresh run is never kept.
@@ -166,10 +211,11 @@ impl<'a> Runnable<'a> {
     ) -> Result<Execution, Fault> {
         let Invocation { args, exchange, limits, fresh } = invocation;
         if fresh {
-            return self.run_fairly(session, invocation);
+            return self.run_fairly(session, invocation, None);
         }
-        let key = with_data(Digest::builder("units").value(&(args, limits)), exchange.data);
-        self.kept_test(key.finish(), limits, || self.run_fairly(session, invocation))
+        let key =
+            with_data(Digest::builder("units").value(&(args, limits)), exchange.data).finish();
+        self.kept_test(key, limits, || self.run_fairly(session, invocation, Some(key)))
     }
 
     /// Makes a failure our fault if the grader's own limits could have caused it.
@@ -189,6 +235,7 @@ impl<'a> Runnable<'a> {
         run: impl FnOnce() -> Result<Execution, Fault>,
     ) -> Result<Execution, Fault> {
         let (execution, was_kept) = self.kept_or(key, limits, run, |_| true)?;
+        self.time.note(execution.ending);
         let stats = &self.engine.stats;
         (if was_kept { &stats.tests_from_cache } else { &stats.tests_run }).fetch_add(1, Relaxed);
         Ok(execution)
@@ -202,7 +249,7 @@ impl<'a> Runnable<'a> {
         invocation: Invocation<'_>,
         worth_keeping: impl FnOnce(&Execution) -> bool,
     ) -> Result<(Execution, bool), Fault> {
-        let run = || Ok(trimmed(self.run_fairly(session, invocation)?, false));
+        let run = || Ok(trimmed(self.run_fairly(session, invocation, None)?, false));
         self.kept_or(key, invocation.limits, run, worth_keeping)
     }
 
@@ -226,14 +273,16 @@ impl<'a> Runnable<'a> {
         Ok((execution, false))
     }
 
-    /// Load can inflate CPU time, so a timeout is rerun alone before it counts. To spare a program
-    /// that loops on every test from running twice, each run may overshoot its CPU time by a quarter:
-    /// once the program has timed out alone, a run that is still going by then counts as it is.
+    /// `test` is the key of a run that decides cases.
     fn run_fairly(
         &self,
         session: &mut Session,
         invocation: Invocation<'_>,
+        test: Option<Digest>,
     ) -> Result<Execution, Fault> {
+        if let Some(execution) = self.run_quickly(session, invocation) {
+            return Ok(execution);
+        }
         let executable = self.executable()?;
         let limits = invocation.limits;
         if let Some(most) = self.most_cpu_ms {
@@ -241,46 +290,22 @@ impl<'a> Runnable<'a> {
             let short = Limits { cpu_ms: most, wall_ms: None, ..limits };
             let limits = if most < limits.cpu_ms { short } else { limits };
             let invocation = Invocation { limits, ..invocation };
-            return self.engine.beside_others(|| executable.run(session, invocation));
+            return self.engine.cores.beside_others(|| executable.run(session, invocation));
         }
-        let lenient = limits.with_spare_cpu();
         let shortfalls = self.engine.low_limits.of_run(limits);
-        let mut run =
-            |invocation| executable.run(session, invocation).map_err(|it| shortfalls.explain(it));
-        let first =
-            self.engine.beside_others(|| run(Invocation { limits: lenient, ..invocation }))?;
-        let is_over = |run: &Execution| is_timeout(run.ending) || run.usage.cpu_ms > limits.cpu_ms;
-        let stands = |run: &Execution| match run.ending {
-            // A machine short of memory kills the program first.
-            Ending::Starved | Ending::Signalled(SIGKILL) => false,
-            // That is by the wall clock, and nothing was spared.
-            Ending::OwnTimeout => false,
-            ending if is_timeout(ending) => self.known_slow.load(Relaxed),
-            _ => !is_over(run),
-        };
-        if stands(&first) {
-            return Ok(first);
-        }
-        self.engine.alone(|| {
-            // Another thread may have confirmed a timeout while this one waited.
-            if stands(&first) {
-                return Ok(first);
-            }
-            self.engine.stats.rerun_alone.fetch_add(1, Relaxed);
-            let kills = exec::memory_kills();
-            let mut second = run(Invocation { fresh: true, ..invocation })?;
-            if second.ending == Ending::Starved {
-                return Err(Fault::new("the machine is too busy to give the program its time; grade again when it is quieter"));
-            }
-            // The signal is the program's own doing only if the kernel killed nothing meanwhile.
-            if second.ending == Ending::Signalled(SIGKILL) && (kills.is_none() || kills != exec::memory_kills()) {
-                return Err(Fault::new("the machine killed the program twice, probably for want of memory; free some and grade again"));
-            }
-            if matches!(second.ending, Ending::Exited(_) | Ending::Signalled(_)) && is_over(&second) {
-                second.ending = Ending::CpuLimit;
-            }
-            self.known_slow.fetch_or(is_timeout(second.ending), Relaxed);
-            Ok(second)
+        self.time.run(self.engine, test, limits, |limits, fresh| {
+            let invocation = Invocation { limits, fresh: fresh || invocation.fresh, ..invocation };
+            executable.run(session, invocation).map_err(|it| shortfalls.explain(it))
+        })
+    }
+
+    /// `None` if only the usual build can say.
+    fn run_quickly(&self, session: &mut Session, invocation: Invocation<'_>) -> Option<Execution> {
+        let (quick, runs) = self.quick.as_deref().filter(|_| !invocation.fresh)?;
+        runs.settle(invocation.limits, |limits| {
+            let (executable, invocation) =
+                (quick.executable()?, Invocation { limits, ..invocation });
+            self.engine.cores.beside_others(|| executable.run(session, invocation))
         })
     }
 
@@ -291,7 +316,12 @@ impl<'a> Runnable<'a> {
 
     /// For one that compiles.
     pub(super) fn built_files(&self) -> Result<FileSet, Fault> {
-        let built = self.log.built_files().map_or_else(|| self.build(), |files| Ok(Ok(files)))?;
+        let Stats { compiled, built_again, .. } = &self.engine.stats;
+        let build = || {
+            (if self.quick.is_some() { built_again } else { compiled }).fetch_add(1, Relaxed);
+            self.build()
+        };
+        let built = self.log.built_files().map_or_else(build, |files| Ok(Ok(files)))?;
         built.map_err(|why| Fault::new(format!("it compiled before, but not now: {why}")))
     }
 
@@ -299,12 +329,13 @@ impl<'a> Runnable<'a> {
         let engine = self.engine;
         let shortfalls = engine.low_limits.of_builds();
         let build = match writable(&self.program.files) {
-            Ok(()) => engine.beside_others(|| self.toolchain.build(&self.program, &self.libraries)),
+            Ok(()) => {
+                engine.cores.beside_others(|| self.toolchain.build(&self.program, &self.libraries))
+            }
             Err(why) => Ok(Err(why)),
         };
         let build = build.map(|build| build.and_then(|files| writable(&files).map(|()| files)));
         let build = build.map_err(|fault| shortfalls.explain(fault))?;
-        engine.stats.compiled.fetch_add(1, Relaxed);
         if let Err(BuildFailure::Rejected(message, _)) = &build {
             shortfalls.refuse(&format!("it did not compile:\n{message}"))?;
         }
@@ -326,23 +357,4 @@ impl<'a> Runnable<'a> {
 fn writable(files: &FileSet) -> Build<()> {
     let first = DiskRules::THIS_MACHINE.refused(files).pop_first();
     first.map_or(Ok(()), |(path, why)| Err(refused_name(path.as_str(), why)))
-}
-
-fn is_timeout(ending: Ending) -> bool {
-    matches!(ending, Ending::CpuLimit | Ending::WallLimit)
-}
-
-/// Drops what nobody will read, before it is judged, so that a cached run is judged alike.
-/// Any exit status may be the right one, or become so when a case's files are corrected.
-fn trimmed(mut execution: Execution, checks_stderr: bool) -> Execution {
-    let has_exited = matches!(execution.ending, Ending::Exited(_));
-    if !has_exited {
-        execution.stdout.truncate(KEPT_BYTES);
-        execution.files.values_mut().for_each(|file| file.truncate(KEPT_BYTES));
-    }
-    let length = execution.stderr.len();
-    if length > 2 * KEPT_BYTES && !(has_exited && checks_stderr) {
-        execution.stderr.splice(KEPT_BYTES..length - KEPT_BYTES, "\n…\n".bytes());
-    }
-    execution
 }

@@ -48,7 +48,7 @@ fn check(engine: &Engine, checker: &StyleChecker, sources: &StyleSources) -> Che
     let tool = engine.style_tools.get(&checker.id, find)?;
     let key = Digest::builder("style").field(&checker.id).field(checker.digest).field(tool.digest);
     let run = || {
-        let all = engine.beside_others(|| tool.run(&engine.sandbox, sources));
+        let all = engine.cores.beside_others(|| tool.run(&engine.sandbox, sources));
         Ok(all.map(|all| (all.iter().take(MOST_FINDINGS).cloned().collect(), all.len())))
     };
     let checked = engine.remembered(key.field(sources.digest()).finish(), run, Checked::is_ok);

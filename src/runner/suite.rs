@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
+use super::fair_time::undecided_yet;
 use super::output_test::LoadedOutputTest;
+use super::quick::{LIGHT_INPUT_BYTES, QuickOutlook};
 use super::unit_test::TestSources;
 use super::{Engine, Judge, Runnable, TestSessions, each_expected};
 use crate::config::require_cases;
@@ -21,6 +23,8 @@ pub struct Suite<'a> {
     test_libraries: OnceLock<Result<Libraries, Fault>>,
     /// By name, once some student's test has not run. `None` if there is no reference to ask.
     pub(super) reference_failures: OnceLock<Option<BTreeMap<String, Failure>>>,
+    /// For programs, and for unit tests.
+    quick_outlooks: [Arc<QuickOutlook>; 2],
     pub digest: Digest,
 }
 
@@ -114,9 +118,21 @@ impl<'a> Suite<'a> {
                 test_sources.insert(kind, TestSources::load(&judge, units, with_hidden)?);
             }
         }
-        let (test_libraries, reference_failures) = Default::default();
+        if let Some(most) = problem.stop_after_timeouts {
+            hash = hash.value(&("stop after", most));
+        }
+        let (test_libraries, reference_failures, quick_outlooks) = Default::default();
         let digest = hash.finish();
-        Ok(Self { problem, judge, steps, test_sources, test_libraries, reference_failures, digest })
+        Ok(Self {
+            problem,
+            judge,
+            steps,
+            test_sources,
+            test_libraries,
+            reference_failures,
+            quick_outlooks,
+            digest,
+        })
     }
 
     pub fn load_all(engine: &'a Engine, problems: &'a [Problem]) -> Result<Vec<Self>> {
@@ -165,6 +181,25 @@ impl<'a> Suite<'a> {
         self.steps.iter().positions(move |step| step.is_hidden() == hidden)
     }
 
+    /// How much a step is given to read, which is the best guess at how long it takes.
+    pub(super) fn size_of(&self, step: usize) -> usize {
+        self.steps[step].output_test().map_or(0, |test| {
+            test.given.input.len()
+                + test.given.data.values().map(|it| it.bytes.len()).sum::<usize>()
+        })
+    }
+
+    /// `None` if some test is sure to need the usual build.
+    pub(super) fn quick_outlook(&self, kind: BuildKind) -> Option<&Arc<QuickOutlook>> {
+        let [of_programs, of_tests] = &self.quick_outlooks;
+        let is_light =
+            |it: &LoadedOutputTest<'_>| !it.is_timed && it.given.input.len() <= LIGHT_INPUT_BYTES;
+        match kind {
+            BuildKind::Program => self.output_tests().all(is_light).then_some(of_programs),
+            BuildKind::VisibleTests | BuildKind::HiddenTests => Some(of_tests),
+        }
+    }
+
     /// The builds that its steps need, with what students may see first.
     pub fn kinds(&self) -> impl Iterator<Item = BuildKind> {
         self.steps.iter().map(LoadedStep::kind).unique().sorted()
@@ -197,8 +232,30 @@ impl<'a> Suite<'a> {
         sessions: &mut TestSessions,
         fresh: bool,
     ) -> Vec<CaseRecord> {
+        one_for_each(self.problem.steps[step].cases(), self.records(step, build, sessions, fresh))
+    }
+
+    /// The same, or `None` if its timeout waits for what the program's other tests show.
+    pub(super) fn run_or_wait(
+        &self,
+        step: usize,
+        build: Result<&Runnable<'_>, &Failure>,
+        sessions: &mut TestSessions,
+    ) -> Option<Vec<CaseRecord>> {
+        let records = self.records(step, build, sessions, false);
+        let waits = records.as_ref().is_err_and(|fault| *fault == undecided_yet());
+        (!waits).then(|| one_for_each(self.problem.steps[step].cases(), records))
+    }
+
+    fn records(
+        &self,
+        step: usize,
+        build: Result<&Runnable<'_>, &Failure>,
+        sessions: &mut TestSessions,
+        fresh: bool,
+    ) -> Result<Vec<CaseRecord>, Fault> {
         let cases = self.problem.steps[step].cases();
-        let records = match (&self.steps[step], build) {
+        match (&self.steps[step], build) {
             (_, Err(why)) => Ok(cases
                 .iter()
                 .map(|it| CaseRecord::failed(it, Verdict::Crashed, why.clone()))
@@ -210,13 +267,15 @@ impl<'a> Suite<'a> {
                 let (session, _) = sessions.for_test(loaded.is_hidden());
                 self.test_sources[kind].run(step, runnable, session, fresh)
             }
-        };
-        one_for_each(cases, records)
+        }
     }
 }
 
 /// A case that its step left undecided is our fault: it neither passes nor leaves the count.
-fn one_for_each(cases: &[String], records: Result<Vec<CaseRecord>, Fault>) -> Vec<CaseRecord> {
+pub(super) fn one_for_each(
+    cases: &[String],
+    records: Result<Vec<CaseRecord>, Fault>,
+) -> Vec<CaseRecord> {
     let why = records.as_ref().err().map_or("the test gave no result", |fault| &fault.0).to_owned();
     let mut by_name: HashMap<String, CaseRecord> =
         records.into_iter().flatten().map(|record| (record.name.clone(), record)).collect();

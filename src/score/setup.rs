@@ -235,7 +235,7 @@ pub struct HardTest<'a> {
 pub fn nearly_all_fail<'a>(record: &'a RunRecord, problem: &str) -> Vec<HardTest<'a>> {
     let results = record.results().filter(|result| result.id == problem).collect_vec();
     let tally = |(name, cases): (&'a str, Vec<&CaseRecord>)| {
-        let decided = || cases.iter().filter(|case| case.verdict != Verdict::GraderFault);
+        let decided = || cases.iter().filter(|case| case.verdict.is_of_a_run());
         let failed = decided().filter(|case| case.verdict != Verdict::Passed).count();
         HardTest { name, failed, ran: decided().count() }
     };

@@ -6,6 +6,7 @@ use std::io;
 use serde::de::DeserializeOwned;
 
 use super::attachments::Attachments;
+use super::large_record::NeedsDetails;
 use super::{Owner, atomic, large_record, sources};
 use crate::lms;
 use crate::prelude::*;
@@ -13,16 +14,18 @@ use crate::prelude::*;
 pub(super) const RECORD_NAME: &str = "run.json";
 pub(super) const MARKS_NAME: &str = "marks";
 const LOCK_NAME: &str = ".lock";
+const REPORT_SO_FAR: &str = "report-so-far.html";
 const IMPORTED_NAME: &str = "imported.json";
 const IMPORTED_FORMAT: u32 = 1;
 /// What grading makes again. Folders end in `/`.
-const GENERATED: [&str; 11] = [
+const GENERATED: [&str; 12] = [
     RECORD_NAME,
     LOCK_NAME,
     IMPORTED_NAME,
     "marks.csv",
     "results.json",
     "report.html",
+    REPORT_SO_FAR,
     "feedback/",
     "sources/",
     "cache/",
@@ -104,6 +107,10 @@ impl ResultsFolder {
         self.root.join(RECORD_NAME)
     }
 
+    pub fn report_so_far(&self) -> PathBuf {
+        self.root.join(REPORT_SO_FAR)
+    }
+
     /// Whether its file system takes `A` and `a` for one name, as those of macOS and Windows do.
     pub fn ignores_case(&self) -> bool {
         self.root.join(RECORD_NAME.to_uppercase()).exists()
@@ -183,8 +190,22 @@ impl ResultsFolder {
 
     /// The saved results, if there are any. Another assignment's are refused.
     pub fn saved_record(&self) -> Result<Option<RunRecord>> {
-        let Some(mut record) = read_json(&self.record_path(), RECORD_FORMAT, large_record::parse)?
-        else {
+        self.saved_record_for(&|_| true)
+    }
+
+    /// The same without any details of failures, which are most of its size.
+    pub fn saved_verdicts(&self) -> Result<Option<RunRecord>> {
+        self.saved_record_for(&|_| false)
+    }
+
+    /// The same, with those details at least for the students who `need_details`.
+    pub fn saved_record_for(&self, need_details: NeedsDetails<'_>) -> Result<Option<RunRecord>> {
+        let path = self.record_path();
+        let in_parts =
+            File::open(&path).ok().and_then(|file| large_record::read(file, need_details));
+        // The usual way says what is wrong with a file.
+        let whole = || read_versioned(&path, RECORD_FORMAT);
+        let Some(mut record) = in_parts.map_or_else(whole, |record| Ok(Some(record)))? else {
             // A second marker's copy has the marks before it has a record.
             let label = Owner::on_label(&self.root)?.filter(|_| self.usual_marks().exists());
             if let Some(other) = label.filter(|it| !self.may_own(it)) {
@@ -305,15 +326,6 @@ pub fn save_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Fault
 
 /// Reads one of our JSON files, or `None` if it does not exist.
 pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<Option<T>> {
-    read_json(path, supported, |_| None)
-}
-
-/// What `quickly` cannot read is read in the usual way, which says what is wrong with it.
-fn read_json<T: DeserializeOwned>(
-    path: &Path,
-    supported: u32,
-    quickly: fn(&str) -> Option<T>,
-) -> Result<Option<T>> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
@@ -326,13 +338,7 @@ fn read_json<T: DeserializeOwned>(
         let remedy = "delete it and grade again, which keeps the manual marks";
         Error::in_file(path, format!("it is damaged ({cause}); {remedy}"))
     };
-    // As we write it, a large file need not be gone through twice.
-    if !bytes.starts_with(format!("{{\"format\":{supported},").as_bytes()) {
-        let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        check_format(path, format, supported)?;
-    }
-    match str::from_utf8(&bytes).ok().and_then(quickly) {
-        None => serde_json::from_slice(&bytes).map_err(damaged),
-        read => Ok(read),
-    }
+    let Header { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    check_format(path, format, supported)?;
+    serde_json::from_slice(&bytes).map_err(damaged)
 }

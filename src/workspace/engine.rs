@@ -64,13 +64,15 @@ impl Workspace {
         let secrets =
             own.chain(submissions.map(Path::to_owned)).filter_map(|path| path.canonicalize().ok());
         let fitting = || exec::default_jobs(options.granted_cores, largest);
+        let jobs = options.jobs.map_or_else(fitting, NonZeroUsize::get);
         Engine::new(Settings {
             containment: options.tier.map_or(usual, Containment::Forced),
             secrets: secrets.collect(),
             cache_folder,
             use_cache: !options.no_cache,
             always_fresh: options.always_fresh,
-            jobs: options.jobs.map_or_else(fitting, NonZeroUsize::get),
+            jobs,
+            most_programs: exec::most_programs(jobs, largest),
         })
     }
 }

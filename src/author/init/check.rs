@@ -71,6 +71,7 @@ fn grade(
         students: std::slice::from_ref(&submission.identity),
         origin: "",
         tries_despite_warnings: false,
+        stop_after_timeouts: None,
         load: &|_| Ok(submission.clone()),
     };
     let mut students = runner::grade(engine, &batch, &workspace.observer.grading(1, &suites));

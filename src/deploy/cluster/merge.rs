@@ -15,7 +15,7 @@ use crate::workspace::{RunOptions, Workspace};
 pub fn grade_shard(run: ClassRun<'_>, share: Share) -> Result<(RunRecord, serde_json::Value)> {
     let (workspace, suites) = (run.workspace, run.suites()?);
     let setup = Setup::new(&run, &suites);
-    let record = run.grade(&suites, |id| share.holds(id));
+    let record = run.grade(&suites, |id| share.holds(id), |_, _| ());
     drop(suites);
     let stats = workspace.finish(run.engine);
     let shard = Shard::new(share, setup, record, &workspace.folder)?;
@@ -54,7 +54,13 @@ pub fn merge_shards<'w>(
     let record = join(&shards)?;
     refuse_outdated(workspace, &shards[0].0, &shards[0].1.setup)?;
     let students: Vec<Identity> = record.students.iter().map(|it| it.identity.clone()).collect();
-    refuse_mixing(workspace, joining, &record.origins, &students)?;
+    refuse_mixing(
+        workspace,
+        workspace.folder.saved_verdicts()?.as_ref(),
+        joining,
+        &record.origins,
+        &students,
+    )?;
     shards
         .into_iter()
         .try_for_each(|(path, shard)| shard.restore_files(&path, &workspace.folder))?;

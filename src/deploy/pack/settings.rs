@@ -14,6 +14,7 @@ const PROBLEM_KEYS: &[&str] = &[
     "title",
     "marks",
     "time_limit",
+    "stop_after_timeouts",
     "memory_limit",
     "output_limit",
     "process_limit",

@@ -56,6 +56,9 @@ pub use self::windows::*;
 /// How many files and folders a program may add, whatever their size.
 pub const MOST_FILES: u64 = 4096;
 
+/// Whether samples tell a program that sleeps from one that waits for a core.
+pub const SEES_SLEEP: bool = cfg!(target_os = "linux");
+
 /// A running program and its descendants, at one moment.
 #[derive(Debug, Clone, Default)]
 pub struct Sample {

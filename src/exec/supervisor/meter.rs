@@ -2,12 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use crate::exec::platform::{Sample, Totals};
+use crate::exec::platform::{SEES_SLEEP, Sample, Totals};
 use crate::exec::protocol::{Mode, Plan};
 use crate::prelude::*;
 
 /// A longer gap between samples means that we were suspended, and the program with us.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
+
+/// The rest leaves room for a runtime's start.
+const MOSTLY_PERCENT: u32 = 85;
 
 /// Milliseconds of CPU time from now on, or no limit.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +24,8 @@ struct Clocks {
     waited: Duration,
     /// The part of `wall` in which it was seen to sleep or compute.
     spent: Duration,
+    /// The part in which it neither computed nor waited to.
+    slept: Duration,
 }
 
 pub struct Meter {
@@ -31,6 +36,24 @@ pub struct Meter {
     /// The limits on time, and the readings from which they count.
     allowance: Option<(Limits, Clocks)>,
     peak_kib: u64,
+    activity: Activity,
+}
+
+/// Whether a program is asleep. It takes a few samples in a row to change that.
+#[derive(Default)]
+struct Activity {
+    is_asleep: bool,
+    samples_against: u32,
+}
+
+impl Activity {
+    fn note(&mut self, seems_asleep: bool) {
+        self.samples_against =
+            if seems_asleep == self.is_asleep { 0 } else { self.samples_against + 1 };
+        if self.samples_against == 3 {
+            *self = Self { is_asleep: seems_asleep, samples_against: 0 };
+        }
+    }
 }
 
 impl Meter {
@@ -41,7 +64,15 @@ impl Meter {
     fn starting(limits: Limits, runs_once: bool, started: Instant) -> Self {
         let now = Clocks::default();
         let allowance = runs_once.then_some((limits, now));
-        Self { limits, started, sampled: started, now, allowance, peak_kib: 0 }
+        Self {
+            limits,
+            started,
+            sampled: started,
+            now,
+            allowance,
+            peak_kib: 0,
+            activity: Activity::default(),
+        }
     }
 
     pub fn record(
@@ -53,10 +84,11 @@ impl Meter {
         let gap = (at - self.sampled).min(LONGEST_GAP);
         let waited = if sample.awaits_disk { gap } else { sample.newly_waited };
         self.now.wall += gap;
-        self.now.spent += match sample.is_runnable {
-            true => sample.cpu.saturating_sub(self.now.cpu).min(gap),
-            false => gap.saturating_sub(waited),
-        };
+        let computed = sample.cpu.saturating_sub(self.now.cpu).min(gap);
+        let slept =
+            if sample.is_runnable { Duration::ZERO } else { gap.saturating_sub(waited + computed) };
+        self.now.spent += if sample.is_runnable { computed } else { gap.saturating_sub(waited) };
+        self.now.slept += slept;
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);
         self.now.waited = (self.now.waited + waited).min(self.now.wall);
@@ -64,6 +96,10 @@ impl Meter {
         if let Some(Allowance(cpu_ms)) = renewal {
             let renewed = |cpu_ms| (Limits { cpu_ms, wall_ms: None, ..self.limits }, self.now);
             self.allowance = cpu_ms.map(renewed);
+        }
+        match self.allowance.is_some() && renewal.is_none() {
+            true => self.activity.note(SEES_SLEEP && slept > gap / 2),
+            false => self.activity = Activity::default(),
         }
         if sample.tasks > self.limits.processes {
             Some(Ending::ProcessLimit)
@@ -73,6 +109,11 @@ impl Meter {
         } else {
             self.time_limit(sample.is_runnable)
         }
+    }
+
+    /// A resident that waits for its next request is not.
+    pub fn is_asleep(&self) -> bool {
+        self.activity.is_asleep
     }
 
     fn time_limit(&self, is_runnable: bool) -> Option<Ending> {
@@ -87,7 +128,9 @@ impl Meter {
         if self.is_out_of_cpu() {
             Some(Ending::CpuLimit)
         } else if counted > backstop {
-            Some(Ending::WallLimit)
+            let slept = self.now.slept - from.slept;
+            let has_slept = SEES_SLEEP && slept >= backstop / 100 * MOSTLY_PERCENT;
+            Some(if has_slept { Ending::Asleep } else { Ending::WallLimit })
         } else if wall > backstop.saturating_mul(20).max(Duration::from_secs(60)) {
             Some(Ending::Starved)
         } else {
@@ -132,6 +175,8 @@ impl Meter {
 mod tests {
     use super::*;
 
+    const SLEEPS: Ending = if SEES_SLEEP { Ending::Asleep } else { Ending::WallLimit };
+
     /// How and after how many seconds a program ends that does the same every tenth of a second.
     fn fate(cpu_ms: u64, waited_ms: u64, is_runnable: bool) -> Option<(Ending, u64)> {
         let newly_waited = Duration::from_millis(waited_ms);
@@ -157,14 +202,33 @@ mod tests {
 
     #[test]
     fn the_backstop_leaves_out_waits_for_a_core() {
-        assert_eq!(fate(0, 0, false), Some((Ending::WallLimit, 5)));
-        assert_eq!(fate(0, 50, false), Some((Ending::WallLimit, 10)));
+        assert_eq!(fate(0, 0, false), Some((SLEEPS, 5)));
+        assert_eq!(fate(0, 50, false), Some((SLEEPS, 10)));
+    }
+
+    #[test]
+    fn work_between_naps_is_not_sleep() {
+        assert_eq!(fate(10, 0, false), Some((SLEEPS, 5)));
+        assert_eq!(fate(20, 0, false), Some((Ending::WallLimit, 5)));
+    }
+
+    #[test]
+    fn a_program_is_asleep_only_while_somebody_waits_for_it() {
+        let start = Instant::now();
+        let mut meter = Meter::starting(Limits::default(), false, start);
+        let renewals = [(5, Allowance(Some(1000))), (10, Allowance(None))];
+        let asleep = (1..15).filter(|tick| {
+            let renewal = renewals.iter().find(|(at, _)| at == tick).map(|(_, it)| *it);
+            meter.record(&Sample::default(), start + Duration::from_millis(100 * tick), renewal);
+            meter.is_asleep()
+        });
+        assert_eq!(asleep.collect_vec(), if SEES_SLEEP { vec![8, 9] } else { Vec::new() });
     }
 
     #[test]
     fn the_wall_limit_is_the_same_with_spare_cpu_time_and_asleep_or_at_work() {
         for limits in [Limits::default(), Limits::default().with_spare_cpu()] {
-            for ticks_asleep in [40, 100] {
+            for (ticks_asleep, ending) in [(40, Ending::WallLimit), (100, SLEEPS)] {
                 let start = Instant::now();
                 let mut meter = Meter::starting(limits, true, start);
                 let end = (1..100_u64).find_map(|tick| {
@@ -173,7 +237,7 @@ mod tests {
                     let at = start + Duration::from_millis(100 * tick);
                     Some((meter.record(&sample, at, None)?, tick))
                 });
-                assert_eq!(end, Some((Ending::WallLimit, 51)));
+                assert_eq!(end, Some((ending, 51)));
             }
         }
     }

@@ -5,7 +5,7 @@ mod files;
 mod meter;
 mod streams;
 
-use std::io::{self, BufWriter, ErrorKind, PipeReader, Read};
+use std::io::{self, BufWriter, ErrorKind, PipeReader, Read, Write};
 use std::process::{self, Child, ExitCode};
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ use self::disk::Disk;
 use self::meter::Meter;
 use self::streams::{Capture, Signals, StandardStreams};
 use super::platform::{self, Tree};
-use super::protocol::{self, Message, Mode, Plan};
+use super::protocol::{self, ASLEEP, AWAKE, Message, Mode, Plan};
 use crate::prelude::*;
 
 pub const ARGUMENT: &str = "--supervise";
@@ -178,9 +178,13 @@ fn watch(
         if exit.is_some() || signals.is_stopped() {
             return Ok(None);
         }
-        let sample = tree.sample();
+        let (sample, was_asleep) = (tree.sample(), meter.is_asleep());
         if let Some(limit) = meter.record(&sample, Instant::now(), signals.take_allowance()) {
             return Ok(Some(limit));
+        }
+        if meter.is_asleep() != was_asleep {
+            // If the grader has gone, the lifeline says so.
+            let _ = io::stderr().write_all(&[if was_asleep { AWAKE } else { ASLEEP }]);
         }
         if disk.is_exceeded(sample.unlinked_bytes) {
             return Ok(Some(Ending::DiskLimit));

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use memchr::memmem;
 
 use super::compiler::CCompiler;
-use super::forking::{self, CParent, FORKS_VARIABLE};
+use super::forkable::can_fork;
 use super::incident::Incident;
 use super::options::Sanitizing;
 use super::runtime::{CRuntime, RuntimePart};
@@ -14,6 +14,7 @@ use super::shelf::CShelf;
 use super::tracer::CTracer;
 use super::{formats, hints};
 use crate::exec::{Command, Exchange, ForkServers, Scratch};
+use crate::lang::forking::{FORKS_VARIABLE, ForkRoom, NativeParent};
 use crate::lang::toolchain::{CaseNote, Executable, Invocation, Session};
 use crate::lang::{disk, locate};
 use crate::prelude::*;
@@ -25,6 +26,9 @@ pub const SANITIZED: &str = "sanitized";
 const OWN_NAME: &str = "./program";
 /// Symbols of a program that may start threads.
 const THREAD_SIGNS: [&str; 4] = ["pthread_create", "thrd_create", "_M_start_thread", "libgomp"];
+
+/// Arguments that lay elsewhere than in a new process could change what a faulty program does.
+const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: 0, processes: 2 };
 
 const ABORTED: Ending = Ending::Signalled(6);
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
@@ -84,7 +88,7 @@ impl CBinary {
         let is_contained = compiler.sandbox.tier()? != Tier::LimitsOnly;
         Ok(Self {
             libraries: [&shelf.library_folders[..], &compiler.library_folders].concat(),
-            may_fork: (is_contained && !always_fresh && forking::can_fork(plain)).into(),
+            may_fork: (is_contained && !always_fresh && can_fork(plain)).into(),
             readable: ours
                 .into_iter()
                 .chain(shelf.readable())
@@ -148,13 +152,13 @@ impl CBinary {
             ..Command::default()
         };
         let sandbox = &self.compiler.sandbox;
-        let parent = session.kept::<CParent>();
+        let parent = session.kept::<NativeParent>();
         let mut forked = None;
         if start == CStart::Plain
             && self.may_fork.load(Relaxed)
-            && parent.suits(&command, invocation)
+            && parent.suits(&command, FORK_ROOM, invocation)
         {
-            forked = parent.run(sandbox, &command, invocation);
+            forked = parent.run(sandbox, &command, FORK_ROOM, invocation);
             self.may_fork.fetch_and(forked.is_some(), Relaxed);
             runtime.forked_runs.fetch_add(forked.iter().len(), Relaxed);
         }

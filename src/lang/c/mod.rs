@@ -10,7 +10,7 @@ mod binary;
 mod build;
 mod compiler;
 mod directives;
-mod forking;
+mod forkable;
 mod formats;
 mod headers;
 mod hints;

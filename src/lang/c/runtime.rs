@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 
 use super::compiler::{CCompiler, words};
 use crate::exec::Scratch;
-use crate::lang::disk;
+use crate::lang::{disk, forking};
 use crate::prelude::*;
 use crate::threads::Memo;
 
@@ -45,8 +45,8 @@ impl RuntimePart {
             Self::Preloaded => (WATCH.into(), "-shared -DPRELOADED -static-libgcc -Wl,-z,now"),
             Self::Static => (WATCH.into(), "-c"),
             Self::Sanitized => ([WATCH, SANITIZERS, LEAKS].concat(), "-c"),
-            Self::Start => (START.into(), "-c"),
-            Self::Status => (START.into(), "-c -DWITHOUT_STATUS"),
+            Self::Start => ([forking::SOURCE, START].concat(), "-c"),
+            Self::Status => ([forking::SOURCE, START].concat(), "-c -DWITHOUT_STATUS"),
         }
     }
 }

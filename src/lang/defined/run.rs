@@ -135,7 +135,11 @@ impl DefinedProgram {
             && execution.stdout.is_empty()
             && !matches!(
                 execution.ending,
-                Ending::Exited(0) | Ending::CpuLimit | Ending::WallLimit | Ending::Starved
+                Ending::Exited(0)
+                    | Ending::CpuLimit
+                    | Ending::WallLimit
+                    | Ending::Asleep
+                    | Ending::Starved
             )
             && !self.sources.iter().any(|path| said.contains(path.file_name()))
     }

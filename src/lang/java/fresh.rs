@@ -65,14 +65,27 @@ pub fn run(
         limits: flags::with_overhead(limits),
         ..Command::default()
     };
-    java.count(|counters| counters.fresh_jvms += 1);
-    let mut execution = java.sandbox.run(&command, exchange)?;
-    // Keeping every message is our choice, so it must not be what runs a program out of time.
-    if execution.ending == Ending::CpuLimit && may_throw_often(application) {
-        command.args.insert(usual.len(), flags::FAST_THROW.into());
+    let start = |command: &Command| {
         java.count(|counters| counters.fresh_jvms += 1);
-        execution = java.sandbox.run(&command, exchange)?;
-    }
+        java.sandbox.run(command, exchange)
+    };
+    // Keeping every message is our choice, so it must not be what runs a program out of time.
+    let mut hasty = command.clone();
+    hasty.args.insert(usual.len(), flags::FAST_THROW.into());
+    let is_over = |run: &Execution| run.ending == Ending::CpuLimit;
+    // If that run is out of time too, the other is of no use.
+    let goes_first = application.history.ran_out_of_time() && may_throw_often(application);
+    let early = goes_first.then(|| start(&hasty)).transpose()?;
+    let mut execution = match early {
+        Some(early) if is_over(&early) => early,
+        early => match start(&command)? {
+            slow if is_over(&slow) && may_throw_often(application) => {
+                command = hasty;
+                early.map_or_else(|| start(&command), Ok)?
+            }
+            execution => execution,
+        },
+    };
     if let Some(fault) = claimed_fault(&execution)
         && !claim_is_the_programs(java, &command, exchange)?
     {

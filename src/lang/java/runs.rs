@@ -64,8 +64,7 @@ pub struct History(Mutex<Latest>);
 
 #[derive(Default)]
 struct Latest {
-    /// In its last fresh run.
-    reached_a_limit: bool,
+    fresh_ending: Option<Ending>,
     /// Warm runs in a row that settled nothing.
     misses: u32,
     /// Runs to go before the next warm one.
@@ -77,7 +76,7 @@ impl History {
         let mut latest = lock(&self.0);
         let is_paused = latest.pause > 0;
         latest.pause = latest.pause.saturating_sub(1);
-        !is_paused && !latest.reached_a_limit
+        !is_paused && latest.fresh_ending.is_none_or(|it| matches!(it, Ending::Exited(_)))
     }
 
     fn note_warm(&self, settled: bool) {
@@ -87,7 +86,11 @@ impl History {
     }
 
     fn note_fresh(&self, execution: &Execution) {
-        lock(&self.0).reached_a_limit = !matches!(execution.ending, Ending::Exited(_));
+        lock(&self.0).fresh_ending = Some(execution.ending);
+    }
+
+    pub fn ran_out_of_time(&self) -> bool {
+        lock(&self.0).fresh_ending == Some(Ending::CpuLimit)
     }
 }
 

@@ -1,20 +1,33 @@
 //! Runs a built Rust program.
 
 use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memchr::memmem;
 
 use super::profile::RustEntry;
+use super::quick_link::ARGUMENT_BYTES;
 use super::secrecy::HiddenNames;
-use crate::exec::{Command, ForkServers, Sandbox, Scratch};
+use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch};
 use crate::lang::disk;
 use crate::lang::file_names::FileNames;
+use crate::lang::forking::{ForkRoom, NativeParent};
 use crate::lang::toolchain::{Executable, Invocation, Session};
 use crate::prelude::*;
 
 const BUILT_NAME: &str = "program";
 
 const THREAD_STACK_BYTES: usize = 16 << 20;
+
+/// What the dynamic loader exits with.
+const NOT_LOADED: Ending = Ending::Exited(127);
+
+/// How a quick build is started differently.
+#[derive(Clone, Default)]
+pub struct BinaryStart {
+    pub shared_std: Option<PathBuf>,
+    pub may_fork: bool,
+}
 
 pub struct Binary {
     sandbox: Arc<Sandbox>,
@@ -23,6 +36,9 @@ pub struct Binary {
     env: Vec<(String, OsString)>,
     names: FileNames,
     hidden: HiddenNames,
+    shared_std: Option<PathBuf>,
+    /// Until a fork has ended oddly.
+    may_fork: AtomicBool,
 }
 
 pub fn file_name(stem: &str) -> String {
@@ -38,6 +54,7 @@ impl Binary {
         sandbox: Arc<Sandbox>,
         program: &Program,
         built: &FileSet,
+        start: &BinaryStart,
     ) -> Result<Self, Fault> {
         let bytes = built.values().next().ok_or_else(|| Fault::new("the build has no program"))?;
         let folder = sandbox.scratch()?;
@@ -46,7 +63,27 @@ impl Binary {
         let (names, hidden) = (file_names(program), HiddenNames::of(program));
         // Threads get 2 MiB unless told, too little for the depth that we promise.
         let env = vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())];
-        Ok(Self { sandbox, folder, path, env, names, hidden })
+        let (shared_std, may_fork) = (start.shared_std.clone(), start.may_fork.into());
+        Ok(Self { sandbox, folder, path, env, names, hidden, shared_std, may_fork })
+    }
+
+    fn fork(
+        &self,
+        session: &mut Session,
+        command: &Command,
+        invocation: Invocation<'_>,
+    ) -> Option<Execution> {
+        let room = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: command.limits.processes };
+        // A program that may be forked cannot look at its folder.
+        let exchange = Exchange { data: &NO_DATA, files: &[], ..invocation.exchange };
+        let (invocation, parent) =
+            (Invocation { exchange, ..invocation }, session.kept::<NativeParent>());
+        if !(self.may_fork.load(Relaxed) && parent.suits(command, room, invocation)) {
+            return None;
+        }
+        let forked = parent.run(&self.sandbox, command, room, invocation);
+        self.may_fork.fetch_and(forked.is_some(), Relaxed);
+        forked
     }
 
     /// Another program, which this one may start by its name.
@@ -64,17 +101,24 @@ impl Executable for Binary {
         let command = Command {
             program: self.path.clone(),
             args: invocation.args.iter().map(Into::into).collect(),
-            readable: vec![self.folder.path().to_owned()],
+            readable: [self.folder.path().to_owned()]
+                .into_iter()
+                .chain(self.shared_std.clone())
+                .collect(),
             limits: Limits { processes: limits.processes + 1, ..limits },
             env: self.env.clone(),
             caps_allocations: true,
             ..Command::default()
         };
         let (sandbox, exchange) = (&self.sandbox, invocation.exchange);
-        let mut execution = match invocation.fresh {
-            true => sandbox.run(&command, exchange)?,
-            false => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
+        let mut execution = match self.fork(session, &command, invocation) {
+            Some(execution) => execution,
+            None if invocation.fresh => sandbox.run(&command, exchange)?,
+            None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
+        if self.shared_std.is_some() && execution.ending == NOT_LOADED {
+            return Err(Fault::new("the program may not have found Rust's standard library"));
+        }
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();
         if allocation_was_refused(&execution) {
             execution.ending = Ending::MemoryLimit;

@@ -3,9 +3,11 @@
 use crate::exec::Ulimit;
 use crate::lang::compiling;
 
-/// Optimised, wrapping on overflow, and small enough to cache.
-const PROFILE: [&str; 6] = [
-    "-Copt-level=3",
+const OPTIMISED: &str = "-Copt-level=3";
+pub const UNOPTIMISED: &str = "-Copt-level=0";
+
+/// Wrapping on overflow, and small enough to cache.
+const PROFILE: [&str; 5] = [
     "-Ccodegen-units=1",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=off",
@@ -29,11 +31,17 @@ const TRACING: [&str; 3] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none", "--c
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BuildPurpose {
     Program,
+    QuickProgram,
     Tests,
-    /// Tests that took long without it.
-    SlowTests,
+    QuickTests,
     /// Tests whose panic could not be placed without a backtrace.
     TracedTests,
+}
+
+impl BuildPurpose {
+    pub fn is_quick(self) -> bool {
+        matches!(self, Self::QuickProgram | Self::QuickTests)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,9 +59,10 @@ pub fn for_build(host: &str, purpose: BuildPurpose, lints: Lints) -> Vec<String>
         Lints::OnlyWarn => "--cap-lints=warn",
     };
     let profile = match purpose {
-        BuildPurpose::Program => PROFILE.to_vec(),
-        BuildPurpose::Tests => TEST_PROFILE.to_vec(),
-        BuildPurpose::SlowTests => [&PROFILE[..1], &TEST_PROFILE].concat(),
+        BuildPurpose::Program => [&[OPTIMISED][..], &PROFILE].concat(),
+        BuildPurpose::QuickProgram => [&[UNOPTIMISED][..], &PROFILE].concat(),
+        BuildPurpose::Tests => [&[OPTIMISED][..], &TEST_PROFILE].concat(),
+        BuildPurpose::QuickTests => TEST_PROFILE.to_vec(),
         BuildPurpose::TracedTests => [&TEST_PROFILE[..], &TRACING].concat(),
     };
     profile.into_iter().chain([lints]).map(String::from).chain(main_stack(host)).collect()

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use crate::lang::locate;
 use crate::lang::toolchain::ToolHome;
+use crate::paths;
 use crate::prelude::*;
 
 const HOW_TO_INSTALL: &str = "install Rust from https://rustup.rs";
@@ -42,6 +43,14 @@ impl Installation {
             let rustc = self.rustc.display();
             Fault::new(format!("there is no `cargo` beside {rustc}; {HOW_TO_INSTALL}"))
         })
+    }
+
+    /// The standard library as a shared one, which not every installation has.
+    pub fn shared_std(&self) -> Option<PathBuf> {
+        let files = paths::entries(self.sysroot.join("lib/rustlib").join(&self.host).join("lib"));
+        let is_std = |name: &str| name.starts_with("libstd-") && name.ends_with(".so");
+        let found = files.filter(|it| it.file_name().to_str().is_some_and(is_std));
+        locate::real_path(&found.exactly_one().ok()?.path())
     }
 
     pub fn tool_home(self) -> ToolHome {

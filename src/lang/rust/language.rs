@@ -1,6 +1,7 @@
 //! Rust, as the rest of the grader sees it.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::installation::Installation;
 use super::outline::RustFile;
@@ -141,12 +142,18 @@ impl Language for Rust {
     fn find_toolchain(
         &self,
         sandbox: Arc<Sandbox>,
-        _: bool,
+        always_fresh: bool,
         _: &LanguageSettings,
     ) -> Result<Arc<dyn Toolchain>, Fault> {
         let installation = Installation::find()?;
-        let (denied_lints, crate_stores) = (Memo::new(), Memo::new());
-        Ok(Arc::new(RustToolchain { sandbox, installation, denied_lints, crate_stores }))
+        Ok(Arc::new(RustToolchain {
+            sandbox,
+            installation,
+            denied_lints: Memo::new(),
+            crate_stores: Memo::new(),
+            always_fresh,
+            quick_link: OnceLock::new(),
+        }))
     }
 }
 

@@ -26,7 +26,10 @@ mod overlay;
 mod package;
 mod profile;
 mod project;
+mod quick;
+mod quick_link;
 mod secrecy;
+mod sensitive;
 mod site;
 mod style_package;
 mod survey;
@@ -37,20 +40,22 @@ mod vendored;
 mod with_provided;
 
 use std::ffi::OsString;
+use std::sync::OnceLock;
 
-use binary::Binary;
+use binary::{Binary, BinaryStart};
 use crates::{CrateStore, Externs};
 use flags::{BuildPurpose, Lints};
 use installation::Installation;
 pub use language::Rust;
 use package::PackageSettings;
 use profile::RustEntry;
+use quick_link::QuickLink;
 use site::{CompilerRun, RustcSite};
 pub use transcript::{RustcMessage, Transcript};
 
 use super::compiling;
 use super::disk::as_argument;
-use super::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
+use super::toolchain::{Executable, Libraries, QuickBuild, Toolchain, ToolchainId};
 use crate::exec::{Command, Exchange, Sandbox};
 use crate::prelude::*;
 use crate::threads::Memo;
@@ -65,6 +70,9 @@ struct RustToolchain {
     denied_lints: Memo<String, Result<Arc<BTreeSet<String>>, Fault>>,
     /// By the digest of a problem's libraries.
     crate_stores: Memo<Digest, Arc<CrateStore>>,
+    /// Every program gets the optimised build, and a new process for each test.
+    always_fresh: bool,
+    quick_link: OnceLock<QuickLink>,
 }
 
 /// One crate for `rustc` to compile.
@@ -88,18 +96,7 @@ impl Toolchain for RustToolchain {
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        if let Some(why) = secrecy::could_read_hidden_code(program) {
-            return Ok(Err(BuildFailure::NeedsAttention(why)));
-        }
-        match program.entry.read() {
-            RustEntry::Rustc { root } => self.build_file(program, &root, libraries),
-            RustEntry::Cargo { manifest, binary } => {
-                self.build_package(program, &manifest, &binary, libraries)
-            }
-            RustEntry::Tests(plan) => {
-                unit::build(self, program, &plan, libraries, BuildPurpose::Tests)
-            }
-        }
+        self.build_for([BuildPurpose::Program, BuildPurpose::Tests], program, libraries)
     }
 
     fn install(
@@ -108,25 +105,73 @@ impl Toolchain for RustToolchain {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        Ok(match program.entry.read() {
-            RustEntry::Tests(plan) => {
-                Box::new(unit::Harnesses::install(self, program, *plan, built, libraries)?)
-            }
-            _ => Box::new(Binary::install(self.sandbox.clone(), program, built)?),
-        })
+        self.install_as(false, program, built, libraries)
+    }
+
+    fn quick_build(self: Arc<Self>, program: &Program, given: &Libraries) -> Option<QuickBuild> {
+        quick::offer(self, program, given)
     }
 }
 
 impl RustToolchain {
+    fn build_for(
+        &self,
+        [of_a_program, of_tests]: [BuildPurpose; 2],
+        program: &Program,
+        libraries: &Libraries,
+    ) -> Result<Build<FileSet>, Fault> {
+        if let Some(why) = secrecy::could_read_hidden_code(program) {
+            return Ok(Err(BuildFailure::NeedsAttention(why)));
+        }
+        match program.entry.read() {
+            RustEntry::Rustc { root } => self.build_file(program, &root, libraries, of_a_program),
+            RustEntry::Cargo { manifest, binary } => {
+                self.build_package(program, &manifest, &binary, libraries, of_a_program)
+            }
+            RustEntry::Tests(plan) => unit::build(self, program, &plan, libraries, of_tests),
+        }
+    }
+
+    fn install_as(
+        self: Arc<Self>,
+        is_quick: bool,
+        program: &Program,
+        built: &FileSet,
+        libraries: &Libraries,
+    ) -> Result<Box<dyn Executable>, Fault> {
+        let start = self.start_of(is_quick, program, libraries);
+        Ok(match program.entry.read() {
+            RustEntry::Tests(plan) => {
+                Box::new(unit::Harnesses::install(self, program, *plan, built, libraries, start)?)
+            }
+            _ => Box::new(Binary::install(self.sandbox.clone(), program, built, &start)?),
+        })
+    }
+
+    fn start_of(&self, is_quick: bool, program: &Program, libraries: &Libraries) -> BinaryStart {
+        let Some(link) = is_quick.then(|| self.quick_link()) else { return BinaryStart::default() };
+        BinaryStart {
+            shared_std: link.shared_std.clone(),
+            may_fork: link.can_fork()
+                && libraries.crates.is_empty()
+                && sensitive::keeps_to_its_streams(program),
+        }
+    }
+
+    fn quick_link(&self) -> &QuickLink {
+        self.quick_link.get_or_init(|| QuickLink::prepare(&self.sandbox, &self.installation))
+    }
+
     fn build_file(
         &self,
         program: &Program,
         root: &RelPath,
         libraries: &Libraries,
+        purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
         let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries));
         let site = RustcSite::new(&self.sandbox, &program.files)?;
-        let (product, purpose) = (&binary::file_name("program"), BuildPurpose::Program);
+        let product = &binary::file_name("program");
         let attempt = |edition: &str| {
             let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
             self.rustc(
@@ -155,13 +200,14 @@ impl RustToolchain {
         manifest: &RelPath,
         binary: &str,
         libraries: &Libraries,
+        purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
         let mut files = manifest::without_build_settings(&program.files);
         let externs = built!(self.crates_for(program, &mut files, libraries));
         let site = RustcSite::new(&self.sandbox, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
-            let flags = [self.flags(BuildPurpose::Program, lints), externs.flags.clone()].concat();
+            let flags = [self.flags(purpose, lints), externs.flags.clone()].concat();
             let mut command = self.cargo(&site, &flags)?;
             command.readable.extend(externs.readable.clone());
             let fixed = "build --release --offline --quiet --jobs=1 --color=never \
@@ -229,7 +275,8 @@ impl RustToolchain {
     }
 
     fn flags(&self, purpose: BuildPurpose, lints: Lints) -> Vec<String> {
-        flags::for_build(&self.installation.host, purpose, lints)
+        let linking = purpose.is_quick().then(|| self.quick_link().flags()).unwrap_or_default();
+        [flags::for_build(&self.installation.host, purpose, lints), linking].concat()
     }
 
     fn rustc(&self, site: &RustcSite, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
@@ -238,7 +285,7 @@ impl RustToolchain {
             let mut command = self.command(site, self.installation.rustc.clone())?;
             command.args.extend(["--error-format=json", "--edition", edition].map(Into::into));
             let flags = self.flags(*purpose, lints);
-            command.args.extend(args.iter().chain(&flags).chain(&externs.flags).map(Into::into));
+            command.args.extend(flags.iter().chain(args).chain(&externs.flags).map(Into::into));
             let output = site.root().join(product).into();
             command.args.extend(["-o".into(), output, "--".into(), as_argument(root)]);
             command.env.extend(env.clone());
@@ -284,7 +331,8 @@ impl RustToolchain {
     }
 
     fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {
-        let (path, readable) = self.installation.surroundings()?;
+        let (path, mut readable) = self.installation.surroundings()?;
+        readable.extend(self.quick_link.get().and_then(QuickLink::folder));
         Ok(Command {
             program,
             env: vec![("PATH".to_owned(), path)],

@@ -93,7 +93,7 @@ fn status_of(ending: Ending) -> Result<i32, String> {
         Ending::Exited(status) => return Ok(status),
         Ending::Signalled(signal) => return Err(format!("was killed by signal {signal}.")),
         Ending::Starved => return Err("got no time to run, since the machine was busy.".into()),
-        Ending::CpuLimit | Ending::WallLimit | Ending::OwnTimeout => "time",
+        Ending::CpuLimit | Ending::WallLimit | Ending::Asleep | Ending::OwnTimeout => "time",
         Ending::MemoryLimit => "memory",
         Ending::OutputLimit => "output",
         Ending::ProcessLimit => "process",

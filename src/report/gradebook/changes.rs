@@ -1,5 +1,8 @@
 //! Whose mark moved since the results were last published, and why.
 
+use std::fs::File;
+use std::io::BufReader;
+
 use jiff::Timestamp;
 
 use super::json::{self, groups_digest, policy_digest, weights_digest};
@@ -82,14 +85,13 @@ fn moves(class: &Class<'_>, before: &RunRecord, published: &Published) -> Vec<St
 
 /// Where the file is lost, the old record under today's settings stands in for it.
 fn published(class: &Class<'_>, before: &RunRecord, folder: &ResultsFolder) -> Option<Published> {
-    let parse = |bytes: Vec<u8>| {
-        (serde_json::from_slice(&bytes).ok()).filter(|old: &Published| old.format == json::FORMAT)
-    };
-    std::fs::read(results_path(folder)).ok().and_then(parse).or_else(|| {
+    let file = File::open(results_path(folder)).map(BufReader::new).ok();
+    let saved = file.and_then(|file| serde_json::from_reader(file).ok());
+    saved.filter(|old: &Published| old.format == json::FORMAT).or_else(|| {
         let mut bytes = Vec::new();
         let old_class = store::mark(class.assignment, before.clone(), folder).ok()?;
         json::write_json(&old_class, Reader::Staff, None, &mut bytes).ok()?;
-        parse(bytes)
+        serde_json::from_slice(&bytes).ok()
     })
 }
 

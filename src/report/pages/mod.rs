@@ -13,7 +13,7 @@ pub mod wording;
 pub use feedback::{Addressee, feedback_of};
 pub(super) use feedback::{FeedbackFiles, quoted_sources, write_feedback};
 
-use super::spliced::{self, Earlier, PieceSpan};
+use super::spliced::{self, Earlier, PieceSpan, Splicer};
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
@@ -24,7 +24,17 @@ pub(super) fn write_report(
     folder: &ResultsFolder,
     earlier: Option<Earlier>,
 ) -> Result<Vec<PieceSpan>> {
-    spliced::replace(&report_path(folder), earlier, |out| overview::write(class, folder, out))
+    spliced::replace(&report_path(folder), earlier, |out| overview::write(class, folder, &[], out))
+}
+
+/// The report on those who have finished, for as long as others hold a run up.
+pub fn write_report_so_far(
+    class: &Class<'_>,
+    folder: &ResultsFolder,
+    still_running: &[&Identity],
+) -> Result<()> {
+    let write = |out: &mut Splicer<'_>| overview::write(class, folder, still_running, out);
+    spliced::replace(&folder.report_so_far(), None, write).map(drop)
 }
 
 pub(super) fn report_path(folder: &ResultsFolder) -> PathBuf {

@@ -6,7 +6,7 @@ use crate::prelude::*;
 use crate::report::unit::own_words;
 use crate::report::visibility::ShownCase;
 
-pub const VERDICTS: [Verdict; 8] = [
+pub const VERDICTS: [Verdict; 9] = [
     Verdict::Passed,
     Verdict::WrongOutput,
     Verdict::Crashed,
@@ -14,6 +14,7 @@ pub const VERDICTS: [Verdict; 8] = [
     Verdict::MemoryLimit,
     Verdict::OutputLimit,
     Verdict::ResourceLimit,
+    Verdict::NotRun,
     Verdict::GraderFault,
 ];
 
@@ -26,6 +27,7 @@ pub fn verdict_words(verdict: Verdict) -> &'static str {
         Verdict::MemoryLimit => "out of memory",
         Verdict::OutputLimit => "too much output",
         Verdict::ResourceLimit => "over a resource limit",
+        Verdict::NotRun => "not run after timeouts",
         Verdict::GraderFault => "grader fault",
     }
 }
@@ -48,6 +50,7 @@ pub fn verdict_sign(verdict: Verdict) -> &'static str {
         Verdict::MemoryLimit => "M",
         Verdict::OutputLimit => "O",
         Verdict::ResourceLimit => "R",
+        Verdict::NotRun => "–",
         Verdict::GraderFault => "?",
     }
 }

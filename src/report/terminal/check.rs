@@ -35,8 +35,11 @@ pub fn check_report(class: &Class<'_>, clutter: &ClutterNotes) -> String {
     if let Some(automatic) = marks.automatic.as_ref().filter(|_| summary.len() > 1) {
         let level =
             marks.level.as_ref().map(|level| format!(", level {level}")).unwrap_or_default();
-        let text =
-            format!("{automatic} of {} marks from tests{level}", class.gradebook.automatic_maximum);
+        let so_far = so_far(problems().any(|(problem, record)| was_cut_short(problem, record)));
+        let text = format!(
+            "{automatic} of {} marks from tests{so_far}{level}",
+            class.gradebook.automatic_maximum
+        );
         summary.push(styled(BOLD, text));
     }
     blocks.push(summary.join("\n"));
@@ -56,7 +59,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         }
         _ => vec![format!("{}\n{}", heading(DOUBT, &problem.id, &status), wrap(message, 2, 2))],
     };
-    for tests in by_cause(problem, shown.cases()) {
+    for tests in by_cause(problem, shown.cases().filter(|case| case.verdict != Verdict::NotRun)) {
         let (first, others) = (&tests[0], &tests[1..]);
         let failed = heading(BAD, &format!("{} {}", problem.id, first.name), &first.verdict);
         let (text, places) = (case_text(&first.details), places(problem, first));
@@ -70,7 +73,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
                 let close = format!("passed, but close to the time limit ({seconds} s)");
                 Some(heading(DOUBT, &name, &close))
             }
-            (Some(_), _) | (None, Verdict::Passed | Verdict::GraderFault) => None,
+            (Some(_), _) | (None, Verdict::Passed | Verdict::NotRun | Verdict::GraderFault) => None,
             (None, _) => {
                 Some(format!("{} (hidden test)", heading(BAD, &name, &case.short_verdict())))
             }
@@ -81,6 +84,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         let lines = sentences.iter().map(|it| wrap(it, 2, 4)).join("\n");
         blocks.extend((!lines.is_empty()).then(|| format!("{title}\n{lines}")));
     };
+    add(heading(DOUBT, &problem.id, &"stopped early"), untried(shown));
     add(heading(DOUBT, &problem.id, &"also found"), shown.notes());
     let rules = shown.broken_rules().map(|it| format!("It {}.", it.in_words()));
     add(heading(BAD, &problem.id, &"breaks a rule"), rules.collect());
@@ -88,6 +92,34 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
     add(heading(DOUBT, &problem.id, &"style"), style);
     add(styled(BOLD, format!("{} groups:", problem.id)), shown.group_losses());
     blocks
+}
+
+fn untried(shown: ShownProblem<'_>) -> Vec<String> {
+    let with = |verdict| shown.cases().filter(move |case| case.verdict == verdict);
+    let names = with(Verdict::NotRun).map(|case| case.name).collect_vec();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let (timeouts, left) =
+        (count(with(Verdict::TimeLimit).count(), "timeout"), count(names.len(), "test"));
+    let way_on = match shown.problem.stop_after_timeouts {
+        Some(_) => "The course stops there too, so they earn nothing. --case NAME runs one.",
+        None => "--keep-going runs them all, as grading does.",
+    };
+    vec![
+        format!("After {timeouts}, it left {left} untried: {}", names.join(", ")),
+        way_on.to_owned(),
+    ]
+}
+
+/// Grading would have gone on, so the marks may be too low.
+fn was_cut_short(problem: &Problem, record: &ProblemRecord) -> bool {
+    problem.stop_after_timeouts.is_none()
+        && record.cases.iter().any(|case| case.verdict == Verdict::NotRun)
+}
+
+fn so_far(was_cut_short: bool) -> &'static str {
+    if was_cut_short { " so far" } else { "" }
 }
 
 /// Where to find what the report has no room for.
@@ -152,7 +184,7 @@ fn outcome(problem: &Problem, record: &ProblemRecord, marks: &ProblemMarks) -> S
         Status::GraderFault => styled(DOUBT, "the grader failed"),
     };
     let earned = marks.marks.as_ref().map_or("mark withheld".to_owned(), |earned| {
-        format!("{earned} of {} marks", problem.marks)
+        format!("{earned} of {} marks{}", problem.marks, so_far(was_cut_short(problem, record)))
     });
     let broken = problem.rules.broken(&record.rules).count();
     let rules = (broken > 0).then(|| styled(BAD, format!("breaks {}", count(broken, "rule"))));

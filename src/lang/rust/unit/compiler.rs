@@ -5,10 +5,10 @@ use super::needs::BINARY_VARIABLE;
 use crate::exec::Exchange;
 use crate::lang::rust::binary::{self, Binary};
 use crate::lang::rust::crates::Externs;
-use crate::lang::rust::flags::BuildPurpose;
+use crate::lang::rust::flags::{BuildPurpose, UNOPTIMISED};
 use crate::lang::rust::site::{CompilerRun, RustcSite};
 use crate::lang::rust::test_plan::TestPlan;
-use crate::lang::rust::{EDITIONS, RustToolchain};
+use crate::lang::rust::{EDITIONS, RustToolchain, RustcRequest};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -180,16 +180,16 @@ impl<'a> TestCompiler<'a> {
             (format!("{BINARY_VARIABLE}{name}"), binary_name(number).into())
         }));
         let (externs, purpose) = (&self.externs, self.purpose);
-        let request = crate::lang::rust::RustcRequest {
-            root,
-            edition,
-            product: &product,
-            args,
-            env,
-            externs,
-            purpose,
-        };
-        self.toolchain.rustc(&self.site, &request)
+        let request =
+            RustcRequest { root, edition, product: &product, args, env, externs, purpose };
+        match self.toolchain.rustc(&self.site, &request)? {
+            // `cargo test` does not optimise, so that must not be what fails a build.
+            CompilerRun::ReachedLimit(_) if purpose == BuildPurpose::Tests => {
+                let args = [request.args, vec![UNOPTIMISED.to_owned()]].concat();
+                self.toolchain.rustc(&self.site, &RustcRequest { args, ..request })
+            }
+            run => Ok(run),
+        }
     }
 
     /// Runs a harness that is not to start any test.
@@ -198,6 +198,7 @@ impl<'a> TestCompiler<'a> {
             self.toolchain.sandbox.clone(),
             self.program,
             &binary::as_built(harness.clone()),
+            &self.toolchain.start_of(self.purpose.is_quick(), self.program, self.libraries),
         )?;
         let args = &args.iter().map(|it| (*it).to_owned()).collect_vec();
         let limits = Limits { cpu_ms: 5000, ..compiling::LIMITS };

@@ -8,7 +8,7 @@ use super::feedback::{Explainer, RETURNED};
 use super::protocol::{self, ErrorStream, HarnessReport};
 use crate::exec::Exchange;
 use crate::lang::rust::RustToolchain;
-use crate::lang::rust::binary::{self, Binary};
+use crate::lang::rust::binary::{self, Binary, BinaryStart};
 use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::test_plan::TestPlan;
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
@@ -17,20 +17,17 @@ use crate::paths;
 use crate::prelude::*;
 use crate::token::random_hex;
 
-/// Tests are built unoptimised and without line numbers, which is quick. Other builds are made only
-/// for a submission that needs them.
+/// Tests are built without line numbers, which is quicker. A build with them is made only for a
+/// submission that needs it.
 pub struct Harnesses {
     toolchain: Arc<RustToolchain>,
     program: Program,
     plan: TestPlan,
     libraries: Libraries,
-    quick: InstalledTests,
-    optimised: LaterBuild,
-    traced: LaterBuild,
+    installed: InstalledTests,
+    /// `None` if it reaches one of the compiler's limits.
+    traced: OnceLock<Result<Option<InstalledTests>, Fault>>,
 }
-
-/// `None` if it reaches one of the compiler's limits.
-type LaterBuild = OnceLock<Result<Option<InstalledTests>, Fault>>;
 
 struct InstalledTests {
     index: TestIndex,
@@ -44,21 +41,21 @@ impl Harnesses {
         plan: TestPlan,
         built: &FileSet,
         libraries: &Libraries,
+        start: BinaryStart,
     ) -> Result<Self, Fault> {
-        let quick = InstalledTests::new(&toolchain, program, built)?;
+        let installed = InstalledTests::new(&toolchain, program, built, &start)?;
         let (program, libraries) = (program.clone(), libraries.clone());
-        let (optimised, traced) = Default::default();
-        Ok(Self { toolchain, program, plan, libraries, quick, optimised, traced })
+        Ok(Self { toolchain, program, plan, libraries, installed, traced: OnceLock::new() })
     }
 
-    fn later(&self, purpose: BuildPurpose) -> Result<Option<&InstalledTests>, Fault> {
+    fn traced(&self) -> Result<Option<&InstalledTests>, Fault> {
         let Self { toolchain, program, plan, libraries, .. } = self;
         let install = || {
-            let built = build(toolchain, program, plan, libraries, purpose)?;
-            built.ok().map(|built| InstalledTests::new(toolchain, program, &built)).transpose()
+            let built = build(toolchain, program, plan, libraries, BuildPurpose::TracedTests)?;
+            let start = BinaryStart::default();
+            built.ok().map(|it| InstalledTests::new(toolchain, program, &it, &start)).transpose()
         };
-        let cell = if purpose == BuildPurpose::SlowTests { &self.optimised } else { &self.traced };
-        cell.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+        self.traced.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
     }
 
     /// A panic in the standard library or in provided code does not say which line of the student's
@@ -77,7 +74,7 @@ impl Harnesses {
                 && !it.message.starts_with(RETURNED)
         };
         if reports.iter().any(is_unplaced)
-            && let Some(traced) = self.later(BuildPurpose::TracedTests)?
+            && let Some(traced) = self.traced()?
         {
             let again = UnitReport::all_in(&traced.run(&self.program, session, invocation)?);
             for report in reports.iter_mut().filter(|it| is_unplaced(it)) {
@@ -94,26 +91,19 @@ impl Harnesses {
 
 impl Executable for Harnesses {
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
-        let limits = invocation.limits;
-        let half = Limits {
-            cpu_ms: limits.cpu_ms.div_ceil(2),
-            wall_ms: Some(limits.wall_limit_ms()),
-            ..limits
-        };
-        let mut first =
-            self.quick.run(&self.program, session, Invocation { limits: half, ..invocation })?;
-        // A time limit must mean what it does for a program, which is optimised.
-        if first.ending == Ending::CpuLimit {
-            let tests = self.later(BuildPurpose::SlowTests)?.unwrap_or(&self.quick);
-            return tests.run(&self.program, session, invocation);
-        }
-        self.add_own_lines(&mut first, session, invocation)?;
-        Ok(first)
+        let mut execution = self.installed.run(&self.program, session, invocation)?;
+        self.add_own_lines(&mut execution, session, invocation)?;
+        Ok(execution)
     }
 }
 
 impl InstalledTests {
-    fn new(toolchain: &RustToolchain, program: &Program, built: &FileSet) -> Result<Self, Fault> {
+    fn new(
+        toolchain: &RustToolchain,
+        program: &Program,
+        built: &FileSet,
+        start: &BinaryStart,
+    ) -> Result<Self, Fault> {
         let index = built.iter().find(|(path, _)| path.as_str() == INDEX);
         let index = index.and_then(|(_, json)| serde_json::from_slice(json).ok());
         let index = index.ok_or_else(|| Fault::new("the build has no list of its tests"))?;
@@ -129,6 +119,7 @@ impl InstalledTests {
                 toolchain.sandbox.clone(),
                 program,
                 &binary::as_built(bytes.clone()),
+                start,
             )?;
             numbered(BINARIES)
                 .try_for_each(|(number, bytes)| harness.put_on_path(&binary_name(number), bytes))?;

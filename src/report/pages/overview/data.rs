@@ -44,7 +44,7 @@ impl<W: Write> Fragments<'_, W> {
 pub fn write(
     class: &Class<'_>,
     tallies: &[Tally<'_>],
-    feedback: &FeedbackFiles,
+    feedback: Option<&FeedbackFiles>,
     out: &mut Splicer<'_>,
 ) -> io::Result<()> {
     let mut rows = Vec::new();
@@ -89,7 +89,7 @@ struct PersonRow {
 }
 
 impl PersonRow {
-    fn of(person: &Person, book: &Gradebook, feedback: &FeedbackFiles) -> Self {
+    fn of(person: &Person, book: &Gradebook, feedback: Option<&FeedbackFiles>) -> Self {
         let marks = person.submission.map(|index| &book.students[index]);
         let group = marks.filter(|_| person.group.is_some());
         let is_own =
@@ -97,7 +97,7 @@ impl PersonRow {
         Self {
             id: visible(person.id.as_str()),
             name: visible(name_of(person)),
-            stem: feedback.stem(&person.id),
+            stem: feedback.map(|it| it.stem(&person.id)).unwrap_or_default(),
             submission: person.submission,
             total: rounded(&person.total),
             excused: person.excused,

@@ -33,8 +33,14 @@ const MODULES: [&str; 7] = [
     include_str!("../assets/report.js"),
 ];
 
-/// Streams the page, since a large class's diffs come to many megabytes.
-pub fn write(class: &Class<'_>, folder: &ResultsFolder, out: &mut Splicer<'_>) -> io::Result<()> {
+/// Streams the page, since a large class's diffs come to many megabytes. While some students
+/// are `still_running`, nobody has feedback to link to.
+pub fn write(
+    class: &Class<'_>,
+    folder: &ResultsFolder,
+    still_running: &[&Identity],
+    out: &mut Splicer<'_>,
+) -> io::Result<()> {
     let tallies: Vec<Tally<'_>> =
         class.assignment.problems.iter().map(|problem| Tally::of(&class.record, problem)).collect();
     // Made from the code, so that the same results always give the same file.
@@ -44,10 +50,11 @@ pub fn write(class: &Class<'_>, folder: &ResultsFolder, out: &mut Splicer<'_>) -
         styles: &STYLES,
         script: Some(Script { modules: &MODULES, nonce: &nonce }),
     };
-    let page = document.around(body(class, &tallies, &folder.command_options));
+    let page = document.around(body(class, &tallies, &folder.command_options, still_running));
     let (top, bottom) = page.split_at(page.rfind("</body>").unwrap_or(page.len()));
     out.write_all(top.as_bytes())?;
-    data::write(class, &tallies, &FeedbackFiles::new(&class.gradebook, folder), out)?;
+    let feedback = still_running.is_empty().then(|| FeedbackFiles::new(&class.gradebook, folder));
+    data::write(class, &tallies, feedback.as_ref(), out)?;
     out.write_all(bottom.as_bytes())
 }
 
@@ -77,13 +84,18 @@ impl<'a> Tally<'a> {
         for case in results.flat_map(|result| &result.cases) {
             let rate = tests.entry(&case.name).or_default();
             rate.passed += usize::from(case.verdict == Verdict::Passed);
-            rate.judged += usize::from(case.verdict != Verdict::GraderFault);
+            rate.judged += usize::from(case.verdict.is_of_a_run());
         }
         Self { problem, tests }
     }
 }
 
-fn body(class: &Class<'_>, tallies: &[Tally<'_>], options: &str) -> Markup {
+fn body(
+    class: &Class<'_>,
+    tallies: &[Tally<'_>],
+    options: &str,
+    still_running: &[&Identity],
+) -> Markup {
     let roll = Roll::of(&class.gradebook);
     let attention = Attention::of(class, &roll, tallies, options);
     let sections = [
@@ -109,6 +121,16 @@ fn body(class: &Class<'_>, tallies: &[Tally<'_>], options: &str) -> Markup {
             button #show-help.quiet.push type="button" { kbd { "?" } " Keys" }
         }
         main {
+            @if !still_running.is_empty() {
+                section.stack #so-far {
+                    h2 { "Grading is not over" }
+                    p {
+                        "These are the tests' results so far. Nothing is saved yet, and they leave out "
+                        "deadlines and markers' work. Still running: "
+                        (listed(still_running.iter().map(|it| visible(it.id.as_str())))) "."
+                    }
+                }
+            }
             @for (id, title, content) in sections {
                 section.stack id=(id) { h2 { (title) } (content) }
             }

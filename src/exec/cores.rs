@@ -1,0 +1,153 @@
+//! Who may use the machine: a program for each core, or one alone. A sleeping program holds none.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use crate::threads::lock;
+
+pub struct Cores {
+    count: usize,
+    load: Mutex<CoreLoad>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct CoreLoad {
+    running: usize,
+    /// Of those that are running.
+    asleep: usize,
+    wakings: u64,
+    waiting_to_be_alone: usize,
+    has_one_alone: bool,
+}
+
+impl CoreLoad {
+    fn at_work(&self) -> usize {
+        self.running.saturating_sub(self.asleep)
+    }
+}
+
+/// What a program that is to run alone does about those that sleep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sleepers {
+    Ignored,
+    Awaited,
+}
+
+/// Undoes a change to the load when it is dropped.
+pub struct CoreClaim<'a> {
+    cores: &'a Cores,
+    undo: fn(&mut CoreLoad),
+}
+
+impl Cores {
+    pub fn new(count: usize) -> Self {
+        Self { count, load: Mutex::default(), changed: Condvar::new() }
+    }
+
+    pub fn asleep(&self) -> usize {
+        lock(&self.load).asleep
+    }
+
+    /// Runs `work` once a core is free. Never nest it, or it could wait for itself.
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let is_free = |load: &CoreLoad| {
+            !load.has_one_alone && load.waiting_to_be_alone == 0 && load.at_work() < self.count
+        };
+        self.change_when(is_free, |load| load.running += 1);
+        let _claim = CoreClaim { cores: self, undo: |load| load.running -= 1 };
+        work()
+    }
+
+    /// Runs `work` once everything else has paused. It can ask whether a sleeper has woken since.
+    pub fn alone<T>(&self, sleepers: Sleepers, work: impl FnOnce(&dyn Fn() -> bool) -> T) -> T {
+        lock(&self.load).waiting_to_be_alone += 1;
+        let is_quiet = |load: &CoreLoad| {
+            let others = if sleepers == Sleepers::Awaited { load.running } else { load.at_work() };
+            !load.has_one_alone && others == 0
+        };
+        let (others, wakings) = self.change_when(is_quiet, |load| {
+            load.waiting_to_be_alone -= 1;
+            load.has_one_alone = true;
+            load.running += 1;
+            (load.running - 1, load.wakings)
+        });
+        let undo = |load: &mut CoreLoad| {
+            load.has_one_alone = false;
+            load.running -= 1;
+        };
+        let _claim = CoreClaim { cores: self, undo };
+        work(&|| others > 0 && lock(&self.load).wakings != wakings)
+    }
+
+    /// A sleeping program's core. It takes that back without waiting.
+    pub(super) fn lend(&self) -> CoreClaim<'_> {
+        lock(&self.load).asleep += 1;
+        self.changed.notify_all();
+        CoreClaim { cores: self, undo: |load| load.asleep -= 1 }
+    }
+
+    fn change_when<T>(
+        &self,
+        is_ready: impl Fn(&CoreLoad) -> bool,
+        change: impl FnOnce(&mut CoreLoad) -> T,
+    ) -> T {
+        let load = self.changed.wait_while(lock(&self.load), |load| !is_ready(load));
+        change(&mut load.unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl CoreClaim<'_> {
+    /// The program goes back to work, where one that is only dropped has ended.
+    pub(super) fn wake(self) {
+        lock(&self.cores.load).wakings += 1;
+    }
+}
+
+impl Drop for CoreClaim<'_> {
+    fn drop(&mut self) {
+        (self.undo)(&mut lock(&self.cores.load));
+        self.cores.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn no_more_work_than_cores_and_nobody_beside_one_that_is_alone() {
+        let (cores, at_work) = (Cores::new(3), AtomicUsize::new(0));
+        let work = |most: usize| {
+            assert!(at_work.fetch_add(1, SeqCst) < most);
+            thread::yield_now();
+            assert!(at_work.fetch_sub(1, SeqCst) <= most);
+        };
+        let turn = |number: usize| match number % 7 {
+            0 => cores.alone(Sleepers::Ignored, |_| work(1)),
+            _ => cores.beside_others(|| work(3)),
+        };
+        thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| (0..200).for_each(turn)))));
+    }
+
+    #[test]
+    fn a_sleeper_holds_no_core_and_is_noticed_if_it_wakes_but_not_if_it_ends() {
+        let cores = Cores::new(1);
+        let disturbs = |event: Box<dyn FnOnce() + '_>| {
+            cores.alone(Sleepers::Ignored, |was_disturbed| {
+                event();
+                was_disturbed()
+            })
+        };
+        cores.beside_others(|| {
+            let nap = cores.lend();
+            assert_eq!(cores.beside_others(|| cores.asleep()), 1);
+            assert!(!disturbs(Box::new(|| drop(nap))));
+            let nap = cores.lend();
+            assert!(disturbs(Box::new(|| nap.wake())));
+        });
+        assert!(!disturbs(Box::new(|| cores.lend().wake())));
+    }
+}

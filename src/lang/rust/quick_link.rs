@@ -1,0 +1,69 @@
+//! What a quick build is linked with on Linux. Each part only saves time, and may be missing.
+
+use super::installation::Installation;
+use crate::exec::{Command, Exchange, Sandbox, Scratch};
+use crate::lang::{compiling, disk, forking};
+use crate::prelude::*;
+
+/// Room in a fork for a test's arguments.
+pub const ARGUMENT_BYTES: usize = 4096;
+
+const OBJECT: &str = "forking.o";
+
+#[derive(Default)]
+pub struct QuickLink {
+    /// A program that loads it is linked sooner, and is a tenth of the size.
+    pub shared_std: Option<PathBuf>,
+    /// Holds [`OBJECT`].
+    forking: Option<Scratch>,
+}
+
+impl QuickLink {
+    pub fn prepare(sandbox: &Sandbox, installation: &Installation) -> Self {
+        if !cfg!(target_os = "linux") {
+            return Self::default();
+        }
+        Self { shared_std: installation.shared_std(), forking: compile(sandbox, installation) }
+    }
+
+    pub fn can_fork(&self) -> bool {
+        self.forking.is_some()
+    }
+
+    /// For the compiler to read.
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.forking.as_ref().map(|it| it.path().to_owned())
+    }
+
+    pub fn flags(&self) -> Vec<String> {
+        let for_linker = |path: &Path| format!("-Clink-arg={}", path.display());
+        let mut flags = Vec::new();
+        if let Some(folder) = self.shared_std.as_deref().and_then(Path::parent) {
+            let words = ["-Cprefer-dynamic", "-Clink-args=-Xlinker -rpath -Xlinker"];
+            flags.extend(words.map(String::from).into_iter().chain([for_linker(folder)]));
+        }
+        flags.extend(self.folder().map(|folder| for_linker(&folder.join(OBJECT))));
+        flags
+    }
+}
+
+fn compile(sandbox: &Sandbox, installation: &Installation) -> Option<Scratch> {
+    if sandbox.tier().ok()? == Tier::LimitsOnly {
+        return None;
+    }
+    let (site, (path, readable)) = (sandbox.scratch().ok()?, installation.surroundings().ok()?);
+    disk::write_file(&site.path().join("forking.c"), forking::SOURCE.as_bytes()).ok()?;
+    let args = format!("-c -O1 -std=gnu11 -fPIC -DARGUMENT_BYTES={ARGUMENT_BYTES} forking.c");
+    let command = Command {
+        program: std::env::split_paths(&path).map(|it| it.join("cc")).find(|it| it.is_file())?,
+        args: args.split(' ').map(Into::into).collect(),
+        env: vec![("PATH".to_owned(), path)],
+        readable,
+        writable: vec![site.path().to_owned()],
+        folder: Some(site.path().to_owned()),
+        limits: compiling::LIMITS,
+        is_compiler: true,
+        ..Command::default()
+    };
+    (sandbox.run(&command, Exchange::default()).ok()?.ending == Ending::Exited(0)).then_some(site)
+}

@@ -1,0 +1,136 @@
+//! The steps of one student's problem, which threads take in turn.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::suite::{Suite, one_for_each};
+use crate::prelude::*;
+use crate::threads::lock;
+
+#[derive(Clone, Copy)]
+pub enum NextStep {
+    InOrder,
+    Smallest,
+    /// So that no long test is left to run by itself at the end.
+    Largest,
+}
+
+pub struct StepQueue {
+    /// The visible ones first.
+    steps: Vec<QueuedStep>,
+    /// After this many timeouts, the later steps do not count, and so need not run.
+    stops_after: Option<usize>,
+    states: Mutex<Vec<StepState>>,
+}
+
+struct QueuedStep {
+    number: usize,
+    is_hidden: bool,
+    size: usize,
+}
+
+#[derive(PartialEq)]
+enum StepState {
+    Left,
+    Running,
+    /// Its timeout waits for the other steps.
+    Waiting,
+    Done(Vec<CaseRecord>),
+}
+
+impl StepState {
+    fn timeouts(&self) -> usize {
+        let Self::Done(cases) = self else { return 0 };
+        cases.iter().filter(|case| case.verdict == Verdict::TimeLimit).count()
+    }
+}
+
+impl StepQueue {
+    pub fn new(suite: &Suite<'_>, stops_after: Option<usize>) -> Self {
+        let of_kind = |is_hidden| {
+            let queued =
+                move |number| QueuedStep { number, is_hidden, size: suite.size_of(number) };
+            suite.steps_that_are(is_hidden).map(queued)
+        };
+        let steps = of_kind(false).chain(of_kind(true)).collect_vec();
+        let states = Mutex::new(steps.iter().map(|_| StepState::Left).collect());
+        Self { steps, stops_after, states }
+    }
+
+    pub fn tries_all(&self) -> bool {
+        self.stops_after.is_none()
+    }
+
+    /// A step's number. A hidden one is taken only once no visible one is left.
+    pub fn take(&self, with_hidden: bool, next: NextStep) -> Option<usize> {
+        let mut states = lock(&self.states);
+        let first = states.iter().position(|state| *state == StepState::Left)?;
+        let is_hidden = self.steps[first].is_hidden;
+        if (is_hidden && !with_hidden) || self.has_stopped(&states[..first]) {
+            return None;
+        }
+        let is_like =
+            |at: &usize| states[*at] == StepState::Left && self.steps[*at].is_hidden == is_hidden;
+        let left = (first..states.len()).filter(is_like);
+        let at = match next {
+            NextStep::Smallest if self.tries_all() => left.min_by_key(|at| self.steps[*at].size)?,
+            NextStep::Largest if self.tries_all() => {
+                left.rev().max_by_key(|at| self.steps[*at].size)?
+            }
+            _ => first,
+        };
+        states[at] = StepState::Running;
+        Some(self.steps[at].number)
+    }
+
+    /// A step with no `cases` waits. Once only such are left, they are queued again, after a call
+    /// of `stop_waiting`.
+    pub fn finish(
+        &self,
+        number: usize,
+        cases: Option<Vec<CaseRecord>>,
+        stop_waiting: impl FnOnce(),
+    ) {
+        let mut states = lock(&self.states);
+        let at = self.steps.iter().position(|step| step.number == number).expect("it was taken");
+        states[at] = cases.map_or(StepState::Waiting, StepState::Done);
+        if !states.iter().any(|state| matches!(state, StepState::Left | StepState::Running)) {
+            stop_waiting();
+            let waiting = states.iter_mut().filter(|state| **state == StepState::Waiting);
+            waiting.for_each(|state| *state = StepState::Left);
+        }
+    }
+
+    /// Which steps count follows from their order, never from which thread came first.
+    pub fn into_records(self, problem: &Problem) -> Vec<CaseRecord> {
+        let mut timeouts = 0;
+        let states = self.states.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let has_begun = states.iter().any(|state| *state != StepState::Left);
+        let records = self.steps.iter().zip(states).flat_map(|(step, state)| {
+            if let Some(most) = self.stops_after.filter(|most| timeouts >= *most) {
+                let names = problem.steps[step.number].cases().iter();
+                return names.map(|name| not_run(name, most)).collect();
+            }
+            timeouts += state.timeouts();
+            match state {
+                StepState::Done(cases) => cases,
+                // Its program was never to be run.
+                StepState::Left if !has_begun => Vec::new(),
+                _ => one_for_each(problem.steps[step.number].cases(), Ok(Vec::new())),
+            }
+        });
+        records.collect()
+    }
+
+    fn has_stopped(&self, earlier: &[StepState]) -> bool {
+        self.stops_after
+            .is_some_and(|most| earlier.iter().map(StepState::timeouts).sum::<usize>() >= most)
+    }
+}
+
+fn not_run(name: &str, timeouts: usize) -> CaseRecord {
+    let message = format!(
+        "Testing stops once a program has run out of time on {}, so this test was not run and earns nothing.",
+        count(timeouts, "test")
+    );
+    CaseRecord::failed(name, Verdict::NotRun, Failure { message, ..Failure::default() })
+}
