@@ -13,7 +13,7 @@ compile() {
   javac -Xlint:all -Werror -XDstringConcat=inline -cp "$scratch/classes" -d "$scratch/classes" "$@"
 }
 compile --release 11 Attempt.java Compiler.java Console.java FileGuards.java Folder.java \
-  Hooks.java Usage.java Worker.java
+  Hooks.java Usage.java WarmUp.java Worker.java
 compile --release 16 RecordHooks.java
 jars=$(printf '/usr/share/java/%s.jar:' junit4 assertj-core apiguardian-api opentest4j \
   junit-jupiter-{api,engine,params} junit-platform-{commons,engine,launcher})

@@ -31,7 +31,7 @@ pub struct Failure {
     pub dialogue: String,
     /// For a unit test. `difference` is then between an assertion's values, and `stderr` is a trace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unit: Option<UnitFailure>,
+    pub unit: Option<Box<UnitFailure>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -108,8 +108,9 @@ impl FairTime {
             history.waiting.insert(test, first);
             return Err(undecided_yet());
         }
+        let needs_no_turn_alone = history.has_timed_out_alone && !first.was_spared;
         drop(history);
-        if !first.was_spared {
+        if needs_no_turn_alone {
             first = self.run_beside_others(engine, limits, false, &mut run)?;
         }
         if lock(&self.0).counts(&first, limits) {
@@ -134,8 +135,7 @@ impl FairTime {
     ) -> Result<BusyRun, Fault> {
         engine.cores.beside_others(|| {
             let history = lock(&self.0);
-            let is_stuck = history.has_timed_out_alone && history.seems_stuck();
-            let was_spared = !(can_wait && history.allows_waiting && is_stuck);
+            let was_spared = history.has_finished || !(can_wait && history.allows_waiting);
             drop(history);
             let execution = run(if was_spared { limits.with_spare_cpu() } else { limits }, false)?;
             lock(&self.0).has_overrun |= is_timeout(execution.ending);

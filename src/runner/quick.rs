@@ -64,7 +64,7 @@ impl QuickOutlook {
     pub fn is_worth_a_try(&self) -> bool {
         let mut tally = lock(&self.0);
         tally.programs += 1;
-        let is_worth = 2 * tally.missed <= tally.tried + tally.programs.ilog(4);
+        let is_worth = 2 * tally.missed <= tally.tried + tally.programs.div_ceil(2).ilog(4);
         tally.tried += u32::from(is_worth);
         is_worth
     }
@@ -87,6 +87,6 @@ mod tests {
     #[test]
     fn a_slow_class_is_seldom_tried_and_a_slow_student_costs_the_others_little() {
         assert_eq!(tries_in_a_class_of_200(|_| true), 4);
-        assert_eq!(tries_in_a_class_of_200(|student| student % 5 == 0), 198);
+        assert_eq!(tries_in_a_class_of_200(|student| student % 5 == 0), 195);
     }
 }

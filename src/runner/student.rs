@@ -168,9 +168,9 @@ impl Job<'_, '_> {
         });
         let Builds { notes: own_notes, doubt, outside, stopped, has_only_warnings, .. } = builds;
         notes.extend(own_notes);
-        let cases = self.steps.into_records(self.suite.problem).into_iter();
-        let mut cases = cases.sorted_by(|a, b| a.name.cmp(&b.name)).collect_vec();
-        cases.shrink_to_fit();
+        // A copy has no spare room in its texts, and a whole class's are held to the end.
+        let mut cases = self.steps.into_records(self.suite.problem).to_vec();
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
         let if_warnings_forgiven = match has_only_warnings {
             true => only_verdicts(std::mem::take(&mut cases)),
             false => Vec::new(),

@@ -65,12 +65,12 @@ pub fn failure_of(
         stderr: stderr_shown(run.stderr),
         hints: if run.crashed { lang::with_id(program.language).explain(&run) } else { Vec::new() },
         outside: outside.into_iter().collect(),
-        unit: Some(UnitFailure {
+        unit: Some(Box::new(UnitFailure {
             cause: cause_of(report.outcome),
             assertion: report.assertion.clone(),
             own_line: report.own_line.clone(),
             printed: both_ends(report.printed.trim_end().as_bytes(), PRINTED_LINES, LINE_WIDTH),
-        }),
+        })),
         ..Failure::default()
     })
 }

@@ -123,10 +123,12 @@ fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
         let outputs =
             difference.iter_mut().flat_map(|it| it.actual.iter_mut().chain([&mut it.diff]));
         let hints = hints.iter_mut().map(|hint| &mut hint.text);
-        let units = unit.iter_mut().flat_map(|UnitFailure { own_line, printed, .. }| {
-            let quoted = own_line.iter_mut().flat_map(|it| [&mut it.file, &mut it.text]);
-            quoted.chain([printed])
-        });
+        let units = unit.as_deref_mut().into_iter().flat_map(
+            |UnitFailure { own_line, printed, .. }| {
+                let quoted = own_line.iter_mut().flat_map(|it| [&mut it.file, &mut it.text]);
+                quoted.chain([printed])
+            },
+        );
         for text in chain!([message, stderr, dialogue], staff_message, outputs, hints, units) {
             *text = mask.text(text).into_owned();
         }

@@ -23,8 +23,9 @@ pub const ARGUMENT: &str = "--supervise";
 /// How often the program is measured. Its exit is noticed at once.
 const TICK: Duration = Duration::from_millis(20);
 
-/// For compilers and residents, which have many threads to measure, and limits far above their need.
+/// For compilers, and for residents with many threads to measure. Their limits are far above their need.
 const SLOW_TICK: Duration = Duration::from_millis(100);
+const MANY_THREADS: u64 = 8;
 
 pub fn main() -> ExitCode {
     let report = supervise();
@@ -56,8 +57,8 @@ fn supervise() -> Result<Execution, Fault> {
     let mut meter = Meter::new(&plan);
 
     let (mut child, stdout, stderr) = start(&plan, streams, &mut tree, &signals)?;
-    let tick =
-        if plan.mode == Mode::Resident || plan.command.is_compiler { SLOW_TICK } else { TICK };
+    let is_heavy = plan.mode == Mode::Resident && plan.command.limits.processes >= MANY_THREADS;
+    let tick = if is_heavy || plan.command.is_compiler { SLOW_TICK } else { TICK };
     let stopped = watch(tick, &mut child, &mut tree, &mut meter, &disk, &signals);
     signals.disarm();
     let (status, totals) = tree.end(&mut child).map_err(failed("stop the program"))?;

@@ -1,6 +1,7 @@
 //! Compiles and runs Java.
 
 mod allowed;
+mod archive;
 mod bytecode;
 mod class_file;
 mod class_path;
@@ -49,7 +50,6 @@ mod warm;
 use std::ffi::OsString;
 use std::sync::{Mutex, OnceLock};
 
-use super::wire::Channel;
 use class_path::ClassPath;
 use helpers::Helpers;
 use javac::Compilation;
@@ -61,6 +61,7 @@ use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
 use shelf::Originals;
+use warm::WarmJvms;
 
 use super::compiling;
 use super::disk::with_extension;
@@ -79,6 +80,7 @@ pub struct JavaToolchain {
     /// Each problem's libraries, compiled once.
     libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
     frameworks: unit::InstalledFrameworks,
+    warm_jvms: WarmJvms,
     heavy_inputs: HeavyInputs,
     originals: Originals,
     helpers: OnceLock<Option<Helpers>>,
@@ -94,7 +96,7 @@ pub struct Counters {
     pub resident_compilers: u64,
     /// `javac` processes started, each for one program.
     pub plain_compiles: u64,
-    /// Reusable JVMs started.
+    /// Reusable JVMs used.
     pub warm_jvms: u64,
     /// Runs that a reusable JVM settled.
     pub warm_runs: u64,
@@ -139,6 +141,7 @@ impl JavaToolchain {
             compilers: Compilers::default(),
             libraries: Memo::new(),
             frameworks: unit::InstalledFrameworks::new(),
+            warm_jvms: WarmJvms::default(),
             heavy_inputs: HeavyInputs::default(),
             originals: Originals::new(),
             helpers: OnceLock::new(),
@@ -190,14 +193,14 @@ impl JavaToolchain {
         Some(&self.helpers.get_or_init(|| Helpers::install(&self.sandbox)).as_ref()?.jar)
     }
 
-    /// Starts a JVM that stays, on one of our helpers. `folder` is its last argument, to read.
-    fn start_helper(
+    /// A JVM that stays, on one of our helpers. `folder` is its last argument, to read.
+    fn helper(
         &self,
         options: &[&str],
         main: &[&str],
         folder: &Path,
         limits: Limits,
-    ) -> Option<Channel> {
+    ) -> Option<Command> {
         let jar = self.helpers_jar()?;
         let usual = flags::every_jvm(self.jdk.release);
         let options = usual.iter().chain(&flags::HELPER_JVM).chain(options);
@@ -206,14 +209,13 @@ impl JavaToolchain {
         args.extend(main.iter().map(Into::into).chain([folder.into()]));
         let mut readable = [self.readable(), std::slice::from_ref(jar)].concat();
         readable.push(folder.into());
-        let command = Command {
+        Some(Command {
             program: self.jdk.program("java"),
             args,
             readable,
             limits,
             ..Command::default()
-        };
-        self.sandbox.spawn(&command, &NO_DATA).ok().map(Channel::new)
+        })
     }
 
     fn count(&self, change: impl FnOnce(&mut Counters)) {
@@ -246,6 +248,10 @@ impl Toolchain for JavaToolchain {
         let JavaEntry::Java { compile: roots, main_class } = program.entry.read() else {
             return unit::build(self, program, libraries);
         };
+        // A job that waits for the compiler leaves its core free.
+        if !self.always_fresh {
+            self.warm_jvms.start_early(self, self.compilers.would_wait());
+        }
         let libraries = self.class_path(libraries)?;
         let library_classes = libraries.names();
         let mut sources = with_extension(&program.files, "java");

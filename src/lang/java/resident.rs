@@ -67,6 +67,12 @@ impl Compilers {
         Rejection::with_codes(message, &compile(&flags::ERRORS_AS_CODES)?.err()?).map(Err)
     }
 
+    /// How many would be waiting for a compiler, with one more who asked now.
+    pub fn would_wait(&self) -> usize {
+        let pool = lock(&self.pool);
+        if pool.idle.is_empty() { pool.waiting + 1 } else { 0 }
+    }
+
     fn ask(&self, java: &JavaToolchain, request: &HelperRequest) -> Option<Reply> {
         let mut compiler = self.take_turn()?.or_else(|| start(java));
         let reply = (compiler.as_mut())
@@ -102,14 +108,15 @@ impl Compilers {
 fn start(java: &JavaToolchain) -> Option<Channel> {
     let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
     let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
-    let compiler = java.start_helper(
+    let command = java.helper(
         &options,
         &main,
         java.frameworks.folder(&java.sandbox).ok()?,
         compiling::LIMITS,
     )?;
+    let compiler = java.sandbox.spawn(&command, &NO_DATA).ok()?;
     java.count(|counters| counters.resident_compilers += 1);
-    Some(compiler)
+    Some(Channel::new(compiler))
 }
 
 /// `None` for what only files on disk can show: bad encodings and unusual jars.

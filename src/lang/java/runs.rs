@@ -47,11 +47,12 @@ impl Application {
         }
         let kept = session.kept::<Option<WarmJvm>>();
         let suitable = kept.take().filter(|jvm| jvm.suits(&limits));
-        let execution = suitable.or_else(|| WarmJvm::start(java, &limits)).and_then(|mut jvm| {
-            let reply = jvm.run(java, program, &self.main_class, invocation, budget_ms).ok()?;
-            *kept = Some(jvm);
-            reply.filter(fresh::is_as_it_seems)
-        });
+        let execution =
+            suitable.or_else(|| java.warm_jvms.take(java, &limits)).and_then(|mut jvm| {
+                let reply = jvm.run(java, program, &self.main_class, invocation, budget_ms).ok()?;
+                *kept = Some(jvm);
+                reply.filter(fresh::is_as_it_seems)
+            });
         self.history.note_warm(execution.is_some());
         java.count(|counters| counters.warm_runs += u64::from(execution.is_some()));
         execution

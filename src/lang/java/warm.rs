@@ -4,9 +4,11 @@
 //! so it never gives a verdict about a limit. `helpers/Worker.java` is its other half.
 
 use std::io;
+use std::sync::Mutex;
 
 use memchr::memmem;
 
+use super::archive::ClassArchive;
 use super::reuse::Reusable;
 use super::shelf::Shelf;
 use super::{JavaToolchain, flags};
@@ -14,6 +16,7 @@ use crate::exec::Exchange;
 use crate::lang::toolchain::Invocation;
 use crate::lang::wire::{Channel, HelperRequest};
 use crate::prelude::*;
+use crate::threads::lock;
 
 const MAIN_CLASS: &str = "grader.warm.Worker";
 
@@ -38,6 +41,8 @@ const FLAGS: [&str; 9] = [
 ];
 
 const START_CPU_MS: u64 = 10_000;
+
+const STARTS_WITHOUT_ARCHIVE: usize = 8;
 
 /// What a write to a real pipe is taken to cost, generously. Here it costs nothing.
 const WRITE_MICROS: u64 = 10;
@@ -73,8 +78,41 @@ fn heap_mib(limits: &Limits) -> u64 {
     (limits.memory_mib / 2).min(256)
 }
 
+/// Where warm JVMs come from. One that is started early warms itself up on the JDK's own classes.
+#[derive(Default)]
+pub struct WarmJvms {
+    /// No program has been near them.
+    early: Mutex<Vec<WarmJvm>>,
+    /// The next will probably be wanted for the same.
+    last_limits: Mutex<Limits>,
+    archive: ClassArchive,
+}
+
+impl WarmJvms {
+    /// Unless `most` are waiting already.
+    pub fn start_early(&self, java: &JavaToolchain, most: usize) {
+        if lock(&self.early).len() < most {
+            let limits = *lock(&self.last_limits);
+            let jvm = WarmJvm::start(java, &self.archive, &limits);
+            lock(&self.early).extend(jvm);
+        }
+    }
+
+    pub fn take(&self, java: &JavaToolchain, limits: &Limits) -> Option<WarmJvm> {
+        *lock(&self.last_limits) = *limits;
+        let early = lock(&self.early).pop();
+        let early =
+            early.filter(|it| (it.heap_mib, it.disk_mib) == (heap_mib(limits), limits.disk_mib));
+        let mut jvm = early.or_else(|| WarmJvm::start(java, &self.archive, limits))?;
+        java.count(|counters| counters.warm_jvms += 1);
+        (jvm.channel.ask(Some(&HelperRequest::new()), START_CPU_MS, Channel::number).ok()? == 1)
+            .then_some(jvm)
+    }
+}
+
 impl WarmJvm {
-    pub fn start(java: &JavaToolchain, limits: &Limits) -> Option<Self> {
+    /// Does not wait for it to be ready.
+    fn start(java: &JavaToolchain, archive: &ClassArchive, limits: &Limits) -> Option<Self> {
         let heap_mib = heap_mib(limits);
         let heap = format!("-Xmx{heap_mib}m");
         let (shelf, disk_mib) = (Shelf::new(&java.sandbox)?, limits.disk_mib);
@@ -85,10 +123,12 @@ impl WarmJvm {
             ..*limits
         };
         let options = [&FLAGS[..], &[&heap]].concat();
-        let mut channel = java.start_helper(&options, &[MAIN_CLASS], shelf.path(), limits)?;
-        java.count(|counters| counters.warm_jvms += 1);
-        let is_ready = channel.ask(None, START_CPU_MS, Channel::number).ok()? == 1;
-        is_ready.then_some(Self { channel, shelf, heap_mib, disk_mib, programs: Vec::new() })
+        let mut command = java.helper(&options, &[MAIN_CLASS], shelf.path(), limits)?;
+        // With no input, it warms up and ends.
+        let sample = command.clone();
+        archive.add_to(&mut command, &java.sandbox, STARTS_WITHOUT_ARCHIVE, || Some(sample));
+        let channel = Channel::new(java.sandbox.spawn(&command, &NO_DATA).ok()?);
+        Some(Self { channel, shelf, heap_mib, disk_mib, programs: Vec::new() })
     }
 
     /// Whether all that fits in this JVM would fit within `limits`, and it refuses no write

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use memchr::memmem;
 
@@ -22,7 +23,10 @@ const THREAD_STACK_BYTES: usize = 16 << 20;
 /// What the dynamic loader exits with.
 const NOT_LOADED: Ending = Ending::Exited(127);
 
-/// How a quick build is started differently.
+/// With the threads of a test harness.
+const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: 6 };
+
+/// How a quick build is started differently. A fault in its run leaves the test to the usual build.
 #[derive(Clone, Default)]
 pub struct BinaryStart {
     pub shared_std: Option<PathBuf>,
@@ -72,18 +76,24 @@ impl Binary {
         session: &mut Session,
         command: &Command,
         invocation: Invocation<'_>,
-    ) -> Option<Execution> {
-        let room = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: command.limits.processes };
+    ) -> Result<Option<Execution>, Fault> {
+        let room =
+            ForkRoom { processes: command.limits.processes.min(FORK_ROOM.processes), ..FORK_ROOM };
         // A program that may be forked cannot look at its folder.
         let exchange = Exchange { data: &NO_DATA, files: &[], ..invocation.exchange };
         let (invocation, parent) =
             (Invocation { exchange, ..invocation }, session.kept::<NativeParent>());
         if !(self.may_fork.load(Relaxed) && parent.suits(command, room, invocation)) {
-            return None;
+            return Ok(None);
         }
+        let began = Instant::now();
         let forked = parent.run(&self.sandbox, command, room, invocation);
         self.may_fork.fetch_and(forked.is_some(), Relaxed);
-        forked
+        // A new process would only be as slow again.
+        if forked.is_none() && began.elapsed() > Duration::from_millis(command.limits.cpu_ms / 2) {
+            return Err(Fault::new("the program is too slow without optimising"));
+        }
+        Ok(forked)
     }
 
     /// Another program, which this one may start by its name.
@@ -111,7 +121,7 @@ impl Executable for Binary {
             ..Command::default()
         };
         let (sandbox, exchange) = (&self.sandbox, invocation.exchange);
-        let mut execution = match self.fork(session, &command, invocation) {
+        let mut execution = match self.fork(session, &command, invocation)? {
             Some(execution) => execution,
             None if invocation.fresh => sandbox.run(&command, exchange)?,
             None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,

@@ -3,23 +3,23 @@
 use std::ffi::OsString;
 use std::io::{Cursor, Read, Write};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::exec::{Command, Exchange, Sandbox, Scratch};
+use crate::exec::{Command, Sandbox, Scratch};
+use crate::lang::disk;
+use crate::lang::java::archive::ClassArchive;
 use crate::lang::java::class_path::ClassPath;
 use crate::lang::java::diagnostics::JavacError;
 use crate::lang::java::{JavaToolchain, flags, join_class_path, junit_jars};
 use crate::lang::toolchain::Libraries;
-use crate::lang::{compiling, disk};
 use crate::prelude::*;
 use crate::threads::Memo;
 
 pub const MAIN_CLASS: &str = "grader.unit.Runner";
 
-/// Making the archive costs what it saves a few JVMs, so one student's `check` makes none.
+/// So one student's `check` makes none.
 const STARTS_WITHOUT_ARCHIVE: usize = 4;
 
 pub struct InstalledFrameworks {
@@ -35,9 +35,8 @@ pub struct InstalledFramework {
     names: Memo<String, bool>,
     /// By the digest of the sources.
     errors_alone: Memo<Digest, Result<Arc<[JavacError]>, Fault>>,
-    starts: AtomicUsize,
-    /// The framework's classes, parsed and verified, which halves a JVM's start.
-    archive: OnceLock<(Scratch, PathBuf)>,
+    /// It halves a JVM's start.
+    archive: ClassArchive,
 }
 
 impl InstalledFrameworks {
@@ -74,8 +73,7 @@ impl InstalledFrameworks {
                 libraries,
                 names: Memo::new(),
                 errors_alone: Memo::new(),
-                starts: 0.into(),
-                archive: OnceLock::new(),
+                archive: ClassArchive::default(),
             }))
         })
     }
@@ -121,19 +119,14 @@ impl InstalledFramework {
     }
 
     /// A JVM that has the framework and our runner on its class path. `options` go before those.
-    pub fn command(
-        &self,
-        java: &JavaToolchain,
-        mut options: Vec<OsString>,
-    ) -> Result<Command, Fault> {
-        let is_due = self.starts.fetch_add(1, Ordering::Relaxed) == STARTS_WITHOUT_ARCHIVE;
-        if is_due && let Some(archive) = self.make_archive(java) {
-            self.archive.get_or_init(|| archive);
-        }
-        let archive = self.archive.get().map(|(_, path)| path);
-        options.extend(archive.map(|path| option("-XX:SharedArchiveFile=", path)));
+    pub fn command(&self, java: &JavaToolchain, options: Vec<OsString>) -> Result<Command, Fault> {
         let mut command = self.plain_command(java, options)?;
-        command.readable.extend(archive.cloned());
+        self.archive.add_to(&mut command, &java.sandbox, STARTS_WITHOUT_ARCHIVE, || {
+            let options = vec![flags::QUICK_JIT.into(), "-Xmx256m".into()];
+            let mut sample = self.plain_command(java, options).ok()?;
+            sample.args.push("samples".into());
+            Some(sample)
+        });
         Ok(command)
     }
 
@@ -154,23 +147,6 @@ impl InstalledFramework {
         let readable = [java.readable(), &class_path].concat();
         Ok(Command { program: java.jdk.program("java"), args, readable, ..Command::default() })
     }
-
-    /// No student's code runs in it. A JDK that cannot make one only starts more slowly.
-    fn make_archive(&self, java: &JavaToolchain) -> Option<(Scratch, PathBuf)> {
-        let folder = java.sandbox.scratch().ok()?;
-        let path = folder.path().join("classes.jsa");
-        let options = vec![
-            option("-XX:ArchiveClassesAtExit=", &path),
-            flags::QUICK_JIT.into(),
-            "-Xmx256m".into(),
-        ];
-        let mut command = self.plain_command(java, options).ok()?;
-        command.args.push("samples".into());
-        command.writable.push(folder.path().to_owned());
-        (command.limits, command.is_compiler) = (compiling::LIMITS, true);
-        let execution = java.sandbox.run(&command, Exchange::default()).ok()?;
-        (execution.ending == Ending::Exited(0) && path.is_file()).then_some((folder, path))
-    }
 }
 
 /// Debian's jars name others by their places on the system, which may hold another release.
@@ -190,10 +166,6 @@ fn without_class_path(jar: &[u8]) -> Option<Vec<u8>> {
         }
     }
     Some(copy.finish().ok()?.into_inner())
-}
-
-fn option(name: &str, path: &Path) -> OsString {
-    OsString::from_iter([name.as_ref(), path.as_os_str()])
 }
 
 #[cfg(test)]
