@@ -50,7 +50,7 @@ pub fn grade_paced(
     let students = batch.students;
     let slowness = |index: &usize| Reverse((pacing.earlier_cpu_ms)(&students[*index].id));
     let steps = batch.suites.iter().map(|suite| suite.problem.steps.len()).sum::<usize>();
-    let pool = Pool {
+    let pool = ClassPool {
         engine,
         batch,
         on_event,
@@ -67,7 +67,7 @@ pub fn grade_paced(
     records.map(|record| record.expect("every student is taken by some thread")).collect()
 }
 
-struct Pool<'s, 'a> {
+struct ClassPool<'s, 'a> {
     engine: &'a Engine,
     batch: &'a Batch<'s, 'a>,
     on_event: &'a (dyn Fn(Event) + Sync),
@@ -92,7 +92,7 @@ struct Place<'s, 'a> {
 }
 
 /// Counts a thread out, however it ends.
-struct Shift<'p, 's, 'a>(&'p Pool<'s, 'a>);
+struct Shift<'p, 's, 'a>(&'p ClassPool<'s, 'a>);
 
 impl Drop for Shift<'_, '_, '_> {
     fn drop(&mut self) {
@@ -102,7 +102,7 @@ impl Drop for Shift<'_, '_, '_> {
     }
 }
 
-impl Pool<'_, '_> {
+impl ClassPool<'_, '_> {
     fn manage<'p>(&'p self, scope: &'p thread::Scope<'p, '_>, pacing: &Pacing<'_>) {
         let (mut shown, mut last_news) = (0, Instant::now());
         let has_work = || self.places.iter().any(|place| !place.is_closed.load(Relaxed));

@@ -1,4 +1,4 @@
-//! Reads a record a few megabytes at a time, and its students side by side. That is most of the time
+//! Reads a record a megabyte at a time, and its students side by side. That is most of the time
 //! of a small change to a large class, and would be most of a regrade's memory.
 
 use std::io::Read;
@@ -13,7 +13,7 @@ const NEXT_STUDENT: &[u8] = b",{\"identity\":{";
 /// Of the list of students, which comes last, and of the record.
 const END: &[u8] = b"]}";
 
-const PART_BYTES: u64 = if cfg!(test) { 300 } else { 4 << 20 };
+const PART_BYTES: u64 = if cfg!(test) { 300 } else { 1 << 20 };
 
 /// Whether a saved student's failures must be read whole.
 pub type NeedsDetails<'a> = &'a dyn Fn(&StudentRecord) -> bool;

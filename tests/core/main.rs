@@ -10,3 +10,4 @@ mod grading;
 mod leftovers;
 mod regenerating;
 mod settings;
+mod stuck;

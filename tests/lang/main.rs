@@ -12,7 +12,9 @@ mod libraries;
 mod mains;
 mod other_jdks;
 mod prose;
+mod quick_rust;
 mod rust;
+mod shared_files;
 mod support;
 #[cfg(unix)]
 mod toolchains;

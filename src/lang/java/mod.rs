@@ -38,6 +38,7 @@ mod release;
 mod resident;
 mod reuse;
 mod runs;
+mod shared_files;
 mod shelf;
 mod skeleton;
 mod source_file;
@@ -60,6 +61,7 @@ use release::JavaRelease;
 use resident::Compilers;
 use reuse::Reusable;
 use runs::{HeavyInputs, History};
+use shared_files::RecentCompiles;
 use shelf::Originals;
 use warm::WarmJvms;
 
@@ -77,6 +79,7 @@ pub struct JavaToolchain {
     /// Compile and run with a new process every time.
     always_fresh: bool,
     compilers: Compilers,
+    recent_compiles: RecentCompiles,
     /// Each problem's libraries, compiled once.
     libraries: Memo<Digest, Result<Arc<ClassPath>, Fault>>,
     frameworks: unit::InstalledFrameworks,
@@ -96,6 +99,8 @@ pub struct Counters {
     pub resident_compilers: u64,
     /// `javac` processes started, each for one program.
     pub plain_compiles: u64,
+    /// Sources whose classes were taken from another program's compile.
+    pub shared_sources: u64,
     /// Reusable JVMs used.
     pub warm_jvms: u64,
     /// Runs that a reusable JVM settled.
@@ -139,6 +144,7 @@ impl JavaToolchain {
             jdk,
             always_fresh,
             compilers: Compilers::default(),
+            recent_compiles: RecentCompiles::default(),
             libraries: Memo::new(),
             frameworks: unit::InstalledFrameworks::new(),
             warm_jvms: WarmJvms::default(),
@@ -164,6 +170,31 @@ impl JavaToolchain {
         class_path: &[&ClassPath],
     ) -> Result<Compilation, Fault> {
         self.compile_with(&[], sources, roots, class_path)
+    }
+
+    /// The same, without compiling again what a recent program had too.
+    fn compile_sharing(
+        &self,
+        sources: &FileSet,
+        roots: &[RelPath],
+        (libraries, digest): (&ClassPath, Digest),
+    ) -> Result<Compilation, Fault> {
+        let from_earlier = || {
+            let shared = self.recent_compiles.shared_with(digest, sources)?;
+            let (mut rest, mut own_roots) = (sources.clone(), roots.to_vec());
+            rest.retain(|path, _| !shared.has(path));
+            own_roots.retain(|path| !shared.has(path));
+            own_roots.first()?;
+            let (earlier, count) =
+                (ClassPath::new(shared.classes(), FileSet::new()), shared.count());
+            let own = self.compile(&rest, &own_roots, &[&earlier, libraries]).ok()?.ok()?;
+            let classes = shared.joined_with(own, roots)?;
+            self.count(|counters| counters.shared_sources += count as u64);
+            Some(Ok(classes))
+        };
+        let compiled =
+            from_earlier().map_or_else(|| self.compile(sources, roots, &[libraries]), Ok)?;
+        Ok(compiled.inspect(|classes| self.recent_compiles.keep(digest, sources, classes)))
     }
 
     fn compile_with(
@@ -252,16 +283,23 @@ impl Toolchain for JavaToolchain {
         if !self.always_fresh {
             self.warm_jvms.start_early(self, self.compilers.would_wait());
         }
-        let libraries = self.class_path(libraries)?;
+        let (digest, libraries) = (libraries.digest, self.class_path(libraries)?);
         let library_classes = libraries.names();
         let mut sources = with_extension(&program.files, "java");
         // A library's class is the one that will run, so a submitted copy is not compiled.
         let supplied: BTreeSet<_> =
             library_classes.iter().map(|class| format!("{class}.java")).collect();
         sources.retain(|path, _| roots.contains(path) || !supplied.contains(path.as_str()));
-        let jars = ClassPath::new(FileSet::new(), usable_jars(program));
-        let release = self.release;
-        Ok(match self.compile(&sources, &roots, &[&libraries, &jars])? {
+        let (jars, release) = (usable_jars(program), self.release);
+        let compiled = match jars.is_empty() && !self.always_fresh {
+            true => self.compile_sharing(&sources, &roots, (&libraries, digest))?,
+            false => self.compile(
+                &sources,
+                &roots,
+                &[&libraries, &ClassPath::new(FileSet::new(), jars)],
+            )?,
+        };
+        Ok(match compiled {
             Ok(classes) => launcher::obstacle(&main_class, &libraries, &classes, release)
                 .or_else(|| {
                     release.dropped_package(&self.jdk, &sources).map(BuildFailure::NeedsAttention)

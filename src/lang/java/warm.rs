@@ -19,6 +19,7 @@ use crate::prelude::*;
 use crate::threads::lock;
 
 const MAIN_CLASS: &str = "grader.warm.Worker";
+const SAMPLE_CLASS: &str = "grader.warm.WarmUp";
 
 /// Where a fresh JVM would have said something else: our classes show in a stack trace or a failed
 /// cast, and a lambda's name counts those of earlier runs.
@@ -124,9 +125,8 @@ impl WarmJvm {
         };
         let options = [&FLAGS[..], &[&heap]].concat();
         let mut command = java.helper(&options, &[MAIN_CLASS], shelf.path(), limits)?;
-        // With no input, it warms up and ends.
-        let sample = command.clone();
-        archive.add_to(&mut command, &java.sandbox, STARTS_WITHOUT_ARCHIVE, || Some(sample));
+        let sample = || java.helper(&options, &[SAMPLE_CLASS], shelf.path(), limits);
+        archive.add_to(&mut command, &java.sandbox, STARTS_WITHOUT_ARCHIVE, sample);
         let channel = Channel::new(java.sandbox.spawn(&command, &NO_DATA).ok()?);
         Some(Self { channel, shelf, heap_mib, disk_mib, programs: Vec::new() })
     }

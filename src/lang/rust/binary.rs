@@ -29,6 +29,7 @@ const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes
 /// How a quick build is started differently. A fault in its run leaves the test to the usual build.
 #[derive(Clone, Default)]
 pub struct BinaryStart {
+    pub is_quick: bool,
     pub shared_std: Option<PathBuf>,
     pub may_fork: bool,
 }

@@ -151,11 +151,16 @@ impl RustToolchain {
     fn start_of(&self, is_quick: bool, program: &Program, libraries: &Libraries) -> BinaryStart {
         let Some(link) = is_quick.then(|| self.quick_link()) else { return BinaryStart::default() };
         BinaryStart {
+            is_quick,
             shared_std: link.shared_std.clone(),
             may_fork: link.can_fork()
                 && libraries.crates.is_empty()
                 && sensitive::keeps_to_its_streams(program),
         }
+    }
+
+    fn linked_with(&self, purpose: BuildPurpose) -> Option<PathBuf> {
+        purpose.is_quick().then(|| self.quick_link().folder())?
     }
 
     fn quick_link(&self) -> &QuickLink {
@@ -209,6 +214,7 @@ impl RustToolchain {
         let run = self.sparing_warnings(|lints| {
             let flags = [self.flags(purpose, lints), externs.flags.clone()].concat();
             let mut command = self.cargo(&site, &flags)?;
+            command.readable.extend(self.linked_with(purpose));
             command.readable.extend(externs.readable.clone());
             let fixed = "build --release --offline --quiet --jobs=1 --color=never \
                          --ignore-rust-version --message-format=json";
@@ -283,6 +289,7 @@ impl RustToolchain {
         let RustcRequest { root, edition, product, args, env, externs, purpose } = request;
         self.sparing_warnings(|lints| {
             let mut command = self.command(site, self.installation.rustc.clone())?;
+            command.readable.extend(self.linked_with(*purpose));
             command.args.extend(["--error-format=json", "--edition", edition].map(Into::into));
             let flags = self.flags(*purpose, lints);
             command.args.extend(flags.iter().chain(args).chain(&externs.flags).map(Into::into));
@@ -331,8 +338,7 @@ impl RustToolchain {
     }
 
     fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {
-        let (path, mut readable) = self.installation.surroundings()?;
-        readable.extend(self.quick_link.get().and_then(QuickLink::folder));
+        let (path, readable) = self.installation.surroundings()?;
         Ok(Command {
             program,
             env: vec![("PATH".to_owned(), path)],

@@ -125,7 +125,7 @@ fn a_test_that_reaches_a_limit_fails_alone() {
         ("loops", "loop {}", "t.b:time-limit"),
         ("aborts", "std::process::abort()", "t.b:crashed"),
         ("recurses", "f(now); f(now)", "t.b:crashed"),
-        ("hogs", "vec![1u8; 200 << 20];", "t.b:memory-limit"),
+        ("hogs", "std::hint::black_box(vec![1u8; 200 << 20]);", "t.b:memory-limit"),
         ("floods", "loop { println!(\"{now:200}\") }", "t.b:output-limit"),
         // Seconds without optimising, and no time with it.
         ("counts", "assert!((0..900_000_000u64).fold(0, u64::wrapping_add) > 0)", ""),

@@ -4,6 +4,7 @@ mod crates;
 mod differential;
 mod hidden;
 mod mistakes;
+mod quick;
 mod set_up;
 mod starters;
 mod tricks;

@@ -30,6 +30,21 @@ final class WarmUp {
     private final PrintStream out =
             new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
 
+    /** Loads what a warm JVM will, for an archive of those classes. */
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+        for (int step = 0; step < STEPS; step++) {
+            new WarmUp().step(step);
+        }
+        for (Class<?> own : List.of(Worker.class, Attempt.class, Hooks.class, Usage.class,
+                Folder.class, FileGuards.class, Console.class)) {
+            for (Class<?> member : own.getNestMembers()) {
+                Class.forName(member.getName());
+            }
+        }
+        new Usage().measure();
+        WarmUp.class.getDeclaredMethod("input").invoke(null);
+    }
+
     void step(int number) throws IOException {
         switch (number) {
             case 0:

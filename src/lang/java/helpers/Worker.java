@@ -42,9 +42,9 @@ public final class Worker {
 
     private void serve() throws IOException, InterruptedException {
         boolean canCountHashes = Hooks.canCountHashes();
-        // A JVM that was started early has time for this, until the grader says that it is needed.
+        // A JVM that was started early may have time for this, before it is told that it is needed.
         WarmUp warmUp = new WarmUp();
-        for (int step = 0; step < WarmUp.STEPS && in.available() == 0; step++) {
+        for (int step = 0; step < WarmUp.STEPS && in.available() == 0 && hasACore(); step++) {
             warmUp.step(step);
         }
         in.read();
@@ -60,6 +60,13 @@ public final class Worker {
             }
             reply(attempt);
         }
+    }
+
+    /** Otherwise warming up would take time from other work, for classes that may not be used. */
+    private static boolean hasACore() {
+        Usage usage = new Usage();
+        usage.measure();
+        return usage.waitedMicros < usage.cpuMicros / 4;
     }
 
     private Request readRequest() throws IOException {

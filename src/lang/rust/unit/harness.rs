@@ -17,6 +17,10 @@ use crate::paths;
 use crate::prelude::*;
 use crate::token::random_hex;
 
+/// Ample for an endless recursion to fill a test's stack, and how that ends.
+const OVERFLOW_CPU_MS: u64 = 100;
+const ABORTED: Ending = Ending::Signalled(6);
+
 /// Tests are built without line numbers, which is quicker. A build with them is made only for a
 /// submission that needs it.
 pub struct Harnesses {
@@ -25,6 +29,7 @@ pub struct Harnesses {
     plan: TestPlan,
     libraries: Libraries,
     installed: InstalledTests,
+    is_optimised: bool,
     /// `None` if it reaches one of the compiler's limits.
     traced: OnceLock<Result<Option<InstalledTests>, Fault>>,
 }
@@ -45,7 +50,15 @@ impl Harnesses {
     ) -> Result<Self, Fault> {
         let installed = InstalledTests::new(&toolchain, program, built, &start)?;
         let (program, libraries) = (program.clone(), libraries.clone());
-        Ok(Self { toolchain, program, plan, libraries, installed, traced: OnceLock::new() })
+        Ok(Self {
+            toolchain,
+            program,
+            plan,
+            libraries,
+            installed,
+            is_optimised: !start.is_quick,
+            traced: OnceLock::new(),
+        })
     }
 
     fn traced(&self) -> Result<Option<&InstalledTests>, Fault> {
@@ -92,6 +105,18 @@ impl Harnesses {
 impl Executable for Harnesses {
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
         let mut execution = self.installed.run(&self.program, session, invocation)?;
+        // Optimising can make a loop of an endless recursion, which `cargo test` shows as a crash.
+        if self.is_optimised
+            && execution.ending == Ending::CpuLimit
+            && let Some(traced) = self.traced()?
+        {
+            let cpu_ms = invocation.limits.cpu_ms.min(OVERFLOW_CPU_MS);
+            let limits = Limits { cpu_ms, ..invocation.limits };
+            let plain = traced.run(&self.program, session, Invocation { limits, ..invocation })?;
+            if plain.ending == ABORTED {
+                return Ok(plain);
+            }
+        }
         self.add_own_lines(&mut execution, session, invocation)?;
         Ok(execution)
     }
