@@ -40,6 +40,8 @@ pub fn read(mut file: impl Read, needs_details: NeedsDetails<'_>) -> Option<RunR
             if !needs_details(&student) {
                 let cases = student.problems.iter_mut().flat_map(|problem| &mut problem.cases);
                 cases.for_each(CaseRecord::drop_details);
+                // A copy has no spare room in its lists.
+                student = student.clone();
             }
             record.students.push(student);
         }
