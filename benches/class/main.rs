@@ -213,12 +213,20 @@ fn junit(root: &Path, students: usize) {
 }
 
 fn cargo(root: &Path, args: &Args) {
-    for (name, with_crates) in [("no crates", false), ("itertools and serde", true)] {
-        let root = root.join(if with_crates { "crates" } else { "plain" });
+    let kinds = [
+        ("no crates", false, ""),
+        ("itertools and serde", true, ""),
+        ("with `unsafe`", false, "pub unsafe fn unused() {}"),
+    ];
+    for (number, (name, with_crates, added)) in kinds.into_iter().enumerate() {
+        let root = root.join(number.to_string());
         println!("\nRust: {} students, half with a bug, 20 unit tests, {name}", args.students);
         let Some(course) = cargo_tests::write(&root, args.students, with_crates) else {
             return println!("  `cargo vendor --offline` failed; run `cargo fetch` first");
         };
+        for library in course.students.iter().map(|student| student.join("src/lib.rs")) {
+            generated::put(&library, &(fs::read_to_string(&library).unwrap() + added));
+        }
         let first = first_grade(&Grader::new(&course, &root));
         let sample = if with_crates { args.sample_of(&course) } else { &course.students };
         compare("cargo test", cargo_tests::cargo_test(&course, sample), &first);

@@ -32,7 +32,7 @@ impl<'s> Workbench<'_, 's> {
         };
         let sessions = (0..self.threads).map(|_| TestSessions::default());
         let results = map_until(&steps, sessions, run, |_| false);
-        results.into_iter().map(without_faults).collect()
+        self.suite.as_counted(results).into_iter().map(without_faults).collect()
     }
 }
 
@@ -139,5 +139,8 @@ impl<'a, 's> Screening<'a, 's> {
 }
 
 fn has_timed_out(case: &CaseRecord) -> bool {
-    matches!(case.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
+    matches!(
+        case.verdict,
+        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit | Verdict::NotRun
+    )
 }

@@ -1,8 +1,15 @@
 //! Who may use the machine: a program for each core, or one alone. A sleeping program holds none.
+//!
+//! Sleepers that wake may be more than the cores, which a program that reads a clock could notice.
+//! So every run that this overlapped is repeated, and for a while no core is lent.
 
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::threads::lock;
+
+/// It doubles each time.
+const FIRST_PAUSE: Duration = Duration::from_secs(10);
 
 pub struct Cores {
     count: usize,
@@ -16,13 +23,25 @@ struct CoreLoad {
     /// Of those that are running.
     asleep: usize,
     wakings: u64,
+    /// Those that left more programs at work than there are cores.
+    crowdings: u64,
+    /// When the last pause in lending began, and its length.
+    pause: Option<(Instant, Duration)>,
     waiting_to_be_alone: usize,
     has_one_alone: bool,
 }
 
 impl CoreLoad {
     fn at_work(&self) -> usize {
-        self.running.saturating_sub(self.asleep)
+        self.running.saturating_sub(self.lent())
+    }
+
+    fn lent(&self) -> usize {
+        if self.is_paused() { 0 } else { self.asleep }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.pause.is_some_and(|(start, length)| start.elapsed() < length)
     }
 }
 
@@ -44,8 +63,23 @@ impl Cores {
         Self { count, load: Mutex::default(), changed: Condvar::new() }
     }
 
-    pub fn asleep(&self) -> usize {
-        lock(&self.load).asleep
+    pub fn lent(&self) -> usize {
+        lock(&self.load).lent()
+    }
+
+    /// As [`Cores::beside_others`], until it has run uncrowded or `stands_anyway`.
+    pub fn uncrowded<T>(
+        &self,
+        mut work: impl FnMut() -> T,
+        stands_anyway: impl Fn(&T) -> bool,
+    ) -> T {
+        let crowdings = || lock(&self.load).crowdings;
+        loop {
+            let (before, result, after) = self.beside_others(|| (crowdings(), work(), crowdings()));
+            if before == after || stands_anyway(&result) {
+                return result;
+            }
+        }
     }
 
     /// Runs `work` once a core is free. Never nest it, or it could wait for itself.
@@ -99,7 +133,15 @@ impl Cores {
 impl CoreClaim<'_> {
     /// The program goes back to work, where one that is only dropped has ended.
     pub(super) fn wake(self) {
-        lock(&self.cores.load).wakings += 1;
+        let mut load = lock(&self.cores.load);
+        load.wakings += 1;
+        if load.running.saturating_sub(load.asleep - 1) > self.cores.count {
+            load.crowdings += 1;
+            if !load.is_paused() {
+                let length = load.pause.map_or(FIRST_PAUSE, |(_, last)| last.saturating_mul(2));
+                load.pause = Some((Instant::now(), length));
+            }
+        }
     }
 }
 
@@ -134,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_sleeper_holds_no_core_and_is_noticed_if_it_wakes_but_not_if_it_ends() {
-        let cores = Cores::new(1);
+        let cores = Cores::new(2);
         let disturbs = |event: Box<dyn FnOnce() + '_>| {
             cores.alone(Sleepers::Ignored, |was_disturbed| {
                 event();
@@ -143,11 +185,26 @@ mod tests {
         };
         cores.beside_others(|| {
             let nap = cores.lend();
-            assert_eq!(cores.beside_others(|| cores.asleep()), 1);
+            assert_eq!(cores.beside_others(|| cores.lent()), 1);
             assert!(!disturbs(Box::new(|| drop(nap))));
             let nap = cores.lend();
             assert!(disturbs(Box::new(|| nap.wake())));
         });
         assert!(!disturbs(Box::new(|| cores.lend().wake())));
+    }
+
+    #[test]
+    fn a_run_that_a_woken_sleeper_crowded_is_repeated_and_lending_pauses() {
+        let (cores, mut runs) = (Cores::new(1), 0);
+        let crowded_once = || {
+            runs += 1;
+            let nap = cores.lend();
+            match runs {
+                1 => cores.beside_others(|| nap.wake()),
+                _ => assert_eq!(cores.lent(), 0),
+            }
+        };
+        cores.uncrowded(crowded_once, |()| false);
+        assert_eq!(runs, 2);
     }
 }

@@ -12,12 +12,12 @@ pub struct ToldFailure<'a> {
     pub details: CaseDetails<'a>,
 }
 
-/// Each cause's tests, smallest first. The causes are in the order of those first tests.
+/// Each cause's tests that ran, smallest first. The causes are in the order of those first tests.
 pub fn by_cause<'a>(
     problem: &Problem,
     cases: impl Iterator<Item = ShownCase<'a>>,
 ) -> Vec<Vec<ToldFailure<'a>>> {
-    let failed = cases.filter(ShownCase::has_failed);
+    let failed = cases.filter(|case| case.has_failed() && case.verdict != Verdict::NotRun);
     let told = failed.filter_map(|case| {
         Some(ToldFailure { name: case.name, verdict: case.short_verdict(), details: case.details? })
     });

@@ -155,7 +155,7 @@ impl<'a> Builds<'a> {
         if self.is_a_trial {
             runnable.hurry(u64::MAX);
         }
-        let compiled = match suite.quick_outlook(kind) {
+        let compiled = match suite.quick_outlook() {
             Some(outlook) => runnable.compile_quickly(outlook),
             None => runnable.compile(),
         };

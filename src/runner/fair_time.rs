@@ -133,14 +133,19 @@ impl FairTime {
         can_wait: bool,
         run: &mut impl FnMut(Limits, bool) -> Result<Execution, Fault>,
     ) -> Result<BusyRun, Fault> {
-        engine.cores.beside_others(|| {
+        let attempt = || {
             let history = lock(&self.0);
             let was_spared = history.has_finished || !(can_wait && history.allows_waiting);
             drop(history);
             let execution = run(if was_spared { limits.with_spare_cpu() } else { limits }, false)?;
             lock(&self.0).has_overrun |= is_timeout(execution.ending);
             Ok(BusyRun { execution, was_spared })
-        })
+        };
+        // A timeout has rules of its own.
+        let is_over = |run: &BusyRun| {
+            is_timeout(run.execution.ending) || run.execution.ending == Ending::Asleep
+        };
+        engine.cores.uncrowded(attempt, |run| run.as_ref().is_ok_and(is_over))
     }
 
     fn run_alone(

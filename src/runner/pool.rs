@@ -123,7 +123,7 @@ impl ClassPool<'_, '_> {
     }
 
     fn threads_wanted(&self) -> usize {
-        (self.engine.jobs + self.engine.cores.asleep()).min(self.most_threads).max(1)
+        (self.engine.jobs + self.engine.cores.lent()).min(self.most_threads).max(1)
     }
 
     fn has_unstarted(&self) -> bool {

@@ -81,7 +81,8 @@ mod tests {
     fn tries_in_a_class_of_200(misses: impl Fn(usize) -> bool) -> usize {
         let outlook = QuickOutlook::default();
         let tried = (0..200).filter(|_| outlook.is_worth_a_try());
-        tried.inspect(|it| misses(*it).then(|| outlook.note_miss()).unwrap_or(())).count()
+        tried.filter(|student| misses(*student)).for_each(|_| outlook.note_miss());
+        lock(&outlook.0).tried as usize
     }
 
     #[test]

@@ -39,8 +39,36 @@ enum StepState {
 
 impl StepState {
     fn timeouts(&self) -> usize {
-        let Self::Done(cases) = self else { return 0 };
-        cases.iter().filter(|case| case.verdict == Verdict::TimeLimit).count()
+        if let Self::Done(cases) = self { timeouts_in(cases) } else { 0 }
+    }
+}
+
+fn timeouts_in(cases: &[CaseRecord]) -> usize {
+    cases.iter().filter(|case| case.verdict == Verdict::TimeLimit).count()
+}
+
+impl Suite<'_> {
+    /// Each step's cases as they count under the problem's `stop_after_timeouts`.
+    pub fn as_counted(&self, by_step: Vec<Vec<CaseRecord>>) -> Vec<Vec<CaseRecord>> {
+        self.stopped_after(self.problem.stop_after_timeouts, by_step)
+    }
+
+    /// Which steps count follows from their order, never from which thread came first.
+    fn stopped_after(
+        &self,
+        most: Option<usize>,
+        mut by_step: Vec<Vec<CaseRecord>>,
+    ) -> Vec<Vec<CaseRecord>> {
+        let mut timeouts = 0;
+        for step in self.steps_that_are(false).chain(self.steps_that_are(true)) {
+            match most.filter(|most| timeouts >= *most) {
+                Some(most) => {
+                    by_step[step].iter_mut().for_each(|case| *case = not_run(&case.name, most))
+                }
+                None => timeouts += timeouts_in(&by_step[step]),
+            }
+        }
+        by_step
     }
 }
 
@@ -100,25 +128,20 @@ impl StepQueue {
         }
     }
 
-    /// Which steps count follows from their order, never from which thread came first.
-    pub fn into_records(self, problem: &Problem) -> Vec<CaseRecord> {
-        let mut timeouts = 0;
+    pub fn into_records(self, suite: &Suite<'_>) -> Vec<CaseRecord> {
         let states = self.states.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let has_begun = states.iter().any(|state| *state != StepState::Left);
-        let records = self.steps.iter().zip(states).flat_map(|(step, state)| {
-            if let Some(most) = self.stops_after.filter(|most| timeouts >= *most) {
-                let names = problem.steps[step.number].cases().iter();
-                return names.map(|name| not_run(name, most)).collect();
-            }
-            timeouts += state.timeouts();
-            match state {
-                StepState::Done(cases) => cases,
-                // Its program was never to be run.
-                StepState::Left if !has_begun => Vec::new(),
-                _ => one_for_each(problem.steps[step.number].cases(), Ok(Vec::new())),
-            }
+        // Its program was never to be run.
+        if states.iter().all(|state| *state == StepState::Left) {
+            return Vec::new();
+        }
+        let in_order =
+            self.steps.iter().map(|step| step.number).zip(states).sorted_by_key(|it| it.0);
+        let records = in_order.map(|(number, state)| match state {
+            StepState::Done(cases) => cases,
+            _ => one_for_each(suite.problem.steps[number].cases(), Ok(Vec::new())),
         });
-        records.collect()
+        // These are copies, with no spare room in their texts: a whole class's are held to the end.
+        suite.stopped_after(self.stops_after, records.collect()).concat()
     }
 
     fn has_stopped(&self, earlier: &[StepState]) -> bool {

@@ -168,8 +168,7 @@ impl Job<'_, '_> {
         });
         let Builds { notes: own_notes, doubt, outside, stopped, has_only_warnings, .. } = builds;
         notes.extend(own_notes);
-        // A copy has no spare room in its texts, and a whole class's are held to the end.
-        let mut cases = self.steps.into_records(self.suite.problem).to_vec();
+        let mut cases = self.steps.into_records(self.suite);
         cases.sort_by(|a, b| a.name.cmp(&b.name));
         let if_warnings_forgiven = match has_only_warnings {
             true => only_verdicts(std::mem::take(&mut cases)),

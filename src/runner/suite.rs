@@ -23,8 +23,7 @@ pub struct Suite<'a> {
     test_libraries: OnceLock<Result<Libraries, Fault>>,
     /// By name, once some student's test has not run. `None` if there is no reference to ask.
     pub(super) reference_failures: OnceLock<Option<BTreeMap<String, Failure>>>,
-    /// For programs, and for unit tests.
-    quick_outlooks: [Arc<QuickOutlook>; 2],
+    quick_outlook: Arc<QuickOutlook>,
     pub digest: Digest,
 }
 
@@ -121,7 +120,7 @@ impl<'a> Suite<'a> {
         if let Some(most) = problem.stop_after_timeouts {
             hash = hash.value(&("stop after", most));
         }
-        let (test_libraries, reference_failures, quick_outlooks) = Default::default();
+        let (test_libraries, reference_failures, quick_outlook) = Default::default();
         let digest = hash.finish();
         Ok(Self {
             problem,
@@ -130,7 +129,7 @@ impl<'a> Suite<'a> {
             test_sources,
             test_libraries,
             reference_failures,
-            quick_outlooks,
+            quick_outlook,
             digest,
         })
     }
@@ -190,14 +189,10 @@ impl<'a> Suite<'a> {
     }
 
     /// `None` if some test is sure to need the usual build.
-    pub(super) fn quick_outlook(&self, kind: BuildKind) -> Option<&Arc<QuickOutlook>> {
-        let [of_programs, of_tests] = &self.quick_outlooks;
+    pub(super) fn quick_outlook(&self) -> Option<&Arc<QuickOutlook>> {
         let is_light =
             |it: &LoadedOutputTest<'_>| !it.is_timed && it.given.input.len() <= LIGHT_INPUT_BYTES;
-        match kind {
-            BuildKind::Program => self.output_tests().all(is_light).then_some(of_programs),
-            BuildKind::VisibleTests | BuildKind::HiddenTests => Some(of_tests),
-        }
+        self.output_tests().all(is_light).then_some(&self.quick_outlook)
     }
 
     /// The builds that its steps need, with what students may see first.

@@ -196,11 +196,12 @@ fn in_runs(all: &[&ProblemRecord]) -> Option<Doubt> {
             || tests.len() * 2 > by_test.len()
     };
     let (cause, tests) = tests_by_cause.into_iter().find(is_telling)?;
+    let ran = tests.iter().map(|test| by_test[test].len()).min()?;
     let tests = match tests.len() == by_test.len() {
         true => "every test".to_owned(),
         false => listed(tests),
     };
-    let why = format!("All {} students who ran fail {tests}. {}", results.len(), advice(&cause));
+    let why = format!("All {ran} students who ran fail {tests}. {}", advice(&cause));
     Some(Doubt::new(why, has_run))
 }
 
@@ -235,14 +236,14 @@ pub struct HardTest<'a> {
 pub fn nearly_all_fail<'a>(record: &'a RunRecord, problem: &str) -> Vec<HardTest<'a>> {
     let results = record.results().filter(|result| result.id == problem).collect_vec();
     let tally = |(name, cases): (&'a str, Vec<&CaseRecord>)| {
-        let decided = || cases.iter().filter(|case| case.verdict.is_of_a_run());
-        let failed = decided().filter(|case| case.verdict != Verdict::Passed).count();
-        HardTest { name, failed, ran: decided().count() }
+        let failed = cases.iter().filter(|case| case.verdict != Verdict::Passed).count();
+        HardTest { name, failed, ran: cases.len() }
     };
     let is_hard = |it: &HardTest<'_>| is_nearly_all(it.failed, it.ran);
     by_test(&results).into_iter().map(tally).filter(is_hard).collect()
 }
 
 fn by_test<'a>(results: &[&'a ProblemRecord]) -> BTreeMap<&'a str, Vec<&'a CaseRecord>> {
-    grouped(results.iter().flat_map(|result| &result.cases).map(|case| (&*case.name, case)))
+    let cases = results.iter().flat_map(|result| &result.cases);
+    grouped(cases.filter(|case| case.verdict.is_of_a_run()).map(|case| (&*case.name, case)))
 }

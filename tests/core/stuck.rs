@@ -143,11 +143,7 @@ fn a_course_may_stop_after_timeouts_and_marks_follow_the_order_of_tests_alone() 
         assert_eq!(student(&results, "slow")["automatic"], 2.0);
     }
     for feedback in ["results/feedback/slow.txt", "results/feedback/slow.html"] {
-        assert!(
-            project
-                .read(feedback)
-                .contains("Testing stops once a program has run out of time on 2 tests")
-        );
+        assert!(project.read(feedback).contains("on 2 tests, which is where"));
     }
     project
         .run(&["check", "class/slow", "--keep-going"])
@@ -177,4 +173,40 @@ fn finished_students_are_shown_while_a_straggler_runs_and_nothing_is_saved_yet()
     project.write("class/tardy/sum.rs", rust_printing("a + b"));
     project.grade("class");
     assert!(!project.path(so_far).exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn sleepers_that_wake_together_are_not_judged_in_that_crowd() {
+    let (project, place) = (Project::sum("time_limit = 5\n"), meeting_place());
+    // It answers rightly only if no other test was at work when it looked.
+    let naps = format!(
+        "{{ use std::time::*; let place = std::path::Path::new({:?}); let own = place.join(a.to_string());
+        std::thread::sleep(Duration::from_millis(500)); std::fs::write(&own, \"\").unwrap();
+        let start = Instant::now(); while start.elapsed().as_millis() < 400 {{}}
+        let others = place.read_dir().unwrap().count() as i64 - 1; std::fs::remove_file(own).unwrap(); a + b + others }}",
+        place.path()
+    );
+    project.write("class/naps/sum.rs", rust_printing(&naps));
+    let results = project.run(&["grade", "class", "--json", "--jobs=1", "--sandbox=limits-only"]);
+    assert_eq!(letters(&results.json(), "naps"), "pppp");
+}
+
+#[test]
+#[ignore = "slow; run by .ci/steps/25-slow-tests.sh"]
+fn tests_that_were_not_run_neither_hide_a_doubt_nor_count_in_a_diagnosis() {
+    let project = eight_cases("stop_after_timeouts = 1");
+    let reads = rust_printing(
+        r#"if a == 2 { std::fs::read("words.txt").expect("words.txt").len() as i64 } else { a + b }"#,
+    );
+    for number in 0..3 {
+        project.write(&format!("class/reads-{number}/sum.rs"), &reads);
+        project.write(&format!("class/loops-{number}/sum.rs"), looping_where("a == 1"));
+    }
+    let results = project.run(&["grade", "class", "--json"]).json();
+    assert_eq!(student(&results, "reads-0")["problems"][0]["status"], "needs-attention");
+
+    let found = project.run(&["diagnose", "class/loops-0", "--json", "--budget=1"]).json();
+    assert_eq!(found["passed"], if found["edit"].is_null() { 0 } else { 8 }, "{found}");
 }

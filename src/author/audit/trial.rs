@@ -199,8 +199,9 @@ impl<'s> Examiner<'_, 's, '_> {
                 (BuildKind::Program, Some(program)) => Ok(program),
                 (kind, _) => built.units.get(kind),
             };
-            for record in self.suite.run(index, build, &mut sessions, role != Role::Wrong) {
-                records.push(record.clone());
+            let own = self.suite.run(index, build, &mut sessions, role != Role::Wrong);
+            records.push(own.clone());
+            for record in own {
                 let CaseRecord { name, verdict, cpu_ms, failure, .. } = record;
                 let (message, limit_ms) =
                     (failure.unwrap_or_default().message, step.limits().cpu_ms);
@@ -211,7 +212,7 @@ impl<'s> Examiner<'_, 's, '_> {
             }
         }
         results.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok((results, records))
+        Ok((results, self.suite.as_counted(records).concat()))
     }
 
     fn judge_marks(&self, trial: &Trial, is_full: bool) -> Option<Finding> {

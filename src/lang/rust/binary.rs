@@ -21,15 +21,16 @@ const BUILT_NAME: &str = "program";
 const THREAD_STACK_BYTES: usize = 16 << 20;
 
 /// What the dynamic loader exits with.
-const NOT_LOADED: Ending = Ending::Exited(127);
+pub const NOT_LOADED: Ending = Ending::Exited(127);
 
 /// With the threads of a test harness.
 const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: 6 };
 
-/// How a quick build is started differently. A fault in its run leaves the test to the usual build.
+/// How a quick build is started differently.
 #[derive(Clone, Default)]
 pub struct BinaryStart {
-    pub is_quick: bool,
+    /// A fault in its run leaves the test to the optimised build.
+    pub may_give_up: bool,
     pub shared_std: Option<PathBuf>,
     pub may_fork: bool,
 }
@@ -42,6 +43,7 @@ pub struct Binary {
     names: FileNames,
     hidden: HiddenNames,
     shared_std: Option<PathBuf>,
+    may_give_up: bool,
     /// Until a fork has ended oddly.
     may_fork: AtomicBool,
 }
@@ -69,7 +71,17 @@ impl Binary {
         // Threads get 2 MiB unless told, too little for the depth that we promise.
         let env = vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())];
         let (shared_std, may_fork) = (start.shared_std.clone(), start.may_fork.into());
-        Ok(Self { sandbox, folder, path, env, names, hidden, shared_std, may_fork })
+        Ok(Self {
+            sandbox,
+            folder,
+            path,
+            env,
+            names,
+            hidden,
+            shared_std,
+            may_give_up: start.may_give_up,
+            may_fork,
+        })
     }
 
     fn fork(
@@ -91,7 +103,10 @@ impl Binary {
         let forked = parent.run(&self.sandbox, command, room, invocation);
         self.may_fork.fetch_and(forked.is_some(), Relaxed);
         // A new process would only be as slow again.
-        if forked.is_none() && began.elapsed() > Duration::from_millis(command.limits.cpu_ms / 2) {
+        if self.may_give_up
+            && forked.is_none()
+            && began.elapsed() > Duration::from_millis(command.limits.cpu_ms / 2)
+        {
             return Err(Fault::new("the program is too slow without optimising"));
         }
         Ok(forked)
@@ -127,7 +142,7 @@ impl Executable for Binary {
             None if invocation.fresh => sandbox.run(&command, exchange)?,
             None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
-        if self.shared_std.is_some() && execution.ending == NOT_LOADED {
+        if self.may_give_up && execution.ending == NOT_LOADED {
             return Err(Fault::new("the program may not have found Rust's standard library"));
         }
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();

@@ -32,7 +32,7 @@ const LIMITS: Limits = Limits {
 /// The files are the course's own, and a checkout may well have changed their line endings.
 const NO_CHECKSUMS: &[u8] = br#"{"files":{},"package":null}"#;
 
-/// What a compiler needs to use some crates.
+/// What a compiler needs to use some crates, or to link a quick build.
 #[derive(Clone, Default)]
 pub struct Externs {
     pub flags: Vec<String>,
@@ -62,7 +62,12 @@ impl RustToolchain {
     ) -> Result<Build<Externs>, Fault> {
         let needed = match needed {
             Ok(needed) if !needed.is_empty() => needed,
-            nothing => return Ok(nothing.map(|_| Externs::default())),
+            nothing => {
+                let link = self.link_for(purpose, libraries);
+                let externs = link
+                    .map(|it| Externs { flags: it.flags(), readable: Vec::from_iter(it.folder()) });
+                return Ok(nothing.map(|_| externs.unwrap_or_default()));
+            }
         };
         let (store, key) = (self.crates(libraries), (needed, purpose == BuildPurpose::Program));
         store.built.get(&key, || {

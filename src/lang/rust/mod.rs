@@ -96,7 +96,7 @@ impl Toolchain for RustToolchain {
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        self.build_for([BuildPurpose::Program, BuildPurpose::Tests], program, libraries)
+        self.build_for(BuildPurpose::Program, program, libraries)
     }
 
     fn install(
@@ -105,7 +105,7 @@ impl Toolchain for RustToolchain {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        self.install_as(false, program, built, libraries)
+        self.install_as(BuildPurpose::Program, program, built, libraries)
     }
 
     fn quick_build(self: Arc<Self>, program: &Program, given: &Libraries) -> Option<QuickBuild> {
@@ -116,7 +116,7 @@ impl Toolchain for RustToolchain {
 impl RustToolchain {
     fn build_for(
         &self,
-        [of_a_program, of_tests]: [BuildPurpose; 2],
+        of_a_program: BuildPurpose,
         program: &Program,
         libraries: &Libraries,
     ) -> Result<Build<FileSet>, Fault> {
@@ -128,43 +128,49 @@ impl RustToolchain {
             RustEntry::Cargo { manifest, binary } => {
                 self.build_package(program, &manifest, &binary, libraries, of_a_program)
             }
-            RustEntry::Tests(plan) => unit::build(self, program, &plan, libraries, of_tests),
+            RustEntry::Tests(plan) => {
+                unit::build(self, program, &plan, libraries, unit::first_build(program))
+            }
         }
     }
 
     fn install_as(
         self: Arc<Self>,
-        is_quick: bool,
+        of_a_program: BuildPurpose,
         program: &Program,
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        let start = self.start_of(is_quick, program, libraries);
+        let start = || self.start_of(of_a_program, program, libraries);
         Ok(match program.entry.read() {
             RustEntry::Tests(plan) => {
-                Box::new(unit::Harnesses::install(self, program, *plan, built, libraries, start)?)
+                Box::new(unit::Harnesses::install(self, program, *plan, built, libraries)?)
             }
-            _ => Box::new(Binary::install(self.sandbox.clone(), program, built, &start)?),
+            _ => Box::new(Binary::install(self.sandbox.clone(), program, built, &start())?),
         })
     }
 
-    fn start_of(&self, is_quick: bool, program: &Program, libraries: &Libraries) -> BinaryStart {
-        let Some(link) = is_quick.then(|| self.quick_link()) else { return BinaryStart::default() };
+    fn start_of(
+        &self,
+        purpose: BuildPurpose,
+        program: &Program,
+        libraries: &Libraries,
+    ) -> BinaryStart {
+        let Some(link) = self.link_for(purpose, libraries) else { return BinaryStart::default() };
         BinaryStart {
-            is_quick,
+            may_give_up: purpose == BuildPurpose::QuickProgram,
             shared_std: link.shared_std.clone(),
             may_fork: link.can_fork()
-                && libraries.crates.is_empty()
+                && !self.always_fresh
                 && sensitive::keeps_to_its_streams(program),
         }
     }
 
-    fn linked_with(&self, purpose: BuildPurpose) -> Option<PathBuf> {
-        purpose.is_quick().then(|| self.quick_link().folder())?
-    }
-
-    fn quick_link(&self) -> &QuickLink {
-        self.quick_link.get_or_init(|| QuickLink::prepare(&self.sandbox, &self.installation))
+    /// A crate could use files, or bring an allocator that the shared library would not know of.
+    fn link_for(&self, purpose: BuildPurpose, libraries: &Libraries) -> Option<&QuickLink> {
+        let prepare = || QuickLink::prepare(&self.sandbox, &self.installation);
+        (purpose.is_quick() && libraries.crates.is_empty())
+            .then(|| self.quick_link.get_or_init(prepare))
     }
 
     fn build_file(
@@ -174,7 +180,7 @@ impl RustToolchain {
         libraries: &Libraries,
         purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
-        let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries));
+        let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries, purpose));
         let site = RustcSite::new(&self.sandbox, &program.files)?;
         let product = &binary::file_name("program");
         let attempt = |edition: &str| {
@@ -208,13 +214,12 @@ impl RustToolchain {
         purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
         let mut files = manifest::without_build_settings(&program.files);
-        let externs = built!(self.crates_for(program, &mut files, libraries));
+        let externs = built!(self.crates_for(program, &mut files, libraries, purpose));
         let site = RustcSite::new(&self.sandbox, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
             let flags = [self.flags(purpose, lints), externs.flags.clone()].concat();
             let mut command = self.cargo(&site, &flags)?;
-            command.readable.extend(self.linked_with(purpose));
             command.readable.extend(externs.readable.clone());
             let fixed = "build --release --offline --quiet --jobs=1 --color=never \
                          --ignore-rust-version --message-format=json";
@@ -281,15 +286,13 @@ impl RustToolchain {
     }
 
     fn flags(&self, purpose: BuildPurpose, lints: Lints) -> Vec<String> {
-        let linking = purpose.is_quick().then(|| self.quick_link().flags()).unwrap_or_default();
-        [flags::for_build(&self.installation.host, purpose, lints), linking].concat()
+        flags::for_build(&self.installation.host, purpose, lints)
     }
 
     fn rustc(&self, site: &RustcSite, request: &RustcRequest<'_>) -> Result<CompilerRun, Fault> {
         let RustcRequest { root, edition, product, args, env, externs, purpose } = request;
         self.sparing_warnings(|lints| {
             let mut command = self.command(site, self.installation.rustc.clone())?;
-            command.readable.extend(self.linked_with(*purpose));
             command.args.extend(["--error-format=json", "--edition", edition].map(Into::into));
             let flags = self.flags(*purpose, lints);
             command.args.extend(flags.iter().chain(args).chain(&externs.flags).map(Into::into));
@@ -315,15 +318,16 @@ impl RustToolchain {
         Ok(command)
     }
 
-    /// The course's crates that a program needs. Where there are none, a build is as it always was.
+    /// The course's crates that a program needs.
     fn crates_for(
         &self,
         program: &Program,
         files: &mut FileSet,
         libraries: &Libraries,
+        purpose: BuildPurpose,
     ) -> Result<Build<Externs>, Fault> {
         if libraries.crates.is_empty() {
-            return Ok(Ok(Externs::default()));
+            return self.externs(libraries, Ok(Default::default()), purpose);
         }
         let declared = manifest::take_outside_crates(files);
         let manifests = files.iter().filter(|(path, _)| path.file_name() == gaps::MANIFEST);
@@ -334,7 +338,7 @@ impl RustToolchain {
             declared.iter().map(|(name, it)| (name, it)),
         );
         let needed = self.crates(libraries).supplied.needed_by(program, declared, &own);
-        self.externs(libraries, needed, BuildPurpose::Program)
+        self.externs(libraries, needed, purpose)
     }
 
     fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {

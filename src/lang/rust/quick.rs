@@ -6,9 +6,8 @@ use super::{RustToolchain, sensitive};
 use crate::lang::toolchain::{Executable, Libraries, QuickBuild, Toolchain, ToolchainId};
 use crate::prelude::*;
 
-/// About what optimising adds to the build of a short program, and of a short suite of tests.
-const WORTH_FOR_A_PROGRAM_MS: u64 = 150;
-const WORTH_FOR_TESTS_MS: u64 = 1000;
+/// About what optimising adds to the build of a short program.
+const WORTH_CPU_MS: u64 = 150;
 
 struct Unoptimised(Arc<RustToolchain>);
 
@@ -17,16 +16,12 @@ pub fn offer(
     program: &Program,
     libraries: &Libraries,
 ) -> Option<QuickBuild> {
-    let (is_alike, worth_cpu_ms) = match program.entry.read() {
-        // `cargo test` does not optimise, so the last digit of a sine is no reason to.
-        RustEntry::Tests(_) => (!sensitive::is_unsafe(program), WORTH_FOR_TESTS_MS),
-        RustEntry::Rustc { .. } | RustEntry::Cargo { .. } => (
-            libraries.crates.is_empty() && !sensitive::could_notice_optimising(program),
-            WORTH_FOR_A_PROGRAM_MS,
-        ),
-    };
+    // Unit tests choose between the two builds themselves.
+    let is_alike = !matches!(program.entry.read(), RustEntry::Tests(_))
+        && libraries.crates.is_empty()
+        && !sensitive::could_notice_optimising(program);
     (is_alike && !rust.always_fresh)
-        .then(|| QuickBuild { toolchain: Arc::new(Unoptimised(rust)), worth_cpu_ms })
+        .then(|| QuickBuild { toolchain: Arc::new(Unoptimised(rust)), worth_cpu_ms: WORTH_CPU_MS })
 }
 
 impl Toolchain for Unoptimised {
@@ -36,7 +31,7 @@ impl Toolchain for Unoptimised {
     }
 
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
-        self.0.build_for([BuildPurpose::QuickProgram, BuildPurpose::QuickTests], program, libraries)
+        self.0.build_for(BuildPurpose::QuickProgram, program, libraries)
     }
 
     fn install(
@@ -45,6 +40,6 @@ impl Toolchain for Unoptimised {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        Arc::clone(&self.0).install_as(true, program, built, libraries)
+        Arc::clone(&self.0).install_as(BuildPurpose::QuickProgram, program, built, libraries)
     }
 }

@@ -59,7 +59,7 @@ fn explain(shown: ShownProblem<'_>) -> Vec<String> {
         }
         _ => vec![format!("{}\n{}", heading(DOUBT, &problem.id, &status), wrap(message, 2, 2))],
     };
-    for tests in by_cause(problem, shown.cases().filter(|case| case.verdict != Verdict::NotRun)) {
+    for tests in by_cause(problem, shown.cases()) {
         let (first, others) = (&tests[0], &tests[1..]);
         let failed = heading(BAD, &format!("{} {}", problem.id, first.name), &first.verdict);
         let (text, places) = (case_text(&first.details), places(problem, first));

@@ -198,7 +198,7 @@ impl<'a> TestCompiler<'a> {
             self.toolchain.sandbox.clone(),
             self.program,
             &binary::as_built(harness.clone()),
-            &self.toolchain.start_of(self.purpose.is_quick(), self.program, self.libraries),
+            &self.toolchain.start_of(self.purpose, self.program, self.libraries),
         )?;
         let args = &args.iter().map(|it| (*it).to_owned()).collect_vec();
         let limits = Limits { cpu_ms: 5000, ..compiling::LIMITS };

@@ -1,37 +1,47 @@
 //! Runs the tests of a built submission.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::building::{BINARIES, HARNESSES, INDEX, TestIndex, build};
 use super::compiler::binary_name;
 use super::feedback::{Explainer, RETURNED};
 use super::protocol::{self, ErrorStream, HarnessReport};
 use crate::exec::Exchange;
-use crate::lang::rust::RustToolchain;
-use crate::lang::rust::binary::{self, Binary, BinaryStart};
+use crate::lang::rust::binary::{self, Binary, BinaryStart, NOT_LOADED};
 use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::test_plan::TestPlan;
+use crate::lang::rust::{RustToolchain, sensitive};
 use crate::lang::toolchain::{Executable, Invocation, Libraries, Session};
 use crate::lang::unit::{UnitOutcome, UnitReport};
 use crate::paths;
 use crate::prelude::*;
 use crate::token::random_hex;
 
-/// Ample for an endless recursion to fill a test's stack, and how that ends.
-const OVERFLOW_CPU_MS: u64 = 100;
+/// How a stack overflow ends.
 const ABORTED: Ending = Ending::Signalled(6);
 
-/// Tests are built without line numbers, which is quicker. A build with them is made only for a
-/// submission that needs it.
+/// Tests are built unoptimised and without line numbers, as is quick and as `cargo test` does. Other
+/// builds are made only for a submission that needs them. Since optimising may change a float's last
+/// digit, which build decides a test follows from that test and that code alone.
 pub struct Harnesses {
     toolchain: Arc<RustToolchain>,
     program: Program,
     plan: TestPlan,
     libraries: Libraries,
-    installed: InstalledTests,
-    is_optimised: bool,
-    /// `None` if it reaches one of the compiler's limits.
-    traced: OnceLock<Result<Option<InstalledTests>, Fault>>,
+    first: InstalledTests,
+    is_first_optimised: bool,
+    optimised: LaterBuild,
+    traced: LaterBuild,
+    /// Its last test ran out of time in both builds.
+    seems_to_loop: AtomicBool,
+}
+
+/// `None` if it reaches one of the compiler's limits.
+type LaterBuild = OnceLock<Result<Option<InstalledTests>, Fault>>;
+
+pub fn first_build(program: &Program) -> BuildPurpose {
+    if sensitive::is_unsafe(program) { BuildPurpose::Tests } else { BuildPurpose::QuickTests }
 }
 
 struct InstalledTests {
@@ -46,29 +56,67 @@ impl Harnesses {
         plan: TestPlan,
         built: &FileSet,
         libraries: &Libraries,
-        start: BinaryStart,
     ) -> Result<Self, Fault> {
-        let installed = InstalledTests::new(&toolchain, program, built, &start)?;
-        let (program, libraries) = (program.clone(), libraries.clone());
+        let purpose = first_build(program);
+        let start = toolchain.start_of(purpose, program, libraries);
         Ok(Self {
-            toolchain,
-            program,
-            plan,
-            libraries,
-            installed,
-            is_optimised: !start.is_quick,
+            first: InstalledTests::new(&toolchain, program, built, &start)?,
+            is_first_optimised: purpose == BuildPurpose::Tests,
+            program: program.clone(),
+            libraries: libraries.clone(),
+            optimised: OnceLock::new(),
             traced: OnceLock::new(),
+            seems_to_loop: false.into(),
+            toolchain,
+            plan,
         })
     }
 
-    fn traced(&self) -> Result<Option<&InstalledTests>, Fault> {
+    fn later(&self, purpose: BuildPurpose) -> Result<Option<&InstalledTests>, Fault> {
         let Self { toolchain, program, plan, libraries, .. } = self;
         let install = || {
-            let built = build(toolchain, program, plan, libraries, BuildPurpose::TracedTests)?;
+            let built = build(toolchain, program, plan, libraries, purpose)?;
             let start = BinaryStart::default();
             built.ok().map(|it| InstalledTests::new(toolchain, program, &it, &start)).transpose()
         };
-        self.traced.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+        let cell = if purpose == BuildPurpose::Tests { &self.optimised } else { &self.traced };
+        cell.get_or_init(install).as_ref().map(Option::as_ref).map_err(Fault::clone)
+    }
+
+    /// Limits must mean what they do for a program, which is optimised.
+    fn run_in_either(
+        &self,
+        session: &mut Session,
+        invocation: Invocation<'_>,
+    ) -> Result<Execution, Fault> {
+        let (program, limits) = (&self.program, invocation.limits);
+        let optimised = |session: &mut Session| {
+            self.later(BuildPurpose::Tests)?
+                .unwrap_or(&self.first)
+                .run(program, session, invocation)
+        };
+        let is_over = |run: &Execution| run.ending == Ending::CpuLimit;
+        // If that run is out of time, the other would be too.
+        let early = self.seems_to_loop.load(Relaxed).then(|| optimised(session)).transpose()?;
+        if let Some(early) = early.clone().filter(is_over) {
+            return Ok(early);
+        }
+        let half = Limits {
+            cpu_ms: limits.cpu_ms.div_ceil(2),
+            wall_ms: Some(limits.wall_limit_ms()),
+            ..limits
+        };
+        let quick = self.first.run(program, session, Invocation { limits: half, ..invocation })?;
+        let could_differ = matches!(
+            quick.ending,
+            Ending::CpuLimit | Ending::MemoryLimit | Ending::Signalled(_) | NOT_LOADED
+        );
+        let decisive =
+            could_differ.then(|| early.map_or_else(|| optimised(session), Ok)).transpose()?;
+        self.seems_to_loop
+            .store(is_over(&quick) && decisive.as_ref().is_some_and(is_over), Relaxed);
+        // Optimising can make a loop of an endless recursion.
+        Ok(decisive.filter(|it| !(is_over(it) && quick.ending == ABORTED)).unwrap_or(quick))
     }
 
     /// A panic in the standard library or in provided code does not say which line of the student's
@@ -87,7 +135,7 @@ impl Harnesses {
                 && !it.message.starts_with(RETURNED)
         };
         if reports.iter().any(is_unplaced)
-            && let Some(traced) = self.traced()?
+            && let Some(traced) = self.later(BuildPurpose::TracedTests)?
         {
             let again = UnitReport::all_in(&traced.run(&self.program, session, invocation)?);
             for report in reports.iter_mut().filter(|it| is_unplaced(it)) {
@@ -104,19 +152,10 @@ impl Harnesses {
 
 impl Executable for Harnesses {
     fn run(&self, session: &mut Session, invocation: Invocation<'_>) -> Result<Execution, Fault> {
-        let mut execution = self.installed.run(&self.program, session, invocation)?;
-        // Optimising can make a loop of an endless recursion, which `cargo test` shows as a crash.
-        if self.is_optimised
-            && execution.ending == Ending::CpuLimit
-            && let Some(traced) = self.traced()?
-        {
-            let cpu_ms = invocation.limits.cpu_ms.min(OVERFLOW_CPU_MS);
-            let limits = Limits { cpu_ms, ..invocation.limits };
-            let plain = traced.run(&self.program, session, Invocation { limits, ..invocation })?;
-            if plain.ending == ABORTED {
-                return Ok(plain);
-            }
-        }
+        let mut execution = match self.is_first_optimised {
+            true => self.first.run(&self.program, session, invocation)?,
+            false => self.run_in_either(session, invocation)?,
+        };
         self.add_own_lines(&mut execution, session, invocation)?;
         Ok(execution)
     }

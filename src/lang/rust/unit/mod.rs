@@ -33,7 +33,7 @@ mod tests;
 
 pub use assembly::SurveyWithTests;
 pub use building::build;
-pub use harness::Harnesses;
+pub use harness::{Harnesses, first_build};
 pub use own_tests::own_tests;
 
 use super::gaps::MANIFEST;

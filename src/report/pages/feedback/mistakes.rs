@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::prelude::*;
 use crate::report::gathering::{ToldFailure, by_cause};
 use crate::report::pages::wording::{
-    advice, capitalised, case_words, sentence, shown_words, status_words,
+    advice, capitalised, case_words, sentence, shown_words, status_words, verdict_words,
 };
 use crate::report::visibility::{CaseDetails, ShownProblem};
 
@@ -43,9 +43,12 @@ impl<'a> Mistake<'a> {
             all.extend(Self::of_whole(shown, is_overridden));
             all.extend(few_causes(shown).into_iter().map(|tests| Self::of_tests(shown, tests)));
             all.extend(Self::of_find(shown).into_iter().chain(Self::of_hidden(shown)));
+            all.extend(Self::of_untried(shown));
         }
         // What has an example can be worked on at once.
-        all.sort_by_key(|it| (matches!(it.example, Example::None), Reverse(it.tests)));
+        all.sort_by_key(|it| {
+            (matches!(it.example, Example::None), it.verdict == Verdict::NotRun, Reverse(it.tests))
+        });
         all
     }
 
@@ -133,8 +136,18 @@ impl<'a> Mistake<'a> {
         })
     }
 
+    fn of_untried(shown: ShownProblem<'a>) -> Option<Self> {
+        let with = |verdict| shown.cases().filter(|case| case.verdict == verdict).count();
+        let (tests, timeouts) = (with(Verdict::NotRun), count(with(Verdict::TimeLimit), "test"));
+        (tests > 0).then(|| Self {
+            lead: format!("Your program ran out of time on {timeouts}, which is where this course stops testing. The later tests were not run, and earn nothing."),
+            ..Self::new(shown, Verdict::NotRun, verdict_words(Verdict::NotRun), tests)
+        })
+    }
+
     fn of_hidden(shown: ShownProblem<'a>) -> Option<Self> {
-        let failed = shown.cases().filter(|case| case.hidden && case.has_failed());
+        let ran = shown.cases().filter(|case| case.verdict.is_of_a_run());
+        let failed = ran.filter(|case| case.hidden && case.has_failed());
         let by_verdict = grouped(failed.map(|case| ((case.verdict, shown_words(&case)), ())));
         let counts = by_verdict.iter().map(|((_, words), all)| format!("{} {words}", all.len()));
         let verdicts = by_verdict.keys().map(|(verdict, _)| *verdict);

@@ -57,14 +57,14 @@ fn group_item(
         shared.iter().chain(&own).unique_by(|hint| &hint.kind).take(HINTS_SHOWN).collect_vec();
     // What is not the same for all is told as the example's own.
     let whose = html! { span.soft { "For " (parties[0].name) " · " } };
-    let symptoms = || results.iter().map(|it| failed(it).next().map(|case| symptom(case).0));
+    let symptoms = || results.iter().map(|it| first_failure(it).map(|case| symptom(case).0));
     let label = format!("{}: failing like {}", example.id, parties[0].name);
     html! {
         li.group {
             (size(roll, parties.len()))
             .stack {
                 p { b { (example.id) ": " } (summary) }
-                @if let Some(case) = failed(example).next().filter(|_| hints.is_empty()) {
+                @if let Some(case) = first_failure(example).filter(|_| hints.is_empty()) {
                     p.symptom { @if !symptoms().all_equal() { (whose) } (symptom(case)) }
                 }
                 @for hint in hints {
@@ -79,6 +79,10 @@ fn group_item(
             button type="button" data-example={ (group.members[0]) " " (problem) } { "Example" }
         }
     }
+}
+
+fn first_failure(result: &ProblemRecord) -> Option<&CaseRecord> {
+    failed(result).find(|case| case.verdict.is_of_a_run())
 }
 
 fn hints_of(result: &ProblemRecord) -> impl Iterator<Item = &Hint> {
