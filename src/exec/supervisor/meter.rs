@@ -9,6 +9,8 @@ use crate::prelude::*;
 /// A longer gap between samples means that we were suspended, and the program with us.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
+const STEADY_AFTER: Duration = Duration::from_millis(100);
+
 /// The rest leaves room for a runtime's start.
 const MOSTLY_PERCENT: u32 = 85;
 
@@ -36,6 +38,8 @@ pub struct Meter {
     /// The limits on time, and the readings from which they count.
     allowance: Option<(Limits, Clocks)>,
     peak_kib: u64,
+    /// When its memory last leapt.
+    cpu_at_growth: Duration,
     activity: Activity,
 }
 
@@ -71,6 +75,7 @@ impl Meter {
             now,
             allowance,
             peak_kib: 0,
+            cpu_at_growth: Duration::ZERO,
             activity: Activity::default(),
         }
     }
@@ -92,6 +97,9 @@ impl Meter {
         self.sampled = at;
         self.now.cpu = self.now.cpu.max(sample.cpu);
         self.now.waited = (self.now.waited + waited).min(self.now.wall);
+        if sample.memory_kib > self.peak_kib + self.peak_kib / 8 {
+            self.cpu_at_growth = self.now.cpu;
+        }
         self.peak_kib = self.peak_kib.max(sample.memory_kib);
         if let Some(Allowance(cpu_ms)) = renewal {
             let renewed = |cpu_ms| (Limits { cpu_ms, wall_ms: None, ..self.limits }, self.now);
@@ -109,6 +117,16 @@ impl Meter {
         } else {
             self.time_limit(sample.is_runnable)
         }
+    }
+
+    /// It has been computing for a while in the same memory, and that is far from its limit.
+    pub fn is_steady(&self) -> bool {
+        self.now.cpu - self.cpu_at_growth > STEADY_AFTER && !self.is_too_much(self.peak_kib * 4)
+    }
+
+    pub fn cpu_left(&self) -> Option<Duration> {
+        let (limits, from) = self.allowance?;
+        Some(Duration::from_millis(limits.cpu_ms).saturating_sub(self.now.cpu - from.cpu))
     }
 
     /// A resident that waits for its next request is not.

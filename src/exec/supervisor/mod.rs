@@ -23,6 +23,9 @@ pub const ARGUMENT: &str = "--supervise";
 /// How often the program is measured. Its exit is noticed at once.
 const TICK: Duration = Duration::from_millis(20);
 
+/// Near the end of its CPU time, which the kernel counts in hundredths of a second.
+const SHORTEST_TICK: Duration = Duration::from_millis(10);
+
 /// For compilers, and for residents with many threads to measure. Their limits are far above their need.
 const SLOW_TICK: Duration = Duration::from_millis(100);
 const MANY_THREADS: u64 = 8;
@@ -174,12 +177,18 @@ fn watch(
     disk: &Disk,
     signals: &Signals,
 ) -> Result<Option<Ending>, Fault> {
+    let mut threads = 0;
     loop {
+        // Measuring a JVM that loops would take a tenth of a core.
+        let is_costly = threads >= MANY_THREADS && meter.is_steady();
+        let tick = if is_costly { SLOW_TICK } else { tick };
+        let tick = meter.cpu_left().map_or(tick, |left| left.clamp(SHORTEST_TICK, tick));
         let exit = child.wait_timeout(tick).map_err(failed("wait for the program"))?;
         if exit.is_some() || signals.is_stopped() {
             return Ok(None);
         }
         let (sample, was_asleep) = (tree.sample(), meter.is_asleep());
+        threads = sample.tasks;
         if let Some(limit) = meter.record(&sample, Instant::now(), signals.take_allowance()) {
             return Ok(Some(limit));
         }
