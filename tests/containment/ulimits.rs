@@ -10,7 +10,7 @@ use crate::suite::{self, GRADE, PASSED, case, problem};
 const NEEDY: &str = r#"
 fn depth(n: u32) -> u32 { if n == 0 { 0 } else { std::hint::black_box(depth(n - 1)) + 1 } }
 fn main() {
-    depth(std::hint::black_box(1_000_000));
+    depth(std::hint::black_box(2_000_000));
     let files: Vec<_> = (0..400).flat_map(|_| std::fs::File::open("/dev/null")).collect();
     println!("{}", files.len());
 }"#;
