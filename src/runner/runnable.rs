@@ -57,7 +57,7 @@ impl<'a> Runnable<'a> {
         settings: &LanguageSettings,
     ) -> Result<Self, Fault> {
         let toolchain = engine.toolchains.get(program.language, settings)?;
-        Ok(Self::with_toolchain(engine, program, libraries, toolchain))
+        Ok(Self::with_toolchain(engine, program, libraries, toolchain, None))
     }
 
     fn with_toolchain(
@@ -65,11 +65,17 @@ impl<'a> Runnable<'a> {
         program: Program,
         libraries: &Libraries,
         toolchain: Arc<dyn Toolchain>,
+        usual: Option<&dyn Toolchain>,
     ) -> Self {
         let ToolchainId { version, digest } = toolchain.identify();
-        let key =
-            Digest::builder("build").field(engine.identity).field(digest).field(libraries.digest);
-        let settings = engine.low_limits.of_builds().added_to(engine.settings);
+        // A quick build goes in the log of the usual one, whose runs it makes.
+        let filed_under = usual.map_or(digest, |usual| usual.identify().digest);
+        let key = Digest::builder("build")
+            .field(engine.identity)
+            .field(filed_under)
+            .field(libraries.digest);
+        let settings = Digest::builder("built by").field(digest).field(engine.settings).finish();
+        let settings = engine.low_limits.of_builds().added_to(settings);
         let log = engine.cache.log(key.field(program.digest()).finish(), settings);
         Self {
             engine,
@@ -89,7 +95,13 @@ impl<'a> Runnable<'a> {
     /// The same program, where the course makes errors of warnings, without that.
     pub fn forgiving_warnings(&self) -> Option<Self> {
         let toolchain = self.toolchain.forgiving_warnings()?;
-        Some(Self::with_toolchain(self.engine, self.program.clone(), &self.libraries, toolchain))
+        Some(Self::with_toolchain(
+            self.engine,
+            self.program.clone(),
+            &self.libraries,
+            toolchain,
+            None,
+        ))
     }
 
     /// For a search that confirms what it finds: nothing is cached from now on, and each run is
@@ -120,7 +132,13 @@ impl<'a> Runnable<'a> {
             return self.compile();
         };
         let (engine, program) = (self.engine, self.program.clone());
-        let mut quick = Self::with_toolchain(engine, program, &self.libraries, offer.toolchain);
+        let mut quick = Self::with_toolchain(
+            engine,
+            program,
+            &self.libraries,
+            offer.toolchain,
+            Some(&*self.toolchain),
+        );
         self.most_cpu_ms.into_iter().for_each(|most| quick.hurry(most));
         let is_built = match quick.log.build() {
             Some((outcome, tier)) => outcome.map(|()| quick.ran_in(tier)).is_ok(),
