@@ -55,7 +55,7 @@ pub fn grade_paced(
         batch,
         on_event,
         order: (0..students.len()).sorted_by_cached_key(slowness).collect(),
-        places: students.iter().map(|_| Place::default()).collect(),
+        places: students.iter().map(|_| StudentPlace::default()).collect(),
         most_threads: engine.most_programs.min(students.len() * steps),
         started: 0.into(),
         threads: 0.into(),
@@ -74,7 +74,7 @@ struct ClassPool<'s, 'a> {
     /// In which students are started.
     order: Vec<usize>,
     /// By student.
-    places: Vec<Place<'s, 'a>>,
+    places: Vec<StudentPlace<'s, 'a>>,
     most_threads: usize,
     started: AtomicUsize,
     threads: AtomicUsize,
@@ -83,7 +83,7 @@ struct ClassPool<'s, 'a> {
 }
 
 #[derive(Default)]
-struct Place<'s, 'a> {
+struct StudentPlace<'s, 'a> {
     /// Loaded by the first thread to come.
     work: Mutex<Option<Arc<Work<'s, 'a>>>>,
     /// Every test has been taken by some thread.

@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::threads::lock;
 
 #[derive(Clone, Copy)]
-pub enum NextStep {
+pub enum StepChoice {
     InOrder,
     Smallest,
     /// So that no long test is left to run by itself at the end.
@@ -89,7 +89,7 @@ impl StepQueue {
     }
 
     /// A step's number. A hidden one is taken only once no visible one is left.
-    pub fn take(&self, with_hidden: bool, next: NextStep) -> Option<usize> {
+    pub fn take(&self, with_hidden: bool, next: StepChoice) -> Option<usize> {
         let mut states = lock(&self.states);
         let first = states.iter().position(|state| *state == StepState::Left)?;
         let is_hidden = self.steps[first].is_hidden;
@@ -100,8 +100,10 @@ impl StepQueue {
             |at: &usize| states[*at] == StepState::Left && self.steps[*at].is_hidden == is_hidden;
         let left = (first..states.len()).filter(is_like);
         let at = match next {
-            NextStep::Smallest if self.tries_all() => left.min_by_key(|at| self.steps[*at].size)?,
-            NextStep::Largest if self.tries_all() => {
+            StepChoice::Smallest if self.tries_all() => {
+                left.min_by_key(|at| self.steps[*at].size)?
+            }
+            StepChoice::Largest if self.tries_all() => {
                 left.rev().max_by_key(|at| self.steps[*at].size)?
             }
             _ => first,

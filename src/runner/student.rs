@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::judge::Judge;
-use super::step_queue::{NextStep, StepQueue};
+use super::step_queue::{StepChoice, StepQueue};
 use super::{Builds, Engine, Suite, TestSessions, style};
 use crate::intake::{Located, Sought, Wanted};
 use crate::lang;
@@ -100,9 +100,9 @@ impl<'s, 'a> Work<'s, 'a> {
             let builds = job.builds.get_or_init(|| self.build(job));
             let next = || match builds.times().any(|it| it.seems_stuck()) {
                 // If any test shows that it is only slow, that one will.
-                true => NextStep::Smallest,
-                false if joins => NextStep::Largest,
-                false => NextStep::InOrder,
+                true => StepChoice::Smallest,
+                false if joins => StepChoice::Largest,
+                false => StepChoice::InOrder,
             };
             let stop_waiting = || builds.times().for_each(|it| it.allow_waiting(false));
             while self.runs(builds)

@@ -179,7 +179,7 @@ fn watch(
 ) -> Result<Option<Ending>, Fault> {
     let mut threads = 0;
     loop {
-        // Measuring a JVM that loops would take a tenth of a core.
+        // Measuring the many threads of a runtime that loops would take a tenth of a core.
         let is_costly = threads >= MANY_THREADS && meter.is_steady();
         let tick = if is_costly { SLOW_TICK } else { tick };
         let tick = meter.cpu_left().map_or(tick, |left| left.clamp(SHORTEST_TICK, tick));
