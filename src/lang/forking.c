@@ -11,12 +11,6 @@
 
 #define REPLY_MARK 0x666f726b
 
-/* Room for a test's own arguments, each ended by a zero, where they are not the parent's. */
-#ifndef ARGUMENT_BYTES
-#define ARGUMENT_BYTES 0
-#endif
-static char given[ARGUMENT_BYTES];
-
 static void transfer(long call, int file, void *bytes, long length) {
     while (length > 0) {
         long done = syscall(call, file, bytes, length);
@@ -41,9 +35,13 @@ static long rewound(int file) {
     return length;
 }
 
+/* A test's own arguments, each ended by a zero, in place of the parent's. Without ARGUMENT_BYTES
+ * there is no static data here, which a C program's huge arrays could put out of reach. */
 static void take_arguments(char **arguments) {
     unsigned length;
     transfer(SYS_read, 0, &length, sizeof length);
+#ifdef ARGUMENT_BYTES
+    static char given[ARGUMENT_BYTES];
     length = __builtin_bswap32(length);
     if (length > sizeof given) syscall(SYS_exit_group, 1);
     transfer(SYS_read, 0, given, length);
@@ -51,6 +49,9 @@ static void take_arguments(char **arguments) {
         *arguments = next;
         while (*next++) {}
     }
+#else
+    (void)arguments;
+#endif
 }
 
 /* Returns only in a child, whose standard streams are files with no name. */
