@@ -85,6 +85,12 @@ pub enum Ending {
     Starved,
 }
 
+impl Ending {
+    pub const ABORTED: Self = Self::Signalled(6);
+    /// What the dynamic loader exits with.
+    pub const NOT_LOADED: Self = Self::Exited(127);
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu_ms: u64,

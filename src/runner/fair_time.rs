@@ -79,7 +79,7 @@ impl FairTime {
 
     /// How a test ended, whether it was run or came from the cache.
     pub fn note(&self, ending: Ending) {
-        lock(&self.0).has_finished |= !is_timeout(ending) && ending != Ending::Asleep;
+        lock(&self.0).has_finished |= !is_out_of_time(ending);
     }
 
     /// `run` takes the limits, and whether it must use a new process.
@@ -142,9 +142,7 @@ impl FairTime {
             Ok(BusyRun { execution, was_spared })
         };
         // A timeout has rules of its own.
-        let is_over = |run: &BusyRun| {
-            is_timeout(run.execution.ending) || run.execution.ending == Ending::Asleep
-        };
+        let is_over = |run: &BusyRun| is_out_of_time(run.execution.ending);
         engine.cores.uncrowded(attempt, |run| run.as_ref().is_ok_and(is_over))
     }
 
@@ -207,6 +205,11 @@ fn taken_as_final(
     Ok(execution)
 }
 
+fn is_out_of_time(ending: Ending) -> bool {
+    is_timeout(ending) || ending == Ending::Asleep
+}
+
+/// Of the kind that load could explain.
 fn is_timeout(ending: Ending) -> bool {
     matches!(ending, Ending::CpuLimit | Ending::WallLimit)
 }

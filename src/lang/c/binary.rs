@@ -30,10 +30,7 @@ const THREAD_SIGNS: [&str; 4] = ["pthread_create", "thrd_create", "_M_start_thre
 /// Arguments that lay elsewhere than in a new process could change what a faulty program does.
 const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: 0, processes: 2 };
 
-const ABORTED: Ending = Ending::Signalled(6);
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
-/// What the dynamic loader exits with.
-const NOT_LOADED: Ending = Ending::Exited(127);
 
 /// Our own code handles signals and finds leaks. Each call of a deep recursion searches the whole
 /// of the sanitizer's own stack, so that is small.
@@ -172,7 +169,7 @@ impl CBinary {
         if let Some(cause) = execution
             .stderr
             .strip_prefix(loader.as_bytes())
-            .filter(|_| execution.ending == NOT_LOADED)
+            .filter(|_| execution.ending == Ending::NOT_LOADED)
         {
             return Err(Fault(format!(
                 "the program could not load{}; install that, or correct `link`",
@@ -204,7 +201,7 @@ impl CBinary {
         let is_too_large = self.static_bytes >> 20 > invocation.limits.memory_mib;
         let has_crashed = matches!(execution.ending, Ending::Signalled(_));
         let is_out_of_memory = match execution.ending {
-            ABORTED => says("std::bad_alloc"),
+            Ending::ABORTED => says("std::bad_alloc"),
             // The kernel would not start it.
             SEGMENTATION_FAULT => is_too_large && incidents.is_empty(),
             _ => false,
@@ -266,7 +263,7 @@ impl CBinary {
         let first = incidents.iter().position(is_news).unwrap_or(incidents.len());
         let note = match self.tracer.account(SANITIZED, &incidents[first..], &twin.stderr)? {
             Some(account) if is_verdict => {
-                execution.ending = if has_crashed { execution.ending } else { ABORTED };
+                execution.ending = if has_crashed { execution.ending } else { Ending::ABORTED };
                 append(&mut execution.stderr, Some(account));
                 None
             }

@@ -67,10 +67,10 @@ impl PastCompile {
         for (path, bytes) in sources.iter().chain(only_earlier) {
             let (text, stem) = (String::from_utf8_lossy(bytes), paths::stem(path.as_str()));
             let declared = Outline::of(&text).types.into_iter().map(|it| it.name).collect_vec();
-            let classes = self.classes_of(path);
             let is_same = self.sources.get(path) == sources.get(path);
+            let classes = if is_same { self.classes_of(path) } else { FileSet::new() };
             // Other types could be found as classes, where they could not be as sources.
-            if is_same && declared == [stem] && !classes.is_empty() && !text.contains("\\u") {
+            if declared == [stem] && !classes.is_empty() && !text.contains("\\u") {
                 candidates.push((path, named_by(&text, &classes), classes));
             } else {
                 differing.extend(declared.into_iter().chain([stem.to_owned()]));

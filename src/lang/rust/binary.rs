@@ -20,9 +20,6 @@ const BUILT_NAME: &str = "program";
 
 const THREAD_STACK_BYTES: usize = 16 << 20;
 
-/// What the dynamic loader exits with.
-pub const NOT_LOADED: Ending = Ending::Exited(127);
-
 /// With the threads of a test harness.
 const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: 6 };
 
@@ -142,7 +139,7 @@ impl Executable for Binary {
             None if invocation.fresh => sandbox.run(&command, exchange)?,
             None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
-        if self.may_give_up && execution.ending == NOT_LOADED {
+        if self.may_give_up && execution.ending == Ending::NOT_LOADED {
             return Err(Fault::new("the program may not have found Rust's standard library"));
         }
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();

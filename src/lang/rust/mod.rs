@@ -70,7 +70,7 @@ struct RustToolchain {
     denied_lints: Memo<String, Result<Arc<BTreeSet<String>>, Fault>>,
     /// By the digest of a problem's libraries.
     crate_stores: Memo<Digest, Arc<CrateStore>>,
-    /// Every program gets the optimised build, and a new process for each test.
+    /// No program gets a quick build, and no test is forked.
     always_fresh: bool,
     quick_link: OnceLock<QuickLink>,
 }
@@ -141,12 +141,14 @@ impl RustToolchain {
         built: &FileSet,
         libraries: &Libraries,
     ) -> Result<Box<dyn Executable>, Fault> {
-        let start = || self.start_of(of_a_program, program, libraries);
         Ok(match program.entry.read() {
             RustEntry::Tests(plan) => {
                 Box::new(unit::Harnesses::install(self, program, *plan, built, libraries)?)
             }
-            _ => Box::new(Binary::install(self.sandbox.clone(), program, built, &start())?),
+            _ => {
+                let start = self.start_of(of_a_program, program, libraries);
+                Box::new(Binary::install(self.sandbox.clone(), program, built, &start)?)
+            }
         })
     }
 

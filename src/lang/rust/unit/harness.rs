@@ -8,7 +8,7 @@ use super::compiler::binary_name;
 use super::feedback::{Explainer, RETURNED};
 use super::protocol::{self, ErrorStream, HarnessReport};
 use crate::exec::Exchange;
-use crate::lang::rust::binary::{self, Binary, BinaryStart, NOT_LOADED};
+use crate::lang::rust::binary::{self, Binary, BinaryStart};
 use crate::lang::rust::flags::BuildPurpose;
 use crate::lang::rust::test_plan::TestPlan;
 use crate::lang::rust::{RustToolchain, sensitive};
@@ -17,9 +17,6 @@ use crate::lang::unit::{UnitOutcome, UnitReport};
 use crate::paths;
 use crate::prelude::*;
 use crate::token::random_hex;
-
-/// How a stack overflow ends.
-const ABORTED: Ending = Ending::Signalled(6);
 
 /// Tests are built unoptimised and without line numbers, as is quick and as `cargo test` does. Other
 /// builds are made only for a submission that needs them. Since optimising may change a float's last
@@ -109,14 +106,14 @@ impl Harnesses {
         let quick = self.first.run(program, session, Invocation { limits: half, ..invocation })?;
         let could_differ = matches!(
             quick.ending,
-            Ending::CpuLimit | Ending::MemoryLimit | Ending::Signalled(_) | NOT_LOADED
+            Ending::CpuLimit | Ending::MemoryLimit | Ending::Signalled(_) | Ending::NOT_LOADED
         );
         let decisive =
             could_differ.then(|| early.map_or_else(|| optimised(session), Ok)).transpose()?;
         self.seems_to_loop
             .store(is_over(&quick) && decisive.as_ref().is_some_and(is_over), Relaxed);
-        // Optimising can make a loop of an endless recursion.
-        Ok(decisive.filter(|it| !(is_over(it) && quick.ending == ABORTED)).unwrap_or(quick))
+        // Optimising can make a loop of an endless recursion, whose overflow aborts.
+        Ok(decisive.filter(|it| !(is_over(it) && quick.ending == Ending::ABORTED)).unwrap_or(quick))
     }
 
     /// A panic in the standard library or in provided code does not say which line of the student's
