@@ -37,14 +37,17 @@ def recurse_deeply() -> None:
 
 
 def start_threads(module: str, count: str) -> None:
+    # None ends before the last has begun, however slowly a busy machine starts them.
+    all_begun = __import__(module).Event()
     for _ in range(int(count)):
-        __import__(module).Thread(target=time.sleep, args=[0.2]).start()
+        __import__(module).Thread(target=all_begun.wait, args=[60]).start()
+    all_begun.set()
 
 
 def start_children(function: str) -> None:
     for _ in range(100):
         if getattr(os, function)() == 0:
-            time.sleep(1)
+            time.sleep(60)
             os._exit(0)
 
 

@@ -176,7 +176,7 @@ fn nothing_carries_over_in_a_fork_that_would_not_in_a_new_process() {
         ),
         (
             "thread",
-            "import threading, time\nit = threading.Thread(target=time.sleep, args=[9], daemon=True)\nit.start()\nfresh = it.is_alive\n",
+            "import threading, time\nit = threading.Thread(target=time.sleep, args=[60], daemon=True)\nit.start()\nfresh = it.is_alive\n",
         ),
         (
             "at-import",
