@@ -133,7 +133,9 @@ fn each_limit_has_its_verdict_and_the_next_test_starts_clean() {
                 "spawns",
                 &[(
                     "calc.py",
-                    &adding("for _ in range(80): os.posix_spawn('/bin/sleep', ['sleep', '60'], {})"),
+                    &adding(
+                        "for _ in range(80): os.posix_spawn('/bin/sleep', ['sleep', '60'], {})",
+                    ),
                 )],
                 "add=resource-limit",
                 "",
