@@ -51,7 +51,7 @@ impl CBuild<'_> {
         disk::write_all(folder, files)?;
         disk::make_folder(&folder.join(PRODUCTS))?;
         let headers =
-            units.iter().map(|(path, unit)| self.header_for(*unit, &files[path])).collect_vec();
+            units.iter().map(|(path, unit)| self.header_for(*unit, path, files)).collect_vec();
         let has_headers = headers.iter().any(Option::is_some);
         let usual = self.link_flags()?;
         let quick = self.quick_link(files, &usual);
@@ -110,14 +110,15 @@ impl CBuild<'_> {
         Ok(Some(archive))
     }
 
-    fn header_for(&self, unit: Dialect, source: &[u8]) -> Option<PathBuf> {
+    fn header_for(&self, unit: Dialect, path: &RelPath, files: &FileSet) -> Option<PathBuf> {
         // Such a flag puts its own text before the program's includes.
         let has_prelude = ["-include", "--include", "-imacros", "-Wp,"]
             .iter()
             .any(|it| self.options.has_flag(it));
         let flags =
             (unit == self.options.dialect && !has_prelude).then(|| self.compile_flags(unit))?;
-        self.headers.serve(self.compiler, unit, &flags, self.shelf.readable().as_slice(), source)
+        let readable = self.shelf.readable();
+        self.headers.serve(self.compiler, unit, &flags, readable.as_slice(), &files[path], files)
     }
 
     /// With one command if all of the units take the same flags.

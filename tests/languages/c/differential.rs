@@ -63,6 +63,25 @@ fn every_verdict_is_the_plain_compilers() {
     }
 }
 
+const WHOLE_LEAD: &str = "#include <bits/stdc++.h>\nusing namespace std;\n";
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn leaving_rare_parts_out_of_the_whole_library_changes_no_verdict() {
+    let programs = [
+        (
+            "files",
+            "int answer() { return filesystem::path(\"a/bcd\").filename().string().size(); }",
+        ),
+        ("pasted-clash", "#define NAME fut ## ure\nint NAME = 3;\nint answer() { return NAME; }"),
+        ("pasted-own", "#define NAME lau ## nch\nint answer() { int NAME = 3; return NAME; }"),
+        ("split-clash", "int prom\\\nise = 3;\nint answer() { return prom\\\nise; }"),
+    ];
+    let whole = |source: &str| format!("{WHOLE_LEAD}{source}\n{MAIN}");
+    let programs = programs.map(|(name, source)| (name, whole(source)));
+    assert_as_plain("g++", "cpp", "gnu++17", &whole(RIGHT), &programs);
+}
+
 fn assert_as_plain(
     compiler: &str,
     id: &str,
@@ -81,7 +100,8 @@ fn assert_as_plain(
         project.write(&format!("class/{name}/{file}"), source);
     }
     let results = project.run(&["grade", "class", "--json", "--jobs", "1"]).exits(0).json();
-    assert!(results["stats"][id]["precompiled_uses"].as_u64() >= Some(7), "{}", results["stats"]);
+    let served = results["stats"][id]["precompiled_uses"].as_u64();
+    assert!(served >= Some(7.min(programs.len() as u64 + 1)), "{}", results["stats"]);
     for (name, _) in programs {
         let folder = project.path(&format!("class/{name}"));
         let rest = [&format!("-std={standard}"), &file, "-lm"];
