@@ -139,7 +139,8 @@ impl<'a> LoadedOutputTest<'a> {
             peak_memory_kib: execution.usage.peak_memory_kib,
             near_limit: verdict == Verdict::Passed && limits.is_near(&execution.usage),
             timed: self.is_timed,
-            failure: failure.map(Box::new),
+            // A copy has no spare room in its texts and lists, and a whole class's are kept.
+            failure: failure.as_ref().cloned().map(Box::new),
             note: CaseNote::of(execution).map(|it| Hint { text: printable(it.text), ..it }.into()),
         })
     }
