@@ -47,6 +47,14 @@ pub fn map_each<I: Sync, O: Send>(items: &[I], each: impl Fn(&I) -> O + Sync) ->
     map_until(items, std::iter::repeat_n((), cores.min(4)), |(), item| each(item), |_| false)
 }
 
+/// Does two things side by side.
+pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 /// Does jobs that write files, a few at a time. The first failure in their order ends the list.
 pub fn try_each<I: Sync, O: Send, E: Send>(
     items: &[I],

@@ -1,7 +1,7 @@
 //! One marker's edit in a large class, against the same edit with every file made again.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -13,22 +13,33 @@ use crate::grading::Grader;
 const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 /// The class is made of copies of their results.
 const GRADED: usize = 12;
-const TURNS: usize = 7;
+const TURNS: usize = 15;
 
 /// Wall-clock and CPU seconds.
 type Times = [f64; 2];
 
+/// A class, with the binary that marks it.
+type MarkedClass<'a> = (PathBuf, &'a Path);
+
+/// The other binary has a class of its own, or each would rewrite all of the other's pages.
 pub fn measure(root: &Path, students: usize, other: Option<&Path>) {
-    let course = generated::write(root, GRADED, Language::Java);
-    let settings = fs::read_to_string(&course.config).unwrap();
-    put(&course.config, &format!("{settings}manual = {{ design = 5, style = 5, tests = 5 }}\n"));
-    Grader::new(&course, root).grade();
-    enlarge(&root.join("results/run.json"), students);
-    let problem = &course.problems.last().unwrap().id;
+    let ours = (root.join("ours"), Path::new(GRADER));
+    let other = other.map(|binary| (root.join("other"), binary));
+    let roots = || [&ours].into_iter().chain(&other).map(|(root, _)| root);
+    let mut problem = String::new();
+    for root in roots() {
+        let course = generated::write(root, GRADED, Language::Java);
+        let settings = fs::read_to_string(&course.config).unwrap();
+        let manual = "manual = { design = 5, style = 5, tests = 5 }";
+        put(&course.config, &format!("{settings}{manual}\n"));
+        Grader::new(&course, root).grade();
+        enlarge(&root.join("results/run.json"), students);
+        problem.clone_from(&course.problems.last().unwrap().id);
+    }
 
     println!("\n`marks set`: {students} students, 3 problems of 20 tests; medians of {TURNS}");
     println!("  nobody is marked yet");
-    take_turns(root, &format!("{problem}.tests"), other);
+    take_turns(&ours, &format!("{problem}.tests"), other.as_ref());
     for student in 0..students {
         let marked = "by = \"ta\"\nat = \"2027-02-01T12:00:00Z\"";
         let text = format!(
@@ -38,10 +49,11 @@ pub fn measure(root: &Path, students: usize, other: Option<&Path>) {
              [[marks.\"{problem}.style\".comment]]\ntext = \"Name {student}\"\ndeduct = 1\n\n\
              [marks.\"{problem}.tests\"]\n"
         );
-        put(&root.join(format!("results/marks/students/s{student:05}.toml")), &text);
+        let file = format!("results/marks/students/s{student:05}.toml");
+        roots().for_each(|root| put(&root.join(&file), &text));
     }
     println!("  everybody has a marks file");
-    take_turns(root, &format!("{problem}.tests"), other);
+    take_turns(&ours, &format!("{problem}.tests"), other.as_ref());
 }
 
 fn enlarge(path: &Path, students: usize) {
@@ -56,20 +68,23 @@ fn enlarge(path: &Path, students: usize) {
     put(path, &record.to_string());
 }
 
-fn take_turns(root: &Path, part: &str, other: Option<&Path>) {
+fn take_turns(ours: &MarkedClass<'_>, part: &str, other: Option<&MarkedClass<'_>>) {
     let mut students = (0..).map(|student| format!("s{student:05}"));
-    let mut set =
-        |binary: &Path| run(binary, root, &["marks", "set", &students.next().unwrap(), part, "4"]);
-    let grader = Path::new(GRADER);
-    run(grader, root, &["report"]);
+    let mut set = |(root, binary): &MarkedClass<'_>| {
+        run(binary, root, &["marks", "set", &students.next().unwrap(), part, "4"])
+    };
+    let (root, grader) = ours;
+    for (root, binary) in [ours].into_iter().chain(other) {
+        run(binary, root, &["report"]);
+    }
     let (mut edits, mut wholes, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..TURNS {
-        edits.push(set(grader));
+        edits.push(set(ours));
         others.extend(other.map(&mut set));
         fs::remove_file(root.join("results/cache/published")).unwrap();
-        wholes.push(set(grader));
+        wholes.push(set(ours));
     }
-    set(grader);
+    set(ours);
     let published = |name| fs::read(root.join("results").join(name)).unwrap();
     let files = || ["marks.csv", "results.json", "report.html"].map(published);
     let edited = files();

@@ -36,7 +36,7 @@ pub use sandbox::Sandbox;
 
 pub use self::choice::MissingTier;
 pub use self::fork_server::ForkServers;
-pub use self::platform::{lift_soft_limits, memory_kills};
+pub use self::platform::{expect_many_allocations, lift_soft_limits, memory_kills};
 pub use self::resident::Resident;
 pub use self::scratch::{Scratch, clear_leftovers};
 pub use self::ulimit::{Inherited, Shortfall, Ulimit};

@@ -1,9 +1,10 @@
 //! The saved class, locked for one command's changes, and the reports that follow from them.
 
 use super::marker::{Marker, marker_name};
+use crate::exec;
 use crate::prelude::*;
 use crate::report::Edition;
-use crate::score::{Class, Directory, FoundStudent, Gradebook, StudentWork};
+use crate::score::{Class, Directory, Flag, FoundStudent, Gradebook, StudentWork};
 use crate::store::Lock;
 use crate::workspace::Workspace;
 
@@ -27,8 +28,8 @@ impl<'w> Markbook<'w> {
     pub fn open_to_read(workspace: &'w Workspace, by: Option<&str>) -> Result<Self> {
         let (assignment, folder) = (workspace.assignment(), &workspace.folder);
         let marker = Marker::new(assignment, folder, marker_name(by));
-        let saved = folder.saved_record()?.map(|record| marker.store.mark(assignment, record));
-        let saved = saved.transpose()?;
+        exec::expect_many_allocations();
+        let saved = marker.store.mark_saved(assignment)?;
         Ok(Self { workspace, marker, saved, _lock: None })
     }
 
@@ -69,21 +70,25 @@ impl<'w> Markbook<'w> {
         store.update_rubric(None, |_| Ok(())).map(drop)
     }
 
-    /// Brings the reports up to date. Gives the marks before and after, and a line for each that moved.
-    pub fn publish(self) -> Result<Option<(Gradebook, Gradebook, Vec<String>)>> {
+    /// Brings the reports up to date. `show` is given the marks as they are now, the flags that each
+    /// submission had before, and a line for each mark that moved.
+    pub fn publish(self, show: impl FnOnce(&Gradebook, &[Vec<Flag>], &[String])) -> Result<()> {
         let folder = &self.workspace.folder;
         let Some(mut class) = self.saved else {
             if folder.root().exists() {
                 folder.label()?;
             }
-            return Ok(None);
+            return Ok(());
         };
-        let before = class.mark_again(self.marker.store.load_placed(&class.record)?);
+        let before = class.mark_again(self.marker.store.load_changed(&class.record)?);
         let edition = Edition::of(&class, folder)?;
         let changes = edition.changes();
         edition.publish()?;
+        // Whoever reads what is shown may take their time.
+        drop(self._lock);
+        show(&class.gradebook, &before, &changes);
         // The command is about to end, and freeing a large class piece by piece takes a while.
-        std::mem::forget((class.record, class.manual, self.marker));
-        Ok(Some((before, class.gradebook, changes)))
+        std::mem::forget((class, self.marker));
+        Ok(())
     }
 }

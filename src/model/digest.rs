@@ -16,9 +16,9 @@ impl Digest {
 
     /// Of every field of a value, far faster than by its JSON. Another binary may give another.
     pub fn of_value(value: &impl Hash) -> Self {
-        let mut fields = HashedFields(Vec::new());
+        let mut fields = HashedFields { hash: blake3::Hasher::new(), gathered: [0; _], length: 0 };
         value.hash(&mut fields);
-        Self::of(fields.0)
+        Self(fields.drain().finalize().into())
     }
 
     /// Starts a hash of several fields. `purpose` keeps different kinds of key apart.
@@ -32,15 +32,42 @@ impl Digest {
     }
 }
 
-struct HashedFields(Vec<u8>);
+/// Gathers the many small fields of a value, since each call of the hash has its price.
+struct HashedFields {
+    hash: blake3::Hasher,
+    gathered: [u8; 1 << 14],
+    length: usize,
+}
+
+impl HashedFields {
+    fn drain(&mut self) -> &mut blake3::Hasher {
+        self.hash.update(&self.gathered[..std::mem::take(&mut self.length)])
+    }
+
+    /// Fills the room that is left, as the hash is fastest on whole powers of two.
+    fn overflow(&mut self, mut bytes: &[u8]) {
+        while let Some((first, rest)) = bytes.split_at_checked(self.gathered.len() - self.length) {
+            self.gathered[self.length..].copy_from_slice(first);
+            self.length = self.gathered.len();
+            self.drain();
+            bytes = rest;
+        }
+        self.write(bytes);
+    }
+}
 
 impl Hasher for HashedFields {
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
+        let Some(room) = self.gathered.get_mut(self.length..self.length + bytes.len()) else {
+            return self.overflow(bytes);
+        };
+        room.copy_from_slice(bytes);
+        self.length += bytes.len();
     }
 
     fn finish(&self) -> u64 {
-        self.0.len() as u64
+        self.hash.count() + self.length as u64
     }
 }
 
@@ -88,5 +115,33 @@ impl TryFrom<String> for Digest {
 
     fn try_from(hex: String) -> Result<Self, Self::Error> {
         blake3::Hash::from_hex(hex).map(|hash| Self(hash.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    struct Writes(Vec<Vec<u8>>);
+
+    impl Hash for Writes {
+        fn hash<H: Hasher>(&self, state: &mut H) {
+            self.0.iter().for_each(|bytes| state.write(bytes));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn every_byte_of_a_value_is_hashed_once(
+            lengths in prop::collection::vec(prop_oneof![0..9_usize, 16380..16390_usize, 0..40000_usize], 0..8)
+        ) {
+            let bytes = |length: &usize| (0..*length).map(|at| (at % 251) as u8).collect();
+            let writes = Writes(lengths.iter().map(bytes).collect());
+            prop_assert_eq!(Digest::of_value(&writes), Digest::of(writes.0.concat()));
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use std::str::FromStr;
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
+use num_rational::{BigRational, Rational64};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -37,8 +37,25 @@ impl Marks {
         if self.0.is_integer() {
             return self.clone();
         }
-        let scale = BigRational::from(BigInt::from(10).pow(places));
-        Self((&self.0 * &scale).round() / scale)
+        let scale = Self(BigInt::from(10).pow(places).into());
+        Self((self * &scale).nearest_whole().into()) / scale
+    }
+
+    fn nearest_whole(&self) -> BigInt {
+        let of_any_size = || self.0.round().to_integer();
+        self.small().map_or_else(of_any_size, |small| small.round().to_integer().into())
+    }
+
+    /// Nearly every mark is, and machine words are many times faster. No sum or product of two
+    /// such fractions can overflow them.
+    fn small(&self) -> Option<Rational64> {
+        let part = |part: &BigInt| part.to_i32().map(i64::from);
+        Some(Rational64::new_raw(part(self.0.numer())?, part(self.0.denom())?))
+    }
+
+    fn of_small(small: Rational64) -> Self {
+        let (numerator, denominator) = small.into_raw();
+        Self(BigRational::new_raw(numerator.into(), denominator.into()))
     }
 
     /// The nearest float, for drawing and for formats that need a number. Never for arithmetic.
@@ -101,7 +118,7 @@ impl fmt::Display for Marks {
         if let Some(whole) = self.0.numer().to_i64().filter(|_| self.0.is_integer()) {
             return f.pad(&whole.to_string());
         }
-        let hundredths = (&self.0 * BigInt::from(100)).round().to_integer();
+        let hundredths = (self * &Self::from(100_u32)).nearest_whole();
         let sign = if hundredths.is_negative() { "-" } else { "" };
         let digits = format!("{:03}", hundredths.abs());
         let (whole, fraction) = digits.split_at(digits.len() - 2);
@@ -132,13 +149,16 @@ macro_rules! arithmetic {
         impl $operator for Marks {
             type Output = Marks;
             fn $method(self, other: Marks) -> Marks {
-                Marks(self.0.$method(other.0))
+                (&self).$method(&other)
             }
         }
         impl $operator for &Marks {
             type Output = Marks;
             fn $method(self, other: &Marks) -> Marks {
-                Marks((&self.0).$method(&other.0))
+                match self.small().zip(other.small()) {
+                    Some((left, right)) => Marks::of_small(left.$method(right)),
+                    None => Marks((&self.0).$method(&other.0)),
+                }
             }
         }
     )*};
@@ -153,7 +173,40 @@ impl Sum for Marks {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    /// On either side of the largest that count as small.
+    fn fraction() -> impl Strategy<Value = BigRational> {
+        let edge = i64::from(i32::MAX);
+        let part =
+            || prop_oneof![-400..400_i64, edge - 3..edge + 3, -edge - 3..3 - edge, any::<i64>()];
+        (part(), part().prop_filter("not 0", |it| *it != 0))
+            .prop_map(|(above, below)| BigRational::new(above.into(), below.into()))
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1024))]
+
+        #[test]
+        fn small_numbers_give_what_large_ones_would(a in fraction(), b in fraction()) {
+            let (left, right) = (Marks(a.clone()), Marks(b.clone()));
+            let hundred = BigRational::from(BigInt::from(100));
+            let mut pairs = vec![
+                (&left + &right, &a + &b),
+                (&left - &right, &a - &b),
+                (&left * &right, &a * &b),
+                (left.rounded(2), (&a * &hundred).round() / hundred),
+            ];
+            pairs.extend((!b.is_zero()).then(|| (&left / &right, &a / &b)));
+            for (ours, exact) in pairs {
+                // In their lowest terms, on which the hash relies.
+                prop_assert_eq!(ours.0.into_raw(), exact.into_raw());
+            }
+            prop_assert_eq!(left.to_string().parse(), Ok(left.rounded(2)));
+        }
+    }
 
     #[test]
     fn halves_round_up_where_floats_would_not() {

@@ -1,7 +1,7 @@
 //! A large file that is written in pieces, most of which can be copied from the one that it replaces.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Take, Write};
 
 use crate::prelude::*;
 use crate::store::atomic;
@@ -33,52 +33,87 @@ impl Earlier {
         Ok([before, pieces.join(separator), after].concat())
     }
 
-    fn read(&self, PieceSpan(start, end): PieceSpan) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; usize::try_from(end - start).map_err(io::Error::other)?];
-        (&self.file).seek(SeekFrom::Start(start))?;
-        (&self.file).read_exact(&mut bytes).map(|()| bytes)
+    fn read(&self, span: PieceSpan) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; usize::try_from(span.1 - span.0).map_err(io::Error::other)?];
+        self.part(span)?.read_exact(&mut bytes).map(|()| bytes)
+    }
+
+    fn part(&self, PieceSpan(start, end): PieceSpan) -> io::Result<Take<&File>> {
+        (&self.file).seek(SeekFrom::Start(start)).map(|_| (&self.file).take(end - start))
     }
 }
 
-/// A writer that notes where each piece lies.
+/// Where a file is written. The system copies between two files far sooner than we can.
+pub trait SplicedOutput: Write {
+    fn copy_from(&mut self, part: Take<&File>) -> io::Result<u64>;
+}
+
+impl<W: Write> SplicedOutput for W {
+    fn copy_from(&mut self, mut part: Take<&File>) -> io::Result<u64> {
+        io::copy(&mut part, self)
+    }
+}
+
+/// A writer that notes where each piece lies. Pieces that are copied wait for the next write.
 pub struct Splicer<'a> {
-    out: &'a mut dyn Write,
+    out: &'a mut dyn SplicedOutput,
+    /// With what is waiting.
     written: u64,
     pieces: Vec<PieceSpan>,
     earlier: Option<Earlier>,
+    /// In the earlier file.
+    waiting: Option<PieceSpan>,
 }
 
 impl<'a> Splicer<'a> {
-    pub fn new(out: &'a mut dyn Write, earlier: Option<Earlier>) -> Self {
-        Self { out, written: 0, pieces: Vec::new(), earlier }
+    pub fn new(out: &'a mut dyn SplicedOutput, earlier: Option<Earlier>) -> Self {
+        Self { out, written: 0, pieces: Vec::new(), earlier, waiting: None }
     }
 
     /// Copies the next piece if it is still right. If not, `make` writes it, and is given the old one.
+    /// `separator` comes before it, as it did in the earlier file.
     pub fn piece(
         &mut self,
+        separator: &[u8],
         make: impl FnOnce(&mut Self, Option<Vec<u8>>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let start = self.written;
-        let old = self.earlier.as_ref().map(|earlier| {
-            let (piece, is_right) = earlier.pieces[self.pieces.len()];
-            earlier.read(piece).map(|bytes| (bytes, is_right))
-        });
-        match old.transpose()? {
-            Some((bytes, true)) => self.write_all(&bytes)?,
-            old => make(self, old.map(|(bytes, _)| bytes))?,
+        let start = self.written + separator.len() as u64;
+        match self.earlier.as_ref().map(|earlier| (earlier, earlier.pieces[self.pieces.len()])) {
+            Some((_, (PieceSpan(old_start, old_end), true))) => {
+                let old_start = old_start - separator.len() as u64;
+                if self.waiting.is_some_and(|PieceSpan(_, end)| end != old_start) {
+                    self.copy_waiting()?;
+                }
+                self.waiting = Some(PieceSpan(self.waiting.map_or(old_start, |it| it.0), old_end));
+                self.written += old_end - old_start;
+            }
+            outdated => {
+                let old = outdated.map(|(earlier, (piece, _))| earlier.read(piece)).transpose()?;
+                self.write_all(separator)?;
+                make(self, old)?;
+            }
         }
         self.pieces.push(PieceSpan(start, self.written));
         Ok(())
+    }
+
+    fn copy_waiting(&mut self) -> io::Result<()> {
+        let Some((span, earlier)) = self.waiting.take().zip(self.earlier.as_ref()) else {
+            return Ok(());
+        };
+        let is_whole = self.out.copy_from(earlier.part(span)?)? == span.1 - span.0;
+        is_whole.then_some(()).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 }
 
 impl Write for Splicer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.copy_waiting()?;
         self.out.write(bytes).inspect(|count| self.written += *count as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.copy_waiting().and_then(|()| self.out.flush())
     }
 }
 
@@ -91,7 +126,7 @@ pub fn replace(
     let mut pieces = Vec::new();
     atomic::replace(path, |file| {
         let mut splicer = Splicer::new(file, earlier);
-        fill(&mut splicer)?;
+        fill(&mut splicer).and_then(|()| splicer.flush())?;
         pieces = splicer.pieces;
         Ok(())
     })?;

@@ -1,7 +1,7 @@
 //! A graded class: saved results joined with markers' work.
 
 use crate::prelude::*;
-use crate::score::{Gradebook, ManualMarks, ProblemMarks, Scorer, StudentMarks};
+use crate::score::{Flag, Gradebook, ManualMarks, ProblemMarks, Scorer, StudentMarks};
 
 pub struct Class<'a> {
     pub assignment: &'a Assignment,
@@ -24,18 +24,23 @@ impl<'a> Class<'a> {
         Self { assignment, record, gradebook, manual }
     }
 
-    /// Takes in the markers' work as it is now, and gives the marks as they were.
-    pub fn mark_again(&mut self, manual: ManualMarks) -> Gradebook {
-        let has_same_rubric = manual.rubric == self.manual.rubric;
-        let unchanged = |index: usize| {
-            let marks = &self.gradebook.students[index];
-            let is_same = manual.students.get(&marks.id) == self.manual.students.get(&marks.id);
-            (has_same_rubric && is_same).then_some(marks)
+    /// Takes in the rubric and the roster as they are now, and the work of some students. Gives
+    /// each submission's flags as they were.
+    pub fn mark_again(&mut self, changed: ManualMarks) -> Vec<Vec<Flag>> {
+        let ManualMarks { rubric, roster, students } = changed;
+        let before = std::mem::take(&mut self.gradebook.students);
+        let flags = before.iter().map(|marks| marks.flags.clone()).collect();
+        let has_same_rubric = rubric == self.manual.rubric;
+        // A decision may have been a member's, whose work has another id.
+        let holds = |marks: &StudentMarks| {
+            has_same_rubric && !marks.is_decided && !students.contains_key(&marks.id)
         };
-        let scorer = Scorer::new(self.assignment, &self.record, &manual.rubric);
-        let gradebook = Gradebook::build(scorer, &manual, unchanged);
-        self.manual = manual;
-        std::mem::replace(&mut self.gradebook, gradebook)
+        let known = before.into_iter().map(|marks| Some(marks).filter(holds)).collect();
+        (self.manual.rubric, self.manual.roster) = (rubric, roster);
+        self.manual.students.extend(students);
+        let scorer = Scorer::new(self.assignment, &self.record, &self.manual.rubric);
+        self.gradebook = Gradebook::build(scorer, &self.manual, known);
+        flags
     }
 
     /// Each submission's results with its marks.

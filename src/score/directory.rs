@@ -1,5 +1,7 @@
 //! Finds a student by whatever someone typed: an id, a login or a name.
 
+use std::sync::OnceLock;
+
 use super::{Gradebook, Person, StudentMarks, plain_name};
 use crate::prelude::*;
 
@@ -15,15 +17,19 @@ pub struct FoundStudent<'a> {
 pub struct Directory<'a> {
     pub gradebook: &'a Gradebook,
     entries: Vec<FoundStudent<'a>>,
-    /// One for each of [`spellings`].
-    indexes: [HashMap<String, Vec<usize>>; 4],
+    /// Made only when somebody is not named by their id.
+    indexes: OnceLock<SpellingIndexes>,
+    by_id: HashMap<&'a str, usize>,
 }
 
+/// One for each of [`spellings`].
+type SpellingIndexes = [HashMap<String, Vec<usize>>; 3];
+
 /// From the strictest to the loosest. Spreadsheets drop the zeros that start an id.
-fn spellings(text: &str) -> [String; 4] {
+fn spellings(text: &str) -> [String; 3] {
     let key = plain_key(text);
     let unpadded = key.trim_start_matches('0').to_owned();
-    [text.to_owned(), key, unpadded, plain_name(text)]
+    [key, unpadded, plain_name(text)]
 }
 
 impl<'a> Directory<'a> {
@@ -37,35 +43,41 @@ impl<'a> Directory<'a> {
             .filter(|it| gradebook.people.binary_search_by(|person| person.id.cmp(&it.id)).is_err())
             .map(|group| FoundStudent { id: &group.id, submission: Some(group), person: None });
         let entries: Vec<FoundStudent<'a>> = people.chain(groups).collect();
+        let by_id = entries.iter().map(|entry| entry.id.as_str()).zip(0..).collect();
+        Self { gradebook, entries, indexes: OnceLock::new(), by_id }
+    }
 
-        let mut indexes: [HashMap<String, Vec<usize>>; 4] = Default::default();
-        for (position, entry) in entries.iter().enumerate() {
+    fn index(&self) -> SpellingIndexes {
+        let mut indexes = SpellingIndexes::default();
+        for (position, entry) in self.entries.iter().enumerate() {
             let mut add = |level: usize, key: &String| {
                 let positions = indexes[level].entry(key.clone()).or_default();
                 if !key.is_empty() && positions.last() != Some(&position) {
                     positions.push(position);
                 }
             };
-            add(0, &entry.id.0);
             // Our own sheets spell out an id's invisible characters.
-            add(1, &plain_key(&visible(&entry.id.0)));
+            add(0, &plain_key(&visible(&entry.id.0)));
             for key in entry.person.iter().flat_map(|person| &person.keys).chain([&entry.id.0]) {
-                let [_, plain, unpadded, _] = spellings(key);
-                add(1, &plain);
-                add(2, &unpadded);
+                let [plain, unpadded, _] = spellings(key);
+                add(0, &plain);
+                add(1, &unpadded);
             }
             let name = match entry.person {
                 Some(person) => person.name.as_ref(),
                 None => entry.submission.and_then(|group| group.name.as_ref()),
             };
             let other = entry.person.and_then(|person| person.name_in_download.as_ref());
-            name.into_iter().chain(other).for_each(|name| add(3, &plain_name(name)));
+            name.into_iter().chain(other).for_each(|name| add(2, &plain_name(name)));
         }
-        Self { gradebook, entries, indexes }
+        indexes
     }
 
     pub fn find(&self, given: &str) -> Result<FoundStudent<'a>, String> {
-        let found = (self.indexes.iter().zip(spellings(given)))
+        if let Some(position) = self.by_id.get(given) {
+            return Ok(self.entries[*position]);
+        }
+        let found = (self.indexes.get_or_init(|| self.index()).iter().zip(spellings(given)))
             .find_map(|(index, key)| index.get(&key).filter(|positions| !positions.is_empty()));
         let given = clip(given, 80);
         match found.map(Vec::as_slice) {

@@ -47,14 +47,14 @@ mod formula_tests;
 
 impl Gradebook {
     pub fn new(assignment: &Assignment, record: &RunRecord, manual: &ManualMarks) -> Self {
-        Self::build(Scorer::new(assignment, record, &manual.rubric), manual, |_| None)
+        Self::build(Scorer::new(assignment, record, &manual.rubric), manual, Vec::new())
     }
 
     /// With no markers' work and no deadline.
     pub fn from_tests(assignment: &Assignment, record: &RunRecord) -> Self {
         let manual = ManualMarks::default();
         let scorer = Scorer::new(assignment, record, &manual.rubric);
-        Self::build(Scorer { keeps_deadlines: false, ..scorer }, &manual, |_| None)
+        Self::build(Scorer { keeps_deadlines: false, ..scorer }, &manual, Vec::new())
     }
 
     /// One submission's marks, without the flags that need the whole class.
@@ -68,25 +68,27 @@ impl Gradebook {
         Scorer::new(assignment, record, rubric).mark(student, work)
     }
 
-    /// `known` gives the marks of the submission at a place in the record, if they still hold.
-    fn build<'a>(
+    /// `known` has, in the record's order, any marks that still hold.
+    fn build(
         scorer: Scorer<'_>,
         manual: &ManualMarks,
-        known: impl Fn(usize) -> Option<&'a StudentMarks> + Sync,
+        mut known: Vec<Option<StudentMarks>>,
     ) -> Self {
         let untouched = StudentWork::default();
         let work = |id: &StudentId| manual.students.get(id).unwrap_or(&untouched);
-        let places = scorer.record.students.iter().enumerate().collect_vec();
-        let mut students = map_each(&places, |&(index, student)| {
-            let anew = || scorer.mark(student, work(&student.identity.id));
-            // A decision may have been a member's, which `known` does not cover.
-            let known = known(index).filter(|marks| !marks.is_decided);
-            let mut marks = known.map_or_else(anew, StudentMarks::clone);
+        let all = &scorer.record.students;
+        known.resize(all.len(), None);
+        let unknown = all.iter().zip(&known).filter(|(_, marks)| marks.is_none()).collect_vec();
+        let anew =
+            map_each(&unknown, |(student, _)| scorer.mark(student, work(&student.identity.id)));
+        let mut anew = anew.into_iter();
+        let mut students =
+            known.into_iter().filter_map(|it| it.or_else(|| anew.next())).collect_vec();
+        for (marks, student) in students.iter_mut().zip(all) {
             // These depend on the rest of the class, and are raised again below.
             marks.flags.retain(|flag| flag.kind != FlagKind::Roster);
             marks.name.clone_from(&student.identity.name);
-            marks
-        });
+        }
         let people = people::list(scorer.record, &mut students, manual);
         let members = people.iter().filter_map(|it| Some((it.submission?, it.has_own_decision)));
         for (index, _) in grouped(members).iter().filter(|(_, own)| !own.contains(&false)) {

@@ -83,7 +83,7 @@ impl Snapshot {
         let patterns = (assignment.problems.iter())
             .map(|problem| (problem.id.clone(), Patterns::of(&record, &problem.id)))
             .collect();
-        let store = MarksStore::new(&assignment, &folder);
+        let store = MarksStore::new(&assignment, &folder).for_many_loads();
         let positions = keys.zip(0..).collect();
         let (last_gradebook, vocabulary) = Default::default();
         Ok(Self {

@@ -86,6 +86,18 @@ fn an_edit_notices_whatever_else_has_changed() {
     }
 }
 
+#[test]
+#[ignore = "slow; run by .ci/steps/40-marks.sh"]
+fn a_move_is_told_once_the_table_can_be_written_again() {
+    let (project, table) = (graded(BY_HAND), "results/marks.csv");
+    project.ok("report");
+    fs::remove_file(project.path(table)).unwrap();
+    fs::create_dir(project.path(table)).unwrap();
+    project.run(&["marks", "set", "right", "clarity", "1"]).exits(3).says("marks.csv");
+    fs::remove_dir(project.path(table)).unwrap();
+    project.ok("report").says("clarity none → 1");
+}
+
 /// The ledger starts with the hash of what all students' files are made from.
 #[test]
 #[ignore = "slow; run by .ci/steps/40-marks.sh"]

@@ -127,10 +127,8 @@ pub fn run(args: &Args, globals: &Globals) -> Result<Outcome> {
             Effect::Nothing
         }
     };
-    if effect == Effect::Changed
-        && let Some((before, now, changes)) = book.publish()?
-    {
-        status::show_effects(args.command.as_ref(), &before, &now, &changes);
+    if effect == Effect::Changed {
+        book.publish(|now, before, changes| status::show_effects(command, now, before, changes))?;
     }
     Ok(Outcome::Done)
 }

@@ -111,10 +111,12 @@ pub fn of_course(args: &RosterArgs, workspace: &Workspace) -> Result<Outcome> {
         if !book.marker.store.own_roster()?.students.is_empty() {
             tell(format!("{name} keeps a roster of its own; to forget that, run"));
             say(format!("  {}", workspace.command("marks roster --undo")));
-        } else if let Some((_, gradebook, _)) = book.publish()? {
+            continue;
+        }
+        book.publish(|gradebook, _, _| {
             let absent = count(gradebook.absent().count(), "student");
             tell(format!("{name}: {absent} on the roster handed in nothing."));
-        }
+        })?;
     }
     Ok(Outcome::Done)
 }

@@ -23,24 +23,24 @@ pub fn show(book: &Markbook<'_>) -> Result<Effect> {
 
 /// Whose mark the command moved, and any flag that it raised.
 pub fn show_effects(
-    command: Option<&MarksCommand>,
-    before: &Gradebook,
+    command: &MarksCommand,
     now: &Gradebook,
+    flags_before: &[Vec<Flag>],
     changes: &[String],
 ) {
     // An import's changes are the sheet itself.
-    if matches!(command, Some(MarksCommand::Import(_))) {
+    if matches!(command, MarksCommand::Import(_)) {
         tell_progress(now);
     } else {
         changes.iter().for_each(|line| say(wrap(line, 0, 4)));
     }
-    let pairs = now.students.iter().zip(&before.students);
+    let pairs = now.students.iter().zip(flags_before);
     let raised = pairs.flat_map(|(now, before)| {
-        let new = now.flags.iter().filter(|flag| !before.flags.contains(flag));
+        let new = now.flags.iter().filter(|flag| !before.contains(flag));
         new.map(|flag| (now.id.as_str(), flag))
     });
     list_flags("Needs a look:", raised.collect());
-    if matches!(command, Some(MarksCommand::Roster(_))) {
+    if matches!(command, MarksCommand::Roster(_)) {
         list_absent(now);
     }
 }

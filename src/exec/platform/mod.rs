@@ -88,6 +88,16 @@ pub struct Totals {
     pub echoed_bytes: u64,
 }
 
+/// For a short command that reads a whole class. The C library would otherwise ask the system for
+/// each page that a thread needs, and make the other threads wait meanwhile.
+pub fn expect_many_allocations() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes only numbers.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 32 << 20)
+    };
+}
+
 fn cannot_echo(cause: impl std::fmt::Display) -> crate::error::Fault {
     crate::error::Fault(format!(
         "`echo_input` cannot work here for this program: {cause}; grade on Linux 5.5 or later, \

@@ -79,8 +79,9 @@ pub(super) fn write_in_pieces(
     (0..2).try_for_each(|_| layout.begin_array(&mut io::sink()))?;
     let members = gradebook.members();
     for (index, (record, marks)) in class.students().enumerate() {
-        layout.begin_array_value(out, index == 0)?;
-        out.piece(|out, _| {
+        let mut separator = Vec::new();
+        layout.begin_array_value(&mut separator, index == 0)?;
+        out.piece(&separator, |out, _| {
             let members = members.get(&marks.id).map_or(&[][..], Vec::as_slice);
             let mut text = Serializer::with_formatter(Vec::new(), layout.clone());
             student(class, reader, members, record, marks).serialize(&mut text)?;

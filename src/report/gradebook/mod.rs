@@ -16,17 +16,25 @@ use super::visibility::Reader;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::{ResultsFolder, atomic};
+use crate::threads::both;
 
-/// Writes `marks.csv` and `results.json`, which has a piece for each student.
+/// Writes `marks.csv` and `results.json`, which has a piece for each student. That is replaced last,
+/// so that a command which could not write the table can still say whose mark moved when it is repeated.
 pub(super) fn write(
     class: &Class<'_>,
     folder: &ResultsFolder,
     earlier: Option<Earlier>,
 ) -> Result<Vec<PieceSpan>> {
-    atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class))?;
-    spliced::replace(&results_path(folder), earlier, |out| {
-        json::write_in_pieces(class, Reader::Staff, None, out)
-    })
+    let write_table = || atomic::write(&folder.root().join("marks.csv"), table::marks_csv(class));
+    let mut table = Ok(());
+    let pieces = spliced::replace(&results_path(folder), earlier, |out| {
+        let written;
+        (written, table) =
+            both(|| json::write_in_pieces(class, Reader::Staff, None, out), write_table);
+        written.and(table.clone().map_err(|Fault(why)| std::io::Error::other(why)))
+    });
+    table?;
+    pieces
 }
 
 pub(super) fn results_path(folder: &ResultsFolder) -> PathBuf {

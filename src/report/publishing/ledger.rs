@@ -2,6 +2,7 @@
 //! that the command replaced.
 
 use std::fs;
+use std::io::Write;
 
 use crate::paths::file_facts;
 use crate::prelude::*;
@@ -42,7 +43,8 @@ impl Ledger {
     /// Failing to save it costs only time, as when another user owns the cache.
     pub fn save(&self, folder: &ResultsFolder) {
         let json = serde_json::to_string(self).expect("it is plain data");
-        let _ = atomic::write(&path(folder), format!("{}\n{json}", Digest::of(&json)));
+        let _ =
+            atomic::replace(&path(folder), |file| write!(file, "{}\n{json}", Digest::of(&json)));
     }
 }
 

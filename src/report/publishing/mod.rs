@@ -15,6 +15,7 @@ use super::spliced::Earlier;
 use crate::prelude::*;
 use crate::score::Class;
 use crate::store::ResultsFolder;
+use crate::threads::both;
 
 /// Rewrites every one of those files. Hold the folder's lock.
 pub fn publish(class: &Class<'_>, folder: &ResultsFolder) -> Result<()> {
@@ -36,8 +37,11 @@ pub struct Edition<'a> {
 impl<'a> Edition<'a> {
     /// Hold the folder's lock until it is published.
     pub fn of(class: &'a Class<'a>, folder: &'a ResultsFolder) -> Result<Self> {
-        let (basis, keys) = (sources::shared(class), sources::of_each(class, folder)?);
-        let earlier = Ledger::read(folder).filter(|it| it.basis == basis);
+        let ((basis, keys), earlier) = both(
+            || (sources::shared(class), sources::of_each(class, folder)),
+            || Ledger::read(folder),
+        );
+        let (keys, earlier) = (keys?, earlier.filter(|it| it.basis == basis));
         let earlier = earlier.filter(|it| it.students.len() == keys.len());
         Ok(Self { class, folder, basis, keys, earlier })
     }
@@ -52,16 +56,16 @@ impl<'a> Edition<'a> {
     /// Gives the same files as [`publish`], but makes only what differs.
     pub fn publish(self) -> Result<()> {
         let Self { class, folder, basis, .. } = self;
-        let (results, report, pages) = std::thread::scope(|scope| {
-            let results = scope.spawn(|| gradebook::write(class, folder, self.results()));
-            let report = scope.spawn(|| pages::write_report(class, folder, self.report()));
-            let earlier = self.earlier.as_ref().map(|it| &it.feedback);
-            let pages = feedback::publish(class, folder, &self.keys, earlier);
-            let [results, report] = [results, report]
-                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            (results, report, pages)
-        });
-        let (results, mut report, feedback) = (results?, report?, pages?);
+        let earlier = self.earlier.as_ref().map(|it| &it.feedback);
+        let large_files = || {
+            both(
+                || gradebook::write(class, folder, self.results()),
+                || pages::write_report(class, folder, self.report()),
+            )
+        };
+        let ((results, report), feedback) =
+            both(large_files, || feedback::publish(class, folder, &self.keys, earlier));
+        let (results, mut report, feedback) = (results?, report?, feedback?);
         let report_rows = report.split_off(1);
         let pieces = results.into_iter().zip(report_rows).enumerate();
         let students = pieces.map(|(index, (results, report))| LedgerLine {

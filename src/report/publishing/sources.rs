@@ -26,8 +26,8 @@ pub fn shared(class: &Class<'_>) -> Digest {
         (&problem.id, &problem.cases, &problem.groups, output_tests, style)
     });
     let RunRecord { format, assignment, origins, suites: graded, students } = &class.record;
-    // One at a time, so that the record is never held twice.
-    let students = map_each(students, Digest::of_value);
+    // A few at a time, so that the record is never held twice.
+    let students = map_each(&students.chunks(16).collect_vec(), Digest::of_value);
     let record = (format, assignment, origins, graded, students);
     Digest::of_value(&(*BINARY, name, revision, suites.collect_vec(), record))
 }

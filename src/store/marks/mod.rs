@@ -17,7 +17,9 @@ use std::sync::Mutex;
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use self::student_file::{ParsedWork, STUDENT_FORMAT, parse_student, student_file};
+use self::student_file::{
+    ParsedWork, STUDENT_FORMAT, parse_student, parse_student_text, student_file,
+};
 use super::{ResultsFolder, atomic};
 use crate::config::{TomlFile, text_if_present};
 use crate::paths::sorted_entries;
@@ -25,7 +27,7 @@ use crate::prelude::*;
 use crate::score::{
     self, Class, Dated, Decided, FormerDecision, ManualMarks, Part, Rubric, Split, StudentWork,
 };
-use crate::threads::{lock, map_each};
+use crate::threads::{both, lock, map_each};
 
 const FORMAT: u32 = 1;
 const SPLIT: &str = "split.toml";
@@ -44,9 +46,13 @@ pub struct MarksStore {
     /// What those changes have replaced so far.
     replaced: Mutex<Vec<Decided>>,
     changes: Mutex<Vec<MarksChange>>,
-    /// Each student's file as it was last loaded, and what that text said.
-    parsed: Mutex<HashMap<PathBuf, (Option<String>, ParsedWork)>>,
+    /// The students' files that those changes have written.
+    written: Mutex<BTreeSet<PathBuf>>,
+    parsed: Option<Mutex<ParsedFiles>>,
 }
+
+/// Each student's file as it was last loaded, and what that text said.
+type ParsedFiles = HashMap<PathBuf, (Option<String>, ParsedWork)>;
 
 /// A file's contents, with the hash that tells whether anyone has changed it since.
 #[derive(Debug, Clone)]
@@ -82,8 +88,14 @@ impl MarksStore {
             editor: Default::default(),
             replaced: Mutex::default(),
             changes: Mutex::default(),
-            parsed: Mutex::default(),
+            written: Mutex::default(),
+            parsed: None,
         }
+    }
+
+    /// Parsing is most of the cost of a large class's files, and few change between two loads.
+    pub fn for_many_loads(self) -> Self {
+        Self { parsed: Some(Mutex::default()), ..self }
     }
 
     /// The history names this marker for whatever the store replaces.
@@ -122,13 +134,17 @@ impl MarksStore {
     /// Reads everything. The error names every student's file that cannot be read.
     pub fn load(&self) -> Result<ManualMarks> {
         self.recover()?;
+        self.load_only(&self.student_files()?)
+    }
+
+    fn load_only(&self, student_files: &[PathBuf]) -> Result<ManualMarks> {
         let mut manual = ManualMarks {
             rubric: self.rubric()?.value,
             roster: self.roster()?,
             ..ManualMarks::default()
         };
         let mut faults = Vec::new();
-        for read in map_each(&self.student_files()?, |path| self.read_once(path)) {
+        for read in map_each(student_files, |path| self.read_once(path)) {
             match read {
                 Ok((Some(id), work)) => drop(manual.students.insert(id, work)),
                 Ok((None, _)) => {}
@@ -140,18 +156,38 @@ impl MarksStore {
 
     pub fn mark<'a>(&self, assignment: &'a Assignment, mut record: RunRecord) -> Result<Class<'a>> {
         bring_up_to_date(assignment, &mut record);
-        let manual = self.load_placed(&record)?;
+        self.joined(assignment, record, self.load()?)
+    }
+
+    /// The same for the saved results, if there are any.
+    pub fn mark_saved<'a>(&self, assignment: &'a Assignment) -> Result<Option<Class<'a>>> {
+        let read = || {
+            let mut record = self.results.saved_record()?;
+            record.iter_mut().for_each(|record| bring_up_to_date(assignment, record));
+            Result::<_>::Ok(record)
+        };
+        let (record, manual) = both(read, || self.load());
+        record?.map(|record| self.joined(assignment, record, manual?)).transpose()
+    }
+
+    fn joined<'a>(
+        &self,
+        assignment: &'a Assignment,
+        record: RunRecord,
+        manual: ManualMarks,
+    ) -> Result<Class<'a>> {
+        let manual = self.placed(manual, &record)?;
         Ok(Class::new(assignment, record, manual))
     }
 
-    /// Parsing is most of the cost of a large class's files, and few change between two loads.
     fn read_once(&self, path: &PathBuf) -> Result<ParsedWork> {
         let text = text_if_present(path)?;
-        if let Some((_, work)) = lock(&self.parsed).get(path).filter(|(old, _)| *old == text) {
+        let Some(parsed) = &self.parsed else { return parse_student_text(path, text.as_deref()) };
+        if let Some((_, work)) = lock(parsed).get(path).filter(|(old, _)| *old == text) {
             return Ok(work.clone());
         }
-        let work = parse_student(&TomlFile::of(path, text.clone(), STUDENT_FORMAT)?)?;
-        lock(&self.parsed).insert(path.clone(), (text, work.clone()));
+        let work = parse_student_text(path, text.as_deref())?;
+        lock(parsed).insert(path.clone(), (text, work.clone()));
         Ok(work)
     }
 
@@ -301,6 +337,7 @@ impl MarksStore {
         let anchors = anchors::saving(&self.folder, id, &work)?;
         let text = student_file::rewritten(source, id, work.clone(), &self.parts);
         self.note([before, work], |states| MarksChange::Work(id.clone(), Box::new(states)));
+        lock(&self.written).insert(student_file(id).under(&self.folder));
         let own =
             journal::PendingWrite { file: student_file(id), replaces: source.revision(), text };
         Ok(history.into_iter().chain(anchors).chain([own]).collect())

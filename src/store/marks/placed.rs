@@ -4,12 +4,21 @@ use super::{MarksStore, anchors};
 use crate::prelude::*;
 use crate::score::{ManualMarks, StudentWork};
 use crate::store::Placer;
-use crate::threads::map_each;
+use crate::threads::{lock, map_each};
 
 impl MarksStore {
-    /// As [`Self::load`], for the versions in `record`.
-    pub fn load_placed(&self, record: &RunRecord) -> Result<ManualMarks> {
-        let mut manual = self.load()?;
+    /// The rubric, the roster, and the work of those students that this store has changed.
+    pub fn load_changed(&self, record: &RunRecord) -> Result<ManualMarks> {
+        let written = lock(&self.written).iter().cloned().collect_vec();
+        self.placed(self.load_only(&written)?, record)
+    }
+
+    /// For the versions in `record`.
+    pub(super) fn placed(
+        &self,
+        mut manual: ManualMarks,
+        record: &RunRecord,
+    ) -> Result<ManualMarks> {
         let works = record
             .students
             .iter()

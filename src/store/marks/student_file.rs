@@ -1,5 +1,7 @@
 //! The text of one student's file.
 
+use toml::de::{DeTable, Deserializer, ValueDeserializer};
+
 use super::{FORMAT, STUDENTS, comment_ids, parse};
 use crate::config::TomlFile;
 use crate::prelude::*;
@@ -23,20 +25,36 @@ pub fn student_file(id: &StudentId) -> RelPath {
 }
 
 pub fn parse_student(source: &TomlFile) -> Result<ParsedWork> {
-    let (path, mut work): (_, StudentWork) = (&source.path, parse(source)?);
+    let work = parse(source)?;
     let id = source.get("student").and_then(|id| id.as_str()).map(|id| StudentId(id.to_owned()));
-    match &id {
-        None if source.exists => {
-            return Err(Error::in_file(path, "it needs a line such as `student = \"ID\"`"));
-        }
-        Some(id) if !path.ends_with(student_file(id).as_str()) => {
-            let cause = format!(
-                "it holds the marks of `{id}`, which belong in {}; merge or rename it",
-                student_file(id)
-            );
-            return Err(Error::in_file(path, cause));
-        }
-        _ => {}
+    if id.is_none() && source.exists {
+        return Err(Error::in_file(&source.path, "it needs a line such as `student = \"ID\"`"));
+    }
+    checked(&source.path, (id, work))
+}
+
+/// The same in half the time, for a file that is only to be read.
+pub fn parse_student_text(path: &Path, text: Option<&str>) -> Result<ParsedWork> {
+    // The usual way says what is wrong with a file.
+    let usual = || parse_student(&TomlFile::of(path, text.map(str::to_owned), STUDENT_FORMAT)?);
+    text.and_then(if_faultless).map_or_else(usual, |parsed| checked(path, parsed))
+}
+
+fn if_faultless(text: &str) -> Option<ParsedWork> {
+    let mut table = DeTable::parse(text).ok()?;
+    let mut take = |key: &str| table.get_mut().remove(key).map(ValueDeserializer::from);
+    u32::deserialize(take("format")?).ok().filter(|it| *it <= STUDENT_FORMAT)?;
+    let id = StudentId(String::deserialize(take("student")?).ok()?);
+    Some((Some(id), StudentWork::deserialize(Deserializer::from(table)).ok()?))
+}
+
+fn checked(path: &Path, (id, mut work): ParsedWork) -> Result<ParsedWork> {
+    if let Some(id) = id.as_ref().filter(|id| !path.ends_with(student_file(id).as_str())) {
+        let cause = format!(
+            "it holds the marks of `{id}`, which belong in {}; merge or rename it",
+            student_file(id)
+        );
+        return Err(Error::in_file(path, cause));
     }
     tidy(&mut work).map_err(in_file(path))?;
     Ok((id, work))

@@ -49,12 +49,11 @@ pub fn write(
 ) -> io::Result<()> {
     let mut rows = Vec::new();
     // No mark has any part in this piece.
-    out.piece(|out, _| write_details(class, tallies, out).map(|made| rows = made))?;
+    out.piece(b"", |out, _| write_details(class, tallies, out).map(|made| rows = made))?;
     let mut rows = rows.into_iter();
     for (index, marks) in class.gradebook.students.iter().enumerate() {
-        out.write_all(if index == 0 { b"" } else { b"," })?;
         let made = rows.next();
-        out.piece(|out, old| match made {
+        out.piece(if index == 0 { b"" } else { b"," }, |out, old| match made {
             Some(row) => out.write_all(row.as_bytes()),
             None => {
                 let row = serde_json::from_slice(&old.unwrap_or_default())?;

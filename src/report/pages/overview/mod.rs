@@ -9,6 +9,7 @@ mod patterns;
 mod roll;
 
 use std::io::{self, Write};
+use std::ops::AddAssign;
 
 use attention::Attention;
 use maud::{Markup, html};
@@ -71,7 +72,18 @@ struct PassRate {
     judged: usize,
 }
 
+impl AddAssign for PassRate {
+    fn add_assign(&mut self, other: Self) {
+        *self = Self { passed: self.passed + other.passed, judged: self.judged + other.judged };
+    }
+}
+
 impl PassRate {
+    fn of(case: &CaseRecord) -> Self {
+        let (passed, judged) = (case.verdict == Verdict::Passed, case.verdict.is_of_a_run());
+        Self { passed: passed.into(), judged: judged.into() }
+    }
+
     fn share(self) -> f64 {
         self.passed as f64 / self.judged.max(1) as f64
     }
@@ -81,11 +93,17 @@ impl<'a> Tally<'a> {
     fn of(record: &'a RunRecord, problem: &'a Problem) -> Self {
         let mut tests: BTreeMap<&str, PassRate> = BTreeMap::new();
         let results = record.students.iter().filter_map(|student| student.problem(&problem.id));
-        for case in results.flat_map(|result| &result.cases) {
-            let rate = tests.entry(&case.name).or_default();
-            rate.passed += usize::from(case.verdict == Verdict::Passed);
-            rate.judged += usize::from(case.verdict.is_of_a_run());
+        // Nearly all have the same cases in the same order, so each name is looked up once.
+        let mut by_place: Vec<(&str, PassRate)> = Vec::new();
+        for (place, case) in results.flat_map(|result| result.cases.iter().enumerate()) {
+            by_place
+                .extend((place == by_place.len()).then_some((&*case.name, PassRate::default())));
+            match &mut by_place[place] {
+                (name, rate) if *name == case.name => *rate += PassRate::of(case),
+                _ => *tests.entry(&case.name).or_default() += PassRate::of(case),
+            }
         }
+        by_place.into_iter().for_each(|(name, rate)| *tests.entry(name).or_default() += rate);
         Self { problem, tests }
     }
 }
