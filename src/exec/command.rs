@@ -30,6 +30,18 @@ pub struct Command {
     pub fixes_addresses: bool,
 }
 
+impl Command {
+    /// By this variable of its allocator's. Without them a compiler faults for every 4 KiB that it
+    /// touches, and it takes them only if it can read that the system has them.
+    pub fn ask_for_huge_pages(&mut self, variable: &str, value: &str) {
+        let settings = Path::new("/sys/kernel/mm/transparent_hugepage");
+        if settings.is_dir() {
+            self.readable.push(settings.to_owned());
+            self.env.push((variable.to_owned(), value.into()));
+        }
+    }
+}
+
 /// Among the names to collect from a new process, it asks for every file in the working folder,
 /// each with its digest in place of its contents.
 pub const EVERY_FILE: &str = "/";

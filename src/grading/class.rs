@@ -66,8 +66,9 @@ impl<'w> ClassRun<'w> {
         // Finds an unwritable folder now, and not after an hour's grading.
         drop(workspace.lock()?);
         workspace.folder.remove_abandoned();
-        let engine =
+        let mut engine =
             workspace.engine_for_class(options.running, options.path, workspace.folder.cache());
+        engine.toolchains.expect_students(chosen.len());
         Ok(Self { workspace, options, download, chosen, engine, earlier_cpu_ms })
     }
 

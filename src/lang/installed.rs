@@ -11,27 +11,25 @@ type Lookup = Result<Arc<dyn Toolchain>, Fault>;
 pub struct Toolchains {
     sandbox: Arc<Sandbox>,
     always_fresh: bool,
-    is_for_a_class: bool,
+    students: usize,
     /// Problems that set a language up alike share its toolchain.
     found: Memo<(&'static str, LanguageSettings), Lookup>,
 }
 
 impl Toolchains {
     pub fn new(sandbox: Arc<Sandbox>, always_fresh: bool) -> Self {
-        Self { sandbox, always_fresh, is_for_a_class: false, found: Memo::new() }
+        Self { sandbox, always_fresh, students: 0, found: Memo::new() }
     }
 
-    pub fn expect_a_class(&mut self) {
-        self.is_for_a_class = true;
+    pub fn expect_students(&mut self, students: usize) {
+        self.students = students;
     }
 
     pub fn get(&self, language: &'static str, settings: &LanguageSettings) -> Lookup {
         let find = || {
             let sandbox = self.sandbox.clone();
             let found = with_id(language).find_toolchain(sandbox, self.always_fresh, settings)?;
-            if self.is_for_a_class {
-                found.expect_a_class();
-            }
+            found.expect_students(self.students);
             Ok(found)
         };
         self.found.get(&(language, settings.clone()), find)

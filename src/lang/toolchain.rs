@@ -46,7 +46,7 @@ pub trait Toolchain: Send + Sync {
     }
 
     /// Many programs may follow, so what pays only over many is worth preparing early.
-    fn expect_a_class(&self) {}
+    fn expect_students(&self, _students: usize) {}
 
     /// How its work so far was done, for `stats` in the JSON.
     fn counters(&self) -> Option<serde_json::Value> {

@@ -27,9 +27,7 @@ impl Workspace {
         submissions: &Path,
         cache: PathBuf,
     ) -> Engine {
-        let mut engine = self.engine(options, Containment::Required, Some(submissions), cache);
-        engine.toolchains.expect_a_class();
-        engine
+        self.engine(options, Containment::Required, Some(submissions), cache)
     }
 
     pub fn engine_for_own_code(&self, options: RunOptions) -> Engine {

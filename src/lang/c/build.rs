@@ -1,7 +1,5 @@
 //! Compiles and links one program.
 
-use memchr::memmem;
-
 use super::compiler::{CCompiler, ToolRun, path_word, words};
 use super::messages;
 use super::options::BuildOptions;
@@ -23,8 +21,6 @@ const DEBUGGING: &str = "-gdwarf-4 -g1";
 /// Optimising would remove the very allocations and reads that are to be checked.
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all \
                           -fno-omit-frame-pointer -O0 -U_FORTIFY_SOURCE -w";
-
-const MATHS_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
 
 /// A program, or the run of the tool that failed to make it.
 pub type Product = Result<Arc<[u8]>, ToolRun>;
@@ -56,6 +52,12 @@ impl CBuild<'_> {
         let usual = self.link_flags()?;
         let quick = self.quick_link(files, &usual);
         let mut run = self.attempt(site, units, &headers, quick.as_ref().unwrap_or(&usual))?;
+        // With the same linker, so that no program depends on which was built first.
+        if self.runtime.linker.learns_from(&run)
+            && let Some(wider) = self.quick_link(files, &usual)
+        {
+            run = self.attempt(site, units, &headers, &wider)?;
+        }
         // A shortcut never has the last word on a failure.
         let may_be_the_linker =
             quick.is_some() && run.status.is_ok() && !messages::has_an_error(&run.stderr);
@@ -76,18 +78,10 @@ impl CBuild<'_> {
         disk::read_product(folder, &path)?.ok_or_else(lost).map(Ok)
     }
 
-    /// Flags that do an ordinary link in half the time: another linker, and one library fewer.
     fn quick_link(&self, files: &FileSet, usual: &[String]) -> Option<Vec<String>> {
-        let is_special =
-            ["-fuse-ld", "-Wl,", "-static", "-flto"].iter().any(|it| self.options.has_flag(it));
-        let is_ordinary = !is_special && !self.is_sanitized && self.shelf.link_flags.is_empty();
-        if !is_ordinary || self.compiler.tool("ld.gold").is_none() {
-            return None;
-        }
-        let says = |name: &&str| files.values().any(|it| memmem::find(it, name.as_ref()).is_some());
-        let needs_maths = self.options.dialect == Dialect::Cpp || MATHS_HEADERS.iter().any(says);
-        let needed = usual.iter().filter(|flag| needs_maths || *flag != "-lm").cloned();
-        Some(words("-fuse-ld=gold -fno-lto").into_iter().chain(needed).collect())
+        let is_ordinary = !self.is_sanitized && self.shelf.link_flags.is_empty();
+        let CRuntime { linker, folder, .. } = is_ordinary.then_some(self.runtime)?;
+        linker.flags(self.compiler, self.options, folder.path(), files, usual)
     }
 
     /// Of the spare units that compile. The linker takes from it only what the program lacks.

@@ -24,6 +24,7 @@ mod outline;
 mod pool;
 mod precompiled;
 mod profile;
+mod quick_link;
 mod recipe;
 mod rejection;
 mod runtime;

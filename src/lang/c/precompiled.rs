@@ -17,8 +17,8 @@ use crate::threads::lock;
 
 /// Making one costs as much as three compilations save.
 const USES_BEFORE: usize = 3;
-/// Where two of a class include the whole library, many more will.
-const USES_OF_EVERYTHING_BEFORE: usize = 2;
+/// Where the first two of a class begin alike, many more will.
+const USES_BEFORE_THE_FIRST: usize = 2;
 /// Each may take 100 MB of disk.
 const MOST: usize = 12;
 const EVERYTHING: &str = "bits/stdc++.h";
@@ -83,7 +83,7 @@ struct HeaderStock {
     uses: HashMap<HeaderKey, usize>,
     ready: HashMap<HeaderKey, PathBuf>,
     is_for_a_class: bool,
-    attempts: usize,
+    attempted: HashSet<HeaderKey>,
     served: usize,
 }
 
@@ -116,11 +116,10 @@ impl PrecompiledHeaders {
         let attempt = {
             let mut stock = lock(&self.stock);
             let uses = *stock.uses.entry(key.clone()).and_modify(|it| *it += 1).or_insert(1);
-            let is_common = stock.is_for_a_class && key.names == [EVERYTHING];
-            let enough = if is_common { USES_OF_EVERYTHING_BEFORE } else { USES_BEFORE };
-            let is_due = uses == enough && stock.attempts < MOST;
-            stock.attempts += usize::from(is_due);
-            is_due.then_some(stock.attempts)
+            let is_first = stock.is_for_a_class && stock.attempted.is_empty();
+            let enough = if is_first { USES_BEFORE_THE_FIRST } else { USES_BEFORE };
+            let is_due = uses >= enough && stock.attempted.len() < MOST;
+            (is_due && stock.attempted.insert(key.clone())).then_some(stock.attempted.len())
         };
         if let Some(number) = attempt {
             let scratch = self.scratch.get_or_init(|| compiler.sandbox.scratch().ok()).as_ref()?;
@@ -134,8 +133,8 @@ impl PrecompiledHeaders {
         Some(folder)
     }
 
-    pub fn expect_a_class(&self) {
-        lock(&self.stock).is_for_a_class = true;
+    pub fn expect_students(&self, students: usize) {
+        lock(&self.stock).is_for_a_class = students > 1;
     }
 
     /// What a compiler must read to use any of them.

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 
 use super::compiler::{CCompiler, words};
+use super::quick_link::QuickLinker;
 use crate::exec::Scratch;
 use crate::lang::{disk, forking};
 use crate::prelude::*;
@@ -54,12 +55,14 @@ impl RuntimePart {
 pub struct CRuntime {
     pub folder: Scratch,
     pub forked_runs: AtomicUsize,
+    pub linker: QuickLinker,
     made: Memo<RuntimePart, Result<PathBuf, Fault>>,
 }
 
 impl CRuntime {
     pub fn new(folder: Scratch) -> Self {
-        Self { folder, forked_runs: 0.into(), made: Memo::new() }
+        let (forked_runs, linker) = Default::default();
+        Self { folder, forked_runs, linker, made: Memo::new() }
     }
 
     pub fn get(&self, compiler: &CCompiler, part: RuntimePart) -> Result<PathBuf, Fault> {

@@ -8,6 +8,8 @@ use crate::exec::{Exchange, ForkServers, Scratch};
 use crate::prelude::*;
 use crate::threads::lock;
 
+const HUGE_PAGES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4000000";
+
 #[derive(Default)]
 pub struct CSites(Mutex<Vec<CSite>>);
 
@@ -46,7 +48,8 @@ impl CSite {
         args: &[String],
         readable: &[PathBuf],
     ) -> Result<ToolRun, Fault> {
-        let command = compiler.command(&compiler.path, args, &self.folder, readable);
+        let mut command = compiler.command(&compiler.path, args, &self.folder, readable);
+        command.ask_for_huge_pages("GLIBC_TUNABLES", HUGE_PAGES);
         let execution = self.servers.run(&compiler.sandbox, &command, Exchange::default())?;
         compiler.outcome(&command, &execution)
     }

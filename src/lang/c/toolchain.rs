@@ -220,8 +220,8 @@ impl Toolchain for CToolchain {
         self.forgiving.get_or_init(|| self.options.forgiving().map(toolchain)).clone()
     }
 
-    fn expect_a_class(&self) {
-        self.headers.expect_a_class();
+    fn expect_students(&self, students: usize) {
+        self.headers.expect_students(students);
     }
 
     fn counters(&self) -> Option<serde_json::Value> {

@@ -15,6 +15,11 @@ pub struct ClassArchive {
 }
 
 impl ClassArchive {
+    /// Brings it forward, as if so many JVMs had done without.
+    pub fn count_as_started(&self, starts: usize) {
+        self.starts.fetch_max(starts, Ordering::Relaxed);
+    }
+
     /// Lets `jvm` use it. Making it costs what it saves some JVMs, so the first `starts_without`
     /// do without. `sample` loads the classes from the same class path, and runs no student's code.
     pub fn add_to(

@@ -62,7 +62,7 @@ pub const FAST_THROW: &str = "-XX:+OmitStackTraceInFastThrow";
 /// For JVMs that run briefly, or run only the compiler: the optimising JIT would not pay.
 pub const QUICK_JIT: &str = "-XX:TieredStopAtLevel=1";
 
-pub const COMPILER_JVM: [&str; 4] = [QUICK_JIT, "-Xms96m", "-Xmx768m", "-Xss16m"];
+pub const COMPILER_JVM: [&str; 4] = [QUICK_JIT, "-Xms192m", "-Xmx768m", "-Xss16m"];
 
 /// Joining strings inline spares each run the start-up of `invokedynamic`. Local variables are
 /// kept so that a `NullPointerException` can name them.

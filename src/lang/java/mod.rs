@@ -275,6 +275,10 @@ impl Toolchain for JavaToolchain {
         ToolchainId { version, digest }
     }
 
+    fn expect_students(&self, students: usize) {
+        self.warm_jvms.expect_students(students);
+    }
+
     fn build(&self, program: &Program, libraries: &Libraries) -> Result<Build<FileSet>, Fault> {
         let JavaEntry::Java { compile: roots, main_class } = program.entry.read() else {
             return unit::build(self, program, libraries);

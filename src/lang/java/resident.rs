@@ -13,12 +13,8 @@ use crate::threads::lock;
 
 const MAIN_CLASS: &str = "grader.compiler.Compiler";
 
-const FLAGS: [&str; 2] = [
-    // It loads only the JDK's classes and ours, and starts sooner for not verifying them.
-    "-XX:-BytecodeVerificationRemote",
-    // A compile touches megabytes of new memory, and would fault for every 4 KiB of it.
-    "-XX:+UseTransparentHugePages",
-];
+/// It loads only the JDK's classes and ours, and starts sooner for not verifying them.
+const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
 
 /// Less than a plain `javac` gets, which has the last word on a compile that takes long.
 const CPU_MS: u64 = compiling::LIMITS.cpu_ms / 3;
@@ -106,7 +102,7 @@ impl Compilers {
 }
 
 fn start(java: &JavaToolchain) -> Option<Channel> {
-    let options = [&flags::COMPILER_JVM[..], &FLAGS].concat();
+    let options = [&flags::COMPILER_JVM[..], &[UNVERIFIED]].concat();
     let main = [&[MAIN_CLASS][..], &flags::JAVAC].concat();
     let command = java.helper(
         &options,

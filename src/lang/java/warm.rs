@@ -90,6 +90,13 @@ pub struct WarmJvms {
 }
 
 impl WarmJvms {
+    /// A large class's second JVM makes the archive, on the core that is free while the compiler starts.
+    pub fn expect_students(&self, students: usize) {
+        if students > STARTS_WITHOUT_ARCHIVE {
+            self.archive.count_as_started(STARTS_WITHOUT_ARCHIVE - 1);
+        }
+    }
+
     /// Unless `most` are waiting already.
     pub fn start_early(&self, java: &JavaToolchain, most: usize) {
         if lock(&self.early).len() < most {

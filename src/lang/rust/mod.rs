@@ -345,7 +345,7 @@ impl RustToolchain {
 
     fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {
         let (path, readable) = self.installation.surroundings()?;
-        Ok(Command {
+        let mut command = Command {
             program,
             env: vec![("PATH".to_owned(), path)],
             readable,
@@ -354,6 +354,8 @@ impl RustToolchain {
             limits: compiling::LIMITS,
             is_compiler: true,
             ..Command::default()
-        })
+        };
+        command.ask_for_huge_pages("MALLOC_CONF", "thp:always,narenas:1");
+        Ok(command)
     }
 }

@@ -127,6 +127,21 @@ fn maths_without_its_header_links_where_nothing_is_precompiled() {
 
 #[test]
 #[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn a_library_that_the_quick_link_lacks_is_found_for_every_student() {
+    let project = course("[languages.c]\nlink = [\"resolv\"]\n");
+    for name in ["first", "second"] {
+        let declared = format!("unsigned ns_get16(const void *); // {name}");
+        let source = program(&declared, "", r#"(int)ns_get16("\0\3")"#);
+        project.write(&format!("class/{name}/sum.c"), source);
+    }
+    let results = project.run(&["grade", "class", "--json", "--jobs", "1"]).exits(0).json();
+    for name in ["first", "second"] {
+        assert_eq!(student(&results, name)["automatic"], 10, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
 fn the_whole_library_is_precompiled_for_the_second_of_a_class() {
     let project = course("");
     for name in ["first", "second"] {

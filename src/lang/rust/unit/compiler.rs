@@ -138,7 +138,7 @@ impl<'a> TestCompiler<'a> {
         let TestPlan { crate_name, course, own, library, binaries, .. } = self.plan;
         let rlib = format!("lib{crate_name}.rlib");
         let (product, options) = match kind {
-            CrateKind::Library => (rlib.clone(), "--crate-type=rlib"),
+            CrateKind::Library => (rlib.clone(), "--crate-type=rlib -Cembed-bitcode=no"),
             CrateKind::Binary => (binary::file_name("program"), "--crate-type=bin"),
             CrateKind::Checked => ("checked.rmeta".to_owned(), "--crate-type=rlib --emit=metadata"),
             CrateKind::Tests => (binary::file_name("tests"), "--test"),
