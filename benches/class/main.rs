@@ -14,6 +14,7 @@ mod pytest;
 mod python;
 mod rust;
 mod stuck;
+mod turns;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,13 +36,16 @@ struct Args {
     /// How many students the slow peers grade; their time a student does not depend on it
     #[arg(long, default_value_t = 8)]
     sample: usize,
+    /// How often a peer and `grader` take turns, for a median; three times as often in C
+    #[arg(long, default_value_t = 5)]
+    turns: usize,
     /// The larger class in `scale`; the smaller is a tenth of it
     #[arg(long, default_value_t = 1000)]
     large: usize,
     /// The size of the class in `marking` and `memory`
     #[arg(long, default_value_t = 2000)]
     marked: usize,
-    /// Another `grader` for the parts from `marking` on to measure too, such as an earlier release
+    /// Another `grader` for `c`, `cpp` and the parts from `marking` on to measure too, such as an earlier release
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     /// Generate into this folder and keep it, for profiling
@@ -114,16 +118,16 @@ fn main() {
         cargo(&root.join("cargo"), &args);
     }
     if wants(Part::Python) {
-        python(&root.join("python"), args.students);
+        python(&root.join("python"), &args);
     }
     if wants(Part::Pytest) {
         pytest::measure(&root.join("pytest"), args.students);
     }
     if wants(Part::C) {
-        compiled(&root.join("c"), native::C, args.students);
+        compiled(&root.join("c"), native::C, args.students, 3 * args.turns, other.as_deref());
     }
     if wants(Part::Cpp) {
-        compiled(&root.join("cpp"), native::CPP, args.students);
+        compiled(&root.join("cpp"), native::CPP, args.students, args.turns, other.as_deref());
     }
     if wants(Part::Check) {
         check(&root.join("check"));
@@ -135,7 +139,7 @@ fn main() {
         marking::measure(&root.join("marking"), args.marked, other.as_deref());
     }
     if wants(Part::Rust) {
-        rust::measure(&root.join("rust"), args.students, other.as_deref());
+        rust::measure(&root.join("rust"), args.students, args.turns, other.as_deref());
     }
     if wants(Part::Stuck) {
         stuck::measure(&root.join("stuck"), other.as_deref());
@@ -155,7 +159,8 @@ fn class(root: &Path, args: &Args, with_baseline: bool, with_oj: bool) {
     let grader = Grader::new(&course, root);
     let first = first_grade(&grader);
     if with_baseline {
-        compare("javac and java", peers::plain(&course, sample), &first);
+        let peer = || peers::plain(&course, sample);
+        turns::compare(&course, ("javac and java", &peer), args.turns, None);
     }
     if with_oj {
         match peers::online_judge_tools(&course, sample) {
@@ -227,43 +232,37 @@ fn cargo(root: &Path, args: &Args) {
         for library in course.students.iter().map(|student| student.join("src/lib.rs")) {
             generated::put(&library, &(fs::read_to_string(&library).unwrap() + added));
         }
-        let first = first_grade(&Grader::new(&course, &root));
-        let sample = if with_crates { args.sample_of(&course) } else { &course.students };
-        compare("cargo test", cargo_tests::cargo_test(&course, sample), &first);
+        let (sample, turns) = match with_crates {
+            true => (args.sample_of(&course), 1),
+            false => (&course.students[..], args.turns),
+        };
+        let peer = || cargo_tests::cargo_test(&course, sample);
+        turns::compare(&course, ("cargo test", &peer), turns, None);
     }
 }
 
-fn python(root: &Path, students: usize) {
+fn python(root: &Path, &Args { students, turns, .. }: &Args) {
     for (number, interpreter) in python::interpreters().iter().enumerate() {
         let root = root.join(number.to_string());
         let course = python::write(&root, students, interpreter);
         let name = interpreter.display();
         println!("\nPython: {students} students, half with a bug, 20 tests, {name}");
-        let first = first_grade(&Grader::new(&course, &root));
-        compare("python and a loop", python::plain_loop(&course, interpreter), &first);
+        let peer = || python::plain_loop(&course, interpreter);
+        turns::compare(&course, ("python and a loop", &peer), turns, None);
     }
 }
 
-fn compiled(root: &Path, language: native::Native, students: usize) {
+fn compiled(
+    root: &Path,
+    language: native::Native,
+    students: usize,
+    turns: usize,
+    other: Option<&Path>,
+) {
     let course = language.write(root, students);
-    let (name, turns) = (language.name, language.turns);
-    println!("\n{name}: {students} students, half with a bug, 20 tests, median of {turns}");
+    println!("\n{}: {students} students, half with a bug, 20 tests", language.name);
     let peer = format!("{} -O2 and a loop", language.compiler);
-    let turn = |_| {
-        let (run, (plain, passes)) = (Grader::afresh(&course, None), language.plain(&course));
-        assert_half_fail(&run);
-        agree(&peer, &passes, &run.passes);
-        (plain, run.time)
-    };
-    // A machine's speed drifts, so each turn is compared within itself.
-    let ratio = |(plain, ours): &(Duration, Duration)| plain.div_duration_f64(*ours);
-    let mut taken: Vec<_> = (0..turns).map(turn).collect();
-    taken.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
-    let (plain, ours) = taken[turns / 2];
-    let each = |time: Duration| format!("{} a student", seconds(time / students as u32));
-    row(&peer, plain, &each(plain));
-    row("grader, empty cache", ours, &format!("{}; {}", each(ours), times(plain, ours)));
-    println!("    from {:.2} to {:.2}", ratio(&taken[0]), ratio(&taken[turns - 1]));
+    turns::compare(&course, (&peer, &|| language.plain(&course)), turns, other);
 }
 
 /// Of a class in which every second student has a bug.

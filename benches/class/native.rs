@@ -13,8 +13,6 @@ use crate::peers::{on_all_cores, succeeds};
 pub struct Native {
     pub name: &'static str,
     pub compiler: &'static str,
-    /// How often it and the grader take turns.
-    pub turns: usize,
     file: &'static str,
     /// `SORT` stands for one of `sorts`, and `STUDENT` for a number.
     source: &'static str,
@@ -24,7 +22,6 @@ pub struct Native {
 pub const C: Native = Native {
     name: "C",
     compiler: "gcc",
-    turns: 15,
     file: "tally.c",
     source: r#"#include <stdio.h>
 #include <stdlib.h>
@@ -80,7 +77,6 @@ int main(void) {
 pub const CPP: Native = Native {
     name: "C++ with <bits/stdc++.h>",
     compiler: "g++",
-    turns: 5,
     file: "tally.cpp",
     source: r#"#include <bits/stdc++.h>
 using namespace std;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::course::Course;
 use crate::generated::{self, Language, put};
-use crate::side_by_side;
+use crate::{peers, side_by_side, turns};
 
 const PEER: &str = "rustc -O and a loop";
 
@@ -28,7 +28,7 @@ fn commonest(text: &str) -> Option<Entry> {
 /// The optimiser takes it out. Without that, it is too slow for a quick build.
 const IDLE_WORK: &str = "(0..200_000_000_u64).for_each(drop);";
 
-pub fn measure(root: &Path, students: usize, other: Option<&Path>) {
+pub fn measure(root: &Path, students: usize, turns: usize, other: Option<&Path>) {
     let changed = |name: &str, added: &str, first_step: &str| {
         let course = generated::write(&root.join(name), students, Language::Rust);
         add_to_every_program(&course, added, first_step);
@@ -41,7 +41,8 @@ pub fn measure(root: &Path, students: usize, other: Option<&Path>) {
     ];
     for (what, course) in classes {
         println!("\nRust: {students} students, half with a bug, 3 programs {what}, 20 tests each");
-        side_by_side(&course, PEER, other);
+        let peer = || peers::plain(&course, &course.students);
+        turns::compare(&course, (PEER, &peer), turns, other);
     }
     let copies = students.div_ceil(4);
     println!("\nRust: {copies} copies of examples/class/right-rust on the shipped suites");
