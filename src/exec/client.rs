@@ -1,13 +1,13 @@
 //! The grader's end of one supervisor.
 
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, Stdio};
 use std::sync::{Mutex, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::cores::Cores;
-use super::protocol::{self, ASLEEP, AWAKE, Message, Mode, Plan, READY};
+use super::protocol::{self, ASLEEP, AWAKE, Message, Plan, READY};
 use super::{Scratch, platform, supervisor};
 use crate::prelude::*;
 use crate::threads::lock;
@@ -23,7 +23,6 @@ struct Supervisor {
 /// Dropping it kills the program, waits until that is done, and removes its folder.
 pub struct SupervisorClient {
     supervisor: Arc<Supervisor>,
-    pub output: ChildStdout,
     report: Mutex<Option<ReportStream>>,
     cores: Arc<Cores>,
     pub home: Scratch,
@@ -49,19 +48,22 @@ fn follow(mut stream: BufReader<ChildStderr>, cores: &Cores) -> BufReader<ChildS
 }
 
 impl SupervisorClient {
-    pub fn start(plan: Plan, home: Scratch, cores: &Arc<Cores>) -> Result<Self, Fault> {
-        let cannot_start = |cause| Fault(format!("cannot start the sandbox: {cause}"));
-        let mut process = (platform::own_binary().map_err(cannot_start)?)
+    pub fn start(
+        plan: Plan,
+        home: Scratch,
+        stdout: Stdio,
+        cores: &Arc<Cores>,
+    ) -> Result<Self, Fault> {
+        let mut process = (platform::own_binary().map_err(Self::cannot_start)?)
             .arg(supervisor::ARGUMENT)
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
+            .stdout(stdout)
             .stderr(Stdio::piped())
             .spawn()
-            .map_err(cannot_start)?;
+            .map_err(Self::cannot_start)?;
         let stream = BufReader::new(process.stderr.take().expect("piped above"));
         let client = Self {
-            output: process.stdout.take().expect("piped above"),
-            report: Mutex::default(),
+            report: Mutex::new(Some(ReportStream::Unread(stream))),
             cores: Arc::clone(cores),
             supervisor: Arc::new(Supervisor {
                 lifeline: Mutex::new(process.stdin.take().map(BufWriter::new)),
@@ -69,28 +71,35 @@ impl SupervisorClient {
             }),
             home,
         };
-        *lock(&client.report) = Some(if plan.mode == Mode::Resident {
-            let cores = Arc::clone(cores);
-            let follower = thread::Builder::new().spawn(move || follow(stream, &cores));
-            ReportStream::Followed(follower.map_err(cannot_start)?)
-        } else {
-            ReportStream::Unread(stream)
-        });
         {
             let mut running = lock(&RUNNING);
             let running = running.as_mut().ok_or_else(Fault::interrupted)?;
             running.retain(|each| each.strong_count() > 0);
             running.push(Arc::downgrade(&client.supervisor));
         }
-        client.send(&Message::Plan(Box::new(plan))).map_err(cannot_start)?;
+        client.send([Message::Plan(Box::new(plan))]).map_err(Self::cannot_start)?;
         Ok(client)
     }
 
+    pub fn cannot_start(cause: io::Error) -> Fault {
+        Fault(format!("cannot start the sandbox: {cause}"))
+    }
+
+    /// Call before a resident starts.
+    pub fn follow_in_background(&self) -> io::Result<()> {
+        let (mut report, cores) = (lock(&self.report), Arc::clone(&self.cores));
+        if let Some(ReportStream::Unread(stream)) = report.take() {
+            let follower = thread::Builder::new().spawn(move || follow(stream, &cores))?;
+            *report = Some(ReportStream::Followed(follower));
+        }
+        Ok(())
+    }
+
     /// Never waits for the program: the supervisor queues what it is sent.
-    pub fn send(&self, request: &Message<'_>) -> io::Result<()> {
+    pub fn send<'a>(&self, messages: impl IntoIterator<Item = Message<'a>>) -> io::Result<()> {
         let mut lifeline = lock(&self.supervisor.lifeline);
         let lifeline = lifeline.as_mut().ok_or(ErrorKind::BrokenPipe)?;
-        request.write(lifeline)?;
+        messages.into_iter().try_for_each(|message| message.write(lifeline))?;
         lifeline.flush()
     }
 

@@ -47,7 +47,7 @@ impl<'a> Delivery<'a> {
         let files = Message::giving(self.sent);
         let rest = [Message::Input(self.stdin.into()), Message::Start];
         // A supervisor that stops listening has finished early, and its report says why.
-        let _ = files.chain(rest).try_for_each(|request| client.send(&request));
+        let _ = client.send(files.chain(rest));
         let execution = client.report()?;
         self.loans.into_iter().for_each(|(lender, loan)| lender.take_back(loan));
         Ok(execution)

@@ -1,12 +1,16 @@
 //! Many runs of a few small programs, for which building the sandbox would be most of the cost.
 //!
 //! A supervisor stays for each program. It keeps what no run can change, the read-only root and
-//! the empty network, and forks for each run, which gets a new folder and new process ids.
+//! the empty network, and forks for each run, which gets a new folder, new process ids and new pipes.
+
+use std::io::{self, PipeReader};
 
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
+use super::platform::Courier;
 use super::protocol::{Message, Mode, StartingFiles};
 use super::sandbox::Sandbox;
+use super::scratch::Scratch;
 use crate::prelude::*;
 
 /// Enough for a generator, a validator, a reference and a checker to take turns.
@@ -14,7 +18,17 @@ const MOST_KEPT: usize = 4;
 
 /// One thread's supervisors, the latest used last. Dropping it ends them.
 #[derive(Default)]
-pub struct ForkServers(Vec<(Command, SupervisorClient)>);
+pub struct ForkServers(Vec<ForkServer>);
+
+/// One that can take a plan.
+pub(super) struct ForkServer {
+    pub client: SupervisorClient,
+    /// Brings a resident the pipe for its output.
+    courier: Courier,
+    first: Command,
+    /// Of the run at hand. The full tier has none, and mounts a new folder in the same place.
+    home_on_disk: Option<Scratch>,
+}
 
 impl ForkServers {
     /// The same as [`Sandbox::run`], only sooner.
@@ -24,35 +38,68 @@ impl ForkServers {
         command: &Command,
         exchange: Exchange<'_>,
     ) -> Result<Execution, Fault> {
-        let tier = sandbox.tier()?;
-        if tier == Tier::LimitsOnly {
+        let Some(server) = self.take(sandbox, command)? else {
             return sandbox.run(command, exchange);
-        }
-        let kept = self.0.iter().position(|(first, _)| sees_the_same(first, command));
-        let client = match kept {
-            Some(index) => self.0.remove(index).1,
-            None => sandbox.start(
-                tier,
-                command,
-                Mode::ForkServer,
-                StartingFiles::default(),
-                sandbox.scratch()?,
-            )?,
         };
-        if !client.is_ready() {
-            return sandbox.run(command, exchange);
-        }
-        // The full tier mounts a new folder in the same place for each run.
-        let on_disk = (tier != Tier::Full).then(|| sandbox.scratch()).transpose()?;
-        let home = on_disk.as_ref().unwrap_or(&client.home);
+        let (tier, home) = (sandbox.tier()?, server.home());
         let delivery = sandbox.deliver(tier, command, exchange, home)?;
         let plan = sandbox.plan(tier, command, exchange.mode(), delivery.given, home)?;
         // If it has stopped listening, its report says why.
-        let _ = client.send(&Message::Plan(Box::new(plan)));
-        let execution = delivery.run(&client)?;
-        self.0.push((command.clone(), client));
-        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        let _ = server.client.send([Message::Plan(Box::new(plan))]);
+        let execution = delivery.run(&server.client)?;
+        self.keep(server);
         Ok(execution)
+    }
+
+    /// `None` if this machine can have none.
+    pub(super) fn take(
+        &mut self,
+        sandbox: &Sandbox,
+        command: &Command,
+    ) -> Result<Option<ForkServer>, Fault> {
+        let tier = sandbox.tier()?;
+        if tier == Tier::LimitsOnly {
+            return Ok(None);
+        }
+        let mut server = match self.0.iter().position(|it| sees_the_same(&it.first, command)) {
+            Some(index) => self.0.remove(index),
+            None => ForkServer::start(sandbox, command)?,
+        };
+        server.home_on_disk = (tier != Tier::Full).then(|| sandbox.scratch()).transpose()?;
+        Ok(server.client.is_ready().then_some(server))
+    }
+
+    /// Call once it has reported.
+    pub(super) fn keep(&mut self, server: ForkServer) {
+        self.0.push(ForkServer { home_on_disk: None, ..server });
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+    }
+}
+
+impl ForkServer {
+    fn start(sandbox: &Sandbox, command: &Command) -> Result<Self, Fault> {
+        let (courier, stdout) = Courier::to_a_child().map_err(SupervisorClient::cannot_start)?;
+        let (tier, given, home) = (sandbox.tier()?, StartingFiles::default(), sandbox.scratch()?);
+        let client = sandbox.start(tier, command, Mode::ForkServer, given, home, stdout)?;
+        Ok(Self { client, courier, first: command.clone(), home_on_disk: None })
+    }
+
+    fn home(&self) -> &Scratch {
+        self.home_on_disk.as_ref().unwrap_or(&self.client.home)
+    }
+
+    /// Starts a resident, and gives its output.
+    pub fn spawn(&self, sandbox: &Sandbox, command: &Command) -> Result<PipeReader, Fault> {
+        let given = StartingFiles::default();
+        let plan = sandbox.plan(sandbox.tier()?, command, Mode::Resident, given, self.home())?;
+        let start = || {
+            let (output, stdout) = io::pipe()?;
+            self.courier.send(stdout)?;
+            self.client.follow_in_background()?;
+            self.client.send([Message::Plan(Box::new(plan)), Message::Start])?;
+            Ok(output)
+        };
+        start().map_err(SupervisorClient::cannot_start)
     }
 }
 

@@ -86,7 +86,7 @@ impl Plan {
 }
 
 /// From the grader, in this order: the plan; named files; for a single run, all the input;
-/// `Start`; for a resident, input and allowances.
+/// `Start`; for a resident, input and allowances, and perhaps `Stop`.
 #[derive(Debug)]
 pub enum Message<'a> {
     Plan(Box<Plan>),
@@ -95,6 +95,8 @@ pub enum Message<'a> {
     Start,
     Input(Cow<'a, [u8]>),
     Allow(Option<u64>),
+    /// As closing the lifeline does, but a fork server goes on.
+    Stop,
 }
 
 impl<'a> Message<'a> {
@@ -112,6 +114,7 @@ impl<'a> Message<'a> {
             Self::Start => write_frame(to, b'S', &[]),
             Self::Input(bytes) => write_frame(to, b'I', bytes),
             Self::Allow(cpu_ms) => write_frame(to, b'A', &serde_json::to_vec(cpu_ms)?),
+            Self::Stop => write_frame(to, b'X', &[]),
         }
     }
 
@@ -124,6 +127,7 @@ impl<'a> Message<'a> {
             b'S' => Self::Start,
             b'I' => Self::Input(bytes.into()),
             b'A' => Self::Allow(serde_json::from_slice(&bytes)?),
+            b'X' => Self::Stop,
             _ => return Err(ErrorKind::InvalidData.into()),
         })
     }

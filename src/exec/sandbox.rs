@@ -1,5 +1,7 @@
 //! Runs programs in the strongest tier that this machine has.
 
+use std::io;
+use std::process::Stdio;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -100,10 +102,14 @@ impl Sandbox {
     pub fn spawn(&self, command: &Command, data: &DataFiles) -> Result<Resident, Fault> {
         let files = Exchange { data, ..Exchange::default() }.all_files().collect();
         let given = StartingFiles::of(&files);
-        let client = self.start(self.tier()?, command, Mode::Resident, given, self.scratch()?)?;
-        let mut messages = Message::giving(files).chain([Message::Start]);
-        messages.try_for_each(|message| client.send(&message)).map_err(|_| client.failure())?;
-        Ok(Resident::new(client))
+        let (output, stdout) = io::pipe().map_err(SupervisorClient::cannot_start)?;
+        let (tier, home) = (self.tier()?, self.scratch()?);
+        let client = self.start(tier, command, Mode::Resident, given, home, stdout.into())?;
+        client.follow_in_background().map_err(SupervisorClient::cannot_start)?;
+        client
+            .send(Message::giving(files).chain([Message::Start]))
+            .map_err(|_| client.failure())?;
+        Ok(Resident::new(client, output))
     }
 
     fn choice(&self) -> &Choice {
@@ -123,7 +129,8 @@ impl Sandbox {
     ) -> Result<Execution, Fault> {
         let home = self.scratch()?;
         let delivery = self.deliver(tier, command, exchange, &home)?;
-        let client = self.start(tier, command, exchange.mode(), delivery.given, home)?;
+        let client =
+            self.start(tier, command, exchange.mode(), delivery.given, home, Stdio::piped())?;
         delivery.run(&client)
     }
 
@@ -146,13 +153,14 @@ impl Sandbox {
         mode: Mode,
         given: StartingFiles,
         home: Scratch,
+        stdout: Stdio,
     ) -> Result<SupervisorClient, Fault> {
         let plan = self.plan(tier, command, mode, given, &home)?;
         let is_trial = self.choice.get().is_none();
         if tier == Tier::LimitsOnly && !is_trial {
             self.check_guest(&plan)?;
         }
-        SupervisorClient::start(plan, home, &self.cores)
+        SupervisorClient::start(plan, home, stdout, &self.cores)
     }
 
     pub(super) fn plan(

@@ -5,12 +5,12 @@
 //! `forking.c` is its other half.
 
 use std::ffi::OsString;
-use std::io;
 use std::time::Instant;
+use std::{fs, io};
 
 use super::toolchain::Invocation;
 use super::wire::{Channel, HelperRequest};
-use crate::exec::{Command, Sandbox};
+use crate::exec::{Command, Sites};
 use crate::prelude::*;
 
 pub const SOURCE: &str = include_str!("forking.c");
@@ -21,6 +21,11 @@ pub const FORKS_VARIABLE: &str = "GRADER_FORKS";
 const REPLY_MARK: i32 = i32::from_be_bytes(*b"fork");
 const MOST_BYTES: usize = 1 << 20;
 
+/// Whether a program was linked with [`SOURCE`].
+pub fn is_linked_into(program: &[u8]) -> bool {
+    memchr::memmem::find(program, FORKS_VARIABLE.as_bytes()).is_some()
+}
+
 /// What a language's forks can do.
 #[derive(Clone, Copy)]
 pub struct ForkRoom {
@@ -28,6 +33,8 @@ pub struct ForkRoom {
     pub argument_bytes: usize,
     /// With the parent.
     pub processes: u64,
+    /// A fork is given up after this much CPU time, if that is less than half of its limit.
+    pub patience_ms: u64,
 }
 
 /// One thread's waiting program, and how it was started.
@@ -53,22 +60,26 @@ impl NativeParent {
             && has_room(first)
     }
 
-    /// `None` if only a new process can say.
+    /// `None` if only a new process can say. The program must be alone in its folder.
     pub fn run(
         &mut self,
-        sandbox: &Sandbox,
+        sites: &Sites,
         command: &Command,
         room: ForkRoom,
         Invocation { exchange, limits, .. }: Invocation<'_>,
     ) -> Option<Execution> {
-        let kept = self.0.take().filter(|(first, _)| first.program == command.program);
-        let (first, mut channel) = kept.or_else(|| start(sandbox, command, room))?;
+        if self.0.as_ref().is_some_and(|(first, _)| first.program != command.program) {
+            self.dismiss();
+        }
+        let start = || Some((command.clone(), start(sites, command, room)?));
+        let (first, mut channel) = self.0.take().or_else(start)?;
         let (budget_ms, began) = (limits.cpu_ms / 2, Instant::now());
         let own_args = if room.argument_bytes > 0 { joined(&command.args) } else { Vec::new() };
         let mut request = HelperRequest::new();
         request.bytes(exchange.stdin).bytes(own_args);
         let read = |channel: &mut Channel| read_reply(channel, limits);
-        let mut execution = channel.ask(Some(&request), budget_ms, read).ok()?;
+        let mut execution =
+            channel.ask(Some(&request), budget_ms.min(room.patience_ms), read).ok()?;
         execution.usage.wall_ms = began.elapsed().as_millis() as u64;
         let Usage { cpu_ms, wall_ms, peak_memory_kib, .. } = execution.usage;
         let is_ordinary = cpu_ms <= budget_ms
@@ -77,18 +88,32 @@ impl NativeParent {
         self.0 = is_ordinary.then_some((first, channel));
         is_ordinary.then_some(execution)
     }
+
+    fn dismiss(&mut self) {
+        self.0.take().into_iter().for_each(|(_, channel)| channel.dismiss());
+    }
+}
+
+impl Drop for NativeParent {
+    fn drop(&mut self) {
+        self.dismiss();
+    }
 }
 
 fn joined(args: &[OsString]) -> Vec<u8> {
     args.iter().flat_map(|it| it.as_encoded_bytes().iter().copied().chain([0])).collect()
 }
 
-fn start(sandbox: &Sandbox, command: &Command, room: ForkRoom) -> Option<(Command, Channel)> {
+fn start(sites: &Sites, command: &Command, room: ForkRoom) -> Option<Channel> {
+    let (site, own_folder) = (sites.lend().ok()?, command.program.parent()?);
+    let program = site.path().join(command.program.file_name()?);
+    fs::hard_link(&command.program, &program).ok()?;
+    let shared = command.readable.iter().filter(|it| *it != own_folder).cloned();
+    let readable = shared.chain([site.path().to_owned()]).collect();
     let limits = Limits { processes: room.processes, ..command.limits };
-    let mut command = Command { limits, ..command.clone() };
+    let mut command = Command { program, readable, limits, ..command.clone() };
     command.env.push((FORKS_VARIABLE.to_owned(), "1".into()));
-    let resident = sandbox.spawn(&command, &NO_DATA).ok()?;
-    Some((command, Channel::new(resident)))
+    site.spawn(&command).ok().map(Channel::new)
 }
 
 fn read_reply(channel: &mut Channel, limits: Limits) -> io::Result<Execution> {

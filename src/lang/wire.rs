@@ -1,6 +1,6 @@
 //! The messages that our helpers read and write: big-endian numbers and counted bytes.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 
 use crate::exec::Resident;
 use crate::prelude::*;
@@ -55,10 +55,9 @@ impl Channel {
         read_reply: impl FnOnce(&mut Self) -> io::Result<T>,
     ) -> io::Result<T> {
         let helper = self.0.get_mut();
-        helper.allow(Some(cpu_ms));
-        if let Some(request) = request {
-            helper.write_all(&request.0)?;
-            helper.flush()?;
+        match request {
+            Some(request) => helper.ask(cpu_ms, &request.0)?,
+            None => helper.allow(Some(cpu_ms)),
         }
         let reply = read_reply(self)?;
         self.0.get_mut().allow(None);
@@ -122,5 +121,9 @@ impl Channel {
 
     pub fn end(self) -> Result<Execution, Fault> {
         self.0.into_inner().end()
+    }
+
+    pub fn dismiss(self) {
+        self.0.into_inner().dismiss();
     }
 }

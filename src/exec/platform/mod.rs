@@ -25,7 +25,7 @@ use std::time::Duration;
 #[cfg(unix)]
 pub use self::guest::out_of_guests_reach;
 #[cfg(target_os = "linux")]
-pub use self::linux::{Tree, Watch, Watcher};
+pub use self::linux::{Courier, Tree, Watch, Watcher};
 #[cfg(target_os = "linux")]
 pub use self::linux::{available_memory_mib, enter};
 #[cfg(target_os = "linux")]

@@ -14,6 +14,19 @@ pub fn fork_for_each_run(
     Err(Fault::new("a fork server needs Linux"))
 }
 
+/// Only a fork server needs one.
+pub enum Courier {}
+
+impl Courier {
+    pub fn to_a_child() -> io::Result<(Self, std::process::Stdio)> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn send(&self, _file: io::PipeWriter) -> io::Result<()> {
+        match *self {}
+    }
+}
+
 /// Only Linux can vouch that a file was not changed.
 pub enum Watcher {}
 

@@ -103,7 +103,7 @@ impl Signals {
     }
 }
 
-/// Passes a resident's input on, and kills the program when the lifeline closes.
+/// Passes a resident's input on, and kills the program when told to or when the lifeline closes.
 pub fn listen(stdin: Option<ChildStdin>, signals: &Arc<Signals>) -> io::Result<()> {
     let (queue, queued) = mpsc::channel::<Vec<u8>>();
     if let Some(mut stdin) = stdin {

@@ -28,7 +28,7 @@ const OWN_NAME: &str = "./program";
 const THREAD_SIGNS: [&str; 4] = ["pthread_create", "thrd_create", "_M_start_thread", "libgomp"];
 
 /// Arguments that lay elsewhere than in a new process could change what a faulty program does.
-const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: 0, processes: 2 };
+const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: 0, processes: 2, patience_ms: u64::MAX };
 
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
 
@@ -155,7 +155,7 @@ impl CBinary {
             && self.may_fork.load(Relaxed)
             && parent.suits(&command, FORK_ROOM, invocation)
         {
-            forked = parent.run(sandbox, &command, FORK_ROOM, invocation);
+            forked = parent.run(&runtime.parents, &command, FORK_ROOM, invocation);
             self.may_fork.fetch_and(forked.is_some(), Relaxed);
             runtime.forked_runs.fetch_add(forked.iter().len(), Relaxed);
         }

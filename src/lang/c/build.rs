@@ -8,7 +8,7 @@ use super::profile::Dialect;
 use super::recipe::CRecipe;
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
-use super::site::{CSite, CSites};
+use crate::exec::{Site, Sites};
 use crate::lang::disk;
 use crate::prelude::*;
 
@@ -22,6 +22,8 @@ const DEBUGGING: &str = "-gdwarf-4 -g1";
 const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all \
                           -fno-omit-frame-pointer -O0 -U_FORTIFY_SOURCE -w";
 
+const HUGE_PAGES: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4000000";
+
 /// A program, or the run of the tool that failed to make it.
 pub type Product = Result<Arc<[u8]>, ToolRun>;
 
@@ -31,7 +33,7 @@ pub struct CBuild<'a> {
     pub options: &'a BuildOptions,
     pub runtime: &'a CRuntime,
     pub headers: &'a PrecompiledHeaders,
-    pub sites: &'a CSites,
+    pub sites: &'a Sites,
     pub shelf: &'a CShelf,
     pub recipe: &'a CRecipe,
     pub is_sanitized: bool,
@@ -39,11 +41,8 @@ pub struct CBuild<'a> {
 
 impl CBuild<'_> {
     pub fn product(&self, files: &FileSet) -> Result<Product, Fault> {
-        self.sites.with(self.compiler, |site| self.product_in(site, &self.recipe.repaired(files)))
-    }
-
-    fn product_in(&self, site: &mut CSite, files: &FileSet) -> Result<Product, Fault> {
-        let (folder, units) = (&site.folder.clone(), &self.recipe.units);
+        let (site, files) = (&self.sites.lend()?, &self.recipe.repaired(files));
+        let (folder, units) = (site.path(), &self.recipe.units);
         disk::write_all(folder, files)?;
         disk::make_folder(&folder.join(PRODUCTS))?;
         let headers =
@@ -118,16 +117,19 @@ impl CBuild<'_> {
     /// With one command if all of the units take the same flags.
     fn attempt(
         &self,
-        site: &mut CSite,
+        site: &Site,
         units: &[(RelPath, Dialect)],
         headers: &[Option<PathBuf>],
         linking: &[String],
     ) -> Result<ToolRun, Fault> {
         let own = self.options.dialect;
         let readable = self.readable().into_iter().chain(self.headers.readable()).collect_vec();
-        let mut run = |unit, args: Vec<String>| {
-            let args = [self.compile_flags(unit), place_flags(&site.folder), args].concat();
-            site.compile(self.compiler, &args, &readable)
+        let run = |unit, args: Vec<String>| {
+            let args = [self.compile_flags(unit), place_flags(site.path()), args].concat();
+            let compiler = self.compiler;
+            let mut command = compiler.command(&compiler.path, &args, site.path(), &readable);
+            command.ask_for_huge_pages("GLIBC_TUNABLES", HUGE_PAGES);
+            compiler.outcome(&command, &site.run(&command)?)
         };
         // Given several files, GCC passes their bare names to tools that read `@NAME` as options.
         let is_usual =

@@ -1,7 +1,7 @@
 //! Which built programs use nothing but their standard streams, and so may be forked for each test.
 
 use super::formats;
-use crate::lang::forking::FORKS_VARIABLE;
+use crate::lang::forking;
 
 /// What leaves nothing behind, and cannot tell a file from a pipe. Our own part needs `syscall`.
 const HARMLESS: &str = "stdin stdout stderr printf fprintf vprintf vfprintf sprintf snprintf \
@@ -32,5 +32,5 @@ pub fn can_fork(program: &[u8]) -> bool {
     let imports = formats::imports(program).unwrap_or_default();
     imports.contains(&"syscall")
         && imports.iter().all(is_harmless)
-        && memchr::memmem::find(program, FORKS_VARIABLE.as_bytes()).is_some()
+        && forking::is_linked_into(program)
 }

@@ -30,7 +30,6 @@ mod rejection;
 mod runtime;
 mod selection;
 mod shelf;
-mod site;
 mod survey;
 mod test_frameworks;
 mod toolchain;

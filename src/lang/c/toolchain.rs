@@ -13,9 +13,8 @@ use super::recipe::CRecipe;
 use super::rejection::{self, FailedBuild};
 use super::runtime::{self, CRuntime};
 use super::shelf::CShelf;
-use super::site::CSites;
 use super::{make, messages};
-use crate::exec::Sandbox;
+use crate::exec::{Sandbox, Sites};
 use crate::lang::compiling;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -30,7 +29,7 @@ pub struct CToolchain {
     always_fresh: bool,
     runtime: OnceLock<Result<Arc<CRuntime>, Fault>>,
     headers: PrecompiledHeaders,
-    sites: CSites,
+    sites: Sites,
     /// By the libraries' digest.
     shelves: Memo<Digest, Result<Arc<CShelf>, Fault>>,
     /// By that, and whether it is with the sanitizers.
@@ -57,7 +56,8 @@ impl CToolchain {
     }
 
     fn new(compiler: Arc<CCompiler>, options: BuildOptions, always_fresh: bool) -> Self {
-        let (runtime, headers, sites, forgiving) = Default::default();
+        let (runtime, headers, forgiving) = Default::default();
+        let sites = Sites::new(&compiler.sandbox);
         Self {
             compiler,
             options,
@@ -73,7 +73,7 @@ impl CToolchain {
 
     fn supplies(&self, libraries: &Libraries) -> Result<(Arc<CRuntime>, Arc<CShelf>), Fault> {
         let Self { compiler, options, .. } = self;
-        let runtime = || Ok(Arc::new(CRuntime::new(compiler.sandbox.scratch()?)));
+        let runtime = || CRuntime::new(&compiler.sandbox).map(Arc::new);
         let shelf = || CShelf::new(compiler, options, &libraries.files).map(Arc::new);
         Ok((
             self.runtime.get_or_init(runtime).clone()?,

@@ -9,10 +9,10 @@ use memchr::memmem;
 use super::profile::RustEntry;
 use super::quick_link::ARGUMENT_BYTES;
 use super::secrecy::HiddenNames;
-use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch};
+use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch, Sites};
 use crate::lang::disk;
 use crate::lang::file_names::FileNames;
-use crate::lang::forking::{ForkRoom, NativeParent};
+use crate::lang::forking::{self, ForkRoom, NativeParent};
 use crate::lang::toolchain::{Executable, Invocation, Session};
 use crate::prelude::*;
 
@@ -21,15 +21,21 @@ const BUILT_NAME: &str = "program";
 const THREAD_STACK_BYTES: usize = 16 << 20;
 
 /// With the threads of a test harness.
-const FORK_ROOM: ForkRoom = ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: 6 };
+const FORK_ROOM: ForkRoom =
+    ForkRoom { argument_bytes: ARGUMENT_BYTES, processes: 6, patience_ms: u64::MAX };
 
-/// How a quick build is started differently.
+/// A longer run gains little by being forked, and a loop should not be waited for twice.
+const OPTIMISED_PATIENCE_MS: u64 = 20;
+
+/// How a build is started sooner.
 #[derive(Clone, Default)]
 pub struct BinaryStart {
     /// A fault in its run leaves the test to the optimised build.
     pub may_give_up: bool,
+    pub is_optimised: bool,
     pub shared_std: Option<PathBuf>,
-    pub may_fork: bool,
+    /// Where it waits, if it may be forked.
+    pub parents: Option<Sites>,
 }
 
 pub struct Binary {
@@ -39,8 +45,7 @@ pub struct Binary {
     env: Vec<(String, OsString)>,
     names: FileNames,
     hidden: HiddenNames,
-    shared_std: Option<PathBuf>,
-    may_give_up: bool,
+    start: BinaryStart,
     /// Until a fork has ended oddly.
     may_fork: AtomicBool,
 }
@@ -67,18 +72,8 @@ impl Binary {
         let (names, hidden) = (file_names(program), HiddenNames::of(program));
         // Threads get 2 MiB unless told, too little for the depth that we promise.
         let env = vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())];
-        let (shared_std, may_fork) = (start.shared_std.clone(), start.may_fork.into());
-        Ok(Self {
-            sandbox,
-            folder,
-            path,
-            env,
-            names,
-            hidden,
-            shared_std,
-            may_give_up: start.may_give_up,
-            may_fork,
-        })
+        let may_fork = (start.parents.is_some() && forking::is_linked_into(bytes)).into();
+        Ok(Self { sandbox, folder, path, env, names, hidden, start: start.clone(), may_fork })
     }
 
     fn fork(
@@ -87,20 +82,27 @@ impl Binary {
         command: &Command,
         invocation: Invocation<'_>,
     ) -> Result<Option<Execution>, Fault> {
-        let room =
+        let Some(parents) = self.start.parents.as_ref().filter(|_| self.may_fork.load(Relaxed))
+        else {
+            return Ok(None);
+        };
+        let mut room =
             ForkRoom { processes: command.limits.processes.min(FORK_ROOM.processes), ..FORK_ROOM };
+        if self.start.is_optimised {
+            room.patience_ms = OPTIMISED_PATIENCE_MS;
+        }
         // A program that may be forked cannot look at its folder.
         let exchange = Exchange { data: &NO_DATA, files: &[], ..invocation.exchange };
         let (invocation, parent) =
             (Invocation { exchange, ..invocation }, session.kept::<NativeParent>());
-        if !(self.may_fork.load(Relaxed) && parent.suits(command, room, invocation)) {
+        if !parent.suits(command, room, invocation) {
             return Ok(None);
         }
         let began = Instant::now();
-        let forked = parent.run(&self.sandbox, command, room, invocation);
+        let forked = parent.run(parents, command, room, invocation);
         self.may_fork.fetch_and(forked.is_some(), Relaxed);
         // A new process would only be as slow again.
-        if self.may_give_up
+        if self.start.may_give_up
             && forked.is_none()
             && began.elapsed() > Duration::from_millis(command.limits.cpu_ms / 2)
         {
@@ -126,7 +128,7 @@ impl Executable for Binary {
             args: invocation.args.iter().map(Into::into).collect(),
             readable: [self.folder.path().to_owned()]
                 .into_iter()
-                .chain(self.shared_std.clone())
+                .chain(self.start.shared_std.clone())
                 .collect(),
             limits: Limits { processes: limits.processes + 1, ..limits },
             env: self.env.clone(),
@@ -139,7 +141,7 @@ impl Executable for Binary {
             None if invocation.fresh => sandbox.run(&command, exchange)?,
             None => session.kept::<ForkServers>().run(sandbox, &command, exchange)?,
         };
-        if self.may_give_up && execution.ending == Ending::NOT_LOADED {
+        if self.start.may_give_up && execution.ending == Ending::NOT_LOADED {
             return Err(Fault::new("the program may not have found Rust's standard library"));
         }
         let says = |words: &str| memmem::find(&execution.stderr, words.as_bytes()).is_some();

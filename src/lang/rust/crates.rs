@@ -15,7 +15,7 @@ use super::package::Dependencies;
 use super::site::RustcSite;
 use super::transcript::Transcript;
 use super::vendored::{HOW_TO_SUPPLY, Supplied, is_a_manifest};
-use crate::exec::{Command, Exchange, Scratch};
+use crate::exec::{Command, Exchange, Scratch, Site};
 use crate::lang::toolchain::Libraries;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -32,7 +32,7 @@ const LIMITS: Limits = Limits {
 /// The files are the course's own, and a checkout may well have changed their line endings.
 const NO_CHECKSUMS: &[u8] = br#"{"files":{},"package":null}"#;
 
-/// What a compiler needs to use some crates, or to link a quick build.
+/// What a compiler needs to use some crates, or to link a build that starts sooner.
 #[derive(Clone, Default)]
 pub struct Externs {
     pub flags: Vec<String>,
@@ -56,6 +56,7 @@ impl RustToolchain {
 
     pub fn externs(
         &self,
+        program: &Program,
         libraries: &Libraries,
         needed: Build<Dependencies>,
         purpose: BuildPurpose,
@@ -63,9 +64,10 @@ impl RustToolchain {
         let needed = match needed {
             Ok(needed) if !needed.is_empty() => needed,
             nothing => {
-                let link = self.link_for(purpose, libraries);
-                let externs = link
-                    .map(|it| Externs { flags: it.flags(), readable: Vec::from_iter(it.folder()) });
+                let externs = self.link_for(purpose, program, libraries).map(|it| Externs {
+                    flags: it.flags(purpose),
+                    readable: Vec::from_iter(it.folder()),
+                });
                 return Ok(nothing.map(|_| externs.unwrap_or_default()));
             }
         };
@@ -90,7 +92,7 @@ impl RustToolchain {
             folders.filter_map(|folder| RelPath::new(&format!("{folder}/.cargo-checksum.json")));
         files.extend(sums.map(|path| (path, NO_CHECKSUMS.into())));
         disk::write_all(vendor.path(), &files)?;
-        Ok((vendor, RustcSite::new(&self.sandbox, &FileSet::new())?))
+        Ok((vendor, RustcSite::new(Site::for_one_use(&self.sandbox)?, &FileSet::new())?))
     }
 
     fn build_crates(
@@ -101,7 +103,7 @@ impl RustToolchain {
         is_release: bool,
     ) -> Result<Build<Externs>, Fault> {
         // A new folder each time, so that no earlier lock file chooses a version.
-        let package = RustcSite::new(&self.sandbox, &package_needing(needed)?)?;
+        let package = RustcSite::new(Site::for_one_use(&self.sandbox)?, &package_needing(needed)?)?;
         let cargo = |words: &str| -> Result<Build<Vec<Value>>, Fault> {
             let mut command = self.cargo(site, &["-Awarnings".to_owned()])?;
             let folder = toml::Value::from(vendor.to_string_lossy().into_owned());

@@ -56,7 +56,7 @@ pub use transcript::{RustcMessage, Transcript};
 use super::compiling;
 use super::disk::as_argument;
 use super::toolchain::{Executable, Libraries, QuickBuild, Toolchain, ToolchainId};
-use crate::exec::{Command, Exchange, Sandbox};
+use crate::exec::{Command, Exchange, Sandbox, Site, Sites};
 use crate::prelude::*;
 use crate::threads::Memo;
 
@@ -66,6 +66,10 @@ const EDITIONS: [&str; 2] = ["2021", "2024"];
 struct RustToolchain {
     sandbox: Arc<Sandbox>,
     installation: Installation,
+    /// For `rustc`, which runs none of a student's code.
+    sites: Sites,
+    /// Where programs wait to be forked.
+    parents: Sites,
     /// By edition.
     denied_lints: Memo<String, Result<Arc<BTreeSet<String>>, Fault>>,
     /// By the digest of a problem's libraries.
@@ -158,20 +162,33 @@ impl RustToolchain {
         program: &Program,
         libraries: &Libraries,
     ) -> BinaryStart {
-        let Some(link) = self.link_for(purpose, libraries) else { return BinaryStart::default() };
+        let Some(link) = self.link_for(purpose, program, libraries) else {
+            return BinaryStart::default();
+        };
+        let may_fork = !self.always_fresh && sensitive::keeps_to_its_streams(program);
         BinaryStart {
             may_give_up: purpose == BuildPurpose::QuickProgram,
-            shared_std: link.shared_std.clone(),
-            may_fork: link.can_fork()
-                && !self.always_fresh
-                && sensitive::keeps_to_its_streams(program),
+            is_optimised: !purpose.is_quick(),
+            shared_std: link.shared_std(purpose).map(Path::to_owned),
+            parents: may_fork.then(|| self.parents.clone()),
         }
     }
 
     /// A crate could use files, or bring an allocator that the shared library would not know of.
-    fn link_for(&self, purpose: BuildPurpose, libraries: &Libraries) -> Option<&QuickLink> {
+    fn link_for(
+        &self,
+        purpose: BuildPurpose,
+        program: &Program,
+        libraries: &Libraries,
+    ) -> Option<&QuickLink> {
+        let is_plain = || {
+            purpose == BuildPurpose::Program
+                && !self.always_fresh
+                && !sensitive::could_notice_optimising(program)
+                && sensitive::keeps_to_its_streams(program)
+        };
         let prepare = || QuickLink::prepare(&self.sandbox, &self.installation);
-        (purpose.is_quick() && libraries.crates.is_empty())
+        (libraries.crates.is_empty() && (purpose.is_quick() || is_plain()))
             .then(|| self.quick_link.get_or_init(prepare))
     }
 
@@ -183,7 +200,7 @@ impl RustToolchain {
         purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
         let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries, purpose));
-        let site = RustcSite::new(&self.sandbox, &program.files)?;
+        let site = RustcSite::new(self.sites.lend()?, &program.files)?;
         let product = &binary::file_name("program");
         let attempt = |edition: &str| {
             let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
@@ -217,7 +234,7 @@ impl RustToolchain {
     ) -> Result<Build<FileSet>, Fault> {
         let mut files = manifest::without_build_settings(&program.files);
         let externs = built!(self.crates_for(program, &mut files, libraries, purpose));
-        let site = RustcSite::new(&self.sandbox, &files)?;
+        let site = RustcSite::new(Site::for_one_use(&self.sandbox)?, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
             let flags = [self.flags(purpose, lints), externs.flags.clone()].concat();
@@ -302,7 +319,7 @@ impl RustToolchain {
             command.args.extend(["-o".into(), output, "--".into(), as_argument(root)]);
             command.env.extend(env.clone());
             command.readable.extend(externs.readable.clone());
-            let execution = self.sandbox.run(&command, Exchange::default())?;
+            let execution = site.run(&command)?;
             site.outcome("rustc", &execution, Transcript::of_rustc(&execution, edition), product)
         })
     }
@@ -329,7 +346,7 @@ impl RustToolchain {
         purpose: BuildPurpose,
     ) -> Result<Build<Externs>, Fault> {
         if libraries.crates.is_empty() {
-            return self.externs(libraries, Ok(Default::default()), purpose);
+            return self.externs(program, libraries, Ok(Default::default()), purpose);
         }
         let declared = manifest::take_outside_crates(files);
         let manifests = files.iter().filter(|(path, _)| path.file_name() == gaps::MANIFEST);
@@ -340,7 +357,7 @@ impl RustToolchain {
             declared.iter().map(|(name, it)| (name, it)),
         );
         let needed = self.crates(libraries).supplied.needed_by(program, declared, &own);
-        self.externs(libraries, needed, purpose)
+        self.externs(program, libraries, needed, purpose)
     }
 
     fn command(&self, site: &RustcSite, program: PathBuf) -> Result<Command, Fault> {

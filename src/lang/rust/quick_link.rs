@@ -1,5 +1,6 @@
-//! What a quick build is linked with on Linux. Each part only saves time, and may be missing.
+//! What a build is linked with on Linux. Each part only saves time, and may be missing.
 
+use super::flags::BuildPurpose;
 use super::installation::Installation;
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
 use crate::lang::{compiling, disk, forking};
@@ -13,7 +14,7 @@ const OBJECT: &str = "forking.o";
 #[derive(Default)]
 pub struct QuickLink {
     /// A program that loads it is linked sooner, and is a tenth of the size.
-    pub shared_std: Option<PathBuf>,
+    shared_std: Option<PathBuf>,
     /// Holds [`OBJECT`].
     forking: Option<Scratch>,
 }
@@ -26,8 +27,9 @@ impl QuickLink {
         Self { shared_std: installation.shared_std(), forking: compile(sandbox, installation) }
     }
 
-    pub fn can_fork(&self) -> bool {
-        self.forking.is_some()
+    /// An optimised build has its own copy, as it would on the student's machine.
+    pub fn shared_std(&self, purpose: BuildPurpose) -> Option<&Path> {
+        self.shared_std.as_deref().filter(|_| purpose.is_quick())
     }
 
     /// For the compiler to read.
@@ -35,10 +37,10 @@ impl QuickLink {
         self.forking.as_ref().map(|it| it.path().to_owned())
     }
 
-    pub fn flags(&self) -> Vec<String> {
+    pub fn flags(&self, purpose: BuildPurpose) -> Vec<String> {
         let for_linker = |path: &Path| format!("-Clink-arg={}", path.display());
         let mut flags = Vec::new();
-        if let Some(folder) = self.shared_std.as_deref().and_then(Path::parent) {
+        if let Some(folder) = self.shared_std(purpose).and_then(Path::parent) {
             let words = ["-Cprefer-dynamic", "-Clink-args=-Xlinker -rpath -Xlinker"];
             flags.extend(words.map(String::from).into_iter().chain([for_linker(folder)]));
         }

@@ -2,7 +2,7 @@
 
 use super::transcript::Transcript;
 use super::{binary, misfit};
-use crate::exec::{Sandbox, Scratch};
+use crate::exec::{Command, Site};
 use crate::lang::file_names::without_folder;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -16,13 +16,17 @@ pub enum CompilerRun {
 }
 
 /// The sources lie apart from all that is built.
-pub struct RustcSite(Scratch);
+pub struct RustcSite(Site);
 
 impl RustcSite {
-    pub fn new(sandbox: &Sandbox, files: &FileSet) -> Result<Self, Fault> {
-        let site = Self(sandbox.scratch()?);
+    pub fn new(site: Site, files: &FileSet) -> Result<Self, Fault> {
+        let site = Self(site);
         disk::write_all(&site.sources(), files)?;
         Ok(site)
+    }
+
+    pub fn run(&self, command: &Command) -> Result<Execution, Fault> {
+        self.0.run(command)
     }
 
     pub fn root(&self) -> PathBuf {

@@ -7,8 +7,8 @@ use std::os::fd::AsFd;
 use rustix::thread;
 use rustix::thread::{LinkNameSpaceType, UnshareFlags};
 
-use super::{adopt_orphans, fork_and_wait, namespaces, unable_to, unshare};
-use crate::exec::protocol::{Plan, READY};
+use super::{adopt_orphans, courier, fork_and_wait, namespaces, unable_to, unshare};
+use crate::exec::protocol::{Mode, Plan, READY};
 use crate::prelude::*;
 
 /// Returns in a new process for each run, with the plan that `read_plan` gave it there.
@@ -18,11 +18,20 @@ pub fn fork_for_each_run(
 ) -> Result<Plan, Fault> {
     fork_until_one_fails(tier).map_err(unable_to("start a run"))?;
     let plan = read_plan()?;
+    if plan.mode == Mode::Resident {
+        take_output().map_err(unable_to("give a program its output"))?;
+    }
     if tier == Tier::Full {
         namespaces::renew(&plan)?;
     }
     adopt_orphans(tier)?;
     Ok(plan)
+}
+
+/// Until now, standard output was the socket by which the grader sends each resident's.
+fn take_output() -> io::Result<()> {
+    let pipe = courier::receive(io::stdout()).ok_or(io::ErrorKind::NotFound)?;
+    Ok(rustix::stdio::dup2_stdout(pipe)?)
 }
 
 fn fork_until_one_fails(tier: Tier) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod access;
 mod console;
+mod courier;
 mod fork_server;
 mod identity;
 mod namespaces;
@@ -24,6 +25,7 @@ use rustix::thread::UnshareFlags;
 
 use self::access::Access;
 use self::console::{Console, Screen};
+pub use self::courier::Courier;
 pub use self::fork_server::fork_for_each_run;
 use self::identity::Privileges;
 use self::notifications::Notifications;

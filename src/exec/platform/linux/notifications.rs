@@ -4,29 +4,24 @@
 //! makes the process limit exact, and the same for root as for anyone else.
 
 use std::fs::{File, Permissions};
-use std::io::{self, IoSlice, IoSliceMut, Read};
-use std::mem::{self, MaybeUninit};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::io::{self, Read};
+use std::mem;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};
-use rustix::net;
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags,
-};
 use walkdir::WalkDir;
 
 use super::console::Console;
+use super::courier::{Courier, receive};
 use super::{procfs, seccomp};
 use crate::exec::protocol::Plan;
 use crate::prelude::*;
 
 pub struct Notifications {
-    socket: UnixStream,
+    socket: OwnedFd,
     limits: Limits,
     console: Option<Console>,
     /// A compiler's folders. It asks only to change modes, and a program never does.
@@ -39,12 +34,10 @@ pub struct Notifications {
     pub peak_kib: Arc<AtomicU64>,
 }
 
-/// With this the program, before it execs, sends the supervisor its seccomp listener.
-pub struct ListenerSender(UnixStream);
-
 impl Notifications {
-    pub fn new(plan: &Plan, console: Option<Console>) -> io::Result<(Self, ListenerSender)> {
-        let (socket, sender) = UnixStream::pair()?;
+    /// With the courier by which the program, before it execs, sends its seccomp listener.
+    pub fn new(plan: &Plan, console: Option<Console>) -> io::Result<(Self, Courier)> {
+        let (sender, socket) = Courier::pair()?;
         let compiler_folders = plan.command.is_compiler.then(|| plan.writable().cloned().collect());
         let notifications = Self {
             socket,
@@ -55,7 +48,7 @@ impl Notifications {
             shared_bytes: 0,
             peak_kib: Arc::default(),
         };
-        Ok((notifications, ListenerSender(sender)))
+        Ok((notifications, sender))
     }
 
     /// Answers requests on a thread of its own.
@@ -157,25 +150,4 @@ fn reply(listener: &OwnedFd, id: u64, flags: u32) {
     let mut response = libc::seccomp_notif_resp { id, val: 0, error: 0, flags };
     // SAFETY: the call reads only `response`. It fails harmlessly if the asker has been killed.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
-}
-
-impl ListenerSender {
-    pub fn send(&self, listener: &OwnedFd) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let (mut control, descriptors) = (SendAncillaryBuffer::new(&mut space), [listener.as_fd()]);
-        control.push(SendAncillaryMessage::ScmRights(&descriptors));
-        net::sendmsg(&self.0, &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
-        Ok(())
-    }
-}
-
-fn receive(socket: &UnixStream) -> Option<OwnedFd> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-    let mut control = RecvAncillaryBuffer::new(&mut space);
-    let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
-    net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut control, flags).ok()?;
-    control.drain().find_map(|message| match message {
-        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
-        _ => None,
-    })
 }

@@ -60,9 +60,9 @@ impl<'a> TestCompiler<'a> {
             course.dependencies.iter().chain(&course.test_dependencies).chain(&own.dependencies);
         let names = [crate_name].into_iter().chain(&own.library).map(String::as_str).collect_vec();
         let needed = toolchain.crates(libraries).supplied.needed_by(program, declared, &names);
-        let externs = toolchain.externs(libraries, needed, purpose)?;
+        let externs = toolchain.externs(program, libraries, needed, purpose)?;
         let (site, editions) =
-            (RustcSite::new(&toolchain.sandbox, &FileSet::new())?, BTreeMap::new());
+            (RustcSite::new(toolchain.sites.lend()?, &FileSet::new())?, BTreeMap::new());
         Ok(externs.map(|externs| Self {
             toolchain,
             program,
@@ -194,17 +194,23 @@ impl<'a> TestCompiler<'a> {
 
     /// Runs a harness that is not to start any test.
     pub fn ask(&self, harness: &Arc<[u8]>, args: &[&str]) -> Result<Execution, Fault> {
+        let start = self.toolchain.start_of(self.purpose, self.program, self.libraries);
         let binary = Binary::install(
             self.toolchain.sandbox.clone(),
             self.program,
             &binary::as_built(harness.clone()),
-            &self.toolchain.start_of(self.purpose, self.program, self.libraries),
+            &start,
         )?;
         let args = &args.iter().map(|it| (*it).to_owned()).collect_vec();
         let limits = Limits { cpu_ms: 5000, ..compiling::LIMITS };
         binary.run(
             &mut Session::default(),
-            Invocation { args, exchange: Exchange::default(), limits, fresh: true },
+            Invocation {
+                args,
+                exchange: Exchange::default(),
+                limits,
+                fresh: start.parents.is_none(),
+            },
         )
     }
 }
