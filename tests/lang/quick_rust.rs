@@ -165,3 +165,19 @@ fn a_problem_that_is_timed_or_has_a_large_input_is_optimised_at_once() {
         assert_eq!(builds(&grade(&project, &[])), [quick, 0], "{settings} {padding}");
     }
 }
+
+#[test]
+#[ignore = "slow; run by .ci/steps/40-lang.sh"]
+fn an_optimised_build_is_forked_and_ends_as_a_new_process_does() {
+    let project = class_of(SETTLED.iter().map(|(name, body, _)| (*name, *body)).chain(HANDED_ON));
+    project.write("suite/02.in", format!("3{}", " ".repeat(300_000)));
+    assert_eq!(builds(&both_ways(&project, &[])), [0, 0]);
+
+    let tell = r#"print!("{}", std::env::var("GRADER_FORKS").is_ok());"#;
+    let linux = cfg!(target_os = "linux").to_string();
+    for (name, more, is_forked) in [("plain", "", &*linux), ("risky", "unsafe {}", "false")] {
+        project.write(&format!("class/{name}/main.rs"), format!("fn main() {{ {more} {tell} }}"));
+        let results = grade(&project, &["--student", name]);
+        assert_eq!(printed(&problem(&results, name)["cases"][0]), is_forked, "{name}");
+    }
+}

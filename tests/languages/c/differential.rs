@@ -199,3 +199,32 @@ fn a_fork_ends_as_a_new_process_does() {
         assert_eq!(student(&forked, name)["automatic"], 10, "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/45-languages.sh"]
+fn a_waiting_program_leaves_nothing_to_the_next_students() {
+    // This runs before our own start does, and so in the program that waits.
+    let untidy = r#"#include <fcntl.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        long found;
+        void early(void) {
+            found = syscall(SYS_fcntl, 1, F_GETFL) & O_APPEND;
+            found |= syscall(SYS_openat, AT_FDCWD, "left", O_CREAT | O_EXCL, 0600) < 0;
+            syscall(SYS_fcntl, 1, F_SETFL, O_APPEND);
+        }
+        __attribute__((section(".preinit_array"), used)) void (*first)(void) = early;"#;
+    let project = Project::sum("");
+    let students = [("a", "a + b"), ("b", "a - b"), ("c", "a + b"), ("d", "b + a")];
+    for (name, sum) in students {
+        let source = program(&format!("{untidy} // {name}"), "if (found) return 1;", sum);
+        project.write(&format!("class/{name}/sum.c"), source);
+    }
+    for tier in ["full", "restricted"] {
+        let args = ["grade", "class", "--json", "--jobs=1", "--sandbox", tier, "--out", tier];
+        let results = project.run(&args).exits(0).json();
+        assert_eq!(results["stats"]["c"]["forked_runs"], 16, "{tier}");
+        let is_right = students.map(|(name, _)| student(&results, name)["automatic"] == 10);
+        assert_eq!(is_right, [true, false, true, true], "{tier}");
+    }
+}
