@@ -6,16 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{Marks, OutsideCause};
 
+/// A whole class's are held at once, so what never grows is boxed, which is smaller.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Failure {
     /// One sentence on what went wrong. It may quote the output or the checker.
     pub message: String,
     pub difference: Option<Difference>,
     /// An excerpt of standard error; often a stack trace.
-    pub stderr: String,
+    pub stderr: Box<str>,
     pub hints: Vec<Hint>,
     /// What the checker wrote for staff alone.
-    pub staff_message: Option<String>,
+    pub staff_message: Option<Box<str>>,
     /// What might explain it, other than the student's code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outside: Vec<OutsideCause>,
@@ -24,11 +25,11 @@ pub struct Failure {
     pub credit: Option<Credit>,
     /// Which outputs were wrong, where a case has others than the usual one. `difference` is in
     /// the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outputs: Vec<String>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub outputs: Box<[String]>,
     /// An excerpt of the console log, where the input was echoed.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub dialogue: String,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub dialogue: Box<str>,
     /// For a unit test. `difference` is then between an assertion's values, and `stderr` is a trace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<Box<UnitFailure>>,
@@ -104,14 +105,14 @@ pub struct Difference {
     pub line: usize,
     pub column: usize,
     /// The two lines around that column; `None` where there is no such line.
-    pub expected: Option<String>,
-    pub actual: Option<String>,
+    pub expected: Option<Box<str>>,
+    pub actual: Option<Box<str>>,
     /// How many characters of `actual` come before the difference.
     #[serde(default)]
     pub caret: usize,
     /// A few lines of diff. Each starts with `-` (expected), `+` (printed), a space (both)
     /// or `…` (more was left out).
-    pub diff: String,
+    pub diff: Box<str>,
 }
 
 /// The cause of a near miss.

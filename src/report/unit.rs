@@ -59,8 +59,8 @@ impl<'a> FailureParts<'a> {
 }
 
 fn is_plain(difference: &Difference, message: &str) -> bool {
-    let is_said = |value: &Option<String>| {
-        value.as_ref().is_some_and(|it| {
+    let is_said = |value: &Option<Box<str>>| {
+        value.as_deref().is_some_and(|it| {
             (1..=PLAIN_VALUE).contains(&it.len()) && it.trim() == it && message.contains(it)
         })
     };

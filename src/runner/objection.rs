@@ -54,7 +54,7 @@ impl Judge<'_> {
                 .then(|| compare::difference(expected, output, Comparison::default()))
                 .flatten(),
             message: reason.unwrap_or_else(|| usual.to_owned()),
-            staff_message: wrote(FOR_STAFF),
+            staff_message: wrote(FOR_STAFF).map(Into::into),
             credit,
             ..Failure::default()
         }))

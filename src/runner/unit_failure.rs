@@ -62,7 +62,7 @@ pub fn failure_of(
         },
         difference,
         credit: report.credit,
-        stderr: stderr_shown(run.stderr),
+        stderr: stderr_shown(run.stderr).into(),
         hints: if run.crashed { lang::with_id(program.language).explain(&run) } else { Vec::new() },
         outside: outside.into_iter().collect(),
         unit: Some(Box::new(UnitFailure {

@@ -82,9 +82,9 @@ impl Judge<'_> {
         {
             failure.hints.iter_mut().for_each(|hint| hint.forgiven_by = None);
         }
-        failure.stderr = stderr_shown(&execution.stderr);
+        failure.stderr = stderr_shown(&execution.stderr).into();
         if is_echoed {
-            failure.dialogue = both_ends(&execution.stdout, DIALOGUE_LINES, DIALOGUE_WIDTH);
+            failure.dialogue = both_ends(&execution.stdout, DIALOGUE_LINES, DIALOGUE_WIDTH).into();
         }
         Ok((verdict, Some(failure)))
     }

@@ -129,8 +129,11 @@ fn masked(case: &CaseRecord, mask: &Mask) -> CaseRecord {
                 quoted.chain([printed])
             },
         );
-        for text in chain!([message, stderr, dialogue], staff_message, outputs, hints, units) {
+        for text in chain!([message], hints, units) {
             *text = mask.text(text).into_owned();
+        }
+        for text in chain!([stderr, dialogue], staff_message, outputs) {
+            *text = mask.text(text).into();
         }
     }
     case

@@ -72,10 +72,10 @@ pub fn between(
     Difference {
         line: number + 1,
         column: before.iter().filter(|byte| !is_continuation(**byte)).count() + 1,
-        expected: wanted.map(|it| around(it.line, it.at).0),
+        expected: wanted.map(|it| around(it.line, it.at).0.into()),
         caret: given.as_ref().map_or(0, |(_, caret)| *caret),
-        actual: given.map(|(shown, _)| shown),
-        diff: diff.join("\n"),
+        actual: given.map(|(shown, _)| shown.into()),
+        diff: diff.join("\n").into(),
     }
 }
 

@@ -271,7 +271,7 @@ proptest! {
         let failure = failure(a, b, rules);
         prop_assert_eq!(failure.is_none(), matches(a, b, rules));
         if let Some(Failure { message, difference: Some(at), .. }) = failure {
-            let shown = [message, at.diff].into_iter().chain(at.actual).chain(at.expected).join("");
+            let shown = [message.into(), at.diff].into_iter().chain(at.actual).chain(at.expected).join("");
             prop_assert_eq!(printable(&shown), shown);
             prop_assert!(credit(a, b, rules).is_none_or(|it| it.earned < it.out_of));
         }

@@ -237,7 +237,7 @@ fn unmatched_lines_keep_their_numbers_below_a_long_agreement() {
     let head = "same\r\n".repeat(1000);
     let (expected, output) = (format!("{head}a\nb\nc\n"), format!("{head}c\nx\na\n"));
     let found = difference(expected.as_bytes(), output.as_bytes(), ANY_ORDER).unwrap();
-    assert_eq!((found.line, found.diff.as_str()), (1002, "-b\n+x"));
+    assert_eq!((found.line, &*found.diff), (1002, "-b\n+x"));
     judge(ANY_ORDER, "a\nb\nc\n", &[], &["a\nb\n\u{FEFF}c\n"]);
 }
 
@@ -245,8 +245,8 @@ fn unmatched_lines_keep_their_numbers_below_a_long_agreement() {
 fn the_first_difference_is_placed_and_made_visible() {
     let found = difference(b"one\ntwo three\n", "one\ntwo\u{A0}three\n".as_bytes(), LINES).unwrap();
     assert_eq!((found.line, found.column, found.caret), (2, 4, 3));
-    assert_eq!(found.actual.unwrap(), r"two\u{a0}three");
-    assert_eq!(found.diff, " one\n-two three\n+two\\u{a0}three");
+    assert_eq!(&*found.actual.unwrap(), r"two\u{a0}three");
+    assert_eq!(&*found.diff, " one\n-two three\n+two\\u{a0}three");
 
     let found = difference(b"Alpha beta\n", b"ALPHA gamma\n", ANY_CASE).unwrap();
     assert_eq!(found.column, 7);

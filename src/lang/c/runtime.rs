@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 
 use super::compiler::{CCompiler, words};
 use super::quick_link::QuickLinker;
-use crate::exec::{Sandbox, Scratch, Sites};
+use crate::exec::Scratch;
 use crate::lang::{disk, forking};
 use crate::prelude::*;
 use crate::threads::Memo;
@@ -54,18 +54,15 @@ impl RuntimePart {
 
 pub struct CRuntime {
     pub folder: Scratch,
-    /// Where programs wait to be forked.
-    pub parents: Sites,
     pub forked_runs: AtomicUsize,
     pub linker: QuickLinker,
     made: Memo<RuntimePart, Result<PathBuf, Fault>>,
 }
 
 impl CRuntime {
-    pub fn new(sandbox: &Arc<Sandbox>) -> Result<Self, Fault> {
-        let (folder, parents) = (sandbox.scratch()?, Sites::new(sandbox));
+    pub fn new(folder: Scratch) -> Self {
         let (forked_runs, linker) = Default::default();
-        Ok(Self { folder, parents, forked_runs, linker, made: Memo::new() })
+        Self { folder, forked_runs, linker, made: Memo::new() }
     }
 
     pub fn get(&self, compiler: &CCompiler, part: RuntimePart) -> Result<PathBuf, Fault> {

@@ -10,7 +10,7 @@ use super::survey::RustSurvey;
 use super::unit::{CargoTests, SurveyWithTests};
 use super::with_provided::SurveyWithProvided;
 use super::{RustToolchain, cargo, gaps, hints, style_package};
-use crate::exec::{Sandbox, Sites};
+use crate::exec::Sandbox;
 use crate::lang::language::{FailedRun, Language};
 use crate::lang::lexer::Token::{self, Mark, Word};
 use crate::lang::profile::Profile;
@@ -147,8 +147,6 @@ impl Language for Rust {
     ) -> Result<Arc<dyn Toolchain>, Fault> {
         let installation = Installation::find()?;
         Ok(Arc::new(RustToolchain {
-            sites: Sites::new(&sandbox),
-            parents: Sites::new(&sandbox),
             sandbox,
             installation,
             denied_lints: Memo::new(),

@@ -106,7 +106,7 @@ fn adds_context(difference: &Difference) -> bool {
 }
 
 /// `line`, with the part in which it differs from `other` picked out.
-fn marked(line: &Option<String>, other: &Option<String>) -> Markup {
+fn marked(line: &Option<Box<str>>, other: &Option<Box<str>>) -> Markup {
     let Some(line) = line else { return html! { em.label { "(no such line)" } } };
     let other = other.as_deref().unwrap_or_default();
     let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {

@@ -32,7 +32,7 @@ fn explained(failure: &Failure, given: &ShownGiven<'_>, said: &str) -> String {
     let listing = |(caption, text): Listing| section(&of_excerpt(&caption, &text), &text);
     parts.extend(before.into_iter().chain(given.listings()).map(listing));
     if !failure.dialogue.is_empty() {
-        parts.push(listing((DIALOGUE.to_owned(), failure.dialogue.clone())));
+        parts.push(listing((DIALOGUE.to_owned(), failure.dialogue.to_string())));
     }
     parts.extend(difference.map(|it| difference_against(it, actual)));
     parts.extend(after.into_iter().map(listing));
@@ -45,7 +45,7 @@ pub fn difference_text(difference: &Difference) -> String {
 
 /// `label` names what was not expected.
 fn difference_against(difference: &Difference, label: &str) -> String {
-    let quoted = |line: &Option<String>| {
+    let quoted = |line: &Option<Box<str>>| {
         line.as_ref().map_or(styled(DIM, "(no line)"), |line| format!("\"{line}\""))
     };
     let (expected, actual) = (quoted(&difference.expected), quoted(&difference.actual));
