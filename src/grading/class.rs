@@ -93,6 +93,7 @@ impl<'w> ClassRun<'w> {
                         ))
                     });
                 }
+                class.record
             },
         );
         let stats = workspace.finish(self.engine);
@@ -107,12 +108,12 @@ impl<'w> ClassRun<'w> {
     }
 
     /// Those of the chosen students who are `wanted`. While some hold the run up, `show_so_far` is
-    /// given the others' results now and then.
+    /// lent the others' results now and then.
     pub fn grade<'s>(
         &'s self,
         suites: &[Suite<'s>],
         wanted: impl Fn(&StudentId) -> bool,
-        show_so_far: impl Fn(RunRecord, Vec<&Identity>),
+        show_so_far: impl Fn(RunRecord, Vec<&Identity>) -> RunRecord,
     ) -> RunRecord {
         let Self { workspace, download, engine, .. } = self;
         let chosen = self.chosen.iter().map(|&index| (index, download.students()[index].clone()));
@@ -140,7 +141,7 @@ impl<'w> ClassRun<'w> {
         };
         let pacing = Pacing {
             earlier_cpu_ms: &|id| self.earlier_cpu_ms.get(id).copied().unwrap_or(0),
-            show_finished: &|finished, running| show_so_far(record_of(finished), running),
+            show_finished: &|finished, running| show_so_far(record_of(finished), running).students,
         };
         let progress = workspace.observer.grading(students.len(), suites);
         let mut students = runner::grade_paced(engine, &batch, &progress, &pacing);

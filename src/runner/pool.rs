@@ -6,9 +6,9 @@
 //! submission, or a lone `check`, uses every core too. Each sleeping program adds a thread.
 
 use std::cmp::Reverse;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, OnceLock};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -27,9 +27,12 @@ const STRAGGLING: Duration = Duration::from_secs(5);
 pub struct Pacing<'a> {
     /// How long a student's tests took last time. The slowest start first.
     pub earlier_cpu_ms: &'a dyn Fn(&StudentId) -> u64,
-    /// Is given those who have finished and those who have not, while the latter hold the run up.
-    pub show_finished: &'a dyn Fn(Vec<StudentRecord>, Vec<&Identity>),
+    pub show_finished: ShowFinished<'a>,
 }
+
+/// Is given those who have finished and those who have not, while the latter hold the run up. It
+/// gives the former back as they were, since a copy would double the run's memory.
+type ShowFinished<'a> = &'a dyn Fn(Vec<StudentRecord>, Vec<&Identity>) -> Vec<StudentRecord>;
 
 /// A record for each student, in their order.
 pub fn grade(
@@ -37,7 +40,7 @@ pub fn grade(
     batch: &Batch<'_, '_>,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Vec<StudentRecord> {
-    let pacing = Pacing { earlier_cpu_ms: &|_| 0, show_finished: &|_, _| () };
+    let pacing = Pacing { earlier_cpu_ms: &|_| 0, show_finished: &|finished, _| finished };
     grade_paced(engine, batch, on_event, &pacing)
 }
 
@@ -63,7 +66,7 @@ pub fn grade_paced(
         manager: thread::current(),
     };
     thread::scope(|scope| pool.manage(scope, pacing));
-    let records = pool.places.into_iter().map(|place| place.record.into_inner());
+    let records = pool.places.iter().map(|place| lock(&place.record).take());
     records.map(|record| record.expect("every student is taken by some thread")).collect()
 }
 
@@ -88,7 +91,7 @@ struct StudentPlace<'s, 'a> {
     work: Mutex<Option<Arc<Work<'s, 'a>>>>,
     /// Every test has been taken by some thread.
     is_closed: AtomicBool,
-    record: OnceLock<StudentRecord>,
+    record: Mutex<Option<StudentRecord>>,
 }
 
 /// Counts a thread out, however it ends.
@@ -133,12 +136,16 @@ impl ClassPool<'_, '_> {
     /// Gives how many have been shown.
     fn show_finished(&self, shown: usize, pacing: &Pacing<'_>) -> usize {
         let all = self.places.iter().zip(self.batch.students);
-        let (finished, running): (Vec<_>, Vec<_>) =
-            all.map(|(place, who)| place.record.get().ok_or(who)).partition_result();
-        let count = finished.len();
+        let (finished, running): (Vec<_>, Vec<_>) = all
+            .map(|(place, who)| lock(&place.record).take().map(|it| (place, it)).ok_or(who))
+            .partition_result();
+        let (places, mut records): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
+        let count = records.len();
         if count > shown && !running.is_empty() {
-            let finished = finished.into_iter().cloned().collect();
-            self.engine.cores.beside_others(|| (pacing.show_finished)(finished, running));
+            records = self.engine.cores.beside_others(|| (pacing.show_finished)(records, running));
+        }
+        for (place, record) in places.into_iter().zip(records) {
+            *lock(&place.record) = Some(record);
         }
         count
     }
@@ -176,7 +183,8 @@ impl ClassPool<'_, '_> {
         }
         // The last thread to leave a student writes the record.
         if let Some(work) = Arc::into_inner(work) {
-            let _ = place.record.set(work.into_record());
+            let record = work.into_record();
+            *lock(&place.record) = Some(record);
             (self.on_event)(Event::StudentDone);
         }
     }

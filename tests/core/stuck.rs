@@ -170,8 +170,13 @@ fn finished_students_are_shown_while_a_straggler_runs_and_nothing_is_saved_yet()
     assert!(page.contains("Still running: tardy.") && page.contains(r#""id":"prompt""#), "{page}");
     assert!(!project.path("results/marks.csv").exists());
 
-    project.write("class/tardy/sum.rs", rust_printing("a + b"));
-    project.grade("class");
+    let late = "{ std::thread::sleep(std::time::Duration::from_secs(8 * (a == 1) as u64)); a + b }";
+    project.write("class/tardy/sum.rs", rust_printing(late));
+    project.write("class/wrong/sum.rs", rust_printing("a + b + 1"));
+    let results =
+        project.run(&["grade", "class", "--json"]).exits(0).says("2 of 3 students graded").json();
+    let marks = ["prompt", "tardy", "wrong"].map(|id| student(&results, id)["automatic"].clone());
+    assert_eq!(marks, [10, 10, 0]);
     assert!(!project.path(so_far).exists());
 }
 

@@ -15,7 +15,7 @@ use crate::workspace::{RunOptions, Workspace};
 pub fn grade_shard(run: ClassRun<'_>, share: Share) -> Result<(RunRecord, serde_json::Value)> {
     let (workspace, suites) = (run.workspace, run.suites()?);
     let setup = Setup::new(&run, &suites);
-    let record = run.grade(&suites, |id| share.holds(id), |_, _| ());
+    let record = run.grade(&suites, |id| share.holds(id), |so_far, _| so_far);
     drop(suites);
     let stats = workspace.finish(run.engine);
     let shard = Shard::new(share, setup, record, &workspace.folder)?;
