@@ -16,7 +16,7 @@ use crate::prelude::*;
 /// Enough for a generator, a validator, a reference and a checker to take turns.
 const MOST_KEPT: usize = 4;
 
-/// One thread's supervisors, the latest used last. Dropping it ends them.
+/// Supervisors for one run at a time, the latest used last. Dropping it ends them.
 #[derive(Default)]
 pub struct ForkServers(Vec<ForkServer>);
 
@@ -72,7 +72,11 @@ impl ForkServers {
     /// Call once it has reported.
     pub(super) fn keep(&mut self, server: ForkServer) {
         self.0.push(ForkServer { home_on_disk: None, ..server });
-        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        self.end_all_but(MOST_KEPT);
+    }
+
+    pub(super) fn end_all_but(&mut self, latest: usize) {
+        self.0.drain(..self.0.len().saturating_sub(latest));
     }
 }
 

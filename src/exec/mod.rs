@@ -40,7 +40,7 @@ pub use self::fork_server::ForkServers;
 pub use self::platform::{expect_many_allocations, lift_soft_limits, memory_kills};
 pub use self::resident::Resident;
 pub use self::scratch::{Scratch, clear_leftovers};
-pub use self::site::{Site, Sites};
+pub use self::site::{Site, SiteUse};
 pub use self::ulimit::{Inherited, Shortfall, Ulimit};
 
 /// Called first in `main`: `Some` if this process was started as a supervisor, and has finished.

@@ -2,8 +2,8 @@
 
 use std::io;
 use std::process::Stdio;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use super::choice::{Choice, Containment, MissingTier};
 use super::client::SupervisorClient;
@@ -15,12 +15,14 @@ use super::platform;
 use super::protocol::{Message, Mode, Plan, StartingFiles};
 use super::resident::Resident;
 use super::scratch::{Scratch, ScratchRoot};
+use super::site::SpareSite;
 use crate::prelude::*;
 
 pub struct Sandbox {
     containment: Containment,
     secrets: Vec<PathBuf>,
     cores: Arc<Cores>,
+    pub(super) spare_sites: Mutex<Vec<SpareSite>>,
     root: OnceLock<Result<Arc<ScratchRoot>, Fault>>,
     lender: OnceLock<Result<Lender, Fault>>,
     choice: OnceLock<Choice>,
@@ -38,6 +40,7 @@ impl Sandbox {
             containment,
             secrets: secrets.collect(),
             cores: Arc::new(Cores::new(1)),
+            spare_sites: Mutex::default(),
             root: OnceLock::new(),
             lender: OnceLock::new(),
             choice: OnceLock::new(),

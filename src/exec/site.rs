@@ -1,5 +1,8 @@
 //! Folders that serve one student's program after another's. Since the paths stay the same, so can
 //! the sandbox's read-only root, which takes a tenth as long to make as a small program to compile.
+//!
+//! There are never more than were in use at once, and each keeps one fork server, so they fit in
+//! what a job is allowed however many languages and settings a course has.
 
 use std::sync::Mutex;
 
@@ -11,46 +14,42 @@ use super::scratch::Scratch;
 use crate::prelude::*;
 use crate::threads::lock;
 
-/// Those for one purpose.
-#[derive(Clone)]
-pub struct Sites {
-    sandbox: Arc<Sandbox>,
-    spare: Arc<Mutex<Vec<SiteParts>>>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SiteUse {
+    /// For a compiler that runs none of a student's code.
+    Building,
+    /// For a program, which may only read it.
+    Running,
+    /// For anyone's code to write in. Emptying would not undo a change to the folder itself.
+    Once,
 }
 
-struct SiteParts {
+pub(super) struct SpareSite {
     servers: ForkServers,
     folder: Arc<Scratch>,
+    purpose: SiteUse,
 }
 
-/// Dropping it empties it for the next user. No student's code may be able to write in it, since
-/// emptying does not undo a change to the folder itself.
+/// Dropping it empties it for the next user.
 pub struct Site {
     servers: Mutex<ForkServers>,
     folder: Arc<Scratch>,
-    origin: Sites,
-}
-
-impl Sites {
-    pub fn new(sandbox: &Arc<Sandbox>) -> Self {
-        Self { sandbox: Arc::clone(sandbox), spare: Arc::default() }
-    }
-
-    /// An empty one.
-    pub fn lend(&self) -> Result<Site, Fault> {
-        let spare = lock(&self.spare).pop();
-        let (servers, folder) = match spare {
-            Some(SiteParts { servers, folder }) => (servers, folder),
-            None => (ForkServers::default(), self.sandbox.scratch()?.into()),
-        };
-        Ok(Site { servers: servers.into(), folder, origin: self.clone() })
-    }
+    purpose: SiteUse,
+    sandbox: Arc<Sandbox>,
 }
 
 impl Site {
-    /// One that serves nobody afterwards, and so may be written by anyone's code.
-    pub fn for_one_use(sandbox: &Arc<Sandbox>) -> Result<Self, Fault> {
-        Sites::new(sandbox).lend()
+    /// An empty one.
+    pub fn new(sandbox: &Arc<Sandbox>, purpose: SiteUse) -> Result<Self, Fault> {
+        let spare = {
+            let mut all = lock(&sandbox.spare_sites);
+            all.iter().rposition(|it| it.purpose == purpose).map(|place| all.remove(place))
+        };
+        let (servers, folder) = match spare {
+            Some(SpareSite { servers, folder, .. }) => (servers, folder),
+            None => (ForkServers::default(), sandbox.scratch()?.into()),
+        };
+        Ok(Self { servers: servers.into(), folder, purpose, sandbox: Arc::clone(sandbox) })
     }
 
     pub fn path(&self) -> &Path {
@@ -59,15 +58,14 @@ impl Site {
 
     /// As [`Sandbox::run`], with no input.
     pub fn run(&self, command: &Command) -> Result<Execution, Fault> {
-        lock(&self.servers).run(&self.origin.sandbox, command, Exchange::default())
+        lock(&self.servers).run(&self.sandbox, command, Exchange::default())
     }
 
     /// As [`Sandbox::spawn`], with no data files.
     pub fn spawn(self, command: &Command) -> Result<Resident, Fault> {
-        let sandbox = &self.origin.sandbox;
-        let server = lock(&self.servers).take(sandbox, command)?;
+        let server = lock(&self.servers).take(&self.sandbox, command)?;
         let server = server.ok_or_else(|| Fault::new("this sandbox has no fork servers"))?;
-        let output = server.spawn(sandbox, command)?;
+        let output = server.spawn(&self.sandbox, command)?;
         Ok(Resident::forked(server, self, output))
     }
 
@@ -78,9 +76,11 @@ impl Site {
 
 impl Drop for Site {
     fn drop(&mut self) {
-        let (servers, folder) = (std::mem::take(&mut *lock(&self.servers)), self.folder.clone());
-        if folder.empty().is_ok() {
-            lock(&self.origin.spare).push(SiteParts { servers, folder });
+        if self.purpose != SiteUse::Once && self.folder.empty().is_ok() {
+            let mut servers = std::mem::take(&mut *lock(&self.servers));
+            servers.end_all_but(1);
+            let spare = SpareSite { servers, folder: self.folder.clone(), purpose: self.purpose };
+            lock(&self.sandbox.spare_sites).push(spare);
         }
     }
 }

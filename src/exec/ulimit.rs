@@ -12,7 +12,7 @@ const UNTOUCHED_MIB: u64 = 1536;
 /// The threads of a runtime or a compiler, and of the supervisors.
 const TASKS_OF_A_JOB: u64 = 64;
 
-/// Three pipes to each supervisor that it keeps, and room to spare.
+/// Three or four pipes to each supervisor that it keeps, and room to spare.
 const FILES_OF_A_JOB: u64 = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

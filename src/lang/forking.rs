@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use super::toolchain::Invocation;
 use super::wire::{Channel, HelperRequest};
-use crate::exec::{Command, Sites};
+use crate::exec::{Command, Sandbox, Site, SiteUse};
 use crate::prelude::*;
 
 pub const SOURCE: &str = include_str!("forking.c");
@@ -63,7 +63,7 @@ impl NativeParent {
     /// `None` if only a new process can say. The program must be alone in its folder.
     pub fn run(
         &mut self,
-        sites: &Sites,
+        sandbox: &Arc<Sandbox>,
         command: &Command,
         room: ForkRoom,
         Invocation { exchange, limits, .. }: Invocation<'_>,
@@ -71,7 +71,7 @@ impl NativeParent {
         if self.0.as_ref().is_some_and(|(first, _)| first.program != command.program) {
             self.dismiss();
         }
-        let start = || Some((command.clone(), start(sites, command, room)?));
+        let start = || Some((command.clone(), start(sandbox, command, room)?));
         let (first, mut channel) = self.0.take().or_else(start)?;
         let (budget_ms, began) = (limits.cpu_ms / 2, Instant::now());
         let own_args = if room.argument_bytes > 0 { joined(&command.args) } else { Vec::new() };
@@ -104,8 +104,9 @@ fn joined(args: &[OsString]) -> Vec<u8> {
     args.iter().flat_map(|it| it.as_encoded_bytes().iter().copied().chain([0])).collect()
 }
 
-fn start(sites: &Sites, command: &Command, room: ForkRoom) -> Option<Channel> {
-    let (site, own_folder) = (sites.lend().ok()?, command.program.parent()?);
+fn start(sandbox: &Arc<Sandbox>, command: &Command, room: ForkRoom) -> Option<Channel> {
+    let (site, own_folder) =
+        (Site::new(sandbox, SiteUse::Running).ok()?, command.program.parent()?);
     let program = site.path().join(command.program.file_name()?);
     fs::hard_link(&command.program, &program).ok()?;
     let shared = command.readable.iter().filter(|it| *it != own_folder).cloned();

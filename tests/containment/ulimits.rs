@@ -58,3 +58,21 @@ fn doctor_names_a_limit_that_is_too_low() {
     let findings = under(&rig, "-t 20", &["doctor", "--json"]).exits(0).json();
     assert_eq!(findings["low_limits"][0]["limit"], "cpu");
 }
+
+#[test]
+#[ignore = "needs GCC; run by .ci/steps/30-containment.sh"]
+fn what_a_job_keeps_open_does_not_grow_with_the_course() {
+    let (rig, mut settings) = (Rig::plain(), String::new());
+    for number in 0..12 {
+        settings += &format!(
+            "[problems.p{number}]\nmain = \"p{number}\"\nsuite = \"suite\"\nmarks = 1\n\
+             languages.c.flags = [\"-DONLY_{number}\"]\n"
+        );
+        rig.course.write(&format!("class/right/p{number}.c"), "int main(void) { return 0; }");
+    }
+    rig.course.write("grader.toml", settings);
+    rig.course.write("suite/1.in", "");
+    rig.course.write("suite/1.out", "");
+    let ran = under(&rig, "-n 64", &["grade", "class", "--json", "--jobs=1"]).exits(0);
+    assert_eq!(ran.json()["students"][0]["automatic"], 12);
+}

@@ -175,8 +175,14 @@ fn an_optimised_build_is_forked_and_ends_as_a_new_process_does() {
 
     let tell = r#"print!("{}", std::env::var("GRADER_FORKS").is_ok());"#;
     let linux = cfg!(target_os = "linux").to_string();
-    for (name, more, is_forked) in [("plain", "", &*linux), ("risky", "unsafe {}", "false")] {
-        project.write(&format!("class/{name}/main.rs"), format!("fn main() {{ {more} {tell} }}"));
+    let manifest = "[package]\nname = \"main\"\n[lib]\ncrate-type = [\"cdylib\", \"rlib\"]";
+    project.write("class/shared/Cargo.toml", manifest);
+    project.write("class/shared/src/lib.rs", "");
+    for (name, more, is_forked) in
+        [("plain", "", &*linux), ("risky", "unsafe {}", "false"), ("shared", "", "false")]
+    {
+        let source = format!("fn main() {{ {more} {tell} }}");
+        project.write(&format!("class/{name}/src/main.rs"), source);
         let results = grade(&project, &["--student", name]);
         assert_eq!(printed(&problem(&results, name)["cases"][0]), is_forked, "{name}");
     }

@@ -155,7 +155,7 @@ impl CBinary {
             && self.may_fork.load(Relaxed)
             && parent.suits(&command, FORK_ROOM, invocation)
         {
-            forked = parent.run(&runtime.parents, &command, FORK_ROOM, invocation);
+            forked = parent.run(sandbox, &command, FORK_ROOM, invocation);
             self.may_fork.fetch_and(forked.is_some(), Relaxed);
             runtime.forked_runs.fetch_add(forked.iter().len(), Relaxed);
         }

@@ -8,7 +8,7 @@ use super::profile::Dialect;
 use super::recipe::CRecipe;
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
-use crate::exec::{Site, Sites};
+use crate::exec::{Site, SiteUse};
 use crate::lang::disk;
 use crate::prelude::*;
 
@@ -33,7 +33,6 @@ pub struct CBuild<'a> {
     pub options: &'a BuildOptions,
     pub runtime: &'a CRuntime,
     pub headers: &'a PrecompiledHeaders,
-    pub sites: &'a Sites,
     pub shelf: &'a CShelf,
     pub recipe: &'a CRecipe,
     pub is_sanitized: bool,
@@ -41,7 +40,8 @@ pub struct CBuild<'a> {
 
 impl CBuild<'_> {
     pub fn product(&self, files: &FileSet) -> Result<Product, Fault> {
-        let (site, files) = (&self.sites.lend()?, &self.recipe.repaired(files));
+        let site = &Site::new(&self.compiler.sandbox, SiteUse::Building)?;
+        let files = &self.recipe.repaired(files);
         let (folder, units) = (site.path(), &self.recipe.units);
         disk::write_all(folder, files)?;
         disk::make_folder(&folder.join(PRODUCTS))?;

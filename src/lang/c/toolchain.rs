@@ -14,7 +14,7 @@ use super::rejection::{self, FailedBuild};
 use super::runtime::{self, CRuntime};
 use super::shelf::CShelf;
 use super::{make, messages};
-use crate::exec::{Sandbox, Sites};
+use crate::exec::Sandbox;
 use crate::lang::compiling;
 use crate::lang::toolchain::{Executable, Libraries, Toolchain, ToolchainId};
 use crate::prelude::*;
@@ -29,7 +29,6 @@ pub struct CToolchain {
     always_fresh: bool,
     runtime: OnceLock<Result<Arc<CRuntime>, Fault>>,
     headers: PrecompiledHeaders,
-    sites: Sites,
     /// By the libraries' digest.
     shelves: Memo<Digest, Result<Arc<CShelf>, Fault>>,
     /// By that, and whether it is with the sanitizers.
@@ -57,14 +56,12 @@ impl CToolchain {
 
     fn new(compiler: Arc<CCompiler>, options: BuildOptions, always_fresh: bool) -> Self {
         let (runtime, headers, forgiving) = Default::default();
-        let sites = Sites::new(&compiler.sandbox);
         Self {
             compiler,
             options,
             always_fresh,
             runtime,
             headers,
-            sites,
             shelves: Memo::new(),
             trials: Memo::new(),
             forgiving,
@@ -73,7 +70,7 @@ impl CToolchain {
 
     fn supplies(&self, libraries: &Libraries) -> Result<(Arc<CRuntime>, Arc<CShelf>), Fault> {
         let Self { compiler, options, .. } = self;
-        let runtime = || CRuntime::new(&compiler.sandbox).map(Arc::new);
+        let runtime = || Ok(Arc::new(CRuntime::new(compiler.sandbox.scratch()?)));
         let shelf = || CShelf::new(compiler, options, &libraries.files).map(Arc::new);
         Ok((
             self.runtime.get_or_init(runtime).clone()?,
@@ -162,17 +159,9 @@ impl Toolchain for CToolchain {
             return Ok(Err(doubt));
         }
         let ((runtime, shelf), recipe) = (&self.supplies(libraries)?, &program.entry.read());
-        let Self { compiler, options, headers, sites, .. } = self;
-        let build = CBuild {
-            compiler,
-            options,
-            runtime,
-            headers,
-            sites,
-            shelf,
-            recipe,
-            is_sanitized: false,
-        };
+        let Self { compiler, options, headers, .. } = self;
+        let build =
+            CBuild { compiler, options, runtime, headers, shelf, recipe, is_sanitized: false };
         let named = |name, bytes| (RelPath::new(name).expect("it is a plain name"), bytes);
         let mut built = match self.product(build, program, libraries)? {
             Ok(bytes) => FileSet::from([named(PLAIN, bytes)]),

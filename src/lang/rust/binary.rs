@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::profile::RustEntry;
 use super::quick_link::ARGUMENT_BYTES;
 use super::secrecy::HiddenNames;
-use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch, Sites};
+use crate::exec::{Command, Exchange, ForkServers, Sandbox, Scratch};
 use crate::lang::disk;
 use crate::lang::file_names::FileNames;
 use crate::lang::forking::{self, ForkRoom, NativeParent};
@@ -34,8 +34,7 @@ pub struct BinaryStart {
     pub may_give_up: bool,
     pub is_optimised: bool,
     pub shared_std: Option<PathBuf>,
-    /// Where it waits, if it may be forked.
-    pub parents: Option<Sites>,
+    pub may_fork: bool,
 }
 
 pub struct Binary {
@@ -72,7 +71,7 @@ impl Binary {
         let (names, hidden) = (file_names(program), HiddenNames::of(program));
         // Threads get 2 MiB unless told, too little for the depth that we promise.
         let env = vec![("RUST_MIN_STACK".to_owned(), THREAD_STACK_BYTES.to_string().into())];
-        let may_fork = (start.parents.is_some() && forking::is_linked_into(bytes)).into();
+        let may_fork = (start.may_fork && forking::is_linked_into(bytes)).into();
         Ok(Self { sandbox, folder, path, env, names, hidden, start: start.clone(), may_fork })
     }
 
@@ -82,10 +81,6 @@ impl Binary {
         command: &Command,
         invocation: Invocation<'_>,
     ) -> Result<Option<Execution>, Fault> {
-        let Some(parents) = self.start.parents.as_ref().filter(|_| self.may_fork.load(Relaxed))
-        else {
-            return Ok(None);
-        };
         let mut room =
             ForkRoom { processes: command.limits.processes.min(FORK_ROOM.processes), ..FORK_ROOM };
         if self.start.is_optimised {
@@ -95,11 +90,11 @@ impl Binary {
         let exchange = Exchange { data: &NO_DATA, files: &[], ..invocation.exchange };
         let (invocation, parent) =
             (Invocation { exchange, ..invocation }, session.kept::<NativeParent>());
-        if !parent.suits(command, room, invocation) {
+        if !(self.may_fork.load(Relaxed) && parent.suits(command, room, invocation)) {
             return Ok(None);
         }
         let began = Instant::now();
-        let forked = parent.run(parents, command, room, invocation);
+        let forked = parent.run(&self.sandbox, command, room, invocation);
         self.may_fork.fetch_and(forked.is_some(), Relaxed);
         // A new process would only be as slow again.
         if self.start.may_give_up

@@ -15,7 +15,7 @@ use super::package::Dependencies;
 use super::site::RustcSite;
 use super::transcript::Transcript;
 use super::vendored::{HOW_TO_SUPPLY, Supplied, is_a_manifest};
-use crate::exec::{Command, Exchange, Scratch, Site};
+use crate::exec::{Command, Exchange, Scratch, SiteUse};
 use crate::lang::toolchain::Libraries;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -92,7 +92,7 @@ impl RustToolchain {
             folders.filter_map(|folder| RelPath::new(&format!("{folder}/.cargo-checksum.json")));
         files.extend(sums.map(|path| (path, NO_CHECKSUMS.into())));
         disk::write_all(vendor.path(), &files)?;
-        Ok((vendor, RustcSite::new(Site::for_one_use(&self.sandbox)?, &FileSet::new())?))
+        Ok((vendor, RustcSite::new(&self.sandbox, SiteUse::Once, &FileSet::new())?))
     }
 
     fn build_crates(
@@ -103,7 +103,7 @@ impl RustToolchain {
         is_release: bool,
     ) -> Result<Build<Externs>, Fault> {
         // A new folder each time, so that no earlier lock file chooses a version.
-        let package = RustcSite::new(Site::for_one_use(&self.sandbox)?, &package_needing(needed)?)?;
+        let package = RustcSite::new(&self.sandbox, SiteUse::Once, &package_needing(needed)?)?;
         let cargo = |words: &str| -> Result<Build<Vec<Value>>, Fault> {
             let mut command = self.cargo(site, &["-Awarnings".to_owned()])?;
             let folder = toml::Value::from(vendor.to_string_lossy().into_owned());

@@ -56,7 +56,7 @@ pub use transcript::{RustcMessage, Transcript};
 use super::compiling;
 use super::disk::as_argument;
 use super::toolchain::{Executable, Libraries, QuickBuild, Toolchain, ToolchainId};
-use crate::exec::{Command, Exchange, Sandbox, Site, Sites};
+use crate::exec::{Command, Exchange, Sandbox, SiteUse};
 use crate::prelude::*;
 use crate::threads::Memo;
 
@@ -66,10 +66,6 @@ const EDITIONS: [&str; 2] = ["2021", "2024"];
 struct RustToolchain {
     sandbox: Arc<Sandbox>,
     installation: Installation,
-    /// For `rustc`, which runs none of a student's code.
-    sites: Sites,
-    /// Where programs wait to be forked.
-    parents: Sites,
     /// By edition.
     denied_lints: Memo<String, Result<Arc<BTreeSet<String>>, Fault>>,
     /// By the digest of a problem's libraries.
@@ -165,12 +161,11 @@ impl RustToolchain {
         let Some(link) = self.link_for(purpose, program, libraries) else {
             return BinaryStart::default();
         };
-        let may_fork = !self.always_fresh && sensitive::keeps_to_its_streams(program);
         BinaryStart {
             may_give_up: purpose == BuildPurpose::QuickProgram,
             is_optimised: !purpose.is_quick(),
             shared_std: link.shared_std(purpose).map(Path::to_owned),
-            parents: may_fork.then(|| self.parents.clone()),
+            may_fork: !self.always_fresh && sensitive::keeps_to_its_streams(program),
         }
     }
 
@@ -200,7 +195,7 @@ impl RustToolchain {
         purpose: BuildPurpose,
     ) -> Result<Build<FileSet>, Fault> {
         let externs = &built!(self.crates_for(program, &mut FileSet::new(), libraries, purpose));
-        let site = RustcSite::new(self.sites.lend()?, &program.files)?;
+        let site = RustcSite::new(&self.sandbox, SiteUse::Building, &program.files)?;
         let product = &binary::file_name("program");
         let attempt = |edition: &str| {
             let args = ["--crate-name=program", "--crate-type=bin"].map(String::from).to_vec();
@@ -234,7 +229,7 @@ impl RustToolchain {
     ) -> Result<Build<FileSet>, Fault> {
         let mut files = manifest::without_build_settings(&program.files);
         let externs = built!(self.crates_for(program, &mut files, libraries, purpose));
-        let site = RustcSite::new(Site::for_one_use(&self.sandbox)?, &files)?;
+        let site = RustcSite::new(&self.sandbox, SiteUse::Once, &files)?;
         let product = format!("target/release/{}", binary::file_name(binary));
         let run = self.sparing_warnings(|lints| {
             let flags = [self.flags(purpose, lints), externs.flags.clone()].concat();

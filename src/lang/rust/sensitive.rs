@@ -28,10 +28,11 @@ pub fn is_unsafe(program: &Program) -> bool {
 }
 
 pub fn could_notice_optimising(program: &Program) -> bool {
+    // A shared library among its targets could not be linked with our start.
     let builds_code = |(path, bytes): (&RelPath, &Arc<[u8]>)| {
         let says = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
         path.file_name() == "build.rs"
-            || (path.file_name() == MANIFEST && (says("build") || says("macro")))
+            || (path.file_name() == MANIFEST && ["build", "macro", "dylib"].into_iter().any(says))
     };
     program.files.iter().any(builds_code)
         || any_file(program, |it| names(it, UNSAFE) || names(it, OF_THE_BUILD) || has_address(it))

@@ -2,7 +2,7 @@
 
 use super::transcript::Transcript;
 use super::{binary, misfit};
-use crate::exec::{Command, Site};
+use crate::exec::{Command, Sandbox, Site, SiteUse};
 use crate::lang::file_names::without_folder;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -19,8 +19,8 @@ pub enum CompilerRun {
 pub struct RustcSite(Site);
 
 impl RustcSite {
-    pub fn new(site: Site, files: &FileSet) -> Result<Self, Fault> {
-        let site = Self(site);
+    pub fn new(sandbox: &Arc<Sandbox>, purpose: SiteUse, files: &FileSet) -> Result<Self, Fault> {
+        let site = Self(Site::new(sandbox, purpose)?);
         disk::write_all(&site.sources(), files)?;
         Ok(site)
     }

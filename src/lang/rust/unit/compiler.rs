@@ -2,7 +2,7 @@
 
 use super::clashes::AMBIGUITY_LINT;
 use super::needs::BINARY_VARIABLE;
-use crate::exec::Exchange;
+use crate::exec::{Exchange, SiteUse};
 use crate::lang::rust::binary::{self, Binary};
 use crate::lang::rust::crates::Externs;
 use crate::lang::rust::flags::{BuildPurpose, UNOPTIMISED};
@@ -61,8 +61,10 @@ impl<'a> TestCompiler<'a> {
         let names = [crate_name].into_iter().chain(&own.library).map(String::as_str).collect_vec();
         let needed = toolchain.crates(libraries).supplied.needed_by(program, declared, &names);
         let externs = toolchain.externs(program, libraries, needed, purpose)?;
-        let (site, editions) =
-            (RustcSite::new(toolchain.sites.lend()?, &FileSet::new())?, BTreeMap::new());
+        let (site, editions) = (
+            RustcSite::new(&toolchain.sandbox, SiteUse::Building, &FileSet::new())?,
+            BTreeMap::new(),
+        );
         Ok(externs.map(|externs| Self {
             toolchain,
             program,
@@ -205,12 +207,7 @@ impl<'a> TestCompiler<'a> {
         let limits = Limits { cpu_ms: 5000, ..compiling::LIMITS };
         binary.run(
             &mut Session::default(),
-            Invocation {
-                args,
-                exchange: Exchange::default(),
-                limits,
-                fresh: start.parents.is_none(),
-            },
+            Invocation { args, exchange: Exchange::default(), limits, fresh: !start.may_fork },
         )
     }
 }
