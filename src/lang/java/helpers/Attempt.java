@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a program's main once, with streams and classes of its own, as the launcher would. */
-final class Attempt implements Runnable {
+final class Attempt {
     /** The JVM cuts a stack trace off here. */
     private static final int LONGEST_TRACE = 1024;
 
@@ -33,7 +33,7 @@ final class Attempt implements Runnable {
     final Output stdout = new Output();
     final Output stderr = new Output();
     final Map<String, byte[]> collected = new HashMap<>();
-    final Usage usage = new Usage();
+    final Usage usage;
     int exitCode;
     boolean isSettled;
     boolean drewHashes;
@@ -45,13 +45,14 @@ final class Attempt implements Runnable {
     private final Buffer stderrBuffer = new Buffer(stderr);
     private boolean isInDoubt;
 
-    Attempt(Worker.Request request, Folder folder) {
+    Attempt(Worker.Request request, Folder folder, Usage usage) {
         this.request = request;
         this.folder = folder;
+        this.usage = usage;
     }
 
-    @Override
-    public void run() {
+    void run() {
+        usage.restart();
         System.setIn(new BufferedInputStream(request.echoes ? new TypedInput() : new Input()));
         System.setOut(new PrintStream(stdoutBuffer, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(stderrBuffer, true, StandardCharsets.UTF_8));

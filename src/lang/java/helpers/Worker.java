@@ -9,6 +9,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ import java.util.Map;
  * A JVM that runs one owner's programs many times, each time in a new class loader. It gives a
  * result only where a JVM of the program's own would have given the same.
  */
-public final class Worker {
+public final class Worker implements Runnable {
     /** A program's stack here is a small part of a fresh JVM's, so what fits here fits there. */
     private static final long STACK_BYTES = 4 << 20;
 
@@ -37,34 +38,48 @@ public final class Worker {
 
     /** The argument is the folder in which the grader puts data files. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        new Worker(new File(args[0])).serve();
+        Worker worker = new Worker(new File(args[0]));
+        worker.getReady();
+        Thread thread = new Thread(null, worker, "main", STACK_BYTES);
+        thread.start();
+        thread.join();
     }
 
-    private void serve() throws IOException, InterruptedException {
+    private void getReady() throws IOException {
         boolean canCountHashes = Hooks.canCountHashes();
         // A JVM that was started early may have time for this, before it is told that it is needed.
         WarmUp warmUp = new WarmUp();
-        for (int step = 0; step < WarmUp.STEPS && in.available() == 0 && hasACore(); step++) {
+        Usage usage = new Usage();
+        for (int step = 0; step < WarmUp.STEPS && in.available() == 0 && hasACore(usage); step++) {
             warmUp.step(step);
         }
         in.read();
         out.writeInt(canCountHashes ? 1 : 0);
         out.flush();
-        while (in.read() > 0) {
-            Request request = readRequest();
-            Attempt attempt = attempt(request);
-            // The JDK draws identity hashes of its own when a feature is first used. A second
-            // attempt tells those from the program's.
-            if (attempt.drewHashes) {
-                attempt = attempt(request);
+    }
+
+    /** One thread serves every test: no program here can reach its thread, or leave it changed. */
+    @Override
+    public void run() {
+        Usage usage = new Usage();
+        try {
+            while (in.read() > 0) {
+                Request request = readRequest();
+                Attempt attempt = attempt(request, usage);
+                // The JDK draws identity hashes of its own when a feature is first used. A second
+                // attempt tells those from the program's.
+                if (attempt.drewHashes) {
+                    attempt = attempt(request, usage);
+                }
+                reply(attempt);
             }
-            reply(attempt);
+        } catch (IOException cause) {
+            throw new UncheckedIOException(cause);
         }
     }
 
     /** Otherwise warming up would take time from other work, for classes that may not be used. */
-    private static boolean hasACore() {
-        Usage usage = new Usage();
+    private static boolean hasACore(Usage usage) {
         usage.measure();
         return usage.waitedMicros < usage.cpuMicros / 4;
     }
@@ -91,14 +106,12 @@ public final class Worker {
         return request;
     }
 
-    private Attempt attempt(Request request) throws IOException, InterruptedException {
+    private Attempt attempt(Request request, Usage usage) throws IOException {
         if (request.needsFolder) {
             folder.reset(request.data, request.files);
         }
-        Attempt attempt = new Attempt(request, folder);
-        Thread thread = new Thread(null, attempt, "main", STACK_BYTES);
-        thread.start();
-        thread.join();
+        Attempt attempt = new Attempt(request, folder, usage);
+        attempt.run();
         return attempt;
     }
 
