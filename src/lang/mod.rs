@@ -11,6 +11,7 @@ mod disk_names;
 mod file_names;
 mod forking;
 mod gist;
+mod gold;
 mod indented;
 mod installed;
 mod java;

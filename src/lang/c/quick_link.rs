@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memchr::memmem;
 
-use super::compiler::{CCompiler, ToolRun, path_word, words};
+use super::compiler::{CCompiler, ToolRun, words};
 use super::options::BuildOptions;
 use super::profile::Dialect;
 use crate::exec::Command;
-use crate::lang::disk;
+use crate::lang::gold;
 use crate::prelude::*;
 
 const MATHS_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
@@ -18,22 +18,9 @@ const MATHS_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
 const SPECIAL_FLAGS: [&str; 7] =
     ["-fuse-ld", "-Wl,", "-static", "-flto", "-B", "--sysroot", "-specs"];
 
-/// What an ordinary link looks for. The first that a folder has of each stands for it.
-const LIBRARIES: [&[&str]; 7] = [
-    &["libc.so"],
-    &["libm.so"],
-    &["libpthread.so", "libpthread.a"],
-    &["libgcc.a"],
-    &["libgcc_s.so"],
-    &["libgcc_s.so.1"],
-    &["libstdc++.so"],
-];
-
-const GOLD: &str = "ld.gold";
-
 #[derive(Default)]
 pub struct QuickLinker {
-    specs: OnceLock<Option<PathBuf>>,
+    narrow: OnceLock<Option<Vec<String>>>,
     needs_other_libraries: AtomicBool,
 }
 
@@ -47,16 +34,14 @@ impl QuickLinker {
         files: &FileSet,
         usual: &[String],
     ) -> Option<Vec<String>> {
-        if SPECIAL_FLAGS.iter().any(|it| options.has_flag(it)) || compiler.tool(GOLD).is_none() {
+        if SPECIAL_FLAGS.iter().any(|it| options.has_flag(it))
+            || compiler.tool(gold::PROGRAM).is_none()
+        {
             return None;
         }
-        let specs = self.specs.get_or_init(|| write_specs(compiler, &folder.join("link")));
-        let linker = match specs.as_ref().filter(|_| !self.needs_other_libraries.load(Relaxed)) {
-            Some(specs) => {
-                vec![format!("-specs={}", path_word(specs)), "-fno-use-linker-plugin".into()]
-            }
-            None => words("-fuse-ld=gold -fno-lto"),
-        };
+        let narrow = self.narrow.get_or_init(|| narrow_link(compiler, folder));
+        let narrow = narrow.clone().filter(|_| !self.needs_other_libraries.load(Relaxed));
+        let linker = narrow.unwrap_or_else(|| words("-fuse-ld=gold -fno-lto"));
         let says = |name: &&str| files.values().any(|it| memmem::find(it, name.as_ref()).is_some());
         let needs_maths = options.dialect == Dialect::Cpp || MATHS_HEADERS.iter().any(says);
         let needed = usual.iter().filter(|flag| needs_maths || *flag != "-lm").cloned();
@@ -72,29 +57,11 @@ impl QuickLinker {
     }
 }
 
-/// Has the system's GCC start the linker itself, and show it one small folder of libraries. Gold
-/// lists every folder that it is given, and the system's have thousands of files.
-fn write_specs(compiler: &CCompiler, folder: &Path) -> Option<PathBuf> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
-    let is_the_systems = !compiler.is_clang && compiler.path.starts_with("/usr/bin");
-    let name = folder.to_str().filter(|it| is_the_systems && it.chars().all(is_plain))?;
-    disk::make_folder(folder).ok()?;
-    // In the sandbox, where the user's `LIBRARY_PATH` adds nothing.
-    let question = compiler.command(&compiler.path, &words("-print-search-dirs"), folder, &[]);
-    let question = Command { writable: Vec::new(), folder: None, ..question };
-    let answer = compiler.run_command(&question).ok()?.stdout;
-    let (_, searched) = answer.lines().last()?.split_once('=')?;
-    let searched = std::env::split_paths(searched).collect_vec();
-    for names in LIBRARIES {
-        let mut places = searched.iter().cartesian_product(names);
-        if let Some((home, name)) = places.find(|(home, name)| home.join(name).is_file()) {
-            let script = format!("INPUT(\"{}\")\n", path_word(&home.join(name)));
-            disk::write_file(&folder.join(name), script.as_bytes()).ok()?;
-        }
+fn narrow_link(compiler: &CCompiler, folder: &Path) -> Option<Vec<String>> {
+    if compiler.is_clang || !compiler.path.starts_with("/usr/bin") {
+        return None;
     }
-    let (path, specs) = (
-        folder.join("specs"),
-        format!("*linker:\n{GOLD}\n\n*link_libgcc:\n-nostdlib -L{name}\n\n"),
-    );
-    disk::write_file(&path, specs.as_bytes()).ok().map(|()| path)
+    let question = compiler.command(&compiler.path, &words(gold::QUESTION), folder, &[]);
+    let question = Command { writable: Vec::new(), folder: None, ..question };
+    gold::prepare(&folder.join("link"), &compiler.run_command(&question).ok()?.stdout)
 }

@@ -3,7 +3,7 @@
 use super::flags::BuildPurpose;
 use super::installation::Installation;
 use crate::exec::{Command, Exchange, Sandbox, Scratch};
-use crate::lang::{compiling, disk, forking};
+use crate::lang::{compiling, disk, forking, gold};
 use crate::prelude::*;
 
 /// Room in a fork for a test's arguments.
@@ -17,6 +17,8 @@ pub struct QuickLink {
     shared_std: Option<PathBuf>,
     /// Holds [`OBJECT`].
     forking: Option<Scratch>,
+    /// The flags for a linker that starts sooner.
+    gold: Vec<String>,
 }
 
 impl QuickLink {
@@ -24,7 +26,10 @@ impl QuickLink {
         if !cfg!(target_os = "linux") {
             return Self::default();
         }
-        Self { shared_std: installation.shared_std(), forking: compile(sandbox, installation) }
+        let (shared_std, forking) = (installation.shared_std(), compile(sandbox, installation));
+        let folder = forking.as_ref().map(Scratch::path).filter(|_| shared_std.is_some());
+        let gold = folder.and_then(|it| gold_flags(sandbox, installation, it)).unwrap_or_default();
+        Self { shared_std, forking, gold }
     }
 
     /// An optimised build has its own copy, as it would on the student's machine.
@@ -45,8 +50,32 @@ impl QuickLink {
             flags.extend(words.map(String::from).into_iter().chain([for_linker(folder)]));
         }
         flags.extend(self.folder().map(|folder| for_linker(&folder.join(OBJECT))));
+        // Only there does the optimised build have the last word on a failure. Gold can also lose a
+        // section that the code names, and such a program gets no quick build.
+        if purpose == BuildPurpose::QuickProgram {
+            flags.extend(self.gold.iter().map(|flag| format!("-Clink-arg={flag}")));
+        }
         flags
     }
+}
+
+fn gold_flags(
+    sandbox: &Sandbox,
+    installation: &Installation,
+    folder: &Path,
+) -> Option<Vec<String>> {
+    let system = Path::new("/usr/bin");
+    let program = system.join("cc").canonicalize().ok()?;
+    let is_gcc = program.starts_with(system) && program.file_name()?.to_str()?.contains("gcc");
+    if !(is_gcc && installation.host.ends_with("-gnu") && system.join(gold::PROGRAM).is_file()) {
+        return None;
+    }
+    let args = vec![gold::QUESTION.into()];
+    let command = Command { program, args, limits: compiling::LIMITS, ..Command::default() };
+    let answer = sandbox.run(&command, Exchange::default()).ok()?.stdout;
+    let narrow = gold::prepare(&folder.join("link"), &String::from_utf8_lossy(&answer))?;
+    // `rustc` may have asked for another.
+    Some([vec!["-fuse-ld=gold".to_owned()], narrow].concat())
 }
 
 fn compile(sandbox: &Sandbox, installation: &Installation) -> Option<Scratch> {
