@@ -125,8 +125,8 @@ fn only_lms_names_an_lms() {
 #[test]
 fn no_two_types_share_a_name() {
     let mut homes = BTreeMap::new();
-    // Each command has its own `Args`, and each platform its own `Tree` and `Watcher`.
-    let shared = ["Args", "Tree", "Watch", "Watcher"];
+    // Each command has its own `Args`, and each platform its own `Courier`, `Tree` and `Watcher`.
+    let shared = ["Args", "Courier", "Tree", "Watch", "Watcher"];
     for (module, text) in sources() {
         for line in text.lines().filter(|line| !line.starts_with([' ', '/'])) {
             let mut words = words(line).skip_while(|word| ["pub", "super"].contains(word));

@@ -7,6 +7,7 @@ use std::io::{self, PipeReader};
 
 use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
+use super::kept::{ForkServer, ForkServers};
 use super::platform::Courier;
 use super::protocol::{Message, Mode, StartingFiles};
 use super::sandbox::Sandbox;
@@ -15,20 +16,6 @@ use crate::prelude::*;
 
 /// Enough for a generator, a validator, a reference and a checker to take turns.
 const MOST_KEPT: usize = 4;
-
-/// Supervisors for one run at a time, the latest used last. Dropping it ends them.
-#[derive(Default)]
-pub struct ForkServers(Vec<ForkServer>);
-
-/// One that can take a plan.
-pub(super) struct ForkServer {
-    pub client: SupervisorClient,
-    /// Brings a resident the pipe for its output.
-    courier: Courier,
-    first: Command,
-    /// Of the run at hand. The full tier has none, and mounts a new folder in the same place.
-    home_on_disk: Option<Scratch>,
-}
 
 impl ForkServers {
     /// The same as [`Sandbox::run`], only sooner.

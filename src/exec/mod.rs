@@ -17,6 +17,7 @@ mod cores;
 mod delivery;
 mod fork_server;
 pub mod interrupt;
+mod kept;
 mod lending;
 mod platform;
 mod protocol;
@@ -36,11 +37,11 @@ pub use cores::{Cores, Sleepers};
 pub use sandbox::Sandbox;
 
 pub use self::choice::MissingTier;
-pub use self::fork_server::ForkServers;
+pub use self::kept::{ForkServers, SiteUse};
 pub use self::platform::{expect_many_allocations, lift_soft_limits, memory_kills};
 pub use self::resident::Resident;
 pub use self::scratch::{Scratch, clear_leftovers};
-pub use self::site::{Site, SiteUse};
+pub use self::site::Site;
 pub use self::ulimit::{Inherited, Shortfall, Ulimit};
 
 /// Called first in `main`: `Some` if this process was started as a supervisor, and has finished.

@@ -3,9 +3,8 @@
 use std::io::{self, PipeReader, Read};
 
 use super::client::SupervisorClient;
-use super::fork_server::ForkServer;
+use super::kept::ForkServer;
 use super::protocol::Message;
-use super::site::Site;
 use crate::prelude::*;
 
 /// A long-lived sandboxed program; `Send`, and killed with all its descendants when dropped.
@@ -18,16 +17,19 @@ pub struct Resident {
 
 enum ResidentSupervisor {
     Own(SupervisorClient),
-    Forked(Box<ForkServer>, Site),
+    Forked(Box<ForkServer>, ServerOwner),
 }
+
+/// Holds the program's folder, and takes its fork server back.
+type ServerOwner = Box<dyn FnOnce(ForkServer) + Send>;
 
 impl Resident {
     pub(super) fn new(client: SupervisorClient, output: PipeReader) -> Self {
         Self { output, supervisor: ResidentSupervisor::Own(client) }
     }
 
-    pub(super) fn forked(server: ForkServer, site: Site, output: PipeReader) -> Self {
-        Self { output, supervisor: ResidentSupervisor::Forked(server.into(), site) }
+    pub(super) fn forked(server: ForkServer, output: PipeReader, owner: ServerOwner) -> Self {
+        Self { output, supervisor: ResidentSupervisor::Forked(server.into(), owner) }
     }
 
     fn client(&self) -> &SupervisorClient {
@@ -55,13 +57,13 @@ impl Resident {
         self.client().report()
     }
 
-    /// Kills one that is idle, and leaves the sandbox of its [`Site`] for the next.
+    /// Kills one that is idle, and leaves its fork server for the next.
     pub fn dismiss(self) {
-        if let ResidentSupervisor::Forked(server, site) = self.supervisor
+        if let ResidentSupervisor::Forked(server, take_back) = self.supervisor
             && server.client.send([Message::Stop]).is_ok()
             && server.client.report().is_ok()
         {
-            site.keep(*server);
+            take_back(*server);
         }
     }
 }

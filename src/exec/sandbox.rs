@@ -10,12 +10,12 @@ use super::client::SupervisorClient;
 use super::command::{Command, Exchange};
 use super::cores::Cores;
 use super::delivery::Delivery;
+use super::kept::SpareSite;
 use super::lending::Lender;
 use super::platform;
 use super::protocol::{Message, Mode, Plan, StartingFiles};
 use super::resident::Resident;
 use super::scratch::{Scratch, ScratchRoot};
-use super::site::SpareSite;
 use crate::prelude::*;
 
 pub struct Sandbox {

@@ -7,28 +7,12 @@
 use std::sync::Mutex;
 
 use super::command::{Command, Exchange};
-use super::fork_server::{ForkServer, ForkServers};
+use super::kept::{ForkServer, ForkServers, SiteUse, SpareSite};
 use super::resident::Resident;
 use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use crate::prelude::*;
 use crate::threads::lock;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SiteUse {
-    /// For a compiler that runs none of a student's code.
-    Building,
-    /// For a program, which may only read it.
-    Running,
-    /// For anyone's code to write in. Emptying would not undo a change to the folder itself.
-    Once,
-}
-
-pub(super) struct SpareSite {
-    servers: ForkServers,
-    folder: Arc<Scratch>,
-    purpose: SiteUse,
-}
 
 /// Dropping it empties it for the next user.
 pub struct Site {
@@ -66,10 +50,10 @@ impl Site {
         let server = lock(&self.servers).take(&self.sandbox, command)?;
         let server = server.ok_or_else(|| Fault::new("this sandbox has no fork servers"))?;
         let output = server.spawn(&self.sandbox, command)?;
-        Ok(Resident::forked(server, self, output))
+        Ok(Resident::forked(server, output, Box::new(move |server| self.keep(server))))
     }
 
-    pub(super) fn keep(&self, server: ForkServer) {
+    fn keep(self, server: ForkServer) {
         lock(&self.servers).keep(server);
     }
 }
