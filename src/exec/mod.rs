@@ -41,7 +41,7 @@ pub use self::kept::{ForkServers, SiteUse};
 pub use self::platform::{expect_many_allocations, lift_soft_limits, memory_kills};
 pub use self::resident::Resident;
 pub use self::scratch::{Scratch, clear_leftovers};
-pub use self::site::Site;
+pub use self::site::WorkSite;
 pub use self::ulimit::{Inherited, Shortfall, Ulimit};
 
 /// Called first in `main`: `Some` if this process was started as a supervisor, and has finished.

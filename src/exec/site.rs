@@ -15,14 +15,14 @@ use crate::prelude::*;
 use crate::threads::lock;
 
 /// Dropping it empties it for the next user.
-pub struct Site {
+pub struct WorkSite {
     servers: Mutex<ForkServers>,
     folder: Arc<Scratch>,
     purpose: SiteUse,
     sandbox: Arc<Sandbox>,
 }
 
-impl Site {
+impl WorkSite {
     /// An empty one.
     pub fn new(sandbox: &Arc<Sandbox>, purpose: SiteUse) -> Result<Self, Fault> {
         let spare = {
@@ -58,7 +58,7 @@ impl Site {
     }
 }
 
-impl Drop for Site {
+impl Drop for WorkSite {
     fn drop(&mut self) {
         if self.purpose != SiteUse::Once && self.folder.empty().is_ok() {
             let mut servers = std::mem::take(&mut *lock(&self.servers));

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use super::toolchain::Invocation;
 use super::wire::{Channel, HelperRequest};
-use crate::exec::{Command, Sandbox, Site, SiteUse};
+use crate::exec::{Command, Sandbox, SiteUse, WorkSite};
 use crate::prelude::*;
 
 pub const SOURCE: &str = include_str!("forking.c");
@@ -106,7 +106,7 @@ fn joined(args: &[OsString]) -> Vec<u8> {
 
 fn start(sandbox: &Arc<Sandbox>, command: &Command, room: ForkRoom) -> Option<Channel> {
     let (site, own_folder) =
-        (Site::new(sandbox, SiteUse::Running).ok()?, command.program.parent()?);
+        (WorkSite::new(sandbox, SiteUse::Running).ok()?, command.program.parent()?);
     let program = site.path().join(command.program.file_name()?);
     fs::hard_link(&command.program, &program).ok()?;
     let shared = command.readable.iter().filter(|it| *it != own_folder).cloned();

@@ -8,7 +8,7 @@ use super::profile::Dialect;
 use super::recipe::CRecipe;
 use super::runtime::{self, CRuntime, RuntimePart};
 use super::shelf::CShelf;
-use crate::exec::{Site, SiteUse};
+use crate::exec::{SiteUse, WorkSite};
 use crate::lang::disk;
 use crate::prelude::*;
 
@@ -40,7 +40,7 @@ pub struct CBuild<'a> {
 
 impl CBuild<'_> {
     pub fn product(&self, files: &FileSet) -> Result<Product, Fault> {
-        let site = &Site::new(&self.compiler.sandbox, SiteUse::Building)?;
+        let site = &WorkSite::new(&self.compiler.sandbox, SiteUse::Building)?;
         let files = &self.recipe.repaired(files);
         let (folder, units) = (site.path(), &self.recipe.units);
         disk::write_all(folder, files)?;
@@ -117,7 +117,7 @@ impl CBuild<'_> {
     /// With one command if all of the units take the same flags.
     fn attempt(
         &self,
-        site: &Site,
+        site: &WorkSite,
         units: &[(RelPath, Dialect)],
         headers: &[Option<PathBuf>],
         linking: &[String],

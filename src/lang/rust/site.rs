@@ -2,7 +2,7 @@
 
 use super::transcript::Transcript;
 use super::{binary, misfit};
-use crate::exec::{Command, Sandbox, Site, SiteUse};
+use crate::exec::{Command, Sandbox, SiteUse, WorkSite};
 use crate::lang::file_names::without_folder;
 use crate::lang::{compiling, disk};
 use crate::prelude::*;
@@ -16,11 +16,11 @@ pub enum CompilerRun {
 }
 
 /// The sources lie apart from all that is built.
-pub struct RustcSite(Site);
+pub struct RustcSite(WorkSite);
 
 impl RustcSite {
     pub fn new(sandbox: &Arc<Sandbox>, purpose: SiteUse, files: &FileSet) -> Result<Self, Fault> {
-        let site = Self(Site::new(sandbox, purpose)?);
+        let site = Self(WorkSite::new(sandbox, purpose)?);
         disk::write_all(&site.sources(), files)?;
         Ok(site)
     }
