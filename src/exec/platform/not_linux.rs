@@ -15,7 +15,7 @@ pub fn fork_for_each_run(
 }
 
 /// Only a fork server needs one.
-pub enum Courier {}
+pub struct Courier;
 
 impl Courier {
     pub fn to_a_child() -> io::Result<(Self, std::process::Stdio)> {
@@ -23,7 +23,7 @@ impl Courier {
     }
 
     pub fn send(&self, _file: io::PipeWriter) -> io::Result<()> {
-        match *self {}
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 
